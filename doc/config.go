@@ -1,0 +1,39 @@
+package doc
+
+import "github.com/assay/assay/doc/unit"
+
+// Config holds the settings of a whole study. A nil field is one that the
+// author left unset, which means something other than any fixed value.
+type Config struct {
+	Sizes         []int          `toml:"sizes" json:"sizes"`
+	Distributions []string       `toml:"distributions" json:"distributions"`
+	Seed          int64          `toml:"seed" json:"seed"`
+	Warmup        *int           `toml:"warmup" json:"warmup"`
+	Repetitions   *int           `toml:"repetitions" json:"repetitions"`
+	Rounds        int            `toml:"rounds" json:"rounds"`
+	Budget        *unit.Duration `toml:"budget" json:"budget"`
+	Timeout       unit.Duration  `toml:"timeout" json:"timeout"`
+	Alpha         float64        `toml:"alpha" json:"alpha"`
+	MinEffectSize float64        `toml:"min_effect_size" json:"min_effect_size"`
+	MinDifference float64        `toml:"min_difference" json:"min_difference"`
+	MemoryBudget  unit.Bytes     `toml:"memory_budget" json:"memory_budget"`
+	Figures       string         `toml:"figures" json:"figures"`
+	Python        string         `toml:"python" json:"python"` // the interpreter; "" picks one
+	ADR           ADR            `toml:"adr" json:"adr"`
+	Slurm         Slurm          `toml:"slurm" json:"slurm"`
+}
+
+// ADR is the [adr] table: what a decision record says about itself.
+type ADR struct {
+	Status     string   `toml:"status" json:"status"`
+	Date       string   `toml:"date" json:"date"` // YYYY-MM-DD, or "" for the day of measuring
+	Deciders   []string `toml:"deciders" json:"deciders"`
+	Supersedes []string `toml:"supersedes" json:"supersedes"` // record numbers or file names
+}
+
+// Slurm is the [slurm] table: how --backend slurm submits its jobs.
+type Slurm struct {
+	Partition string        `toml:"partition" json:"partition"`
+	Account   string        `toml:"account" json:"account"`
+	TimeLimit unit.Duration `toml:"time_limit" json:"time_limit"` // of one task; 0 leaves it to the cluster
+}

@@ -1,0 +1,68 @@
+// Package doc reads a Markdown study: its blocks, their positions and their
+// checked settings.
+//
+// The package is Assay's own; its API may change in any release.
+package doc
+
+// A Study is one parsed Markdown file.
+type Study struct {
+	Path  string // as the user named it; faults quote it
+	Dir   string // absolute folder of the file; commands run here
+	Name  string // file name without its extension
+	Title string // first "#" heading as plain text, else Name
+
+	// Text is the file as UTF-8 with LF line ends and no BOM. Spans index it.
+	Text string
+	// Hidden lists what a report leaves out of the prose: front matter and
+	// the title heading.
+	Hidden []Span
+
+	Config     Config   // defaults, then the config block, then Overrides
+	ConfigSpan *Span    // nil without a config block
+	Overrides  []string // KEY=VALUE, as given to --set
+
+	Sources []*Source // in document order
+	Stages  []*Stage  // in document order
+	Refs    []Ref     // in document order
+}
+
+// A Span is a range of Study.Text. A block's span includes its fences.
+type Span struct {
+	Start, End int // byte offsets
+	Line       int // line of Start, from 1
+}
+
+// A Source is a "LANG source" block.
+type Source struct {
+	Span
+	Lang string // lower case: "go", "python" or any other
+	File string // the name to write it under in $ASSAY_WORK, or ""
+	Code string // begins on line Span.Line+1
+}
+
+// A Stage is a "toml stage=KIND" block.
+type Stage struct {
+	Span
+	Kind string
+	ID   string
+	Body string // begins on line Span.Line+1
+
+	// From and Caption are the keys that every kind accepts.
+	From    string
+	Caption string
+
+	// Config is the study's config. Decode lays the stage's overrides on it.
+	Config Config
+
+	path string // Study.Path, for faults
+}
+
+// A Ref is a {{ }} in prose: a value of a stage's output, or with "@" the
+// number of one of its exhibits.
+type Ref struct {
+	Span
+	Stage   string   // a stage's id
+	Path    []string // fields and indexes; for an exhibit, at most its name
+	Filter  string   // what follows "|", or ""
+	Exhibit bool
+}

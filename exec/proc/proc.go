@@ -1,0 +1,74 @@
+// Package proc runs, times and watches child processes, and sees to it that
+// none outlives Assay.
+//
+// The package is Assay's own; its API may change in any release.
+package proc
+
+import "time"
+
+// A Spec says what to start.
+type Spec struct {
+	Argv  []string // Argv[0] is a path, absolute or relative to Dir, or a name in PATH
+	Dir   string
+	Env   []string // KEY=VALUE, added to Assay's own environment
+	Stdin string   // the path of a file; "" gives no input
+}
+
+// Limits bound one command, or one request to a worker. Zero means none.
+type Limits struct {
+	Timeout time.Duration
+	Memory  int64 // bytes of RSS over the whole process tree
+	Output  int64 // bytes of stdout, or of one reply
+}
+
+// A Cause says why a child failed.
+type Cause string
+
+// The causes.
+const (
+	Crash    Cause = "crash"
+	Timeout  Cause = "timeout"
+	Memory   Cause = "memory"
+	Leftover Cause = "leftover"
+	Flood    Cause = "output"
+)
+
+// A Failure is the error for a child that could not start, ended badly or was
+// ended. It is a result of the child; any other error is Assay's own or an
+// interruption, and must not be stored.
+type Failure struct {
+	Cause    Cause
+	Message  string // one line: "exit code 2", "> 1 s"
+	ExitCode *int   // nil unless it exited by itself
+	Stderr   string // the tail, as valid UTF-8
+	RSS      int64  // for Memory, the reading that passed the limit
+}
+
+func (f *Failure) Error() string {
+	if f.Stderr == "" {
+		return f.Message
+	}
+	return f.Message + "\n" + f.Stderr
+}
+
+// An Outcome describes a command that exited with 0.
+type Outcome struct {
+	Elapsed     time.Duration // from just before its start to its exit
+	OutputBytes int64
+}
+
+// Usage is the memory of a process tree over a stretch of time.
+type Usage struct {
+	Peak    int64     // bytes, from the kernel's high-water marks; 0 if Unavailable
+	Samples []Reading // evenly spaced, a few hundred at most
+	// Floor is the least that Peak can read, where the method has such a bound.
+	Floor int64
+	// Unavailable says why there is no reading, or is "".
+	Unavailable string
+}
+
+// A Reading is the RSS of a process tree at one moment.
+type Reading struct {
+	At  time.Duration
+	RSS int64
+}

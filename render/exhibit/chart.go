@@ -1,0 +1,98 @@
+package exhibit
+
+// A Chart is one figure. Exactly one of Panels, Rows and Ranks is set. Points
+// that an axis cannot show (not finite, or not positive on a log axis) are
+// left out when it is drawn.
+type Chart struct {
+	Alt  string // what the chart shows, for a reader who cannot see it
+	X, Y Axis
+
+	Panels []Panel // plots side by side, with one legend
+	Rows   []Row   // labelled rows over the X axis
+	Rules  []Rule  // reference lines across Rows
+	Ranks  *Ranks  // a critical-difference diagram
+}
+
+// A Unit says how an axis writes its ticks.
+type Unit string
+
+// The units.
+const (
+	Number      Unit = ""
+	Nanoseconds Unit = "ns"
+	Bytes       Unit = "bytes"
+	Share       Unit = "share" // 0.5 reads 50%
+	Ratio       Unit = "ratio" // 2 reads 2×
+)
+
+// An Axis is one direction of a chart.
+type Axis struct {
+	Label string
+	Unit  Unit
+	Log   bool
+	Zero  bool // a linear axis that includes zero; bars always do
+	Free  bool // each panel has a range of its own
+}
+
+// A Panel is one plot of series.
+type Panel struct {
+	Title  string
+	Series []Series
+	Rules  []Rule
+}
+
+// A Mark says how a series is drawn.
+type Mark string
+
+// The marks.
+const (
+	LinePoints Mark = ""       // a line with a marker at each point
+	Line       Mark = "line"   // a line with a few markers, for many points
+	Steps      Mark = "steps"  // like Line, holding each value until the next
+	Points     Mark = "points" // markers alone
+	Guide      Mark = "guide"  // a thin grey dashed line that is no candidate
+)
+
+// A Series keeps one colour and marker in every chart, found by its Name.
+type Series struct {
+	Name   string
+	Mark   Mark
+	Points []Point
+}
+
+// A Point is one value, perhaps with a band around Y.
+type Point struct {
+	X, Y float64
+	Band *Range
+}
+
+// A Range is an interval. An infinite end is drawn as open.
+type Range struct{ Low, High float64 }
+
+// A Rule is a reference line at a value of X, or of Y if Horizontal.
+type Rule struct {
+	At         float64
+	Horizontal bool
+	Band       *Range // shaded around the line
+	Label      string
+}
+
+// A Row is a marker with its interval, a bar or a box.
+type Row struct {
+	Group string // rows that follow each other with one Group share a heading
+	Label string
+	Name  string // the series whose colour and marker it takes; "" is grey
+	Value float64
+
+	Interval *Range // whiskers
+	Box      *Range // the quartiles; Value is then the median
+	Bar      bool   // filled from zero to Value
+	Hollow   bool   // an open marker, for a result that is not settled
+}
+
+// Ranks is a critical-difference diagram.
+type Ranks struct {
+	Names []string  // best first
+	Means []float64 // mean rank of each name
+	Bars  [][2]int  // first and last index of each run that no test separates
+}

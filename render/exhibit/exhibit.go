@@ -1,0 +1,91 @@
+// Package exhibit describes what a stage shows: tables, charts, text and a
+// verdict. Every string is plain text, whatever characters it holds, unless
+// its field says otherwise.
+//
+// The package is Assay's own; its API may change in any release.
+package exhibit
+
+// An Exhibit is one thing to show. Exactly one of its pointers is set.
+type Exhibit struct {
+	// Name tells a stage's exhibits apart, as in {{ @benchmark.scaling }}.
+	Name string
+	// Caption describes a table or chart, which is then numbered, or heads a text.
+	Caption string
+	// Folded marks detail that the HTML report keeps closed until asked.
+	Folded bool
+
+	Table   *Table
+	Chart   *Chart
+	Text    *Text
+	Verdict *Verdict
+}
+
+// A Tone says whether something is good news. It never stands alone: the
+// words say the same.
+type Tone string
+
+// The tones.
+const (
+	Plain   Tone = ""
+	Good    Tone = "good"
+	Warning Tone = "warning"
+	Bad     Tone = "bad"
+	Muted   Tone = "muted"
+)
+
+// A Table has one cell per column in each row.
+type Table struct {
+	Columns []Column
+	Rows    [][]Cell
+	Note    string // shown below it
+}
+
+// A Column heads a table's cells.
+type Column struct {
+	Title   string
+	Numeric bool // aligned right and not wrapped
+}
+
+// A Cell is one value of a table.
+type Cell struct {
+	Text string
+	Tone Tone
+	// Named says that Text is a candidate's name, to be shown with its marker.
+	Named bool
+}
+
+// A Style says how a Text is set.
+type Style string
+
+// The styles.
+const (
+	Paragraph Style = ""
+	Note      Style = "note"     // set apart, in the text's tone
+	List      Style = "list"     // one item a line
+	Verbatim  Style = "verbatim" // fixed width, line ends kept
+	Diff      Style = "diff"     // verbatim, with - and + lines marked
+	Markdown  Style = "markdown" // rendered like the study's prose
+)
+
+// A Text is a paragraph, a note or a program's output.
+type Text struct {
+	Style Style
+	Tone  Tone
+	Body  string
+}
+
+// A Verdict is a decision as the first screen of a report gives it.
+type Verdict struct {
+	Winner       string // "" when there is none
+	Label        string // a few words on how firm it is: "Decisive", "Tie"
+	Tone         Tone
+	Sentence     string // the decision, with its ratio and interval
+	Requirements []Requirement
+}
+
+// A Requirement is one condition of the decision.
+type Requirement struct {
+	Text   string // as the author wrote it
+	Met    bool
+	Detail string // the worst figure and its case
+}

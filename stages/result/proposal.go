@@ -1,0 +1,58 @@
+package result
+
+// A Proposal is the output of a propose stage.
+type Proposal struct {
+	Remarks
+	Candidates []Candidate `json:"candidates"`
+	Generator  *Code       `json:"generator"`
+	Fixed      []FixedCase `json:"cases"`
+	// Shared identifies what all the code depends on: imported packages and
+	// modules, and the files that source blocks write.
+	Shared string `json:"shared"`
+}
+
+// The languages that a Code can be in.
+const (
+	Go      = "go"
+	Python  = "python"
+	Command = "command"
+)
+
+// Code is a function or a command line.
+type Code struct {
+	Lang string `json:"lang"`
+	Text string `json:"text"` // the function's name, or the line
+	// Digest changes whenever the code or a file that it depends on does.
+	Digest string `json:"digest"`
+}
+
+// A Candidate is one option of the decision.
+type Candidate struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Time        string `json:"time"`  // declared complexity, or ""
+	Space       string `json:"space"` // declared complexity, or ""
+	Approximate bool   `json:"approximate"`
+
+	Code   Code   `json:"code"`
+	Setup  *Code  `json:"setup,omitempty"`
+	Decode *Code  `json:"decode,omitempty"`
+	Build  *Code  `json:"build,omitempty"`
+	Params string `json:"params,omitempty"` // a JSON object
+}
+
+// A FixedCase is an input that the author wrote down.
+type FixedCase struct {
+	Case
+	Input      Datum  `json:"input"`
+	Expected   *Datum `json:"expected,omitempty"`
+	VerifyOnly bool   `json:"verify_only"`
+}
+
+// A Datum is a value written in the study or kept in a file beside it.
+type Datum struct {
+	File   string `json:"file,omitempty"` // relative to the study's folder
+	Inline string `json:"inline,omitempty"`
+	JSON   bool   `json:"json"` // the content is JSON, not text or bytes
+	Digest string `json:"digest"`
+}

@@ -1,0 +1,46 @@
+package result
+
+import "strconv"
+
+// Rows is a stage's output as a table, for the table and chart stages and for
+// export. A number is its shortest exact decimal; a missing value is "".
+type Rows struct {
+	Columns []string   `json:"columns"`
+	Cells   [][]string `json:"cells"`
+}
+
+// Cell writes a number for Rows with every digit and no exponent.
+func Cell[N int | int64 | float64](x *N) string {
+	if x == nil {
+		return ""
+	}
+	return strconv.FormatFloat(float64(*x), 'f', -1, 64)
+}
+
+// Rows gives one row for each sample. A series with no samples has one row,
+// whose time is its median if it has one.
+func (t Timings) Rows() Rows {
+	rows := Rows{Columns: []string{
+		"candidate", "size", "distribution", "case", "round", "time_ns",
+		"status", "peak_rss_bytes", "output_bytes", "quality",
+	}}
+	for _, s := range t.Series {
+		size, rss, output, quality := strconv.Itoa(s.Size), Cell(s.PeakRSS), Cell(s.OutputBytes), Cell(s.Quality)
+		add := func(round string, ns *float64) {
+			rows.Cells = append(rows.Cells, []string{
+				s.Candidate, size, s.Distribution, s.Name, round, Cell(ns), s.Status, rss, output, quality,
+			})
+		}
+		if len(s.Samples) == 0 {
+			add("", s.Median)
+		}
+		for i := range s.Samples {
+			round := ""
+			if i < len(s.Rounds) {
+				round = strconv.Itoa(s.Rounds[i])
+			}
+			add(round, &s.Samples[i])
+		}
+	}
+	return rows
+}

@@ -1,0 +1,88 @@
+package result
+
+// The causes of a Failure.
+const (
+	Crashed    = "crash"    // an exit code, a signal, a panic or a returned error
+	TimedOut   = "timeout"  // one call passed the timeout
+	OverBudget = "memory"   // it passed the memory budget
+	Leftover   = "leftover" // a command left a process running
+	Flooded    = "output"   // it passed the limit on output
+	Skipped    = "skipped"  // not tried, since a smaller size timed out or ran out of memory
+)
+
+// A Failure is a call that gave no answer.
+type Failure struct {
+	Cause    string `json:"cause"`
+	Message  string `json:"message"`       // one line: "exit code 2", "> 1 s"
+	Run      int    `json:"run,omitempty"` // which of the candidate's runs in the case, from 1
+	ExitCode *int   `json:"exit_code,omitempty"`
+	Stderr   string `json:"stderr,omitempty"` // its tail, or a traceback
+}
+
+// The statuses of a Series.
+const (
+	OK      = "ok"
+	Failed  = "failed"
+	Timeout = "timeout"
+)
+
+// A Series is one candidate's samples in one case. Only a series with status
+// OK has samples or a median.
+type Series struct {
+	Candidate string `json:"candidate"`
+	Case
+	Status string `json:"status"`
+
+	Samples []float64 `json:"samples_ns"` // per call; empty when a file gave only a summary
+	// Rounds gives each sample's round, or its fork. It is empty for
+	// Independent samples.
+	Rounds []int `json:"sample_rounds"`
+
+	Median *float64 `json:"median_ns"`
+	Q1     *float64 `json:"q1_ns"`
+	Q3     *float64 `json:"q3_ns"`
+	P95    *float64 `json:"p95_ns"`
+
+	PeakRSS     *int64   `json:"peak_rss_bytes"`
+	OutputBytes *int64   `json:"output_bytes"`
+	Quality     *float64 `json:"quality"`
+
+	Batch   int      `json:"batch,omitempty"`    // the most calls in one sample
+	Setup   *float64 `json:"setup_ns,omitempty"` // median over the rounds
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// A Design says how samples were taken, and so how they may be tested.
+type Design string
+
+// The designs.
+const (
+	Paired      Design = "rounds"      // interleaved in a number of rounds fixed beforehand
+	Sequential  Design = "sequential"  // interleaved in rounds until decided
+	Forks       Design = "forks"       // grouped by process, not paired
+	Independent Design = "independent" // neither grouped nor paired
+)
+
+// Timings is the output of a benchmark stage, and of an import of timings.
+type Timings struct {
+	Remarks
+	Design Design `json:"design"`
+	// Names lists the candidates that were timed, in the order of the study.
+	Names []string `json:"names"`
+	// Series holds the cases in order, and within a case the candidates in
+	// the order of Names. An imported candidate may lack a case.
+	Series   []Series `json:"series"`
+	Imported bool     `json:"imported,omitempty"`
+	// Effort has an entry for each case that Assay measured.
+	Effort []Effort `json:"effort,omitempty"`
+}
+
+// Effort says what measuring one case took.
+type Effort struct {
+	Case
+	Rounds int     `json:"rounds"`
+	Spent  float64 `json:"spent_ns"` // wall time of the rounds, builds aside
+	// Settled says that sampling stopped because every pair was decided. If a
+	// pair is undecided all the same, a setting has since become stricter.
+	Settled bool `json:"settled"`
+}
