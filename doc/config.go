@@ -1,6 +1,12 @@
 package doc
 
-import "github.com/assay/assay/doc/unit"
+import (
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/doc/unit"
+)
 
 // Config holds the settings of a whole study. A nil field is one that the
 // author left unset, which means something other than any fixed value.
@@ -17,7 +23,7 @@ type Config struct {
 	MinEffectSize float64        `toml:"min_effect_size" json:"min_effect_size"`
 	MinDifference float64        `toml:"min_difference" json:"min_difference"`
 	MemoryBudget  unit.Bytes     `toml:"memory_budget" json:"memory_budget"`
-	Figures       string         `toml:"figures" json:"figures"`
+	Figures       string         `toml:"figures" json:"figures" oneof:"embedded,files"`
 	Python        string         `toml:"python" json:"python"` // the interpreter; "" picks one
 	ADR           ADR            `toml:"adr" json:"adr"`
 	Slurm         Slurm          `toml:"slurm" json:"slurm"`
@@ -36,4 +42,49 @@ type Slurm struct {
 	Partition string        `toml:"partition" json:"partition"`
 	Account   string        `toml:"account" json:"account"`
 	TimeLimit unit.Duration `toml:"time_limit" json:"time_limit"` // of one task; 0 leaves it to the cluster
+}
+
+// DefaultConfig returns the settings of a study with no config block. Warmup
+// and Budget are nil: their defaults adapt to what is measured.
+func DefaultConfig() Config {
+	return Config{
+		Sizes:         []int{100, 1000, 10000},
+		Distributions: []string{"random"},
+		Rounds:        20,
+		Timeout:       unit.Duration(60 * time.Second),
+		Alpha:         0.05,
+		MinEffectSize: 0.1,
+		MinDifference: 0.01,
+		MemoryBudget:  1024 * unit.MB,
+		Figures:       "embedded",
+		ADR:           ADR{Status: "proposed"},
+	}
+}
+
+var configFields = sync.OnceValue(func() fields { return fieldsOf(reflect.TypeFor[Config](), "toml") })
+
+// Values returns the canonical text of each named key, for cache keys. Lists
+// keep their written order. A name that is no config key is left out.
+func (c Config) Values(keys []string) map[string]string {
+	values := make(map[string]string, len(keys))
+	for _, key := range keys {
+		f := configFields().named(key)
+		if f == nil {
+			continue
+		}
+		v := reflect.Indirect(f.in(reflect.ValueOf(c)))
+		if !v.IsValid() {
+			values[key] = "unset"
+			continue
+		}
+		switch value := v.Interface().(type) {
+		case unit.Duration:
+			values[key] = value.String()
+		case unit.Bytes:
+			values[key] = value.String()
+		default:
+			values[key] = jsonText(value)
+		}
+	}
+	return values
 }

@@ -26,7 +26,8 @@ type Study struct {
 	Refs    []Ref     // in document order
 }
 
-// A Span is a range of Study.Text. A block's span includes its fences.
+// A Span is a range of Study.Text. A block's span runs from the first mark of
+// its opening fence to the end of its closing one, without the line end.
 type Span struct {
 	Start, End int // byte offsets
 	Line       int // line of Start, from 1
@@ -55,6 +56,8 @@ type Stage struct {
 	Config Config
 
 	path string // Study.Path, for faults
+	root *node  // Body with --set ID.KEY laid on it; nil if it is not valid
+	sets *node  // the config keys given to --set
 }
 
 // A Ref is a {{ }} in prose: a value of a stage's output, or with "@" the

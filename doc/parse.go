@@ -1,0 +1,220 @@
+package doc
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Load reads and parses the study at path; see [Parse]. The error is for a
+// file that cannot be read or is larger than MaxStudyBytes.
+func Load(path string, overrides []string) (*Study, Faults, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, MaxStudyBytes+1))
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(data) > MaxStudyBytes {
+		return nil, nil, tooLarge(path)
+	}
+	study, faults := Parse(path, data, overrides)
+	return study, faults, nil
+}
+
+func tooLarge(path string) Fault {
+	return Fault{File: path, Message: fmt.Sprintf("the study is larger than %dMB; keep data and images in files beside it", MaxStudyBytes>>20)}
+}
+
+// Parse reads a study, with overrides as given to --set. The Study is never
+// nil: beside faults it holds whatever was readable, so that the caller can
+// add the faults of its stages and report all at once.
+func Parse(path string, data []byte, overrides []string) (*Study, Faults) {
+	p := newReader(path)
+	p.study.Overrides = slices.Clone(overrides)
+	if p.setText(data) {
+		if l := p.layout(); l != nil {
+			l.leaves(func(n ast.Node) { p.leaf(n, l.fences[n]) })
+			p.configure(overrides)
+			p.link()
+		}
+	}
+	slices.SortStableFunc(p.faults, func(a, b Fault) int { return cmp.Compare(a.Line, b.Line) })
+	return p.study, p.faults
+}
+
+// IsStudy reports whether Markdown has a stage block, or a near miss of one.
+// It looks no further than MaxStudyBytes.
+func IsStudy(data []byte) bool {
+	p := newReader("")
+	p.setText(data[:min(len(data), MaxStudyBytes)])
+	for _, f := range parseBlocks(p.source).fences {
+		if f.info.role == roleStage {
+			return true
+		}
+	}
+	return false
+}
+
+// A reader holds the state of one Parse.
+type reader struct {
+	study  *Study
+	faults Faults
+
+	source []byte // study.Text with its front matter blanked
+	lines  []int  // offset of each line
+	titled bool
+	full   bool // MaxStages has been passed
+	config *node
+
+	ids    []string
+	byID   map[string]*Stage
+	missed map[string]bool // ids of stages that a fault has kept out
+	files  map[string]claim
+}
+
+func newReader(path string) *reader {
+	dir := filepath.Dir(path)
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return &reader{
+		study:  &Study{Path: path, Dir: dir, Name: name, Title: name, Config: DefaultConfig()},
+		byID:   map[string]*Stage{},
+		missed: map[string]bool{},
+		files:  map[string]claim{},
+	}
+}
+
+func (p *reader) fail(line int, format string, args ...any) {
+	p.faults = append(p.faults, Fault{p.study.Path, line, fmt.Sprintf(format, args...)})
+}
+
+func (p *reader) lineAt(offset int) int {
+	line, _ := slices.BinarySearch(p.lines, offset+1)
+	return line
+}
+
+func (p *reader) span(start, end int) Span { return Span{start, end, p.lineAt(start)} }
+
+// setText decodes the file, and reports whether it is text within the limit.
+func (p *reader) setText(data []byte) bool {
+	if len(data) > MaxStudyBytes {
+		p.faults = append(p.faults, tooLarge(p.study.Path))
+		return false
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		p.fail(0, "%v; save the file as UTF-8", err)
+		return false
+	}
+	p.source = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	text, offset := string(p.source), 0
+	for line := range strings.Lines(text) {
+		p.lines = append(p.lines, offset)
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			p.fail(len(p.lines), "this line is not UTF-8 text; save the file as UTF-8")
+			return false
+		}
+		offset += len(line)
+	}
+	p.study.Text = text
+	if end := frontMatter(text); end > 0 {
+		p.study.Hidden = append(p.study.Hidden, p.span(0, end))
+		copy(p.source, bytes.Repeat([]byte(" "), end-1))
+	}
+	return true
+}
+
+// layout returns nil for a text that is nested too deeply.
+func (p *reader) layout() *layout {
+	l := parseBlocks(p.source)
+	if l.tooDeep != 0 {
+		p.fail(p.lineAt(l.tooDeep), "lists and quotes are nested more than %d deep; flatten them", MaxNesting)
+		return nil
+	}
+	return l
+}
+
+func (p *reader) leaf(n ast.Node, f *fence) {
+	if f != nil {
+		p.block(n, f)
+		return
+	}
+	p.buried(n)
+	if !holdsProse(n) {
+		return
+	}
+	refs := len(p.study.Refs)
+	withinLimits := p.prose(n)
+	if h, ok := n.(*ast.Heading); ok && h.Level == 1 && !p.titled && withinLimits && n.Parent().Kind() == ast.KindDocument {
+		p.titled = true
+		p.title(n)
+		if len(p.study.Refs) > refs {
+			p.fail(p.study.Refs[refs].Line, `the title cannot hold a {{ }} value; move it into the text, or write \{{`)
+			p.study.Refs = p.study.Refs[:refs]
+		}
+	}
+}
+
+// configure settles the config of the study and of each stage.
+func (p *reader) configure(overrides []string) {
+	config, sets := &p.study.Config, &node{}
+	if p.config != nil {
+		p.faults = append(p.faults, config.apply(p.config, p.study.Path)...)
+	}
+	for _, set := range overrides {
+		p.override(set, sets)
+	}
+	p.faults = append(p.faults, config.apply(sets, p.study.Path)...)
+	for _, s := range p.study.Stages {
+		s.Config, s.sets = *config, sets
+	}
+}
+
+// link takes the keys that all stages share, and checks every mention of an id.
+func (p *reader) link() {
+	for i, s := range p.study.Stages {
+		s.From, s.Caption = p.sharedKey(s, "from"), p.sharedKey(s, "caption")
+		switch from := p.byID[s.From]; {
+		case s.From == "", p.missed[s.From], from != nil && from.Start < s.Start:
+		case from != nil:
+			p.faults = append(p.faults, s.Fault("from", "from names %q, which does not come before this stage; name an earlier stage", s.From))
+		default:
+			p.faults = append(p.faults, s.Fault("from", "from names no earlier stage: %.60q; %s", s.From, Suggest(s.From, p.ids[:i])))
+		}
+	}
+	hints := map[string]string{}
+	for _, r := range p.study.Refs {
+		if p.byID[r.Stage] != nil || p.missed[r.Stage] {
+			continue
+		}
+		if hints[r.Stage] == "" {
+			hints[r.Stage] = Suggest(r.Stage, p.ids)
+		}
+		p.fail(r.Line, "{{ }} names no stage: %.60q; %s", r.Stage, hints[r.Stage])
+	}
+}
+
+func (p *reader) sharedKey(s *Stage, key string) (value string) {
+	if n := s.root.get(key); n != nil {
+		d := &decoder{file: s.path}
+		d.text(n, slotFor(&value, key))
+		p.faults = append(p.faults, d.faults...)
+	}
+	return value
+}
