@@ -1,0 +1,75 @@
+package exec
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/progress"
+)
+
+// A Backend does units of work on other machines that share the cache folder
+// and the study's folder.
+type Backend interface {
+	// Where describes those machines, for keys.
+	Where(config doc.Config) string
+	// Run sees to it that Serve is called for every parcel, and calls done,
+	// from one goroutine, as each is stored.
+	Run(job *Job, parcels []Parcel, done func(i int) error) error
+}
+
+// A Parcel is a unit of work that can be sent.
+type Parcel struct {
+	Label string          `json:"label"`
+	Key   cache.Key       `json:"key"`
+	In    json.RawMessage `json:"in"`
+}
+
+func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {
+	parcels := make([]Parcel, len(missing))
+	for n, i := range missing {
+		p := b.Pieces[i]
+		in, err := json.Marshal(p.In)
+		if err != nil {
+			return err
+		}
+		parcels[n] = Parcel{p.Label, j.UnitKey(p.Key), in}
+	}
+	return j.run.Backend.Run(j, parcels, func(n int) error {
+		e, ok := j.Cache.Get(parcels[n].Key)
+		if !ok {
+			return fmt.Errorf("%s was done, but is not in the cache; the cache folder must be shared", parcels[n].Label)
+		}
+		j.made(parcels[n].Key, e.Stamp)
+		return json.Unmarshal(e.Data, &outs[missing[n]])
+	})
+}
+
+// Serve does parcels of one stage on this machine, stores each in the cache
+// and then calls done. It takes no lock: the run that sent them holds it.
+func Serve(ctx context.Context, plan *Plan, stageID string, c *cache.Cache, meter *progress.Meter, parcels []Parcel, done func(i int) error) error {
+	step := plan.Step(stageID)
+	if step == nil || step.Def.Remote == nil {
+		return fmt.Errorf("stage %q has no work that can be sent", stageID)
+	}
+	scratch, err := os.MkdirTemp("", "assay-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	r := newRun(ctx, plan, Options{Cache: c, Meter: meter, Force: true})
+	r.scratch, r.lock = scratch, func() error { return nil }
+	job := r.job(step)
+	for i, p := range parcels {
+		if _, err := job.entry(p.Label, p.Key, func() ([]byte, error) { return step.Def.Remote(job, p.In) }); err != nil {
+			return err
+		}
+		if err := done(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}

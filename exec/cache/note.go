@@ -1,0 +1,38 @@
+package cache
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/assay/assay/exec/whole"
+)
+
+// Notes are small records that, unlike entries, change under one name: what a
+// study's last run used, which files a command writes. They are filed by topic.
+
+func (c *Cache) notePath(topic, name string) string {
+	return filepath.Join(c.Dir, "notes", topic, Sum([]byte(name))[:32]+".json")
+}
+
+// ReadNote returns a note, or the zero value if it is missing or damaged.
+func ReadNote[T any](c *Cache, topic, name string) T {
+	var note, zero T
+	data, err := os.ReadFile(c.notePath(topic, name))
+	if err != nil || json.Unmarshal(data, &note) != nil {
+		return zero
+	}
+	return note
+}
+
+// WriteNote replaces a note.
+func WriteNote[T any](c *Cache, topic, name string, note T) error {
+	data, err := json.Marshal(note)
+	if err != nil {
+		return err
+	}
+	if err := c.create(); err != nil {
+		return err
+	}
+	return whole.Write(whole.File{Path: c.notePath(topic, name), Data: data})
+}

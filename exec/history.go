@@ -1,0 +1,56 @@
+package exec
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/assay/assay/exec/cache"
+)
+
+// HistoryTopic is the topic of the cache's notes that hold a LastRun each.
+const HistoryTopic = "stages"
+
+// A LastRun is what one stage of one study used when it last ran. It explains
+// a later miss, and tells pruning what to keep.
+type LastRun struct {
+	Study   string      `json:"study"` // the file, relative to the cache
+	Stage   string      `json:"stage"`
+	Parts   []Part      `json:"parts"`
+	Entries []cache.Key `json:"entries"`
+}
+
+// remember explains a miss by the stage's last run, and then replaces that.
+func (r *run) remember(j *Job, result *Result) {
+	study := filepath.Join(j.Study.Dir, filepath.Base(j.Study.Path))
+	if rel, err := filepath.Rel(r.Cache.Dir, study); err == nil {
+		study = filepath.ToSlash(rel)
+	}
+	name := study + "#" + j.Step.ID
+	if !result.Cached {
+		result.Why = explain(j, cache.ReadNote[LastRun](r.Cache, HistoryTopic, name).Parts, result.Parts)
+	}
+	if r.Dry {
+		return
+	}
+	for _, why := range result.Why {
+		r.Meter.Detail(j.Step.ID + " ran because " + why)
+	}
+	slices.Sort(j.used)
+	last := LastRun{study, j.Step.ID, result.Parts, slices.Compact(j.used)}
+	if err := cache.WriteNote(r.Cache, HistoryTopic, name, last); err != nil {
+		r.Meter.Detail(err.Error())
+	}
+}
+
+func explain(j *Job, before, now []Part) []string {
+	switch changes := Changes(before, now); {
+	case j.force:
+		return []string{"it was asked to run again"}
+	case before == nil:
+		return []string{"it has not run to its end yet"}
+	case len(changes) == 0:
+		return []string{"part of its result is missing from the cache"}
+	default:
+		return changes
+	}
+}

@@ -1,0 +1,94 @@
+package exec
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"reflect"
+	"sync"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/progress"
+)
+
+// A Job is one stage within one run.
+type Job struct {
+	Context context.Context
+	Study   *doc.Study
+	Step    *Step
+	Cache   *cache.Cache // nil in a replay
+	Meter   *progress.Meter
+
+	run   *run
+	force bool
+
+	mu     sync.Mutex
+	used   []cache.Key
+	stamp  cache.Stamp // of the newest entry used
+	worked int         // entries made
+}
+
+// Replaying reports that the run draws on a report, not on the cache. A key
+// then has no Local parts, and finding it must need no tool of this machine.
+func (j *Job) Replaying() bool { return j.Cache == nil }
+
+// Where describes the machine on which the job's batches run, for the key of
+// a measurement.
+func (j *Job) Where() string {
+	if j.run.Backend != nil && j.Step.Def.Remote != nil {
+		return j.run.Backend.Where(j.Step.Config)
+	}
+	return Machine()
+}
+
+// Fault returns an error at the line of one of the stage's keys.
+func (j *Job) Fault(path, message string) error { return j.Step.Fault(path, "%s", message) }
+
+// Result returns the result of an earlier stage.
+func (j *Job) Result(step *Step) *Result { return j.run.results[step] }
+
+// Read decodes the output of the stage that gives a product to this one. It
+// returns nil if none does. The value is shared and must not be changed.
+func Read[T any](j *Job, product string) (*T, error) {
+	step := j.Step.Input(product)
+	if step == nil {
+		return nil, nil
+	}
+	return Decode[T](j.Result(step))
+}
+
+// Decode returns a result's output as a T, decoding it once for all readers.
+// The value is shared and must not be changed.
+func Decode[T any](r *Result) (*T, error) {
+	if v, ok := r.decoded.Load(reflect.TypeFor[T]()); ok {
+		return v.(*T), nil
+	}
+	v := new(T)
+	if err := json.Unmarshal(r.Output, v); err != nil {
+		return nil, fmt.Errorf("the output of stage %q: %w", r.Step.ID, err)
+	}
+	r.decoded.Store(reflect.TypeFor[T](), v)
+	return v, nil
+}
+
+// Shared returns the value that all stages of the run know by a name, such as
+// a built program. The first caller makes it.
+func Shared[T any](j *Job, name string, create func() (T, error)) (T, error) {
+	once, _ := j.run.shared.LoadOrStore(name, sync.OnceValues(create))
+	return once.(func() (T, error))()
+}
+
+// Scratch makes an empty folder that is removed when the run ends. Call it
+// only within costly work.
+func (j *Job) Scratch() (string, error) {
+	parent := j.run.scratch
+	if parent == "" {
+		var err error
+		if parent, err = j.Cache.Folder("scratch"); err != nil {
+			return "", err
+		}
+	}
+	return os.MkdirTemp(parent, "")
+}

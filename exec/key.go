@@ -1,0 +1,113 @@
+package exec
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/assay/assay/exec/cache"
+)
+
+// A Scope says where a part of a key can be checked.
+type Scope string
+
+// The scopes.
+const (
+	Written Scope = "study"   // in the study's text
+	OnDisk  Scope = "file"    // in a file that the study depends on
+	Local   Scope = "machine" // in this machine: its kind, toolchain and programs
+	Earlier Scope = "input"   // in the output of an earlier stage
+)
+
+// A Part is one thing that a stage's output depends on.
+type Part struct {
+	Scope Scope `json:"scope"`
+	// Name is worded to stand before "changed": "helper.go", `candidate "a"`.
+	Name   string `json:"name"`
+	Digest string `json:"digest"`
+}
+
+// A Key collects the parts of a stage's key. They have names so that a miss
+// can be explained. No part may hold an absolute path, a time or a line number.
+type Key struct {
+	parts map[Part]bool
+	tools []string
+}
+
+// digestLength keeps 128 bits of each part, in hex.
+const digestLength = 32
+
+// Add adds a part. Its value is any text that changes when the part does.
+func (k *Key) Add(scope Scope, name, value string) {
+	if k.parts == nil {
+		k.parts = map[Part]bool{}
+	}
+	k.parts[Part{scope, name, cache.Sum([]byte(value))[:digestLength]}] = true
+}
+
+// Tool names a toolchain for the report's provenance: "go1.26.1". It is no
+// part of the key.
+func (k *Key) Tool(description string) {
+	if !slices.Contains(k.tools, description) {
+		k.tools = append(k.tools, description)
+	}
+}
+
+// Parts returns the parts in a fixed order.
+func (k *Key) Parts() []Part {
+	return slices.SortedFunc(maps.Keys(k.parts), comparePart)
+}
+
+// Sum returns the key over the parts of the given scopes, or over all.
+func (k *Key) Sum(scopes ...Scope) cache.Key { return cache.KeyOf(within(k.Parts(), scopes)) }
+
+func within(parts []Part, scopes []Scope) []Part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool {
+		return len(scopes) > 0 && !slices.Contains(scopes, p.Scope)
+	})
+}
+
+func comparePart(a, b Part) int {
+	return slices.Compare([]string{a.Name, string(a.Scope), a.Digest}, []string{b.Name, string(b.Scope), b.Digest})
+}
+
+// Changes words how the parts in the given scopes (or in all) differ:
+// "helper.go changed".
+func Changes(before, after []Part, scopes ...Scope) []string {
+	digests := func(parts []Part) map[string]string {
+		byName := map[string]string{}
+		for _, p := range within(parts, scopes) {
+			byName[p.Name] += p.Digest
+		}
+		return byName
+	}
+	old, now := digests(before), digests(after)
+	var changes []string
+	for name, digest := range now {
+		if was, ok := old[name]; !ok {
+			changes = append(changes, name+" is new")
+		} else if was != digest {
+			changes = append(changes, name+" changed")
+		}
+	}
+	for name := range old {
+		if _, ok := now[name]; !ok {
+			changes = append(changes, name+" is gone")
+		}
+	}
+	slices.Sort(changes)
+	return changes
+}
+
+// key collects all that the job's output depends on.
+func (j *Job) key() (*Key, error) {
+	key, def := new(Key), j.Step.Def
+	key.Add(Local, "Assay's "+def.Name+" stage", fmt.Sprint(def.Version))
+	for name, value := range j.Step.Config.Values(def.Config) {
+		key.Add(Written, name, value)
+	}
+	for product, step := range j.Step.inputs {
+		key.Add(Earlier, "its input ("+product+")", j.run.results[step].sum)
+	}
+	return key, j.Step.Task.Key(j, key)
+}

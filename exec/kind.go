@@ -1,0 +1,53 @@
+// Package exec runs a study's stages in order, each at most once for the same
+// inputs. It knows no stage by name.
+//
+// The package is Assay's own; its API may change in any release.
+package exec
+
+import "reflect"
+
+// A Mode says how a kind's work is cached.
+type Mode int
+
+// The modes.
+const (
+	// Pure stages compute their output from their settings and inputs alone.
+	// They start no process and read no file, so an audit can run them again.
+	Pure Mode = iota
+	// Whole stages are costly, and their output is one cache entry.
+	Whole
+	// Units stages do all costly work through Unit or Map, and put their
+	// output together from those entries on every run.
+	Units
+	// Declared stages are like Units stages, but their output follows from the
+	// study and its files, so a frozen run makes it anew and skips the units.
+	Declared
+)
+
+// A Kind is a sort of stage, such as "verify".
+type Kind struct {
+	Name string
+	// Version goes into every key. Raise it when the same inputs would give
+	// another output.
+	Version int
+	Mode    Mode
+	// Config lists the config keys that go into its key. A stage may override
+	// these and the Advisory ones, which only say when to stop and stay out.
+	Config   []string
+	Advisory []string
+	Gives    []string     // the products that later stages can ask for
+	Output   reflect.Type // for checking {{ }} paths
+
+	// Plan reads and checks one stage's settings before anything runs.
+	Plan func(*Draft) Task
+	// Remote does one unit of a Batch on another machine. It may be nil.
+	Remote func(job *Job, in []byte) ([]byte, error)
+}
+
+// A Task is one stage with its settings read.
+type Task interface {
+	// Key adds what the output depends on, beyond config keys and inputs.
+	Key(job *Job, key *Key) error
+	// Run returns the output as JSON.
+	Run(job *Job) ([]byte, error)
+}

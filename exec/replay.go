@@ -1,0 +1,82 @@
+package exec
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/exec/cache"
+)
+
+// A Record is one stage as a report keeps it.
+type Record struct {
+	ID, Kind string
+	Key      cache.Key
+	Parts    []Part
+	Tools    []string
+	Stamp    cache.Stamp
+	Output   []byte
+}
+
+// Replay gives the plan's results with no cache and no child process: a costly
+// stage has its recorded output, and a pure one is computed again.
+//
+// With withFiles, it also reads the files around the study, and a costly
+// stage's Why lists what has changed since it was recorded. Without, the study's
+// text is all that it reads.
+func Replay(ctx context.Context, plan *Plan, records []Record, withFiles bool) ([]*Result, error) {
+	r := newRun(ctx, plan, Options{})
+	var results []*Result
+	for _, step := range plan.Steps {
+		result := &Result{Step: step, Job: r.job(step), Cached: true}
+		var err error
+		if step.Def.Mode == Pure {
+			err = recompute(result)
+		} else {
+			err = restore(result, records, withFiles)
+		}
+		if err != nil {
+			return results, located(step, err)
+		}
+		r.results[step] = result
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+func recompute(result *Result) error {
+	key, err := result.Job.key()
+	if err != nil {
+		return err
+	}
+	output, err := result.Step.Task.Run(result.Job)
+	result.Key, result.Parts = key.Sum(), key.Parts()
+	result.set(output)
+	return err
+}
+
+func restore(result *Result, records []Record, withFiles bool) error {
+	step := result.Step
+	i := slices.IndexFunc(records, func(r Record) bool { return r.ID == step.ID && r.Kind == step.Kind })
+	if i < 0 {
+		return fmt.Errorf("the report has no %s stage with this id, so it must be run", step.Kind)
+	}
+	record := records[i]
+	result.Key, result.Parts, result.Tools, result.Stamp = record.Key, record.Parts, record.Tools, record.Stamp
+	result.set(record.Output)
+	if !withFiles {
+		return nil
+	}
+	key, err := result.Job.key()
+	if err != nil {
+		result.Why = []string{err.Error()}
+		return nil
+	}
+	result.Why = Changes(record.Parts, key.Parts(), Written, OnDisk)
+	if step.Def.Mode == Declared && len(result.Why) == 0 {
+		output, err := step.Task.Run(result.Job)
+		result.set(output)
+		return err
+	}
+	return nil
+}

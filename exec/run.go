@@ -1,0 +1,186 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/progress"
+)
+
+// Options say how to run a plan.
+type Options struct {
+	Cache   *cache.Cache
+	Meter   *progress.Meter // nil is silent
+	Force   bool            // do all work again
+	Redo    []string        // do the work of these stages again
+	Jobs    int             // how many parallel pieces run at once
+	Backend Backend         // nil is this machine
+	// Dry runs no costly work and writes nothing. A stage that the cache cannot
+	// serve is left pending, as are those that read it.
+	Dry bool
+}
+
+// A Result is what one stage gave.
+type Result struct {
+	Step   *Step
+	Key    cache.Key
+	Parts  []Part
+	Tools  []string
+	Output []byte      // JSON; nil if the stage is pending
+	Stamp  cache.Stamp // of its newest costly work; zero for a pure stage
+	Cached bool        // no work was done, or in a dry run would be
+	Why    []string    // unless Cached, the reasons, as far as they are known
+
+	// Job reads the stage's inputs, for presenting it.
+	Job *Job
+
+	sum     string
+	decoded sync.Map
+}
+
+func (r *Result) set(output []byte) { r.Output, r.sum = output, cache.Sum(output) }
+
+type run struct {
+	Options
+	ctx     context.Context
+	plan    *Plan
+	results map[*Step]*Result
+	lock    func() error
+	scratch string   // "" is the cache's own
+	shared  sync.Map // see Shared
+	fresh   sync.Map // keys made in this run, which Force does not make twice
+}
+
+func newRun(ctx context.Context, plan *Plan, opts Options) *run {
+	if opts.Meter == nil {
+		opts.Meter = progress.New(io.Discard, progress.Quiet)
+	}
+	return &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}}
+}
+
+func (r *run) job(step *Step) *Job {
+	return &Job{
+		Context: r.ctx, Study: r.plan.Study, Step: step, Cache: r.Cache, Meter: r.Meter,
+		run: r, force: r.Force || slices.Contains(r.Redo, step.ID),
+	}
+}
+
+// Run runs the plan's stages in order. With an error it also returns the
+// results of the stages before the one that failed.
+func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
+	r := newRun(ctx, plan, opts)
+	defer r.Meter.Clear()
+	unlock := func() {}
+	defer func() { unlock() }()
+	r.lock = sync.OnceValue(func() error {
+		release, err := r.Cache.Lock(ctx, func() { r.Meter.Print("waiting for another run that uses this cache") })
+		if err == nil {
+			unlock = release
+		}
+		return err
+	})
+
+	var results []*Result
+	for _, step := range plan.Steps {
+		began := time.Now()
+		r.Meter.Stage(step.ID)
+		result, err := r.stage(r.job(step))
+		if err != nil {
+			return results, located(step, err)
+		}
+		r.results[step] = result
+		results = append(results, result)
+		switch {
+		case r.Dry:
+		case result.Cached:
+			r.Meter.Print(step.ID + ": cached")
+		default:
+			r.Meter.Print(fmt.Sprintf("%s: done in %.1f s", step.ID, time.Since(began).Seconds()))
+		}
+	}
+	return results, nil
+}
+
+// located gives an error the line of its stage, unless it has a line already.
+func located(step *Step, err error) error {
+	_, one := errors.AsType[doc.Fault](err)
+	_, many := errors.AsType[doc.Faults](err)
+	if one || many || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", step.Fault("", "%s", step.ID).Error(), err)
+}
+
+func (r *run) stage(j *Job) (*Result, error) {
+	result := &Result{Step: j.Step, Job: j}
+	for _, input := range r.plan.Steps {
+		if done := r.results[input]; done != nil && done.Output == nil && j.Step.reads(input) {
+			result.Why = []string{"it waits for " + input.ID}
+		}
+	}
+	if result.Why != nil {
+		return result, nil
+	}
+	key, err := j.key()
+	if err != nil {
+		return nil, err
+	}
+	result.Key, result.Parts, result.Tools = key.Sum(), key.Parts(), key.tools
+
+	output, err := j.output(result.Key)
+	if err != nil && !errors.Is(err, ErrPending) {
+		return nil, err
+	}
+	if err == nil {
+		result.set(output)
+	}
+	result.Stamp, result.Cached = j.stamp, err == nil && j.worked == 0
+	r.remember(j, result)
+	return result, nil
+}
+
+func (s *Step) reads(other *Step) bool {
+	for _, input := range s.inputs {
+		if input == other {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *Job) output(key cache.Key) ([]byte, error) {
+	run := func() ([]byte, error) { return j.Step.Task.Run(j) }
+	switch j.Step.Def.Mode {
+	case Whole:
+		return j.entry("running", key, run)
+	case Pure:
+		return j.pure(key, run)
+	default:
+		return run()
+	}
+}
+
+// pure caches cheap work. It needs no lock and no cache that can be written.
+func (j *Job) pure(key cache.Key, run func() ([]byte, error)) ([]byte, error) {
+	if data, ok := j.lookUp(key); ok {
+		return data, nil
+	}
+	data, err := run()
+	if err != nil {
+		return nil, err
+	}
+	j.use(key, cache.Stamp{}, 1)
+	if !j.run.Dry {
+		if err := j.Cache.Put(key, cache.Entry{Data: data}); err != nil {
+			j.Meter.Detail(err.Error())
+		}
+	}
+	return data, nil
+}

@@ -1,0 +1,193 @@
+package exec
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/exec/cache"
+)
+
+// ErrPending is what costly work returns in a dry run, in place of being done.
+var ErrPending = errors.New("not in the cache")
+
+// Unit returns the cached result of a piece of costly work, or does the work
+// and stores it. An error is never stored. The key must cover all that the
+// result depends on; the kind's name and version are added to it.
+func Unit[Out any](j *Job, label string, key cache.Key, do func() (Out, error)) (Out, error) {
+	var out Out
+	data, err := j.entry(label, j.UnitKey(key), func() ([]byte, error) { return encode(do()) })
+	if err != nil {
+		return out, err
+	}
+	return out, json.Unmarshal(data, &out)
+}
+
+func encode[T any](v T, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(v)
+}
+
+// UnitKey returns the key under which a unit is kept. See cache.Cache.Path.
+func (j *Job) UnitKey(key cache.Key) cache.Key {
+	return cache.KeyOf([]string{j.Step.Def.Name, fmt.Sprint(j.Step.Def.Version), string(key)})
+}
+
+func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]byte, error) {
+	data, ok := j.lookUp(key)
+	if !ok {
+		if err := j.begin(); err != nil {
+			return nil, err
+		}
+		data, ok = j.lookUp(key) // the run that we waited for may have done it
+	}
+	if ok {
+		j.Meter.Done(true)
+		return data, nil
+	}
+	j.Meter.Working(label)
+	data, err := do()
+	if err == nil {
+		err = j.Context.Err() // what was interrupted may look like a result
+	}
+	if err != nil {
+		return nil, err
+	}
+	e := cache.Entry{Stamp: stamp(j.Study.Dir), Data: data}
+	if err := j.Cache.Put(key, e); err != nil {
+		return nil, err
+	}
+	j.made(key, e.Stamp)
+	return data, nil
+}
+
+// begin is the one gate before costly work.
+func (j *Job) begin() error {
+	if j.run.Dry {
+		return ErrPending
+	}
+	if err := j.Context.Err(); err != nil {
+		return err
+	}
+	return j.run.lock()
+}
+
+func (j *Job) lookUp(key cache.Key) ([]byte, bool) {
+	if _, fresh := j.run.fresh.Load(key); j.force && !fresh {
+		return nil, false
+	}
+	e, ok := j.Cache.Get(key)
+	if ok {
+		j.use(key, e.Stamp, 0)
+	}
+	return e.Data, ok
+}
+
+func (j *Job) made(key cache.Key, s cache.Stamp) {
+	j.run.fresh.Store(key, true)
+	j.use(key, s, 1)
+	j.Meter.Done(false)
+}
+
+func (j *Job) use(key cache.Key, s cache.Stamp, worked int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.used = append(j.used, key)
+	j.worked += worked
+	if s.Time.After(j.stamp.Time) {
+		j.stamp = s
+	}
+}
+
+// A Piece is one unit of a Batch.
+type Piece[In any] struct {
+	Label string
+	Key   cache.Key // as for Unit
+	In    In        // all that the work needs beyond the study; it may travel as JSON
+}
+
+// A Batch is a set of units that do not depend on each other.
+type Batch[In, Out any] struct {
+	Pieces []Piece[In]
+	// Do does one piece. If the kind's Remote is Remotely(Do), a back end may
+	// call it on another machine, where the job has no inputs to Read.
+	Do func(j *Job, in In) (Out, error)
+	// Parallel lets --jobs pieces run at once on this machine.
+	Parallel bool
+	// Valid, if set, can reject a cached result, such as one whose side file
+	// is damaged.
+	Valid func(i int, out Out) bool
+	// Each receives the results in the order of Pieces, once all are done.
+	Each func(i int, out Out) error
+}
+
+// Remotely adapts a Batch's Do for Kind.Remote.
+func Remotely[In, Out any](do func(*Job, In) (Out, error)) func(*Job, []byte) ([]byte, error) {
+	return func(j *Job, data []byte) ([]byte, error) {
+		var in In
+		if err := json.Unmarshal(data, &in); err != nil {
+			return nil, err
+		}
+		return encode(do(j, in))
+	}
+}
+
+// Map does the pieces that the cache lacks, storing each as it ends. The
+// caller tells the meter how many to expect.
+func Map[In, Out any](j *Job, b Batch[In, Out]) error {
+	outs := make([]Out, len(b.Pieces))
+	var missing []int
+	for i, p := range b.Pieces {
+		key := j.UnitKey(p.Key)
+		data, ok := j.lookUp(key)
+		if ok && json.Unmarshal(data, &outs[i]) == nil && (b.Valid == nil || b.Valid(i, outs[i])) {
+			j.Meter.Done(true)
+			continue
+		}
+		if ok && !j.run.Dry {
+			j.Cache.Remove(key)
+		}
+		outs[i] = *new(Out)
+		missing = append(missing, i)
+	}
+	if len(missing) > 0 {
+		if err := j.begin(); err != nil {
+			return err
+		}
+		if err := doPieces(j, b, missing, outs); err != nil {
+			return err
+		}
+	}
+	for i, out := range outs {
+		if err := b.Each(i, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func doPieces[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {
+	if j.run.Backend != nil && j.Step.Def.Remote != nil {
+		return ship(j, b, missing, outs)
+	}
+	group, failed := errgroup.WithContext(j.Context)
+	group.SetLimit(1)
+	if b.Parallel {
+		group.SetLimit(max(1, j.run.Jobs))
+	}
+	for _, i := range missing {
+		group.Go(func() (err error) {
+			if err := failed.Err(); err != nil {
+				return err
+			}
+			p := b.Pieces[i]
+			outs[i], err = Unit(j, p.Label, p.Key, func() (Out, error) { return b.Do(j, p.In) })
+			return err
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,109 @@
+// Package kind turns the typed functions of one sort of stage into what the
+// executor runs and the report shows.
+package kind
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Spec describes a stage kind with settings S and output O.
+type Spec[S, O any] struct {
+	exec.Kind // without Plan and Output
+
+	// Check reads the settings (exec.Settings), connects the inputs (Need,
+	// Want) and records faults. It touches no file.
+	Check func(d *exec.Draft) *S
+	// Key, which may be nil, adds files, code and tools to the key. The JSON
+	// form of S is in it already, so tag a field `json:"-"` to keep it out.
+	Key func(job *exec.Job, s *S, key *exec.Key) error
+	// Run is the costly half.
+	Run func(job *exec.Job, s *S) (*O, error)
+	// Present is the pure half. It may Read the stage's inputs, but no file and
+	// no cache: the report's JSON must be enough to draw it again.
+	Present func(job *exec.Job, s *S, out *O) ([]exhibit.Exhibit, error)
+	// Rows, which may be nil, gives the output as a table. It is pure too.
+	Rows func(out *O) result.Rows
+}
+
+// New returns the kind that the spec describes.
+func New[S, O any](spec Spec[S, O]) *exec.Kind {
+	k := spec.Kind
+	k.Output = reflect.TypeFor[O]()
+	k.Plan = func(d *exec.Draft) exec.Task { return &task[S, O]{&spec, spec.Check(d)} }
+	if spec.Rows != nil {
+		k.Gives = append(k.Gives, result.Table)
+	}
+	return &k
+}
+
+type task[S, O any] struct {
+	spec     *Spec[S, O]
+	settings *S
+}
+
+func (t *task[S, O]) Key(job *exec.Job, key *exec.Key) error {
+	key.Add(exec.Written, "a setting of the stage", string(cache.KeyOf(t.settings)))
+	if t.spec.Key == nil {
+		return nil
+	}
+	return t.spec.Key(job, t.settings, key)
+}
+
+func (t *task[S, O]) Run(job *exec.Job) ([]byte, error) {
+	out, err := t.spec.Run(job, t.settings)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(out)
+}
+
+func (t *task[S, O]) get() *S { return t.settings }
+
+func (t *task[S, O]) present(r *exec.Result) ([]exhibit.Exhibit, error) {
+	out, err := exec.Decode[O](r)
+	if err != nil {
+		return nil, err
+	}
+	return t.spec.Present(r.Job, t.settings, out)
+}
+
+func (t *task[S, O]) rows(r *exec.Result) (result.Rows, error) {
+	if t.spec.Rows == nil {
+		return result.Rows{}, fmt.Errorf("stage %q has no rows", r.Step.ID)
+	}
+	out, err := exec.Decode[O](r)
+	if err != nil {
+		return result.Rows{}, err
+	}
+	return t.spec.Rows(out), nil
+}
+
+type shown interface {
+	present(*exec.Result) ([]exhibit.Exhibit, error)
+	rows(*exec.Result) (result.Rows, error)
+}
+
+// Present returns the exhibits of a finished stage.
+func Present(r *exec.Result) ([]exhibit.Exhibit, error) { return r.Step.Task.(shown).present(r) }
+
+// Rows returns the output of a finished stage as a table.
+func Rows(r *exec.Result) (result.Rows, error) { return r.Step.Task.(shown).rows(r) }
+
+// Settings returns a step's settings if they are an S that could be read, and
+// otherwise nil. The step may be nil.
+func Settings[S any](step *exec.Step) *S {
+	if step == nil || step.Broken {
+		return nil
+	}
+	if t, ok := step.Task.(interface{ get() *S }); ok {
+		return t.get()
+	}
+	return nil
+}
