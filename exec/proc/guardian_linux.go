@@ -1,0 +1,176 @@
+package proc
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Assay starts its own binary in two roles, chosen by these variables before
+// main runs, so that any program that holds this package can play them.
+const (
+	guardianRole = "ASSAY_GUARDIAN" // holds the run's mark
+	launcherRole = "ASSAY_LAUNCHER" // holds the program's path
+	ownBinary    = "/proc/self/exe"
+)
+
+func init() {
+	if mark := os.Getenv(guardianRole); mark != "" {
+		keepGuard(mark)
+		syscall.Exit(0)
+	}
+	if path := os.Getenv(launcherRole); path != "" {
+		launch(path)
+		syscall.Exit(0)
+	}
+}
+
+// A guardian is a process that outlives Assay, even after kill -9, just long
+// enough to end every child. It has a session of its own and none of Assay's
+// standard files, and sleeps until its stdin, which only Assay holds, closes.
+// Then it kills the groups on the roll and every process that carries the
+// run's mark. Only one that has both left its group and cleared its
+// environment escapes.
+type guardian struct {
+	cmd      *exec.Cmd // nil if it could not start
+	lifeline io.Closer
+	roll     *os.File // a sparse file in memory: byte N is 1 while group N lives
+}
+
+var (
+	guardianMu sync.Mutex // held to start or stop it
+	onDuty     atomic.Pointer[guardian]
+)
+
+// guard starts the guardian, once, and waits until it is idle. Without one,
+// direct children still die with Assay.
+func guard() {
+	guardianMu.Lock()
+	defer guardianMu.Unlock()
+	if onDuty.Load() == nil {
+		g := new(guardian)
+		g.start()
+		onDuty.Store(g)
+	}
+}
+
+func (g *guardian) start() {
+	if fd, err := unix.MemfdCreate("assay-groups", unix.MFD_CLOEXEC); err == nil {
+		g.roll = os.NewFile(uintptr(fd), "roll")
+	}
+	cmd := &exec.Cmd{
+		Path: ownBinary, Args: []string{"assay-guardian"}, Dir: "/",
+		Env:        append(os.Environ(), guardianRole+"="+runMark()),
+		ExtraFiles: []*os.File{g.roll}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	}
+	lifeline, err := cmd.StdinPipe()
+	if err != nil {
+		return
+	}
+	ready, err := cmd.StdoutPipe()
+	if err != nil || cmd.Start() != nil {
+		return
+	}
+	_, _ = io.Copy(io.Discard, ready)
+	g.cmd, g.lifeline = cmd, lifeline
+}
+
+// enrol records whether a group lives, without waking the guardian.
+func enrol(group int, alive bool) {
+	if g := onDuty.Load(); g != nil && g.roll != nil {
+		var entry [1]byte
+		if alive {
+			entry[0] = 1
+		}
+		_, _ = g.roll.WriteAt(entry[:], int64(group))
+	}
+}
+
+// keepGuard is the life of the guardian process.
+func keepGuard(mark string) {
+	_ = os.Stdout.Close()
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	roll, _ := os.ReadFile("/proc/self/fd/3")
+	for group, entry := range roll {
+		if entry == 1 && group > 1 {
+			_ = syscall.Kill(-group, syscall.SIGKILL)
+		}
+	}
+	killMarked(mark, func(process) bool { return false })
+}
+
+// Sweep kills the processes that finished children have left behind outside
+// their groups, such as daemons, and returns how many there were. Commands and
+// workers that are still running are spared, with their descendants.
+// Off Linux it does nothing.
+func Sweep() int {
+	if onDuty.Load() == nil {
+		return 0
+	}
+	return killMarked(runMark(), inUse)
+}
+
+// Shutdown kills every process of this run and reaps the guardian. A child
+// started later gets a new guardian. Off Linux it does nothing.
+func Shutdown() {
+	guardianMu.Lock()
+	defer guardianMu.Unlock()
+	g := onDuty.Swap(nil)
+	if g == nil {
+		return
+	}
+	if g.roll != nil {
+		defer func() { _ = g.roll.Close() }()
+	}
+	if g.cmd == nil || g.lifeline.Close() != nil || g.cmd.Wait() != nil {
+		killMarked(runMark(), func(process) bool { return false })
+	}
+}
+
+// inUse reports whether p belongs to a child that Assay has not yet reaped.
+// The first process of a container adopts orphans, so there it cannot tell.
+func inUse(p process) bool {
+	self := os.Getpid()
+	for ok := self != 1; ok; p, ok = readProcess(p.parent) {
+		if leader, _ := readProcess(p.group); p.parent == self || (leader.parent == self && leader.pid != self) {
+			return true
+		}
+	}
+	return false
+}
+
+// killMarked kills the processes with mark in their environment, until none is
+// left or a second has passed, and counts them. It reads the environment of
+// none that is older than the caller.
+func killMarked(mark string, spare func(process) bool) int {
+	self, _ := readProcess(os.Getpid())
+	entry, killed := []byte(mark+"="), map[int]bool{}
+	for began := time.Now(); time.Since(began) < time.Second; time.Sleep(time.Millisecond) {
+		again := false
+		for _, pid := range listPIDs() {
+			p, ok := readProcess(pid)
+			if !ok || p.started < self.started || p.dying() {
+				continue
+			}
+			env, err := os.ReadFile(procPath(pid, "environ"))
+			if bytes.Contains(env, entry) && !spare(p) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+				killed[pid], again = true, true
+			}
+			// In the middle of exec a process has no environment yet.
+			if err == nil && len(env) == 0 && p.group != 0 && p.state != 'S' && time.Since(began) < settleTime {
+				again = true
+			}
+		}
+		if !again {
+			break
+		}
+	}
+	return len(killed)
+}

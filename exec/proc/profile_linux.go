@@ -1,0 +1,74 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A profiler is a method that measures memory.
+type profiler interface {
+	method
+	// end waits for the profiler's own work to stop and returns its findings.
+	end() Usage
+}
+
+func (c *command) profile(ctx context.Context, lim Limits) (Outcome, Usage, error) {
+	outcome, usage, err := c.profileWith(ctx, lim, newTracer())
+	if errors.Is(err, errNoTrace) {
+		outcome, usage, err = c.profileWith(ctx, lim, newLauncher())
+	}
+	if errors.Is(err, errNoLauncher) {
+		usage = Usage{Unavailable: "ptrace was refused and the launcher did not run"}
+		outcome, err = c.run(ctx, lim, nil)
+	}
+	if err == nil && lim.Memory > 0 && usage.Peak > max(lim.Memory, usage.Floor) {
+		return Outcome{}, usage, overMemory(lim, usage.Peak)
+	}
+	return outcome, usage, err
+}
+
+func (c *command) profileWith(ctx context.Context, lim Limits, p profiler) (Outcome, Usage, error) {
+	j := job{lim: lim, method: p, measured: firstStep}
+	outcome, err := j.run(ctx, c, nil)
+	return outcome, p.end(), err
+}
+
+// watch samples the group until stop is called. Where the kernel will not
+// reset a mark, what it reads now is the floor.
+func (g *group) watch() (stop func() Usage) {
+	var floor int64
+	for pid, f := range g.footprints() {
+		if !resetMark(pid) {
+			floor = max(floor, f.mark)
+		}
+	}
+	l := newLedger()
+	l.record(g.footprints())
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for looked := time.Now(); ; {
+			// The runtime's timers do not wake an idle process within a millisecond.
+			_ = unix.Nanosleep(new(unix.NsecToTimespec(int64(l.pause(looked)))), nil)
+			select {
+			case <-stopping:
+				return
+			default:
+			}
+			looked = time.Now()
+			l.record(g.footprints())
+		}
+	}()
+	return sync.OnceValue(func() Usage {
+		close(stopping)
+		<-stopped
+		l.record(g.footprints())
+		usage := l.usage()
+		usage.Floor = floor
+		return usage
+	})
+}

@@ -1,0 +1,210 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A method is a way to start a command and keep an eye on its memory.
+type method interface {
+	// start returns the child's pid and a descriptor, the caller's to close,
+	// that is readable once the child has exited.
+	start(c *command, attr *syscall.ProcAttr) (pid, exited int, err error)
+	// measure returns the bytes to hold against limit, and when to ask again.
+	measure(g *group, limit int64) (int64, time.Duration)
+	// reap waits for the child.
+	reap(pid int) (syscall.WaitStatus, error)
+}
+
+// direct is the method that leaves a child undisturbed.
+type direct struct{}
+
+func (direct) start(c *command, attr *syscall.ProcAttr) (pid, exited int, err error) {
+	if pid, err = syscall.ForkExec(c.path, c.argv, attr); err != nil {
+		return 0, 0, err
+	}
+	if exited, err = exitDescriptor(pid); err != nil {
+		_ = syscall.Kill(-pid, syscall.SIGKILL)
+		_, _ = direct{}.reap(pid)
+	}
+	return pid, exited, err
+}
+
+func (direct) measure(g *group, limit int64) (int64, time.Duration) {
+	return g.rssAbove(limit), memoryPeriod
+}
+
+func (direct) reap(pid int) (status syscall.WaitStatus, err error) {
+	for {
+		if _, err = syscall.Wait4(pid, &status, 0, nil); !errors.Is(err, syscall.EINTR) {
+			return status, os.NewSyscallError("wait4", err)
+		}
+	}
+}
+
+// pidfdOpen is a variable so that tests can refuse it.
+var pidfdOpen = unix.PidfdOpen
+
+// exitDescriptor returns a pidfd or, before Linux 5.3, a pipe that closes when
+// the child exits.
+func exitDescriptor(pid int) (int, error) {
+	if fd, err := pidfdOpen(pid, 0); err == nil {
+		return fd, nil
+	}
+	p, err := newPipe()
+	if err != nil {
+		return 0, err
+	}
+	go func() {
+		var info unix.Siginfo
+		for errors.Is(unix.Waitid(unix.P_PID, pid, &info, unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+		}
+		closeAll(p.w)
+	}()
+	return p.r, nil
+}
+
+// A job is one run of a command. One thread starts the child and then sleeps
+// in ppoll on its exit and its output, so nothing stands between the child's
+// exit and the second reading of the clock but the kernel's wake-up.
+type job struct {
+	lim      Limits
+	method   method
+	measured time.Duration // when memory is next due, from began; 0 for never
+	streams  *streams
+	group    *group
+	began    time.Time
+	elapsed  time.Duration
+}
+
+func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcome, error) {
+	j := job{lim: lim, method: direct{}}
+	if lim.Memory > 0 {
+		j.measured = memoryPeriod
+	}
+	return j.run(ctx, c, stdout)
+}
+
+func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, error) {
+	if err := ctx.Err(); err != nil {
+		return Outcome{}, err
+	}
+	guard()
+	var err error
+	if j.streams, err = openStreams(c.stdin, stdout, j.lim); err != nil {
+		return Outcome{}, err
+	}
+	defer j.streams.close()
+	attr := &syscall.ProcAttr{Dir: c.dir, Env: c.env, Files: j.streams.childEnds(), Sys: groupAttr()}
+
+	runtime.LockOSThread() // the child is killed if the thread that started it ends
+	defer runtime.UnlockOSThread()
+	var pid, exited int
+	if err := whileBusy(func() (err error) {
+		j.began = time.Now()
+		pid, exited, err = j.method.start(c, attr)
+		return err
+	}); err != nil {
+		return Outcome{}, c.startError(err)
+	}
+	defer closeAll(exited)
+	j.group = newGroup(pid)
+	defer context.AfterFunc(ctx, j.group.kill)()
+
+	if err := j.finish(ctx, c, j.await(exited)); err != nil {
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			failure.Stderr = j.streams.stderr.String()
+		}
+		return Outcome{}, err
+	}
+	return Outcome{Elapsed: j.elapsed, OutputBytes: j.streams.written}, nil
+}
+
+// await returns nil when the child exits, or the reason to end it.
+func (j *job) await(exited int) error {
+	fds := [...]unix.PollFd{
+		{Fd: int32(exited), Events: unix.POLLIN},
+		{Fd: int32(j.streams.out.r), Events: unix.POLLIN},
+		{Fd: int32(j.streams.err.r), Events: unix.POLLIN},
+	}
+	for {
+		_, err := unix.Ppoll(fds[:], j.patience(), nil)
+		j.elapsed = time.Since(j.began)
+		switch {
+		case errors.Is(err, unix.EINTR):
+			continue
+		case err != nil:
+			return os.NewSyscallError("ppoll", err)
+		case j.lim.Timeout > 0 && j.elapsed > j.lim.Timeout:
+			return timedOut(j.lim)
+		case fds[0].Revents != 0:
+			return nil
+		}
+		if fds[2].Revents != 0 {
+			j.streams.readStderr()
+		}
+		if fds[1].Revents != 0 {
+			if err := j.streams.readStdout(); err != nil {
+				return err
+			}
+		}
+		if j.measured > 0 && j.elapsed >= j.measured {
+			rss, pause := j.method.measure(j.group, j.lim.Memory)
+			if j.lim.Memory > 0 && rss > j.lim.Memory {
+				return overMemory(j.lim, rss)
+			}
+			j.measured = time.Since(j.began) + pause
+		}
+	}
+}
+
+// patience returns the time until a limit is next due, or nil for none.
+func (j *job) patience() *unix.Timespec {
+	due := j.measured
+	if j.lim.Timeout > 0 && (due == 0 || j.lim.Timeout < due) {
+		due = j.lim.Timeout
+	}
+	if due == 0 {
+		return nil
+	}
+	return new(unix.NsecToTimespec(int64(max(0, due-time.Since(j.began)))))
+}
+
+// finish leaves nothing of the child's group and returns the run's error.
+// reason is why the child must be ended, or nil if it has exited.
+func (j *job) finish(ctx context.Context, c *command, reason error) error {
+	if reason != nil {
+		j.group.kill()
+	}
+	status, waitErr := j.method.reap(j.group.pid)
+	var leftover string
+	if reason == nil && status == 0 {
+		leftover = j.group.leftover()
+	}
+	j.group.release()
+	j.streams.readStderr()
+	if reason == nil {
+		reason = j.streams.readStdout()
+	}
+	switch err := interruption(ctx, status); {
+	case err != nil:
+		return err
+	case reason != nil:
+		return reason
+	case waitErr != nil:
+		return c.startError(waitErr)
+	case status != 0:
+		return crashed(status)
+	case leftover != "":
+		return &Failure{Cause: Leftover, Message: fmt.Sprintf("left a process running (%s)", leftover), ExitCode: new(0)}
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+//go:build !linux
+
+package proc
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+const noMemory = "memory is not measured on " + runtime.GOOS
+
+// A sink counts a command's output and stops the command on a fault.
+type sink struct {
+	stdout  io.Writer // nil discards
+	lim     Limits
+	written int64
+	stop    context.CancelCauseFunc
+}
+
+func (s *sink) Write(p []byte) (n int, err error) {
+	n = len(p)
+	if s.written += int64(n); s.lim.Output > 0 && s.written > s.lim.Output {
+		n, err = 0, flooded(s.lim)
+	} else if s.stdout != nil {
+		n, err = s.stdout.Write(p)
+	}
+	if err != nil {
+		s.stop(err)
+	}
+	return n, err
+}
+
+func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcome, error) {
+	if err := ctx.Err(); err != nil {
+		return Outcome{}, err
+	}
+	stdin, err := os.Open(c.stdin)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer closeFiles(stdin)
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	out, stderr := &sink{stdout: stdout, lim: lim, stop: stop}, new(tail)
+	cmd := c.cmd()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, out, stderr, pipeGrace
+
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		return Outcome{}, c.startError(err)
+	}
+	g := newGroup(cmd.Process.Pid)
+	defer context.AfterFunc(running, g.kill)()
+	if lim.Timeout > 0 {
+		defer time.AfterFunc(lim.Timeout, func() { stop(timedOut(lim)) }).Stop()
+	}
+	err = cmd.Wait()
+	elapsed := time.Since(began)
+	g.release()
+
+	if err = explain(ctx, cmd, context.Cause(running), err); err == nil {
+		return Outcome{Elapsed: elapsed, OutputBytes: out.written}, nil
+	}
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		failure.Stderr = stderr.String()
+	}
+	return Outcome{}, err
+}
+
+// explain returns the error of a run, given why it was ended, if it was.
+func explain(ctx context.Context, cmd *exec.Cmd, reason, waitErr error) error {
+	if cmd.ProcessState == nil {
+		return waitErr
+	}
+	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	switch err := interruption(ctx, status); {
+	case err != nil:
+		return err
+	case reason != nil:
+		return reason
+	case !cmd.ProcessState.Success():
+		return crashed(status)
+	case errors.Is(waitErr, exec.ErrWaitDelay):
+		return &Failure{Cause: Leftover, Message: "left a process running", ExitCode: new(0)}
+	}
+	return waitErr
+}
+
+func (c *command) profile(ctx context.Context, lim Limits) (Outcome, Usage, error) {
+	outcome, err := c.run(ctx, lim, nil)
+	return outcome, Usage{Unavailable: noMemory}, err
+}
+
+func (*group) rss() int64           { return 0 }
+func (*group) rssAbove(int64) int64 { return 0 }
+
+func (*group) watch() func() Usage {
+	return func() Usage { return Usage{Unavailable: noMemory} }
+}
+
+func enlarge(uintptr) {}
+func guard()          {}
+
+// Sweep finds stray processes only on Linux, and returns 0 here.
+func Sweep() int { return 0 }
+
+// Shutdown has work to do only on Linux.
+func Shutdown() {}
