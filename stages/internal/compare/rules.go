@@ -1,0 +1,75 @@
+package compare
+
+import (
+	"math"
+
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+// Rules are the thresholds of a verdict.
+type Rules struct {
+	Alpha         float64
+	MinEffect     float64 // least rank-biserial, of the units that are tested
+	MinDifference float64 // 0.01: the slower must take 1% longer
+}
+
+// Settled reports whether a pair's rounds so far give a verdict other than
+// undecided, as one of family tests. Each log ratio is a round's [LogRatio].
+// It corrects by Bonferroni, so a compare stage with the same rules and family
+// agrees whichever correction it uses. Ask only where [stats.IsLook] holds.
+func Settled(logRatios []float64, rules Rules, family int) bool {
+	e := paired(logRatios, rules.Alpha, true)
+	return rules.verdict(e, min(1, e.p*float64(max(family, 1)))) != result.Undecided
+}
+
+// LogRatio returns log(b/a) for two times in nanoseconds. It is finite even
+// when a clock read zero.
+func LogRatio(a, b float64) float64 { return logTime(b) - logTime(a) }
+
+// leastTime, in nanoseconds, stands in for a time of zero.
+const leastTime = 1e-6
+
+func logTime(ns float64) float64 { return math.Log(max(ns, leastTime)) }
+
+// evidence is what a test says about a pair. A positive shift or effect means
+// that b takes longer.
+type evidence struct {
+	shift  stats.Estimate // of the log ratio
+	effect float64
+	p      float64
+}
+
+// paired tests the log ratios of rounds.
+func paired(logRatios []float64, alpha float64, sequential bool) evidence {
+	weight := 1.0
+	if sequential {
+		weight = stats.LookWeight(len(logRatios))
+	}
+	test := stats.Wilcoxon(logRatios)
+	return evidence{stats.PairedShift(logRatios, alpha*weight), test.Effect, min(1, test.P/weight)}
+}
+
+// unpaired tests two independent samples of log times.
+func unpaired(a, b []float64, alpha float64) evidence {
+	test := stats.MannWhitney(a, b)
+	return evidence{stats.Shift(a, b, alpha), test.Effect, test.P}
+}
+
+func (r Rules) verdict(e evidence, adjustedP float64) string {
+	// The slack keeps a ratio of exactly 101/100 on the line, not beside it.
+	const slack = 1e-12
+	margin := math.Log1p(r.MinDifference)
+	if adjustedP < r.Alpha && math.Abs(e.effect) >= r.MinEffect && math.Abs(e.shift.Value) >= margin-slack {
+		switch {
+		case e.effect > 0 && e.shift.Value > 0:
+			return result.AFaster
+		case e.effect < 0 && e.shift.Value < 0:
+			return result.BFaster
+		}
+	}
+	if -margin <= e.shift.Low && e.shift.High <= margin {
+		return result.Equivalent
+	}
+	return result.Undecided
+}

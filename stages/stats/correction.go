@@ -1,0 +1,32 @@
+package stats
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Holm returns p-values adjusted by Holm's step-down method, in the order given.
+// None exceeds Bonferroni's.
+func Holm(p []float64) []float64 {
+	order := make([]int, len(p))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(p[i], p[j]) })
+	adjusted := make([]float64, len(p))
+	highest := 0.0
+	for place, i := range order {
+		highest = max(highest, min(1, p[i]*float64(len(p)-place)))
+		adjusted[i] = highest
+	}
+	return adjusted
+}
+
+// Bonferroni returns each p-value times their number, at most 1.
+func Bonferroni(p []float64) []float64 {
+	adjusted := make([]float64, len(p))
+	for i := range p {
+		adjusted[i] = min(1, p[i]*float64(len(p)))
+	}
+	return adjusted
+}
