@@ -62,10 +62,14 @@ func (g *group) kill() {
 	g.signal(syscall.SIGKILL)
 }
 
-// release ends what remains once the leader has been reaped.
+// release ends what remains once the leader has been reaped, and waits for it
+// to go, unless it is stuck in the kernel.
 func (g *group) release() {
 	if g.signal(0) {
 		g.kill()
+		for began := time.Now(); g.anyAlive() && time.Since(began) < starveTime; {
+			time.Sleep(time.Millisecond)
+		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -95,6 +96,7 @@ func enrol(group int, alive bool) {
 
 // keepGuard is the life of the guardian process.
 func keepGuard(mark string) {
+	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM) // meant for Assay
 	_ = os.Stdout.Close()
 	_, _ = io.Copy(io.Discard, os.Stdin)
 	roll, _ := os.ReadFile("/proc/self/fd/3")

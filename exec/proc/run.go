@@ -71,6 +71,8 @@ func (t *Timer) Close() {}
 // The limits of the method:
 //   - A mark is lost at exec, so growth in the last 2 ms before it may be too.
 //   - Processes that peak together within 2 ms may read less than their sum.
+//   - In a tree of several processes a mark is reset once it has been read, so
+//     a program that asks for its own peak may be told less.
 //   - A traced program cannot be stopped by a signal, gain privileges or use
 //     ptrace itself, as a leak sanitizer does.
 //
