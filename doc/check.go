@@ -114,8 +114,20 @@ func checkList[T comparable](d *decoder, key string, n *node, values []T, valid 
 	}
 }
 
-// check also brings the date to its one spelling.
+// check also brings the date and a usual status to their one spelling.
 func (a *ADR) check(d *decoder, table *node) {
+	for _, usual := range []string{"proposed", "accepted", "rejected", "deprecated", "superseded"} {
+		if strings.EqualFold(strings.TrimSpace(a.Status), usual) {
+			a.Status = usual
+		}
+	}
+	if n := table.get("deciders"); n != nil && len(a.Deciders) > 0 {
+		checkList(d, "adr.deciders", n, a.Deciders, isLabel, "a name on one line")
+	}
+	if n := table.get("supersedes"); n != nil && len(a.Supersedes) > 0 {
+		isRecord := func(s string) bool { return isLabel(s) && s[0] != '-' }
+		checkList(d, "adr.supersedes", n, a.Supersedes, isRecord, "a record's number or file name")
+	}
 	if n := table.get("status"); n != nil && !isLabel(a.Status) {
 		d.mismatch(n, slot{key: "adr.status"}, `a status on one line, such as "accepted"`)
 	}

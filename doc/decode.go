@@ -175,8 +175,7 @@ func (d *decoder) unknown(n *node, key, table string, known []string) {
 	case slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, key) }):
 		hint = "keys are case-sensitive: " + hint
 	case table != "" && n.set == "" && (key == "from" || key == "caption" || configFields().named(key) != nil):
-		hint += ", or move it above the block's first [table] line"
-		hint = strings.Replace(hint, "?, or", "? Or", 1)
+		hint = "move it above the block's first [table] line, or " + choices(known)
 	}
 	if table != "" {
 		table = " in " + table

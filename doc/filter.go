@@ -81,7 +81,7 @@ func rounded(decimals int) filter {
 			x = math.Round(x*scale) / scale
 		}
 		if x == 0 {
-			x = 0
+			x = math.Abs(x)
 		}
 		return strconv.FormatFloat(x, 'f', decimals, 64)
 	}

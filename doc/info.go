@@ -162,7 +162,7 @@ func nearMiss(words []word) info {
 func infoTerms(words []word) []word {
 	var terms []word
 	for _, w := range words {
-		if strings.Contains(strings.Trim(w.key, "{}."), ".") {
+		if isFileName(w.key) {
 			continue
 		}
 		keys := strings.FieldsFunc(w.key, func(r rune) bool { return !unicode.IsLetter(r) })
@@ -174,6 +174,11 @@ func infoTerms(words []word) []word {
 		}
 	}
 	return terms
+}
+
+func isFileName(key string) bool {
+	stem, extension, dotted := strings.Cut(strings.Trim(key, "{}."), ".")
+	return dotted && stem != "toml" && (stem != "stage" || extension == "toml")
 }
 
 // isUsualKind serves only to notice "toml verify"; any kind parses.

@@ -86,7 +86,7 @@ func (n *node) markSet(set string) {
 // bare string from --set, what lies between its commas. Such a string may be
 // in brackets, since a shell turns ["a","b"] into [a,b].
 func (n *node) split() []*node {
-	if n.kind != kindString || n.raw == "" || n.raw != n.text {
+	if n.kind != kindString || n.set == "" || n.raw != n.text {
 		return []*node{n}
 	}
 	list := n.raw

@@ -15,12 +15,12 @@ const maxRef = 1000
 // prose finds the refs in a block, and reports whether it is within the limits.
 func (p *reader) prose(n ast.Node) bool {
 	lines := n.Lines().Sliced(0, n.Lines().Len())
-	rows := len(lines)
-	if slices.ContainsFunc(lines, p.isTableRule) {
-		rows = 1 // markup ends with a table's row
+	size := len(lines)
+	if rule := slices.IndexFunc(lines, p.isTableRule); rule > 0 {
+		size = rule // from a table's head on, markup ends with each row
 	}
-	for run := range slices.Chunk(lines, rows) {
-		s := scanner{reader: p, start: run[0].Start, text: p.join(run)}
+	for ; len(lines) > 0; lines, size = lines[size:], 1 {
+		s := scanner{reader: p, start: lines[0].Start, text: p.join(lines[:size])}
 		if !s.scan() {
 			return false
 		}
@@ -53,6 +53,10 @@ type scanner struct {
 	marks    int
 	brackets int // open [
 	targets  int // open ](, and ( within those
+
+	// What a failed search has shown about the rest, so that none is repeated.
+	lastRun     map[int]int // offset of the last run of backticks of each length
+	openComment bool
 }
 
 func (s *scanner) scan() bool {
@@ -82,14 +86,16 @@ func (s *scanner) step(i int) int {
 		}
 	case '`':
 		s.marks++
-		return i + codeSpan(rest)
+		return s.codeSpan(i)
 	case '*', '_', '~':
 		s.marks++
 		return i + runLength(rest)
 	case '<':
 		s.marks++
-		if strings.HasPrefix(rest, "<!--") {
-			return i + max(1, strings.Index(rest, "-->"))
+		if !s.openComment && strings.HasPrefix(rest, "<!--") {
+			end := strings.Index(rest, "-->")
+			s.openComment = end < 0
+			return i + max(1, end)
 		}
 	case '[':
 		s.marks++
@@ -108,16 +114,22 @@ func (s *scanner) step(i int) int {
 
 func runLength(s string) int { return len(s) - len(strings.TrimLeft(s, s[:1])) }
 
-// codeSpan returns the length of the code span that s begins with, or of its
+// codeSpan returns the offset after the code span at start, or after its
 // backticks if no equal run closes them.
-func codeSpan(s string) int {
-	open := runLength(s)
-	for i := open; ; {
-		gap := strings.IndexByte(s[i:], '`')
+func (s *scanner) codeSpan(start int) int {
+	open := runLength(s.text[start:])
+	if s.lastRun != nil && s.lastRun[open] <= start {
+		return start + open
+	}
+	seen := map[int]int{}
+	for i := start + open; ; {
+		gap := strings.IndexByte(s.text[i:], '`')
 		if gap < 0 {
-			return open
+			s.lastRun = seen
+			return start + open
 		}
-		run := runLength(s[i+gap:])
+		run := runLength(s.text[i+gap:])
+		seen[run] = i + gap
 		if i += gap + run; run == open {
 			return i
 		}
