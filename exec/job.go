@@ -20,6 +20,8 @@ type Job struct {
 	Step    *Step
 	Cache   *cache.Cache // nil in a replay
 	Meter   *progress.Meter
+	// Recorded is, in a replay, the parts of the key that the report holds.
+	Recorded []Part
 
 	run   *run
 	force bool

@@ -67,6 +67,7 @@ func restore(result *Result, records []Record, withFiles bool) error {
 	if !withFiles {
 		return nil
 	}
+	result.Job.Recorded = record.Parts
 	key, err := result.Job.key()
 	if err != nil {
 		result.Why = []string{err.Error()}

@@ -1,0 +1,129 @@
+package deps
+
+import (
+	"maps"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+)
+
+// topic files the cache's notes of what each line writes.
+const topic = "written"
+
+// A change is what a line did to one file.
+type change struct {
+	Before content `json:"before"` // as it stood in the key
+	Left   string  `json:"left"`   // the digest afterwards; "" if it was removed
+}
+
+// changes are a line's changes by path.
+type changes map[string]change
+
+// noteName leaves out the study's folder, which may move.
+func (q query) noteName(job *exec.Job) string { return job.Study.Name + "\n" + q.line }
+
+// written returns what the line is known to write. A replay needs no cache,
+// but reads the notes of one that happens to be there.
+func (q query) written(job *exec.Job) changes {
+	c, err := cacheOf(job)
+	if err != nil {
+		return nil
+	}
+	return cache.ReadNote[changes](c, topic, q.noteName(job))
+}
+
+func cacheOf(job *exec.Job) (*cache.Cache, error) {
+	if job.Replaying() {
+		return cache.Open(job.Study.Dir)
+	}
+	return job.Cache, nil
+}
+
+// undo returns the files as they were before the line wrote to them. One that
+// has been edited since stays as it is.
+func (w changes) undo(files map[string]content) map[string]content {
+	files = maps.Clone(files)
+	for path, c := range w {
+		switch now, exists := files[path]; {
+		case exists && now.Digest != c.Left:
+		case c.Before.Digest == "":
+			delete(files, path)
+		default:
+			files[path] = c.Before
+		}
+	}
+	return files
+}
+
+// matches reports whether a file that the line changed stands in for a glob.
+func (w changes) matches(pattern string) bool {
+	for path, c := range w {
+		if ok, _ := doublestar.Match(pattern, path); ok && c.Before.Digest != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// Watch does work that runs the lines, and notes which of their files it
+// wrote, so that Find does not take those for changed inputs. It covers all
+// that Find has been asked in this run about the lines and what they build.
+func Watch(job *exec.Job, work func() error, lines ...string) error {
+	if job.Replaying() {
+		return work()
+	}
+	queries := stateOf(job).concerning(lines)
+	before := make([]*search, len(queries))
+	for i, q := range queries {
+		var err error
+		if before[i], err = q.search(job); err != nil {
+			return err
+		}
+	}
+	err := work()
+	for i, q := range queries {
+		// Without its note a line runs once more, which is no reason to fail.
+		if err := q.note(job, before[i].files); err != nil {
+			job.Meter.Detail(err.Error())
+		}
+	}
+	return err
+}
+
+func (q query) note(job *exec.Job, before map[string]content) error {
+	state := stateOf(job)
+	state.noting.Lock()
+	defer state.noting.Unlock()
+	s, err := q.search(job)
+	if err != nil {
+		return err
+	}
+	old := q.written(job)
+	inKey, next := old.undo(before), changes{}
+	maps.Copy(next, old)
+	for _, files := range []map[string]content{before, s.files} {
+		for path := range files {
+			was, now := before[path], s.files[path]
+			if was.Digest == now.Digest {
+				continue
+			}
+			// Code that changes during a run was more likely saved by a person,
+			// and so was a new file that such code brings in.
+			if isCode(path, was) && was.Digest != "" && was.Digest != old[path].Left || s.followed[path] && !q.builds() {
+				delete(next, path)
+				continue
+			}
+			next[path] = change{Before: inKey[path], Left: now.Digest}
+		}
+	}
+	if maps.Equal(old, next) {
+		return nil
+	}
+	return cache.WriteNote(job.Cache, topic, q.noteName(job), next)
+}
+
+func (q query) builds() bool { return q.Build || len(q.Built) > 0 }
+
+func isCode(path string, c content) bool { return c.Shebang != "" || isSource(path) }
