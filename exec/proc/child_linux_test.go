@@ -131,13 +131,13 @@ func shellIn(dir, script string) Spec {
 	return spec
 }
 
-func wantFailure(t *testing.T, err error, cause Cause, message string) *Failure {
+func wantFailure(t *testing.T, err error, cause Cause, message string) Failure {
 	t.Helper()
 	failure, ok := errors.AsType[*Failure](err)
 	if !ok || failure.Cause != cause || !strings.Contains(failure.Message, message) {
 		t.Fatalf("got %#v, want a %s failure with %q", err, cause, message)
 	}
-	return failure
+	return *failure
 }
 
 func eventually(t *testing.T, what string, holds func() bool) {

@@ -1,6 +1,13 @@
 // Package proc runs, times and watches child processes, and sees to it that
 // none outlives Assay.
 //
+// Run, Timer and Profile run a command to its end; a Worker stays to answer
+// requests. Every child leads a process group and carries a mark in its
+// environment. On Linux the first child also starts a guardian process, which
+// kills all such groups and marked processes when Assay ends, however it ends;
+// Shutdown does that in good order. Elsewhere children are started with
+// os/exec, memory is not measured, and nothing guards against Assay's death.
+//
 // The package is Assay's own; its API may change in any release.
 package proc
 

@@ -18,6 +18,10 @@ const memoryPeriod = 10 * time.Millisecond
 // leaves a process running in its group. Once ctx is cancelled the command's
 // tree is killed and the error is ctx's, however the command ended.
 //
+// A process that ends by itself within 20 ms of the command is no leftover, nor
+// is a daemon that has left the group: that is for Sweep. A memory limit is
+// checked every 10 ms, so a shorter spike shows only in Profile.
+//
 // Off Linux there is no memory limit, and a leftover is noticed only if it
 // holds stdout or stderr open.
 func Run(ctx context.Context, spec Spec, lim Limits, stdout io.Writer) (Outcome, error) {
