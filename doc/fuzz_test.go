@@ -38,7 +38,7 @@ func FuzzParse(f *testing.F) {
 		spans := s.Hidden
 		for _, stage := range s.Stages {
 			spans = append(spans, stage.Span)
-			stage.Decode(new(settings), []string{"sizes"})
+			_, _ = stage.Decode(new(settings), []string{"sizes"})
 		}
 		for _, r := range s.Refs {
 			spans = append(spans, r.Span)

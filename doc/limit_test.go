@@ -70,7 +70,7 @@ func BenchmarkParse(b *testing.B) {
 	data := []byte(ticks(whole + manyCases(20) + strings.Repeat("\nSome *prose* with ´code´, a [link](x) and\na value, {{ pick.winner }}, in a paragraph.\n", 210)))
 	b.Run("assay", func(b *testing.B) {
 		for b.Loop() {
-			Parse("s.md", data, nil)
+			_, _ = Parse("s.md", data, nil)
 		}
 	})
 	b.Run("goldmark", func(b *testing.B) {
@@ -90,7 +90,7 @@ func BenchmarkTables(b *testing.B) {
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {
 				study, _ := Parse("s.md", data, nil)
-				study.Stages[0].Decode(new(settings), nil)
+				_, _ = study.Stages[0].Decode(new(settings), nil)
 			}
 		})
 	}

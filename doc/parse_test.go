@@ -252,6 +252,17 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestManualExampleParses(t *testing.T) {
+	page, err := os.ReadFile("manual/study.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, IsStudy(page), false)
+	_, example, _ := strings.Cut(string(page), "````markdown")
+	example, _, _ = strings.Cut(example, "````")
+	wantEqual(t, len(mustParse(t, example).Stages), 5)
+}
+
 func TestSuggest(t *testing.T) {
 	known := []string{"sizes", "seed", "gc"}
 	for word, want := range map[string]string{

@@ -198,16 +198,16 @@ func (r Ref) descend(value json.RawMessage, step int) (json.RawMessage, error) {
 // format spells a value that is not a list.
 func (r Ref) format(value json.RawMessage) (string, error) {
 	text := strings.TrimSpace(string(value))
-	switch b := firstByte(value); {
-	case b == 'n':
+	switch firstByte(value) {
+	case 'n':
 		return "none", nil
-	case b == '{':
+	case '{':
 		var table map[string]json.RawMessage
 		if err := json.Unmarshal(value, &table); err != nil {
 			return "", r.errorf("%v", err)
 		}
 		return "", r.needsField(slices.Sorted(maps.Keys(table)))
-	case b == '"' || b == 0:
+	case '"', 0:
 		if err := json.Unmarshal(value, &text); err != nil {
 			return "", r.errorf("%v", err)
 		}
