@@ -1,0 +1,68 @@
+package goworker
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+)
+
+// functions holds what is called outside the timed part, through reflection.
+var functions = map[string]reflect.Value{}
+
+// Register makes a function known by the name that the study gives it.
+func Register[F any](name string, f F) { functions[name] = reflect.ValueOf(f) }
+
+var errorType = reflect.TypeFor[error]()
+
+// invoke calls f and returns its first result, and its last if that is an error.
+func invoke(f reflect.Value, args ...reflect.Value) (reflect.Value, error) {
+	out := f.Call(args)
+	if last := out[len(out)-1]; last.Type() == errorType && !last.IsNil() {
+		return out[0], last.Interface().(error)
+	}
+	return out[0], nil
+}
+
+// apply calls a function on copies of the data, each as the type that it takes.
+func apply(name string, data ...datum) (reflect.Value, error) {
+	f := functions[name]
+	args := make([]reflect.Value, len(data))
+	for i, d := range data {
+		v, err := d.as(f.Type().In(i))
+		if err != nil {
+			return v, fault(fmt.Sprintf("argument %d of %s: %v", i+1, name, err))
+		}
+		args[i] = clone(v)
+	}
+	return invoke(f, args...)
+}
+
+// fits checks that a function has the signature of its role.
+func fits(req request) error {
+	f := functions[req.Func]
+	if f.Kind() != reflect.Func {
+		return fault(req.Func + " is not a function")
+	}
+	t := f.Type()
+	gives := t.NumOut() == 1 || t.NumOut() == 2 && t.Out(1) == errorType
+	var ok bool
+	var want string
+	switch req.Role {
+	case "generator":
+		want = "func(n int, distribution string, r *rand.Rand) In, with math/rand/v2"
+		ok = gives && t.NumIn() == 3 && t.In(0) == reflect.TypeFor[int]() &&
+			t.In(1) == reflect.TypeFor[string]() && t.In(2) == reflect.TypeFor[*rand.Rand]()
+	case "setup":
+		want, ok = "func(In) State", gives && (t.NumIn() == 1 || t.NumIn() == 2)
+	case "decode":
+		want, ok = "func(Out) Answer", gives && t.NumIn() == 1
+	case "property":
+		want, ok = "func(in In, out Out) error", t.NumIn() == 2 && t.NumOut() == 1 && t.Out(0) == errorType
+	case "quality":
+		want, ok = "func(want, got Out) float64", gives && t.NumIn() == 2 && t.Out(0).Kind() == reflect.Float64
+	}
+	if !ok || t.IsVariadic() {
+		return fault(fmt.Sprintf("%s is a %s; write the %s as %s", req.Func, t, req.Role, want))
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package goworker
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"time"
+)
+
+// A candidate is a Slot with its types forgotten.
+type candidate interface {
+	prepare(input datum, req request, rep *reply) error
+	setup(rep *reply) error
+	time(req request, rep *reply) error
+	once(rep *reply) error
+	heap(rep *reply) error
+	spoiled() bool
+	answer() reflect.Value
+}
+
+var candidates = map[string]candidate{}
+
+// A Slot holds the arguments and results of one candidate. Generated code calls
+// the candidate on these fields directly, as a caller of its own would, so no
+// indirection is timed. Out is on the heap, so no call can be dropped.
+type Slot[S, I, P, O any] struct {
+	State  S
+	In     I
+	Params P
+	Out    O
+	Err    error
+
+	repeat func(n int)   // n calls on In
+	each   func(ins []I) // one call on each
+
+	setupFunc  string
+	copies     bool   // it changes its input, so each call gets a copy
+	inputSum   uint64 // of In, before any call
+	inputBytes int
+	gcOff      bool
+	collected  uint64 // bytes allocated up to the last collection
+}
+
+// Bind makes the slot known under the candidate's name.
+func (s *Slot[S, I, P, O]) Bind(name string, repeat func(n int), each func(ins []I)) {
+	s.repeat, s.each = repeat, each
+	candidates[name] = s
+}
+
+func (s *Slot[S, I, P, O]) prepare(input datum, req request, _ *reply) error {
+	in, err := input.as(reflect.TypeFor[I]())
+	if err != nil {
+		return fault(fmt.Sprintf("the input of %s: %v", req.Func, err))
+	}
+	*s = Slot[S, I, P, O]{repeat: s.repeat, each: s.each, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	reflect.ValueOf(&s.In).Elem().Set(in)
+	if len(req.Params) > 0 {
+		if err := decode(req.Params, reflect.ValueOf(&s.Params).Elem()); err != nil {
+			return fault(fmt.Sprintf("the params of %s: %v", req.Func, err))
+		}
+	}
+	s.inputSum, s.inputBytes = fingerprint(reflect.ValueOf(&s.In).Elem())
+	return nil
+}
+
+func (s *Slot[S, I, P, O]) setup(rep *reply) error {
+	f := functions[s.setupFunc]
+	args := []reflect.Value{clone(reflect.ValueOf(&s.In).Elem()), reflect.ValueOf(&s.Params).Elem()}[:f.Type().NumIn()]
+	for i, arg := range args {
+		if !arg.Type().AssignableTo(f.Type().In(i)) {
+			return fault(fmt.Sprintf("%s takes a %s, but its candidate takes a %s", s.setupFunc, f.Type().In(i), arg.Type()))
+		}
+	}
+	if want := reflect.TypeFor[S](); !f.Type().Out(0).AssignableTo(want) {
+		return fault(fmt.Sprintf("%s returns a %s, but its candidate takes a %s first", s.setupFunc, f.Type().Out(0), want))
+	}
+	start := time.Now()
+	state, err := invoke(f, args...)
+	rep.NS = int64(time.Since(start))
+	reflect.ValueOf(&s.State).Elem().Set(state)
+	return err
+}
+
+// The copies for one batch stay within this many bytes, so that they are in the
+// processor's cache as a shared input is.
+const batchBytes = 512 << 10
+
+// batch readies up to n calls and says how many.
+func (s *Slot[S, I, P, O]) batch(n int) (run func(), calls int) {
+	if !s.copies {
+		return func() { s.repeat(n) }, n
+	}
+	ins := make([]I, min(n, max(1, batchBytes/max(1, s.inputBytes))))
+	in, all := reflect.ValueOf(&s.In).Elem(), reflect.ValueOf(ins)
+	for i := range ins {
+		new(copier).into(all.Index(i), in)
+	}
+	return func() { s.each(ins) }, len(ins)
+}
+
+func (s *Slot[S, I, P, O]) time(req request, rep *reply) error {
+	if s.gcOff {
+		s.collectBetweenSamples()
+	}
+	if req.Lead > 0 {
+		run, _ := s.batch(req.Lead)
+		if run(); s.Err != nil {
+			return s.Err
+		}
+	}
+	run, calls := s.batch(req.Calls)
+	s.Out = *new(O)
+	start := time.Now()
+	run()
+	rep.NS, rep.Calls = int64(time.Since(start)), calls
+	return s.Err
+}
+
+func (s *Slot[S, I, P, O]) collectBetweenSamples() {
+	debug.SetGCPercent(-1)
+	if total := totals().TotalAlloc; total-s.collected > 8<<20 {
+		runtime.GC()
+		s.collected = total
+	}
+}
+
+func (s *Slot[S, I, P, O]) spoiled() bool {
+	sum, _ := fingerprint(reflect.ValueOf(&s.In).Elem())
+	return sum != s.inputSum
+}
+
+func (s *Slot[S, I, P, O]) answer() reflect.Value { return reflect.ValueOf(&s.Out).Elem() }

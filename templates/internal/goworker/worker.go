@@ -1,0 +1,87 @@
+package goworker
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"reflect"
+)
+
+// A worker holds one input, one prepared candidate and one answer.
+type worker struct {
+	input, answer datum
+	candidate     candidate
+}
+
+func (w *worker) do(req request, rep *reply) (err error) {
+	switch req.Op {
+	case "fits":
+		return fits(req)
+	case "generate":
+		return w.generate(req)
+	case "load":
+		w.input = datum{kind: req.Kind, data: req.payload}
+	case "give":
+		w.answer = datum{kind: req.Kind, data: req.payload}
+	case "input":
+		rep.Kind, rep.payload, err = w.input.wire()
+	case "answer":
+		rep.Kind, rep.payload, err = w.answer.wire()
+	case "prepare":
+		w.candidate = candidates[req.Func]
+		return w.candidate.prepare(w.input, req, rep)
+	case "setup":
+		return w.candidate.setup(rep)
+	case "time":
+		err = w.candidate.time(req, rep)
+		w.answer = datum{value: w.candidate.answer()}
+	case "spoiled":
+		rep.Spoiled = w.candidate.spoiled()
+	case "collect":
+		collect()
+	case "once":
+		err = w.candidate.once(rep)
+		w.answer = datum{value: w.candidate.answer()}
+	case "heap":
+		return w.candidate.heap(rep)
+	case "decode":
+		w.answer.value, err = apply(req.Func, w.answer)
+	case "check":
+		return w.check(req, rep)
+	case "quality":
+		return w.quality(req, rep)
+	default:
+		return fault("unknown request " + req.Op)
+	}
+	return err
+}
+
+func (w *worker) generate(req request) (err error) {
+	r := rand.New(rand.NewPCG(req.Seed, 0x9e3779b97f4a7c15))
+	w.input = datum{}
+	w.input.value, err = invoke(functions[req.Func], reflect.ValueOf(req.Size), reflect.ValueOf(req.Distribution), reflect.ValueOf(r))
+	return err
+}
+
+func (w *worker) check(req request, rep *reply) error {
+	_, err := apply(req.Func, w.input, w.answer)
+	var f fault
+	if err == nil || errors.As(err, &f) {
+		return err
+	}
+	if rep.Wrong = err.Error(); rep.Wrong == "" {
+		rep.Wrong = "it does not hold"
+	}
+	return nil
+}
+
+func (w *worker) quality(req request, rep *reply) error {
+	v, err := apply(req.Func, datum{kind: req.Kind, data: req.payload}, w.answer)
+	if err != nil {
+		return err
+	}
+	if q := v.Float(); !math.IsNaN(q) && !math.IsInf(q, 0) {
+		rep.Quality = &q
+	}
+	return nil
+}
