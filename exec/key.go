@@ -111,3 +111,14 @@ func (j *Job) key() (*Key, error) {
 	}
 	return key, j.Step.Task.Key(j, key)
 }
+
+// Merge adds all that another key holds.
+func (k *Key) Merge(other *Key) {
+	if k.parts == nil {
+		k.parts = map[Part]bool{}
+	}
+	maps.Copy(k.parts, other.parts)
+	for _, tool := range other.tools {
+		k.Tool(tool)
+	}
+}

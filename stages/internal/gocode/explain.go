@@ -1,0 +1,83 @@
+package gocode
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+)
+
+// A BindError lists the bindings that did not compile, in code that otherwise does.
+type BindError struct {
+	doc.Faults
+	Bindings []int
+}
+
+func (e *BindError) Unwrap() error { return e.Faults }
+
+// explain turns the compiler's messages into faults at the study's lines.
+func (p *Package) explain(job *exec.Job, h Harness, output string) error {
+	var faults doc.Faults
+	bound := new(BindError)
+	last := &faults
+	for line := range strings.Lines(output) {
+		line = strings.TrimRight(line, "\n")
+		position, message, _ := strings.Cut(line, ": ")
+		message = string(p.study.Locate([]byte(message)))
+		_, binding, isBinding := strings.Cut(position, bindPrefix)
+		binding, _, _ = strings.Cut(binding, ":")
+		i, err := strconv.Atoi(binding)
+		at, inSource := p.study.SourceLine(position)
+		switch {
+		case strings.HasPrefix(line, "#") || line == "":
+		case strings.HasPrefix(line, "\t") && len(*last) > 0:
+			(*last)[len(*last)-1].Message += "\n" + string(p.study.Locate([]byte(line)))
+		case inSource:
+			faults, last = append(faults, doc.Fault{File: p.study.Path, Line: at, Message: message}), &faults
+		case isBinding && err == nil && i < len(h.Bindings):
+			last = new(doc.Faults)
+			if b := h.Bindings[i]; !slices.Contains(bound.Bindings, i) {
+				bound.Bindings = append(bound.Bindings, i)
+				bound.Faults = append(bound.Faults, FaultAt(job, b.Func, bindMessage(b, message)))
+			}
+		case strings.Contains(message, "main redeclared"):
+			faults = append(faults, FaultAt(job, "", "a go source block declares func main; remove it, since Assay supplies its own"))
+			last = new(doc.Faults)
+		default:
+			faults, last = append(faults, job.Step.Fault("", "%s", line)), &faults
+		}
+	}
+	if len(faults) > 0 || len(bound.Faults) == 0 {
+		return faults
+	}
+	return bound
+}
+
+func bindMessage(b Binding, compiler string) string {
+	if strings.Contains(compiler, "does not match") || strings.Contains(compiler, "in call to assay") {
+		_, signature, _ := strings.Cut(compiler, "type ")
+		signature, _, _ = strings.Cut(signature, " of ")
+		return fmt.Sprintf("%s is a %s; %s", b.Func, cmp.Or(signature, "function of another kind"), b.Hint)
+	}
+	if strings.HasPrefix(compiler, "undefined: assayImport") {
+		return b.Func + " is not declared in its package"
+	}
+	return b.Func + ": " + compiler
+}
+
+// FaultAt returns a fault at the first line of a stage that names a function,
+// or else at the job's stage.
+func FaultAt(job *exec.Job, function, message string) doc.Fault {
+	for _, stage := range job.Study.Stages {
+		for _, quote := range []string{`"`, `'`} {
+			if before, _, found := strings.Cut(stage.Body, function+quote); found && function != "" {
+				return doc.Fault{File: job.Study.Path, Line: stage.Line + 1 + strings.Count(before, "\n"), Message: message}
+			}
+		}
+	}
+	return job.Step.Fault("", "%s", message)
+}
