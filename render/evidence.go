@@ -1,0 +1,112 @@
+package render
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+)
+
+// marker begins every report and index.
+const marker = "<!-- Written by Assay. Edit the study instead: the next run replaces this file. -->"
+
+// IsGenerated reports whether Assay wrote the report or index that begins with data.
+func IsGenerated(data []byte) bool {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	return bytes.HasPrefix(data[frontMatter(data):], []byte(marker))
+}
+
+// mark puts the marker at the start of a file or, if a user's layout begins
+// with front matter, right after that.
+func mark(file []byte) []byte {
+	at := frontMatter(file)
+	return bytes.Join([][]byte{file[:at], []byte(marker + "\n"), file[at:]}, nil)
+}
+
+// frontMatter returns the length of the YAML block that data begins with, or 0.
+func frontMatter(data []byte) (n int) {
+	for line := range bytes.Lines(data) {
+		switch rule := string(bytes.TrimSpace(line)) == "---"; {
+		case n == 0 && !rule:
+			return 0
+		case n > 0 && rule:
+			return n + len(line)
+		}
+		n += len(line)
+	}
+	return 0
+}
+
+// MaxEvidence is the most bytes of JSON that Evidence unpacks.
+const MaxEvidence = 1 << 30
+
+// evidenceStart opens the link that holds the evidence. A study's text cannot
+// forge it, since its "<" and quotes would be escaped.
+const evidenceStart = `<a data-assay-evidence href="data:application/gzip;base64,`
+
+// evidenceLink returns a link from which a reader can save the evidence, or "".
+func (r *Report) evidenceLink() (string, error) {
+	evidence := r.page.Evidence
+	if len(evidence) == 0 {
+		return "", nil
+	}
+	packed, err := r.remember("gzip 1", evidence, func() ([]byte, error) { return compress(evidence) })
+	name := html.EscapeString(r.page.Study.Name + ".report.json.gz")
+	return evidenceStart + base64.StdEncoding.EncodeToString(packed) + `" download="` + name + `">` + name + "</a>", err
+}
+
+func compress(data []byte) ([]byte, error) {
+	level := gzip.DefaultCompression
+	if len(data) > 2<<20 {
+		level = gzip.BestSpeed
+	}
+	var out bytes.Buffer
+	w, err := gzip.NewWriterLevel(&out, level)
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.Write(data)
+	err = errors.Join(err, w.Close())
+	return out.Bytes(), err
+}
+
+// remember returns what compute makes of input, through the page's Memo if it
+// has one. The recipe names the computation and its version.
+func (r *Report) remember(recipe string, input []byte, compute func() ([]byte, error)) ([]byte, error) {
+	if r.page.Memo == nil {
+		return compute()
+	}
+	h := sha256.New()
+	h.Write([]byte(recipe + "\x00"))
+	h.Write(input)
+	return r.page.Memo(hex.EncodeToString(h.Sum(nil)), compute)
+}
+
+// Evidence returns the JSON that an HTML report carries.
+func Evidence(report []byte) ([]byte, error) {
+	_, rest, found := bytes.Cut(report, []byte(evidenceStart))
+	if !found {
+		return nil, errors.New("the page holds no evidence; give a report that assay run wrote")
+	}
+	if bytes.Contains(rest, []byte(evidenceStart)) {
+		return nil, errors.New("the page holds evidence twice, so it is unclear which counts")
+	}
+	packed, _, _ := bytes.Cut(rest, []byte(`"`))
+	var evidence []byte
+	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(packed)))
+	if err == nil {
+		evidence, err = io.ReadAll(io.LimitReader(unpacked, MaxEvidence+1))
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the page's evidence is damaged: %w", err)
+	case len(evidence) > MaxEvidence:
+		return nil, errors.New("the page's evidence exceeds the limit of 1024MB")
+	}
+	return evidence, nil
+}

@@ -1,0 +1,201 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"html/template"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/render/internal/highlight"
+	"github.com/assay/assay/render/internal/plain"
+	"github.com/assay/assay/render/internal/prose"
+	"github.com/assay/assay/templates"
+)
+
+// htmlData is what an HTML layout is given.
+type htmlData struct {
+	summary
+	CSS      template.CSS
+	Body     template.HTML // the author's text with the exhibits in place
+	Contents []prose.Heading
+	Evidence template.HTML // a link that holds the report's JSON
+}
+
+// parseHTML reads a layout, which may call and redefine the built-in parts.
+func parseHTML(layout string) (*template.Template, error) {
+	t, err := template.New("layout").Funcs(template.FuncMap{"join": strings.Join, "capitalize": capitalize}).Parse(templates.ReportHTML)
+	if err != nil || layout == "" {
+		return t, err
+	}
+	return t.Parse(layout)
+}
+
+var builtinHTML = sync.OnceValues(func() (*template.Template, error) { return parseHTML("") })
+
+// HTML returns the report as one page that asks for nothing else. The layout is
+// the text of an html/template, or "" for the built-in one. Whatever the layout,
+// the page carries the evidence.
+func (r *Report) HTML(layout string) ([]byte, error) {
+	var evidence string
+	var packing errgroup.Group
+	packing.Go(func() (err error) {
+		evidence, err = r.evidenceLink()
+		return err
+	})
+	t, body, err := r.htmlBody(layout)
+	if packErr := packing.Wait(); err == nil {
+		err = packErr
+	}
+	if err != nil {
+		return nil, err
+	}
+	data := htmlData{
+		summary: r.summary(), CSS: template.CSS(templates.ReportCSS + r.palette.CSS()),
+		Body: template.HTML(body), Contents: r.contents(), Evidence: template.HTML(evidence),
+	}
+	out := bytes.NewBuffer(make([]byte, 0, len(body)+len(evidence)+32<<10))
+	if err := t.Execute(out, data); err != nil {
+		return nil, err
+	}
+	if evidence != "" && !bytes.Contains(out.Bytes(), []byte(evidenceStart)) {
+		out.WriteString("<p hidden>" + evidence + "</p>\n")
+	}
+	return mark(out.Bytes()), nil
+}
+
+// contents lists the sections for the margin: the author's top ones, then ours.
+func (r *Report) contents() (sections []prose.Heading) {
+	for _, h := range r.prose.Headings {
+		if h.Level <= 2 {
+			sections = append(sections, h)
+		}
+	}
+	if len(r.page.Consequences) > 0 {
+		sections = append(sections, prose.Heading{Level: 2, ID: consequencesID, Text: "Consequences"})
+	}
+	return append(sections, prose.Heading{Level: 2, ID: provenanceID, Text: "Provenance"})
+}
+
+func (r *Report) htmlBody(layout string) (t *template.Template, body string, err error) {
+	if layout == "" {
+		t, err = builtinHTML()
+	} else {
+		t, err = parseHTML(layout)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	blocks := make([]string, len(r.blocks))
+	for i, b := range r.blocks {
+		if blocks[i], err = r.htmlBlock(t, b); err != nil {
+			return nil, "", err
+		}
+	}
+	body, err = r.prose.HTML(blocks)
+	return t, body, err
+}
+
+// codeView is what the "code" part is given.
+type codeView struct {
+	Title            string
+	Lines            int
+	Settings, Folded bool
+	Code             template.HTML
+}
+
+func (r *Report) htmlBlock(t *template.Template, b block) (string, error) {
+	var out strings.Builder
+	if b.code != "" {
+		view := codeView{b.title, b.lines(), b.settings, b.folded(), template.HTML(highlight.HTML(b.lang, b.code))}
+		if err := t.ExecuteTemplate(&out, "code", view); err != nil {
+			return "", err
+		}
+	}
+	for _, it := range b.items {
+		view, err := r.view(it)
+		if err == nil {
+			err = t.ExecuteTemplate(&out, "exhibit", view)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return out.String(), nil
+}
+
+// exhibitView is what the "exhibit" part is given. Kind says which fields are set.
+type exhibitView struct {
+	Kind               string // "table", "chart", "verdict" or a text's style
+	ID, Label, Caption string
+	Folded             bool
+	Tone               exhibit.Tone
+	Note               string
+	Content            template.HTML
+	Lines              []string
+	Legend             []keyView
+	Columns            int
+	Verdict            *exhibit.Verdict
+}
+
+type keyView struct {
+	Swatch template.HTML
+	Name   string
+}
+
+func (r *Report) view(it *item) (v exhibitView, err error) {
+	v = exhibitView{ID: it.id, Label: it.label, Caption: plain.Line(it.Caption), Folded: it.Folded}
+	switch {
+	case it.Table != nil:
+		table := shown(*it.Table)
+		v.Kind, v.Content, v.Note = "table", r.htmlTable(table), plain.Line(table.Note)
+	case it.Chart != nil:
+		d := it.drawing
+		v.Kind, v.Content, v.Note, v.Columns = "chart", template.HTML(d.Inline()), d.Note, d.Columns()
+		for _, key := range d.Legend {
+			v.Legend = append(v.Legend, keyView{template.HTML(key.Swatch()), plain.Line(key.Name)})
+		}
+	case it.Verdict != nil:
+		v.Kind, v.Verdict = "verdict", cleanVerdict(it.Verdict)
+	case it.markdown != nil:
+		var content string
+		content, err = it.markdown.HTML(nil)
+		v.Kind, v.Content = "markdown", template.HTML(content)
+	case it.Text != nil:
+		v.setText(it.Text)
+	}
+	return v, err
+}
+
+func (v *exhibitView) setText(t *exhibit.Text) {
+	v.Kind, v.Tone = string(t.Style), t.Tone
+	switch t.Style {
+	case exhibit.Verbatim, exhibit.Markdown, exhibit.Diff:
+		var b strings.Builder
+		for line := range strings.Lines(verbatim(t.Body)) {
+			escaped := template.HTMLEscapeString(line)
+			if tone := diffTone(t.Style, line); tone != exhibit.Plain {
+				escaped = fmt.Sprintf(`<span class="%s">%s</span>`, tone, escaped)
+			}
+			b.WriteString(escaped)
+		}
+		v.Kind, v.Content = "verbatim", template.HTML(b.String())
+	default:
+		v.Lines = textLines(t.Body)
+	}
+}
+
+func verbatim(body string) string { return strings.Trim(plain.Block(body), "\n") }
+
+func diffTone(style exhibit.Style, line string) exhibit.Tone {
+	switch {
+	case style == exhibit.Diff && strings.HasPrefix(line, "-"):
+		return exhibit.Bad
+	case style == exhibit.Diff && strings.HasPrefix(line, "+"):
+		return exhibit.Good
+	}
+	return exhibit.Plain
+}

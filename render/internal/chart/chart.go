@@ -1,0 +1,158 @@
+// Package chart draws an exhibit's chart with gonum/plot: as SVG that fits a
+// page of any width, and as one standalone SVG or PNG picture.
+package chart
+
+import (
+	"fmt"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/render/exhibit"
+)
+
+// Widths of a drawing, in CSS pixels: a report's column, and that of a phone.
+const (
+	wide   = 840
+	narrow = 350
+)
+
+// The most that one chart shows. Its Note says what was left out.
+const (
+	MaxRows   = 300
+	MaxPanels = 120
+	MaxSeries = 48 // in one panel
+)
+
+// A tile is a part of a chart that is laid out by itself.
+type tile struct {
+	title         string
+	width, height vg.Length
+	paint         func(pen)
+	elements      string // what paint draws, as SVG
+}
+
+func (t *tile) record() {
+	canvas := newSVG(t.height)
+	t.paint(pen{draw.NewCanvas(canvas, t.width, t.height), canvas})
+	t.elements = canvas.elements()
+}
+
+// A Drawing is a chart, laid out and drawn.
+type Drawing struct {
+	Legend []Key  // empty where the rows name themselves
+	Note   string // what the chart leaves out, or ""
+
+	alt     string
+	columns int
+	tiles   []*tile
+	phone   *tile // stands in for a single wide tile on a narrow screen
+}
+
+// A Key is one entry of a legend.
+type Key struct {
+	Name  string
+	Mark  exhibit.Mark
+	Style Style
+}
+
+// Draw lays out c, whose Alt must be set. Any data gives a valid drawing.
+func Draw(c *exhibit.Chart, palette *Palette) *Drawing {
+	d := &Drawing{alt: c.Alt, columns: 1}
+	switch {
+	case c.Ranks != nil:
+		d.addRows(rankSheet(c, palette))
+	case len(c.Rows) > 0:
+		d.addRows(rowSheet(c, palette))
+	default:
+		d.addPanels(c, palette)
+	}
+	for _, t := range d.tiles {
+		t.record()
+	}
+	if d.phone != nil {
+		d.phone.record()
+	}
+	return d
+}
+
+// limit returns at most n of items, and notes it if there were more.
+func limit[T any](d *Drawing, items []T, n int, what string) []T {
+	if len(items) <= n {
+		return items
+	}
+	if !strings.Contains(d.Note, what) {
+		d.Note = strings.TrimSpace(fmt.Sprintf("%s The first %d of %s %s are drawn.", d.Note, n, unit.Count(len(items)), what))
+	}
+	return items[:n]
+}
+
+// Columns is how many of the Inline pictures stand side by side on a wide page.
+func (d *Drawing) Columns() int { return d.columns }
+
+// Inline returns svg elements for a page, one for each panel. A chart that
+// spans the page comes twice, with the classes "wide" and "narrow", since
+// text in a picture scaled down to a phone would be unreadable.
+func (d *Drawing) Inline() string {
+	var b strings.Builder
+	write := func(t *tile, class string) {
+		alt := d.alt
+		if t.title != "" && len(d.tiles) > 1 {
+			alt = t.title + ": " + alt
+		}
+		fmt.Fprintf(&b, `<svg%s role="img" aria-label="%s" viewBox="0 0 %.0f %.0f" %s>%s</svg>`,
+			class, escape(alt), t.width, t.height, rootAttributes, t.elements)
+	}
+	if d.phone != nil {
+		write(d.tiles[0], ` class="wide"`)
+		write(d.phone, ` class="narrow"`)
+		return b.String()
+	}
+	for _, t := range d.tiles {
+		write(t, "")
+	}
+	return b.String()
+}
+
+// margin surrounds a standalone picture.
+const margin = 10
+
+// A placement is a tile with the top left corner that it has in a picture.
+type placement struct {
+	*tile
+	left, top vg.Length
+}
+
+// arrange places the legend and the tiles in one picture, and returns its size.
+func (d *Drawing) arrange() (places []placement, width, height vg.Length) {
+	top := vg.Length(margin)
+	if len(d.Legend) > 0 {
+		legend := legendTile(d.Legend)
+		legend.record()
+		places = append(places, placement{legend, margin, top})
+		top += legend.height
+	}
+	for i, t := range d.tiles {
+		column := i % d.columns
+		if column == 0 {
+			top = max(top, height)
+		}
+		places = append(places, placement{t, margin + vg.Length(column)*t.width, top})
+		height = max(height, top+t.height)
+	}
+	return places, wide + 2*margin, height + margin
+}
+
+// SVG returns the chart as a file of its own, legend included. Its ground is
+// white, since it cannot know the colours of the page that will show it.
+func (d *Drawing) SVG() []byte {
+	places, width, height := d.arrange()
+	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%.0f" height="%.0f" viewBox="0 0 %[1].0f %[2].0f" %s>`+
+		`<title>%s</title><rect width="100%%" height="100%%" fill="#ffffff"/>`+"\n", width, height, rootAttributes, escape(d.alt))
+	for _, p := range places {
+		out = fmt.Appendf(out, `<g transform="translate(%.0f %.0f)">%s</g>`+"\n", p.left, p.top, p.elements)
+	}
+	return append(out, "</svg>\n"...)
+}

@@ -1,0 +1,93 @@
+package chart
+
+import (
+	"math"
+
+	"github.com/assay/assay/render/exhibit"
+)
+
+// Values beyond these sizes are treated as infinite or, on a log axis, as
+// zero, so that no arithmetic on a range overflows.
+const (
+	huge = 1e300
+	tiny = 1e-300
+)
+
+// A scale maps an axis's values to the range from 0 to 1. gonum/plot sees only
+// that range: its own scales panic or hang on degenerate data.
+type scale struct {
+	exhibit.Axis
+	low, high float64
+	seen      bool // any value was included
+	fractions bool // not all were whole numbers
+}
+
+func (s *scale) shows(v float64) bool { return math.Abs(v) <= huge && (!s.Log || v >= tiny) }
+
+func (s *scale) include(v float64) {
+	if !s.shows(v) {
+		return
+	}
+	if !s.seen {
+		s.low, s.high, s.seen = v, v, true
+	}
+	s.low, s.high = min(s.low, v), max(s.high, v)
+	s.fractions = s.fractions || v != math.Trunc(v)
+}
+
+func (s *scale) includeRange(r *exhibit.Range) {
+	if r != nil {
+		s.include(r.Low)
+		s.include(r.High)
+	}
+}
+
+// settle makes the range finite and not empty, with a little room at each end
+// other than a zero.
+func (s *scale) settle() {
+	const room = 0.04
+	if s.Log {
+		if !s.seen {
+			s.low, s.high = 1, 10
+		}
+		factor := math.Exp(room * (math.Log(s.high) - math.Log(s.low)))
+		if factor < 1+1e-10 {
+			factor = 2
+		}
+		factor = min(factor, 1e4)
+		s.low, s.high = s.low/factor, s.high*factor
+		return
+	}
+	if s.Zero {
+		s.include(0)
+	}
+	pad := room * (s.high - s.low)
+	if size := max(math.Abs(s.low), math.Abs(s.high)); size < tiny {
+		s.low, s.high = 0, 1
+		return
+	} else if pad < size*1e-11 {
+		pad = size / 2
+	}
+	if s.low != 0 {
+		s.low -= pad
+	}
+	if s.high != 0 {
+		s.high += pad
+	}
+}
+
+// at returns the place of v. What lies beyond an end is put at that end.
+func (s *scale) at(v float64) float64 {
+	switch {
+	case !(v > s.low):
+		return 0
+	case v >= s.high:
+		return 1
+	case s.Log:
+		return (math.Log(v) - math.Log(s.low)) / (math.Log(s.high) - math.Log(s.low))
+	}
+	return (v - s.low) / (s.high - s.low)
+}
+
+// usable reports whether r is an interval that can be drawn.
+func usable(r *exhibit.Range) bool { return r != nil && r.Low <= r.High }

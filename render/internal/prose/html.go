@@ -1,0 +1,100 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/renderer"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/assay/assay/render/internal/highlight"
+)
+
+// HTML returns the text as HTML, with blocks[i] in slot i. Later slots stay empty.
+func (t *Text) HTML(blocks []string) (string, error) {
+	r := t.engine().Renderer()
+	r.AddOptions(renderer.WithNodeRenderers(util.Prioritized(htmlNodes{t, blocks}, 1)))
+	var b strings.Builder
+	size := 2 * len(t.source)
+	for _, block := range blocks {
+		size += len(block)
+	}
+	b.Grow(size)
+	err := r.Render(&b, t.source, t.root)
+	return b.String(), err
+}
+
+// htmlNodes renders the nodes that goldmark would drop or would have fetched.
+type htmlNodes struct {
+	*Text
+	blocks []string
+}
+
+func (h htmlNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	register := func(kind ast.NodeKind, render func(ast.Node) string) {
+		r.Register(kind, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+			if !entering {
+				return ast.WalkContinue, nil
+			}
+			_, err := w.WriteString(render(n))
+			return ast.WalkSkipChildren, err
+		})
+	}
+	register(ast.KindHTMLBlock, func(n ast.Node) string { return h.comment(n.(*ast.HTMLBlock)) })
+	register(ast.KindRawHTML, func(n ast.Node) string { return h.tag(n.(*ast.RawHTML)) })
+	register(ast.KindImage, func(n ast.Node) string { return h.image(n.(*ast.Image)) })
+	register(ast.KindFencedCodeBlock, func(n ast.Node) string {
+		lang := n.(*ast.FencedCodeBlock).Language(h.source)
+		return "<pre><code>" + highlight.HTML(string(lang), string(n.Lines().Value(h.source))) + "</code></pre>\n"
+	})
+}
+
+// comment fills a slot, or drops a comment and keeps what follows on its line.
+func (h htmlNodes) comment(n *ast.HTMLBlock) string {
+	s := h.blockText(n)
+	if i, ok := slotIndex(s); ok && i < len(h.blocks) {
+		return h.blocks[i]
+	}
+	for isComment(strings.TrimSpace(s)) {
+		_, s, _ = strings.Cut(s, "-->")
+	}
+	if s = strings.TrimSpace(s); s == "" {
+		return ""
+	}
+	return "<p>" + html.EscapeString(s) + "</p>\n"
+}
+
+func (h htmlNodes) tag(n *ast.RawHTML) string {
+	switch tag := string(n.Segments.Value(h.source)); {
+	case isComment(tag):
+		return ""
+	case allowed(tag):
+		return tag
+	default:
+		return html.EscapeString(tag)
+	}
+}
+
+func (h htmlNodes) image(n *ast.Image) string {
+	p, address := h.pictures[n], unescape(n.Destination)
+	alt, title := html.EscapeString(h.plainText(n)), ""
+	if n.Title != nil {
+		title = ` title="` + html.EscapeString(unescape(n.Title)) + `"`
+	}
+	name := cmp.Or(alt, html.EscapeString(address))
+	switch {
+	case p.Data != nil:
+		return `<img src="` + p.URI() + `" alt="` + alt + `"` + title + ">"
+	case strings.HasPrefix(address, "data:image/"):
+		return `<img src="` + html.EscapeString(address) + `" alt="` + alt + `"` + title + ">"
+	case p.problem != "":
+		return fmt.Sprintf(`<span class="absent">%s (%s: %s)</span>`, cmp.Or(alt, "Picture"), html.EscapeString(address), p.problem)
+	case n.Parent().Kind() == ast.KindLink || goldhtml.IsDangerousURL([]byte(strings.ToLower(strings.TrimSpace(address)))):
+		return name
+	}
+	return `<a href="` + html.EscapeString(string(util.URLEscape([]byte(address), false))) + `"` + title + ">" + name + "</a>"
+}

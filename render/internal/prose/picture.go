@@ -1,0 +1,96 @@
+package prose
+
+import (
+	"bytes"
+	"encoding/base64"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Limits on the pictures that a report carries, in bytes.
+const (
+	maxPicture  = 5 << 20
+	maxPictures = 25 << 20
+)
+
+// A Picture is an image file that prose shows.
+type Picture struct {
+	Data []byte // nil if the report cannot carry it
+	Kind string // "png", "jpeg", "gif", "webp" or "svg"
+
+	problem string // why a local file is not carried
+}
+
+// URI returns the picture as a data URI.
+func (p *Picture) URI() string {
+	kind := p.Kind
+	if kind == "svg" {
+		kind += "+xml"
+	}
+	return "data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(p.Data)
+}
+
+// picture returns the picture at a link's destination.
+func (f *Folio) picture(destination string) *Picture {
+	p := f.pictures[destination]
+	if p == nil {
+		p = readPicture(f.Dir, destination)
+		if f.pictures == nil {
+			f.pictures = map[string]*Picture{}
+		}
+		f.pictures[destination] = p
+	}
+	if f.inlined+len(p.Data) > maxPictures {
+		return &Picture{problem: "the report's pictures exceed 25MB"}
+	}
+	f.inlined += len(p.Data)
+	return p
+}
+
+func readPicture(dir, destination string) *Picture {
+	path := destination
+	if u, err := url.Parse(destination); err == nil {
+		if u.Scheme != "" || u.Host != "" {
+			return &Picture{}
+		}
+		path = u.Path
+	}
+	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	switch info, err := os.Stat(path); {
+	case err != nil || !info.Mode().IsRegular():
+		return &Picture{problem: "no such file"}
+	case info.Size() > maxPicture:
+		return &Picture{problem: "larger than 5MB"}
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return &Picture{problem: "cannot be read"}
+	}
+	// Judging by content keeps any other file out of a report that gets passed on.
+	kind := pictureKind(data, path)
+	if kind == "" {
+		return &Picture{problem: "not a PNG, JPEG, GIF, WebP or SVG file"}
+	}
+	return &Picture{Data: data, Kind: kind}
+}
+
+func pictureKind(data []byte, path string) string {
+	has := func(at int, magic string) bool { return len(data) > at && bytes.HasPrefix(data[at:], []byte(magic)) }
+	switch {
+	case has(0, "\x89PNG"):
+		return "png"
+	case has(0, "\xff\xd8\xff"):
+		return "jpeg"
+	case has(0, "GIF8"):
+		return "gif"
+	case has(0, "RIFF") && has(8, "WEBP"):
+		return "webp"
+	case strings.EqualFold(filepath.Ext(path), ".svg") && bytes.Contains(data, []byte("<svg")):
+		return "svg"
+	}
+	return ""
+}

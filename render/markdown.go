@@ -1,0 +1,217 @@
+package render
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"text/template"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/render/internal/prose"
+	"github.com/assay/assay/templates"
+)
+
+// MarkdownOptions says how to write the Markdown form.
+type MarkdownOptions struct {
+	// FigureDir is the folder for figures, relative to the report. "" embeds them.
+	FigureDir string
+	// Layout is the text of a text/template, or "" for the built-in one.
+	Layout string
+}
+
+// A File is one that a report links to.
+type File struct {
+	Path string // relative to the report, with slashes; begins with FigureDir
+	Data []byte
+}
+
+// markdownData is what a Markdown layout is given.
+type markdownData struct {
+	summary
+	Body string // the author's text with the exhibits in place
+}
+
+func parseMarkdown(layouts ...string) (t *template.Template, err error) {
+	t = template.New("layout").Funcs(template.FuncMap{
+		"escape": EscapeMarkdown, "code": codeSpan, "join": strings.Join, "capitalize": capitalize,
+	})
+	for _, layout := range layouts {
+		if t, err = t.Parse(layout); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// link returns a relative path as a link's destination.
+func link(file string) string { return (&url.URL{Path: filepath.ToSlash(file)}).String() }
+
+// A markdownWriter holds the state of one call of Report.Markdown.
+type markdownWriter struct {
+	*Report
+	dir     string
+	files   []File
+	sources map[*item]string // the address of each chart's picture
+}
+
+// Markdown returns the report as GitHub-flavoured Markdown, and the files to
+// write beside it.
+func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err error) {
+	t, err := parseMarkdown(templates.ReportMarkdown, opts.Layout)
+	if err != nil {
+		return nil, nil, err
+	}
+	w := &markdownWriter{Report: r, dir: filepath.ToSlash(opts.FigureDir), sources: map[*item]string{}}
+	if err := w.placeCharts(); err != nil {
+		return nil, nil, err
+	}
+	blocks := make([]string, len(r.blocks))
+	for i, b := range r.blocks {
+		blocks[i] = w.block(b)
+	}
+	body := strings.Trim(r.prose.Markdown(blocks, w.locate), "\n")
+	out := bytes.NewBuffer(make([]byte, 0, len(body)+8<<10))
+	if err := t.Execute(out, markdownData{r.summary(), body}); err != nil {
+		return nil, nil, err
+	}
+	return mark(out.Bytes()), w.files, nil
+}
+
+// placeCharts gives each chart an address. A file is SVG, which is small and
+// sharp. An embedded chart is PNG: goldmark and other careful viewers drop an
+// SVG data URI, since it could hold a script.
+func (w *markdownWriter) placeCharts() error {
+	charts := w.charts()
+	sources := make([]string, len(charts))
+	var drawing errgroup.Group
+	drawing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, it := range charts {
+		if w.dir != "" {
+			sources[i] = w.file(it.file+".svg", it.drawing.SVG())
+			continue
+		}
+		drawing.Go(func() error {
+			png, err := w.remember("png 1", it.drawing.SVG(), it.drawing.PNG)
+			sources[i] = (&prose.Picture{Data: png, Kind: "png"}).URI()
+			return err
+		})
+	}
+	err := drawing.Wait()
+	for i, it := range charts {
+		w.sources[it] = sources[i]
+	}
+	return err
+}
+
+// file adds a file to the figures' folder and returns its address.
+func (w *markdownWriter) file(name string, data []byte) string {
+	name = path.Join(w.dir, name)
+	if !slices.ContainsFunc(w.files, func(f File) bool { return f.Path == name }) {
+		w.files = append(w.files, File{name, data})
+	}
+	return link(name)
+}
+
+// locate returns the address of one of the author's pictures.
+func (w *markdownWriter) locate(p *prose.Picture) string {
+	switch {
+	case w.dir != "":
+		sum := sha256.Sum256(p.Data)
+		return w.file(fmt.Sprintf("picture_%x.%s", sum[:6], p.Kind), p.Data)
+	case p.Kind == "svg":
+		return "" // its path has a better chance of being shown than its data URI
+	}
+	return p.URI()
+}
+
+func (w *markdownWriter) block(b block) string {
+	var parts []string
+	if b.code != "" {
+		parts = append(parts, fold(b.folded(), b.title, fenced(b.lang, b.code)))
+	}
+	for _, it := range b.items {
+		parts = append(parts, w.exhibit(it))
+	}
+	return strings.Join(parts, "\n")
+}
+
+// fold puts content under a summary. A viewer without HTML shows it unfolded.
+func fold(folded bool, summary, content string) string {
+	if !folded {
+		return content
+	}
+	summary = strings.ReplaceAll(template.HTMLEscapeString(summary), "{", "&#123;")
+	return "<details><summary>" + summary + "</summary>\n\n" + content + "\n</details>\n"
+}
+
+func (w *markdownWriter) exhibit(it *item) string {
+	var content, caption string
+	switch {
+	case it.Table != nil:
+		content = MarkdownTable(*it.Table)
+	case it.Chart != nil:
+		content = w.figure(it)
+	case it.Verdict != nil:
+		content = "> " + strong(it.Verdict.Label, ". ") + EscapeMarkdown(it.Verdict.Sentence) + "\n"
+	case it.markdown != nil:
+		content = strings.Trim(it.markdown.Markdown(nil, w.locate), "\n") + "\n"
+	case it.Text != nil:
+		content = markdownText(it.Text)
+	}
+	switch {
+	case it.label != "":
+		caption = strings.TrimSpace(fmt.Sprintf(`<a id="%s"></a>**%s.** %s`, it.id, it.label, escapeInline(it.Caption))) + "\n\n"
+	case it.Caption != "":
+		caption = strong(it.Caption, "\n\n")
+	}
+	return caption + fold(it.Folded, "Show", content)
+}
+
+// strong returns s in bold, followed by after, or nothing if s is empty.
+func strong(s, after string) string {
+	if s = strings.TrimSpace(escapeInline(s)); s == "" {
+		return ""
+	}
+	return "**" + s + "**" + after
+}
+
+func (w *markdownWriter) figure(it *item) string {
+	notes := []string{it.drawing.Note}
+	if w.dir == "" {
+		for i, text := range it.drawing.Unprintable() {
+			notes = append(notes, fmt.Sprintf("[%d] %s", i+1, text))
+		}
+	}
+	figure := "![" + escapeInline(it.alt()) + "](" + w.sources[it] + ")\n"
+	if note := EscapeMarkdown(strings.Join(notes, " ")); note != "" {
+		figure += "\n" + note + "\n"
+	}
+	return figure
+}
+
+func markdownText(t *exhibit.Text) string {
+	before, between := "", "\n\n"
+	switch t.Style {
+	case exhibit.Verbatim, exhibit.Markdown:
+		return fenced("text", verbatim(t.Body))
+	case exhibit.Diff:
+		return fenced("diff", verbatim(t.Body))
+	case exhibit.List:
+		before, between = "- ", "\n"
+	case exhibit.Note:
+		before, between = "> ", "\n>\n"
+	}
+	lines := textLines(t.Body)
+	for i, line := range lines {
+		lines[i] = before + EscapeMarkdown(line)
+	}
+	return strings.Join(lines, between) + "\n"
+}
