@@ -44,6 +44,7 @@ type Series struct {
 	P95    *float64 `json:"p95_ns"`
 
 	PeakRSS     *int64   `json:"peak_rss_bytes"`
+	PeakHeap    *int64   `json:"peak_heap_bytes,omitempty"` // of one call of a function
 	OutputBytes *int64   `json:"output_bytes"`
 	Quality     *float64 `json:"quality"`
 

@@ -151,10 +151,12 @@ func (s sums) split(pivot float64) (count int64, below, above float64) {
 		}
 		if end > start {
 			count += int64(end - start)
-			below = max(below, x+s.y[end-1])
+			if sum := x + s.y[end-1]; sum > below {
+				below = sum
+			}
 		}
-		if next := max(end, start); next < len(s.y) {
-			above = min(above, x+s.y[next])
+		if next := max(end, start); next < len(s.y) && x+s.y[next] < above {
+			above = x + s.y[next]
 		}
 	}
 	return count, below, above

@@ -131,3 +131,13 @@ func untiedRankSumMass(n1, n2 int) []float64 {
 	untiedMasses.Store(key, mass)
 	return mass
 }
+
+// LeastRankSumP returns the p-value of two samples of distinct values that do
+// not overlap, the least that MannWhitney gives for such sizes.
+func LeastRankSumP(n1, n2 int) float64 {
+	if max(n1, n2) <= exactUpTo {
+		return min(1, 2/binomial(n1+n2, n1))
+	}
+	pairs := float64(n1) * float64(n2)
+	return normalP(pairs/2-0.5, pairs*float64(n1+n2+1)/12)
+}

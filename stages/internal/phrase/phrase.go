@@ -1,0 +1,137 @@
+// Package phrase words lists, cases and ratios, so that caveats stay short
+// however large a study is, and read alike in every stage.
+package phrase
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxItems is how many items a list spells out.
+const maxItems = 8
+
+// List joins items as "a, b and c", ending a long list with "and 5 more".
+func List(items []string) string {
+	if len(items) > maxItems {
+		items = append(items[:maxItems-1:maxItems-1], unit.Count(len(items)-maxItems+1)+" more")
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// Count gives a number with its noun: "1 case", "2 cases".
+func Count(n int, noun string) string { return unit.Count(n) + " " + Agree(n, noun, noun+"s") }
+
+// Agree picks the word that agrees with a count.
+func Agree(n int, one, several string) string {
+	if n == 1 {
+		return one
+	}
+	return several
+}
+
+// Distinct returns the items without repeats, in the order first seen.
+func Distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	var kept []T
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], kept = true, append(kept, item)
+		}
+	}
+	return kept
+}
+
+// At words cases to follow a clause, with its leading space: " at n = 100 and
+// 500 (random and sorted)". It is empty for the one case of data that have none.
+func At(cases ...result.Case) string {
+	var distributions, names []string
+	sizes := map[string][]int{}
+	for _, c := range Distinct(cases) {
+		switch {
+		case c.Name != "":
+			names = append(names, c.Name)
+		case c != result.Case{}:
+			distributions = append(distributions, c.Distribution)
+			sizes[c.Distribution] = append(sizes[c.Distribution], c.Size)
+		}
+	}
+	var lists, parts []string
+	sharing := map[string][]string{}
+	for _, d := range Distinct(distributions) {
+		list := sizeList(sizes[d])
+		lists = append(lists, list)
+		if d != "" {
+			sharing[list] = append(sharing[list], d)
+		}
+	}
+	for _, list := range Distinct(lists) {
+		switch shared := List(sharing[list]); {
+		case shared == "":
+			parts = append(parts, "at n = "+list)
+		case list == "0": // the data have no sizes
+			parts = append(parts, "on "+shared)
+		default:
+			parts = append(parts, "at n = "+list+" ("+shared+")")
+		}
+	}
+	if len(names) > 0 {
+		parts = append(parts, "on "+List(names))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " " + List(parts)
+}
+
+func sizeList(sizes []int) string {
+	slices.Sort(sizes)
+	texts := make([]string, len(sizes))
+	for i, n := range sizes {
+		texts[i] = unit.Count(n)
+	}
+	return List(texts)
+}
+
+// Ratio spells a ratio with enough digits to tell it from 1: "2.15×", "1.004×".
+func Ratio(x float64) string {
+	if math.Abs(x-1) < 0.1 {
+		return strconv.FormatFloat(x, 'f', 3, 64) + "×"
+	}
+	return unit.Number(x) + "×"
+}
+
+// Span spells the interval of a ratio, "2.1× to 2.3×", or "" if a bound is missing.
+func Span(low, high *float64) string {
+	if low == nil || high == nil {
+		return ""
+	}
+	return Ratio(*low) + " to " + Ratio(*high)
+}
+
+// Confidence spells the confidence that goes with alpha: "95%".
+func Confidence(alpha float64) string { return fmt.Sprintf("%.10g%%", 100*(1-alpha)) }
+
+// P spells a p-value with three significant digits, or as "< 0.0001".
+func P(p float64) string {
+	if p < 1e-4 {
+		return "< 0.0001"
+	}
+	return unit.Number(p)
+}
+
+// Or formats a figure, or gives the text that stands for a missing one.
+func Or[N int64 | float64](x *N, format func(float64) string, missing string) string {
+	if x == nil {
+		return missing
+	}
+	return format(float64(*x))
+}

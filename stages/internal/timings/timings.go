@@ -1,0 +1,152 @@
+// Package timings summarises, groups, checks and shows timed samples, whether
+// Assay measured or imported them.
+package timings
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+// Summarize sets a series' median, quartiles and p95 from its samples. A series
+// with no samples keeps what it has.
+func Summarize(s *result.Series) {
+	if len(s.Samples) == 0 {
+		return
+	}
+	q := stats.Quantiles(s.Samples, 0.25, 0.5, 0.75, 0.95)
+	s.Q1, s.Median, s.Q3, s.P95 = result.Finite(q[0]), result.Finite(q[1]), result.Finite(q[2]), result.Finite(q[3])
+}
+
+// Timed reports whether a series has a time, be it only a summary.
+func Timed(s *result.Series) bool { return s.Status == result.OK && s.Median != nil }
+
+// Sampled reports whether a series has samples that count.
+func Sampled(s *result.Series) bool { return s.Status == result.OK && len(s.Samples) > 0 }
+
+// A Group is the series of one case, in the order of the study.
+type Group struct {
+	result.Case
+	Series []*result.Series
+}
+
+// ByCase groups the series that keep accepts. Cases with none are left out.
+func ByCase(t *result.Timings, keep func(*result.Series) bool) []Group {
+	var groups []Group
+	index := map[result.Case]int{}
+	for i := range t.Series {
+		s := &t.Series[i]
+		if !keep(s) {
+			continue
+		}
+		at, ok := index[s.Case]
+		if !ok {
+			at, index[s.Case] = len(groups), len(groups)
+			groups = append(groups, Group{Case: s.Case})
+		}
+		groups[at].Series = append(groups[at].Series, s)
+	}
+	return groups
+}
+
+// A Round is a series' samples from one round or fork.
+type Round struct {
+	Number  int
+	Samples []float64
+	Median  float64
+}
+
+// Rounds splits a series' samples by round, in the order first seen. It returns
+// nil for a series that has no rounds.
+func Rounds(s *result.Series) []Round {
+	if len(s.Rounds) != len(s.Samples) {
+		return nil
+	}
+	var rounds []Round
+	index := map[int]int{}
+	for i, number := range s.Rounds {
+		at, ok := index[number]
+		if !ok {
+			at, index[number] = len(rounds), len(rounds)
+			rounds = append(rounds, Round{Number: number})
+		}
+		rounds[at].Samples = append(rounds[at].Samples, s.Samples[i])
+	}
+	for i := range rounds {
+		rounds[i].Median = stats.Median(rounds[i].Samples)
+	}
+	return rounds
+}
+
+// Units returns the values of a series that are independent of one another: the
+// median of each round or fork, or without those each sample. The slice may be
+// the series' own.
+func Units(s *result.Series) []float64 {
+	rounds := Rounds(s)
+	if rounds == nil {
+		return s.Samples
+	}
+	medians := make([]float64, len(rounds))
+	for i, r := range rounds {
+		medians[i] = r.Median
+	}
+	return medians
+}
+
+// Matched returns two series' medians in the rounds that both have.
+func Matched(a, b []Round) (as, bs []float64) {
+	medians := make(map[int]float64, len(b))
+	for _, r := range b {
+		medians[r.Number] = r.Median
+	}
+	for _, r := range a {
+		if median, ok := medians[r.Number]; ok {
+			as, bs = append(as, r.Median), append(bs, median)
+		}
+	}
+	return as, bs
+}
+
+// A Curve is one candidate's timed series over the sizes of one distribution.
+type Curve struct {
+	Candidate, Distribution string
+	Series                  []*result.Series // by rising size
+}
+
+// Curves returns the curves of the generated cases, grouped by distribution.
+// Distributions and candidates come in the order of the study.
+func Curves(t *result.Timings) [][]Curve {
+	place := make(map[string]int, len(t.Names))
+	for i, name := range t.Names {
+		place[name] = i
+	}
+	var all [][]Curve
+	distributions, curves := map[string]int{}, map[[2]string]int{}
+	for i := range t.Series {
+		s := &t.Series[i]
+		if !Timed(s) || s.Name != "" {
+			continue
+		}
+		d, ok := distributions[s.Distribution]
+		if !ok {
+			d, distributions[s.Distribution] = len(all), len(all)
+			all = append(all, nil)
+		}
+		key := [2]string{s.Distribution, s.Candidate}
+		c, ok := curves[key]
+		if !ok {
+			c, curves[key] = len(all[d]), len(all[d])
+			all[d] = append(all[d], Curve{Candidate: s.Candidate, Distribution: s.Distribution})
+		}
+		all[d][c].Series = append(all[d][c].Series, s)
+	}
+	for _, curves := range all {
+		slices.SortStableFunc(curves, func(a, b Curve) int { return place[a.Candidate] - place[b.Candidate] })
+		for _, c := range curves {
+			slices.SortStableFunc(c.Series, func(a, b *result.Series) int { return cmp.Compare(a.Size, b.Size) })
+		}
+	}
+	return all
+}
