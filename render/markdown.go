@@ -33,6 +33,10 @@ type File struct {
 	Data []byte
 }
 
+// EscapeMarkdown returns one line of Markdown that reads as s, in a paragraph,
+// a heading, a list or a table.
+func EscapeMarkdown(s string) string { return prose.Escape(s) }
+
 // markdownData is what a Markdown layout is given.
 type markdownData struct {
 	summary
@@ -41,7 +45,7 @@ type markdownData struct {
 
 func parseMarkdown(layouts ...string) (t *template.Template, err error) {
 	t = template.New("layout").Funcs(template.FuncMap{
-		"escape": EscapeMarkdown, "code": codeSpan, "join": strings.Join, "capitalize": capitalize,
+		"escape": EscapeMarkdown, "code": prose.CodeSpan, "join": strings.Join, "capitalize": capitalize,
 	})
 	for _, layout := range layouts {
 		if t, err = t.Parse(layout); err != nil {
@@ -135,7 +139,7 @@ func (w *markdownWriter) locate(p *prose.Picture) string {
 func (w *markdownWriter) block(b block) string {
 	var parts []string
 	if b.code != "" {
-		parts = append(parts, fold(b.folded(), b.title, fenced(b.lang, b.code)))
+		parts = append(parts, fold(b.folded(), b.title, prose.Fenced(b.lang, b.code)))
 	}
 	for _, it := range b.items {
 		parts = append(parts, w.exhibit(it))
@@ -168,7 +172,7 @@ func (w *markdownWriter) exhibit(it *item) string {
 	}
 	switch {
 	case it.label != "":
-		caption = strings.TrimSpace(fmt.Sprintf(`<a id="%s"></a>**%s.** %s`, it.id, it.label, escapeInline(it.Caption))) + "\n\n"
+		caption = strings.TrimSpace(fmt.Sprintf(`<a id="%s"></a>**%s.** %s`, it.id, it.label, prose.EscapeInline(it.Caption))) + "\n\n"
 	case it.Caption != "":
 		caption = strong(it.Caption, "\n\n")
 	}
@@ -177,7 +181,7 @@ func (w *markdownWriter) exhibit(it *item) string {
 
 // strong returns s in bold, followed by after, or nothing if s is empty.
 func strong(s, after string) string {
-	if s = strings.TrimSpace(escapeInline(s)); s == "" {
+	if s = strings.TrimSpace(prose.EscapeInline(s)); s == "" {
 		return ""
 	}
 	return "**" + s + "**" + after
@@ -190,7 +194,7 @@ func (w *markdownWriter) figure(it *item) string {
 			notes = append(notes, fmt.Sprintf("[%d] %s", i+1, text))
 		}
 	}
-	figure := "![" + escapeInline(it.alt()) + "](" + w.sources[it] + ")\n"
+	figure := "![" + prose.EscapeInline(it.alt()) + "](" + w.sources[it] + ")\n"
 	if note := EscapeMarkdown(strings.Join(notes, " ")); note != "" {
 		figure += "\n" + note + "\n"
 	}
@@ -201,9 +205,9 @@ func markdownText(t *exhibit.Text) string {
 	before, between := "", "\n\n"
 	switch t.Style {
 	case exhibit.Verbatim, exhibit.Markdown:
-		return fenced("text", verbatim(t.Body))
+		return prose.Fenced("text", verbatim(t.Body))
 	case exhibit.Diff:
-		return fenced("diff", verbatim(t.Body))
+		return prose.Fenced("diff", verbatim(t.Body))
 	case exhibit.List:
 		before, between = "- ", "\n"
 	case exhibit.Note:

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/render/internal/plain"
+	"github.com/assay/assay/render/internal/prose"
 )
 
 // MaxRows is the most rows of one table that any format shows.
@@ -48,7 +49,7 @@ func MarkdownTable(t exhibit.Table) string {
 		b.WriteString("|\n")
 	}
 	if len(t.Columns) > 0 {
-		line(func(i int) string { return escapeInline(t.Columns[i].Title) })
+		line(func(i int) string { return prose.EscapeInline(t.Columns[i].Title) })
 		line(func(i int) string {
 			if t.Columns[i].Numeric {
 				return "--:"
@@ -56,7 +57,7 @@ func MarkdownTable(t exhibit.Table) string {
 			return "---"
 		})
 		for _, row := range t.Rows {
-			line(func(i int) string { return escapeInline(cell(row, i).Text) })
+			line(func(i int) string { return prose.EscapeInline(cell(row, i).Text) })
 		}
 	}
 	if t.Note != "" {

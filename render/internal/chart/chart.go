@@ -149,8 +149,8 @@ func (d *Drawing) arrange() (places []placement, width, height vg.Length) {
 // white, since it cannot know the colours of the page that will show it.
 func (d *Drawing) SVG() []byte {
 	places, width, height := d.arrange()
-	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%.0f" height="%.0f" viewBox="0 0 %[1].0f %[2].0f" %s>`+
-		`<title>%s</title><rect width="100%%" height="100%%" fill="#ffffff"/>`+"\n", width, height, rootAttributes, escape(d.alt))
+	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%.0f" height="%.0f" viewBox="0 0 %.0f %.0f" %s>`+
+		`<title>%s</title><rect width="100%%" height="100%%" fill="#ffffff"/>`+"\n", width, height, width, height, rootAttributes, escape(d.alt))
 	for _, p := range places {
 		out = fmt.Appendf(out, `<g transform="translate(%.0f %.0f)">%s</g>`+"\n", p.left, p.top, p.elements)
 	}

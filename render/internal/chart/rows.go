@@ -3,7 +3,6 @@ package chart
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -33,7 +32,7 @@ func rowSheet(c *exhibit.Chart, palette *Palette) *sheet {
 func rankSheet(c *exhibit.Chart, palette *Palette) *sheet {
 	s := &sheet{
 		x: &scale{Axis: exhibit.Axis{Label: c.X.Label}}, palette: palette, links: c.Ranks.Bars,
-		format: func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
+		format: hundredths,
 	}
 	if s.x.Label == "" {
 		s.x.Label = "Mean rank (1 is best)"

@@ -180,10 +180,16 @@ func Format(v float64, u exhibit.Unit) string {
 		return unit.Size(v)
 	case u == exhibit.Share:
 		return unit.Percent(v)
-	case u == exhibit.Ratio && math.Abs(v) < 10 && math.Abs(v) >= 0.1:
-		return strconv.FormatFloat(v, 'f', 2, 64) + "×"
 	case u == exhibit.Ratio:
-		return unit.Number(v) + "×"
+		return hundredths(v) + "×"
+	}
+	return unit.Number(v)
+}
+
+// hundredths keeps trailing zeros near 1, so that ratios and ranks line up.
+func hundredths(v float64) string {
+	if v >= 0.1 && v < 10 {
+		return strconv.FormatFloat(v, 'f', 2, 64)
 	}
 	return unit.Number(v)
 }

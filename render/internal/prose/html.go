@@ -44,7 +44,7 @@ func (h htmlNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 			return ast.WalkSkipChildren, err
 		})
 	}
-	register(ast.KindHTMLBlock, func(n ast.Node) string { return h.comment(n.(*ast.HTMLBlock)) })
+	register(ast.KindHTMLBlock, func(n ast.Node) string { return h.block(n.(*ast.HTMLBlock)) })
 	register(ast.KindRawHTML, func(n ast.Node) string { return h.tag(n.(*ast.RawHTML)) })
 	register(ast.KindImage, func(n ast.Node) string { return h.image(n.(*ast.Image)) })
 	register(ast.KindFencedCodeBlock, func(n ast.Node) string {
@@ -53,19 +53,18 @@ func (h htmlNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	})
 }
 
-// comment fills a slot, or drops a comment and keeps what follows on its line.
-func (h htmlNodes) comment(n *ast.HTMLBlock) string {
-	s := h.blockText(n)
-	if i, ok := slotIndex(s); ok && i < len(h.blocks) {
+func (h htmlNodes) block(n *ast.HTMLBlock) string {
+	if i, ok := slotIndex(h.blockText(n)); ok && i < len(h.blocks) {
 		return h.blocks[i]
 	}
-	for isComment(strings.TrimSpace(s)) {
-		_, s, _ = strings.Cut(s, "-->")
-	}
-	if s = strings.TrimSpace(s); s == "" {
+	switch s := html.EscapeString(h.literal(n)); {
+	case s == "":
 		return ""
+	case n.HTMLBlockType == ast.HTMLBlockType2: // text after a comment
+		return "<p>" + s + "</p>\n"
+	default:
+		return "<pre><code>" + s + "</code></pre>\n"
 	}
-	return "<p>" + html.EscapeString(s) + "</p>\n"
 }
 
 func (h htmlNodes) tag(n *ast.RawHTML) string {

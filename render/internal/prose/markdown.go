@@ -23,7 +23,7 @@ func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
 	t.each(func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.HTMLBlock:
-			edits = append(edits, t.fillSlot(n, blocks)...)
+			edits = append(edits, t.replaceBlock(n, blocks)...)
 		case *ast.RawHTML:
 			if tag := string(n.Segments.Value(t.source)); !allowed(tag) && !isComment(tag) {
 				edits = append(edits, edit{n.Segments.At(0).Start, n.Segments.At(0).Start, `\`})
@@ -56,17 +56,27 @@ func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
 	return b.String()
 }
 
-// fillSlot replaces a slot's whole line: a block stands outside any list or
-// quote that held its fence.
-func (t *Text) fillSlot(n *ast.HTMLBlock, blocks []string) []edit {
-	i, ok := slotIndex(t.blockText(n))
-	if !ok {
+// replaceBlock fills a slot, or fences HTML that a viewer would drop or run. It
+// replaces whole lines: the result stands outside any list or quote.
+func (t *Text) replaceBlock(n *ast.HTMLBlock, blocks []string) []edit {
+	lines := n.Lines()
+	e := edit{start: bytes.LastIndexByte(t.source[:lines.At(0).Start], '\n') + 1, end: lines.At(lines.Len() - 1).Stop}
+	if n.HasClosure() {
+		e.end = n.ClosureLine.Stop
+	}
+	i, isSlot := slotIndex(t.blockText(n))
+	switch s := t.literal(n); {
+	case isSlot && i < len(blocks):
+		e.with = blocks[i]
+	case s != "" && n.HTMLBlockType == ast.HTMLBlockType2:
+		e.with = Escape(s)
+	case s != "":
+		e.with = Fenced("html", s)
+	case !isSlot:
 		return nil
 	}
-	line := n.Lines().At(0)
-	e := edit{start: bytes.LastIndexByte(t.source[:line.Start], '\n') + 1, end: line.Stop}
-	if i < len(blocks) && blocks[i] != "" {
-		e.with = strings.TrimRight(blocks[i], "\n") + "\n"
+	if e.with != "" {
+		e.with = strings.TrimRight(e.with, "\n") + "\n"
 		if !bytes.HasSuffix(t.source[:e.start], []byte("\n\n")) {
 			e.with = "\n" + e.with
 		}
@@ -77,7 +87,7 @@ func (t *Text) fillSlot(n *ast.HTMLBlock, blocks []string) []edit {
 	return []edit{e}
 }
 
-// escapeOpenTags escapes a line's leading "<script" and the like, which opens
+// escapeOpenTags escapes a line's leading "<div" and the like, which opens
 // an HTML block in other viewers even where it is no whole tag.
 func (t *Text) escapeOpenTags(n ast.Node) (edits []edit) {
 	for i := range n.Lines().Len() {

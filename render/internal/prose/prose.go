@@ -82,16 +82,16 @@ type Heading struct {
 type Text struct {
 	Headings []Heading
 
-	source    []byte
-	root      ast.Node
-	pictures  map[*ast.Image]*Picture
-	footnotes string // prefix of their ids
-	slots     int
+	source   []byte
+	root     ast.Node
+	pictures map[*ast.Image]*Picture
+	prefix   string // of the ids of footnotes
+	slots    int
 }
 
 // Parse reads markdown, in which slots stand on lines of their own.
 func (f *Folio) Parse(markdown string) *Text {
-	t := &Text{source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, footnotes: fmt.Sprintf("t%d:", f.texts)}
+	t := &Text{source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
 	f.texts++
 	t.root = t.engine().Parser().Parse(text.NewReader(t.source))
 	t.each(func(node ast.Node) {
@@ -117,19 +117,13 @@ func (f *Folio) Parse(markdown string) *Text {
 func (t *Text) Slots() int { return t.slots }
 
 func (t *Text) engine() goldmark.Markdown {
-	blocks := parser.DefaultBlockParsers()
-	for i, p := range blocks {
-		if p.Value == parser.NewHTMLBlockParser() {
-			blocks[i].Value = commentParser{parser.NewHTMLBlockParser()}
-		}
-	}
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(append(blocks, util.Prioritized(foldParser{}, 890))...),
+			parser.WithBlockParsers(blockParsers()...),
 			parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		)),
-		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteIDPrefix(t.footnotes))),
+		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteIDPrefix(t.prefix))),
 	)
 }
 
@@ -163,6 +157,16 @@ func (t *Text) blockText(n *ast.HTMLBlock) string {
 	s := string(n.Lines().Value(t.source))
 	if n.HasClosure() {
 		s += string(n.ClosureLine.Value(t.source))
+	}
+	return s
+}
+
+// literal returns what a reader sees of an HTML block: all but its leading comments.
+func (t *Text) literal(n *ast.HTMLBlock) string {
+	s := strings.TrimSpace(t.blockText(n))
+	for isComment(s) {
+		_, s, _ = strings.Cut(s, "-->")
+		s = strings.TrimSpace(s)
 	}
 	return s
 }

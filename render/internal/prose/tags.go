@@ -2,11 +2,15 @@ package prose
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/assay/assay/doc"
 )
 
 // allowed reports whether tag passes as HTML.
@@ -20,12 +24,44 @@ func allowed(tag string) bool {
 
 func isComment(tag string) bool { return strings.HasPrefix(tag, "<!--") }
 
-// A commentParser opens an HTML block only for a comment. Any other would hide
-// the Markdown inside it, such as a fence straight under <details>.
-type commentParser struct{ parser.BlockParser }
+// blockParsers are goldmark's, changed as their wrappers say.
+func blockParsers() []util.PrioritizedValue {
+	return []util.PrioritizedValue{
+		util.Prioritized(parser.NewSetextHeadingParser(), 100),
+		util.Prioritized(parser.NewThematicBreakParser(), 200),
+		util.Prioritized(shallowParser{parser.NewListParser()}, 300),
+		util.Prioritized(parser.NewListItemParser(), 400),
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(shallowParser{parser.NewBlockquoteParser()}, 800),
+		util.Prioritized(foldParser{}, 890),
+		util.Prioritized(literalParser{parser.NewHTMLBlockParser()}, 900),
+		util.Prioritized(parser.NewParagraphParser(), 1000),
+	}
+}
 
-func (p commentParser) Open(parent ast.Node, r text.Reader, c parser.Context) (ast.Node, parser.State) {
-	if line, _ := r.PeekLine(); !isComment(string(bytes.TrimSpace(line))) {
+// A shallowParser opens no container deeper than a study may nest. A list
+// counts twice here, with its item.
+type shallowParser struct{ parser.BlockParser }
+
+func (p shallowParser) Open(parent ast.Node, r text.Reader, c parser.Context) (ast.Node, parser.State) {
+	if len(c.OpenedBlocks()) > 2*doc.MaxNesting {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, r, c)
+}
+
+// A literalParser opens an HTML block only where the content is no prose, as in
+// a comment, <pre> or <script>. Any other would hide the Markdown inside it,
+// such as a fence straight under <details>.
+type literalParser struct{ parser.BlockParser }
+
+func (p literalParser) Open(parent ast.Node, r text.Reader, c parser.Context) (ast.Node, parser.State) {
+	line, _ := r.PeekLine()
+	rest := strings.ToLower(strings.TrimLeft(string(line), " <"))
+	name := rest[:len(rest)-len(strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz-"))]
+	if strings.IndexAny(rest, "!?") != 0 && !slices.Contains([]string{"pre", "script", "style", "textarea"}, name) {
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, r, c)

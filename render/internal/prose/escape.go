@@ -1,4 +1,4 @@
-package render
+package prose
 
 import (
 	"strings"
@@ -6,11 +6,11 @@ import (
 	"github.com/assay/assay/render/internal/plain"
 )
 
-// EscapeMarkdown returns one line of Markdown that reads as s, in a paragraph,
+// Escape returns one line of Markdown that reads as s, in a paragraph,
 // a heading, a list or a table. It escapes no more than it must, so that
 // "brute_force" and "p95 < 5ms" can be read and searched for in the file.
-func EscapeMarkdown(s string) string {
-	s = escapeInline(strings.TrimLeft(plain.Line(s), " "))
+func Escape(s string) string {
+	s = EscapeInline(strings.TrimLeft(plain.Line(s), " "))
 	word, _, _ := strings.Cut(s, " ")
 	digits := len(word) - len(strings.TrimLeft(word, "0123456789"))
 	switch {
@@ -24,8 +24,8 @@ func EscapeMarkdown(s string) string {
 	return s
 }
 
-// escapeInline is EscapeMarkdown for text that does not begin a line.
-func escapeInline(s string) string {
+// EscapeInline is Escape for text that does not begin a line.
+func EscapeInline(s string) string {
 	s = plain.Line(s)
 	var out []byte
 	copied := 0
@@ -74,8 +74,8 @@ func backticks(s string, n int) string {
 	return strings.Repeat("`", n)
 }
 
-// codeSpan returns s as inline code, for use outside a table.
-func codeSpan(s string) string {
+// CodeSpan returns s as inline code, for use outside a table.
+func CodeSpan(s string) string {
 	if s = plain.Line(s); s == "" {
 		return ""
 	}
@@ -86,9 +86,9 @@ func codeSpan(s string) string {
 	return ticks + s + ticks
 }
 
-// fenced returns code as a block. Its info string is one word, so no study
+// Fenced returns code as a block. Its info string is one word, so no study
 // would take it for a live one.
-func fenced(lang, code string) string {
+func Fenced(lang, code string) string {
 	if strings.ContainsFunc(lang, func(r rune) bool { return r > '~' || !alphanumeric(byte(r)) && r != '+' }) {
 		lang = ""
 	}

@@ -1,0 +1,184 @@
+package render_test
+
+import (
+	"encoding/base64"
+	"encoding/xml"
+	"image/png"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/render/exhibit"
+)
+
+// A picture is a parsed standalone figure.
+type picture struct {
+	Title string   `xml:"title"`
+	Texts []string `xml:"g>text"`
+	Paths []struct {
+		Fill    string `xml:"fill,attr"`
+		Stroke  string `xml:"stroke,attr"`
+		Dash    string `xml:"stroke-dasharray,attr"`
+		Opacity string `xml:"opacity,attr"`
+		D       string `xml:"d,attr"`
+	} `xml:"g>path"`
+}
+
+func parseSVG(t *testing.T, svg []byte) (p picture) {
+	t.Helper()
+	if err := xml.Unmarshal(svg, &p); err != nil {
+		t.Fatalf("%v in\n%s", err, svg)
+	}
+	return p
+}
+
+func drawn(t *testing.T, c exhibit.Chart) picture {
+	t.Helper()
+	return parseSVG(t, prepare(t, showing(t, exhibit.Exhibit{Chart: &c})).Figures()[0].SVG)
+}
+
+func line(y exhibit.Axis, values ...float64) exhibit.Chart {
+	var s exhibit.Series
+	for i, v := range values {
+		s.Points = append(s.Points, exhibit.Point{X: float64(i), Y: v})
+	}
+	return exhibit.Chart{Y: y, Panels: []exhibit.Panel{{Series: []exhibit.Series{s}}}}
+}
+
+func TestAnyDataGivesAValidChart(t *testing.T) {
+	wild := regexp.MustCompile(`\d{5}|NaN|Inf`)
+	figures := append(prepare(t, showing(t, degenerateCharts()...)).Figures(), prepare(t, decisionPage(t, longNames)).Figures()...)
+	for _, f := range figures {
+		p := parseSVG(t, f.SVG)
+		if p.Title == "" || len(p.Texts) == 0 {
+			t.Errorf("%s: no text alternative or no text", f.Caption)
+		}
+		for _, path := range p.Paths {
+			if wild.MatchString(path.D) {
+				t.Errorf("%s: a path leaves the picture: %s", f.Caption, path.D)
+			}
+		}
+		lacks(t, string(f.SVG), "<?xml", " id=", "font-face")
+	}
+}
+
+func TestTicks(t *testing.T) {
+	for _, c := range []struct {
+		axis      exhibit.Axis
+		low, high float64
+		want      []string
+	}{
+		{exhibit.Axis{Log: true}, 1e-7, 1e-3, []string{"1e-7", "1e-5", "0.001"}},
+		{exhibit.Axis{Log: true}, 2.1, 2.9, []string{"2.2", "2.4", "2.8"}},
+		{exhibit.Axis{Log: true, Unit: exhibit.Nanoseconds}, 80, 2e9, []string{"100 ns", "1 µs", "10 ms", "1 s"}},
+		{exhibit.Axis{Log: true, Unit: exhibit.Bytes}, 1 << 18, 1 << 23, []string{"512KB", "1MB", "8MB"}},
+		{exhibit.Axis{Log: true, Unit: exhibit.Ratio}, 0.4, 6, []string{"0.5×", "1×", "5×"}},
+		{exhibit.Axis{Unit: exhibit.Share}, 0.1, 0.7, []string{"30%", "70%"}},
+		{exhibit.Axis{Unit: exhibit.Bytes, Zero: true}, 50 << 20, 60 << 20, []string{"0", "20MB", "60MB"}},
+		{exhibit.Axis{}, 0.1, 0.7, []string{"0.3", "0.6"}},
+	} {
+		got := drawn(t, line(c.axis, c.low, c.high)).Texts
+		for _, want := range c.want {
+			if !slices.Contains(got, want) {
+				t.Errorf("%+v from %v to %v: no tick %q in %q", c.axis, c.low, c.high, want, got)
+			}
+		}
+	}
+}
+
+func TestBarsStartAtZero(t *testing.T) {
+	var lengths []float64
+	for _, path := range drawn(t, exhibit.Chart{Rows: []exhibit.Row{{Value: 100e6, Bar: true}, {Value: 101e6, Bar: true}}}).Paths {
+		if path.Opacity != "" {
+			length, _ := strconv.ParseFloat(regexp.MustCompile(`h([\d.]+)`).FindStringSubmatch(path.D)[1], 64)
+			lengths = append(lengths, length)
+		}
+	}
+	if len(lengths) != 2 || lengths[1]/lengths[0] < 1.009 || lengths[1]/lengths[0] > 1.011 {
+		t.Errorf("bars for 100 and 101 have lengths %v", lengths)
+	}
+}
+
+func TestANameKeepsItsStyle(t *testing.T) {
+	var exhibits []exhibit.Exhibit
+	for _, name := range longNames {
+		asLine := line(exhibit.Axis{}, 1, 2)
+		asLine.Panels[0].Series[0].Name = name
+		exhibits = append(exhibits, exhibit.Exhibit{Chart: &asLine}, exhibit.Exhibit{Chart: &exhibit.Chart{Rows: []exhibit.Row{{Name: name, Value: 1}}}})
+	}
+	p := showing(t, exhibits...)
+	p.Names = []string{longNames[11]}
+	figures := prepare(t, p).Figures()
+	marker := func(i int) (colour, shape string) {
+		paths := parseSVG(t, figures[i].SVG).Paths
+		last := paths[len(paths)-1]
+		return last.Fill, regexp.MustCompile(`[^a-y]`).ReplaceAllString(strings.Split(last.D, "z")[0], "") + strconv.Itoa(strings.Count(strings.Split(last.D, "z")[0], "-"))
+	}
+	colours := map[string]bool{}
+	for i := 0; i < len(figures); i += 2 {
+		colour, shape := marker(i)
+		if c, s := marker(i + 1); c != colour || s != shape {
+			t.Errorf("%q is %s %s in one chart and %s %s in another", longNames[i/2], colour, shape, c, s)
+		}
+		colours[colour] = true
+	}
+	outlines := map[string]bool{}
+	for _, outline := range regexp.MustCompile(`clip-path:path\(.*?\)`).FindAllString(htmlOf(t, p), -1) {
+		outlines[outline] = true
+	}
+	if first, _ := marker(22); len(colours) != 12 || len(outlines) != 12 || first != "#1668b8" {
+		t.Errorf("twelve names have %d colours and %d markers, and the study's first is %s", len(colours), len(outlines), first)
+	}
+}
+
+func TestLongSeriesAreThinned(t *testing.T) {
+	values := make([]float64, 200_000)
+	values[77_777] = 1
+	c := line(exhibit.Axis{}, values...)
+	spike := regexp.MustCompile(`-2\d\d`)
+	paths := drawn(t, c).Paths
+	if d := paths[len(paths)-2].D; len(d) > 4000 || !spike.MatchString(d) {
+		t.Errorf("the line lost its spike, or is long at %d bytes: %.200s", len(d), d)
+	}
+	for i := range values {
+		c.Panels[0].Series[0].Points[i].Y = float64(i * i % 9973)
+	}
+	c.Panels[0].Series[0].Mark = exhibit.Points
+	paths = drawn(t, c).Paths
+	if n := strings.Count(paths[len(paths)-1].D, "M"); n < 300 || n > 1500 {
+		t.Errorf("a scatter keeps %d markers", n)
+	}
+}
+
+func TestEmbeddedFiguresPassGoldmark(t *testing.T) {
+	c := &exhibit.Chart{Alt: "Two [bars]", Rows: []exhibit.Row{{Label: "快速", Name: "a", Value: 1, Bar: true}, {Label: "5 µs × é", Value: 2, Bar: true}}}
+	md, files := markdownOf(t, showing(t, exhibit.Exhibit{Chart: c}), "")
+	got := viewed(t, md)
+	contains(t, got, `alt="Two [bars]"`, "<p>[1] 快速</p>")
+	_, data, _ := strings.Cut(got, `<img src="data:image/png;base64,`)
+	data, _, _ = strings.Cut(data, `"`)
+	img, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)))
+	if err != nil || len(files) > 0 {
+		t.Fatalf("got %v and %d files", err, len(files))
+	}
+	var blue bool
+	for y := range img.Bounds().Dy() {
+		r, _, b, _ := img.At(img.Bounds().Dx()/4, y).RGBA()
+		blue = blue || b > 2*r
+	}
+	if !blue {
+		t.Error("the first bar is missing from the picture")
+	}
+}
+
+func TestNoCostlyImports(t *testing.T) {
+	deps, err := exec.Command("go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	contains(t, string(deps), "gonum.org/v1/plot\n")
+	lacks(t, string(deps), "chroma/v2/lexers", "chroma/v2/styles")
+}
