@@ -26,6 +26,8 @@ type Parcel struct {
 	Label string          `json:"label"`
 	Key   cache.Key       `json:"key"`
 	In    json.RawMessage `json:"in"`
+	// Alone says that it measures, so nothing else may run on its machine.
+	Alone bool `json:"alone"`
 }
 
 func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {
@@ -36,7 +38,7 @@ func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) erro
 		if err != nil {
 			return err
 		}
-		parcels[n] = Parcel{p.Label, j.UnitKey(p.Key), in}
+		parcels[n] = Parcel{p.Label, j.UnitKey(p.Key), in, !b.Parallel}
 	}
 	return j.run.Backend.Run(j, parcels, func(n int) error {
 		e, ok := j.Cache.Get(parcels[n].Key)

@@ -147,7 +147,7 @@ func (s *search) sources(dir string) {
 		return
 	}
 	s.walk(dir, func(path string) {
-		if isSource(path) && s.add(path) && isC(path) {
+		if IsSource(path) && s.add(path) && isC(path) {
 			s.follow(path)
 		}
 	}, isGenerated)
@@ -171,7 +171,8 @@ func isC(path string) bool {
 	return oneOf(strings.ToLower(filepath.Ext(path)), ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .inc .inl .ipp .tpp .cu .cuh .m .mm .s")
 }
 
-func isSource(path string) bool {
+// IsSource reports whether a file's name is that of code or of a build file.
+func IsSource(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	return isC(name) || oneOf(filepath.Ext(name), ".go .rs .zig .java .kt .kts .scala .cs .csproj .fs .swift .py .pyx .pxd .js .mjs .cjs .ts .tsx "+
 		".rb .pl .pm .php .lua .r .jl .hs .cabal .ml .mli .nim .f .f90 .f95 .asm .ld .def .y .l .proto .sh .bash .awk .mk .cmake .gradle .in .am .ac") ||

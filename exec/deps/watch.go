@@ -126,4 +126,4 @@ func (q query) note(job *exec.Job, before map[string]content) error {
 
 func (q query) builds() bool { return q.Build || len(q.Built) > 0 }
 
-func isCode(path string, c content) bool { return c.Shebang != "" || isSource(path) }
+func isCode(path string, c content) bool { return c.Shebang != "" || IsSource(path) }

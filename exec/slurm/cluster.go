@@ -1,0 +1,158 @@
+package slurm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	osexec "os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+)
+
+// callWait bounds one of Slurm's commands. They retry by themselves while the
+// controller is busy.
+const callWait = 2 * time.Minute
+
+// call runs one of Slurm's commands and returns its output.
+func call(ctx context.Context, name string, args ...string) (string, error) {
+	limited, cancel := context.WithTimeout(ctx, callWait)
+	defer cancel()
+	cmd := osexec.CommandContext(limited, name, args...)
+	// A user's own filters would hide our tasks, which would then count as lost.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
+		prefix, _, _ := strings.Cut(v, "_")
+		return prefix == "SQUEUE" || prefix == "SINFO" || prefix == "SCANCEL" || strings.HasPrefix(v, "SBATCH_WAIT=")
+	})
+	var stderr bytes.Buffer
+	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
+	out, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case limited.Err() != nil:
+		return "", fmt.Errorf("%s gave no answer in %s", name, callWait)
+	case err != nil:
+		return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), name+": "+err.Error()))
+	}
+	return string(out), nil
+}
+
+// maxTasks keeps an array below the usual limits on one user's jobs.
+const maxTasks = 256
+
+// taskCount says over how many tasks to spread the parcels: two for each that
+// the partition can run at once, since starting one takes seconds.
+func taskCount(ctx context.Context, settings doc.Slurm, parcels []exec.Parcel) (int, error) {
+	config, err := call(ctx, "scontrol", "show", "config")
+	if err != nil {
+		return 0, fmt.Errorf("--backend slurm cannot reach a Slurm cluster; check that sinfo works here, or use --backend local\n%w", err)
+	}
+	limit := arrayLimit(config)
+	if limit == 0 {
+		return 0, errors.New("this Slurm cluster allows no job arrays (MaxArraySize is 0); use --backend local within an allocation")
+	}
+	nodes, err := call(ctx, "sinfo", "--noheader", "--all", "--Node", "--format=%P %c")
+	if err != nil {
+		return 0, err
+	}
+	return min(len(parcels), limit, 2*max(1, slots(nodes, partition(settings), parcels[0].Alone))), nil
+}
+
+// arrayLimit reads the most tasks in an array from "scontrol show config".
+func arrayLimit(config string) int {
+	limit := maxTasks
+	for _, m := range regexp.MustCompile(`(?:MaxArraySize|max_array_tasks)\s*=\s*(\d+)`).FindAllStringSubmatch(config, -1) {
+		if n, err := strconv.Atoi(m[1]); err == nil {
+			limit = min(limit, n)
+		}
+	}
+	return limit
+}
+
+// slots counts the nodes, or else the CPUs, of partitions in a listing with a
+// line for each node. A star marks the default partition.
+func slots(nodes, partitions string, whole bool) int {
+	count, wanted := 0, strings.Split(partitions, ",")
+	for line := range strings.Lines(nodes) {
+		name, cpus, _ := strings.Cut(strings.TrimSpace(line), " ")
+		name, isDefault := strings.CutSuffix(name, "*")
+		n, _ := strconv.Atoi(cpus)
+		if whole {
+			n = 1
+		}
+		if slices.Contains(wanted, name) || partitions == "" && isDefault {
+			count += n
+		}
+	}
+	return count
+}
+
+// script is a task. It takes the folder as an argument and opens its own log,
+// so no path passes through the shell's parser or Slurm's % patterns.
+const script = `#!/bin/sh
+exec "$1/assay" task "$1" "$SLURM_ARRAY_TASK_ID" >"$1/$SLURM_ARRAY_TASK_ID.log" 2>&1
+`
+
+// submit queues tasks of a batch as one array.
+func submit(ctx context.Context, f folder, settings doc.Slurm, tasks []int, alone bool) error {
+	indexes := make([]string, len(tasks))
+	for i, task := range tasks {
+		indexes[i] = strconv.Itoa(task)
+	}
+	args := []string{
+		"--job-name=" + f.jobName(), "--array=" + strings.Join(indexes, ","), "--nodes=1", "--ntasks=1",
+		"--no-requeue", "--export=ALL", "--chdir=/", "--output=/dev/null", "--error=/dev/null",
+	}
+	if alone {
+		args = append(args, "--exclusive")
+	}
+	if settings.Partition != "" {
+		args = append(args, "--partition="+settings.Partition)
+	}
+	if settings.Account != "" {
+		args = append(args, "--account="+settings.Account)
+	}
+	if limit := time.Duration(settings.TimeLimit); limit > 0 {
+		args = append(args, fmt.Sprintf("--time=%d", int64((limit-1)/time.Minute+1)))
+	}
+	if _, err := call(ctx, "sbatch", append(args, f.path(scriptFile), string(f))...); err != nil {
+		return fmt.Errorf("the cluster refused the job; check partition, account and time_limit under [slurm]\n%w", err)
+	}
+	return nil
+}
+
+// A status is what Slurm says of a task that has not ended.
+type status struct {
+	pending bool
+	reason  string
+}
+
+// queue returns the batch's tasks that wait or run.
+func queue(ctx context.Context, f folder) (map[int]status, error) {
+	out, err := call(ctx, "squeue", "--noheader", "--all", "--array", "--name="+f.jobName(), "--format=%K|%T|%r")
+	tasks := map[int]status{}
+	for line := range strings.Lines(out) {
+		fields := strings.SplitN(strings.TrimSpace(line), "|", 3)
+		if index, err := strconv.Atoi(fields[0]); err == nil && len(fields) == 3 {
+			tasks[index] = status{fields[1] == "PENDING", fields[2]}
+		}
+	}
+	return tasks, err
+}
+
+// hopeless reports a task that no amount of waiting will start.
+func (s status) hopeless() bool {
+	return s.pending && slices.Contains([]string{
+		"PartitionTimeLimit", "PartitionNodeLimit", "BadConstraints", "InvalidAccount", "InvalidQOS", "AccountNotAllowed",
+		"QOSNotAllowed", "QOSMaxWallDurationPerJobLimit", "AssocMaxWallDurationPerJobLimit",
+	}, s.reason)
+}
