@@ -2,12 +2,20 @@ package stages
 
 import (
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/chart"
+	"github.com/assay/assay/stages/internal/command"
 	"github.com/assay/assay/stages/internal/compare"
+	"github.com/assay/assay/stages/internal/imports"
+	"github.com/assay/assay/stages/internal/table"
 )
 
 // Kinds lists every kind of stage.
 func Kinds() []*exec.Kind {
 	return []*exec.Kind{
 		compare.Kind(),
+		imports.Kind(),
+		command.Kind(),
+		table.Kind(),
+		chart.Kind(),
 	}
 }

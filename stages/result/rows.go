@@ -44,3 +44,7 @@ func (t Timings) Rows() Rows {
 	}
 	return rows
 }
+
+// GoBenchmark begins the name of every result that is exported in Go's
+// benchmark format. key=value parts follow, escaped as in a URL's path.
+const GoBenchmark = "BenchmarkAssay"

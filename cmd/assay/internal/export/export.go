@@ -1,0 +1,83 @@
+// Package export writes a stage's output in the formats of other tools.
+package export
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Format is one way to write a stage.
+type Format struct {
+	Name string
+	// products lists what a stage must give, in order of preference.
+	products [][]string
+	write    func(*bufio.Writer, *exec.Result) error
+}
+
+func formats() []Format {
+	return []Format{
+		{"csv", [][]string{{result.Times, result.Trials}, {result.Table}}, writeCSV},
+		{"go", [][]string{{result.Times}}, writeGo},
+	}
+}
+
+// Names lists the formats.
+func Names() []string {
+	var names []string
+	for _, f := range formats() {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// Named returns the format with a name.
+func Named(name string) (Format, error) {
+	i := slices.Index(Names(), strings.ToLower(name))
+	if i < 0 {
+		return Format{}, fmt.Errorf("unknown format %q; %s", name, doc.Suggest(name, Names()))
+	}
+	return formats()[i], nil
+}
+
+// Plan returns the part of a plan that ends with the stage to export: the one
+// with the id, or if that is "" the last that suits the format best.
+func (f Format) Plan(plan *exec.Plan, id string) (*exec.Plan, error) {
+	var suited []string
+	for _, products := range f.products {
+		for i, step := range slices.Backward(plan.Steps) {
+			if !slices.ContainsFunc(products, func(p string) bool { return slices.Contains(step.Gives, p) }) {
+				continue
+			}
+			if id == "" || id == step.ID {
+				return &exec.Plan{Study: plan.Study, Steps: plan.Steps[:i+1]}, nil
+			}
+			if !slices.Contains(suited, step.ID) {
+				suited = append(suited, step.ID)
+			}
+		}
+	}
+	needed := f.products[len(f.products)-1][0]
+	switch {
+	case suited == nil:
+		return nil, fmt.Errorf("%s: no stage gives %s to export as %s", plan.Study.Path, needed, f.Name)
+	case plan.Step(id) == nil:
+		return nil, fmt.Errorf("%s: there is no stage %q; %s", plan.Study.Path, id, doc.Suggest(id, suited))
+	}
+	return nil, fmt.Errorf("%s: stage %q gives no %s; name one of %s", plan.Study.Path, id, needed, strings.Join(suited, ", "))
+}
+
+// Write writes the result of the last stage of Plan.
+func (f Format) Write(w io.Writer, r *exec.Result) error {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	if err := f.write(buffered, r); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}

@@ -1,0 +1,88 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/result"
+)
+
+// Fold gives the spellings of a column's name one form: "Time (ns)" is time_ns.
+func Fold(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.Join(words, "_")
+}
+
+// Column returns the index of a column, or an error that lists the known ones.
+func Column(columns []string, name string) (int, error) {
+	if i := slices.Index(columns, name); i >= 0 {
+		return i, nil
+	}
+	folded := Fold(name)
+	if i := slices.IndexFunc(columns, func(c string) bool { return Fold(c) == folded }); i >= 0 && folded != "" {
+		return i, nil
+	}
+	if len(columns) == 0 {
+		return 0, fmt.Errorf("there is no column %.60q, since there are no rows", name)
+	}
+	return 0, fmt.Errorf("there is no column %.60q; the columns are %.600s", name, strings.Join(columns, ", "))
+}
+
+// Columns is Column for several names.
+func Columns(columns, names []string) ([]int, error) {
+	indexes := make([]int, len(names))
+	for i, name := range names {
+		var err error
+		if indexes[i], err = Column(columns, name); err != nil {
+			return nil, err
+		}
+	}
+	return indexes, nil
+}
+
+// UnitOf returns the unit that ends a column's name, and the name without it.
+func UnitOf(column string) (u exhibit.Unit, title string) {
+	for _, u := range []exhibit.Unit{exhibit.Nanoseconds, exhibit.Bytes} {
+		if title, ok := strings.CutSuffix(Fold(column), "_"+string(u)); ok {
+			return u, strings.ReplaceAll(title, "_", " ")
+		}
+	}
+	return exhibit.Number, strings.ReplaceAll(column, "_", " ")
+}
+
+// Values returns the numbers in a column, leaving out empty cells.
+func Values(rows result.Rows, column int) ([]float64, error) {
+	values := make([]float64, 0, len(rows.Cells))
+	for _, row := range rows.Cells {
+		if x, ok := Number(row[column]); ok {
+			values = append(values, x)
+		} else if row[column] != "" {
+			return nil, fmt.Errorf("the column %q holds %.60q, which is not a number", rows.Columns[column], row[column])
+		}
+	}
+	return values, nil
+}
+
+// Groups splits rows by their cells in some columns, in order of appearance.
+// No group is empty.
+func Groups(rows result.Rows, by ...int) []result.Rows {
+	var groups []result.Rows
+	var key []byte
+	index := map[string]int{}
+	for _, row := range rows.Cells {
+		key = key[:0]
+		for _, c := range by {
+			key = append(append(key, row[c]...), 0xff) // in no UTF-8
+		}
+		i, ok := index[string(key)]
+		if !ok {
+			i = len(groups)
+			index[string(key)], groups = i, append(groups, result.Rows{Columns: rows.Columns})
+		}
+		groups[i].Cells = append(groups[i].Cells, row)
+	}
+	return groups
+}

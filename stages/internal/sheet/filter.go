@@ -1,0 +1,112 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/result"
+)
+
+// A condition is one test of a cell, such as "time_ns < 2ms".
+type condition struct {
+	column, operator, value string
+	pattern                 *regexp.Regexp // for ~ and !~
+}
+
+// CheckCondition reports what is wrong with a condition, whatever the rows.
+func CheckCondition(text string) error {
+	_, err := parseCondition(text)
+	return err
+}
+
+func parseCondition(text string) (condition, error) {
+	at := strings.IndexAny(text, "<>=!~")
+	for _, operator := range []string{"<=", ">=", "==", "!=", "!~", "<", ">", "=", "~"} {
+		if at < 1 || !strings.HasPrefix(text[at:], operator) {
+			continue
+		}
+		c := condition{column: unquote(text[:at]), operator: operator, value: unquote(text[at+len(operator):])}
+		var err error
+		if strings.HasSuffix(operator, "~") {
+			c.pattern, err = regexp.Compile(c.value)
+		}
+		return c, err
+	}
+	return condition{}, fmt.Errorf(`%.60q is no condition; write a column, one of == != < <= > >= ~ !~ and a value, such as "size >= 1000"`, text)
+}
+
+func unquote(s string) string {
+	s = strings.TrimSpace(s)
+	if len(s) > 1 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
+		return s[1 : len(s)-1]
+	}
+	return s
+}
+
+// Filter returns the rows that meet every condition.
+func Filter(rows result.Rows, conditions []string) (result.Rows, error) {
+	for _, text := range conditions {
+		c, err := parseCondition(text)
+		if err != nil {
+			return rows, err
+		}
+		column, err := Column(rows.Columns, c.column)
+		if err != nil {
+			return rows, err
+		}
+		holds, err := c.test(rows, column)
+		if err != nil {
+			return rows, err
+		}
+		rows.Cells = slices.DeleteFunc(slices.Clone(rows.Cells), func(row []string) bool { return !holds(row[column]) })
+	}
+	return rows, nil
+}
+
+func (c condition) test(rows result.Rows, column int) (func(cell string) bool, error) {
+	if c.pattern != nil {
+		return func(cell string) bool { return c.pattern.MatchString(cell) == (c.operator == "~") }, nil
+	}
+	bound, isBound := quantity(c.value, rows.Columns[column])
+	values, err := Values(rows, column)
+	numbers := err == nil && len(values) > 0
+	if numbers && !isBound && c.value != "" {
+		return nil, fmt.Errorf("the column %q holds numbers, and %.60q is not one; a unit such as ms or MB suits a column that ends in _ns or _bytes", rows.Columns[column], c.value)
+	}
+	ordered := strings.ContainsAny(c.operator, "<>")
+	return func(cell string) bool {
+		order := strings.Compare(cell, c.value)
+		x, ok := Number(cell)
+		switch {
+		case ok && isBound && (numbers || ordered):
+			order = cmp.Compare(x, bound)
+		case ordered && (cell == "" || isBound):
+			return false
+		}
+		if c.operator == "!=" {
+			return order != 0
+		}
+		return strings.Contains(c.operator, "<=>"[order+1:order+2])
+	}, nil
+}
+
+// quantity reads a number, with a unit if the column has one.
+func quantity(text, column string) (float64, bool) {
+	if x, ok := Number(strings.ReplaceAll(text, "_", "")); ok {
+		return x, true
+	}
+	switch u, _ := UnitOf(column); u {
+	case exhibit.Nanoseconds:
+		d, err := unit.ParseDuration(text)
+		return float64(d), err == nil
+	case exhibit.Bytes:
+		b, err := unit.ParseBytes(text)
+		return float64(b), err == nil
+	}
+	return 0, false
+}
