@@ -92,7 +92,8 @@ func (sp splitter) split(s *series) (values, rest []string, ok bool) {
 		if i < 0 {
 			return nil, nil, false
 		}
-		values[role], parts = parts[i].value, slices.Delete(parts, i, i+1)
+		values[role] = parts[i].value
+		parts = slices.Delete(parts, i, i+1)
 	}
 	return values, texts(parts), true
 }
