@@ -38,6 +38,10 @@ func (s *search) command(words []word) {
 		for _, dir := range s.dirs {
 			s.sources(dir)
 		}
+	case name == "grep":
+		s.arguments(args, slices.ContainsFunc(args, func(w word) bool {
+			return strings.HasPrefix(w.text, "-") && strings.ContainsAny(w.text, "rRd")
+		}))
 	default:
 		// For these, "." and "/" are text.
 		s.arguments(args, !oneOf(name, "jq yq tr cut sed awk echo printf expr sort paste seq test [ mkdir rm"))

@@ -52,7 +52,7 @@ func TestFiles(t *testing.T) {
 		{"cd d && p x", Options{}, data, "d/x"},
 		{"p d", Options{}, data, "d/e/y d/x"},
 		{"p . >a.txt 2>>b.txt", Options{}, data, "[1].csv d/e/y d/x in_10.dat"},
-		{"jq . a.txt; tr / x", Options{}, data, "a.txt"},
+		{"jq . a.txt; tr / x | grep -c .", Options{}, data, "a.txt"},
 		{"p > a.txt; q a.txt", Options{}, data, ""},
 		{"p a.txt > b.txt && q b.txt > a.txt", Options{}, data, "a.txt"},
 		{"", Options{Inputs: []string{"**/y", "[1].csv", "*.{dat,json}"}}, data, "[1].csv d/e/y in_10.dat"},

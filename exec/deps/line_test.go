@@ -55,7 +55,7 @@ func TestAnyLineHasAStableKey(t *testing.T) {
 		`$(a) X= for select in do done ' " ( ) { } {1..999999999} < > >> <<E | ; && \ $ASSAY_WORK/a`), " ", " ", " ", " ", " ", "\n"))
 	rapid.Check(t, func(t *rapid.T) {
 		p.line = strings.Join(rapid.SliceOfN(token, 0, 8).Draw(t, "line"), rapid.SampledFrom([]string{"", " "}).Draw(t, "gap"))
-		if len(Argv(p.line, nil)) == 0 || p.run().Key != p.run().Key {
+		if first := p.run().Key; len(Argv(p.line, nil)) == 0 || p.run().Key != first {
 			t.Fatalf("%q has no words, or two keys", p.line)
 		}
 	})

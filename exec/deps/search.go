@@ -29,6 +29,7 @@ type search struct {
 	files     map[string]content
 	named     map[string]bool // files that a word names outright
 	followed  map[string]bool // files that code imports or includes
+	declared  map[string]bool // files given on stdin, or by name in Inputs
 	programs  map[File]bool
 	unmatched []string // of Inputs
 
@@ -38,6 +39,8 @@ type search struct {
 	includes []string // folders given to -I or in PYTHONPATH
 	vars     map[string]string
 	depth    int // of scripts within scripts
+	expanded int // words
+	scripts  int
 	entries  int
 	sourced  bool // the line names code
 	err      error
@@ -82,7 +85,7 @@ func (q query) newSearch(job *exec.Job) *search {
 	s := &search{
 		query: q, job: job, state: stateOf(job), root: job.Study.Dir, dirs: []string{job.Study.Dir},
 		files: map[string]content{}, named: map[string]bool{}, followed: map[string]bool{}, programs: map[File]bool{},
-		outputs: map[string]output{}, visited: map[string]bool{}, vars: map[string]string{},
+		outputs: map[string]output{}, visited: map[string]bool{}, vars: map[string]string{}, declared: map[string]bool{},
 	}
 	if c, err := cacheOf(job); err == nil {
 		s.cache = c.Dir

@@ -1,6 +1,7 @@
 package deps
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,10 +20,14 @@ const (
 	workDir = "\uE001"
 )
 
-// Bounds on scripts that run scripts, and on the folders that they enter.
+// Bounds on scripts that run scripts, on their words, on the bytes of a variable
+// that is followed, and on the folders that they enter.
 const (
-	maxDepth = 16
-	maxDirs  = 16
+	maxWords   = 200_000
+	maxValue   = 8 << 10
+	maxDepth   = 16
+	maxScripts = 1000
+	maxDirs    = 16
 )
 
 // A word is one argument as the program will see it, but for marks and globs.
@@ -34,7 +39,7 @@ type word struct {
 // script searches a line, or a shell script that it runs. What the shell
 // cannot read either, it will not run.
 func (s *search) script(text string) {
-	if s.depth >= maxDepth {
+	if s.scripts++; s.depth >= maxDepth || s.scripts > maxScripts {
 		return
 	}
 	s.depth++
@@ -49,8 +54,10 @@ func (s *search) node(node syntax.Node) bool {
 	case *syntax.Stmt:
 		s.statement(n)
 		return false
-	case *syntax.Assign:
-		s.assignment(n)
+	case *syntax.DeclClause:
+		for _, assign := range n.Args {
+			s.assignment(assign)
+		}
 	case *syntax.WordIter:
 		for _, item := range s.words(n.Items...) {
 			s.path(item, true)
@@ -77,6 +84,7 @@ func (s *search) statement(stmt *syntax.Stmt) {
 			switch r.Op {
 			case syntax.RdrIn, syntax.RdrInOut:
 				s.path(target, false)
+				s.declared[s.rel(resolve(s.root, target.text))] = true
 			case syntax.RdrOut, syntax.RdrClob, syntax.RdrAll:
 				s.writes(target.text, replaced)
 			case syntax.AppOut, syntax.AppAll:
@@ -96,7 +104,7 @@ func (s *search) writes(name string, how output) {
 }
 
 func (s *search) assignment(a *syntax.Assign) {
-	if a.Name == nil || a.Value == nil || !s.first("assign", a.Pos().String()+a.Name.Value+literal(a.Value)) {
+	if a.Name == nil || a.Value == nil {
 		return
 	}
 	if value, err := expand.Literal(s.expansion(), a.Value); err == nil {
@@ -104,15 +112,9 @@ func (s *search) assignment(a *syntax.Assign) {
 	}
 }
 
-func literal(w *syntax.Word) string {
-	var text strings.Builder
-	_ = syntax.NewPrinter().Print(&text, w)
-	return text.String()
-}
-
 // set follows NAME=VALUE.
 func (s *search) set(name, value string) {
-	if len(value) > maxLine {
+	if len(value) > maxValue {
 		value = anyText
 	}
 	s.vars[name] = value
@@ -138,6 +140,10 @@ func (s *search) words(words ...*syntax.Word) []word {
 		fields, err := expand.Fields(s.expansion(), w)
 		if err != nil {
 			fields = []string{anyText}
+		}
+		if s.expanded += len(fields); s.expanded > maxWords {
+			s.fail(fmt.Errorf("the command and its scripts expand to more than %d words; name a folder or a glob in place of the list", maxWords))
+			return nil
 		}
 		for _, field := range fields {
 			all = append(all, word{field, glob && strings.ContainsAny(field, "*?[")})

@@ -40,6 +40,7 @@ func (s *search) input(pattern string) {
 		return
 	}
 	matches := []string{resolve(s.root, pattern)} // a name may hold a glob's marks
+	s.declared[s.rel(matches[0])] = true
 	if _, err := os.Stat(matches[0]); err != nil {
 		matches = s.glob(s.root, pattern)
 	}

@@ -109,9 +109,7 @@ func (q query) note(job *exec.Job, before map[string]content) error {
 			if was.Digest == now.Digest {
 				continue
 			}
-			// Code that changes during a run was more likely saved by a person,
-			// and so was a new file that such code brings in.
-			if isCode(path, was) && was.Digest != "" && was.Digest != old[path].Left || s.followed[path] && !q.builds() {
+			if s.savedByHand(path, was, old[path]) {
 				delete(next, path)
 				continue
 			}
@@ -122,6 +120,16 @@ func (q query) note(job *exec.Job, before map[string]content) error {
 		return nil
 	}
 	return cache.WriteNote(job.Cache, topic, q.noteName(job), next)
+}
+
+// savedByHand reports that a file's change during a run is more likely a
+// person's: it is code or a plain input that the line did not make, or such
+// code has newly brought it in.
+func (s *search) savedByHand(path string, was content, last change) bool {
+	if was.Digest == "" {
+		return s.followed[path] && !s.builds()
+	}
+	return was.Digest != last.Left && (isCode(path, was) || s.declared[path] || s.followed[path])
 }
 
 func (q query) builds() bool { return q.Build || len(q.Built) > 0 }

@@ -52,11 +52,13 @@ func TestFailedWorkIsNoted(t *testing.T) {
 	}
 }
 
-func TestCodeSavedDuringARunIsAMiss(t *testing.T) {
-	p := newProbe(t, "python3 a.py", Options{}, files{"a.py": "print(1)"})
-	p.writing(files{"a.py": "print(2)"})
-	p.run()
-	p.want(false, "after the edit")
+func TestInputSavedDuringARunIsAMiss(t *testing.T) {
+	for _, name := range []string{"a.py", "stdin", "declared"} {
+		p := newProbe(t, "python3 a.py < stdin", Options{Inputs: []string{"declared"}}, files{"a.py": "", "stdin": "", "declared": ""})
+		p.writing(files{name: "edited"})
+		p.run()
+		p.want(false, "after saving "+name)
+	}
 }
 
 func TestProductsOfABuild(t *testing.T) {
