@@ -71,7 +71,7 @@ func TestTicks(t *testing.T) {
 		low, high float64
 		want      []string
 	}{
-		{exhibit.Axis{Log: true}, 1e-7, 1e-3, []string{"1e-7", "1e-5", "0.001"}},
+		{exhibit.Axis{Log: true}, 1e-7, 1e-3, []string{"1e-7", "1e-5", "1e-3"}},
 		{exhibit.Axis{Log: true}, 2.1, 2.9, []string{"2.2", "2.4", "2.8"}},
 		{exhibit.Axis{Log: true, Unit: exhibit.Nanoseconds}, 80, 2e9, []string{"100 ns", "1 µs", "10 ms", "1 s"}},
 		{exhibit.Axis{Log: true, Unit: exhibit.Bytes}, 1 << 18, 1 << 23, []string{"512KB", "1MB", "8MB"}},

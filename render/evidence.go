@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"html"
 	"io"
+
+	"github.com/assay/assay/render/internal/plain"
 )
 
 // marker begins every report and index.
@@ -49,15 +51,22 @@ const MaxEvidence = 1 << 30
 // forge it, since its "<" and quotes would be escaped.
 const evidenceStart = `<a data-assay-evidence href="data:application/gzip;base64,`
 
-// evidenceLink returns a link from which a reader can save the evidence, or "".
-func (r *Report) evidenceLink() (string, error) {
+// evidenceLink returns a link from which a reader can save the packed evidence,
+// or "" if there is none.
+func evidenceLink(s *stash, study string, packed []byte) string {
+	if len(packed) == 0 {
+		return ""
+	}
+	name := html.EscapeString(plain.Line(study) + ".report.json.gz")
+	return s.token(evidenceStart, packed) + `" download="` + name + `">` + name + "</a>"
+}
+
+func (r *Report) packEvidence() ([]byte, error) {
 	evidence := r.page.Evidence
 	if len(evidence) == 0 {
-		return "", nil
+		return nil, nil
 	}
-	packed, err := r.remember("gzip 1", evidence, func() ([]byte, error) { return compress(evidence) })
-	name := html.EscapeString(r.page.Study.Name + ".report.json.gz")
-	return evidenceStart + base64.StdEncoding.EncodeToString(packed) + `" download="` + name + `">` + name + "</a>", err
+	return r.remember("gzip 1", evidence, func() ([]byte, error) { return compress(evidence) })
 }
 
 func compress(data []byte) ([]byte, error) {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"html/template"
 	"strings"
@@ -40,31 +41,37 @@ var builtinHTML = sync.OnceValues(func() (*template.Template, error) { return pa
 // the text of an html/template, or "" for the built-in one. Whatever the layout,
 // the page carries the evidence.
 func (r *Report) HTML(layout string) ([]byte, error) {
-	var evidence string
+	var packed []byte
 	var packing errgroup.Group
 	packing.Go(func() (err error) {
-		evidence, err = r.evidenceLink()
+		packed, err = r.packEvidence()
 		return err
 	})
-	t, body, err := r.htmlBody(layout)
-	if packErr := packing.Wait(); err == nil {
-		err = packErr
-	}
-	if err != nil {
+	w := &htmlWriter{Report: r}
+	body, err := w.body(layout)
+	if err := errors.Join(err, packing.Wait()); err != nil {
 		return nil, err
 	}
+	evidence := evidenceLink(&w.stash, r.page.Study.Name, packed)
 	data := htmlData{
 		summary: r.summary(), CSS: template.CSS(templates.ReportCSS + r.palette.CSS()),
 		Body: template.HTML(body), Contents: r.contents(), Evidence: template.HTML(evidence),
 	}
-	out := bytes.NewBuffer(make([]byte, 0, len(body)+len(evidence)+32<<10))
-	if err := t.Execute(out, data); err != nil {
+	var out bytes.Buffer
+	if err := w.layout.Execute(&out, data); err != nil {
 		return nil, err
 	}
-	if evidence != "" && !bytes.Contains(out.Bytes(), []byte(evidenceStart)) {
+	if evidence != "" && !bytes.Contains(out.Bytes(), []byte(evidence)) {
 		out.WriteString("<p hidden>" + evidence + "</p>\n")
 	}
-	return mark(out.Bytes()), nil
+	return w.expand(mark(out.Bytes())), nil
+}
+
+// An htmlWriter holds the state of one call of Report.HTML.
+type htmlWriter struct {
+	*Report
+	stash
+	layout *template.Template
 }
 
 // contents lists the sections for the margin: the author's top ones, then ours.
@@ -75,28 +82,27 @@ func (r *Report) contents() (sections []prose.Heading) {
 		}
 	}
 	if len(r.page.Consequences) > 0 {
-		sections = append(sections, prose.Heading{Level: 2, ID: consequencesID, Text: "Consequences"})
+		sections = append(sections, prose.Heading{Level: 2, ID: consequencesID, Text: r.consequencesTitle()})
 	}
 	return append(sections, prose.Heading{Level: 2, ID: provenanceID, Text: "Provenance"})
 }
 
-func (r *Report) htmlBody(layout string) (t *template.Template, body string, err error) {
+func (w *htmlWriter) body(layout string) (body string, err error) {
 	if layout == "" {
-		t, err = builtinHTML()
+		w.layout, err = builtinHTML()
 	} else {
-		t, err = parseHTML(layout)
+		w.layout, err = parseHTML(layout)
 	}
 	if err != nil {
-		return nil, "", err
+		return "", err
 	}
-	blocks := make([]string, len(r.blocks))
-	for i, b := range r.blocks {
-		if blocks[i], err = r.htmlBlock(t, b); err != nil {
-			return nil, "", err
+	blocks := make([]string, len(w.blocks))
+	for i, b := range w.blocks {
+		if blocks[i], err = w.block(b); err != nil {
+			return "", err
 		}
 	}
-	body, err = r.prose.HTML(blocks)
-	return t, body, err
+	return w.prose.HTML(blocks)
 }
 
 // codeView is what the "code" part is given.
@@ -107,18 +113,19 @@ type codeView struct {
 	Code             template.HTML
 }
 
-func (r *Report) htmlBlock(t *template.Template, b block) (string, error) {
+func (w *htmlWriter) block(b block) (string, error) {
 	var out strings.Builder
 	if b.code != "" {
 		view := codeView{b.title, b.lines(), b.settings, b.folded(), template.HTML(highlight.HTML(b.lang, b.code))}
-		if err := t.ExecuteTemplate(&out, "code", view); err != nil {
+		if err := w.layout.ExecuteTemplate(&out, "code", view); err != nil {
 			return "", err
 		}
 	}
 	for _, it := range b.items {
-		view, err := r.view(it)
+		view, err := w.view(it)
 		if err == nil {
-			err = t.ExecuteTemplate(&out, "exhibit", view)
+			view.Content = template.HTML(w.token(string(view.Content), nil))
+			err = w.layout.ExecuteTemplate(&out, "exhibit", view)
 		}
 		if err != nil {
 			return "", err
@@ -146,12 +153,12 @@ type keyView struct {
 	Name   string
 }
 
-func (r *Report) view(it *item) (v exhibitView, err error) {
+func (w *htmlWriter) view(it *item) (v exhibitView, err error) {
 	v = exhibitView{ID: it.id, Label: it.label, Caption: plain.Line(it.Caption), Folded: it.Folded}
 	switch {
 	case it.Table != nil:
 		table := shown(*it.Table)
-		v.Kind, v.Content, v.Note = "table", r.htmlTable(table), plain.Line(table.Note)
+		v.Kind, v.Content, v.Note = "table", w.htmlTable(table), plain.Line(table.Note)
 	case it.Chart != nil:
 		d := it.drawing
 		v.Kind, v.Content, v.Note, v.Columns = "chart", template.HTML(d.Inline()), d.Note, d.Columns()
@@ -159,7 +166,7 @@ func (r *Report) view(it *item) (v exhibitView, err error) {
 			v.Legend = append(v.Legend, keyView{template.HTML(key.Swatch()), plain.Line(key.Name)})
 		}
 	case it.Verdict != nil:
-		v.Kind, v.Verdict = "verdict", cleanVerdict(it.Verdict)
+		v.Kind, v.Verdict = "verdict", w.inPlace(it.Verdict)
 	case it.markdown != nil:
 		var content string
 		content, err = it.markdown.HTML(nil)

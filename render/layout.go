@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/render/internal/plain"
+	"github.com/assay/assay/render/internal/prose"
 )
 
 // Ids of the sections that follow the author's text.
@@ -26,6 +27,7 @@ type summary struct {
 	Deciders                  []string
 	Verdict                   *exhibit.Verdict
 	Caveats, Consequences     []string
+	ConsequencesTitle         string
 	Provenance                []Fact
 }
 
@@ -34,11 +36,20 @@ func (r *Report) summary() summary {
 	s := summary{
 		Title: plain.Line(p.Study.Title), Name: plain.Line(p.Study.Name), Status: plain.Line(p.Status), Date: plain.Line(p.Date),
 		Deciders: lines(p.Deciders), Verdict: cleanVerdict(p.Verdict), Caveats: lines(p.Caveats), Consequences: lines(p.Consequences),
+		ConsequencesTitle: r.consequencesTitle(),
 	}
 	for _, f := range p.Provenance {
 		s.Provenance = append(s.Provenance, Fact{plain.Line(f.Label), plain.Line(f.Value), f.Code})
 	}
 	return s
+}
+
+// consequencesTitle tells our section from one that the author wrote.
+func (r *Report) consequencesTitle() string {
+	if slices.ContainsFunc(r.prose.Headings, func(h prose.Heading) bool { return strings.EqualFold(h.Text, "Consequences") }) {
+		return "Measured consequences"
+	}
+	return "Consequences"
 }
 
 // FirstCaveats returns the caveats to show at once. A single one more is not worth folding.
@@ -72,6 +83,16 @@ func cleanVerdict(v *exhibit.Verdict) *exhibit.Verdict {
 		clean.Requirements[i] = exhibit.Requirement{Text: plain.Line(q.Text), Met: q.Met, Detail: plain.Line(q.Detail)}
 	}
 	return clean
+}
+
+// inPlace returns a verdict as its stage shows it: without the requirements, if
+// the first screen has them.
+func (r *Report) inPlace(v *exhibit.Verdict) *exhibit.Verdict {
+	shown := cleanVerdict(v)
+	if first := r.page.Verdict; first != nil && slices.Equal(first.Requirements, v.Requirements) {
+		shown.Requirements = nil
+	}
+	return shown
 }
 
 // textLines returns the lines of a text's body that are not blank.

@@ -61,6 +61,7 @@ func link(file string) string { return (&url.URL{Path: filepath.ToSlash(file)}).
 // A markdownWriter holds the state of one call of Report.Markdown.
 type markdownWriter struct {
 	*Report
+	stash
 	dir     string
 	files   []File
 	sources map[*item]string // the address of each chart's picture
@@ -82,11 +83,11 @@ func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err er
 		blocks[i] = w.block(b)
 	}
 	body := strings.Trim(r.prose.Markdown(blocks, w.locate), "\n")
-	out := bytes.NewBuffer(make([]byte, 0, len(body)+8<<10))
-	if err := t.Execute(out, markdownData{r.summary(), body}); err != nil {
+	var out bytes.Buffer
+	if err := t.Execute(&out, markdownData{r.summary(), body}); err != nil {
 		return nil, nil, err
 	}
-	return mark(out.Bytes()), w.files, nil
+	return w.expand(mark(out.Bytes())), w.files, nil
 }
 
 // placeCharts gives each chart an address. A file is SVG, which is small and
@@ -94,23 +95,24 @@ func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err er
 // SVG data URI, since it could hold a script.
 func (w *markdownWriter) placeCharts() error {
 	charts := w.charts()
-	sources := make([]string, len(charts))
+	if w.dir != "" {
+		for _, it := range charts {
+			w.sources[it] = w.file(it.file+".svg", it.drawing.SVG())
+		}
+		return nil
+	}
+	pictures := make([][]byte, len(charts))
 	var drawing errgroup.Group
 	drawing.SetLimit(runtime.GOMAXPROCS(0))
 	for i, it := range charts {
-		if w.dir != "" {
-			sources[i] = w.file(it.file+".svg", it.drawing.SVG())
-			continue
-		}
-		drawing.Go(func() error {
-			png, err := w.remember("png 1", it.drawing.SVG(), it.drawing.PNG)
-			sources[i] = (&prose.Picture{Data: png, Kind: "png"}).URI()
+		drawing.Go(func() (err error) {
+			pictures[i], err = w.remember("png 1", it.drawing.SVG(), it.drawing.PNG)
 			return err
 		})
 	}
 	err := drawing.Wait()
 	for i, it := range charts {
-		w.sources[it] = sources[i]
+		w.sources[it] = w.token("data:image/png;base64,", pictures[i])
 	}
 	return err
 }
@@ -160,11 +162,11 @@ func (w *markdownWriter) exhibit(it *item) string {
 	var content, caption string
 	switch {
 	case it.Table != nil:
-		content = MarkdownTable(*it.Table)
+		content = w.token(strings.TrimSuffix(MarkdownTable(*it.Table), "\n"), nil) + "\n"
 	case it.Chart != nil:
 		content = w.figure(it)
 	case it.Verdict != nil:
-		content = "> " + strong(it.Verdict.Label, ". ") + EscapeMarkdown(it.Verdict.Sentence) + "\n"
+		content = markdownVerdict(w.inPlace(it.Verdict))
 	case it.markdown != nil:
 		content = strings.Trim(it.markdown.Markdown(nil, w.locate), "\n") + "\n"
 	case it.Text != nil:
@@ -199,6 +201,18 @@ func (w *markdownWriter) figure(it *item) string {
 		figure += "\n" + note + "\n"
 	}
 	return figure
+}
+
+func markdownVerdict(v *exhibit.Verdict) string {
+	quote := "> " + strong(v.Label, ". ") + EscapeMarkdown(v.Sentence) + "\n"
+	for _, q := range v.Requirements {
+		outcome := "Met"
+		if !q.Met {
+			outcome = "**Missed**"
+		}
+		quote += strings.TrimSuffix("> - "+outcome+": "+prose.CodeSpan(q.Text)+" · "+prose.EscapeInline(q.Detail), " · ") + "\n"
+	}
+	return quote
 }
 
 func markdownText(t *exhibit.Text) string {

@@ -40,6 +40,7 @@ func cell(row []exhibit.Cell, column int) exhibit.Cell {
 func MarkdownTable(t exhibit.Table) string {
 	t = shown(t)
 	var b strings.Builder
+	b.Grow(14 * len(t.Columns) * (len(t.Rows) + 2))
 	line := func(text func(column int) string) {
 		for i := range t.Columns {
 			b.WriteString("| ")
@@ -76,6 +77,7 @@ const (
 // ten times as long, and cells are most of what a report holds.
 func (r *Report) htmlTable(t exhibit.Table) template.HTML {
 	var b strings.Builder
+	b.Grow(30 * len(t.Columns) * (len(t.Rows) + 2))
 	write := func(tag, class, text string) {
 		b.WriteString(tag)
 		if class = strings.TrimSpace(class); class != "" {
@@ -93,12 +95,15 @@ func (r *Report) htmlTable(t exhibit.Table) template.HTML {
 		b.WriteString("</th>")
 	}
 	b.WriteString("</tr></thead>\n<tbody>")
-	for _, row := range t.Rows {
+	for n, row := range t.Rows {
 		b.WriteString("<tr>")
 		for i := range t.Columns {
 			c, class := cell(row, i), classes[i]
 			if c.Tone != exhibit.Plain {
 				class += " " + html.EscapeString(string(c.Tone))
+			}
+			if i == 0 && n > 0 && c.Text != "" && c == cell(t.Rows[n-1], 0) {
+				class += " again" // rows that begin alike are set as one group
 			}
 			if c.Named {
 				class += " " + r.palette.Class(c.Text)

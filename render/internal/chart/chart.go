@@ -4,7 +4,9 @@ package chart
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -34,9 +36,15 @@ type tile struct {
 	elements      string // what paint draws, as SVG
 }
 
+// canvases keeps buffers from tile to tile. In a process as short as a cached
+// run, fresh memory costs more than drawing does.
+var canvases = sync.Pool{New: func() any { return &svg{out: make([]byte, 0, 32<<10)} }}
+
 func (t *tile) record() {
-	canvas := newSVG(t.height)
-	t.paint(pen{draw.NewCanvas(canvas, t.width, t.height), canvas})
+	canvas := canvases.Get().(*svg)
+	defer canvases.Put(canvas)
+	canvas.height, canvas.out = t.height, canvas.out[:0]
+	t.paint(pen{draw.NewCanvas(canvas, t.width, t.height), canvas, &canvas.scratch})
 	t.elements = canvas.elements()
 }
 
@@ -49,6 +57,7 @@ type Drawing struct {
 	columns int
 	tiles   []*tile
 	phone   *tile // stands in for a single wide tile on a narrow screen
+	legend  *tile // for a standalone picture
 }
 
 // A Key is one entry of a legend.
@@ -69,11 +78,13 @@ func Draw(c *exhibit.Chart, palette *Palette) *Drawing {
 	default:
 		d.addPanels(c, palette)
 	}
-	for _, t := range d.tiles {
-		t.record()
+	if len(d.Legend) > 0 {
+		d.legend = legendTile(d.Legend)
 	}
-	if d.phone != nil {
-		d.phone.record()
+	for _, t := range append([]*tile{d.phone, d.legend}, d.tiles...) {
+		if t != nil {
+			t.record()
+		}
 	}
 	return d
 }
@@ -98,12 +109,14 @@ func (d *Drawing) Columns() int { return d.columns }
 func (d *Drawing) Inline() string {
 	var b strings.Builder
 	write := func(t *tile, class string) {
+		b.Grow(len(t.elements) + 500)
 		alt := d.alt
 		if t.title != "" && len(d.tiles) > 1 {
 			alt = t.title + ": " + alt
 		}
-		fmt.Fprintf(&b, `<svg%s role="img" aria-label="%s" viewBox="0 0 %.0f %.0f" %s>%s</svg>`,
-			class, escape(alt), t.width, t.height, rootAttributes, t.elements)
+		fmt.Fprintf(&b, `<svg%s role="img" aria-label="%s" viewBox="0 0 %.0f %.0f" %s>`, class, escape(alt), t.width, t.height, rootAttributes)
+		b.WriteString(t.elements)
+		b.WriteString("</svg>")
 	}
 	if d.phone != nil {
 		write(d.tiles[0], ` class="wide"`)
@@ -128,11 +141,9 @@ type placement struct {
 // arrange places the legend and the tiles in one picture, and returns its size.
 func (d *Drawing) arrange() (places []placement, width, height vg.Length) {
 	top := vg.Length(margin)
-	if len(d.Legend) > 0 {
-		legend := legendTile(d.Legend)
-		legend.record()
-		places = append(places, placement{legend, margin, top})
-		top += legend.height
+	if d.legend != nil {
+		places = append(places, placement{d.legend, margin, top})
+		top += d.legend.height
 	}
 	for i, t := range d.tiles {
 		column := i % d.columns
@@ -152,7 +163,8 @@ func (d *Drawing) SVG() []byte {
 	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%.0f" height="%.0f" viewBox="0 0 %.0f %.0f" %s>`+
 		`<title>%s</title><rect width="100%%" height="100%%" fill="#ffffff"/>`+"\n", width, height, width, height, rootAttributes, escape(d.alt))
 	for _, p := range places {
-		out = fmt.Appendf(out, `<g transform="translate(%.0f %.0f)">%s</g>`+"\n", p.left, p.top, p.elements)
+		out = fmt.Appendf(slices.Grow(out, len(p.elements)+60), `<g transform="translate(%.0f %.0f)">`, p.left, p.top)
+		out = append(append(out, p.elements...), "</g>\n"...)
 	}
 	return append(out, "</svg>\n"...)
 }

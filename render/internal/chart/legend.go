@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"math"
 
 	"gonum.org/v1/plot/vg"
@@ -9,7 +10,12 @@ import (
 	"github.com/assay/assay/render/exhibit"
 )
 
-const swatchWidth = 34
+func (k Key) swatchWidth() vg.Length {
+	if k.Mark == exhibit.Points {
+		return 12
+	}
+	return 34
+}
 
 // order puts a legend in the palette's order, with guides last.
 func (k Key) order() int {
@@ -28,18 +34,18 @@ func (k Key) line() draw.LineStyle {
 
 func (k Key) paintSwatch(on pen, left, y vg.Length) {
 	if k.Mark != exhibit.Points {
-		on.StrokeLine2(k.line(), left+1, y, left+swatchWidth-1, y)
+		on.segment(k.line(), left+1, y, left+k.swatchWidth()-1, y)
 	}
 	if k.Mark != exhibit.Guide {
-		on.markers(k.Style, vg.Point{X: left + swatchWidth/2, Y: y})
+		on.markers(k.Style, vg.Point{X: left + k.swatchWidth()/2, Y: y})
 	}
 }
 
 // Swatch returns an svg element that shows the key's line and marker.
 func (k Key) Swatch() string {
-	t := tile{width: swatchWidth, height: 12, paint: func(on pen) { k.paintSwatch(on, 0, 6) }}
+	t := tile{width: k.swatchWidth(), height: 12, paint: func(on pen) { k.paintSwatch(on, 0, 6) }}
 	t.record()
-	return `<svg aria-hidden="true" width="34" height="12" fill="none" stroke-linecap="round">` + t.elements + `</svg>`
+	return fmt.Sprintf(`<svg aria-hidden="true" width="%.0f" height="12" fill="none" stroke-linecap="round">%s</svg>`, t.width, t.elements)
 }
 
 // legendTile sets keys in lines across a standalone picture.
@@ -52,8 +58,8 @@ func legendTile(keys []Key) *tile {
 	var entries []entry
 	var left, top, bottom vg.Length
 	for _, k := range keys {
-		lines := wrap(k.Name, wide-swatchWidth-6)
-		w := swatchWidth + 6 + widest(lines)
+		lines := wrap(k.Name, wide-k.swatchWidth()-6)
+		w := k.swatchWidth() + 6 + widest(lines)
 		if left+w > wide {
 			left, top = 0, bottom
 		}
@@ -64,7 +70,7 @@ func legendTile(keys []Key) *tile {
 	return &tile{width: wide, height: height, paint: func(on pen) {
 		for _, e := range entries {
 			e.paintSwatch(on, e.left, height-e.top-lineHeight/2)
-			on.paragraph(e.lines, label{at: vg.Point{X: e.left + swatchWidth + 6, Y: height - e.top}, ink: textInk})
+			on.paragraph(e.lines, label{at: vg.Point{X: e.left + e.swatchWidth() + 6, Y: height - e.top}, ink: textInk})
 		}
 	}}
 }

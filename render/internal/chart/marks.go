@@ -9,16 +9,25 @@ import (
 
 func (l *layout) paintAxis(on pen) {
 	top, foot := l.y(l.linksDepth), l.y(l.end)
+	gridTop := top
+	if len(l.links) > 0 {
+		gridTop = foot // a grid would be mistaken for the lines that hang from the links
+	}
 	for _, t := range l.ticks {
-		on.StrokeLine2(gridLine, l.along(t.Value), top, l.along(t.Value), foot-4)
+		on.segment(gridLine, l.along(t.Value), gridTop, l.along(t.Value), foot-4)
+	}
+	for i, s := range l.slots {
+		if !l.rows[i].Bar { // leads the eye from a label to its mark and its value
+			on.segment(gridLine, l.left, l.y(s.markDepth), l.right, l.y(s.markDepth))
+		}
 	}
 	for _, r := range l.rules {
 		if usable(r.Band) {
 			on.box(ruleShade, l.place(r.Band.Low), top, l.place(r.Band.High), foot)
 		}
-		on.StrokeLine2(ruleLine, l.place(r.At), top, l.place(r.At), foot)
+		on.segment(ruleLine, l.place(r.At), top, l.place(r.At), foot)
 	}
-	on.StrokeLine2(axisLine, l.left, foot, l.right, foot)
+	on.segment(axisLine, l.left, foot, l.right, foot)
 	for _, t := range l.ticks {
 		half := width(t.Label)/2 + 1
 		x := min(max(l.along(t.Value), half), l.width-half)
@@ -37,12 +46,12 @@ func (l *layout) paintLinks(on pen) {
 		return
 	}
 	for i, r := range l.rows {
-		on.StrokeLine2(axisLine, l.place(r.Value), l.y(l.linksDepth), l.place(r.Value), l.y(l.slots[i].markDepth))
+		on.segment(axisLine, l.place(r.Value), l.y(l.linksDepth), l.place(r.Value), l.y(l.slots[i].markDepth))
 	}
 	for i, link := range l.links {
 		y := l.y(l.linksDepth + linkHeight*(vg.Length(i)+0.5))
 		from, to := l.place(l.rows[link[0]].Value), l.place(l.rows[link[1]].Value)
-		on.StrokeLine2(draw.LineStyle{Color: textInk, Width: 4}, from-2, y, to+2, y)
+		on.segment(draw.LineStyle{Color: textInk, Width: 4}, from-2, y, to+2, y)
 	}
 }
 
@@ -70,7 +79,7 @@ func (l *layout) paintMark(on pen, r exhibit.Row, y vg.Length) {
 	switch {
 	case r.Bar && !l.x.Log: // a log axis has no zero for a bar to stand on, so it gets a marker
 		if r.Hollow {
-			on.StrokeLines(line, corners(l.place(0), y-6, x, y+6))
+			on.stroke(line, corners(l.place(0), y-6, x, y+6))
 		} else {
 			on.box(style.ink().tint(0.85), l.place(0), y-7, x, y+7)
 		}
@@ -78,9 +87,10 @@ func (l *layout) paintMark(on pen, r exhibit.Row, y vg.Length) {
 	case usable(r.Box):
 		l.paintInterval(on, r.Interval, y, line)
 		box := corners(l.place(r.Box.Low), y-6, l.place(r.Box.High), y+6)
-		on.FillPolygon(paperInk, box)
-		on.FillPolygon(style.ink().tint(0.2), box)
-		on.StrokeLines(line, box, []vg.Point{{X: x, Y: y - 6}, {X: x, Y: y + 6}})
+		on.fill(paperInk, box)
+		on.fill(style.ink().tint(0.2), box)
+		on.stroke(line, box)
+		on.segment(line, x, y-6, x, y+6)
 		on.markers(style, vg.Point{X: x, Y: y})
 	case r.Hollow:
 		l.paintInterval(on, r.Interval, y, line)
@@ -96,14 +106,14 @@ func (l *layout) paintInterval(on pen, r *exhibit.Range, y vg.Length, line draw.
 	if !usable(r) {
 		return
 	}
-	on.StrokeLine2(line, l.place(r.Low), y, l.place(r.High), y)
+	on.segment(line, l.place(r.Low), y, l.place(r.High), y)
 	end := func(v float64, inwards vg.Length) {
 		x := l.place(v)
 		if l.x.shows(v) {
-			on.StrokeLine2(line, x, y-3, x, y+3)
+			on.segment(line, x, y-3, x, y+3)
 			return
 		}
-		on.StrokeLines(line, []vg.Point{{X: x + inwards, Y: y - 4}, {X: x, Y: y}, {X: x + inwards, Y: y + 4}})
+		on.stroke(line, []vg.Point{{X: x + inwards, Y: y - 4}, {X: x, Y: y}, {X: x + inwards, Y: y + 4}})
 	}
 	end(r.Low, 5)
 	end(r.High, -5)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -69,8 +70,9 @@ func (s Style) ink() ink {
 
 func (s Style) dash() []vg.Length { return dashes[max(int(s), 0)%len(dashes)] }
 
-// marker returns the outline of the style's marker around at.
-func (s Style) marker(at vg.Point) (path vg.Path) {
+// marker returns the outline of the style's marker around at, reusing the room in path.
+func (s Style) marker(path vg.Path, at vg.Point) vg.Path {
+	path = path[:0]
 	i := max(int(s), 0)
 	shape := shapes[(i+i/len(seriesInks))%len(shapes)]
 	if shape == nil {
@@ -131,7 +133,7 @@ func (p *Palette) style(name string) Style {
 // text, or "" for a name without a style.
 func (p *Palette) Class(name string) string {
 	if s := p.style(name); s != grey {
-		return fmt.Sprintf("m m%d", s)
+		return "m m" + strconv.Itoa(int(s))
 	}
 	return ""
 }
@@ -143,7 +145,7 @@ func (p *Palette) CSS() string {
 	used := min(len(p.styles), len(seriesInks)*len(shapes))
 	for s := range Style(used) {
 		outline := newSVG(10)
-		outline.trace(s.marker(vg.Point{X: 5, Y: 5}))
+		outline.trace(s.marker(nil, vg.Point{X: 5, Y: 5}))
 		fmt.Fprintf(&light, `.m%d::before{background:#%06x;clip-path:path("%s")}`+"\n", s, s.ink().light, outline.data)
 		fmt.Fprintf(&dark, ".m%d::before{background:#%06x}\n", s, s.ink().dark)
 	}

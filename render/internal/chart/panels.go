@@ -24,6 +24,9 @@ type panel struct {
 
 func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
 	panels := d.measure(c, palette)
+	if slices.ContainsFunc(panels, func(p *panel) bool { return p.x.refused || p.y.refused }) {
+		d.Note = strings.TrimSpace(d.Note + " Values of zero or less are left out, since a logarithmic axis has no place for them.")
+	}
 	switch n := len(panels); {
 	case n == 1:
 		d.tiles, d.phone = []*tile{panels[0].tile(wide, 330, 0)}, panels[0].tile(narrow, 260, 0)
@@ -34,13 +37,17 @@ func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
 		d.columns = 3
 	}
 	w := wide / vg.Length(d.columns)
+	h := 160 + w/4
+	if len(panels) <= 3 {
+		h = 280
+	}
 	for row := range slices.Chunk(panels, d.columns) {
 		var heading vg.Length // shared, so that the plots of a row line up
 		for _, p := range row {
 			heading = max(heading, heightOf(p.heading(w)))
 		}
 		for _, p := range row {
-			d.tiles = append(d.tiles, p.tile(w, 160+w/4, heading))
+			d.tiles = append(d.tiles, p.tile(w, h, heading))
 		}
 	}
 }
@@ -87,6 +94,8 @@ func (d *Drawing) measure(c *exhibit.Chart, palette *Palette) (panels []*panel) 
 func (p *panel) add(key Key, points []exhibit.Point) {
 	s := series{Key: key, points: make([]exhibit.Point, 0, len(points))}
 	for _, pt := range points {
+		p.x.refused = p.x.refused || p.x.Log && pt.X <= 0
+		p.y.refused = p.y.refused || p.y.Log && pt.Y <= 0
 		if p.x.shows(pt.X) && p.y.shows(pt.Y) {
 			s.points = append(s.points, pt)
 			p.x.include(pt.X)
@@ -204,14 +213,14 @@ type plotter struct {
 }
 
 func (p plotter) Plot(c draw.Canvas, _ *plot.Plot) {
-	on := pen{c, p.pen.writer}
+	on := pen{c, p.pen.writer, p.pen.path}
 	for _, t := range p.yTicks {
-		c.StrokeLine2(gridLine, c.Min.X, c.Y(t.Value), c.Max.X, c.Y(t.Value))
+		on.segment(gridLine, c.Min.X, c.Y(t.Value), c.Max.X, c.Y(t.Value))
 	}
 	for _, t := range p.xTicks {
-		c.StrokeLine2(axisLine, c.X(t.Value), c.Min.Y, c.X(t.Value), c.Min.Y-4)
+		on.segment(axisLine, c.X(t.Value), c.Min.Y, c.X(t.Value), c.Min.Y-4)
 	}
-	c.StrokeLine2(axisLine, c.Min.X, c.Min.Y, c.Max.X, c.Min.Y)
+	on.segment(axisLine, c.Min.X, c.Min.Y, c.Max.X, c.Min.Y)
 	if len(p.series) == 0 {
 		on.write(label{text: "No values to show", at: c.Center(), align: centred, ink: mutedInk})
 	}
@@ -240,7 +249,7 @@ func (p *panel) paintRules(on pen) {
 			on.box(ruleShade, x0, y0, x1, y1)
 		}
 		x0, y0, x1, y1 := span(r.At, r.At)
-		on.StrokeLine2(ruleLine, x0, y0, x1, y1)
+		on.segment(ruleLine, x0, y0, x1, y1)
 	}
 }
 

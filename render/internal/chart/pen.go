@@ -15,6 +15,33 @@ type writer interface{ write(label) }
 type pen struct {
 	draw.Canvas
 	writer
+	path *vg.Path // reused for every shape, since a path takes 80 bytes a corner
+}
+
+// through returns the path through points. It is valid until the next shape.
+func (p pen) through(points []vg.Point) vg.Path {
+	*p.path = slices.Grow((*p.path)[:0], len(points)+1)
+	p.path.Move(points[0])
+	for _, at := range points[1:] {
+		p.path.Line(at)
+	}
+	return *p.path
+}
+
+func (p pen) stroke(style draw.LineStyle, points []vg.Point) {
+	p.SetLineStyle(style)
+	p.Stroke(p.through(points))
+}
+
+func (p pen) segment(style draw.LineStyle, x0, y0, x1, y1 vg.Length) {
+	p.stroke(style, []vg.Point{{X: x0, Y: y0}, {X: x1, Y: y1}})
+}
+
+func (p pen) fill(c color.Color, points []vg.Point) {
+	p.SetColor(c)
+	outline := p.through(points)
+	outline.Close()
+	p.Fill(outline)
 }
 
 var (
@@ -34,7 +61,7 @@ func (p pen) paragraph(lines []string, first label) {
 }
 
 func (p pen) box(c color.Color, x0, y0, x1, y1 vg.Length) {
-	p.FillPolygon(c, corners(x0, y0, x1, y1))
+	p.fill(c, corners(x0, y0, x1, y1))
 }
 
 func corners(x0, y0, x1, y1 vg.Length) []vg.Point {
@@ -44,15 +71,17 @@ func corners(x0, y0, x1, y1 vg.Length) []vg.Point {
 func (p pen) markers(s Style, points ...vg.Point) {
 	p.SetColor(s.ink())
 	for _, at := range points {
-		p.Fill(s.marker(at))
+		*p.path = s.marker(*p.path, at)
+		p.Fill(*p.path)
 	}
 }
 
 func (p pen) hollowMarker(s Style, at vg.Point) {
+	*p.path = s.marker(*p.path, at)
 	p.SetColor(paperInk)
-	p.Fill(s.marker(at))
+	p.Fill(*p.path)
 	p.SetLineStyle(draw.LineStyle{Color: s.ink(), Width: 1.3})
-	p.Stroke(s.marker(at))
+	p.Stroke(*p.path)
 }
 
 // A flag is a label that points at a place on the x axis.

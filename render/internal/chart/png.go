@@ -31,7 +31,7 @@ func (d *Drawing) PNG() ([]byte, error) {
 	for _, p := range places {
 		canvas.Push()
 		canvas.Translate(vg.Point{X: p.left, Y: height - p.top - p.height})
-		p.paint(pen{draw.NewCanvas(canvas, p.width, p.height), rasterWriter{canvas, keys}})
+		p.paint(pen{draw.NewCanvas(canvas, p.width, p.height), rasterWriter{canvas, keys}, new(vg.Path)})
 		canvas.Pop()
 	}
 	var out bytes.Buffer
@@ -46,7 +46,7 @@ func (d *Drawing) Unprintable() []string {
 	var found unprintable
 	for _, p := range places {
 		if !printable(p.elements) {
-			p.paint(pen{draw.NewCanvas(newSVG(p.height), p.width, p.height), &found})
+			p.paint(pen{draw.NewCanvas(newSVG(p.height), p.width, p.height), &found, new(vg.Path)})
 		}
 	}
 	return found
@@ -63,7 +63,7 @@ func (u *unprintable) write(l label) {
 func printable(s string) bool {
 	var buffer sfnt.Buffer
 	return !strings.ContainsFunc(s, func(r rune) bool {
-		if r <= '~' {
+		if r <= 'ÿ' {
 			return false
 		}
 		glyph, err := font.DefaultCache.Lookup(sans, fontSize).Face.GlyphIndex(&buffer, r)

@@ -19,6 +19,7 @@ type scale struct {
 	exhibit.Axis
 	low, high float64
 	seen      bool // any value was included
+	refused   bool // a point was left out for not being positive
 	fractions bool // not all were whole numbers
 }
 

@@ -40,8 +40,12 @@ func (s series) project(c draw.Canvas, x, y *scale) trace {
 		thin = thinScatter
 	}
 	banded := slices.ContainsFunc(s.points, func(p exhibit.Point) bool { return usable(p.Band) })
-	t := trace{Key: s.Key}
-	for _, i := range thin(all) {
+	kept := thin(all)
+	t := trace{Key: s.Key, points: make([]vg.Point, 0, len(kept))}
+	if banded {
+		t.low, t.high = make([]vg.Point, 0, len(kept)), make([]vg.Point, 0, len(kept))
+	}
+	for _, i := range kept {
 		t.points = append(t.points, all[i])
 		if !banded {
 			continue
@@ -91,16 +95,18 @@ func thinScatter(points []vg.Point) (kept []int) {
 	}
 }
 
-// route returns the corners of the line through points.
-func (t trace) route(points []vg.Point) []vg.Point {
-	if t.Mark != exhibit.Steps {
-		return slices.Clone(points)
+// route appends to corners those of the line through points.
+func (t trace) route(corners, points []vg.Point) []vg.Point {
+	for i, p := range points {
+		if t.Mark == exhibit.Steps && i > 0 {
+			if p.Y == points[i-1].Y && i < len(points)-1 {
+				continue
+			}
+			corners = append(corners, vg.Point{X: p.X, Y: points[i-1].Y})
+		}
+		corners = append(corners, p)
 	}
-	steps := []vg.Point{points[0]}
-	for i, p := range points[1:] {
-		steps = append(steps, vg.Point{X: p.X, Y: points[i].Y}, p)
-	}
-	return steps
+	return corners
 }
 
 func (t trace) paintBand(on pen) {
@@ -109,18 +115,18 @@ func (t trace) paintBand(on pen) {
 	}
 	if t.Mark == exhibit.Points || len(t.points) == 1 {
 		for i := range t.points {
-			on.StrokeLines(draw.LineStyle{Color: t.Style.ink(), Width: 1}, []vg.Point{t.low[i], t.high[i]})
+			on.stroke(draw.LineStyle{Color: t.Style.ink(), Width: 1}, []vg.Point{t.low[i], t.high[i]})
 		}
 		return
 	}
-	back := t.route(t.low)
+	back := t.route(make([]vg.Point, 0, 4*len(t.low)), t.low)
 	slices.Reverse(back)
-	on.FillPolygon(t.Style.ink().tint(0.15), append(t.route(t.high), back...))
+	on.fill(t.Style.ink().tint(0.15), t.route(back, t.high))
 }
 
 func (t trace) paint(on pen) {
 	if t.Mark != exhibit.Points && len(t.points) > 1 {
-		on.StrokeLines(t.line(), t.route(t.points))
+		on.stroke(t.line(), t.route(make([]vg.Point, 0, 2*len(t.points)), t.points))
 	}
 	switch {
 	case t.Mark == exhibit.Guide:

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"encoding/hex"
 	"fmt"
 	"html"
 	"image/color"
@@ -25,8 +26,9 @@ type svg struct {
 	// Canvas is nil: its transforms, images and fonts are not used by charts.
 	vg.Canvas
 
-	height vg.Length
-	out    []byte
+	height  vg.Length
+	out     []byte
+	scratch vg.Path // for the pen
 
 	color color.NRGBA
 	width vg.Length
@@ -45,7 +47,14 @@ type pathStyle struct {
 
 func newSVG(height vg.Length) *svg { return &svg{height: height} }
 
-func (s *svg) SetColor(c color.Color)                 { s.color = color.NRGBAModel.Convert(c).(color.NRGBA) }
+func (s *svg) SetColor(c color.Color) {
+	if i, ok := c.(ink); ok {
+		s.color = i.tint(1)
+		return
+	}
+	s.color = color.NRGBAModel.Convert(c).(color.NRGBA)
+}
+
 func (s *svg) SetLineWidth(w vg.Length)               { s.width = w }
 func (s *svg) SetLineDash(d []vg.Length, _ vg.Length) { s.dash = d }
 func (s *svg) Fill(p vg.Path)                         { s.add(pathStyle{color: s.color}, p) }
@@ -130,7 +139,8 @@ func (s *svg) flush() {
 }
 
 func (s *svg) paint(property string, c color.NRGBA) {
-	s.out = fmt.Appendf(s.out, ` %s="#%06x"`, property, int(c.R)<<16|int(c.G)<<8|int(c.B))
+	s.out = append(append(append(s.out, ' '), property...), `="#`...)
+	s.out = append(hex.AppendEncode(s.out, []byte{c.R, c.G, c.B}), '"')
 	if c.A != 255 {
 		s.out = fmt.Appendf(s.out, ` opacity="%.2f"`, float64(c.A)/255)
 	}

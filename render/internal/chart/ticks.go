@@ -2,13 +2,10 @@ package chart
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 )
 
@@ -52,10 +49,16 @@ func (s *scale) ticks(r ruler, preferred []float64) []plot.Tick {
 // label makes ticks of the values in range. They are written in the unit that
 // suits size or, if that is 0, each in its own.
 func (s *scale) label(values []float64, size float64) (ticks []plot.Tick) {
+	exponents := s.Log && s.Unit == exhibit.Number && (s.low < 1e-5 || s.high > 1e12)
 	for _, v := range values {
-		if v >= s.low && v <= s.high {
-			ticks = append(ticks, plot.Tick{Value: s.at(v), Label: tickText(v, s.Unit, size)})
+		if v < s.low || v > s.high {
+			continue
 		}
+		text := tickText(v, s.Unit, size)
+		if exponents && v != 1 { // one notation along the whole axis
+			text = scientific(round(v))
+		}
+		ticks = append(ticks, plot.Tick{Value: s.at(v), Label: text})
 	}
 	return ticks
 }
@@ -118,78 +121,4 @@ func (s *scale) linearTicks(r ruler) []plot.Tick {
 			crowded = ticks
 		}
 	}
-}
-
-// unitFor returns the multiple of u in which a value of this size is written.
-func unitFor(size float64, u exhibit.Unit) (multiple float64, suffix string) {
-	step, suffixes := 1.0, []string{""}
-	switch u {
-	case exhibit.Nanoseconds:
-		step, suffixes = 1000, []string{" ns", " µs", " ms", " s"}
-	case exhibit.Bytes:
-		step, suffixes = unit.KB, []string{"B", "KB", "MB", "GB", "TB"}
-	case exhibit.Share:
-		return 0.01, "%"
-	case exhibit.Ratio:
-		return 1, "×"
-	default:
-		if size >= 1e6 && size < 1e12 {
-			step, suffixes = 1000, []string{"", "k", "M", "G"}
-		}
-	}
-	for multiple = 1; len(suffixes) > 1 && size >= multiple*step*(1-1e-12); multiple *= step {
-		suffixes = suffixes[1:]
-	}
-	return multiple, suffixes[0]
-}
-
-// tickText writes a round value with the digits it needs, and none of those
-// that binary arithmetic adds.
-func tickText(v float64, u exhibit.Unit, size float64) string {
-	if v == 0 {
-		return "0"
-	}
-	if size == 0 {
-		size = math.Abs(v)
-	}
-	multiple, suffix := unitFor(size, u)
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v/multiple, 'e', 12, 64), 64)
-	switch size := math.Abs(v); {
-	case size >= 1e9 || size < 1e-4:
-		digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', -1, 64), "e")
-		power, _ := strconv.Atoi(exponent)
-		return digits + "e" + strconv.Itoa(power) + suffix
-	case v == math.Trunc(v):
-		return unit.Count(int64(v)) + suffix
-	}
-	return strconv.FormatFloat(v, 'f', -1, 64) + suffix
-}
-
-// Format writes a measured value in its unit, as tables do.
-func Format(v float64, u exhibit.Unit) string {
-	switch {
-	case math.IsNaN(v):
-		return "no value"
-	case math.IsInf(v, 1):
-		return "∞"
-	case math.IsInf(v, -1):
-		return "-∞"
-	case u == exhibit.Nanoseconds:
-		return unit.Time(v)
-	case u == exhibit.Bytes && math.Abs(v) < 1e15:
-		return unit.Size(v)
-	case u == exhibit.Share:
-		return unit.Percent(v)
-	case u == exhibit.Ratio:
-		return hundredths(v) + "×"
-	}
-	return unit.Number(v)
-}
-
-// hundredths keeps trailing zeros near 1, so that ratios and ranks line up.
-func hundredths(v float64) string {
-	if v >= 0.1 && v < 10 {
-		return strconv.FormatFloat(v, 'f', 2, 64)
-	}
-	return unit.Number(v)
 }
