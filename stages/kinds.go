@@ -6,7 +6,9 @@ import (
 	"github.com/assay/assay/stages/internal/command"
 	"github.com/assay/assay/stages/internal/compare"
 	"github.com/assay/assay/stages/internal/imports"
+	"github.com/assay/assay/stages/internal/rank"
 	"github.com/assay/assay/stages/internal/table"
+	"github.com/assay/assay/stages/internal/trials"
 )
 
 // Kinds lists every kind of stage.
@@ -17,5 +19,7 @@ func Kinds() []*exec.Kind {
 		command.Kind(),
 		table.Kind(),
 		chart.Kind(),
+		trials.Kind(),
+		rank.Kind(),
 	}
 }

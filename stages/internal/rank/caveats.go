@@ -1,0 +1,106 @@
+package rank
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/phrase"
+	"github.com/assay/assay/stages/internal/trials"
+	"github.com/assay/assay/stages/stats"
+)
+
+// fewFunctions is the least on which an uncorrected Wilcoxon test can pass 0.05.
+const fewFunctions = 6
+
+func (a *analysis) caveats(out *Output) []string {
+	caveats := slices.Concat(gaps(out), a.power(out))
+	if a.traced {
+		caveats = slices.Concat(caveats, a.targetCaveats(), a.costCaveats(out))
+	}
+	return caveats
+}
+
+// gaps names what the ranking leaves out.
+func gaps(out *Output) (caveats []string) {
+	if out.Functions == 0 {
+		return []string{"Nothing is ranked: no function has a score from every optimizer."}
+	}
+	var functions []string
+	for _, row := range out.byFunction() {
+		if !slices.ContainsFunc(row, func(e Entry) bool { return e.Rank != nil }) {
+			functions = append(functions, row[0].Function)
+		}
+	}
+	if functions != nil {
+		caveats = append(caveats, fmt.Sprintf("The ranking leaves out %s, where not every optimizer has a score.", phrase.List(functions)))
+	}
+	if names := slices.DeleteFunc(slices.Clone(out.Names), func(name string) bool { return out.Ranks[name] > 0 }); len(names) > 0 {
+		caveats = append(caveats, fmt.Sprintf("The ranking leaves out %s, which %s no score.", phrase.List(names), phrase.Agree(len(names), "has", "have")))
+	}
+	return caveats
+}
+
+// power warns when the functions are too few for the tests to say much.
+func (a *analysis) power(out *Output) []string {
+	if len(out.Pairs) == 0 {
+		return nil
+	}
+	level := a.alpha
+	if a.Correction != "none" {
+		level /= float64(len(out.Pairs))
+	}
+	functions := phrase.Count(out.Functions, "function")
+	switch least := stats.FewestRounds(level, false); {
+	case out.Functions < least:
+		return []string{fmt.Sprintf("With only %s, no test can ever separate two of these optimizers: that takes at least %d functions.", functions, least)}
+	case out.Functions < fewFunctions:
+		return []string{fmt.Sprintf("The ranking rests on only %s; use at least %d.", functions, fewFunctions)}
+	}
+	return nil
+}
+
+func (a *analysis) targetCaveats() []string {
+	var guessed []string
+	for _, f := range a.in.Functions {
+		if _, given := a.query().Given(f); !given && f.Optimum == nil && f.BestSeen != nil {
+			guessed = append(guessed, f.Name)
+		}
+	}
+	if guessed == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("The optimum of %s is not known, so the best value seen stands in for it in the target. Give an optimum or a target.", phrase.List(guessed))}
+}
+
+func (a *analysis) costCaveats(out *Output) (caveats []string) {
+	budget, scored := a.in.Budget, 0
+	for _, e := range out.Summary {
+		scored += e.Seeds
+	}
+	if late := len(a.in.Trials) - scored; late > 0 {
+		caveats = append(caveats, fmt.Sprintf("%s of the trials had no score yet%s, and %s left out.", unit.Count(late), a.when(), phrase.Agree(late, "is", "are")))
+	}
+	if budget.CU > 0 && a.AtCU > budget.CU || budget.Iter > 0 && a.AtIter > budget.Iter {
+		caveats = append(caveats, fmt.Sprintf("The scores%s are those at the end of the trials, whose budget is smaller.", a.when()))
+	} else if a.AtIter > 0 && budget.CU > 0 && slices.ContainsFunc(a.in.Trials, func(t trials.Trial) bool { return t.Evaluations < a.AtIter }) {
+		caveats = append(caveats, fmt.Sprintf("Some trials ended before %s, and count with their last score.", phrase.Count(a.AtIter, "evaluation")))
+	}
+	asked := cache.KeyOf(a.query())
+	if !slices.ContainsFunc(a.in.Serves, func(q trials.Query) bool { return cache.KeyOf(q) == asked }) {
+		caveats = append(caveats, "The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.")
+	}
+	return caveats
+}
+
+// when words the cost at which scores are taken, with its leading space.
+func (a *analysis) when() string {
+	switch {
+	case a.AtCU > 0:
+		return " at " + unit.Number(a.AtCU) + " CU"
+	case a.AtIter > 0:
+		return " after " + phrase.Count(a.AtIter, "evaluation")
+	}
+	return ""
+}
