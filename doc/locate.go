@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -51,4 +52,17 @@ func (s *Study) SourceLine(position string) (line int, ok bool) {
 	}
 	line, _ = strconv.Atoi(match[2])
 	return s.Sources[block].Line + line, true
+}
+
+// FaultNaming returns a fault at the first line of a stage that quotes a name,
+// or else at the fence of the given stage.
+func (s *Study) FaultNaming(name string, otherwise *Stage, message string) Fault {
+	for _, stage := range s.Stages {
+		for _, quoted := range []string{`"` + name + `"`, `'` + name + `'`, `:` + name + `"`} {
+			if before, _, found := strings.Cut(stage.Body, quoted); found && name != "" {
+				return Fault{File: s.Path, Line: stage.Line + 1 + strings.Count(before, "\n"), Message: message}
+			}
+		}
+	}
+	return Fault{File: s.Path, Line: otherwise.Line, Message: message}
 }

@@ -25,6 +25,7 @@ type Job struct {
 
 	run   *run
 	force bool
+	parts []Part
 
 	mu     sync.Mutex
 	used   []cache.Key

@@ -39,10 +39,15 @@ const digestLength = 32
 
 // Add adds a part. Its value is any text that changes when the part does.
 func (k *Key) Add(scope Scope, name, value string) {
+	k.Put(Part{scope, name, cache.Sum([]byte(value))[:digestLength]})
+}
+
+// Put adds a part of another key.
+func (k *Key) Put(part Part) {
 	if k.parts == nil {
 		k.parts = map[Part]bool{}
 	}
-	k.parts[Part{scope, name, cache.Sum([]byte(value))[:digestLength]}] = true
+	k.parts[part] = true
 }
 
 // Tool names a toolchain for the report's provenance: "go1.26.1". It is no
@@ -109,16 +114,21 @@ func (j *Job) key() (*Key, error) {
 	for product, step := range j.Step.inputs {
 		key.Add(Earlier, "its input ("+product+")", j.run.results[step].sum)
 	}
-	return key, j.Step.Task.Key(j, key)
+	err := j.Step.Task.Key(j, key)
+	j.parts = key.Parts()
+	return key, err
 }
 
 // Merge adds all that another key holds.
 func (k *Key) Merge(other *Key) {
-	if k.parts == nil {
-		k.parts = map[Part]bool{}
+	for part := range other.parts {
+		k.Put(part)
 	}
-	maps.Copy(k.parts, other.parts)
 	for _, tool := range other.tools {
 		k.Tool(tool)
 	}
 }
+
+// PartsSum returns a key over the parts of the job's own key that are in the
+// given scopes, for the keys of its units.
+func (j *Job) PartsSum(scopes ...Scope) cache.Key { return cache.KeyOf(within(j.parts, scopes)) }

@@ -6,9 +6,6 @@ type Proposal struct {
 	Candidates []Candidate `json:"candidates"`
 	Generator  *Code       `json:"generator"`
 	Fixed      []FixedCase `json:"cases"`
-	// Shared identifies what all the code depends on: imported packages and
-	// modules, and the files that source blocks write.
-	Shared string `json:"shared"`
 }
 
 // The languages that a Code can be in.

@@ -1,5 +1,7 @@
 package result
 
+import "strings"
+
 // The causes of a Failure.
 const (
 	Crashed    = "crash"    // an exit code, a signal, a panic or a returned error
@@ -18,6 +20,8 @@ type Failure struct {
 	ExitCode *int   `json:"exit_code,omitempty"`
 	Stderr   string `json:"stderr,omitempty"` // its tail, or a traceback
 }
+
+func (f *Failure) Error() string { return strings.TrimSpace(f.Message + "\n" + f.Stderr) }
 
 // The statuses of a Series.
 const (

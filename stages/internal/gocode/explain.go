@@ -42,10 +42,10 @@ func (p *Package) explain(job *exec.Job, h Harness, output string) error {
 			last = new(doc.Faults)
 			if b := h.Bindings[i]; !slices.Contains(bound.Bindings, i) {
 				bound.Bindings = append(bound.Bindings, i)
-				bound.Faults = append(bound.Faults, FaultAt(job, b.Func, bindMessage(b, message)))
+				bound.Faults = append(bound.Faults, p.study.FaultNaming(b.Func, job.Step.Stage, bindMessage(b, message)))
 			}
 		case strings.Contains(message, "main redeclared"):
-			faults = append(faults, FaultAt(job, "", "a go source block declares func main; remove it, since Assay supplies its own"))
+			faults = append(faults, job.Step.Fault("", "a go source block declares func main; remove it, since Assay supplies its own"))
 			last = new(doc.Faults)
 		default:
 			faults, last = append(faults, job.Step.Fault("", "%s", line)), &faults
@@ -69,15 +69,3 @@ func bindMessage(b Binding, compiler string) string {
 	return b.Func + ": " + compiler
 }
 
-// FaultAt returns a fault at the first line of a stage that names a function,
-// or else at the job's stage.
-func FaultAt(job *exec.Job, function, message string) doc.Fault {
-	for _, stage := range job.Study.Stages {
-		for _, quote := range []string{`"`, `'`} {
-			if before, _, found := strings.Cut(stage.Body, function+quote); found && function != "" {
-				return doc.Fault{File: job.Study.Path, Line: stage.Line + 1 + strings.Count(before, "\n"), Message: message}
-			}
-		}
-	}
-	return job.Step.Fault("", "%s", message)
-}

@@ -24,8 +24,9 @@ func totals() *runtime.MemStats {
 func (s *Slot[S, I, P, O]) once(rep *reply) error {
 	before := totals()
 	bytes, objects := before.TotalAlloc, before.Mallocs
+	s.Calls = 1
 	start := time.Now()
-	s.repeat(1)
+	s.repeat()
 	rep.NS = int64(time.Since(start))
 	after := totals()
 	allocated, allocs := after.TotalAlloc-bytes, after.Mallocs-objects
@@ -66,7 +67,6 @@ func (s *Slot[S, I, P, O]) heap(rep *reply) error {
 	done.Store(true)
 	held := min(max(peak.Load(), after.HeapAlloc, base)-base, after.TotalAlloc-total)
 	rep.PeakHeap = &held
-	runtime.KeepAlive(run)
 	return s.Err
 }
 

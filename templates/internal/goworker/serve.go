@@ -17,6 +17,7 @@ import (
 
 type request struct {
 	Op           string          `json:"op"`
+	Name         string          `json:"name"`
 	Func         string          `json:"func"`
 	Setup        string          `json:"setup"`
 	Params       json.RawMessage `json:"params"`
@@ -40,15 +41,16 @@ type reply struct {
 	Fault string `json:"fault,omitempty"` // the study is put together wrongly
 	Wrong string `json:"wrong,omitempty"` // a property does not hold
 
-	NS         int64    `json:"ns,omitempty"`
-	Calls      int      `json:"calls,omitempty"`
-	Spoiled    bool     `json:"spoiled,omitempty"`
-	Quality    *float64 `json:"quality,omitempty"`
-	PeakHeap   *uint64  `json:"peak_heap,omitempty"`
-	AllocBytes *uint64  `json:"alloc_bytes,omitempty"`
-	Allocs     *uint64  `json:"allocs,omitempty"`
-	Kind       string   `json:"kind,omitempty"`
-	Bytes      int      `json:"bytes,omitempty"`
+	NS          int64    `json:"ns,omitempty"`
+	Calls       int      `json:"calls,omitempty"`
+	Spoiled     bool     `json:"spoiled,omitempty"`
+	Quality     *float64 `json:"quality,omitempty"`
+	PeakHeap    *uint64  `json:"peak_heap,omitempty"`
+	AllocBytes  *uint64  `json:"alloc_bytes,omitempty"`
+	Allocs      *uint64  `json:"allocs,omitempty"`
+	OutputBytes *int     `json:"output_bytes,omitempty"`
+	Kind        string   `json:"kind,omitempty"`
+	Bytes       int      `json:"bytes,omitempty"`
 
 	payload []byte
 }

@@ -30,9 +30,11 @@ type Slot[S, I, P, O any] struct {
 	Params P
 	Out    O
 	Err    error
+	Calls  int
+	Copies []I
 
-	repeat func(n int)   // n calls on In
-	each   func(ins []I) // one call on each
+	repeat func() // makes Calls calls on In
+	each   func() // makes one call on each of Copies
 
 	setupFunc  string
 	copies     bool   // it changes its input, so each call gets a copy
@@ -43,7 +45,7 @@ type Slot[S, I, P, O any] struct {
 }
 
 // Bind makes the slot known under the candidate's name.
-func (s *Slot[S, I, P, O]) Bind(name string, repeat func(n int), each func(ins []I)) {
+func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func()) {
 	s.repeat, s.each = repeat, each
 	candidates[name] = s
 }
@@ -89,14 +91,15 @@ const batchBytes = 512 << 10
 // batch readies up to n calls and says how many.
 func (s *Slot[S, I, P, O]) batch(n int) (run func(), calls int) {
 	if !s.copies {
-		return func() { s.repeat(n) }, n
+		s.Calls = n
+		return s.repeat, n
 	}
-	ins := make([]I, min(n, max(1, batchBytes/max(1, s.inputBytes))))
-	in, all := reflect.ValueOf(&s.In).Elem(), reflect.ValueOf(ins)
-	for i := range ins {
+	s.Copies = make([]I, min(n, max(1, batchBytes/max(1, s.inputBytes))))
+	in, all := reflect.ValueOf(&s.In).Elem(), reflect.ValueOf(s.Copies)
+	for i := range s.Copies {
 		new(copier).into(all.Index(i), in)
 	}
-	return func() { s.each(ins) }, len(ins)
+	return s.each, len(s.Copies)
 }
 
 func (s *Slot[S, I, P, O]) time(req request, rep *reply) error {

@@ -28,7 +28,7 @@ func (w *worker) do(req request, rep *reply) (err error) {
 	case "answer":
 		rep.Kind, rep.payload, err = w.answer.wire()
 	case "prepare":
-		w.candidate = candidates[req.Func]
+		w.candidate = candidates[req.Name]
 		return w.candidate.prepare(w.input, req, rep)
 	case "setup":
 		return w.candidate.setup(rep)
@@ -41,7 +41,10 @@ func (w *worker) do(req request, rep *reply) (err error) {
 		collect()
 	case "once":
 		err = w.candidate.once(rep)
-		w.answer = datum{value: w.candidate.answer()}
+		if out := w.candidate.answer(); out.Kind() == reflect.String || isBytes(out.Type()) {
+			length := out.Len()
+			rep.OutputBytes = &length
+		}
 	case "heap":
 		return w.candidate.heap(rep)
 	case "decode":

@@ -1,0 +1,74 @@
+package harness
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/result"
+)
+
+// command says how to run a line for an input, apart from its stdin.
+func (k *Kit) command(line string, in *Input, env ...string) proc.Spec {
+	spec := k.spec(nil, append(env,
+		fmt.Sprint("ASSAY_SIZE=", in.Size), "ASSAY_DISTRIBUTION="+in.Distribution, fmt.Sprint("ASSAY_SEED=", in.Seed))...)
+	spec.Argv = deps.Argv(line, spec.Env)
+	return spec
+}
+
+// candidateCommand says how to run a candidate on an input.
+func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, err error) {
+	env, err := paramsEnv(c.Params)
+	if err != nil {
+		return spec, err
+	}
+	spec = k.command(c.Code.Text, in, env...)
+	spec.Stdin, err = k.file(in)
+	return spec, err
+}
+
+// capture runs a command and returns its output. That goes through a file, so
+// that a flood costs no memory before it is refused.
+func (k *Kit) capture(spec proc.Spec, lim proc.Limits) (Value, error) {
+	f, err := os.Create(filepath.Join(k.scratch, "stdout"))
+	if err != nil {
+		return Value{}, err
+	}
+	defer f.Close()
+	if _, err := proc.Run(k.job.Context, spec, lim, f); err != nil {
+		return Value{}, k.failure(err)
+	}
+	data, err := os.ReadFile(f.Name())
+	return Value{Raw, data}, err
+}
+
+// outputFile returns the path of a file that holds a candidate's output.
+func (k *Kit) outputFile(v Value) (string, error) {
+	path := filepath.Join(k.scratch, "output")
+	return path, os.WriteFile(path, v.Data, 0o666)
+}
+
+// paramsEnv gives a command its params: all as JSON in ASSAY_PARAMS, and each
+// in ASSAY_PARAM_NAME.
+func paramsEnv(params string) ([]string, error) {
+	if params == "" {
+		return nil, nil
+	}
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(params), &members); err != nil {
+		return nil, err
+	}
+	env := []string{"ASSAY_PARAMS=" + params}
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		text := string(members[name])
+		_ = json.Unmarshal(members[name], &text) // a string loses its quotes; the rest stays JSON
+		env = append(env, "ASSAY_PARAM_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))+"="+text)
+	}
+	return env, nil
+}

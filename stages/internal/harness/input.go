@@ -1,0 +1,215 @@
+package harness
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Kind says what a Value's bytes are.
+type Kind string
+
+// The kinds.
+const (
+	Text  Kind = "text"
+	Bytes Kind = "bytes"
+	JSON  Kind = "json"
+	Raw   Kind = "raw" // a file or a command's output, which may be any of those
+)
+
+// A Value is an input or an answer as it passes between processes.
+type Value struct {
+	Kind Kind
+	Data []byte
+}
+
+// An Input is the argument of a call. Its data is made when first needed.
+type Input struct {
+	result.Case
+	Seed uint32
+
+	generator *result.Code
+	datum     *result.Datum
+	value     *Value
+}
+
+// Cases lists the cases of a proposal: the generated ones from small to large,
+// then the fixed ones. Those that are only verified are left out if timed.
+func Cases(p *result.Proposal, config doc.Config, timed bool) []result.Case {
+	var cases []result.Case
+	if p.Generator != nil || len(p.Fixed) == 0 {
+		for _, size := range slices.Sorted(slices.Values(config.Sizes)) {
+			for _, distribution := range config.Distributions {
+				cases = append(cases, result.Case{Size: size, Distribution: distribution})
+			}
+		}
+	}
+	for _, f := range p.Fixed {
+		if !timed || !f.VerifyOnly {
+			cases = append(cases, f.Case)
+		}
+	}
+	return cases
+}
+
+// Only returns the part of a proposal that one case needs, as the key and the
+// input of a unit of work: no other fixed case, and none of the author's words.
+func Only(p *result.Proposal, fixed *result.FixedCase) *result.Proposal {
+	part := &result.Proposal{Generator: p.Generator}
+	for _, c := range p.Candidates {
+		c.Description, c.Time, c.Space = "", "", ""
+		part.Candidates = append(part.Candidates, c)
+	}
+	if fixed != nil {
+		part.Fixed = []result.FixedCase{*fixed}
+	}
+	return part
+}
+
+// FixedByName indexes a proposal's fixed cases. A generated case has no name.
+func FixedByName(p *result.Proposal) map[string]*result.FixedCase {
+	byName := map[string]*result.FixedCase{}
+	for i := range p.Fixed {
+		byName[p.Fixed[i].Name] = &p.Fixed[i]
+	}
+	return byName
+}
+
+// Seed derives a seed from the study's and a purpose. It has 31 bits, so that
+// any language can take it.
+func Seed(study int64, c result.Case, draw int) uint32 {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %q %q %d", study, c.Size, c.Distribution, c.Name, draw))
+	return binary.LittleEndian.Uint32(sum[:]) >> 1
+}
+
+// Input returns the input of a case in one round.
+func (k *Kit) Input(c result.Case, round int) *Input {
+	in := k.Generated(k.proposal.Generator, c, round)
+	for i, f := range k.proposal.Fixed {
+		if f.Name == c.Name {
+			in.generator, in.datum = nil, &k.proposal.Fixed[i].Input
+		}
+	}
+	return in
+}
+
+// Generated returns one draw from a generator.
+func (k *Kit) Generated(generator *result.Code, c result.Case, draw int) *Input {
+	return &Input{Case: c, Seed: Seed(k.job.Step.Config.Seed, c, draw), generator: generator}
+}
+
+// Expected returns the answer that the author gave for a case, or nil.
+func (k *Kit) Expected(c result.Case) (*Value, error) {
+	for _, f := range k.proposal.Fixed {
+		if f.Name == c.Name && f.Expected != nil {
+			v, err := k.read(f.Expected)
+			return &v, err
+		}
+	}
+	return nil, nil
+}
+
+func (k *Kit) read(d *result.Datum) (v Value, err error) {
+	v = Value{Text, []byte(d.Inline)}
+	if d.File != "" {
+		v.Kind = Raw
+		v.Data, err = os.ReadFile(filepath.Join(k.job.Study.Dir, d.File))
+	}
+	if d.JSON {
+		v.Kind = JSON
+	}
+	return v, err
+}
+
+// Value returns an input's data.
+func (k *Kit) Value(in *Input) (v Value, err error) {
+	switch {
+	case in.value != nil:
+		return *in.value, nil
+	case in.datum != nil:
+		v, err = k.read(in.datum)
+	case in.generator == nil:
+		v = Value{Kind: Raw}
+	case in.generator.Lang == result.Command:
+		v, err = k.capture(k.command(in.generator.Text, in), k.aideLimits())
+		err = k.generatorError(in, err)
+	default:
+		v, err = k.generate(in)
+	}
+	if err == nil {
+		in.value = &v
+	}
+	return v, err
+}
+
+func (k *Kit) generate(in *Input) (Value, error) {
+	w, err := k.aide(in.generator.Lang)
+	if err != nil {
+		return Value{}, err
+	}
+	if err := w.hold(in); err != nil {
+		return Value{}, err
+	}
+	rep, err := w.ask(request{Op: "input", Func: in.generator.Text}, k.aideLimits())
+	return rep.value(), k.generatorError(in, err)
+}
+
+// A GeneratorError says that there is no input for a case. No candidate is to blame.
+type GeneratorError struct{ doc.Fault }
+
+func (e *GeneratorError) Unwrap() error { return e.Fault }
+
+func (k *Kit) generatorError(in *Input, err error) error {
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		message := fmt.Sprintf("the generator failed for %s: %s", in.Label(), k.locate(f))
+		return &GeneratorError{k.fault(in.generator.Text, message)}
+	}
+	return err
+}
+
+// CheckRepeatable returns a fault if a function gives two inputs for one seed.
+// Each worker makes its own input, so the candidates would not be given the same.
+func (k *Kit) CheckRepeatable(c result.Case) error {
+	g := k.proposal.Generator
+	if g == nil || g.Lang == result.Command {
+		return nil
+	}
+	var draws [2]Value
+	for i := range draws {
+		k.aides[g.Lang].close()
+		var err error
+		if draws[i], err = k.Value(k.Generated(g, c, 0)); err != nil {
+			return nil //nolint:nilerr // whoever needs this input will meet the error, and not all inputs are data
+		}
+	}
+	if bytes.Equal(draws[0].Data, draws[1].Data) {
+		return nil
+	}
+	return k.fault(g.Text, fmt.Sprintf("%s gave two different inputs for one seed (%s); take all randomness from its "+
+		"third argument, and do not depend on the order of a map", g.Text, c.Label()))
+}
+
+// file returns the path of a file that holds the input, until another is filed.
+func (k *Kit) file(in *Input) (string, error) {
+	if in.datum != nil && in.datum.File != "" {
+		return filepath.Join(k.job.Study.Dir, in.datum.File), nil
+	}
+	path := filepath.Join(k.scratch, "input")
+	if k.filed == in {
+		return path, nil
+	}
+	v, err := k.Value(in)
+	if err != nil {
+		return "", err
+	}
+	k.filed = in
+	return path, os.WriteFile(path, v.Data, 0o666)
+}

@@ -1,0 +1,243 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Role is what a function is used as.
+type Role string
+
+// The roles, apart from that of a candidate.
+const (
+	Generator Role = "generator"
+	Setup     Role = "setup"
+	Decoder   Role = "decode"
+	Property  Role = "property"
+	Quality   Role = "quality"
+)
+
+// A Use is code in a role.
+type Use struct {
+	Role Role
+	Code result.Code
+}
+
+// A Kit runs the code of one proposal, within the job's timeout and memory
+// budget. It is for one goroutine. Where a method's error is a *result.Failure,
+// it is a result of the candidate; any other error must not be stored.
+type Kit struct {
+	job      *exec.Job
+	proposal *result.Proposal
+	extra    []Use
+	work     string // $ASSAY_WORK
+	scratch  string
+
+	runtimes map[string]runtime
+	aides    map[string]*worker // by language; they run what is no candidate
+	filed    *Input             // whose data is in the input file
+}
+
+// With builds the proposal's code, and any more that the stage uses, and calls
+// do with it. No process is left when it returns. Call it only within costly work.
+func With[T any](job *exec.Job, proposal *result.Proposal, extra []Use, do func(*Kit) (T, error)) (out T, err error) {
+	k := &Kit{job: job, proposal: proposal, extra: extra, runtimes: map[string]runtime{}, aides: map[string]*worker{}}
+	if k.work, err = deps.Work(job); err != nil {
+		return out, err
+	}
+	if k.scratch, err = job.Scratch(); err != nil {
+		return out, err
+	}
+	defer k.close()
+	if err := k.build(); err != nil {
+		return out, err
+	}
+	var lines []string
+	for _, code := range k.codes() {
+		if code.Lang == result.Command {
+			lines = append(lines, code.Text)
+		}
+	}
+	err = deps.Watch(job, func() error {
+		out, err = do(k)
+		return err
+	}, lines...)
+	return out, err
+}
+
+func (k *Kit) close() {
+	for _, w := range k.aides {
+		w.close()
+	}
+	if n := proc.Sweep(); n > 0 {
+		k.job.Meter.Detail(fmt.Sprintf("ended %d processes that were left running", n))
+	}
+	_ = os.RemoveAll(k.scratch)
+}
+
+// uses lists all the kit's code but the candidates themselves and their builds.
+func (k *Kit) uses() []Use {
+	var uses []Use
+	add := func(role Role, code *result.Code) {
+		if code != nil {
+			uses = append(uses, Use{role, *code})
+		}
+	}
+	add(Generator, k.proposal.Generator)
+	for _, c := range k.proposal.Candidates {
+		add(Setup, c.Setup)
+		add(Decoder, c.Decode)
+	}
+	return append(uses, k.extra...)
+}
+
+func (k *Kit) codes() []result.Code {
+	var codes []result.Code
+	for _, c := range k.proposal.Candidates {
+		codes = append(codes, c.Code)
+	}
+	for _, use := range k.uses() {
+		codes = append(codes, use.Code)
+	}
+	return codes
+}
+
+func (k *Kit) build() error {
+	for _, c := range k.proposal.Candidates {
+		if c.Build == nil {
+			continue
+		}
+		_, err := exec.Shared(k.job, "build "+c.Build.Text, func() (bool, error) {
+			return true, deps.Watch(k.job, func() error { return k.runBuild(c.Build.Text) }, c.Build.Text)
+		})
+		if f, ok := errors.AsType[*proc.Failure](err); ok {
+			return k.fault(c.Name, fmt.Sprintf("the build of %q failed: %v", c.Name, f))
+		} else if err != nil {
+			return err
+		}
+	}
+	for _, code := range k.codes() {
+		if code.Lang != result.Command && k.runtimes[code.Lang] == nil {
+			r, err := languageOf(code.Lang).open(k)
+			if err != nil {
+				return err
+			}
+			k.runtimes[code.Lang] = r
+		}
+	}
+	return nil
+}
+
+func (k *Kit) runBuild(line string) error {
+	spec := k.spec(nil)
+	spec.Argv = deps.Argv(line, spec.Env)
+	_, err := proc.Run(k.job.Context, spec, proc.Limits{}, io.Discard)
+	if f, ok := errors.AsType[*proc.Failure](err); ok && f.Cause == proc.Leftover {
+		return nil // a compiler's server, which has been ended
+	}
+	return err
+}
+
+// CheckSignatures returns a fault for each function that does not fit its role.
+func (k *Kit) CheckSignatures() error {
+	var faults doc.Faults
+	for _, use := range k.uses() {
+		if use.Code.Lang == result.Command {
+			continue
+		}
+		w, err := k.aide(use.Code.Lang)
+		if err != nil {
+			return err
+		}
+		_, err = w.ask(request{Op: "fits", Func: use.Code.Text, Role: use.Role}, k.aideLimits())
+		if fault, ok := errors.AsType[doc.Fault](err); ok {
+			faults = append(faults, fault)
+		} else if err != nil {
+			return fmt.Errorf("the study's code failed as it was loaded: %s", k.locate(err))
+		}
+	}
+	return faults.Err()
+}
+
+// Candidate returns the candidate with a name, which the proposal must have.
+func (k *Kit) Candidate(name string) result.Candidate {
+	return k.proposal.Candidates[slices.IndexFunc(k.proposal.Candidates, func(c result.Candidate) bool { return c.Name == name })]
+}
+
+// aide returns the worker that runs a language's generators and checks.
+func (k *Kit) aide(lang string) (*worker, error) {
+	if w := k.aides[lang]; w != nil && !w.dead {
+		return w, nil
+	}
+	w, err := k.start(lang, 0)
+	if err == nil {
+		k.aides[lang] = w
+	}
+	return w, err
+}
+
+// MaxOutput is the most bytes of an input or an answer that Assay takes in.
+const MaxOutput = 256 << 20
+
+// limits bound one call of a candidate.
+func (k *Kit) limits() proc.Limits {
+	c := k.job.Step.Config
+	return proc.Limits{Timeout: time.Duration(c.Timeout), Memory: int64(c.MemoryBudget), Output: MaxOutput}
+}
+
+// aideLimits bound what is not the candidates' doing. The study's limits, which
+// may be tight, are not meant for that; these only stop a runaway.
+func (k *Kit) aideLimits() proc.Limits {
+	lim := k.limits()
+	return proc.Limits{Timeout: max(lim.Timeout, time.Minute), Memory: max(2*lim.Memory, 4<<30), Output: MaxOutput}
+}
+
+// fault returns a fault at the line of the study that first quotes a name.
+func (k *Kit) fault(name, message string) doc.Fault {
+	return k.job.Study.FaultNaming(name, k.job.Step.Stage, message)
+}
+
+func (k *Kit) locate(err error) string { return string(k.job.Study.Locate([]byte(err.Error()))) }
+
+// failure turns a child's failure into a result, and leaves other errors alone.
+func (k *Kit) failure(err error) error {
+	f, ok := errors.AsType[*proc.Failure](err)
+	if !ok {
+		return err
+	}
+	message := f.Message
+	if f.Cause == proc.Memory {
+		message = k.overBudget().Message
+	}
+	return &result.Failure{Cause: string(f.Cause), Message: k.scrub(message), ExitCode: f.ExitCode, Stderr: k.scrub(f.Stderr)}
+}
+
+func (k *Kit) overBudget() *result.Failure {
+	return &result.Failure{Cause: result.OverBudget, Message: "over the memory budget of " + k.job.Step.Config.MemoryBudget.String()}
+}
+
+// scrub takes this machine's paths out of text that is bound for a report.
+func (k *Kit) scrub(text string) string {
+	home, _ := os.UserHomeDir()
+	const slash = string(os.PathSeparator)
+	for _, r := range [][2]string{
+		{k.work, "$ASSAY_WORK"}, {k.scratch + slash, ""}, {k.job.Cache.Dir, "$ASSAY_CACHE"},
+		{k.job.Study.Dir + slash, ""}, {k.job.Study.Dir, "."}, {home + slash, "~" + slash},
+	} {
+		if len(r[0]) > 2 {
+			text = strings.ReplaceAll(text, r[0], r[1])
+		}
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}

@@ -1,0 +1,140 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Profile is what one call shows in a process of its own, apart from the
+// timed ones. A nil figure could not be had.
+type Profile struct {
+	// Usage is of the whole process tree. For a function it takes in the runtime,
+	// one input and the set-up, but not what making the input left behind.
+	proc.Usage
+	First       float64 // nanoseconds of that call, which are no timing
+	Estimate    float64 // nanoseconds of a later call, roughly
+	Spoils      bool    // the call changed its input
+	OutputBytes *int64  // of a command, or of a function that gives text or bytes
+
+	PeakHeap   *int64 // most bytes live at once during a call, beyond its input
+	AllocBytes *int64 // of one call
+	Allocs     *int64
+}
+
+// PeakRSS returns the peak, or nil if it could not be read.
+func (p Profile) PeakRSS() *int64 {
+	if p.Peak == 0 {
+		return nil
+	}
+	return &p.Peak
+}
+
+// Profile makes the memory pass for one candidate and input. This is where the
+// memory budget applies exactly; the profile holds the peak even if it is blown.
+func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
+	if c := k.Candidate(name); c.Code.Lang == result.Command {
+		err = k.profileCommand(c, in, &p)
+	} else {
+		err = k.profileFunction(c, in, &p)
+	}
+	if p.Unavailable != "" {
+		k.job.Meter.Detail(fmt.Sprintf("no RSS for %s, %s: %s", name, in.Label(), p.Unavailable))
+	}
+	if err == nil && p.Peak > k.limits().Memory {
+		err = k.overBudget()
+	}
+	return p, numbered(err, 1)
+}
+
+func (k *Kit) profileCommand(c result.Candidate, in *Input, p *Profile) error {
+	spec, err := k.candidateCommand(c, in)
+	if err != nil {
+		return err
+	}
+	outcome, usage, err := proc.Profile(k.job.Context, spec, k.limits())
+	p.Usage, p.First, p.Estimate = usage, float64(outcome.Elapsed), float64(outcome.Elapsed)
+	if err == nil {
+		p.OutputBytes = &outcome.OutputBytes
+	}
+	return k.failure(err)
+}
+
+func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
+	w, err := k.start(c.Code.Lang, 0)
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	if err := w.prepare(c, in, false, false); err != nil {
+		return err
+	}
+	if _, err := w.ask(request{Op: "collect"}, k.aideLimits()); err != nil {
+		return err
+	}
+	rep, err := w.watchOnce(c, p)
+	if err != nil || p.Peak > k.limits().Memory {
+		return err
+	}
+	p.First, p.Estimate, p.OutputBytes, p.AllocBytes, p.Allocs = rep.NS, rep.NS, rep.OutputBytes, rep.AllocBytes, rep.Allocs
+	if rep, err = w.ask(request{Op: "spoiled"}, k.aideLimits()); err != nil {
+		return err
+	}
+	if p.Spoils = rep.Spoiled; p.Spoils {
+		w.input = nil
+		if err := w.prepare(c, in, true, false); err != nil {
+			return err
+		}
+		if _, err := w.setUp(c, w.roomy()); err != nil {
+			return err
+		}
+	}
+	if err := w.estimate(p); err != nil {
+		return err
+	}
+	return w.peakHeap(p)
+}
+
+func (w *worker) watchOnce(c result.Candidate, p *Profile) (reply, error) {
+	stop := w.child.Watch()
+	defer func() { p.Usage = stop() }()
+	if _, err := w.setUp(c, w.kit.limits()); err != nil {
+		return reply{}, err
+	}
+	return w.ask(request{Op: "once", Name: c.Name}, w.kit.limits())
+}
+
+// estimate times ever larger batches until the clock can resolve one. The first
+// call is no guide, since it may fill tables and fault pages in.
+func (w *worker) estimate(p *Profile) error {
+	const resolved, slow = 50e3, 500e6
+	lim := w.roomy()
+	for calls := 1; p.First < slow; calls *= 8 {
+		rep, err := w.ask(request{Op: "time", Calls: calls}, lim)
+		if err != nil {
+			return err
+		}
+		p.Estimate = rep.NS / float64(max(1, rep.Calls))
+		if rep.NS >= resolved || rep.Calls < calls || calls > 1e6 {
+			break
+		}
+	}
+	return nil
+}
+
+// peakHeap slows the call down, so its failure is only a missing figure.
+func (w *worker) peakHeap(p *Profile) error {
+	if p.AllocBytes != nil && *p.AllocBytes == 0 {
+		p.PeakHeap = p.AllocBytes
+		return nil
+	}
+	rep, err := w.ask(request{Op: "heap"}, w.roomy())
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		w.kit.job.Meter.Detail("no peak heap: " + f.Message)
+		return nil
+	}
+	p.PeakHeap = rep.PeakHeap
+	return err
+}

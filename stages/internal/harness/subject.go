@@ -1,0 +1,190 @@
+package harness
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Subject is a candidate whose answers are wanted.
+type Subject struct {
+	result.Candidate
+	kit    *Kit
+	worker *worker
+	runs   int
+}
+
+// An Answer is a candidate's output after its decode, if it has one.
+type Answer struct {
+	Value
+	// holder has the answer as the language's own value until its next call.
+	holder *worker
+}
+
+// Subject returns a candidate to be called. The caller must Close it.
+func (k *Kit) Subject(name string) *Subject { return &Subject{Candidate: k.Candidate(name), kit: k} }
+
+// Close ends the subject's process. A later call starts a new one.
+func (s *Subject) Close() { s.worker.close() }
+
+// Call runs the candidate once.
+func (s *Subject) Call(in *Input) (a *Answer, err error) {
+	s.runs++
+	if s.Code.Lang == result.Command {
+		a, err = s.callCommand(in)
+	} else {
+		a, err = s.callFunction(in)
+	}
+	if err == nil && s.Decode != nil && a.holder == nil {
+		a, err = s.kit.decode(*s.Decode, in, a)
+	}
+	return a, numbered(err, s.runs)
+}
+
+// numbered notes in a failure which run it was.
+func numbered(err error, run int) error {
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		f.Run = run
+	}
+	return err
+}
+
+func (s *Subject) callCommand(in *Input) (*Answer, error) {
+	spec, err := s.kit.candidateCommand(s.Candidate, in)
+	if err != nil {
+		return nil, err
+	}
+	v, err := s.kit.capture(spec, s.kit.limits())
+	return &Answer{Value: v}, err
+}
+
+func (s *Subject) callFunction(in *Input) (a *Answer, err error) {
+	if s.worker == nil || s.worker.dead {
+		if s.worker, err = s.kit.start(s.Code.Lang, 0); err != nil {
+			return nil, err
+		}
+	}
+	w := s.worker
+	if err := w.prepare(s.Candidate, in, true, false); err != nil {
+		return nil, err
+	}
+	lim := w.roomy()
+	if _, err := w.setUp(s.Candidate, lim); err != nil {
+		return nil, err
+	}
+	if _, err := w.ask(request{Op: "time", Name: s.Name, Calls: 1}, lim); err != nil {
+		return nil, err
+	}
+	if s.Decode != nil && s.Decode.Lang == w.lang {
+		return w.decode(*s.Decode)
+	}
+	if a, err = w.answer(s.Name); err == nil && s.Decode != nil {
+		a.holder = nil
+	}
+	return a, err
+}
+
+func (w *worker) answer(name string) (*Answer, error) {
+	rep, err := w.ask(request{Op: "answer", Name: name}, w.kit.aideLimits())
+	return &Answer{rep.value(), w}, err
+}
+
+func (w *worker) decode(code result.Code) (*Answer, error) {
+	if _, err := w.ask(request{Op: "decode", Func: code.Text}, w.kit.aideLimits()); err != nil {
+		return nil, whileDecoding(err)
+	}
+	return w.answer(code.Text)
+}
+
+func whileDecoding(err error) error {
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		f.Cause, f.Message = result.Crashed, "its decode failed: "+f.Message
+	}
+	return err
+}
+
+func (k *Kit) decode(code result.Code, in *Input, a *Answer) (_ *Answer, err error) {
+	if code.Lang != result.Command {
+		w, err := k.holder(code.Lang, a)
+		if err != nil {
+			return nil, err
+		}
+		return w.decode(code)
+	}
+	spec := k.command(code.Text, in)
+	if spec.Stdin, err = k.outputFile(a.Value); err != nil {
+		return nil, err
+	}
+	v, err := k.capture(spec, k.aideLimits())
+	return &Answer{Value: v}, whileDecoding(err)
+}
+
+// holder returns a worker of a language that holds the answer.
+func (k *Kit) holder(lang string, a *Answer) (*worker, error) {
+	if w := a.holder; w != nil && w.lang == lang && !w.dead {
+		return w, nil
+	}
+	w, err := k.aide(lang)
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.ask(request{Op: "give"}.with(a.Value), k.aideLimits())
+	return w, err
+}
+
+// Check tests a property and says what is wrong, or "" if it holds. A property
+// that fails on an answer, or cannot read it, does not hold for that answer.
+func (k *Kit) Check(property result.Code, in *Input, a *Answer) (wrong string, err error) {
+	if property.Lang == result.Command {
+		err = k.checkCommand(property.Text, in, a)
+	} else {
+		wrong, err = k.checkFunction(property, in, a)
+	}
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		return strings.Join(strings.Fields(f.Message+" "+f.Stderr), " "), nil
+	}
+	return k.scrub(wrong), err
+}
+
+func (k *Kit) checkCommand(line string, in *Input, a *Answer) error {
+	input, err := k.file(in)
+	if err != nil {
+		return err
+	}
+	output, err := k.outputFile(a.Value)
+	if err != nil {
+		return err
+	}
+	_, err = k.capture(k.command(line, in, "ASSAY_INPUT="+input, "ASSAY_OUTPUT="+output), k.aideLimits())
+	return err
+}
+
+func (k *Kit) checkFunction(property result.Code, in *Input, a *Answer) (string, error) {
+	w, err := k.holder(property.Lang, a)
+	if err != nil {
+		return "", err
+	}
+	if err := w.hold(in); err != nil {
+		return "", err
+	}
+	rep, err := w.ask(request{Op: "check", Func: property.Text}, k.aideLimits())
+	if fault, ok := errors.AsType[doc.Fault](err); ok && a.Kind == Raw && strings.HasPrefix(fault.Message, "argument 2") {
+		return fault.Message, nil
+	}
+	return rep.Wrong, err
+}
+
+// Quality scores an answer against the right one. It is nil if not finite.
+func (k *Kit) Quality(function result.Code, want Value, a *Answer) (*float64, error) {
+	w, err := k.holder(function.Lang, a)
+	if err != nil {
+		return nil, err
+	}
+	rep, err := w.ask(request{Op: "quality", Func: function.Text}.with(want), k.aideLimits())
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		return nil, k.fault(function.Text, "the quality function failed: "+k.locate(f))
+	}
+	return rep.Quality, err
+}

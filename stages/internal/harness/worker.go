@@ -1,0 +1,212 @@
+package harness
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/result"
+)
+
+// A request is one message of the worker protocol; see the manual.
+type request struct {
+	Op           string          `json:"op"`
+	Name         string          `json:"name,omitempty"`
+	Func         string          `json:"func,omitempty"`
+	Role         Role            `json:"role,omitempty"`
+	Setup        string          `json:"setup,omitempty"`
+	Params       json.RawMessage `json:"params,omitempty"`
+	Size         int             `json:"size,omitempty"`
+	Distribution string          `json:"distribution,omitempty"`
+	Seed         uint32          `json:"seed,omitempty"`
+	Copy         bool            `json:"copy,omitempty"`
+	GCOff        bool            `json:"gc_off,omitempty"`
+	Calls        int             `json:"calls,omitempty"`
+	Lead         int             `json:"lead,omitempty"`
+	Kind         Kind            `json:"kind,omitempty"`
+	Bytes        int             `json:"bytes,omitempty"`
+
+	payload []byte
+}
+
+func (r request) with(v Value) request {
+	r.Kind, r.Bytes, r.payload = v.Kind, len(v.Data), v.Data
+	return r
+}
+
+type reply struct {
+	Error string `json:"error"`
+	Trace string `json:"trace"`
+	Fault string `json:"fault"`
+	Wrong string `json:"wrong"`
+
+	NS          float64  `json:"ns"`
+	Calls       int      `json:"calls"`
+	Spoiled     bool     `json:"spoiled"`
+	Quality     *float64 `json:"quality"`
+	PeakHeap    *int64   `json:"peak_heap"`
+	AllocBytes  *int64   `json:"alloc_bytes"`
+	Allocs      *int64   `json:"allocs"`
+	OutputBytes *int64   `json:"output_bytes"`
+	Kind        Kind     `json:"kind"`
+	Bytes       int64    `json:"bytes"`
+
+	payload []byte
+}
+
+func (r reply) value() Value { return Value{r.Kind, r.payload} }
+
+func parseReply(line []byte) (reply, error) {
+	var rep reply
+	if err := json.Unmarshal(line, &rep); err != nil || rep.Bytes < 0 || rep.NS < 0 || rep.Calls < 0 {
+		return rep, &result.Failure{Cause: result.Crashed, Message: fmt.Sprintf("wrote %.40q into the worker's channel", line)}
+	}
+	return rep, nil
+}
+
+// A worker is a process that runs the functions of one language. It is stopped
+// between requests, so that nothing it has left running disturbs a rival.
+type worker struct {
+	kit   *Kit
+	lang  string
+	child *proc.Worker
+	input *Input // the one that it holds
+	dead  bool
+}
+
+// layout returns the placement of code for a round. Studies with other seeds
+// start elsewhere in one cycle, so that they can share the links.
+func (k *Kit) layout(round int) int {
+	const cycle = 128
+	if round >= cycle {
+		return round
+	}
+	return (int(uint64(k.job.Step.Config.Seed)*37%cycle) + round) % cycle
+}
+
+func (k *Kit) start(lang string, round int) (*worker, error) {
+	argv, err := k.runtimes[lang].argv(k.layout(round))
+	if err != nil {
+		return nil, err
+	}
+	child, err := proc.StartWorker(k.job.Context, k.spec(argv))
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the %s worker: %s", lang, err.Error()) // no result of a candidate
+	}
+	return &worker{kit: k, lang: lang, child: child}, nil
+}
+
+func (w *worker) close() {
+	if w != nil {
+		w.dead = true
+		w.child.Close()
+	}
+}
+
+// ask sends a request and waits for its reply. If the study's code fails the
+// error is a *result.Failure, and if the study is put together wrongly a doc.Fault.
+func (w *worker) ask(req request, lim proc.Limits) (reply, error) {
+	w.child.Resume()
+	rep, err := w.exchange(req, lim)
+	switch {
+	case err != nil:
+		w.close()
+		return rep, w.kit.failure(err)
+	case rep.Fault != "":
+		err = w.kit.fault(cmp.Or(req.Func, req.Name), rep.Fault)
+	case rep.Error != "":
+		message, more, _ := strings.Cut(w.kit.scrub(rep.Error), "\n")
+		err = &result.Failure{
+			Cause:   result.Crashed,
+			Message: Shorten(message, 300),
+			Stderr:  Shorten(strings.TrimSpace(more+"\n"+w.kit.scrub(rep.Trace)), 4000),
+		}
+	}
+	w.child.Pause()
+	return rep, err
+}
+
+func (w *worker) exchange(req request, lim proc.Limits) (rep reply, err error) {
+	line, err := json.Marshal(req)
+	if err != nil {
+		return rep, err
+	}
+	if err := w.child.Send(append(append(line, '\n'), req.payload...), lim); err != nil {
+		return rep, err
+	}
+	if line, err = w.child.ReadLine(lim); err != nil {
+		return rep, err
+	}
+	if rep, err = parseReply(line); err == nil && rep.Bytes > 0 {
+		rep.payload, err = w.child.ReadFull(rep.Bytes, lim)
+	}
+	return rep, err
+}
+
+// hold makes an input the worker's own. A worker in the generator's language
+// makes it itself, so any data arrives whole.
+func (w *worker) hold(in *Input) error {
+	if w.input == in {
+		return nil
+	}
+	w.input = nil
+	if g := in.generator; g != nil && g.Lang == w.lang {
+		req := request{Op: "generate", Func: g.Text, Size: in.Size, Distribution: in.Distribution, Seed: in.Seed}
+		if _, err := w.ask(req, w.kit.aideLimits()); err != nil {
+			return w.kit.generatorError(in, err)
+		}
+	} else {
+		v, err := w.kit.Value(in)
+		if err != nil {
+			return err
+		}
+		if in.generator == nil && in.datum == nil {
+			v = Value{JSON, fmt.Append(nil, in.Size)}
+		}
+		if _, err := w.ask(request{Op: "load"}.with(v), w.kit.aideLimits()); err != nil {
+			return err
+		}
+	}
+	w.input = in
+	return nil
+}
+
+// prepare readies a candidate on an input, apart from its set-up.
+func (w *worker) prepare(c result.Candidate, in *Input, copies, gcOff bool) error {
+	if err := w.hold(in); err != nil {
+		return err
+	}
+	req := request{Op: "prepare", Name: c.Name, Func: c.Code.Text, Params: json.RawMessage(c.Params), Copy: copies, GCOff: gcOff}
+	if c.Setup != nil {
+		req.Setup = c.Setup.Text
+	}
+	_, err := w.ask(req, w.kit.aideLimits())
+	return err
+}
+
+// setUp runs the candidate's set-up, if it has one, and returns its time.
+func (w *worker) setUp(c result.Candidate, lim proc.Limits) (float64, error) {
+	if c.Setup == nil {
+		return 0, nil
+	}
+	rep, err := w.ask(request{Op: "setup", Func: c.Setup.Text}, lim)
+	return rep.NS, err
+}
+
+// roomy returns the candidate's limits for a worker that holds copies of the
+// input and earlier garbage too. The memory pass applies the budget exactly.
+func (w *worker) roomy() proc.Limits {
+	lim := w.kit.limits()
+	lim.Memory += 2 * w.child.RSS()
+	return lim
+}
+
+// Shorten cuts text to about n bytes, and marks the cut.
+func Shorten(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	return strings.ToValidUTF8(text[:n], "") + "…"
+}

@@ -1,0 +1,124 @@
+package race
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/assay/assay/stages/stats"
+)
+
+// A pace is how one round treats a lane.
+type pace struct {
+	warmup  int // untimed calls after the start
+	samples int
+	calls   int // in one sample
+	lead    int // untimed calls before each sample
+}
+
+// All in nanoseconds.
+const (
+	// batchTime makes the clock's own cost a few ten-thousandths of a sample.
+	batchTime = 100e3
+	// A sample shorter than leadBelow would mostly show the cold caches of a
+	// process that has just woken, so an untimed batch goes before it.
+	leadBelow = 500e3
+	// warmTime is the most that an unset warmup takes beyond its first call,
+	// and calls slower than unwarmedAbove get not even that one.
+	warmTime      = 5e6
+	unwarmedAbove = 100e6
+)
+
+const (
+	defaultWarmup = 5
+	// mostSamples in a round leave little of the noise within a process. What
+	// remains is between processes, and only more rounds reduce that.
+	mostSamples = 48
+	// closeRace is the log ratio below which rounds are made long.
+	closeRace = 0.2
+)
+
+// classes groups lanes of like speed. All lanes of a class get the same pace,
+// since any difference in treatment that lasts over the rounds would be found
+// as a difference between the candidates.
+func classes(lanes []*lane) [][]*lane {
+	sorted := slices.SortedStableFunc(slices.Values(lanes), func(a, b *lane) int { return cmp.Compare(a.Estimate, b.Estimate) })
+	var all [][]*lane
+	for i, l := range sorted {
+		if i == 0 || l.Estimate > 2.5*sorted[i-1].Estimate {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], l)
+	}
+	return all
+}
+
+func (r *race) paces(round int, lanes []*lane) map[*lane]pace {
+	paces := map[*lane]pace{}
+	for _, class := range classes(lanes) {
+		p := pace{warmup: r.warmup(class), calls: max(1, int(batchTime/max(class[0].Estimate, 0.1)))}
+		if float64(p.calls)*class[0].Estimate < leadBelow {
+			p.lead = p.calls
+		}
+		p.samples = r.samples(round, class, p)
+		for _, l := range class {
+			own := p
+			if l.Command {
+				own.calls, own.lead = 1, 0
+			}
+			if l.Command && round > 0 {
+				own.warmup = 0
+			}
+			paces[l] = own
+		}
+	}
+	return paces
+}
+
+func (r *race) warmup(class []*lane) int {
+	if r.Warmup != nil {
+		return *r.Warmup
+	}
+	call := class[0].Estimate
+	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *lane) bool { return l.First > 1.5*l.Estimate }) {
+		return 0
+	}
+	return 1 + int(min(defaultWarmup-1, warmTime/max(call, 1)))
+}
+
+// samples spreads fixed repetitions evenly. Otherwise a round is short, unless
+// the class holds a close race: then the most rounds allowed share the budget.
+func (r *race) samples(round int, class []*lane, p pace) int {
+	if r.Repetitions != nil {
+		rounds := r.mostRounds()
+		return (*r.Repetitions*(round+1))/rounds - (*r.Repetitions*round)/rounds
+	}
+	var turn float64
+	for _, l := range class {
+		turn += l.Estimate * float64(p.calls+p.lead)
+	}
+	short := 3
+	if turn/float64(len(class)) > 2e6 {
+		short = 1
+	}
+	for a, b := range pairs(class) {
+		if !r.settled[[2]int{min(a.index, b.index), max(a.index, b.index)}] && distance(a, b) < closeRace {
+			share := float64(r.budget()) / float64(r.mostRounds())
+			return max(short, int(min(mostSamples, share/max(turn, 1))))
+		}
+	}
+	return short
+}
+
+// distance is how far apart a pair typically is in a round. It ignores which
+// of them is ahead, so the length of a round tells the test nothing.
+func distance(a, b *lane) float64 {
+	ratios := logRatios(a, b)
+	if len(ratios) == 0 {
+		return math.Abs(math.Log((a.Estimate + 1) / (b.Estimate + 1)))
+	}
+	for i, x := range ratios {
+		ratios[i] = math.Abs(x)
+	}
+	return stats.Median(ratios)
+}
