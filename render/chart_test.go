@@ -89,6 +89,15 @@ func TestTicks(t *testing.T) {
 	}
 }
 
+func TestWhatIsLeftOutIsSaid(t *testing.T) {
+	zero := line(exhibit.Axis{Log: true}, 0, 1, 2)
+	p := showing(t, exhibit.Exhibit{Chart: &zero}, exhibit.Exhibit{Chart: &exhibit.Chart{Rows: make([]exhibit.Row, 100_000)}})
+	md, _ := markdownOf(t, p, "figures")
+	for _, got := range []string{htmlOf(t, p), md} {
+		contains(t, got, "Values of zero or less are left out", "The first 300 of 100,000 rows are drawn.")
+	}
+}
+
 func TestBarsStartAtZero(t *testing.T) {
 	var lengths []float64
 	for _, path := range drawn(t, exhibit.Chart{Rows: []exhibit.Row{{Value: 100e6, Bar: true}, {Value: 101e6, Bar: true}}}).Paths {

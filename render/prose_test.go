@@ -94,6 +94,16 @@ func TestRawHTMLStaysText(t *testing.T) {
 	lacks(t, md, "front matter")
 }
 
+func TestOpenCommentHidesOnlyItself(t *testing.T) {
+	p := page(t, "Text.\n\n<!-- to do\n", nil)
+	p.Consequences = []string{"It follows."}
+	md, _ := markdownOf(t, p, "")
+	for _, got := range []string{htmlOf(t, p), viewed(t, md)} {
+		contains(t, got, "<li>It follows.</li>")
+		lacks(t, got, "to do")
+	}
+}
+
 func TestSavedFormChangesNothing(t *testing.T) {
 	text := "# Title\n\nText\n\n'''go source\nfunc F() {}\n'''\n"
 	if htmlOf(t, page(t, text, nil)) != htmlOf(t, page(t, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"), nil)) {

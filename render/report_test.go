@@ -29,6 +29,15 @@ func TestBothFormsSayTheSame(t *testing.T) {
 	contains(t, viewed(t, md), `<img src="my%20study.figures/benchmark-scaling.svg" alt="Time against size">`)
 }
 
+func TestAnotherVerdictKeepsItsRequirements(t *testing.T) {
+	p := showing(t, exhibit.Exhibit{Verdict: &exhibit.Verdict{Sentence: "Use b.", Requirements: []exhibit.Requirement{{Text: "quality", Detail: "worst 0.5"}}}})
+	p.Verdict = &exhibit.Verdict{Winner: "a", Sentence: "Use a."}
+	md, _ := markdownOf(t, p, "")
+	for _, got := range []string{htmlOf(t, p), viewed(t, md)} {
+		contains(t, got, "Use a.", "Use b.", "Missed", "worst 0.5")
+	}
+}
+
 // memo is a render.Memo that counts its misses.
 type memo struct {
 	sync.Mutex
@@ -54,7 +63,7 @@ func TestSamePageSameBytes(t *testing.T) {
 	want := both(decisionPage(t, shortNames))
 	p, m := decisionPage(t, shortNames), &memo{stored: map[string][]byte{}}
 	p.Memo = m.get
-	if both(p) != want || both(p) != want || m.misses != 8 {
+	if cold, warm := both(p), both(p); cold != want || warm != want || m.misses != 8 {
 		t.Errorf("reports differ, or %d things were computed for 7 figures and the evidence", m.misses)
 	}
 	p.Exhibits["benchmark"][0].Chart.Panels[0].Series[0].Points[0].Y *= 2

@@ -30,12 +30,12 @@ func (s *stash) token(text string, data []byte) string {
 // expand returns file with each token replaced by its part.
 func (s *stash) expand(file []byte) []byte {
 	out := make([]byte, 0, len(file)+s.size)
-	for piece, rest, more := []byte(nil), file, true; more; {
-		piece, rest, more = bytes.Cut(rest, []byte{0})
-		out = append(out, piece...)
+	for len(file) > 0 {
+		piece, rest, _ := bytes.Cut(file, []byte{0})
+		out, file = append(out, piece...), rest
 		number, after, _ := bytes.Cut(rest, []byte{0})
 		if i, err := strconv.Atoi(string(number)); err == nil && i >= 0 && i < len(s.parts) {
-			out, rest = base64.StdEncoding.AppendEncode(append(out, s.parts[i].text...), s.parts[i].data), after
+			out, file = base64.StdEncoding.AppendEncode(append(out, s.parts[i].text...), s.parts[i].data), after
 		}
 	}
 	return out

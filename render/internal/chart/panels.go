@@ -27,11 +27,11 @@ func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
 	if slices.ContainsFunc(panels, func(p *panel) bool { return p.x.refused || p.y.refused }) {
 		d.Note = strings.TrimSpace(d.Note + " Values of zero or less are left out, since a logarithmic axis has no place for them.")
 	}
-	switch n := len(panels); {
-	case n == 1:
+	switch len(panels) {
+	case 1:
 		d.tiles, d.phone = []*tile{panels[0].tile(wide, 330, 0)}, panels[0].tile(narrow, 260, 0)
 		return
-	case n == 2 || n == 4:
+	case 2, 4:
 		d.columns = 2
 	default:
 		d.columns = 3

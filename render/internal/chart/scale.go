@@ -17,7 +17,9 @@ const (
 // that range: its own scales panic or hang on degenerate data.
 type scale struct {
 	exhibit.Axis
-	low, high float64
+	low, high       float64
+	logLow, logHigh float64
+
 	seen      bool // any value was included
 	refused   bool // a point was left out for not being positive
 	fractions bool // not all were whole numbers
@@ -57,6 +59,7 @@ func (s *scale) settle() {
 		}
 		factor = min(factor, 1e4)
 		s.low, s.high = s.low/factor, s.high*factor
+		s.logLow, s.logHigh = math.Log(s.low), math.Log(s.high)
 		return
 	}
 	if s.Zero {
@@ -85,7 +88,7 @@ func (s *scale) at(v float64) float64 {
 	case v >= s.high:
 		return 1
 	case s.Log:
-		return (math.Log(v) - math.Log(s.low)) / (math.Log(s.high) - math.Log(s.low))
+		return (math.Log(v) - s.logLow) / (s.logHigh - s.logLow)
 	}
 	return (v - s.low) / (s.high - s.low)
 }

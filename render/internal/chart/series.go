@@ -63,9 +63,9 @@ func (s series) project(c draw.Canvas, x, y *scale) trace {
 // point of each column, so that no spike is lost.
 func thinLine(points []vg.Point) []int {
 	kept := []int{0}
-	for start, end := 0, 0; start < len(points); start = end {
-		lowest, highest := start, start
-		for end = start + 1; end < len(points) && len(points) > maxMarkers && points[end].X < points[start].X+columnWidth; end++ {
+	for end := 0; end < len(points); {
+		start, lowest, highest := end, end, end
+		for end++; end < len(points) && len(points) > maxMarkers && points[end].X < points[start].X+columnWidth; end++ {
 			if points[end].Y < points[lowest].Y {
 				lowest = end
 			}

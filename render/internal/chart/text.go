@@ -6,6 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+	xfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -42,9 +45,15 @@ type label struct {
 var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
 
 var asciiWidths = sync.OnceValue(func() (widths [utf8.RuneSelf]vg.Length) {
-	face := font.DefaultCache.Lookup(sans, fontSize)
+	face := font.DefaultCache.Lookup(sans, fontSize).Face
+	var buffer sfnt.Buffer
 	for r := ' '; r <= '~'; r++ {
-		widths[r] = face.Width(string(r))
+		widths[r] = fontSize
+		if glyph, err := face.GlyphIndex(&buffer, r); err == nil {
+			if advance, err := face.GlyphAdvance(&buffer, glyph, fixed.I(fontSize), xfont.HintingNone); err == nil {
+				widths[r] = vg.Length(advance) / 64
+			}
+		}
 	}
 	return widths
 })

@@ -9,6 +9,9 @@ import (
 	"github.com/assay/assay/render/exhibit"
 )
 
+// maxTicks bounds the ticks of a linear axis.
+const maxTicks = 8
+
 // A ruler says how much room an axis has for its ticks.
 type ruler struct {
 	length   vg.Length
@@ -108,14 +111,17 @@ func (s *scale) linearTicks(r ruler) []plot.Tick {
 				continue
 			}
 			var values []float64
-			for i := math.Ceil(s.low / step); i*step <= s.high && len(values) < 200; i++ {
+			for i := math.Ceil(s.low / step); i*step <= s.high && len(values) <= maxTicks; i++ {
 				values = append(values, i*step)
+			}
+			if len(values) > maxTicks {
+				continue
 			}
 			ticks := s.label(values, size)
 			if len(ticks) == 0 {
 				return crowded[:min(1, len(crowded))]
 			}
-			if len(ticks) <= 8 && r.fits(ticks) {
+			if r.fits(ticks) {
 				return ticks
 			}
 			crowded = ticks

@@ -72,7 +72,7 @@ func (t *Text) replaceBlock(n *ast.HTMLBlock, blocks []string) []edit {
 		e.with = Escape(s)
 	case s != "":
 		e.with = Fenced("html", s)
-	case !isSlot:
+	case !isSlot && strings.Contains(t.blockText(n), "-->"): // a comment left open would hide what follows the text
 		return nil
 	}
 	if e.with != "" {
