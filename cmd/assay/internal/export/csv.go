@@ -3,7 +3,6 @@ package export
 import (
 	"bufio"
 	"encoding/csv"
-	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
@@ -11,21 +10,34 @@ import (
 )
 
 func writeCSV(w *bufio.Writer, r *exec.Result) error {
-	rows, err := stages.Rows(r)
-	if err != nil {
-		return err
-	}
 	out := csv.NewWriter(w)
 	var guarded []string
-	for _, row := range slices.Concat([][]string{rows.Columns}, rows.Cells) {
+	record := func(row []string) error {
 		guarded = guarded[:0]
 		for _, cell := range row {
 			guarded = append(guarded, result.Guard(cell))
 		}
-		if err := out.Write(guarded); err != nil {
-			return err
-		}
+		return out.Write(guarded)
+	}
+	each := eachRow
+	if r.Step.Kind == "optimize" {
+		each = stages.WriteTrials
+	}
+	if err := each(r, record); err != nil {
+		return err
 	}
 	out.Flush()
 	return out.Error()
+}
+
+// eachRow gives record the header and then every row.
+func eachRow(r *exec.Result, record func([]string) error) error {
+	rows, err := stages.Rows(r)
+	if err == nil {
+		err = record(rows.Columns)
+	}
+	for i := 0; err == nil && i < len(rows.Cells); i++ {
+		err = record(rows.Cells[i])
+	}
+	return err
 }
