@@ -103,6 +103,12 @@ func (m method) test(c result.Case, a, b side) test {
 	return t
 }
 
+// Shift returns the log of b's time over a's with its interval, as a compare
+// stage estimates it. Both series must have samples.
+func Shift(design result.Design, a, b *result.Series, alpha float64) stats.Estimate {
+	return method{Rules: Rules{Alpha: alpha}, design: design}.test(a.Case, newSide(a), newSide(b)).shift
+}
+
 func ratio(log float64) *float64 {
 	if math.IsInf(log, 0) {
 		return nil

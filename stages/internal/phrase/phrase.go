@@ -103,8 +103,11 @@ func sizeList(sizes []int) string {
 
 // Ratio spells a ratio with enough digits to tell it from 1: "2.15×", "1.004×".
 func Ratio(x float64) string {
-	if math.Abs(x-1) < 0.1 {
+	switch {
+	case math.Abs(x-1) < 0.1:
 		return strconv.FormatFloat(x, 'f', 3, 64) + "×"
+	case 0.1 <= x && x < 9.995:
+		return strconv.FormatFloat(x, 'f', 2, 64) + "×"
 	}
 	return unit.Number(x) + "×"
 }
