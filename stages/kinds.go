@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/stages/internal/compare"
 	"github.com/assay/assay/stages/internal/imports"
 	"github.com/assay/assay/stages/internal/rank"
+	"github.com/assay/assay/stages/internal/scaling"
 	"github.com/assay/assay/stages/internal/selection"
 	"github.com/assay/assay/stages/internal/table"
 	"github.com/assay/assay/stages/internal/trials"
@@ -23,5 +24,6 @@ func Kinds() []*exec.Kind {
 		trials.Kind(),
 		rank.Kind(),
 		selection.Kind(),
+		scaling.Kind(),
 	}
 }
