@@ -25,7 +25,9 @@ type Job struct {
 
 	run   *run
 	force bool
-	parts []Part
+
+	decoded sync.Map // the stage's output, by type
+	parts   []Part
 
 	mu     sync.Mutex
 	used   []cache.Key
@@ -65,16 +67,20 @@ func Read[T any](j *Job, product string) (*T, error) {
 // Decode returns a result's output as a T, decoding it once for all readers.
 // The value is shared and must not be changed.
 func Decode[T any](r *Result) (*T, error) {
-	if v, ok := r.decoded.Load(reflect.TypeFor[T]()); ok {
+	if v, ok := r.Job.decoded.Load(reflect.TypeFor[T]()); ok {
 		return v.(*T), nil
 	}
 	v := new(T)
 	if err := json.Unmarshal(r.Output, v); err != nil {
 		return nil, fmt.Errorf("the output of stage %q: %w", r.Step.ID, err)
 	}
-	r.decoded.Store(reflect.TypeFor[T](), v)
+	r.Job.decoded.Store(reflect.TypeFor[T](), v)
 	return v, nil
 }
+
+// Keep spares the readers of a large output from decoding it in the run that
+// makes it. v must equal what Decode would give.
+func Keep[T any](j *Job, v *T) { j.decoded.Store(reflect.TypeFor[T](), v) }
 
 // Shared returns the value that all stages of the run know by a name, such as
 // a built program. The first caller makes it.

@@ -41,8 +41,7 @@ type Result struct {
 	// Job reads the stage's inputs, for presenting it.
 	Job *Job
 
-	sum     string
-	decoded sync.Map
+	sum string
 }
 
 func (r *Result) set(output []byte) { r.Output, r.sum = output, cache.Sum(output) }

@@ -110,29 +110,66 @@ func (s sums) estimate(cut int64) Estimate {
 	if n == 0 {
 		return unbounded(math.NaN())
 	}
-	median := s.nth((n + 1) / 2)
+	probes := new([]probe)
+	median := s.nth((n+1)/2, probes)
 	if n%2 == 0 {
-		median = median/2 + s.nth(n/2+1)/2
+		median = median/2 + s.nth(n/2+1, probes)/2
 	}
 	if cut < 1 {
 		return unbounded(median)
 	}
-	return Estimate{median, s.nth(cut), s.nth(n + 1 - cut)}
+	return Estimate{median, s.nth(cut, probes), s.nth(n+1-cut, probes)}
 }
 
-// nth returns the k-th lowest sum, from 1, by bisection between actual sums.
-func (s sums) nth(k int64) float64 {
+// A probe is what split found at one pivot.
+type probe struct {
+	pivot, below, above float64
+	count               int64
+}
+
+// secantSteps bounds the guesses of one search, so that sums that are far from
+// smooth cost little more than bisection.
+const secantSteps = 12
+
+// nth returns the k-th lowest sum, from 1, by narrowing a range between actual
+// sums. It starts from the probes of earlier searches, and adds its own.
+func (s sums) nth(k int64, probes *[]probe) float64 {
 	low, high := s.x[0]+s.y[0], s.x[len(s.x)-1]+s.y[len(s.y)-1]
-	for low < high {
-		pivot := low/2 + high/2
-		if !(low <= pivot && pivot < high) {
-			pivot = low
-		}
-		if count, below, above := s.split(pivot); count >= k {
-			high = below
+	var nearest, second *probe // to k, with different counts
+	off := func(p *probe) int64 { return max(p.count-k, k-p.count) }
+	learn := func(p probe) {
+		if p.count >= k {
+			high = min(high, p.below)
 		} else {
-			low = above
+			low = max(low, p.above)
 		}
+		switch {
+		case nearest != nil && p.count == nearest.count:
+		case nearest == nil || off(&p) < off(nearest):
+			nearest, second = &p, nearest
+		case second == nil || off(&p) < off(second):
+			second = &p
+		}
+	}
+	for _, p := range *probes {
+		learn(p)
+	}
+	for step := 0; low < high; step++ {
+		p := probe{pivot: low/2 + high/2}
+		if second != nil && step < secantSteps {
+			slope := (second.pivot - nearest.pivot) / float64(second.count-nearest.count)
+			if guess := nearest.pivot + slope*(float64(k-nearest.count)-0.5); low <= guess && guess < high {
+				p.pivot = guess
+			} else if off(nearest) < 3 { // the answer is among the sums next to it
+				p.pivot = min(max(guess, low), math.Nextafter(high, low))
+			}
+		}
+		if !(low <= p.pivot && p.pivot < high) {
+			p.pivot = low
+		}
+		p.count, p.below, p.above = s.split(p.pivot)
+		learn(p)
+		*probes = append(*probes, p)
 	}
 	return low
 }

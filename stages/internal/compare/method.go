@@ -39,8 +39,13 @@ type side struct {
 }
 
 func newSide(s *result.Series) side {
-	samples := slices.Sorted(slices.Values(s.Samples))
-	return side{s.Candidate, samples, timings.Rounds(s), sortedLogs(timings.Units(s)), stats.Median(samples) <= 0}
+	samples := slices.Clone(s.Samples)
+	slices.Sort(samples)
+	units := samples // in order already, which saves a sort
+	if len(s.Rounds) > 0 {
+		units = timings.Units(s)
+	}
+	return side{s.Candidate, samples, timings.Rounds(s), sortedLogs(units), stats.Median(samples) <= 0}
 }
 
 func sortedLogs(times []float64) []float64 {

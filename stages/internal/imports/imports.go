@@ -109,8 +109,10 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		return nil, job.Fault(s.splitKey(), err.Error())
 	}
 	for _, src := range all {
-		out.Files = append(out.Files, src.name)
+		out.Files = append(out.Files, valid(src.name))
 	}
+	exec.Keep(job, out)
+	exec.Keep(job, &out.Timings)
 	return out, nil
 }
 

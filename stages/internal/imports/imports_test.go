@@ -308,8 +308,10 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _, err := json.Marshal(out); err != nil {
-			t.Fatal(err)
+		stored, _ := json.Marshal(out)
+		var back *output
+		if err := json.Unmarshal(stored, &back); err != nil || !cmp.Equal(out, back) {
+			t.Fatal("a cached run would differ:", err, cmp.Diff(out, back))
 		}
 		for _, s := range out.Series {
 			if s.Status == result.OK && s.Median == nil || len(s.Rounds) > 0 && len(s.Rounds) != len(s.Samples) || s.Candidate == "" {

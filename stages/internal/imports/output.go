@@ -83,6 +83,7 @@ func keysOf(s *series) string {
 func arrange(t *result.Timings, all []*placed) error {
 	names, cases := map[string]int{}, map[result.Case]int{}
 	for _, p := range all {
+		p.candidate, p.at.Distribution, p.at.Name = valid(p.candidate), valid(p.at.Distribution), valid(p.at.Name)
 		if _, ok := names[p.candidate]; !ok {
 			names[p.candidate], t.Names = len(names), append(t.Names, p.candidate)
 		}

@@ -97,11 +97,13 @@ func (h *haul) find(id identity, parts []part) (*series, error) {
 	case strings.TrimSpace(id.name) == "" && id.label == "":
 		return nil, sheet.Errorf(0, "a benchmark has no name")
 	}
-	id.name = strings.ToValidUTF8(id.name, "\uFFFD")
 	s := &series{identity: id, parts: parts}
 	h.byID[id], h.series = s, append(h.series, s)
 	return s, nil
 }
+
+// valid returns text that JSON can hold.
+func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 
 func isTime(ns float64) bool { return ns >= 0 && ns <= maxTime }
 
@@ -137,13 +139,13 @@ func (h *haul) takenAs(design result.Design, line int) error {
 
 func (h *haul) warn(caveat string) {
 	if !slices.Contains(h.caveats, caveat) {
-		h.caveats = append(h.caveats, caveat)
+		h.caveats = append(h.caveats, valid(caveat))
 	}
 }
 
 // ranOn notes a machine that a file names.
 func (h *haul) ranOn(machine string) {
-	if machine = strings.TrimSpace(machine); machine != "" && len(h.machines) < 2 && !slices.Contains(h.machines, machine) {
+	if machine = valid(strings.TrimSpace(machine)); machine != "" && len(h.machines) < 2 && !slices.Contains(h.machines, machine) {
 		h.machines = append(h.machines, machine)
 	}
 }

@@ -43,6 +43,11 @@ func (s *Scanner) Numbers(decimal string) *Numbers {
 
 // Read returns the value of a cell. It holds only if Settle finds no fault.
 func (n *Numbers) Read(cell string, line int) (float64, error) {
+	if whole, fraction, point := strings.Cut(cell, "."); digits(whole) && (!point || n.mark == '.' && digits(fraction)) {
+		if x, err := strconv.ParseFloat(cell, 64); err == nil {
+			return x, nil // as most are
+		}
+	}
 	text, err := n.spell(cell, line)
 	x, ok := Number(text)
 	if err == nil && !ok {
