@@ -13,7 +13,7 @@ import (
 
 // caveats says what limits the verdicts. source is the id of the stage that gave the timings.
 func (m method) caveats(t *result.Timings, tests []test, source string) []string {
-	caveats := slices.Concat(m.designCaveats(tests), untested(t, tests))
+	caveats := m.methodCaveats(t, tests)
 	settled := map[result.Case]bool{}
 	for _, e := range t.Effort {
 		settled[e.Case] = e.Settled
@@ -87,38 +87,24 @@ func (m method) fewest(t test) int {
 	return n
 }
 
-func (m method) designCaveats(tests []test) []string {
+// methodCaveats says where the test is not the one asked for. That samples were
+// not interleaved, or are only summaries, is for their import to say.
+func (m method) methodCaveats(t *result.Timings, tests []test) []string {
 	switch {
 	case len(tests) == 0:
-		return nil
-	case m.sequential() && m.Test == mannWhitney:
-		return []string{"Mann-Whitney's p is not valid when sampling stops on a decision, so the sequential signed-rank test took its place. Set repetitions to use it."}
-	case m.design == result.Forks:
-		return []string{"The candidates' forks were not interleaved in rounds, so a change in the machine can pass for a difference. They are compared by Mann-Whitney on each fork's median."}
-	case slices.ContainsFunc(tests, func(t test) bool { return t.PairedEffect == nil }):
-		return []string{"The samples were not interleaved in rounds, so they are compared by Mann-Whitney, and a change in the machine can pass for a difference. Confirm a close result with a benchmark stage."}
-	}
-	return nil
-}
-
-// untested names what has a time but took part in no test.
-func untested(t *result.Timings, tests []test) []string {
-	var summaries []string
-	timed := map[string]bool{}
-	for i := range t.Series {
-		if s := &t.Series[i]; timings.Timed(s) {
-			timed[s.Candidate] = true
-			if !timings.Sampled(s) {
-				summaries = append(summaries, s.Candidate)
+		var sampled []string
+		for i := range t.Series {
+			if s := &t.Series[i]; timings.Sampled(s) {
+				sampled = append(sampled, s.Candidate)
 			}
 		}
-	}
-	switch {
-	case summaries != nil:
-		return []string{fmt.Sprintf("A summary without its samples cannot be tested, which leaves out %s. Save the raw samples and import those.",
-			phrase.List(phrase.Distinct(summaries)))}
-	case len(tests) == 0 && len(timed) > 1:
-		return []string{"No two candidates have times in the same case, so nothing was tested."}
+		if len(phrase.Distinct(sampled)) > 1 {
+			return []string{"No two candidates have samples in the same case, so nothing was tested."}
+		}
+	case m.sequential() && m.Test == mannWhitney:
+		return []string{"Mann-Whitney's p is not valid when sampling stops on a decision, so the sequential signed-rank test took its place. Set repetitions to use it."}
+	case m.interleaved() && slices.ContainsFunc(tests, func(t test) bool { return t.PairedEffect == nil }):
+		return []string{"Some candidates have no round in common, so Mann-Whitney compares them unpaired. Give samples that were taken together the same round."}
 	}
 	return nil
 }

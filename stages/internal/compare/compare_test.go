@@ -174,8 +174,8 @@ func TestCaveats(t *testing.T) {
 		{"alpha = 0.001", "assay run --redo bench", study(result.Sequential, 10, 2, func(s *result.Timings) {
 			s.Effort = []result.Effort{{Case: s.Series[0].Case, Settled: true}}
 		})},
-		{"", "not interleaved", study(result.Independent, 5, 2, func(s *result.Timings) { s.Series[0].Rounds, s.Series[1].Rounds = nil, nil })},
-		{"", "leaves out b", study(result.Independent, 5, 2, func(s *result.Timings) { s.Series[1].Samples = nil })},
+		{"", "no round in common", study(result.Paired, 5, 2, func(s *result.Timings) { s.Series[0].Rounds, s.Series[1].Rounds = nil, nil })},
+		{"", "nothing was tested", study(result.Independent, 5, 2, func(s *result.Timings) { s.Series[1].Size++ })},
 	} {
 		if out, _ := compare(t, c.body, c.study); !slices.ContainsFunc(out.Caveats, func(s string) bool { return strings.Contains(s, c.want) }) {
 			t.Errorf("no %q in %q", c.want, out.Caveats)
@@ -184,8 +184,11 @@ func TestCaveats(t *testing.T) {
 	if out, _ := compare(t, "", study(result.Paired, 6, 2, nil)); out.Caveats != nil {
 		t.Errorf("a clear result has caveats: %q", out.Caveats)
 	}
-	if out, _ := compare(t, "", study(result.Paired, 6, 2, func(s *result.Timings) { s.Series[1].Status = result.Timeout })); len(out.Pairs) > 0 {
-		t.Errorf("a timeout was tested: %+v", out.Pairs)
+	for _, status := range []string{result.Timeout, result.OK} {
+		out, _ := compare(t, "", study(result.Paired, 6, 2, func(s *result.Timings) { s.Series[1].Status, s.Series[1].Samples = status, nil }))
+		if len(out.Pairs) > 0 {
+			t.Errorf("a series with status %s and no samples was tested: %+v", status, out.Pairs)
+		}
 	}
 }
 

@@ -121,6 +121,9 @@ func (m method) table(out *result.Comparison) exhibit.Exhibit {
 	type row = result.Pair
 	effect := func(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
 	note := "U counts the pairs of samples in which A took longer. An effect runs from -1 (B always faster) to 1 (A always faster)."
+	if m.interleaved() {
+		note += " Paired is the effect round by round, which the verdict uses."
+	}
 	return grid.Table("tests", "The test of each pair in each case.", note, out.Pairs,
 		grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
 		grid.Names("A", func(p row) string { return p.A }),
@@ -133,7 +136,7 @@ func (m method) table(out *result.Comparison) exhibit.Exhibit {
 		grid.Figure("Adjusted p", func(p row) string { return phrase.P(p.PAdjusted) }),
 		grid.Figure("U", func(p row) string { return result.Cell(&p.U) }),
 		grid.Figure("Effect", func(p row) string { return effect(p.Effect) }),
-		grid.Figure("Paired effect", func(p row) string { return phrase.Or(p.PairedEffect, effect, "") }),
+		grid.Figure("Paired", func(p row) string { return phrase.Or(p.PairedEffect, effect, "") }),
 	)
 }
 

@@ -28,7 +28,8 @@ func present(job *exec.Job, _ *struct{}, out *result.Scaling) ([]exhibit.Exhibit
 	}
 	exhibits := []exhibit.Exhibit{fitTable("time", "How time grows with size.", out.Fits, out.Alpha, unit.Time)}
 	if len(out.SpaceFits) > 0 {
-		exhibits = append(exhibits, fitTable("space", "How memory grows with size.", out.SpaceFits, out.Alpha, unit.Memory))
+		kilobytes := func(bytes float64) string { return unit.Memory(math.Round(bytes/unit.KB) * unit.KB) }
+		exhibits = append(exhibits, fitTable("space", "How memory grows with size.", out.SpaceFits, out.Alpha, kilobytes))
 	}
 	if len(out.Crossovers) == 0 {
 		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes) > 1 }) {

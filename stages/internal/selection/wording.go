@@ -81,7 +81,7 @@ func (c *contest) tie(d *duel) string {
 	case len(d.won) > len(d.lost):
 		return fmt.Sprintf("it lacks %s that %s was measured in", phrase.Count(d.absent, "case"), rival)
 	case len(d.lost) > 0:
-		return fmt.Sprintf("the evidence does not separate it from %s, which is faster in %s and slower in %s",
+		return fmt.Sprintf("%s is faster in %s and slower in %s",
 			rival, phrase.Count(len(d.lost), "case"), unit.Count(len(d.won)))
 	case d.equivalent == len(d.pairs):
 		return fmt.Sprintf("it ties with %s, to within %s", rival, unit.Percent(c.comparison.MinDifference))
