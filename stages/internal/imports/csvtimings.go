@@ -2,6 +2,7 @@ package imports
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,6 +22,9 @@ type csvTimings struct {
 	grouped result.Design // of a row that has a round
 	scale   float64       // ns in the time column's unit
 	rate    bool          // that column counts operations per unit
+
+	sum    float64 // of the time column so far
+	summed int
 
 	known map[[4]string]*series // by the cells that name it
 }
@@ -58,6 +62,9 @@ func prepareTimings(h *haul, f *csvFile) (func([]string) error, error) {
 }
 
 func (t *csvTimings) take(row []string) error {
+	if t.isTotal(row) {
+		return nil
+	}
 	s, err := t.seriesOf(row)
 	if err != nil {
 		return err
@@ -78,6 +85,7 @@ func (t *csvTimings) take(row []string) error {
 	if err != nil {
 		return err
 	}
+	t.sum, t.summed = t.sum+x, t.summed+1
 	ns := x * t.scale
 	if t.rate {
 		ns = t.scale / x
@@ -86,6 +94,19 @@ func (t *csvTimings) take(row []string) error {
 		return s.summarise(ns)
 	}
 	return cmp.Or(t.add(s, ns, t.Line), t.takeRound(s, row))
+}
+
+// isTotal knows a spreadsheet's total by its label and its sum, since a
+// candidate may have such a name too.
+func (t *csvTimings) isTotal(row []string) bool {
+	label := strings.TrimSuffix(row[0], ":")
+	if t.summed < 2 || !slices.ContainsFunc([]string{"total", "totals", "grand total", "sum"}, func(word string) bool {
+		return len(word) == len(label) && strings.EqualFold(word, label)
+	}) {
+		return false
+	}
+	x, err := t.number(row, t.time)
+	return err == nil && x > 0 && math.Abs(x-t.sum) < 1e-4*x
 }
 
 func (t *csvTimings) takeRound(s *series, row []string) error {

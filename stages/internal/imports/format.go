@@ -71,7 +71,9 @@ func (h *haul) read(src source) error {
 			return err
 		}
 	default:
-		seen = textFormat(head)
+		if seen = textFormat(head); seen != "go" && jsonLine(head) > 0 {
+			return sheet.Errorf(1, "there is text before the JSON on line %d; remove it", jsonLine(head))
+		}
 	}
 	f, err := choose(h.settings.Format, seen, isJSON)
 	if err != nil {
@@ -108,6 +110,17 @@ func looksLikeJSON(head []byte) bool {
 		return len(rest) == 0 || rest[0] == '{' || rest[0] == '[' || rest[0] == ']'
 	}
 	return bytes.HasPrefix(head, []byte("{"))
+}
+
+// jsonLine returns the first line that only opens a JSON value, or 0.
+func jsonLine(head []byte) int {
+	n := 0
+	for line := range bytes.Lines(head) {
+		if n++; string(line) == "{\n" || string(line) == "[\n" {
+			return n
+		}
+	}
+	return 0
 }
 
 // present is a JSON member of which only the presence matters.

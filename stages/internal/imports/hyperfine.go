@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/assay/assay/stages/internal/sheet"
@@ -18,7 +19,7 @@ type hyperfineResult struct {
 	Parameters json.RawMessage
 
 	Times     []number // seconds
-	ExitCodes []*int   `json:"exit_codes"` // null for a signal
+	ExitCodes []number `json:"exit_codes"` // null for a signal
 	Median    *number
 
 	Measurements []struct {
@@ -26,7 +27,7 @@ type hyperfineResult struct {
 			Value *number
 			Unit  string
 		} `json:"time_wall_clock"`
-		ExitCode json.RawMessage `json:"exit_code"`
+		ExitCode number `json:"exit_code"`
 	}
 	Summary struct {
 		Wall struct{ Median *number } `json:"time_wall_clock"`
@@ -74,17 +75,13 @@ func (r hyperfineResult) addTo(h *haul, s *series) error {
 		if err := h.add(s, m.Wall.Value.times(scale), 0); err != nil {
 			return err
 		}
-		code := new(0)
-		if m.ExitCode != nil && json.Unmarshal(m.ExitCode, &code) != nil {
-			code = nil
-		}
-		r.ExitCodes = append(r.ExitCodes, code)
+		r.ExitCodes = append(r.ExitCodes, m.ExitCode)
 	}
 	for i, code := range r.ExitCodes {
-		if s.failure == nil && (code == nil || *code != 0) {
-			s.failure = &result.Failure{Cause: result.Crashed, Message: "ended by a signal", Run: i + 1, ExitCode: code}
-			if code != nil {
-				s.failure.Message = fmt.Sprint("exit code ", *code)
+		if s.failure == nil && code != 0 {
+			s.failure = &result.Failure{Cause: result.Crashed, Message: "ended by a signal", Run: i + 1}
+			if !math.IsNaN(float64(code)) {
+				s.failure.Message, s.failure.ExitCode = fmt.Sprint("exit code ", int(code)), new(int(code))
 			}
 		}
 	}

@@ -211,6 +211,7 @@ var spreadsheets = []string{
 	asUTF16("candidate\tsize\ttime_ns\r\né\t1000\t1234\r\né\t1000\t2500,5\r\n"),
 	"sep=;\ncandidate;size;time_ns\né;1.000;1.234\né;1.000;2.500,5\n",
 	"Run of 3 May, \"cold\" cache,,\n,,\n Candidate , Size ,Time (ns),\n\né, \"1,000\",\"1,234\",\n,,,\né,1000,\"2,500.5\",\n",
+	"```csv\ncandidate,size,time_ns\né,1000,1234\né,1000,2500.5\nTotal,,3734.5\n```\n",
 	"time_ns;note;candidate;size\n1 234;a, b;é;1K\ntime_ns;note;candidate;size\n# again\n2\u00a0500,50;;é;1e3\n",
 }
 
@@ -224,6 +225,7 @@ func TestCSVAsSpreadsheetsSaveIt(t *testing.T) {
 
 var refusals = []struct{ body, text, want string }{
 	{"", "", "in: it is empty"},
+	{"", "Running\n{\n}", "in:1: there is text before the JSON on line 2"},
 	{"", "hello\n", "in: this is neither"},
 	{"", "PK\x03\x04", "in: this is not text"},
 	{"format = 'jmh'", hyperfineFile, `in: this is hyperfine's JSON, not JMH's JSON; write format = "hyperfine"`},
@@ -262,6 +264,24 @@ func TestRefusals(t *testing.T) {
 	for _, c := range refusals {
 		if _, err := runImport(t, t.TempDir(), c.body, fileTexts{"in": c.text}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %s", c.text, err, c.want)
+		}
+	}
+}
+
+func TestCaveats(t *testing.T) {
+	for _, c := range []struct {
+		body  string
+		files fileTexts
+		want  string
+	}{
+		{"", fileTexts{"in": "candidate,time_ns\nQuick,1\nquick,2\n"}, "differ only in letter case"},
+		{"", fileTexts{"in": gbenchFile}, "1 of 3 imported series have only a summary"},
+		{"pattern = 'rev'", fileTexts{"in": sorts}, "2 of 4 imported series did not match"},
+		{"file = { a = 'a', b = 'b' }", fileTexts{"a": "cpu: x\nBenchmarkA 1 1 ns/op", "b": "cpu: y\nBenchmarkA 1 1 ns/op"}, "different machines (x and y)"},
+		{"file = { a = 'a', b = 'b' }", fileTexts{"a": "BenchmarkA-2 1 1 ns/op", "b": "BenchmarkA-8 1 1 ns/op"}, "GOMAXPROCS"},
+	} {
+		if got := strings.Join(imported(t, c.body, c.files).Caveats, " "); !strings.Contains(got, c.want) {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 type jmhResult struct {
 	Benchmark     string
 	Mode          string
-	Threads       int
+	Threads       number
 	Params        json.RawMessage
 	PrimaryMetric struct {
 		Score     *number
@@ -43,7 +43,7 @@ func (r jmhResult) addTo(h *haul) error {
 	parts := append([]part{{value: r.Benchmark}}, parameters(r.Params)...)
 	id := identity{name: joinParts(parts), scope: r.Mode}
 	if r.Threads > 1 {
-		id.scope += fmt.Sprintf(", %d threads", r.Threads)
+		id.scope += fmt.Sprintf(", %v threads", r.Threads)
 	}
 	s, err := h.find(id, parts)
 	if err != nil {

@@ -131,10 +131,30 @@ func (p *placed) result() result.Series {
 	return s
 }
 
+// lookAlikes returns two names that may be one, typed in two ways.
+func lookAlikes(t *result.Timings) (a, b string) {
+	for _, name := range []func(result.Series) string{
+		func(s result.Series) string { return s.Candidate },
+		func(s result.Series) string { return s.Label() },
+	} {
+		seen := map[string]string{}
+		for _, s := range t.Series {
+			a, b = seen[strings.ToLower(name(s))], name(s)
+			if seen[strings.ToLower(b)] = b; a != "" && a != b {
+				return a, b
+			}
+		}
+	}
+	return "", ""
+}
+
 func caveats(t *result.Timings) []string {
 	list := []string{"The samples were imported and not interleaved, so a change in the machine's speed between runs can pass for a difference."}
 	if t.Design == result.Paired {
 		list[0] = "The samples were imported and not interleaved by Assay; rows with one round are taken to have been measured together."
+	}
+	if a, b := lookAlikes(t); a != b {
+		list = append(list, fmt.Sprintf("The imported names %.60q and %.60q differ only in letter case, and are kept apart.", a, b))
 	}
 	summaries := 0
 	for _, s := range t.Series {

@@ -86,7 +86,7 @@ func (s *Scanner) Next() ([]string, error) {
 			return nil, err
 		}
 		switch n := width(row); {
-		case n == 0, len(row) < s.used && strings.HasPrefix(row[0], "#"):
+		case n == 0, len(row) < s.used && (strings.HasPrefix(row[0], "#") || row[0] == "```"):
 		case s.used > 1 && slices.Equal(row, s.Header):
 		case n > len(s.Header):
 			return nil, Errorf(s.Line, "the row has %d cells and the header %d; put a value that holds %q in quotes", n, len(s.Header), s.Separator)
@@ -111,7 +111,7 @@ func (s *Scanner) read() ([]string, error) {
 		if !utf8.ValidString(cell) {
 			return nil, Errorf(s.Line, "%.60q is not UTF-8; save the file as CSV UTF-8", cell)
 		}
-		row[i] = result.Unguard(strings.TrimSpace(cell))
+		row[i] = result.Unguard(strings.TrimSpace(strings.ReplaceAll(cell, "\u00a0", " ")))
 	}
 	return row, nil
 }
@@ -154,6 +154,7 @@ func ReadCSV(text io.Reader, decimal string) (result.Rows, error) {
 	for {
 		row, err := s.Next()
 		if errors.Is(err, io.EOF) {
+			rows = dropBlank(rows, s.used)
 			return rows, respell(rows, lines, *s.Numbers(decimal))
 		}
 		if err != nil {
@@ -164,6 +165,19 @@ func ReadCSV(text io.Reader, decimal string) (result.Rows, error) {
 		}
 		rows.Cells, lines = append(rows.Cells, slices.Clone(row)), append(lines, s.Line)
 	}
+}
+
+// dropBlank removes the empty columns that separators at the ends of lines make.
+func dropBlank(rows result.Rows, named int) result.Rows {
+	keep := named
+	for _, row := range rows.Cells {
+		keep = max(keep, width(row))
+	}
+	rows.Columns = rows.Columns[:keep]
+	for i, row := range rows.Cells {
+		rows.Cells[i] = row[:keep]
+	}
+	return rows
 }
 
 func tooLarge(line int) error {

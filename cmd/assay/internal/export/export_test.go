@@ -19,7 +19,7 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-var awkward = []string{"=1+1", "'=quoted", "@SUM(A1)", "-2+3", "gzip -9", "a/b=c%20", `say "hi", twice`, "two\nlines;\t日本語\u00a0x", "# --- FAIL: BenchmarkX"}
+var awkward = []string{"=1+1", "'=quoted", "@SUM(A1)", "-2+3", "gzip -9", "a/b=c%20", `say "hi", twice`, "two\nlines;\t日本語\u2003x", "# --- FAIL: BenchmarkX"}
 
 func samples(column string) string {
 	var text strings.Builder
