@@ -25,8 +25,9 @@ type Step struct {
 	// not hold their own against them.
 	Broken bool
 
-	source *Step            // the stage that it mainly reads
-	inputs map[string]*Step // by product
+	source  *Step            // the stage that it mainly reads
+	inputs  map[string]*Step // by product
+	readers []*Step
 }
 
 // Input returns the stage from which s reads a product, or nil.
@@ -34,6 +35,9 @@ func (s *Step) Input(product string) *Step { return s.inputs[product] }
 
 // Source returns the stage that s mainly reads, or nil.
 func (s *Step) Source() *Step { return s.source }
+
+// Readers returns the later stages whose source s is.
+func (s *Step) Readers() []*Step { return s.readers }
 
 // lineage lists the stages that s descends from, nearest first.
 func (s *Step) lineage() []*Step {
@@ -142,7 +146,7 @@ func (d *Draft) Need(products ...string) *Step {
 			continue
 		}
 		if product := firstOf(step.Gives, products); product != "" {
-			d.source, d.inputs[product] = step, step
+			d.source, d.inputs[product], step.readers = step, step, append(step.readers, d.Step)
 			return step
 		}
 		if d.From != "" {

@@ -68,4 +68,3 @@ func bindMessage(b Binding, compiler string) string {
 	}
 	return b.Func + ": " + compiler
 }
-

@@ -187,7 +187,10 @@ func (k *Kit) aide(lang string) (*worker, error) {
 	return w, err
 }
 
-// MaxOutput is the most bytes of an input or an answer that Assay takes in.
+// MaxFile is the most bytes of a fixed case's file.
+const MaxFile = 1<<31 - 1
+
+// MaxOutput is the most bytes of a generated input or an answer that Assay takes in.
 const MaxOutput = 256 << 20
 
 // limits bound one call of a candidate.

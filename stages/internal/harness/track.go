@@ -29,6 +29,9 @@ func (t *Track) Input(round int) *Input {
 	return t.input
 }
 
+// Profile makes the memory pass for a candidate on the first round's input.
+func (t *Track) Profile(name string) (Profile, error) { return t.kit.Profile(name, t.Input(0)) }
+
 // Ready builds what the rounds from..to-1 need.
 func (t *Track) Ready(from, to int) error {
 	var layouts []int

@@ -1,0 +1,171 @@
+// Package benchmark is the stage that times the candidates.
+package benchmark
+
+import (
+	"slices"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/harness"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/timings"
+	"github.com/assay/assay/stages/result"
+)
+
+type settings struct {
+	GC string `toml:"gc" oneof:"on,off"`
+}
+
+// Kind returns the benchmark stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, result.Timings]{
+		Kind: exec.Kind{
+			Name: "benchmark", Version: 1, Mode: exec.Units, Gives: []string{result.Times},
+			Config:   []string{"sizes", "distributions", "seed", "warmup", "repetitions", "rounds", "timeout", "memory_budget"},
+			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
+			Remote:   exec.Remotely(measure),
+		},
+		Check: func(d *exec.Draft) *settings {
+			s := &settings{GC: "on"}
+			exec.Settings(d, s)
+			if source := d.Need(result.Checks, result.Candidates); source != nil {
+				d.Want(result.Candidates)
+			}
+			return s
+		},
+		Key: func(job *exec.Job, _ *settings, key *exec.Key) error {
+			harness.Inherit(job, key)
+			key.Add(exec.Local, "the kind of machine", job.Where())
+			return nil
+		},
+		Run: run,
+		Present: func(_ *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
+			return timings.Present(t), nil
+		},
+		Rows: func(t *result.Timings) result.Rows { return t.Rows() },
+	})
+}
+
+// A sitting gathers the measurements of all cases.
+type sitting struct {
+	job      *exec.Job
+	template order
+	proposal *result.Proposal
+	fixed    map[string]*result.FixedCase
+	verified map[at]result.VerifiedCase
+	limits   harness.Limits
+	out      *result.Timings
+}
+
+type at struct {
+	name string
+	result.Case
+}
+
+func run(job *exec.Job, s *settings) (*result.Timings, error) {
+	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	verification, err := exec.Read[result.Verification](job, result.Checks)
+	if err != nil {
+		return nil, err
+	}
+	st := &sitting{job: job, proposal: proposal, fixed: harness.FixedByName(proposal), verified: map[at]result.VerifiedCase{}}
+	st.out = &result.Timings{Design: result.Sequential, Names: st.admit(verification), Series: []result.Series{}}
+	if job.Step.Config.Repetitions != nil {
+		st.out.Design = result.Paired
+	}
+	cases := harness.Cases(proposal, job.Step.Config, true)
+	if len(cases) == 0 {
+		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
+	}
+	n := len(st.out.Names)
+	st.template = newOrder(job, s, max(1, len(cases)*n*(n-1)/2))
+	job.Meter.Expect(len(cases))
+	for len(cases) > 0 {
+		// Cases of one size do not depend on each other; a larger size may be skipped.
+		wave := 1
+		for wave < len(cases) && (cases[0].Name != "" || cases[wave].Name == "" && cases[wave].Size == cases[0].Size) {
+			wave++
+		}
+		if err := st.measure(cases[:wave]); err != nil {
+			return nil, err
+		}
+		cases = cases[wave:]
+	}
+	st.out.Caveats = append(st.mixed(), timings.Warnings(st.out)...)
+	return st.out, nil
+}
+
+// admit returns the candidates that are to be timed: all but the wrong ones.
+func (st *sitting) admit(v *result.Verification) []string {
+	names := []string{}
+	for i, c := range st.proposal.Candidates {
+		if v == nil || v.Candidates[i].Passed {
+			names = append(names, c.Name)
+		}
+		if v != nil {
+			for _, own := range v.Candidates[i].Cases {
+				if own.Failure != nil || own.Quality != nil {
+					st.verified[at{c.Name, own.Case}] = own
+				}
+			}
+		}
+	}
+	return names
+}
+
+// excuse returns why a candidate is not run on a case, or nil.
+func (st *sitting) excuse(name string, c result.Case) *result.Failure {
+	if f := st.verified[at{name, c}].Failure; f != nil {
+		return f
+	}
+	return st.limits.Skip(name, c)
+}
+
+func (st *sitting) measure(cases []result.Case) error {
+	batch := exec.Batch[order, measurement]{Do: measure}
+	for _, c := range cases {
+		o := st.template
+		o.Proposal, o.Case = harness.Only(st.proposal, st.fixed[c.Name]), c
+		o.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.excuse(name, c) != nil })
+		batch.Pieces = append(batch.Pieces, exec.Piece[order]{Label: c.Label(), Key: o.key(), In: o})
+	}
+	batch.Each = func(i int, m measurement) error {
+		st.add(cases[i], m)
+		return nil
+	}
+	return exec.Map(st.job, batch)
+}
+
+func (st *sitting) add(c result.Case, m measurement) {
+	for _, name := range st.out.Names {
+		s := result.Series{Candidate: name, Case: c, Failure: st.excuse(name, c)}
+		if s.Failure == nil {
+			s, m.Series = m.Series[0], m.Series[1:]
+		}
+		s.Status, s.Quality = result.OK, st.verified[at{name, c}].Quality
+		if s.Failure != nil {
+			st.limits.Note(name, c, s.Failure)
+			s.Status, s.Samples, s.Rounds = st.limits.Status(name, c, s.Failure), []float64{}, []int{}
+		}
+		timings.Summarize(&s)
+		st.out.Series = append(st.out.Series, s)
+	}
+	st.out.Effort = append(st.out.Effort, m.Effort)
+}
+
+// mixed warns that functions and commands are not timed alike.
+func (st *sitting) mixed() []string {
+	var commands, functions bool
+	for _, c := range st.proposal.Candidates {
+		if slices.Contains(st.out.Names, c.Name) {
+			commands, functions = commands || c.Code.Lang == result.Command, functions || c.Code.Lang != result.Command
+		}
+	}
+	if commands && functions {
+		return []string{"A command's time includes its start and the reading of its input; a function's does not."}
+	}
+	return nil
+}
