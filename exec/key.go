@@ -64,9 +64,10 @@ func (k *Key) Parts() []Part {
 }
 
 // Sum returns the key over the parts of the given scopes, or over all.
-func (k *Key) Sum(scopes ...Scope) cache.Key { return cache.KeyOf(within(k.Parts(), scopes)) }
+func (k *Key) Sum(scopes ...Scope) cache.Key { return cache.KeyOf(Within(k.Parts(), scopes...)) }
 
-func within(parts []Part, scopes []Scope) []Part {
+// Within returns the parts in the given scopes, or all if there are none.
+func Within(parts []Part, scopes ...Scope) []Part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool {
 		return len(scopes) > 0 && !slices.Contains(scopes, p.Scope)
 	})
@@ -81,7 +82,7 @@ func comparePart(a, b Part) int {
 func Changes(before, after []Part, scopes ...Scope) []string {
 	digests := func(parts []Part) map[string]string {
 		byName := map[string]string{}
-		for _, p := range within(parts, scopes) {
+		for _, p := range Within(parts, scopes...) {
 			byName[p.Name] += p.Digest
 		}
 		return byName
@@ -131,4 +132,4 @@ func (k *Key) Merge(other *Key) {
 
 // PartsSum returns a key over the parts of the job's own key that are in the
 // given scopes, for the keys of its units.
-func (j *Job) PartsSum(scopes ...Scope) cache.Key { return cache.KeyOf(within(j.parts, scopes)) }
+func (j *Job) PartsSum(scopes ...Scope) cache.Key { return cache.KeyOf(Within(j.parts, scopes...)) }

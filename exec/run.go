@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,14 @@ type Result struct {
 }
 
 func (r *Result) set(output []byte) { r.Output, r.sum = output, cache.Sum(output) }
+
+// Rewrite changes the output for those who show it, once the run has ended.
+func (r *Result) Rewrite(change func(output []byte) []byte) {
+	if output := change(r.Output); !bytes.Equal(output, r.Output) {
+		r.Output = output
+		r.decoded.Clear()
+	}
+}
 
 type run struct {
 	Options

@@ -13,5 +13,8 @@ import (
 // Present returns the exhibits of a finished stage.
 func Present(r *exec.Result) ([]exhibit.Exhibit, error) { return kind.Present(r) }
 
+// Caveats returns those of a stage's output.
+func Caveats(r *exec.Result) ([]string, error) { return kind.Caveats(r) }
+
 // Rows returns the output of a finished stage that gives result.Table.
 func Rows(r *exec.Result) (result.Rows, error) { return kind.Rows(r) }

@@ -31,6 +31,9 @@ type Remarks struct {
 	Caveats []string `json:"caveats,omitempty"`
 }
 
+// Remarked returns the caveats.
+func (r Remarks) Remarked() []string { return r.Caveats }
+
 // A Case is one size with one distribution, or a fixed input with a name.
 type Case struct {
 	Size         int    `json:"size"`

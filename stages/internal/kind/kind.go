@@ -85,13 +85,32 @@ func (t *task[S, O]) rows(r *exec.Result) (result.Rows, error) {
 	return t.spec.Rows(out), nil
 }
 
+func (t *task[S, O]) caveats(r *exec.Result) ([]string, error) {
+	if _, has := reflect.TypeAssert[remarked](reflect.ValueOf(new(O))); !has || r.Output == nil {
+		return nil, nil
+	}
+	out, err := exec.Decode[O](r)
+	if err != nil {
+		return nil, err
+	}
+	remarks, _ := reflect.TypeAssert[remarked](reflect.ValueOf(out))
+	return remarks.Remarked(), nil
+}
+
+// remarked is an output that embeds result.Remarks.
+type remarked interface{ Remarked() []string }
+
 type shown interface {
+	caveats(*exec.Result) ([]string, error)
 	present(*exec.Result) ([]exhibit.Exhibit, error)
 	rows(*exec.Result) (result.Rows, error)
 }
 
 // Present returns the exhibits of a finished stage.
 func Present(r *exec.Result) ([]exhibit.Exhibit, error) { return r.Step.Task.(shown).present(r) }
+
+// Caveats returns those of a stage's output.
+func Caveats(r *exec.Result) ([]string, error) { return r.Step.Task.(shown).caveats(r) }
 
 // Rows returns the output of a finished stage as a table.
 func Rows(r *exec.Result) (result.Rows, error) { return r.Step.Task.(shown).rows(r) }

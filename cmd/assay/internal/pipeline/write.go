@@ -1,0 +1,174 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/whole"
+	"github.com/assay/assay/render"
+)
+
+// A Format is one form of a report, named by its file's extension.
+type Format string
+
+// The formats.
+const (
+	HTML     Format = "html"
+	Markdown Format = "md"
+	JSON     Format = "json"
+)
+
+// ParseFormats reads the values of --format. None means all.
+func ParseFormats(names []string) ([]Format, error) {
+	all := []Format{HTML, Markdown, JSON}
+	wanted := map[Format]bool{}
+	for _, name := range names {
+		f := Format(strings.Replace(strings.ToLower(strings.TrimSpace(name)), "markdown", "md", 1))
+		if !slices.Contains(all, f) && f != "all" {
+			return nil, fmt.Errorf("--format: no format %q; write html, md or json, with commas between several", name)
+		}
+		wanted[f] = true
+	}
+	return slices.DeleteFunc(all, func(f Format) bool { return len(names) > 0 && !wanted["all"] && !wanted[f] }), nil
+}
+
+// ReportPath returns where a study's report goes: in dir, or beside the study.
+func ReportPath(study, dir string, f Format) string {
+	name := strings.TrimSuffix(filepath.Base(study), filepath.Ext(study))
+	return filepath.Join(cmp.Or(dir, filepath.Dir(study)), name+".report."+string(f))
+}
+
+// An Output says which reports to write, and where.
+type Output struct {
+	Dir     string // "" is beside the study
+	Formats []Format
+	Layouts map[Format]string // the text of the user's own templates
+	// Notify is told when an earlier report is kept.
+	Notify func(message string)
+}
+
+// Write writes the reports and returns their paths. If anything fails, the
+// earlier ones stay as they were.
+func (rec *Record) Write(out Output) (paths []string, err error) {
+	drawn, evidence, err := rec.Draw()
+	if err != nil {
+		return nil, err
+	}
+	study := rec.Plan.Study
+	figureDir := ReportPath(study.Path, out.Dir, "figures")
+	files := make([]whole.File, len(out.Formats))
+	var figures []render.File
+	var group errgroup.Group
+	for i, f := range out.Formats {
+		files[i] = whole.File{Path: ReportPath(study.Path, out.Dir, f), Data: evidence}
+		paths = append(paths, files[i].Path)
+		group.Go(func() (err error) {
+			switch opts := (render.MarkdownOptions{Layout: out.Layouts[f]}); f {
+			case HTML:
+				files[i].Data, err = drawn.HTML(opts.Layout)
+			case Markdown:
+				if study.Config.Figures == "files" {
+					opts.FigureDir = filepath.Base(figureDir)
+				}
+				files[i].Data, figures, err = drawn.Markdown(opts)
+			case JSON:
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for _, f := range figures {
+		files = append(files, whole.File{Path: filepath.Join(filepath.Dir(figureDir), f.Path), Data: f.Data})
+	}
+	if err := rec.keepOverturned(out); err != nil {
+		return nil, err
+	}
+	if err := whole.Write(files...); err != nil {
+		return nil, err
+	}
+	if slices.Contains(out.Formats, Markdown) {
+		removeOthers(figureDir, files)
+	}
+	return paths, nil
+}
+
+// removeOthers removes the figures of an earlier report that this one lacks.
+func removeOthers(dir string, written []whole.File) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if filepath.Ext(path) == ".svg" && !slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
+			_ = os.Remove(path)
+		}
+	}
+	if len(entries) > 0 {
+		_ = os.Remove(dir) // if that left it empty
+	}
+}
+
+// keepOverturned copies the reports about to be replaced into the cache, if
+// they name another winner.
+func (rec *Record) keepOverturned(out Output) error {
+	path := func(f Format) string { return ReportPath(rec.Plan.Study.Path, out.Dir, f) }
+	old, err := os.ReadFile(path(JSON))
+	if err != nil {
+		html, _ := os.ReadFile(path(HTML))
+		old, _ = render.Evidence(html)
+	}
+	was, known := winnerOf(old)
+	if !known || rec.Cache == nil || describe(was) == describe(rec.Report.Winner) {
+		return nil
+	}
+	dir, err := rec.Cache.Folder("reports", cache.Sum(old)[:12])
+	if err != nil {
+		return err
+	}
+	var copies []whole.File
+	for _, f := range []Format{HTML, Markdown, JSON} {
+		if data, err := os.ReadFile(path(f)); err == nil {
+			copies = append(copies, whole.File{Path: filepath.Join(dir, filepath.Base(path(f))), Data: data})
+		}
+	}
+	if err := whole.Write(copies...); err != nil {
+		return err
+	}
+	out.Notify(fmt.Sprintf("the winner has changed from %s to %s; the earlier report is kept in %s", describe(was), describe(rec.Report.Winner), dir))
+	return nil
+}
+
+func describe(winner *string) string {
+	if winner == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%q", *winner)
+}
+
+// winnerOf reads a JSON report only as far as its winner, since it may be large.
+func winnerOf(data []byte) (winner *string, known bool) {
+	d := json.NewDecoder(bytes.NewReader(data))
+	if _, err := d.Token(); err != nil {
+		return nil, false
+	}
+	for d.More() {
+		key, err := d.Token()
+		if key == "winner" {
+			err := d.Decode(&winner)
+			return winner, err == nil
+		}
+		if err != nil || d.Decode(new(json.RawMessage)) != nil {
+			break
+		}
+	}
+	return nil, false
+}

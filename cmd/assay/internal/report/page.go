@@ -1,0 +1,83 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/result"
+)
+
+// Page returns all that the report shows, given the results that it was
+// assembled from. A pending stage shows why it has no result.
+func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error) {
+	page = render.Page{
+		Study: study, Status: r.Status, Date: r.Date, Deciders: study.Config.ADR.Deciders,
+		Caveats: r.Caveats, Consequences: r.Consequences, Provenance: r.facts(),
+		Exhibits: map[string][]exhibit.Exhibit{},
+	}
+	for _, c := range r.Candidates {
+		page.Names = append(page.Names, c.Name)
+	}
+	for _, done := range rs {
+		if page.Exhibits[done.Step.ID], err = present(done); err != nil {
+			return page, err
+		}
+	}
+	if choice := rs.Main(result.Choice); choice != nil {
+		shown := page.Exhibits[choice.Step.ID]
+		if i := slices.IndexFunc(shown, func(e exhibit.Exhibit) bool { return e.Verdict != nil }); i >= 0 {
+			page.Verdict = shown[i].Verdict
+		}
+	}
+	if page.Values, err = values(study, rs); err != nil {
+		return page, err
+	}
+	page.Evidence, err = r.JSON()
+	return page, err
+}
+
+func present(done *exec.Result) ([]exhibit.Exhibit, error) {
+	if done.Output == nil {
+		note := &exhibit.Text{Style: exhibit.Note, Tone: exhibit.Muted, Body: "No result yet: " + strings.Join(done.Why, "; ") + "."}
+		return []exhibit.Exhibit{{Text: note}}, nil
+	}
+	return stages.Present(done)
+}
+
+func values(study *doc.Study, rs Results) ([]string, error) {
+	outputs := map[string][]byte{}
+	for _, done := range rs {
+		outputs[done.Step.ID] = done.Output
+	}
+	var faults doc.Faults
+	texts := make([]string, len(study.Refs))
+	for i, ref := range study.Refs {
+		var err error
+		if texts[i] = "…"; !ref.Exhibit && outputs[ref.Stage] != nil {
+			texts[i], err = ref.Resolve(outputs[ref.Stage])
+		}
+		if err != nil {
+			faults = append(faults, doc.Fault{File: study.Path, Line: ref.Line, Message: err.Error()})
+		}
+	}
+	return texts, faults.Err()
+}
+
+func (r *Report) facts() []render.Fact {
+	p := r.Provenance
+	facts := []render.Fact{
+		{Label: "Machine", Value: strings.Join(p.Machines, "; ")},
+		{Label: "Toolchain", Value: strings.Join(append([]string{"Assay " + p.Assay}, p.Tools...), ", ")},
+		{Label: "Commit", Value: p.Commit, Code: true},
+		{Label: "Reproduce", Value: p.Command, Code: true},
+	}
+	for _, s := range r.Stages {
+		facts = append(facts, render.Fact{Label: "Key of " + s.ID, Value: string(s.Key[:min(16, len(s.Key))]), Code: true})
+	}
+	return slices.DeleteFunc(facts, func(f render.Fact) bool { return f.Value == "" })
+}

@@ -1,0 +1,97 @@
+// Package report owns the JSON report: its schema, how it is put together from
+// the stages' results, and how it is read back.
+package report
+
+import (
+	"encoding/json"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/result"
+)
+
+// Format is the version of the schema. Fields may be added within a format;
+// none is ever renamed, removed or given another meaning.
+const Format = 1
+
+// Version is Assay's own.
+const Version = "0.1.0"
+
+// A Report holds everything needed to draw a study's reports again.
+type Report struct {
+	Summary
+	Candidates  []Candidate     `json:"candidates"`
+	Series      []result.Series `json:"series"`
+	Comparisons []result.Pair   `json:"comparisons"`
+	Stages      []Stage         `json:"stages"`
+}
+
+// A Summary is the part of a report that is not a list of results.
+type Summary struct {
+	Format         int      `json:"format"`
+	Problem        string   `json:"problem"`
+	Status         string   `json:"status"`
+	Date           string   `json:"date"`
+	Winner         *string  `json:"winner"`
+	Decisive       bool     `json:"decisive"`
+	Basis          string   `json:"basis"`
+	Recommendation string   `json:"recommendation"`
+	Caveats        []string `json:"caveats"`
+	Consequences   []string `json:"consequences"`
+
+	Provenance Provenance `json:"provenance"`
+	Study      Study      `json:"study"`
+}
+
+// Provenance says where the evidence comes from. It names no user, host or
+// absolute path.
+type Provenance struct {
+	Assay    string   `json:"assay"`
+	Machines []string `json:"machines"`
+	Tools    []string `json:"tools"`
+	Commit   string   `json:"commit"` // checked out when the newest work was done
+	Command  string   `json:"command"`
+}
+
+// Study is the source of a report.
+type Study struct {
+	File      string   `json:"file"` // without its folder
+	Overrides []string `json:"overrides"`
+	Text      string   `json:"text"`
+}
+
+// A Candidate is one option, in brief.
+type Candidate struct {
+	Name             string   `json:"name"`
+	ComplexityTime   string   `json:"complexity_time"`
+	ComplexitySpace  string   `json:"complexity_space"`
+	Correctness      string   `json:"correctness"`
+	PropertiesPassed bool     `json:"properties_passed"` // false if nothing verified it
+	MemoryMB         *float64 `json:"memory_mb"`         // its largest peak RSS
+}
+
+// A Stage is one stage's result.
+type Stage struct {
+	StageHead
+	Output json.RawMessage `json:"output"`
+}
+
+// A StageHead is all of a Stage but its output.
+type StageHead struct {
+	ID   string    `json:"id"`
+	Kind string    `json:"kind"`
+	Key  cache.Key `json:"key"`
+	// The rest is left out for a stage that only computes on other stages' outputs.
+	Parts []exec.Part `json:"parts,omitempty"` // what it depends on in the study and its files
+	Tools []string    `json:"tools,omitempty"`
+	Stamp cache.Stamp `json:"made,omitzero"`
+}
+
+// Records returns the stages for exec.Replay.
+func (r *Report) Records() []exec.Record {
+	records := make([]exec.Record, len(r.Stages))
+	for i, s := range r.Stages {
+		records[i] = exec.Record{ID: s.ID, Kind: s.Kind, Key: s.Key, Parts: s.Parts, Tools: s.Tools, Stamp: s.Stamp, Output: s.Output}
+	}
+	return records
+}

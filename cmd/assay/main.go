@@ -1,0 +1,66 @@
+// Assay turns a Markdown study into a decision record with its evidence.
+//
+// Run "assay help" for its commands, and see doc/manual for the rest.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/exec/progress"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitDoesNotHold = 1
+	exitError       = 2
+)
+
+// errDoesNotHold ends a check or an audit that has said what it found.
+var errDoesNotHold = errors.New("it does not hold")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends us at once
+	code := assay(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	proc.Shutdown()
+	os.Exit(code)
+}
+
+// assay is the whole command, as a function of its arguments and streams.
+func assay(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errDoesNotHold):
+		return exitDoesNotHold
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "assay: interrupted; finished work is kept, and the same command resumes it")
+	default:
+		complain(stderr, err)
+	}
+	return exitError
+}
+
+// complain prints an error. One with a file and a line begins with those, as
+// editors expect.
+func complain(w io.Writer, err error) {
+	prefix := "assay: "
+	_, one := errors.AsType[doc.Fault](err)
+	if _, many := errors.AsType[doc.Faults](err); one || many {
+		prefix = ""
+	}
+	fmt.Fprintln(w, prefix+progress.Printable(err.Error()))
+}
