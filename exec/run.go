@@ -51,7 +51,7 @@ func (r *Result) set(output []byte) { r.Output, r.sum = output, cache.Sum(output
 func (r *Result) Rewrite(change func(output []byte) []byte) {
 	if output := change(r.Output); !bytes.Equal(output, r.Output) {
 		r.Output = output
-		r.decoded.Clear()
+		r.Job.decoded.Clear()
 	}
 }
 
