@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs the command scripts. Beside testscript's own, they have:
 //
-//	need PROGRAM|shared   skip without it; CI requires it. $SHARED is the folder
+//	need PROGRAM|shared|cluster   skip without it; CI requires it. $SHARED is the folder
 //	exits CODE CMD...     run a command that must exit with this code
 //	json FILE PATH REGEXP the value at a dotted path matches; * is each element
 //	within FILE PATH LOW HIGH   every number at the path lies in the range
@@ -73,6 +73,9 @@ func need(ts *testscript.TestScript, _ bool, args []string) {
 		_, err := osexec.LookPath(name)
 		if name == "shared" {
 			_, err = os.Stat(ts.Getenv("SHARED"))
+		}
+		if name == "cluster" { // that of .ci/slurm, never a real one
+			_, err = os.Stat(filepath.Join(filepath.Dir(ts.Getenv("SLURM_CONF")), "munge.sock"))
 		}
 		switch {
 		case err != nil && os.Getenv("ASSAY_TEST_REQUIRE") != "":

@@ -67,7 +67,7 @@ func Find(job *exec.Job, line string, opts Options) (*Found, error) {
 		}
 	}
 	found := &Found{unrecorded: map[string]bool{}}
-	for path, c := range written.undo(s.files) {
+	for path, c := range written.undo(s) {
 		if c.Compiled && q.builds() {
 			s.programs[File{path, c.Digest}] = true // it may be a product, which a clone lacks
 			continue

@@ -43,11 +43,13 @@ func cacheOf(job *exec.Job) (*cache.Cache, error) {
 
 // undo returns the files as they were before the line wrote to them. One that
 // has been edited since stays as it is.
-func (w changes) undo(files map[string]content) map[string]content {
-	files = maps.Clone(files)
+func (w changes) undo(s *search) map[string]content {
+	files := maps.Clone(s.files)
 	for path, c := range w {
-		switch now, exists := files[path]; {
-		case exists && now.Digest != c.Left:
+		full := resolve(s.root, path)
+		switch now, found := files[path]; {
+		case found && now.Digest != c.Left:
+		case !found && (s.outputs[full] != 0 || isFile(full)): // noted for another use of the line
 		case c.Before.Digest == "":
 			delete(files, path)
 		default:
@@ -75,24 +77,28 @@ func Watch(job *exec.Job, work func() error, lines ...string) error {
 		return work()
 	}
 	queries := stateOf(job).concerning(lines)
-	before := make([]*search, len(queries))
+	before := make([]snapshot, len(queries))
 	for i, q := range queries {
-		var err error
-		if before[i], err = q.search(job); err != nil {
+		s, err := q.search(job)
+		if err != nil {
 			return err
 		}
+		before[i] = snapshot{s.files, q.written(job).undo(s)}
 	}
 	err := work()
 	for i, q := range queries {
 		// Without its note a line runs once more, which is no reason to fail.
-		if err := q.note(job, before[i].files); err != nil {
+		if err := q.note(job, before[i]); err != nil {
 			job.Meter.Detail(err.Error())
 		}
 	}
 	return err
 }
 
-func (q query) note(job *exec.Job, before map[string]content) error {
+// A snapshot holds a line's files as they are and as its key has them.
+type snapshot struct{ files, inKey map[string]content }
+
+func (q query) note(job *exec.Job, before snapshot) error {
 	state := stateOf(job)
 	state.noting.Lock()
 	defer state.noting.Unlock()
@@ -101,11 +107,11 @@ func (q query) note(job *exec.Job, before map[string]content) error {
 		return err
 	}
 	old := q.written(job)
-	inKey, next := old.undo(before), changes{}
+	next := changes{}
 	maps.Copy(next, old)
-	for _, files := range []map[string]content{before, s.files} {
+	for _, files := range []map[string]content{before.files, s.files} {
 		for path := range files {
-			was, now := before[path], s.files[path]
+			was, now := before.files[path], s.files[path]
 			if was.Digest == now.Digest {
 				continue
 			}
@@ -113,7 +119,7 @@ func (q query) note(job *exec.Job, before map[string]content) error {
 				delete(next, path)
 				continue
 			}
-			next[path] = change{Before: inKey[path], Left: now.Digest}
+			next[path] = change{Before: before.inKey[path], Left: now.Digest}
 		}
 	}
 	if maps.Equal(old, next) {

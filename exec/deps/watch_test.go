@@ -38,6 +38,16 @@ func TestWhatOneLineWritesIsAnInputOfAnother(t *testing.T) {
 	}
 }
 
+func TestNoteOfAnotherUseAddsNoFile(t *testing.T) {
+	p := newProbe(t, "cc -o prog p.c", Options{Build: true}, files{"p.c": "", "prog": "old"})
+	p.run()
+	p.opts = Options{} // as on a node, which watches a build without asking for its key
+	p.writing(files{"prog": "new"})
+	p.run()
+	p.opts = Options{Build: true}
+	p.want(true, "after the other use")
+}
+
 func TestFailedWorkIsNoted(t *testing.T) {
 	p := newProbe(t, "p out", Options{}, nil)
 	p.work = func(*exec.Job) error {
