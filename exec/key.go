@@ -68,7 +68,8 @@ func (k *Key) Sum(scopes ...Scope) cache.Key { return cache.KeyOf(Within(k.Parts
 
 // Within returns the parts in the given scopes, or all if there are none.
 func Within(parts []Part, scopes ...Scope) []Part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool {
+	// Never nil, which would hash apart from a list that has been emptied.
+	return slices.DeleteFunc(append([]Part{}, parts...), func(p Part) bool {
 		return len(scopes) > 0 && !slices.Contains(scopes, p.Scope)
 	})
 }
