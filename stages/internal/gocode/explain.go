@@ -63,6 +63,9 @@ func bindMessage(b Binding, compiler string) string {
 		signature, _, _ = strings.Cut(signature, " of ")
 		return fmt.Sprintf("%s is a %s; %s", b.Func, cmp.Or(signature, "function of another kind"), b.Hint)
 	}
+	if strings.Contains(compiler, "in argument to assayHarness") || strings.Contains(compiler, "does not satisfy func(") {
+		return b.Func + " has another signature; " + b.Hint
+	}
 	if strings.HasPrefix(compiler, "undefined: assayImport") {
 		return b.Func + " is not declared in its package"
 	}

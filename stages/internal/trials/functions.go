@@ -11,7 +11,6 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/unit"
-	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/classic"
 	"github.com/assay/assay/stages/optimize"
 	"github.com/assay/assay/stages/optimize/bbob"
@@ -57,7 +56,7 @@ type function struct {
 }
 
 // expandFunctions lists the functions, and reports whether all could be read.
-func (s *Settings) expandFunctions(d *exec.Draft) bool {
+func (s *Settings) expandFunctions(d *draft) bool {
 	ok := within(d, "dimensions", s.Dimensions, bbob.MaxDimension)
 	ok = within(d, "instances", s.Instances, bbob.MaxInstance) && ok
 	if len(s.Functions) == 0 {
@@ -66,9 +65,9 @@ func (s *Settings) expandFunctions(d *exec.Draft) bool {
 	}
 	var entries []functionEntry
 	first := map[string]functionEntry{}
-	for i, written := range s.Functions {
+	for i := range s.Functions {
 		path := fmt.Sprintf("functions[%d]", i)
-		found := written.resolve(d, path, s.Dimensions)
+		found := s.Functions[i].resolve(d, path, s.Dimensions)
 		ok = ok && found != nil
 		for _, e := range found {
 			if earlier, taken := first[e.Name]; !taken {
@@ -88,7 +87,7 @@ func (s *Settings) expandFunctions(d *exec.Draft) bool {
 	return ok
 }
 
-func within(d *exec.Draft, key string, values []int, most int) bool {
+func within(d *draft, key string, values []int, most int) bool {
 	sorted := slices.Sorted(slices.Values(values))
 	switch {
 	case len(values) == 0 || sorted[0] < 1 || sorted[len(sorted)-1] > most:
@@ -102,7 +101,7 @@ func within(d *exec.Draft, key string, values []int, most int) bool {
 }
 
 // resolve returns the single functions that an entry stands for, or nil.
-func (e functionEntry) resolve(d *exec.Draft, path string, dims []int) []functionEntry {
+func (e *functionEntry) resolve(d *draft, path string, dims []int) []functionEntry {
 	if e.given() {
 		e.check(d, path)
 		switch e.Name = cmp.Or(e.Name, e.Func); {
@@ -113,7 +112,7 @@ func (e functionEntry) resolve(d *exec.Draft, path string, dims []int) []functio
 		case e.Optimum != nil && !(math.Abs(*e.Optimum) <= math.MaxFloat64):
 			d.Fault(path+".optimum", "optimum must be a finite number; leave it out if it is not known")
 		default:
-			return []functionEntry{e}
+			return []functionEntry{*e}
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/optimize"
+	"github.com/assay/assay/stages/result"
 )
 
 // A session is one trial with the programs that it starts. The study's own
@@ -79,12 +80,14 @@ func (s *session) program(role string, c code) (p *program, err error) {
 		"ASSAY_WORK=" + s.work, fmt.Sprint("ASSAY_SEED=", s.Seed), fmt.Sprint("ASSAY_DIMENSION=", s.Function.Dim),
 		fmt.Sprint("ASSAY_BUDGET_ITER=", s.settings.BudgetIter), fmt.Sprintf("ASSAY_BUDGET_CU=%.0f", s.settings.BudgetCU),
 	}}
-	if c.Command != "" {
+	switch c.Resolved.Lang {
+	case result.Command:
 		spec.Argv = deps.Argv(c.Command, spec.Env)
-	} else if err = s.settings.harness(s.job, &spec, role, c.Func); err != nil {
-		return nil, err
+	default:
+		spec.Argv, err = s.settings.goHarness(s.job)
+		spec.Argv = append(spec.Argv, role, c.Resolved.Text)
 	}
-	return &program{session: s, role: role, spec: spec, harness: c.Command == "", limits: limits(s.job)}, nil
+	return &program{session: s, role: role, spec: spec, harness: c.Command == "", limits: limits(s.job)}, err
 }
 
 // start starts a program in place of any earlier one of its role.

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/harness"
 	"github.com/assay/assay/stages/optimize"
 )
 
@@ -68,9 +69,16 @@ func (s *Settings) budget() optimize.Budget {
 	return optimize.Budget{CU: s.BudgetCU, Iter: s.BudgetIter}
 }
 
-func check(d *exec.Draft) *Settings {
+// A draft is the stage being planned, with the names that its source blocks declare.
+type draft struct {
+	*exec.Draft
+	names *harness.Names
+}
+
+func check(stage *exec.Draft) *Settings {
+	d := &draft{stage, harness.NewNames(stage)}
 	s := &Settings{Dimensions: []int{2}, Instances: []int{1}, Seeds: 1, Catch: raise, Trace: "improvements"}
-	if !exec.Settings(d, s) {
+	if !exec.Settings(stage, s) {
 		return s
 	}
 	if !s.applySuite(d) {
@@ -88,7 +96,7 @@ func check(d *exec.Draft) *Settings {
 
 // applySuite fills in what the stage leaves to its suite. Either budget
 // replaces the suite's, so that budget_iter alone makes a study repeatable.
-func (s *Settings) applySuite(d *exec.Draft) bool {
+func (s *Settings) applySuite(d *draft) bool {
 	if s.Suite == "" {
 		return true
 	}
@@ -117,7 +125,7 @@ func (s *Settings) applySuite(d *exec.Draft) bool {
 	return false
 }
 
-func (s *Settings) checkBudget(d *exec.Draft) {
+func (s *Settings) checkBudget(d *draft) {
 	switch {
 	case !(s.BudgetCU >= 0) || math.IsInf(s.BudgetCU, 0):
 		d.Fault("budget_cu", "budget_cu must be a positive number, such as 5000")
@@ -131,7 +139,7 @@ func (s *Settings) checkBudget(d *exec.Draft) {
 	}
 }
 
-func (s *Settings) checkOptimizers(d *exec.Draft) {
+func (s *Settings) checkOptimizers(d *draft) {
 	if len(s.Optimizers) == 0 {
 		d.Fault("optimizer", `there is no optimizer; add an [[optimizer]] table, such as one with builtin = "cma-es"`)
 	}
@@ -147,7 +155,7 @@ func (s *Settings) checkOptimizers(d *exec.Draft) {
 }
 
 // check also settles the optimizer's name.
-func (o *optimizer) check(d *exec.Draft, path string) {
+func (o *optimizer) check(d *draft, path string) {
 	if !o.given() && slices.Contains(optimize.BuiltinNames(), o.Name) {
 		o.Builtin = cmp.Or(o.Builtin, o.Name)
 	}
