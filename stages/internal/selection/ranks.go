@@ -39,7 +39,7 @@ func decideByRank(r *result.Ranking) *result.Decision {
 	lead := fmt.Sprintf("its mean rank over %s is %s against %s for %s",
 		functions, unit.Number(*first.MeanRank), unit.Number(*eligible[1].MeanRank), eligible[1].Name)
 	tied, weakest := unbeaten(r, eligible)
-	overall := r.Friedman != nil && r.Friedman.FP < r.Alpha
+	overall := r.Friedman == nil || r.Friedman.FP < r.Alpha // two optimizers have only their pair's test
 	if overall && tied == nil {
 		d.Basis, d.Decisive = result.Faster, true
 		d.Recommendation = fmt.Sprintf("Choose %s: %s, and the tests put it ahead of every rival (largest adjusted p: %s).", first.Name, lead, phrase.P(weakest))

@@ -103,7 +103,7 @@ func (s *session) failed(err error, optimum *float64) (outcome, error) {
 
 func describe(role string, f *proc.Failure) string {
 	if f.Cause == proc.Timeout {
-		return fmt.Sprintf("the %s hung (%s), or did not flush its output", role, f.Message)
+		return fmt.Sprintf("the %s hung: no line came (%s). A command must flush each line, and not wait for its input to end", role, f.Message)
 	}
 	return fmt.Sprintf("the %s: %s", role, f.Message)
 }
