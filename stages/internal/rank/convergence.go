@@ -35,11 +35,13 @@ func (a *analysis) convergence() []exhibit.Exhibit {
 		if len(group) > 1 {
 			on += " to " + group[len(group)-1].Name
 		}
-		e := exhibit.Exhibit{Name: "convergence", Caption: "Convergence on " + on + ": " + a.legend(), Chart: &exhibit.Chart{
+		e := exhibit.Exhibit{Name: "convergence", Caption: "Convergence on " + on, Chart: &exhibit.Chart{
 			Alt: "Each optimizer's best score so far as the cost grows, on " + on, X: a.costAxis(), Y: a.scoreAxis(group),
 		}}
 		if e.Folded = exhibits != nil; e.Folded {
 			e.Name = fmt.Sprint("convergence-", len(exhibits)+1)
+		} else {
+			e.Caption += ": " + a.legend()
 		}
 		for _, f := range group {
 			e.Chart.Panels = append(e.Chart.Panels, a.descent(f, grid))
@@ -65,7 +67,7 @@ func (a *analysis) legend() string {
 		"iqr": ", with the quartiles shaded", "minmax": ", with the range shaded", "std": ", with one standard deviation shaded",
 	}[a.Band]
 	if a.LogY {
-		text += "; less than 1e-8 is drawn as 1e-8"
+		text += ". The axis ends at 1e-8"
 	}
 	return text
 }

@@ -64,9 +64,9 @@ func (a *analysis) distribution(q trials.Query, precisions []float64) exhibit.Pa
 // steps returns the cumulative share of hits from one cost to another. Every
 // point is exact, but a step too small to see is merged with the next.
 func steps(hits []float64, total int, from, to float64) []exhibit.Point {
-	const finest = 1.0 / 250 // of the whole height
+	const finest = 1.0 / 250 // of the final height
 	slices.Sort(hits)
-	stride := int(math.Ceil(finest * float64(total)))
+	stride := int(math.Ceil(finest * float64(len(hits))))
 	points, drawn := []exhibit.Point{{X: from}}, 0
 	for i, cost := range hits {
 		n := i + 1

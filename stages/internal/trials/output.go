@@ -145,7 +145,7 @@ func (o *Output) Spent(t Trial) float64 {
 // Grid returns the costs at which convergence is drawn, evenly spaced on a log
 // axis up to the most that a trial spent.
 func (o *Output) Grid() []float64 {
-	const steps = 24
+	const steps = 32
 	most := 0.0
 	for _, t := range o.Trials {
 		most = max(most, o.Spent(t))

@@ -40,7 +40,7 @@ func Figure(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
 
 func (o *Output) costs() *exhibit.Table {
 	table := &exhibit.Table{Note: o.plan(), Columns: []exhibit.Column{
-		{Title: "Optimizer"}, {Title: "Runs"}, {Title: "Finished", Numeric: true}, {Title: "Evaluations", Numeric: true},
+		{Title: "Optimizer"}, {Title: "Method"}, {Title: "Finished", Numeric: true}, {Title: "Evaluations", Numeric: true},
 		{Title: "Cost (CU)", Numeric: true}, {Title: "Overhead", Numeric: true},
 	}}
 	var units []float64
@@ -76,7 +76,7 @@ func (o Optimizer) describe() string {
 	case o.Params != "{}":
 		return o.Source + " " + o.Params
 	case o.Source == o.Name:
-		return "with its defaults"
+		return "default settings"
 	}
 	return o.Source
 }
