@@ -191,7 +191,7 @@ func BenchmarkRecording(b *testing.B) {
 	}
 	empty := timed(func() {})
 	bare := timed(func() { f.Eval(x) })
-	clock := timed(func() { time.Now(); time.Now() }) - empty
+	clock := timed(func() { _, _ = time.Now(), time.Now() }) - empty
 	monotonic := timed(func() { _, _ = time.Since(began), time.Since(began) }) - empty
 	var recorded float64
 	must(optimize.Trial{Function: f, Budget: optimize.Budget{Iter: math.MaxInt}, Unit: 1000, Optimizer: own(func(p *optimize.Problem) {
