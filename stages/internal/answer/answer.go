@@ -99,7 +99,7 @@ type item string
 // items splits an answer, if it is a JSON list, a text or, with maps, a JSON object.
 func items(v harness.Value, maps bool) (list []item, ok bool) {
 	data := bytes.TrimSpace(v.Data)
-	if v.Kind == harness.JSON || json.Valid(data) {
+	if len(data) > 0 && (v.Kind == harness.JSON || json.Valid(data)) {
 		switch {
 		case string(data) == "null":
 			return nil, maps

@@ -23,7 +23,7 @@ func (e *BindError) Unwrap() error { return e.Faults }
 func (p *Package) explain(job *exec.Job, h Harness, output string) error {
 	var faults doc.Faults
 	bound := new(BindError)
-	last := &faults
+	continued := false // indented lines belong to the last of faults
 	for line := range strings.Lines(output) {
 		line = strings.TrimRight(line, "\n")
 		position, message, _ := strings.Cut(line, ": ")
@@ -34,21 +34,23 @@ func (p *Package) explain(job *exec.Job, h Harness, output string) error {
 		at, inSource := p.study.SourceLine(position)
 		switch {
 		case strings.HasPrefix(line, "#") || line == "":
-		case strings.HasPrefix(line, "\t") && len(*last) > 0:
-			(*last)[len(*last)-1].Message += "\n" + string(p.study.Locate([]byte(line)))
+		case strings.HasPrefix(line, "\t"):
+			if continued {
+				faults[len(faults)-1].Message += "\n" + string(p.study.Locate([]byte(line)))
+			}
 		case inSource:
-			faults, last = append(faults, doc.Fault{File: p.study.Path, Line: at, Message: message}), &faults
+			faults, continued = append(faults, doc.Fault{File: p.study.Path, Line: at, Message: message}), true
 		case isBinding && err == nil && i < len(h.Bindings):
-			last = new(doc.Faults)
+			continued = false
 			if b := h.Bindings[i]; !slices.Contains(bound.Bindings, i) {
 				bound.Bindings = append(bound.Bindings, i)
 				bound.Faults = append(bound.Faults, p.study.FaultNaming(b.Func, job.Step.Stage, bindMessage(b, message)))
 			}
 		case strings.Contains(message, "main redeclared"):
 			faults = append(faults, job.Step.Fault("", "a go source block declares func main; remove it, since Assay supplies its own"))
-			last = new(doc.Faults)
+			continued = false
 		default:
-			faults, last = append(faults, job.Step.Fault("", "%s", line)), &faults
+			faults, continued = append(faults, job.Step.Fault("", "%s", line)), true
 		}
 	}
 	if len(faults) > 0 || len(bound.Faults) == 0 {

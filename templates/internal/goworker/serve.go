@@ -129,7 +129,7 @@ func traceback() string {
 		var f runtime.Frame
 		f, more = frames.Next()
 		file := filepath.Base(f.File)
-		ours := strings.Contains(f.Function, "/goworker.") || strings.HasPrefix(file, "assay-bind")
+		ours := strings.Contains(f.Function, "/goworker.") || f.Function == "main.main" || strings.HasPrefix(file, "assay-bind")
 		if !ours && !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "reflect.") {
 			fmt.Fprintf(&b, "%s:%d: in %s\n", file, f.Line, strings.TrimPrefix(f.Function, "main."))
 		}

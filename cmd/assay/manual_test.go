@@ -1,0 +1,101 @@
+package main
+
+import (
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
+)
+
+// skipOrFail is for what a plain machine may lack, and CI must have.
+func skipOrFail(t *testing.T, reason string) {
+	t.Helper()
+	if os.Getenv("ASSAY_TEST_REQUIRE") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+func pages(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob("../../doc/manual/*.md")
+	texts := map[string]string{}
+	for _, path := range append(paths, "../../README.md") {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[path] = string(data)
+	}
+	return texts
+}
+
+// A whole study in the manual stands in a fence of four backticks.
+func TestManualStudiesRun(t *testing.T) {
+	example := regexp.MustCompile("(?ms)^````markdown\n(.*?)^````$")
+	for path, text := range pages(t) {
+		for i, match := range example.FindAllStringSubmatch(text, -1) {
+			t.Run(filepath.Base(path)+"/"+strconv.Itoa(i+1), func(t *testing.T) {
+				t.Parallel()
+				runExample(t, match[1])
+			})
+		}
+	}
+}
+
+func runExample(t *testing.T, text string) {
+	if _, err := osexec.LookPath("python3"); err != nil && strings.Contains(text, "python") {
+		skipOrFail(t, "needs python3")
+	}
+	path := filepath.Join(t.TempDir(), "example.md")
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := osexec.Command("assay", "run", "--set=budget=200ms", path).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	r, err := report.Load(pipeline.ReportPath(path, "", pipeline.JSON))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range r.Series {
+		if s.Failure != nil {
+			t.Errorf("%s failed: %v", s.Candidate, s.Failure)
+		}
+	}
+}
+
+func TestManualCommandLinesParse(t *testing.T) {
+	line := regexp.MustCompile(`(?m)^(?:\$ | +(?:- )?(?:run: )?)?assay ([a-z][^#|>\n]*)`)
+	for path, text := range pages(t) {
+		for _, match := range line.FindAllStringSubmatch(text, -1) {
+			root := rootCommand()
+			root.InitDefaultCompletionCmd()
+			root.InitDefaultHelpCmd()
+			cmd, args, err := root.Find(strings.Fields(match[1]))
+			if err == nil {
+				cmd.InitDefaultHelpFlag()
+				err = cmd.ParseFlags(args)
+			}
+			if err != nil {
+				t.Errorf("%s: assay %s: %v", path, match[1], err)
+			}
+		}
+	}
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	link, code := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	for path, text := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}

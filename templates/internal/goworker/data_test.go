@@ -1,0 +1,112 @@
+package goworker
+
+import (
+	"bytes"
+	"math"
+	"math/big"
+	"reflect"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+type point struct{ x, y int }
+
+type sample struct {
+	Tagged string `json:"tag,omitempty"`
+	hidden []float64
+	cells  map[point][]byte
+	next   *sample
+	grid   [2][]string
+}
+
+func drawSample(t *rapid.T) sample {
+	s := sample{
+		Tagged: string(rapid.SliceOf(rapid.Byte()).Draw(t, "text")),
+		hidden: append(rapid.SliceOf(rapid.Float64()).Draw(t, "floats"), math.NaN(), math.Inf(-1)),
+		cells:  map[point][]byte{},
+		next:   &sample{hidden: []float64{1}},
+		grid:   [2][]string{rapid.SliceOf(rapid.String()).Draw(t, "row")},
+	}
+	for _, x := range rapid.SliceOfN(rapid.Int(), 1, 9).Draw(t, "keys") {
+		s.cells[point{x, -x}] = []byte{byte(x)}
+	}
+	return s
+}
+
+func encoded[T any](t interface{ Fatal(...any) }, v T) []byte {
+	data, err := encode(reflect.ValueOf(v))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestDecodeReversesEncode(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := encoded(t, drawSample(t))
+		var back sample
+		if err := decode(want, reflect.ValueOf(&back).Elem()); err != nil {
+			t.Fatal(err)
+		}
+		if got := encoded(t, back); !bytes.Equal(got, want) {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	})
+}
+
+func TestEveryChangeIsNoticedAndMissesTheOriginal(t *testing.T) {
+	changes := []func(*sample){
+		func(s *sample) { s.hidden[len(s.hidden)-1] = 7 },
+		func(s *sample) { s.next.hidden[0]++ },
+		func(s *sample) { s.cells[point{1, 1}] = nil },
+		func(s *sample) {
+			for _, cell := range s.cells {
+				cell[0]++
+			}
+		},
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		original := drawSample(t)
+		want := encoded(t, original)
+		for i, change := range changes {
+			c := clone(reflect.ValueOf(original))
+			before, _ := fingerprint(c)
+			if again, _ := fingerprint(c); again != before || !bytes.Equal(encoded(t, c.Interface()), want) {
+				t.Fatal("the copy differs, or its fingerprint is unsteady")
+			}
+			change(c.Addr().Interface().(*sample))
+			if after, _ := fingerprint(c); after == before || !bytes.Equal(encoded(t, original), want) {
+				t.Fatalf("change %d was not noticed, or reached the original", i)
+			}
+		}
+	})
+}
+
+func TestCycles(t *testing.T) {
+	ring := &sample{}
+	ring.next = &sample{next: ring}
+	c := clone(reflect.ValueOf(ring)).Interface().(*sample)
+	if _, size := fingerprint(reflect.ValueOf(c)); c == ring || c.next.next != c || size == 0 {
+		t.Error("the ring was not copied as a ring")
+	}
+	if !bytes.Contains(encoded(t, ring), []byte(`{"cycle":2}`)) {
+		t.Errorf("encoded as %s", encoded(t, ring))
+	}
+}
+
+func TestEncodedForms(t *testing.T) {
+	for want, v := range map[string]any{
+		`[]`:                              []int(nil),
+		`{"1":true,"2":false}`:            map[int]bool{2: false, 1: true},
+		`"2026-01-02T00:00:00Z"`:          time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC),
+		`1267650600228229401496703205376`: new(big.Int).Lsh(big.NewInt(1), 100),
+		`[1,"a",null]`:                    []any{1, "a", nil},
+		`[0.1,"NaN"]`:                     []float32{0.1, float32(math.NaN())},
+	} {
+		if got := encoded(t, v); string(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
