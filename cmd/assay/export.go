@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay/assay/cmd/assay/internal/export"
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+)
+
+// An exporter is one use of "assay export".
+type exporter struct {
+	studyFlags
+	format, stage string
+}
+
+func exportCommand() *cobra.Command {
+	e := new(exporter)
+	cmd := &cobra.Command{
+		Use:   "export STUDY",
+		Short: "Write a stage's data for other tools",
+		Long:  "Write a stage's data on stdout, running whatever the cache lacks up to that stage.",
+		Example: `  assay export sort.md > samples.csv
+  assay export sort.md --stage compare > pairs.csv
+  assay export sort.md --format go | benchstat -col /candidate -`,
+		Args: one("study"),
+		RunE: func(cmd *cobra.Command, args []string) error { return e.run(cmd, args[0]) },
+	}
+	cmd.Flags().StringVar(&e.format, "format", "csv", "the `FORMAT`: "+strings.Join(export.Names(), ", "))
+	cmd.Flags().StringVar(&e.stage, "stage", "", "export stage `ID` (default: the last that measured or imported)")
+	e.add(cmd)
+	complete(cmd, "format", export.Names()...)
+	return cmd
+}
+
+func (e *exporter) run(cmd *cobra.Command, path string) error {
+	format, err := export.Named(e.format)
+	if err != nil {
+		return fmt.Errorf("--format: %w", err)
+	}
+	opts, err := e.options(cmd)
+	if err != nil {
+		return err
+	}
+	plan, err := pipeline.Open(path, e.overrides)
+	if err != nil {
+		return err
+	}
+	if plan, err = format.Plan(plan, e.stage); err != nil {
+		return err
+	}
+	rec, err := pipeline.Run(cmd.Context(), plan, opts)
+	if err != nil {
+		return err
+	}
+	return format.Write(cmd.OutOrStdout(), rec.Results[len(rec.Results)-1])
+}
