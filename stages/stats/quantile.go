@@ -41,8 +41,7 @@ func interpolate(sorted []float64, q float64) float64 {
 // sorted returns x in rising order. The result may be x itself.
 func sorted(x []float64) []float64 {
 	if !slices.IsSorted(x) {
-		x = slices.Clone(x)
-		slices.Sort(x)
+		return Sorted(x)
 	}
 	return x
 }

@@ -39,8 +39,7 @@ type side struct {
 }
 
 func newSide(s *result.Series) side {
-	samples := slices.Clone(s.Samples)
-	slices.Sort(samples)
+	samples := stats.Sorted(s.Samples)
 	units := samples // in order already, which saves a sort
 	if len(s.Rounds) > 0 {
 		units = timings.Units(s)

@@ -209,6 +209,12 @@ func (l *goLines) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
+// isPlainResult knows the usual result line by its ends alone.
+func isPlainResult(line []byte) bool {
+	rest, ok := bytes.CutPrefix(line, []byte("Benchmark"))
+	return ok && (bytes.HasSuffix(rest, []byte("/op\n")) || bytes.HasSuffix(rest, []byte("B/s\n"))) && 'A' <= rest[0] && rest[0] <= 'Z'
+}
+
 func (l *goLines) next() []byte {
 	l.line++
 	line, err := l.in.ReadSlice('\n')
@@ -216,7 +222,9 @@ func (l *goLines) next() []byte {
 		line = []byte("\n")
 		_, err = l.in.ReadSlice('\n')
 	}
-	l.err = err
+	if l.err = err; isPlainResult(line) {
+		return line
+	}
 	if _, name, ok := bytes.Cut(line, []byte("--- FAIL: Benchmark")); ok {
 		name, _, _ = bytes.Cut(bytes.TrimSpace(name), []byte(" "))
 		return []byte("Benchmark" + string(name[:min(len(name), maxName)]) + " 1 1 " + failedUnit + "\n")

@@ -171,7 +171,7 @@ func joinSome(pieces ...string) string {
 
 // needsRest is false where the rest of the names tells nothing apart: when a
 // pattern leaves one series for each candidate and case, or when each label has
-// one benchmark, whatever it is called.
+// one benchmark and they are named differently.
 func (sp splitter) needsRest(all []*placed) bool {
 	type slot struct {
 		candidate string
@@ -186,7 +186,8 @@ func (sp splitter) needsRest(all []*placed) bool {
 		}
 		taken[at], rests[p.label] = true, rest
 	}
-	return false
+	// A name that all labels share is the best name for their case.
+	return sp.pattern == nil && !slices.ContainsFunc(all, func(p *placed) bool { return p.settled || p.name != all[0].name })
 }
 
 // dropShared removes the pieces that every name has.

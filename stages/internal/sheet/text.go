@@ -3,6 +3,7 @@
 package sheet
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -31,7 +32,7 @@ func Errorf(line int, format string, args ...any) error {
 
 // Text returns r as UTF-8 with no BOM and with LF line ends.
 func Text(r io.Reader) io.Reader {
-	return &lineEnds{r: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
+	return &lineEnds{r: transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))}
 }
 
 // lineEnds turns CRLF and a lone CR into LF.
