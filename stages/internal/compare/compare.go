@@ -50,6 +50,9 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Imported && len(t.Series) == 0 {
+		return nil, job.Fault("", fmt.Sprintf("stage %q imported scores, not timings; use a rank stage, or name another stage with from", job.Step.Source().ID))
+	}
 	groups := timings.ByCase(t, timings.Sampled)
 	pairs := 0
 	for _, g := range groups {

@@ -276,6 +276,7 @@ func TestCaveats(t *testing.T) {
 	}{
 		{"", fileTexts{"in": "candidate,time_ns\nQuick,1\nquick,2\n"}, "differ only in letter case"},
 		{"", fileTexts{"in": gbenchFile}, "1 of 3 imported series have only a summary"},
+		{"", fileTexts{"in": sorts}, "different values of size are compared as candidates"},
 		{"pattern = 'rev'", fileTexts{"in": sorts}, "2 of 4 imported series did not match"},
 		{"file = { a = 'a', b = 'b' }", fileTexts{"a": "cpu: x\nBenchmarkA 1 1 ns/op", "b": "cpu: y\nBenchmarkA 1 1 ns/op"}, "different machines (x and y)"},
 		{"file = { a = 'a', b = 'b' }", fileTexts{"a": "BenchmarkA-2 1 1 ns/op", "b": "BenchmarkA-8 1 1 ns/op"}, "GOMAXPROCS"},

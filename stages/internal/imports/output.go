@@ -65,8 +65,28 @@ func (h *haul) placeAll() ([]*placed, error) {
 	case len(left) > 0:
 		h.warn(fmt.Sprintf("%s of %s imported series did not match and were left out, such as %.100s.", unit.Count(len(left)), unit.Count(len(h.series)), left[0].name))
 	}
+	if key := variedParameter(h.series); key != "" && sp.pattern == nil && !sp.byKeys() && h.series[0].label == "" {
+		h.warn(fmt.Sprintf("Benchmarks with different values of %.60s are compared as candidates. If they do different work, split the names with the import's size or pattern.", key))
+	}
 	sp.separate(all)
 	return all, nil
+}
+
+// variedParameter returns the first parameter that has several numbers as
+// values, as a size has, or "".
+func variedParameter(all []*series) string {
+	first := map[string]string{}
+	for _, s := range all {
+		for _, p := range s.parts {
+			if _, number := parseSize(p.value); p.key == "" || !number {
+				continue
+			}
+			if first[p.key] = cmp.Or(first[p.key], p.value); first[p.key] != p.value {
+				return p.key
+			}
+		}
+	}
+	return ""
 }
 
 func keysOf(s *series) string {
