@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/sheet"
@@ -12,18 +13,19 @@ import (
 )
 
 type settings struct {
-	Kind    string   `toml:"kind" oneof:"line,scatter,bar,box,ecdf"`
-	X       string   `toml:"x"`
-	Y       string   `toml:"y"`
-	Series  string   `toml:"series"`
-	GroupBy string   `toml:"group_by" json:"-"` // another word for series
-	Panel   string   `toml:"panel"`
-	Filter  []string `toml:"filter"`
-	Summary string   `toml:"summary"`
-	LogX    bool     `toml:"log_x"`
-	LogY    bool     `toml:"log_y"`
-	XLabel  string   `toml:"x_label" json:"-"`
-	YLabel  string   `toml:"y_label" json:"-"`
+	Kind    string    `toml:"kind" oneof:"line,scatter,bar,box,ecdf"`
+	X       string    `toml:"x"`
+	Y       string    `toml:"y"`
+	Series  string    `toml:"series"`
+	GroupBy string    `toml:"group_by" json:"-"` // another word for series
+	Panel   string    `toml:"panel"`
+	Filter  []string  `toml:"filter"`
+	Summary string    `toml:"summary"`
+	LogX    bool      `toml:"log_x"`
+	LogY    bool      `toml:"log_y"`
+	Rule    doc.Value `toml:"rule"`
+	XLabel  string    `toml:"x_label" json:"-"`
+	YLabel  string    `toml:"y_label" json:"-"`
 }
 
 // output is what the chart shows.
@@ -31,6 +33,8 @@ type output struct {
 	X      string  `json:"x"` // the columns, as the rows spell them
 	Y      string  `json:"y"`
 	Points []point `json:"points"`
+	// Rule is a value of Y, or in an ECDF of X, to mark with a line.
+	Rule *float64 `json:"rule,omitempty"`
 	// Summarised says that some point stands for several rows.
 	Summarised bool     `json:"summarised"`
 	Notes      []string `json:"notes,omitempty"`
@@ -64,6 +68,9 @@ func Kind() *exec.Kind {
 
 // labelled reports that x holds names, not numbers.
 func (s *settings) labelled() bool { return s.Kind == "bar" || s.Kind == "box" }
+
+// ruleText returns the rule as it was written.
+func (s *settings) ruleText() string { return cmp.Or(s.Rule.Text, s.Rule.JSON) }
 
 func check(d *exec.Draft) *settings {
 	s := &settings{Kind: "line"}

@@ -47,13 +47,14 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if key, err := p.findColumns(rows); err != nil {
 		return nil, job.Fault(key, err.Error())
 	}
-	rows = p.drawable(rows)
-	for _, panel := range split(rows, p.panel) {
-		for _, group := range split(panel, p.series) {
-			at := point{Panel: cell(group.Cells[0], p.panel), Series: cell(group.Cells[0], p.series)}
-			p.add(at, group)
+	if !s.Rule.IsZero() {
+		at, ok := sheet.Quantity(s.ruleText(), cmp.Or(p.out.Y, p.out.X))
+		if !ok {
+			return nil, job.Fault("rule", "rule is a number, or for a column that ends in _ns or _bytes one with a unit, such as \"2ms\"")
 		}
+		p.out.Rule = &at
 	}
+	p.addAll(p.drawable(rows))
 	if p.labelled() && len(p.out.Points) > maxBars {
 		return nil, job.Fault("x", fmt.Sprintf("the chart would have %s of kind %s, more than %d; add a filter", unit.Count(len(p.out.Points)), s.Kind, maxBars))
 	}
@@ -123,6 +124,14 @@ func (p *plot) drawable(rows result.Rows) result.Rows {
 func numbers(rows result.Rows, column int) []float64 {
 	values, _ := sheet.Values(rows, column)
 	return values
+}
+
+func (p *plot) addAll(rows result.Rows) {
+	for _, panel := range split(rows, p.panel) {
+		for _, group := range split(panel, p.series) {
+			p.add(point{Panel: cell(group.Cells[0], p.panel), Series: cell(group.Cells[0], p.series)}, group)
+		}
+	}
 }
 
 // add appends the points of one series in one panel.

@@ -29,6 +29,15 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	default:
 		chart.Panels = panels(s, out)
 	}
+	if out.Rule != nil {
+		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && s.Kind != "ecdf", Label: s.ruleText()}}
+		if s.labelled() {
+			chart.Rules = rules
+		}
+		for i := range chart.Panels {
+			chart.Panels[i].Rules = rules
+		}
+	}
 	shown := []exhibit.Exhibit{{Name: "chart", Caption: cmp.Or(job.Step.Caption, chart.Alt), Chart: chart}}
 	if len(out.Notes) > 0 {
 		shown = append(shown, exhibit.Exhibit{Name: "note", Text: &exhibit.Text{Style: exhibit.Note, Tone: exhibit.Muted, Body: strings.Join(out.Notes, " ")}})

@@ -72,7 +72,7 @@ func (c condition) test(rows result.Rows, column int) (func(cell string) bool, e
 	if c.pattern != nil {
 		return func(cell string) bool { return c.pattern.MatchString(cell) == (c.operator == "~") }, nil
 	}
-	bound, isBound := quantity(c.value, rows.Columns[column])
+	bound, isBound := Quantity(c.value, rows.Columns[column])
 	values, err := Values(rows, column)
 	numbers := err == nil && len(values) > 0
 	if numbers && !isBound && c.value != "" {
@@ -95,8 +95,8 @@ func (c condition) test(rows result.Rows, column int) (func(cell string) bool, e
 	}, nil
 }
 
-// quantity reads a number, with a unit if the column has one.
-func quantity(text, column string) (float64, bool) {
+// Quantity reads a number, with a unit if the column has one.
+func Quantity(text, column string) (float64, bool) {
 	if x, ok := Number(strings.ReplaceAll(text, "_", "")); ok {
 		return x, true
 	}
