@@ -98,6 +98,13 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 	}
 }
 
+func TestASharedLabelIsSaidOnce(t *testing.T) {
+	got := drawn(t, exhibit.Chart{X: exhibit.Axis{Label: "Ratio"}, Rows: []exhibit.Row{{Group: "small", Label: "b ÷ a"}, {Group: "large", Label: "b ÷ a"}}}).Texts
+	if !slices.Contains(got, "Ratio: b ÷ a") || !slices.Contains(got, "large") || slices.Contains(got, "b ÷ a") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBarsStartAtZero(t *testing.T) {
 	var lengths []float64
 	for _, path := range drawn(t, exhibit.Chart{Rows: []exhibit.Row{{Value: 100e6, Bar: true}, {Value: 101e6, Bar: true}}}).Paths {

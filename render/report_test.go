@@ -167,7 +167,7 @@ func TestIndex(t *testing.T) {
 	contains(t, string(page), `<a href="a%20b/c%231.report.html">Sort | &lt;T&gt;</a>`)
 	contains(t, viewed(t, string(md)), `<td><a href="a%20b/c%231.report.md">Sort | &lt;T&gt;</a></td>`)
 	for _, got := range []string{string(page), viewed(t, string(md))} {
-		contains(t, got, "2026-03-14", longNames[9], "A tie.", `href="./x:y%20%282%29.report.html"`, "Did not run", "broken.md:4: unknown stage")
+		contains(t, got, "2026-03-14", longNames[9], "A tie.", "No winner", `href="./x:y%20%282%29.report.html"`, "Did not run", "broken.md:4: unknown stage")
 	}
 }
 

@@ -153,7 +153,7 @@ func (p *panel) tile(w, h, headingHeight vg.Length) *tile {
 	headingHeight = max(headingHeight, heightOf(heading)) + 4
 	xLabel, yLabel := wrap(p.x.Label, w-110), wrap(p.y.Label, h-70)
 	h += lineHeight * vg.Length(max(len(xLabel)-1, 0))
-	area := draw.Canvas{Rectangle: vg.Rectangle{Min: vg.Point{X: 2, Y: 6}, Max: vg.Point{X: w - 12, Y: h}}}
+	area := draw.Canvas{Rectangle: vg.Rectangle{Min: vg.Point{X: 2, Y: 6}, Max: vg.Point{X: w - 16, Y: h}}}
 
 	frame := newFrame(xLabel, yLabel)
 	yTicks := p.y.ticks(ruler{h - 46 - heightOf(xLabel), true}, nil)

@@ -21,10 +21,31 @@ type sheet struct {
 }
 
 func rowSheet(c *exhibit.Chart, palette *Palette) *sheet {
-	return &sheet{
+	s := &sheet{
 		rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, palette: palette,
 		format: func(v float64) string { return Format(v, c.X.Unit) },
 	}
+	s.hoistLabel()
+	return s
+}
+
+// hoistLabel says once, at the axis, a label that every row has. The groups
+// then name the rows, in half the height.
+func (s *sheet) hoistLabel() {
+	shared := s.rows[0].Label
+	for i, r := range s.rows {
+		if r.Label != shared || r.Group == "" || i > 0 && r.Group == s.rows[i-1].Group {
+			return
+		}
+	}
+	s.rows = slices.Clone(s.rows)
+	for i := range s.rows {
+		s.rows[i].Label, s.rows[i].Group = s.rows[i].Group, ""
+	}
+	if s.x.Label != "" && shared != "" {
+		s.x.Label += ": "
+	}
+	s.x.Label += shared
 }
 
 // rankSheet sets a critical-difference diagram as rows, which unlike the usual

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -140,11 +141,12 @@ func (t trace) paint(on pen) {
 // milestones returns a few places along the line for markers. Each style has
 // its own offset, so that lines on top of each other still show all of theirs.
 func (t trace) milestones() (places []vg.Point) {
-	const count, offsets = 4, 6
+	const count = 4
+	_, offset := math.Modf(0.3 + math.Phi*float64(max(t.Style, 0))) // spreads any number of styles evenly
 	first, last := t.points[0], t.points[len(t.points)-1]
 	i := 0
 	for n := range count {
-		share := (vg.Length(n) + (vg.Length(max(t.Style, 0)%offsets)+0.5)/offsets) / count
+		share := vg.Length(float64(n)+offset) / count
 		at := vg.Point{X: first.X + share*(last.X-first.X)}
 		for i+2 < len(t.points) && t.points[i+1].X <= at.X {
 			i++
