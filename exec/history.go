@@ -29,7 +29,7 @@ func (r *run) remember(j *Job, result *Result) {
 	if !result.Cached {
 		result.Why = explain(j, cache.ReadNote[LastRun](r.Cache, HistoryTopic, name).Parts, result.Parts)
 	}
-	if r.Dry {
+	if r.Dry || r.Unrecorded {
 		return
 	}
 	for _, why := range result.Why {

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -54,6 +55,21 @@ func (p *Plan) Step(id string) *Step {
 		return p.Steps[i]
 	}
 	return nil
+}
+
+// Keep narrows the plan to some of its steps, which it offers in order. They do
+// without what they would have read from the others.
+func (p *Plan) Keep(keep func(*Step) bool) {
+	var kept []*Step
+	for _, step := range p.Steps {
+		if keep(step) {
+			kept = append(kept, step)
+		}
+	}
+	for _, step := range kept {
+		maps.DeleteFunc(step.inputs, func(_ string, input *Step) bool { return !slices.Contains(kept, input) })
+	}
+	p.Steps = kept
 }
 
 // NewPlan checks every stage and reference of a study and returns all faults.

@@ -26,6 +26,9 @@ type Options struct {
 	// Dry runs no costly work and writes nothing. A stage that the cache cannot
 	// serve is left pending, as are those that read it.
 	Dry bool
+	// Unrecorded leaves the history of the study's stages as it is, for a run of
+	// only a part of the study.
+	Unrecorded bool
 }
 
 // A Result is what one stage gave.

@@ -64,30 +64,3 @@ func bar(share float64, length int) string {
 	}
 	return filled + strings.Repeat(" ", length-(eighths+7)/8)
 }
-
-// Sparkline draws values in at most width cells, from their lowest to their
-// highest. A cell shows the highest of the values it covers, so that a peak is
-// never lost, and is blank if none of them is finite.
-func Sparkline(values []float64, width int) string {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, v := range values {
-		if finite(v) {
-			low, high = min(low, v), max(high, v)
-		}
-	}
-	cells := make([]rune, max(min(width, len(values)), 0))
-	for i := range cells {
-		cells[i] = ' '
-		for _, v := range values[i*len(values)/len(cells) : (i+1)*len(values)/len(cells)] {
-			if !finite(v) {
-				continue
-			}
-			level := 0.0
-			if span := high/2 - low/2; span > 0 { // halved, so as not to overflow
-				level = math.Round(7 * ((v/2 - low/2) / span))
-			}
-			cells[i] = max(cells[i], '▁'+rune(level))
-		}
-	}
-	return string(cells)
-}

@@ -64,22 +64,3 @@ func TestTerminalKeepsToItsWidth(t *testing.T) {
 	}
 	contains(t, got, "█", "Peak RSS")
 }
-
-func TestSparkline(t *testing.T) {
-	for _, c := range []struct {
-		values []float64
-		width  int
-		want   string
-	}{
-		{[]float64{0, 1, 2, 3, 4, 5, 6, 7}, 20, "▁▂▃▄▅▆▇█"},
-		{[]float64{0, 0, 0, 9, 0, 0, 0, 0, 0}, 3, "▁█▁"},
-		{[]float64{5, math.NaN(), 5}, 3, "▁ ▁"},
-		{[]float64{-math.MaxFloat64, math.MaxFloat64}, 2, "▁█"},
-		{nil, 5, ""},
-		{[]float64{1}, -1, ""},
-	} {
-		if got := render.Sparkline(c.values, c.width); got != c.want {
-			t.Errorf("Sparkline(%v, %d) = %q, want %q", c.values, c.width, got, c.want)
-		}
-	}
-}

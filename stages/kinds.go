@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/stages/internal/command"
 	"github.com/assay/assay/stages/internal/compare"
 	"github.com/assay/assay/stages/internal/imports"
+	"github.com/assay/assay/stages/internal/memory"
 	"github.com/assay/assay/stages/internal/propose"
 	"github.com/assay/assay/stages/internal/rank"
 	"github.com/assay/assay/stages/internal/scaling"
@@ -31,5 +32,6 @@ func Kinds() []*exec.Kind {
 		rank.Kind(),
 		selection.Kind(),
 		scaling.Kind(),
+		memory.Kind(),
 	}
 }

@@ -28,6 +28,7 @@ Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an erro
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		runCommand(),
+		benchCommand(),
 		exportCommand(),
 		versionCommand(),
 		taskCommand(),

@@ -6,7 +6,12 @@ type Proposal struct {
 	Candidates []Candidate `json:"candidates"`
 	Generator  *Code       `json:"generator"`
 	Fixed      []FixedCase `json:"cases"`
+	// Active, if set, names the one candidate that is run, apart from an oracle.
+	Active string `json:"active,omitempty"`
 }
+
+// IsActive reports whether a candidate is to be checked and measured.
+func (p *Proposal) IsActive(name string) bool { return p.Active == "" || p.Active == name }
 
 // The languages that a Code can be in.
 const (

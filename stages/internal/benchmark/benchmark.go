@@ -102,7 +102,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 func (st *sitting) admit(v *result.Verification) []string {
 	names := []string{}
 	for i, c := range st.proposal.Candidates {
-		if v == nil || v.Candidates[i].Passed {
+		if st.proposal.IsActive(c.Name) && (v == nil || v.Candidates[i].Passed) {
 			names = append(names, c.Name)
 		}
 		if v != nil {

@@ -58,6 +58,7 @@ func identifyOnce(job *exec.Job, s *Settings) (*identity, error) {
 }
 
 func (id *identity) find(s *Settings) (err error) {
+	id.proposal.Active = s.proposal.Active
 	var builds []string
 	for _, c := range s.proposal.Candidates {
 		if c.Build != nil {

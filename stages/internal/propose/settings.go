@@ -71,6 +71,10 @@ type Settings struct {
 // Candidates returns the candidates, without digests.
 func (s *Settings) Candidates() []result.Candidate { return s.proposal.Candidates }
 
+// Activate lets only one candidate be run. All are still built, since one may use
+// what another's build makes.
+func (s *Settings) Activate(name string) { s.proposal.Active = name }
+
 func check(d *exec.Draft) *Settings {
 	var w written
 	s := new(Settings)

@@ -119,7 +119,7 @@ func (t *tally) do(label string, o order, limits *harness.Limits) error {
 	byName := map[string]*result.Verified{}
 	for i := range t.out.Candidates {
 		v := &t.out.Candidates[i]
-		if !v.Passed {
+		if !v.Passed || !t.proposal.IsActive(v.Name) && v.Name != t.checks.Oracle {
 			continue
 		}
 		if o.Case != nil {
