@@ -1,0 +1,91 @@
+// Peers runs Assay beside other tools on the same workloads and prints a
+// Markdown table for each section. From the root of the repository, on a
+// machine that does nothing else:
+//
+//	go run ./studies/peers [flags] [SECTION...]
+//
+// It needs hyperfine and a C compiler; the render section also uses Rscript
+// with rmarkdown, and quarto, if they are in PATH.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/proc"
+)
+
+var (
+	studies    = flag.Int("studies", 200, "studies for each rate of Assay's false winners")
+	peerTrials = flag.Int("peer-trials", 50, "trials for each rate of another tool's")
+	powered    = flag.Int("power-studies", 100, "studies for each true difference")
+	nullBudget = flag.Duration("budget", 400*time.Millisecond, "the budget of a study of identical candidates")
+	sortStudy  = flag.String("sort-study", "", "a study of two sorts on eight cases, in place of the built-in one")
+)
+
+var sections = []struct {
+	name string
+	run  func(*lab)
+}{
+	{"speed", speed}, {"power", power}, {"false", falseWinners}, {"render", rendering}, {"growth", growth}, {"import", importing},
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	var names []string
+	for _, s := range sections {
+		names = append(names, s.name)
+	}
+	for _, arg := range flag.Args() {
+		if !slices.Contains(names, arg) {
+			log.Fatalf("no section %q; write %s", arg, strings.Join(names, ", "))
+		}
+	}
+	l := newLab()
+	defer os.RemoveAll(l.dir)
+	defer proc.Shutdown()
+	fmt.Println(exec.Machine())
+	for _, s := range sections {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
+			fmt.Printf("\n## %s\n\n", s.name)
+			s.run(l)
+		}
+	}
+}
+
+func header(cells ...string) {
+	row(cells...)
+	row(slices.Repeat([]string{"---"}, len(cells))...)
+}
+
+func row(cells ...string) { fmt.Println("|", strings.Join(cells, " | "), "|") }
+
+func share(count, of int) string {
+	return fmt.Sprintf("%d of %d (%.1f%%)", count, of, 100*float64(count)/float64(of))
+}
+
+func verdict(met bool) string {
+	if met {
+		return "met"
+	}
+	return "**missed**"
+}
+
+// must ends the run on an error: no figure is better than a doubtful one.
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
