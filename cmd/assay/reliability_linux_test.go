@@ -17,8 +17,8 @@ import (
 	"github.com/assay/assay/exec/whole"
 )
 
-// A bench is a folder with a study of two commands, each with a child of its own.
-type bench struct {
+// A rig is a folder with a study of two commands, each with a child of its own.
+type rig struct {
 	*testing.T
 	dir string
 }
@@ -28,25 +28,25 @@ const sturdyStudy = "# Sturdy\n```toml config\nsizes = [1, 2, 3, 4]\nrepetitions
 	"candidate = [{ name = \"a\", command = \"cat\" }, { name = \"b\", command = \"sleep 0.002 | cat; cat\" }]\n```\n" +
 	"```toml stage=verify\noracle = \"a\"\nexamples = 2\n```\n```toml stage=benchmark\n```\n```toml stage=compare\n```\n```toml stage=select\n```\n"
 
-func newBench(t *testing.T) bench {
-	b := bench{t, t.TempDir()}
+func newRig(t *testing.T) rig {
+	b := rig{t, t.TempDir()}
 	b.write("study.md", []byte(sturdyStudy))
 	return b
 }
 
-func (b bench) write(name string, data []byte) {
+func (b rig) write(name string, data []byte) {
 	if err := os.WriteFile(filepath.Join(b.dir, name), data, 0o644); err != nil {
 		b.Fatal(err)
 	}
 }
 
-func (b bench) command(args ...string) *osexec.Cmd {
+func (b rig) command(args ...string) *osexec.Cmd {
 	cmd := osexec.Command("assay", append([]string{"run", "study.md"}, args...)...)
 	cmd.Dir, cmd.Env = b.dir, append(os.Environ(), "STURDY="+b.dir)
 	return cmd
 }
 
-func (b bench) run(args ...string) string {
+func (b rig) run(args ...string) string {
 	b.Helper()
 	out, err := b.command(args...).CombinedOutput()
 	if err != nil {
@@ -56,7 +56,7 @@ func (b bench) run(args ...string) string {
 	return string(out)
 }
 
-func (b bench) checkReport() {
+func (b rig) checkReport() {
 	b.Helper()
 	for _, form := range []string{"json", "html"} {
 		r, err := report.Load(filepath.Join(b.dir, "study.report."+form))
@@ -72,7 +72,7 @@ func (b bench) checkReport() {
 }
 
 // files returns the finished files below a folder.
-func (b bench) files(dir string) map[string]string {
+func (b rig) files(dir string) map[string]string {
 	found := map[string]string{}
 	_ = filepath.WalkDir(filepath.Join(b.dir, dir), func(path string, e fs.DirEntry, err error) error {
 		if err == nil && e.Type().IsRegular() && !strings.HasSuffix(path, whole.TempSuffix) {
@@ -84,7 +84,7 @@ func (b bench) files(dir string) map[string]string {
 	return found
 }
 
-func (b bench) awaitNoChild() {
+func (b rig) awaitNoChild() {
 	b.Helper()
 	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(5 * time.Millisecond) {
 		paths, _ := filepath.Glob("/proc/[0-9]*/environ")
@@ -105,7 +105,7 @@ func (b bench) awaitNoChild() {
 
 func TestKillsAtRandomMoments(t *testing.T) {
 	t.Parallel()
-	b, random := newBench(t), rand.New(rand.NewPCG(1, 2))
+	b, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 	began := time.Now()
 	b.run()
 	span := min(time.Since(began), 500*time.Millisecond)
@@ -136,7 +136,7 @@ func TestKillsAtRandomMoments(t *testing.T) {
 func TestKillLeavesNoLongRunningChild(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGINT, syscall.SIGTERM} {
-		b := newBench(t)
+		b := newRig(t)
 		b.write("study.md", []byte(strings.Replace(sturdyStudy, "sleep 0.002", "(touch started; sleep 60)", 1)))
 		cmd := b.command()
 		if err := cmd.Start(); err != nil {
@@ -157,7 +157,7 @@ func TestKillLeavesNoLongRunningChild(t *testing.T) {
 
 func TestDamagedCacheFilesAreMisses(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
+	b := newRig(t)
 	b.run()
 	for _, damage := range []func(string) string{
 		func(string) string { return "" },
@@ -175,7 +175,7 @@ func TestDamagedCacheFilesAreMisses(t *testing.T) {
 
 func TestTwoRunsAtOnceMeasureOnce(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
+	b := newRig(t)
 	var outs [2]bytes.Buffer
 	cmds := [2]*osexec.Cmd{b.command(), b.command()}
 	for i, cmd := range cmds {
@@ -197,7 +197,7 @@ func TestTwoRunsAtOnceMeasureOnce(t *testing.T) {
 // A small file system of its own can really be filled and made read-only.
 func TestFullDiskAndReadOnlyFolder(t *testing.T) {
 	t.Parallel()
-	b := bench{t, t.TempDir()}
+	b := rig{t, t.TempDir()}
 	if err := syscall.Mount("tmpfs", b.dir, "tmpfs", 0, "size=4m"); err != nil {
 		skipOrFail(t, "cannot mount a small file system: "+err.Error())
 	}
@@ -236,7 +236,7 @@ func TestFullDiskAndReadOnlyFolder(t *testing.T) {
 }
 
 func TestRunWithNothingToDoStartsNoChild(t *testing.T) {
-	b := bench{t, t.TempDir()}
+	b := rig{t, t.TempDir()}
 	b.write("study.md", []byte(strings.Replace(sturdyStudy, `command = "cat"`, `func = "Same"`, 1)+"```go source\nfunc Same(s string) string { return s }\n```\n"))
 	b.run()
 	var before, after syscall.Rusage
