@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -35,15 +36,34 @@ func (r *run) remember(j *Job, result *Result) {
 	for _, why := range result.Why {
 		r.Meter.Detail(j.Step.ID + " ran because " + why)
 	}
-	slices.Sort(j.used)
-	last := LastRun{study, j.Step.ID, result.Parts, slices.Compact(j.used)}
+	last := LastRun{study, j.Step.ID, result.Parts, result.Used}
 	if err := cache.WriteNote(r.Cache, HistoryTopic, name, last); err != nil {
 		r.Meter.Detail(err.Error())
 	}
 }
 
+// causes lists the changes with files first, since a changed file also changes
+// the candidates that use it.
+func causes(before, now []Part) []string {
+	var changes []string
+	for _, scope := range []Scope{OnDisk, Written, Local, Earlier} {
+		for _, change := range Changes(before, now, scope) {
+			if !slices.Contains(changes[:min(len(changes), maxCauses)], change) {
+				changes = append(changes, change)
+			}
+		}
+	}
+	if more := len(changes) - maxCauses; more > 1 {
+		return append(changes[:maxCauses], fmt.Sprintf("%d more things changed", more))
+	}
+	return changes
+}
+
+// maxCauses is how many changes are named.
+const maxCauses = 4
+
 func explain(j *Job, before, now []Part) []string {
-	switch changes := Changes(before, now); {
+	switch changes := causes(before, now); {
 	case j.force:
 		return []string{"it was asked to run again"}
 	case before == nil:

@@ -31,6 +31,7 @@ type Job struct {
 
 	mu     sync.Mutex
 	used   []cache.Key
+	lacks  []Lack
 	stamp  cache.Stamp // of the newest entry used
 	worked int         // entries made
 }
@@ -95,7 +96,7 @@ func (j *Job) Scratch() (string, error) {
 	parent := j.run.scratch
 	if parent == "" {
 		var err error
-		if parent, err = j.Cache.Folder("scratch"); err != nil {
+		if parent, err = j.Cache.Folder(cache.Scratch); err != nil {
 			return "", err
 		}
 	}

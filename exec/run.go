@@ -29,6 +29,15 @@ type Options struct {
 	// Unrecorded leaves the history of the study's stages as it is, for a run of
 	// only a part of the study.
 	Unrecorded bool
+	// Starting, if set, is called before each unit of costly work on this
+	// machine, which waits for it. It may end the run through its context.
+	Starting func(stage string, unit cache.Key)
+}
+
+// A Lack is a unit of costly work that the cache does not hold.
+type Lack struct {
+	Label string
+	Key   cache.Key
 }
 
 // A Result is what one stage gave.
@@ -41,6 +50,10 @@ type Result struct {
 	Stamp  cache.Stamp // of its newest costly work; zero for a pure stage
 	Cached bool        // no work was done, or in a dry run would be
 	Why    []string    // unless Cached, the reasons, as far as they are known
+	Used   []cache.Key // the entries that it read or made
+	// Lacks lists, in a dry run, the units to be done. More may follow from
+	// their results. It is empty for a stage that waits for another.
+	Lacks []Lack
 
 	// Job reads the stage's inputs, for presenting it.
 	Job *Job
@@ -140,7 +153,10 @@ func (r *run) stage(j *Job) (*Result, error) {
 		return result, nil
 	}
 	key, err := j.key()
-	if err != nil {
+	if pending := r.lastPending(); err != nil && pending != nil { // which may write a file that is missing
+		result.Why = []string{fmt.Sprintf("it waits for %s, and would fail as things stand: %v", pending.ID, err)}
+		return result, nil
+	} else if err != nil {
 		return nil, err
 	}
 	result.Key, result.Parts, result.Tools = key.Sum(), key.Parts(), key.tools
@@ -153,8 +169,20 @@ func (r *run) stage(j *Job) (*Result, error) {
 		result.set(output)
 	}
 	result.Stamp, result.Cached = j.stamp, err == nil && j.worked == 0
+	slices.Sort(j.used)
+	result.Used, result.Lacks = slices.Compact(j.used), j.lacks
 	r.remember(j, result)
 	return result, nil
+}
+
+// lastPending returns the latest stage that a dry run has left pending, or nil.
+func (r *run) lastPending() *Step {
+	for _, step := range slices.Backward(r.plan.Steps) {
+		if done := r.results[step]; done != nil && done.Output == nil {
+			return step
+		}
+	}
+	return nil
 }
 
 func (s *Step) reads(other *Step) bool {

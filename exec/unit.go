@@ -40,6 +40,7 @@ func (j *Job) UnitKey(key cache.Key) cache.Key {
 func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]byte, error) {
 	data, ok := j.lookUp(key)
 	if !ok {
+		j.lack(label, key)
 		if err := j.begin(); err != nil {
 			return nil, err
 		}
@@ -48,6 +49,12 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 	if ok {
 		j.Meter.Done(true)
 		return data, nil
+	}
+	if j.run.Starting != nil {
+		j.run.Starting(j.Step.ID, key)
+	}
+	if err := j.Context.Err(); err != nil {
+		return nil, err
 	}
 	j.Meter.Working(label)
 	data, err := do()
@@ -85,6 +92,14 @@ func (j *Job) lookUp(key cache.Key) ([]byte, bool) {
 		j.use(key, e.Stamp, 0)
 	}
 	return e.Data, ok
+}
+
+func (j *Job) lack(label string, key cache.Key) {
+	if j.run.Dry {
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.lacks = append(j.lacks, Lack{label, key})
+	}
 }
 
 func (j *Job) made(key cache.Key, s cache.Stamp) {
@@ -153,6 +168,7 @@ func Map[In, Out any](j *Job, b Batch[In, Out]) error {
 		}
 		outs[i] = *new(Out)
 		missing = append(missing, i)
+		j.lack(p.Label, key)
 	}
 	if len(missing) > 0 {
 		if err := j.begin(); err != nil {

@@ -43,6 +43,8 @@ func (r *Report) parse(targets map[int]*item) error {
 	}
 	for i, ref := range study.Refs {
 		switch {
+		case ref.Exhibit && targets[i] == nil:
+			splices = append(splices, splice{ref.Span, "…"})
 		case ref.Exhibit:
 			splices = append(splices, splice{ref.Span, fmt.Sprintf("[%s](#%s)", targets[i].label, targets[i].id)})
 		case i >= len(r.page.Values):

@@ -36,6 +36,9 @@ type Page struct {
 	Values []string
 	// Exhibits holds each stage's, by its id. They stand where its block stood.
 	Exhibits map[string][]exhibit.Exhibit
+	// Pending holds the ids of stages that have no result yet. A reference to
+	// one of their exhibits is left open.
+	Pending map[string]bool
 	// Names lists the candidates in study order, which fixes their colours and
 	// markers. Other series follow in order of first appearance.
 	Names []string
@@ -158,7 +161,7 @@ func (r *Report) resolve() (map[int]*item, error) {
 	targets := map[int]*item{}
 	var faults doc.Faults
 	for i, ref := range r.page.Study.Refs {
-		if !ref.Exhibit {
+		if !ref.Exhibit || r.page.Pending[ref.Stage] {
 			continue
 		}
 		name := strings.Join(ref.Path, ".")

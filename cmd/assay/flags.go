@@ -22,7 +22,7 @@ type studyFlags struct {
 // addSet adds the one flag that a command needs to read a study.
 func (f *studyFlags) addSet(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.overrides, "set", nil, "override a config key, or with ID.KEY a stage's (`KEY=VALUE`; may be repeated)")
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"md", "markdown"}, cobra.ShellCompDirectiveFilterFileExt)
+	cmd.ValidArgsFunction = completeStudy
 }
 
 func (f *studyFlags) add(cmd *cobra.Command) {
@@ -36,6 +36,9 @@ func (f *studyFlags) add(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("quiet", "verbose")
 	complete(cmd, "backend", "local", "slurm")
 }
+
+// completeStudy offers Markdown files and folders to the shell.
+var completeStudy = cobra.FixedCompletions([]string{"md", "markdown"}, cobra.ShellCompDirectiveFilterFileExt)
 
 // complete offers a flag's values to the shell.
 func complete(cmd *cobra.Command, flag string, values ...string) {

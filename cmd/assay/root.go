@@ -27,9 +27,12 @@ Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an erro
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newCommand(),
 		runCommand(),
 		benchCommand(),
 		exportCommand(),
+		statusCommand(),
+		cacheCommand(),
 		versionCommand(),
 		taskCommand(),
 	)

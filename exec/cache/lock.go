@@ -10,6 +10,10 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// Scratch is the folder that lasts only while the lock is held. Its name is one
+// that nobody else would use, since the cache may lie among a user's own files.
+const Scratch = "assay-scratch"
+
 // Lock gives this process the right to do costly work in the cache. Runs take
 // turns, since two that measure at once would disturb each other. It calls
 // waiting if another run holds the lock. Reading needs no lock.
@@ -26,7 +30,7 @@ func (c *Cache) Lock(ctx context.Context, waiting func()) (unlock func(), err er
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock the cache: %w", err)
 	}
-	scratch := filepath.Join(c.Dir, "scratch")
+	scratch := filepath.Join(c.Dir, Scratch)
 	_ = os.RemoveAll(scratch) // what a killed run left
 	return func() {
 		_ = os.RemoveAll(scratch)

@@ -25,6 +25,21 @@ func ReadNote[T any](c *Cache, topic, name string) T {
 	return note
 }
 
+// Notes returns the readable notes of a topic, by the path of their files.
+func Notes[T any](c *Cache, topic string) map[string]T {
+	dir := filepath.Dir(c.notePath(topic, ""))
+	files, _ := os.ReadDir(dir)
+	notes := map[string]T{}
+	for _, file := range files {
+		var note T
+		path := filepath.Join(dir, file.Name())
+		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &note) == nil {
+			notes[path] = note
+		}
+	}
+	return notes
+}
+
 // WriteNote replaces a note.
 func WriteNote[T any](c *Cache, topic, name string, note T) error {
 	data, err := json.Marshal(note)

@@ -2,6 +2,7 @@
 package benchmark
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/assay/assay/exec"
@@ -83,16 +84,22 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	n := len(st.out.Names)
 	st.template = newOrder(job, s, max(1, len(cases)*n*(n-1)/2))
 	job.Meter.Expect(len(cases))
+	var pending error // a dry run goes on, to find every case that is missing
 	for len(cases) > 0 {
 		// Cases of one size do not depend on each other; a larger size may be skipped.
 		wave := 1
 		for wave < len(cases) && (cases[0].Name != "" || cases[wave].Name == "" && cases[wave].Size == cases[0].Size) {
 			wave++
 		}
-		if err := st.measure(cases[:wave]); err != nil {
+		if err := st.measure(cases[:wave]); errors.Is(err, exec.ErrPending) {
+			pending = err
+		} else if err != nil {
 			return nil, err
 		}
 		cases = cases[wave:]
+	}
+	if pending != nil {
+		return nil, pending
 	}
 	st.out.Caveats = append(st.mixed(), timings.Warnings(st.out)...)
 	return st.out, nil

@@ -18,12 +18,13 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 	page = render.Page{
 		Study: study, Status: r.Status, Date: r.Date, Deciders: study.Config.ADR.Deciders,
 		Caveats: r.Caveats, Consequences: r.Consequences, Provenance: r.facts(),
-		Exhibits: map[string][]exhibit.Exhibit{},
+		Exhibits: map[string][]exhibit.Exhibit{}, Pending: map[string]bool{},
 	}
 	for _, c := range r.Candidates {
 		page.Names = append(page.Names, c.Name)
 	}
 	for _, done := range rs {
+		page.Pending[done.Step.ID] = done.Output == nil
 		if page.Exhibits[done.Step.ID], err = present(done); err != nil {
 			return page, err
 		}

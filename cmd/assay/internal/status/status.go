@@ -1,0 +1,60 @@
+// Package status says what a run of a study would do.
+package status
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/progress"
+)
+
+// Write writes a line for each stage, up to the first that could not start.
+func Write(ctx context.Context, w io.Writer, plan *exec.Plan) error {
+	c, err := cache.Open(plan.Study.Dir)
+	if err != nil {
+		return err
+	}
+	results, err := exec.Run(ctx, plan, exec.Options{Cache: c, Dry: true})
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, r := range results {
+		fmt.Fprintf(table, "%s\t%s\n", r.Step.ID, state(r))
+	}
+	return cmp.Or(err, table.Flush())
+}
+
+func state(r *exec.Result) string {
+	why := strings.Join(strings.Fields(progress.Printable(strings.Join(r.Why, "; ")+share(r))), " ")
+	switch {
+	case r.Cached:
+		return "cached"
+	case r.Key == "": // an earlier stage may yet give the output that it gave before
+		return "may run\t" + why
+	default:
+		return "would run\t" + why
+	}
+}
+
+// share says how much is left of a stage that knows all its units beforehand.
+func share(r *exec.Result) string {
+	nouns := map[string]string{"benchmark": "cases to measure", "optimize": "trials to run"}
+	noun, lacking := nouns[r.Step.Kind], len(r.Lacks)
+	if noun == "" || lacking == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%d of %d %s", lacking, lacking+len(r.Used), noun)
+	if lacking <= 3 && len(r.Used) > 0 {
+		var labels []string
+		for _, l := range r.Lacks {
+			labels = append(labels, l.Label)
+		}
+		text += ": " + strings.Join(slices.Compact(labels), "; ")
+	}
+	return " (" + text + ")"
+}
