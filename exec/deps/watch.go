@@ -1,7 +1,9 @@
 package deps
 
 import (
+	"crypto/rand"
 	"maps"
+	"regexp"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -16,6 +18,9 @@ const topic = "written"
 type change struct {
 	Before content `json:"before"` // as it stood in the key
 	Left   string  `json:"left"`   // the digest afterwards; "" if it was removed
+	// Doubted names the run that saw the change, if a person may have made it.
+	// The file stays an input until another run sees it change too.
+	Doubted string `json:"doubted,omitempty"`
 }
 
 // changes are a line's changes by path.
@@ -48,6 +53,7 @@ func (w changes) undo(s *search) map[string]content {
 	for path, c := range w {
 		full := resolve(s.root, path)
 		switch now, found := files[path]; {
+		case c.Doubted != "":
 		case found && now.Digest != c.Left:
 		case !found && (s.outputs[full] != 0 || isFile(full)): // noted for another use of the line
 		case c.Before.Digest == "":
@@ -119,7 +125,11 @@ func (q query) note(job *exec.Job, before snapshot) error {
 				delete(next, path)
 				continue
 			}
-			next[path] = change{Before: before.inKey[path], Left: now.Digest}
+			c, last := change{Before: before.inKey[path], Left: now.Digest}, old[path]
+			if was.Digest != "" && (was.Digest != last.Left || last.Doubted == thisRun(job)) && !q.Build && !namedAsOutput(q.line, path) {
+				c.Doubted = thisRun(job)
+			}
+			next[path] = c
 		}
 	}
 	if maps.Equal(old, next) {
@@ -136,6 +146,17 @@ func (s *search) savedByHand(path string, was content, last change) bool {
 		return s.followed[path] && !s.builds()
 	}
 	return was.Digest != last.Left && (isCode(path, was) || s.declared[path] || s.followed[path])
+}
+
+func thisRun(job *exec.Job) string {
+	id, _ := exec.Shared(job, "id of the run", func() (string, error) { return rand.Text(), nil })
+	return id
+}
+
+// namedAsOutput reports that the line has the file after a word such as "-o".
+// That alone proves nothing (unzip -o), but it explains a change.
+func namedAsOutput(line, path string) bool {
+	return regexp.MustCompile(`(^|\s)(-o|--?(out|to|dest|log)[\w-]*|of|tee( -a)?)[= ]*["']?(\./)?` + regexp.QuoteMeta(path)).MatchString(line)
 }
 
 func (q query) builds() bool { return q.Build || len(q.Built) > 0 }

@@ -63,12 +63,21 @@ func TestFailedWorkIsNoted(t *testing.T) {
 }
 
 func TestInputSavedDuringARunIsAMiss(t *testing.T) {
-	for _, name := range []string{"a.py", "stdin", "declared"} {
-		p := newProbe(t, "python3 a.py < stdin", Options{Inputs: []string{"declared"}}, files{"a.py": "", "stdin": "", "declared": ""})
+	for _, name := range []string{"a.py", "stdin", "declared", "data"} {
+		p := newProbe(t, "python3 a.py data < stdin", Options{Inputs: []string{"declared"}}, files{"a.py": "", "stdin": "", "declared": "", "data": ""})
 		p.writing(files{name: "edited"})
 		p.run()
 		p.want(false, "after saving "+name)
 	}
+}
+
+func TestFileThatChangesInEveryRunBecomesAnOutput(t *testing.T) {
+	p := newProbe(t, "p out", Options{}, files{"out": "old"})
+	p.writing(files{"out": "first"})
+	p.want(false, "first run")
+	p.writing(files{"out": "second"})
+	p.want(false, "while a person may have saved it")
+	p.want(true, "once it has changed in two runs")
 }
 
 func TestProductsOfABuild(t *testing.T) {

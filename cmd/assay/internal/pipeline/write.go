@@ -108,7 +108,8 @@ func removeOthers(dir string, written []whole.File) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if filepath.Ext(path) == ".svg" && !slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
+		if (filepath.Ext(path) == ".svg" || strings.HasPrefix(entry.Name(), "picture_")) &&
+!slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
 			_ = os.Remove(path)
 		}
 	}
