@@ -26,6 +26,9 @@ type Options struct {
 	// Dry runs no costly work and writes nothing. A stage that the cache cannot
 	// serve is left pending, as are those that read it.
 	Dry bool
+	// After, if set, is further costly work. It is called once all stages are
+	// done, with the cache locked and all that they built still in place.
+	After func(results []*Result) error
 	// Unrecorded leaves the history of the study's stages as it is, for a run of
 	// only a part of the study.
 	Unrecorded bool
@@ -129,7 +132,13 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 			r.Meter.Print(fmt.Sprintf("%s: done in %.1f s", step.ID, time.Since(began).Seconds()))
 		}
 	}
-	return results, nil
+	if r.After == nil {
+		return results, nil
+	}
+	if err := r.lock(); err != nil {
+		return results, err
+	}
+	return results, r.After(results)
 }
 
 // located gives an error the line of its stage, unless it has a line already.

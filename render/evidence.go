@@ -23,6 +23,12 @@ func IsGenerated(data []byte) bool {
 	return bytes.HasPrefix(data[frontMatter(data):], []byte(marker))
 }
 
+// ownLayout ends a page that a user's template laid out.
+const ownLayout = "<!-- Laid out by the author's own template. -->"
+
+// HasOwnLayout reports whether a user's template laid out an HTML report.
+func HasOwnLayout(page []byte) bool { return bytes.Contains(page, []byte(ownLayout)) }
+
 // mark puts the marker at the start of a file or, if a user's layout begins
 // with front matter, right after that.
 func mark(file []byte) []byte {

@@ -64,6 +64,9 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 	if evidence != "" && !bytes.Contains(out.Bytes(), []byte(evidence)) {
 		out.WriteString("<p hidden>" + evidence + "</p>\n")
 	}
+	if layout != "" {
+		out.WriteString(ownLayout + "\n")
+	}
 	return w.expand(mark(out.Bytes())), nil
 }
 

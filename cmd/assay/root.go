@@ -29,6 +29,8 @@ Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an erro
 	root.AddCommand(
 		newCommand(),
 		runCommand(),
+		checkCommand(),
+		auditCommand(),
 		benchCommand(),
 		exportCommand(),
 		statusCommand(),

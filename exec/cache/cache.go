@@ -8,6 +8,7 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -70,7 +71,13 @@ type Entry struct {
 type Cache struct {
 	Dir    string // absolute
 	create func() error
+	aside  string // holds the entries, if Dir does not
 }
+
+// Aside returns a cache that shares the lock, the notes and the built programs
+// of c, but keeps its entries in another folder. It neither finds nor replaces
+// any finished work of c.
+func (c *Cache) Aside(dir string) *Cache { return &Cache{Dir: c.Dir, create: c.create, aside: dir} }
 
 // Open returns the cache for the studies in dir: $ASSAY_CACHE, or dir/.assay.
 func Open(dir string) (*Cache, error) {
@@ -112,7 +119,7 @@ func (c *Cache) Folder(elem ...string) (string, error) {
 // goes beside it, under this path plus a suffix that begins with a dot, and is
 // pruned with it.
 func (c *Cache) Path(key Key) string {
-	return filepath.Join(c.Dir, "entries", string(key[:2]), string(key))
+	return filepath.Join(cmp.Or(c.aside, c.Dir), "entries", string(key[:2]), string(key))
 }
 
 // An entry's file is the header, the checksum of all that follows, a line with

@@ -101,7 +101,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil {
 		return nil, pending
 	}
-	st.out.Caveats = append(st.mixed(), timings.Warnings(st.out)...)
+	st.out.Caveats = Caveats(proposal, st.out)
 	return st.out, nil
 }
 
@@ -163,11 +163,16 @@ func (st *sitting) add(c result.Case, m measurement) {
 	st.out.Effort = append(st.out.Effort, m.Effort)
 }
 
+// Caveats returns those of a benchmark. They follow from its samples alone.
+func Caveats(p *result.Proposal, t *result.Timings) []string {
+	return append(mixed(p, t.Names), timings.Warnings(t)...)
+}
+
 // mixed warns that functions and commands are not timed alike.
-func (st *sitting) mixed() []string {
+func mixed(p *result.Proposal, timed []string) []string {
 	var commands, functions bool
-	for _, c := range st.proposal.Candidates {
-		if slices.Contains(st.out.Names, c.Name) {
+	for _, c := range p.Candidates {
+		if slices.Contains(timed, c.Name) {
 			commands, functions = commands || c.Code.Lang == result.Command, functions || c.Code.Lang != result.Command
 		}
 	}

@@ -39,6 +39,7 @@ type Input struct {
 	generator *result.Code
 	datum     *result.Datum
 	value     *Value
+	lend      func() (Value, error) // gives the data, if another kit makes it
 }
 
 // Cases lists the cases of a proposal: the generated ones from small to large,
@@ -134,6 +135,8 @@ func (k *Kit) Value(in *Input) (v Value, err error) {
 	switch {
 	case in.value != nil:
 		return *in.value, nil
+	case in.lend != nil:
+		v, err = in.lend()
 	case in.datum != nil:
 		v, err = k.read(in.datum)
 	case in.generator == nil:

@@ -14,17 +14,18 @@ type Track struct {
 	round int
 	input *Input
 	langs map[string]bool // of its entrants
+	draw  func(round int) *Input
 }
 
 // Track returns the track for a case.
 func (k *Kit) Track(c result.Case, gcOff bool) *Track {
-	return &Track{kit: k, c: c, gcOff: gcOff, langs: map[string]bool{}}
+	return &Track{kit: k, c: c, gcOff: gcOff, langs: map[string]bool{}, draw: func(round int) *Input { return k.Input(c, round) }}
 }
 
 // Input returns the input that every entrant gets in a round.
 func (t *Track) Input(round int) *Input {
 	if t.input == nil || t.round != round {
-		t.round, t.input = round, t.kit.Input(t.c, round)
+		t.round, t.input = round, t.draw(round)
 	}
 	return t.input
 }

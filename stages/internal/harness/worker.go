@@ -162,7 +162,7 @@ func (w *worker) hold(in *Input) error {
 		if err != nil {
 			return err
 		}
-		if in.generator == nil && in.datum == nil {
+		if in.generator == nil && in.datum == nil && in.lend == nil {
 			v = Value{JSON, fmt.Append(nil, in.Size)}
 		}
 		if _, err := w.ask(request{Op: "load"}.with(v), w.kit.aideLimits()); err != nil {

@@ -98,25 +98,27 @@ func Recorded(study, dir string) (*report.Report, error) {
 }
 
 // Frozen gives a study the evidence of its JSON report, running nothing. It
-// fails if anything that the evidence rests on has changed. Without overrides
-// of its own, it uses those of the recorded run.
+// fails if anything that the evidence rests on has changed. Its overrides are
+// laid over those of the recorded run.
 func Frozen(ctx context.Context, path, dir string, overrides []string) (*Record, error) {
 	recorded, err := Recorded(path, dir)
 	if err != nil {
 		return nil, err
 	}
-	for _, o := range overrides {
-		if !slices.Contains(recorded.Study.Overrides, o) {
-			recorded.Study.Overrides = append(recorded.Study.Overrides, o)
-		}
-	}
-	plan, err := Open(path, recorded.Study.Overrides)
+	plan, err := Open(path, recorded.Study.With(overrides))
 	if err != nil {
 		return nil, err
 	}
 	rec, err := Replay(ctx, plan, recorded, true)
 	if err != nil {
 		return nil, err
+	}
+	// A recorded traceback has the study's lines, which the keys of its readers
+	// never saw, so an unchanged study keeps the recorded keys.
+	if plan.Study.Text == recorded.Study.Text && slices.Equal(plan.Study.Overrides, recorded.Study.Overrides) {
+		for i := range min(len(rec.Report.Stages), len(recorded.Stages)) {
+			rec.Report.Stages[i].Key = recorded.Stages[i].Key
+		}
 	}
 	var faults doc.Faults
 	for _, r := range rec.Results {

@@ -68,12 +68,19 @@ func Load(path string) (*Report, error) {
 	return r, nil
 }
 
+// Split returns the JSON in a report's file and, for the HTML form, the page.
+func Split(file []byte) (evidence, page []byte, err error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return text, nil, err
+	}
+	evidence, err = render.Evidence(text)
+	return evidence, text, err
+}
+
 // Parse reads a report from its JSON or its HTML form.
 func Parse(data []byte) (*Report, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		data, err = render.Evidence(data)
-	}
+	data, _, err := Split(data)
 	if err != nil {
 		return nil, err
 	}

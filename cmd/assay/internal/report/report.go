@@ -4,6 +4,7 @@ package report
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
@@ -58,6 +59,12 @@ type Study struct {
 	File      string   `json:"file"` // without its folder
 	Overrides []string `json:"overrides"`
 	Text      string   `json:"text"`
+}
+
+// With returns the recorded overrides followed by more, which prevail.
+func (s Study) With(more []string) []string {
+	kept := slices.DeleteFunc(slices.Clone(s.Overrides), func(o string) bool { return slices.Contains(more, o) })
+	return append(kept, more...)
 }
 
 // A Candidate is one option, in brief.

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay/assay/cmd/assay/internal/audit"
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec/progress"
+)
+
+func auditCommand() *cobra.Command {
+	var study string
+	cmd := &cobra.Command{
+		Use:   "audit REPORT",
+		Short: "Recompute a report from the samples inside it",
+		Long: `Recompute every statistic and the decision of an HTML or JSON report from the samples
+inside it, and exit 1 on any difference. It needs no study, cache or compiler, and runs no code.
+
+With the study beside the report, it also says which sources have changed since.
+An audit shows that a report is consistent, not who made its samples.`,
+		Example:           "  assay audit sort.report.html\n  assay audit site/sort.report.json --study sort.md",
+		Args:              one("report"),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"html", "json"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE:              func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], study) },
+	}
+	cmd.Flags().StringVar(&study, "study", "", "the study's `FILE`, if it is not beside the report")
+	return cmd
+}
+
+func runAudit(cmd *cobra.Command, path, study string) error {
+	if strings.EqualFold(filepath.Ext(path), ".md") {
+		return fmt.Errorf("%s: Markdown holds no samples; name the .report.html or the .report.json", path)
+	}
+	if _, err := os.Stat(study); study != "" && err != nil {
+		return fmt.Errorf("--study: %w", err)
+	}
+	out, err := audit.File(cmd.Context(), path)
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	if n := len(out.Differences); n > 0 {
+		fmt.Fprintf(&text, "%s does not agree with its own evidence:\n%s", path, bullets(out.Differences))
+	} else {
+		fmt.Fprintf(&text, "%s is consistent: its statistics and its decision follow from the samples inside it.\n", path)
+	}
+	for _, limit := range out.Limits {
+		fmt.Fprintln(&text, limit)
+	}
+	study = cmp.Or(study, filepath.Join(filepath.Dir(path), filepath.Base(out.Report.Study.File)))
+	if info, err := os.Stat(study); err != nil || !info.Mode().IsRegular() {
+		fmt.Fprintln(&text, "The study is not beside it, so its sources were not compared.")
+	} else if changes := audit.Sources(cmd.Context(), study, out.Report); changes != nil {
+		fmt.Fprintf(&text, "The sources of %s have changed since:\n%s", study, bullets(changes))
+	} else {
+		fmt.Fprintf(&text, "The sources of %s are as they were.\n", study)
+	}
+	fmt.Fprint(cmd.OutOrStdout(), progress.Printable(text.String()))
+	if len(out.Differences) > 0 {
+		return errDoesNotHold
+	}
+	return nil
+}
+
+func bullets(items []string) string {
+	const most = 200
+	if more := len(items) - most; more > 0 {
+		items = append(items[:most:most], "and "+unit.Count(more)+" more")
+	}
+	return "  - " + strings.Join(items, "\n  - ") + "\n"
+}

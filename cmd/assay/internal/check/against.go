@@ -1,0 +1,164 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/result"
+)
+
+// earlier is the study at another commit, in a folder of its own.
+type earlier struct {
+	plan  *exec.Plan // as far as its candidates
+	cache *cache.Cache
+}
+
+func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
+	dir, err := extract(ctx, c.plan.Study.Dir, c.Against, temp)
+	if err != nil {
+		return nil, fmt.Errorf("--against: %w", err)
+	}
+	name := filepath.Base(c.plan.Study.Path)
+	if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+		return nil, fmt.Errorf("--against: there is no %s at %s", name, c.Against)
+	}
+	plan, err := pipeline.Open(filepath.Join(dir, name), c.Overrides)
+	if err != nil {
+		return nil, c.inThePast(err)
+	}
+	choice := lastChoice(plan)
+	if choice == nil || choice.Input(result.Candidates) == nil {
+		return nil, fmt.Errorf("--against: at %s, %s decides among no candidates", c.Against, name)
+	}
+	return &earlier{upTo(plan, choice.Input(result.Candidates)), cache.At(filepath.Join(temp, "cache"))}, nil
+}
+
+// inThePast keeps only the text of an error, whose lines are not those of the user's file.
+func (c *checker) inThePast(err error) error {
+	return fmt.Errorf("--against: the study as it was at %s: %s", c.Against, err.Error())
+}
+
+// race times the chosen candidate against its earlier self.
+func (c *checker) race(ctx context.Context, past *earlier, bench *exec.Step) error {
+	past.lend(c.sittings[0].proposal, c.plan.Study.Dir)
+	ours, theirs := c.Exec, c.Exec
+	theirs.Cache = past.cache
+	ours.After = func(now []*exec.Result) error {
+		built := false
+		theirs.After = func(then []*exec.Result) error {
+			built = true
+			return c.duel(stages.Duel{Name: c.chosen, Now: now[len(now)-1], Then: then[len(then)-1], Step: bench})
+		}
+		c.Exec.Meter.Print("building the study as it was at " + c.Against)
+		_, err := exec.Run(ctx, past.plan, theirs)
+		if err != nil && !built {
+			return c.inThePast(err)
+		}
+		return err
+	}
+	_, err := exec.Run(ctx, upTo(c.plan, bench.Input(result.Candidates)), ours)
+	return err
+}
+
+// lend links in the files of fixed cases that git does not hold, so that the
+// earlier study can be read. The race takes its inputs from the present one.
+func (past *earlier) lend(p *result.Proposal, dir string) {
+	for _, f := range p.Fixed {
+		for _, d := range []*result.Datum{&f.Input, f.Expected} {
+			if d != nil && filepath.IsLocal(d.File) {
+				link := filepath.Join(past.plan.Study.Dir, d.File)
+				_ = os.MkdirAll(filepath.Dir(link), 0o777)
+				_ = os.Symlink(filepath.Join(dir, d.File), link) // it fails if git does hold the file
+			}
+		}
+	}
+}
+
+func (c *checker) duel(d stages.Duel) error {
+	then, err := exec.Decode[result.Proposal](d.Then)
+	if err != nil {
+		return err
+	}
+	was := (&evidence{proposal: then}).candidate(c.chosen)
+	if was == nil {
+		return fmt.Errorf("--against: there is no candidate %q at %s", c.chosen, c.Against)
+	}
+	var all shifts
+	for _, s := range c.sittings[0].series(c.chosen) {
+		rounds, err := c.bout(d, s)
+		if err != nil {
+			return err
+		}
+		if rounds != nil {
+			all = append(all, shift{matchup: matchup{"itself at " + c.Against, s.Case}, ratios: ratios{sittings: [][]float64{rounds}}})
+		}
+	}
+	if len(all) == 0 && c.out.Holds() {
+		return fmt.Errorf("--against: %s as it was at %s could be timed in no case. %s", c.chosen, c.Against, c.out.Notes[len(c.out.Notes)-1])
+	}
+	if err := c.settle(d, all); err != nil {
+		return err
+	}
+	c.addShifts(all)
+	c.noteNoise(all, "Race longer, with --set repetitions=400 --set rounds=40.")
+	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Setup == nil && is.Params == was.Params {
+		c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, c.Against))
+	}
+	return nil
+}
+
+// settle races the cases again that are still in doubt.
+func (c *checker) settle(d stages.Duel, all shifts) error {
+	all.judge(c.Tolerance)
+	for n := 1; n < mostSittings && all.open() && !all.worse(); n++ {
+		d.Step.Config.Seed++
+		for _, s := range c.sittings[0].series(c.chosen) {
+			doubtful := first(all, func(x shift) bool { return x.open && x.Case == s.Case })
+			if doubtful == nil {
+				continue
+			}
+			rounds, err := c.bout(d, s)
+			if err != nil {
+				return err
+			}
+			if rounds != nil {
+				doubtful.sittings = append(doubtful.sittings, rounds)
+			}
+		}
+		all.judge(c.Tolerance)
+	}
+	return nil
+}
+
+// A round of a duel gives each side about roundTime nanoseconds, in at most mostSamples samples.
+const (
+	roundTime   = 20e6
+	mostSamples = 15
+)
+
+// bout races one case, given the candidate's series there. It returns the
+// rounds' log ratios, or nil if a side failed.
+func (c *checker) bout(d stages.Duel, s *result.Series) ([]float64, error) {
+	c.Exec.Meter.Print(fmt.Sprintf("racing against %s: %s", c.Against, s.Label()))
+	now, then, err := d.Race(s.Case, int(min(mostSamples, 1+roundTime/max(*s.Median, 1))))
+	switch {
+	case err != nil:
+		return nil, err
+	case now.Failure != nil:
+		c.out.add(Finding{
+			Name: "finishes the race at " + s.Label(), Broken: true, Detail: now.Failure.Stderr,
+			Reason: fmt.Sprintf("%s now fails at %s: %s", c.chosen, s.Label(), now.Failure.Message),
+		})
+	case then.Failure != nil:
+		c.out.note(fmt.Sprintf("At %s it failed at %s, so there is nothing to race there: %s", c.Against, s.Label(), then.Failure.Error()))
+	default:
+		return stages.LogRatios(&now, &then), nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,195 @@
+// Package check measures a study afresh and holds the result against the
+// decision in its report.
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/progress"
+	"github.com/assay/assay/stages/result"
+)
+
+// Options say how to check a study.
+type Options struct {
+	Report     string   // the recorded one; "" is the JSON beside the study
+	Overrides  []string // laid over those of the recorded run
+	Tolerance  float64  // by how much a ratio may worsen; 0.05 is 5%
+	VerifyOnly bool
+	Against    string       // a git revision, or ""
+	Exec       exec.Options // without a cache
+}
+
+// A checker is one check in progress.
+type checker struct {
+	Options
+	recorded *report.Report
+	record   *evidence
+	plan     *exec.Plan
+	chosen   string
+	sittings []*evidence
+	out      *Outcome
+}
+
+// Run checks a study. It changes neither the report nor any cached result.
+func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
+	c := &checker{Options: opts}
+	if c.Exec.Meter == nil {
+		c.Exec.Meter = progress.New(io.Discard, progress.Quiet)
+	}
+	if err := c.open(ctx, path); err != nil {
+		return nil, err
+	}
+	own, err := cache.Open(c.plan.Study.Dir)
+	if err != nil {
+		return nil, err
+	}
+	aside, err := os.MkdirTemp("", "assay-check-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(aside)
+	c.Exec.Cache, c.Exec.Unrecorded = own.Aside(aside), true
+	return c.out, c.run(ctx, aside)
+}
+
+func (c *checker) open(ctx context.Context, path string) (err error) {
+	if _, err := os.Stat(path); err != nil {
+		return err
+	}
+	if c.Report == "" {
+		c.recorded, err = pipeline.Recorded(path, "")
+	} else {
+		c.recorded, err = report.Load(c.Report)
+	}
+	if err != nil {
+		return err
+	}
+	if c.recorded.Winner == nil {
+		return fmt.Errorf("the report of %s names no winner, so there is no decision to check", path)
+	}
+	c.chosen, c.Overrides = *c.recorded.Winner, c.recorded.Study.With(c.Overrides)
+	if c.plan, err = pipeline.Open(path, c.Overrides); err != nil {
+		return err
+	}
+	c.out = &Outcome{Title: c.plan.Study.Title, File: c.plan.Study.Path, Chosen: c.chosen, VerifyOnly: c.VerifyOnly}
+	if c.record, err = recordOf(ctx, c.recorded); err != nil {
+		return fmt.Errorf("the recorded report cannot be used; make it again with `assay run`: %w", err)
+	}
+	return nil
+}
+
+func (c *checker) run(ctx context.Context, temp string) error {
+	choice := lastChoice(c.plan)
+	if choice == nil {
+		return fmt.Errorf("%s has no select stage any more, so there is no decision to check", c.out.File)
+	}
+	verify, bench := choice.Input(result.Checks), choice.Input(result.Times)
+	if choice.Input(result.Candidates) == nil {
+		bench = nil // Assay does not measure them
+	}
+	var past *earlier
+	switch {
+	case c.VerifyOnly && verify == nil:
+		return fmt.Errorf("--verify-only: the decision of %s rests on no verify stage", c.out.File)
+	case c.Against != "" && bench == nil:
+		return fmt.Errorf("--against: the decision of %s rests on no benchmark stage, so there is no code to race", c.out.File)
+	case c.Against != "":
+		var err error
+		if past, err = c.fetch(ctx, temp); err != nil {
+			return err
+		}
+	}
+
+	// A candidate that is gone or wrong needs no timing.
+	if first := cmp.Or(verify, choice.Input(result.Candidates)); first != nil {
+		e, err := c.gather(ctx, upTo(c.plan, first), first)
+		if err != nil {
+			return err
+		}
+		if c.out.add(c.correct(e)); c.VerifyOnly || !c.out.Holds() {
+			c.noteChanges(e)
+			return nil
+		}
+	}
+	if err := c.measure(ctx, choice, bench); err != nil {
+		return err
+	}
+	if past != nil && c.sittings[0].timed(c.chosen) {
+		return c.race(ctx, past, bench)
+	}
+	return nil
+}
+
+// measure runs the study until nothing is in doubt. Each further sitting has
+// another seed, and so inputs and link orders of its own.
+func (c *checker) measure(ctx context.Context, choice, bench *exec.Step) error {
+	for {
+		e, err := c.gather(ctx, upTo(c.plan, choice), choice)
+		if err != nil {
+			return err
+		}
+		c.sittings = append(c.sittings, e)
+		standing := c.standing(bench != nil)
+		var shifts shifts
+		if bench != nil && c.Against == "" {
+			shifts = c.shifts()
+		}
+		broken := slices.ContainsFunc(standing, func(f Finding) bool { return f.Broken }) || shifts.worse()
+		open := slices.ContainsFunc(standing, func(f Finding) bool { return f.open }) || shifts.open()
+		if broken || !open || len(c.sittings) == mostSittings {
+			c.out.add(standing...)
+			c.conclude(shifts, bench != nil)
+			return nil
+		}
+		c.Exec.Meter.Print("measuring again, to be sure")
+		bench.Config.Seed++
+	}
+}
+
+// lastChoice returns the stage that makes a plan's decision, or nil.
+func lastChoice(plan *exec.Plan) *exec.Step {
+	for _, step := range slices.Backward(plan.Steps) {
+		if slices.Contains(step.Gives, result.Choice) {
+			return step
+		}
+	}
+	return nil
+}
+
+// upTo returns the part of a plan that a stage needs. That includes earlier run
+// stages, since they may make files that it reads.
+func upTo(plan *exec.Plan, last *exec.Step) *exec.Plan {
+	needed := map[*exec.Step]bool{last: true}
+	part := &exec.Plan{Study: plan.Study}
+	filesMatter := false
+	for _, step := range slices.Backward(plan.Steps) {
+		if !needed[step] && (!filesMatter || step.Kind != "run") {
+			continue
+		}
+		filesMatter = filesMatter || step.Def.Mode != exec.Pure
+		part.Steps = append(part.Steps, step)
+		needed[step.Source()] = true
+		for _, product := range []string{result.Candidates, result.Checks, result.Times} {
+			needed[step.Input(product)] = true
+		}
+	}
+	slices.Reverse(part.Steps)
+	return part
+}
+
+func (c *checker) gather(ctx context.Context, plan *exec.Plan, last *exec.Step) (*evidence, error) {
+	results, err := exec.Run(ctx, plan, c.Exec)
+	if err != nil {
+		return nil, err
+	}
+	return evidenceOf(plan, results, last)
+}

@@ -1,0 +1,123 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/result"
+)
+
+// evidence is what one run of a study found. What it lacks is empty.
+type evidence struct {
+	results      report.Results
+	proposal     *result.Proposal
+	verification *result.Verification
+	timings      *result.Timings
+	comparison   *result.Comparison
+	ranking      *result.Ranking
+	decision     *result.Decision
+}
+
+// recordOf reads the evidence of a report.
+func recordOf(ctx context.Context, r *report.Report) (*evidence, error) {
+	plan, err := pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides)
+	if err != nil {
+		return nil, err
+	}
+	choice := lastChoice(plan)
+	if choice == nil {
+		return nil, errors.New("its study has no select stage")
+	}
+	results, err := exec.Replay(ctx, upTo(plan, choice), r.Records(), false)
+	if err != nil {
+		return nil, err
+	}
+	return evidenceOf(plan, results, choice)
+}
+
+// evidenceOf reads what a stage gave and what it rests on.
+func evidenceOf(plan *exec.Plan, results report.Results, last *exec.Step) (*evidence, error) {
+	for _, r := range results {
+		r.Rewrite(plan.Study.Locate)
+	}
+	e := &evidence{results: results}
+	return e, errors.Join(
+		read(e, last, result.Candidates, &e.proposal), read(e, last, result.Checks, &e.verification),
+		read(e, last, result.Times, &e.timings), read(e, last, result.Comparisons, &e.comparison),
+		read(e, last, result.Ranks, &e.ranking), read(e, last, result.Choice, &e.decision),
+	)
+}
+
+func read[T any](e *evidence, last *exec.Step, product string, into **T) (err error) {
+	giver := last.Input(product)
+	if slices.Contains(last.Gives, product) {
+		giver = last
+	}
+	*into = new(T)
+	if r := first(e.results, func(r *exec.Result) bool { return r.Step == giver }); r != nil {
+		*into, err = exec.Decode[T](*r)
+	}
+	return err
+}
+
+// first returns the first item that matches, or nil.
+func first[T any](list []T, match func(T) bool) *T {
+	if i := slices.IndexFunc(list, match); i >= 0 {
+		return &list[i]
+	}
+	return nil
+}
+
+func (e *evidence) candidate(name string) *result.Candidate {
+	return first(e.proposal.Candidates, func(c result.Candidate) bool { return c.Name == name })
+}
+
+func (e *evidence) verified(name string) *result.Verified {
+	return first(e.verification.Candidates, func(v result.Verified) bool { return v.Name == name })
+}
+
+func (e *evidence) standing(name string) *result.Standing {
+	return first(e.decision.Standings, func(s result.Standing) bool { return s.Name == name })
+}
+
+func (e *evidence) eligible(name string) bool {
+	s := e.standing(name)
+	return s != nil && s.Eligible
+}
+
+// series returns a candidate's series that have samples, in the order of their cases.
+func (e *evidence) series(name string) (all []*result.Series) {
+	for i := range e.timings.Series {
+		if s := &e.timings.Series[i]; s.Candidate == name && len(s.Samples) > 0 {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func (e *evidence) timed(name string) bool { return e.series(name) != nil }
+
+// duel returns the cases that a candidate won and lost against a rival. A
+// ranking of optimizers counts as one case.
+func (e *evidence) duel(name, rival string) (won, lost []result.Pair) {
+	pairs := slices.Clip(e.comparison.Pairs)
+	for _, p := range e.ranking.Pairs {
+		if f := e.ranking.Friedman; f != nil && f.FP < e.ranking.Alpha {
+			pairs = append(pairs, result.Pair{A: p.A, B: p.B, Verdict: p.Verdict})
+		}
+	}
+	for _, p := range pairs {
+		switch p = p.From(name); {
+		case p.A != name || p.B != rival:
+		case p.Verdict == result.AFaster:
+			won = append(won, p)
+		case p.Verdict == result.BFaster:
+			lost = append(lost, p)
+		}
+	}
+	return won, lost
+}

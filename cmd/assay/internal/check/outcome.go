@@ -1,0 +1,141 @@
+package check
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/render"
+	"github.com/assay/assay/render/exhibit"
+)
+
+// An Outcome is all that a check found. Its strings are plain text.
+type Outcome struct {
+	Title, File string // of the study
+	Chosen      string
+	VerifyOnly  bool
+	Findings    []Finding
+	Ratios      *exhibit.Table // nil if none were held
+	Notes       []string
+}
+
+// A Finding is one thing that must be true of the chosen candidate.
+type Finding struct {
+	Name            string // completes "it ...", and is the same from run to run
+	Broken, Skipped bool
+	Reason          string // a sentence, if it is either
+	Detail          string // a diff or a traceback
+
+	open   bool // another sitting would settle it
+	tabled bool // Ratios shows it
+}
+
+func (o *Outcome) add(findings ...Finding) { o.Findings = append(o.Findings, findings...) }
+
+func (o *Outcome) note(text string) { o.Notes = append(o.Notes, text) }
+
+// Holds reports that nothing is broken.
+func (o *Outcome) Holds() bool {
+	return !slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Broken })
+}
+
+func (o *Outcome) headline() string {
+	switch {
+	case !o.Holds():
+		return fmt.Sprintf("The decision for %s does not hold.", o.Chosen)
+	case o.VerifyOnly:
+		return fmt.Sprintf("The chosen candidate, %s, still passes verification. Nothing was timed.", o.Chosen)
+	}
+	return fmt.Sprintf("The decision for %s holds.", o.Chosen)
+}
+
+// listed returns the findings that an account spells out, the broken ones first.
+func (o *Outcome) listed() []Finding {
+	var broken, others []Finding
+	for _, f := range o.Findings {
+		if f.Broken {
+			broken = append(broken, f)
+		} else if !f.tabled {
+			others = append(others, f)
+		}
+	}
+	return append(broken, others...)
+}
+
+// line words a finding, after the one word for its state.
+func (f Finding) line() (state, text string) {
+	switch {
+	case f.Broken:
+		return "FAIL", f.Reason
+	case f.Skipped:
+		return "skip", "Whether it " + f.Name + " is unknown. " + f.Reason
+	}
+	return "ok", "It " + f.Name + "."
+}
+
+// Print writes a plain account. The caller must make it safe for a terminal.
+func (o *Outcome) Print(w io.Writer) error {
+	fmt.Fprintf(w, "%s\n\n", o.headline())
+	for _, f := range o.listed() {
+		state, text := f.line()
+		fmt.Fprintf(w, "%-4s  %s\n", state, text)
+		for line := range strings.Lines(f.Detail) {
+			fmt.Fprintf(w, "        %s\n", strings.TrimRight(line, "\n"))
+		}
+	}
+	if o.Ratios != nil {
+		fmt.Fprintln(w)
+		if err := render.Terminal(w, []exhibit.Exhibit{{Table: o.Ratios}}, render.TerminalOptions{}); err != nil {
+			return err
+		}
+	}
+	for _, note := range o.Notes {
+		fmt.Fprintf(w, "\nNote: %s\n", note)
+	}
+	return nil
+}
+
+// mostRows keeps a summary within what a forge takes as a comment.
+const mostRows = 50
+
+// Markdown returns a summary for a pull request.
+func (o *Outcome) Markdown() []byte {
+	// A word joiner keeps a forge from taking "@name" for a mention.
+	escape := func(s string) string { return strings.ReplaceAll(render.EscapeMarkdown(s), "@", "@\u2060") }
+	var b strings.Builder
+	fmt.Fprintf(&b, "### %s\n\n**%s**\n\n", escape(o.Title), escape(o.headline()))
+	listed := o.listed()
+	for _, f := range listed[:min(len(listed), mostRows)] {
+		state, text := f.line()
+		fmt.Fprintf(&b, "- **%s** %s\n", state, escape(text))
+		if f.Detail != "" {
+			indent := strings.NewReplacer("\r\n", "\n      ", "\r", "\n      ", "\n", "\n      ")
+			fmt.Fprintf(&b, "\n      %s\n\n", indent.Replace(strings.TrimSpace(f.Detail)))
+		}
+	}
+	if len(listed) > mostRows {
+		fmt.Fprintf(&b, "- and %d more\n", len(listed)-mostRows)
+	}
+	if t := o.Ratios; t != nil {
+		head, rule := "|", "|"
+		for _, c := range t.Columns {
+			head, rule = head+" "+c.Title+" |", rule+map[bool]string{true: "--:|", false: "---|"}[c.Numeric]
+		}
+		fmt.Fprintf(&b, "\n%s\n%s\n", head, rule)
+		for _, row := range t.Rows[:min(len(t.Rows), mostRows)] {
+			for _, cell := range row {
+				fmt.Fprintf(&b, "| %s ", escape(cell.Text))
+			}
+			b.WriteString("|\n")
+		}
+		if len(t.Rows) > mostRows {
+			fmt.Fprintf(&b, "\nThese are the first %d of %d ratios.\n", mostRows, len(t.Rows))
+		}
+		fmt.Fprintf(&b, "\n%s\n", escape(t.Note))
+	}
+	for _, note := range o.Notes {
+		fmt.Fprintf(&b, "\n> %s\n", escape(note))
+	}
+	return []byte(b.String())
+}

@@ -1,0 +1,169 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/result"
+)
+
+// correct finds whether the chosen candidate is still there and still right.
+func (c *checker) correct(e *evidence) Finding {
+	f := Finding{Name: "is correct"}
+	v := e.verified(c.chosen)
+	switch {
+	case e.candidate(c.chosen) == nil:
+		return c.gone()
+	case v == nil:
+		f.Skipped, f.Reason = true, "The study has no verify stage."
+	case !v.Passed:
+		f.Reason, f.Detail = counterexample(c.chosen, v.Wrong)
+		f.Broken = true
+	default:
+		f.Reason, f.Detail = c.flaw(e, v)
+		f.Broken = f.Reason != ""
+	}
+	return f
+}
+
+func (c *checker) gone() Finding {
+	return Finding{Name: "is in the study", Broken: true, Reason: c.chosen + " is no longer among the candidates."}
+}
+
+func counterexample(name string, w *result.Counterexample) (reason, detail string) {
+	if w == nil {
+		return name + " fails verification.", ""
+	}
+	verb, trace := "is wrong", ""
+	if w.Failure != nil {
+		verb, trace = "fails", w.Failure.Stderr
+	}
+	return fmt.Sprintf("%s now %s at %s (check: %s, seed %d): %s", name, verb, w.Label(), w.Check, w.Seed, w.Message),
+		strings.TrimSpace("input: " + w.Input + "\n" + w.Diff + trace)
+}
+
+// flaw words what rules out a candidate that gave no wrong answer, if anything.
+func (c *checker) flaw(e *evidence, v *result.Verified) (reason, detail string) {
+	for _, at := range v.Cases {
+		switch least := e.verification.MinQuality; {
+		case at.Failure != nil:
+			return fmt.Sprintf("%s now fails at %s: %s", c.chosen, at.Label(), at.Failure.Message), at.Failure.Stderr
+		case at.Quality != nil && *at.Quality < least:
+			return fmt.Sprintf("%s now has a quality of %s at %s, where min_quality is %s.",
+				c.chosen, unit.Percent(*at.Quality), at.Label(), unit.Percent(least)), ""
+		}
+	}
+	// An oracle is right by definition, so its faults show as those of the others.
+	if e.verification.Oracle != c.chosen || c.unchanged(e, c.chosen) {
+		return "", ""
+	}
+	for _, rival := range c.newlyWrong(e) {
+		if rival.Wrong != nil && rival.Wrong.Check == "oracle" {
+			_, detail = counterexample(rival.Name, rival.Wrong)
+			return fmt.Sprintf("%s is the oracle, has changed, and no longer agrees with %s at %s.", c.chosen, rival.Name, rival.Wrong.Label()), detail
+		}
+	}
+	return "", ""
+}
+
+func (c *checker) unchanged(e *evidence, name string) bool {
+	was, is := c.record.candidate(name), e.candidate(name)
+	return was != nil && is != nil && was.Code == is.Code && was.Params == is.Params
+}
+
+// newlyWrong lists the rivals that passed verification in the record and now do not.
+func (c *checker) newlyWrong(e *evidence) []result.Verified {
+	return slices.DeleteFunc(slices.Clone(e.verification.Candidates), func(v result.Verified) bool {
+		was := c.record.verified(v.Name)
+		return v.Passed || v.Name == c.chosen || was == nil || !was.Passed
+	})
+}
+
+// standing finds whether the chosen candidate may still be chosen and is
+// unbeaten. What was timed, and so can be timed again, must be confirmed.
+func (c *checker) standing(timed bool) []Finding {
+	latest := c.sittings[len(c.sittings)-1]
+	own := latest.standing(c.chosen)
+	if own == nil {
+		return []Finding{c.gone()}
+	}
+	vote := func(name string, test func(*evidence) string) Finding {
+		var t tally
+		f := Finding{Name: name}
+		for _, e := range c.sittings {
+			reason := test(e)
+			t.add(reason != "")
+			f.Reason = cmp.Or(reason, f.Reason)
+		}
+		if f.Broken, f.open = t.confirmed() || !timed && t.seen > 0, timed && t.open(); !f.Broken {
+			f.Reason = ""
+		}
+		return f
+	}
+	runs := vote("runs within its limits", c.excluded)
+	if s := first(latest.timings.Series, c.crashed); s != nil { // no noise explains that
+		runs.Broken, runs.Reason, runs.Detail = true, c.excluded(latest), s.Failure.Stderr
+	}
+	findings := []Finding{runs}
+	for i, r := range own.Requirements {
+		findings = append(findings, vote("meets "+r.Text, func(e *evidence) string {
+			if r := e.standing(c.chosen).Requirements[i]; !r.Met {
+				return fmt.Sprintf("%s now misses %q: %s.", c.chosen, r.Text, r.Detail)
+			}
+			return ""
+		}))
+	}
+	for _, rival := range latest.decision.Standings {
+		if rival.Name != c.chosen {
+			findings = append(findings, vote("is not beaten by "+rival.Name, func(e *evidence) string { return c.beaten(e, rival.Name) }))
+		}
+	}
+	return findings
+}
+
+func (c *checker) crashed(s result.Series) bool {
+	return s.Candidate == c.chosen && s.Failure != nil && s.Failure.Cause == result.Crashed
+}
+
+// excluded words why the chosen candidate is ruled out, requirements aside.
+func (c *checker) excluded(e *evidence) string {
+	own := e.standing(c.chosen)
+	reasons := slices.DeleteFunc(slices.Clone(own.Reasons), func(reason string) bool {
+		return slices.ContainsFunc(own.Requirements, func(r result.Finding) bool { return strings.Contains(reason, fmt.Sprintf("%q", r.Text)) })
+	})
+	if len(reasons) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s is now ruled out: it %s.", c.chosen, strings.Join(reasons, "; it "))
+}
+
+// beaten words how an eligible rival beats the chosen candidate in more cases
+// than it loses, unless the decision was made knowing all of those.
+func (c *checker) beaten(e *evidence, rival string) string {
+	won, lost := e.duel(c.chosen, rival)
+	if !e.eligible(rival) || len(lost) <= len(won) {
+		return ""
+	}
+	var known []result.Pair
+	if c.record.eligible(rival) {
+		_, known = c.record.duel(c.chosen, rival)
+	}
+	for _, p := range slices.Backward(lost) {
+		switch {
+		case slices.ContainsFunc(known, func(k result.Pair) bool { return k.Case == p.Case }):
+		case e.ranking.Ranks != nil:
+			return fmt.Sprintf("%s is now decisively beaten by %s, with a mean rank of %s against %s.",
+				c.chosen, rival, unit.Number(e.ranking.Ranks[c.chosen]), unit.Number(e.ranking.Ranks[rival]))
+		default:
+			reason := fmt.Sprintf("%s is now decisively beaten by %s (cases lost: %d, won: %d)", c.chosen, rival, len(lost), len(won))
+			if p.Ratio != nil {
+				reason += fmt.Sprintf("; at %s it takes %s as long", p.Label(), times(1 / *p.Ratio))
+			}
+			return reason + "."
+		}
+	}
+	return ""
+}

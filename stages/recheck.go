@@ -1,0 +1,58 @@
+package stages
+
+import (
+	"encoding/json"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/benchmark"
+	"github.com/assay/assay/stages/internal/compare"
+	"github.com/assay/assay/stages/internal/timings"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Duel races a candidate against its own code in another version of the study.
+type Duel = benchmark.Duel
+
+// LogRatios returns the log of a's time over b's in each round that both ran.
+func LogRatios(a, b *result.Series) []float64 {
+	as, bs := timings.Matched(timings.Rounds(a), timings.Rounds(b))
+	ratios := make([]float64, len(as))
+	for i := range ratios {
+		ratios[i] = compare.LogRatio(bs[i], as[i])
+	}
+	return ratios
+}
+
+// Restate returns the output of a stage that gives result.Times, with all that
+// follows from its samples computed again: each series' quantiles and, if Assay
+// measured them, the warnings.
+func Restate(r *exec.Result) ([]byte, error) {
+	var t result.Timings
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(r.Output, &t); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(r.Output, &fields); err != nil {
+		return nil, err
+	}
+	for i := range t.Series {
+		timings.Summarize(&t.Series[i])
+	}
+	proposal, err := exec.Read[result.Proposal](r.Job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	if proposal != nil {
+		delete(fields, "caveats")
+		t.Caveats = benchmark.Caveats(proposal, &t)
+	}
+	// Laid over the recorded fields, it keeps those that only one kind has.
+	restated, err := json.Marshal(t)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(restated, &fields); err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}
