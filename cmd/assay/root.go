@@ -34,6 +34,7 @@ Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an erro
 		benchCommand(),
 		exportCommand(),
 		statusCommand(),
+		serveCommand(),
 		cacheCommand(),
 		versionCommand(),
 		taskCommand(),

@@ -91,8 +91,12 @@ func clearOrphans(job *exec.Job, parent string) error {
 		return err
 	}
 	for _, entry := range entries {
+		f := folder(filepath.Join(parent, entry.Name()))
+		if _, err := os.Stat(f.path(orderFile)); err != nil {
+			continue // the cache may lie among a user's own files
+		}
 		job.Meter.Print("cancelling the Slurm jobs of a run that was killed")
-		if err := stop(job.Context, folder(filepath.Join(parent, entry.Name()))); err != nil {
+		if err := stop(job.Context, f); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,55 @@
+package serve
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/render"
+	"github.com/assay/assay/templates"
+)
+
+// draw returns the report as HTML, without its evidence, which is slow to pack.
+func (v *view) draw() ([]byte, error) {
+	assembled, err := report.Assemble(v.plan.Study, v.results)
+	if err != nil {
+		return nil, err
+	}
+	page, err := assembled.Page(v.plan.Study, v.results)
+	if err != nil {
+		return nil, err
+	}
+	page.Evidence = nil
+	return toHTML(page, "")
+}
+
+// blank returns the page for a study that has never been free of errors.
+func blank(study string) ([]byte, error) {
+	return toHTML(render.Page{Study: &doc.Study{Title: filepath.Base(study)}}, templates.PreviewBlank)
+}
+
+func toHTML(page render.Page, layout string) ([]byte, error) {
+	drawn, err := render.Prepare(page)
+	if err != nil {
+		return nil, err
+	}
+	return drawn.HTML(layout)
+}
+
+// live adds the bar and the script to a report, and lets that one script past
+// the report's content security policy.
+func live(html []byte) (page []byte, version string) {
+	const policy = "default-src 'none';"
+	version = cache.Sum(html)[:16]
+	hash := sha256.Sum256([]byte(templates.PreviewScript))
+	allowed := fmt.Appendf(nil, "%s script-src 'sha256-%s'; connect-src 'self';", policy, base64.StdEncoding.EncodeToString(hash[:]))
+	html = bytes.Replace(html, []byte(policy), allowed, 1)
+	added := fmt.Appendf(nil, "%s<script data-version=%q>%s</script>\n", templates.PreviewBar, version, templates.PreviewScript)
+	return slices.Insert(html, max(0, bytes.LastIndex(html, []byte("</body>"))), added...), version
+}
