@@ -1,5 +1,7 @@
 package result
 
+import "strings"
+
 // A Proposal is the output of a propose stage.
 type Proposal struct {
 	Remarks
@@ -18,6 +20,8 @@ const (
 	Go      = "go"
 	Python  = "python"
 	Command = "command"
+	// Worker, followed by a command line, is the language that this program speaks.
+	Worker = "worker:"
 )
 
 // Code is a function or a command line.
@@ -26,6 +30,18 @@ type Code struct {
 	Text string `json:"text"` // the function's name, or the line
 	// Digest changes whenever the code or a file that it depends on does.
 	Digest string `json:"digest"`
+}
+
+// Line returns the command line that runs the code: its own or its worker's. It
+// is "" for a function that Assay runs itself.
+func (c Code) Line() string {
+	if line, ok := strings.CutPrefix(c.Lang, Worker); ok {
+		return line
+	}
+	if c.Lang == Command {
+		return c.Text
+	}
+	return ""
 }
 
 // A Candidate is one option of the decision.

@@ -26,7 +26,7 @@ class Fault(Exception):
 
 
 def load() -> None:
-    """Runs the blocks in order. Whatever they raise is passed on."""
+    """Runs the blocks in order, always with their asserts. What they raise is passed on."""
     sys.dont_write_bytecode = True
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     with open(os.path.join(HERE, "study.json"), encoding="utf-8") as file:
@@ -36,7 +36,7 @@ def load() -> None:
     sys.modules[study.__name__] = study
     for name, code in given["blocks"]:
         linecache.cache[name] = (len(code), None, code.splitlines(True), name)
-        exec(compile(code, name, "exec", dont_inherit=True), vars(study))
+        exec(compile(code, name, "exec", dont_inherit=True, optimize=0), vars(study))
 
 
 def find(name: str) -> Callable[..., object]:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/gocode"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates"
@@ -53,7 +54,7 @@ func (golang) open(k *Kit) (runtime, error) {
 		}
 		program, err = buildGo(k, p, calls)
 	}
-	return goRuntime{program}, err
+	return goRuntime{k, program}, err
 }
 
 func buildGo(k *Kit, p *gocode.Package, calls []goCall) (*gocode.Program, error) {
@@ -140,11 +141,14 @@ func init() {
 }`, c.index, types, results, slot, expr, c.Name, call("assaySlot.In"), call("assayIn"))
 }
 
-type goRuntime struct{ program *gocode.Program }
+type goRuntime struct {
+	kit     *Kit
+	program *gocode.Program
+}
 
-func (r goRuntime) argv(layout int) ([]string, error) {
+func (r goRuntime) spec(layout int) (proc.Spec, error) {
 	path, err := r.program.Path(layout)
-	return []string{path}, err
+	return r.kit.spec([]string{path}), err
 }
 
 func (r goRuntime) ready(layouts []int) error { return r.program.Link(layouts) }

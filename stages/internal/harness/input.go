@@ -36,6 +36,7 @@ type Input struct {
 	result.Case
 	Seed uint32
 
+	round     int // whose workers make it
 	generator *result.Code
 	datum     *result.Datum
 	value     *Value
@@ -94,6 +95,7 @@ func Seed(study int64, c result.Case, draw int) uint32 {
 // Input returns the input of a case in one round.
 func (k *Kit) Input(c result.Case, round int) *Input {
 	in := k.Generated(k.proposal.Generator, c, round)
+	in.round = round
 	for i, f := range k.proposal.Fixed {
 		if f.Name == c.Name {
 			in.generator, in.datum = nil, &k.proposal.Fixed[i].Input
@@ -154,7 +156,7 @@ func (k *Kit) Value(in *Input) (v Value, err error) {
 }
 
 func (k *Kit) generate(in *Input) (Value, error) {
-	w, err := k.aide(in.generator.Lang)
+	w, err := k.aideFor(in.generator.Lang, in.round)
 	if err != nil {
 		return Value{}, err
 	}

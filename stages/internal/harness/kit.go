@@ -65,8 +65,8 @@ func With[T any](job *exec.Job, proposal *result.Proposal, extra []Use, do func(
 	}
 	var lines []string
 	for _, code := range k.codes() {
-		if code.Lang == result.Command {
-			lines = append(lines, code.Text)
+		if line := code.Line(); line != "" {
+			lines = append(lines, line)
 		}
 	}
 	err = deps.Watch(job, func() error {
@@ -152,22 +152,37 @@ func (k *Kit) runBuild(line string) error {
 // CheckSignatures returns a fault for each function that does not fit its role.
 func (k *Kit) CheckSignatures() error {
 	var faults doc.Faults
-	for _, use := range k.uses() {
-		if use.Code.Lang == result.Command {
-			continue
-		}
-		w, err := k.aide(use.Code.Lang)
+	for lang, req := range k.signatures {
+		w, err := k.aide(lang)
 		if err != nil {
 			return err
 		}
-		_, err = w.ask(request{Op: "fits", Func: use.Code.Text, Role: use.Role}, k.aideLimits())
-		if fault, ok := errors.AsType[doc.Fault](err); ok {
-			faults = append(faults, fault)
-		} else if err != nil {
+		_, err = w.ask(req, k.aideLimits())
+		switch fault, ok := errors.AsType[doc.Fault](err); {
+		case !ok && err != nil:
 			return fmt.Errorf("the study's code failed as it was loaded: %s", k.locate(err))
+		case ok && !slices.Contains(faults, fault):
+			faults = append(faults, fault)
 		}
 	}
 	return faults.Err()
+}
+
+// signatures yields a language and a request for each function to be checked.
+// The compiler has checked the Go candidates.
+func (k *Kit) signatures(yield func(string, request) bool) {
+	for _, use := range k.uses() {
+		if use.Code.Lang != result.Command && !yield(use.Code.Lang, request{Op: "fits", Func: use.Code.Text, Role: use.Role}) {
+			return
+		}
+	}
+	for _, c := range k.proposal.Candidates {
+		req := about(c)
+		req.Op, req.Role = "fits", "candidate"
+		if c.Code.Lang != result.Command && c.Code.Lang != result.Go && !yield(c.Code.Lang, req) {
+			return
+		}
+	}
 }
 
 // Candidate returns the candidate with a name, which the proposal must have.
@@ -176,11 +191,19 @@ func (k *Kit) Candidate(name string) result.Candidate {
 }
 
 // aide returns the worker that runs a language's generators and checks.
-func (k *Kit) aide(lang string) (*worker, error) {
-	if w := k.aides[lang]; w != nil && !w.dead {
+func (k *Kit) aide(lang string) (*worker, error) { return k.aideFor(lang, 0) }
+
+// aideFor returns an aide that makes the same input as the workers of a round.
+// Only in Go does the layout have no bearing on that.
+func (k *Kit) aideFor(lang string, round int) (*worker, error) {
+	if lang == result.Go {
+		round = 0
+	}
+	if w := k.aides[lang]; w != nil && !w.dead && w.round == round {
 		return w, nil
 	}
-	w, err := k.start(lang, 0)
+	k.aides[lang].close()
+	w, err := k.start(lang, round)
 	if err == nil {
 		k.aides[lang] = w
 	}

@@ -18,12 +18,17 @@ import (
 
 // A language is one in which a study can write functions.
 type language interface {
-	// read parses the study's blocks, without running anything.
-	read(study *doc.Study) (scope, doc.Faults)
 	// digest identifies a function's code, and adds its files and tools to key.
 	digest(job *exec.Job, name string, key *exec.Key) (string, error)
 	// open readies the kit's functions to be run.
 	open(k *Kit) (runtime, error)
+}
+
+// A builtin is a language whose source blocks Assay reads itself.
+type builtin interface {
+	language
+	// read parses the study's blocks, without running anything.
+	read(study *doc.Study) (scope, doc.Faults)
 }
 
 // A scope knows the names in a study's blocks of one language.
@@ -35,32 +40,34 @@ type scope interface {
 
 // A runtime starts workers.
 type runtime interface {
-	// argv starts a worker with its code placed in one of many layouts.
-	argv(layout int) ([]string, error)
+	// spec starts a worker with its code placed in one of many layouts.
+	spec(layout int) (proc.Spec, error)
 	// ready does ahead of time whatever is slow about those layouts.
 	ready(layouts []int) error
 }
 
 var languages = []struct {
 	name string
-	language
+	builtin
 }{
 	{result.Go, golang{}},
+	{result.Python, python{}},
 }
 
 func languageOf(name string) language {
 	for _, l := range languages {
 		if l.name == name {
-			return l.language
+			return l.builtin
 		}
 	}
-	panic("no language " + name)
+	return custom{line: result.Code{Lang: name}.Line()}
 }
 
 // A Ref is a function or a command as a stage's settings give it.
 type Ref struct {
 	Func    string `toml:"func,short"`
 	Command string `toml:"command"`
+	Worker  string `toml:"worker"` // the line of a program that has the function
 }
 
 // Names finds out, while a stage is planned, what its settings refer to.
@@ -88,6 +95,10 @@ func (n *Names) Resolve(path string, ref Ref) result.Code {
 	switch {
 	case ref.Func != "" && ref.Command != "":
 		n.draft.Fault(path+".command", "both func and command are set; keep one")
+	case ref.Worker != "" && ref.Func == "":
+		n.draft.Fault(path+".worker", `a worker runs functions; name one with func = "..."`)
+	case ref.Worker != "":
+		return result.Code{Lang: result.Worker + n.Command(path+".worker", ref.Worker).Text, Text: ref.Func}
 	case ref.Func != "":
 		return n.Func(path+".func", ref.Func)
 	case ref.Command == "":
@@ -151,13 +162,12 @@ func (n *Names) find(name string, has func(scope, string) bool) []result.Code {
 // Identify returns code with its digest, which is the same on any machine, and
 // adds all that the code depends on to the key.
 func Identify(job *exec.Job, code result.Code, opts deps.Options, key *exec.Key) (result.Code, error) {
-	own, line, text := new(exec.Key), code.Text, code.Text
+	own, line, text := new(exec.Key), code.Line(), code.Text
 	if code.Lang != result.Command {
 		var err error
 		if text, err = languageOf(code.Lang).digest(job, code.Text, own); err != nil {
 			return code, err
 		}
-		line = ""
 	}
 	found, err := deps.Find(job, line, opts)
 	if err != nil {

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -135,6 +136,6 @@ func (w *worker) peakHeap(p *Profile) error {
 		w.kit.job.Meter.Detail("no peak heap: " + f.Message)
 		return nil
 	}
-	p.PeakHeap = rep.PeakHeap
+	p.PeakHeap, p.AllocBytes, p.Allocs = rep.PeakHeap, cmp.Or(p.AllocBytes, rep.AllocBytes), cmp.Or(p.Allocs, rep.Allocs)
 	return err
 }

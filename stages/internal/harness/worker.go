@@ -1,12 +1,15 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/pycode"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -58,9 +61,25 @@ type reply struct {
 
 func (r reply) value() Value { return Value{r.Kind, r.payload} }
 
+// lacks names what a reply must have and does not, lest silence pass for an answer.
+func (r reply) lacks(op string) string {
+	switch {
+	case op == "time" && r.Calls == 0:
+		return `"calls"`
+	case (op == "input" || op == "answer") && !slices.Contains([]Kind{Text, Bytes, JSON, Raw}, r.Kind):
+		return `"kind" of text, bytes or json`
+	case (op == "input" || op == "answer") && r.Kind == JSON && r.Bytes == 0:
+		return "data"
+	}
+	return ""
+}
+
 func parseReply(line []byte) (reply, error) {
 	var rep reply
-	if err := json.Unmarshal(line, &rep); err != nil || rep.Bytes < 0 || rep.NS < 0 || rep.Calls < 0 {
+	err := json.Unmarshal(line, &rep)
+	negative := func(n *int64) bool { return n != nil && *n < 0 }
+	if err != nil || !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) || rep.NS < 0 || rep.Calls < 0 ||
+		slices.ContainsFunc([]*int64{&rep.Bytes, rep.PeakHeap, rep.AllocBytes, rep.Allocs, rep.OutputBytes}, negative) {
 		return rep, &result.Failure{Cause: result.Crashed, Message: fmt.Sprintf("wrote %.40q into the worker's channel", line)}
 	}
 	return rep, nil
@@ -71,6 +90,7 @@ func parseReply(line []byte) (reply, error) {
 type worker struct {
 	kit   *Kit
 	lang  string
+	round int
 	child *proc.Worker
 	input *Input // the one that it holds
 	dead  bool
@@ -87,15 +107,15 @@ func (k *Kit) layout(round int) int {
 }
 
 func (k *Kit) start(lang string, round int) (*worker, error) {
-	argv, err := k.runtimes[lang].argv(k.layout(round))
+	spec, err := k.runtimes[lang].spec(k.layout(round))
 	if err != nil {
 		return nil, err
 	}
-	child, err := proc.StartWorker(k.job.Context, k.spec(argv))
+	child, err := proc.StartWorker(k.job.Context, spec)
 	if err != nil {
-		return nil, fmt.Errorf("cannot start the %s worker: %s", lang, err.Error()) // no result of a candidate
+		return nil, fmt.Errorf("cannot start the worker (%s): %s", strings.TrimPrefix(lang, result.Worker), err.Error()) // no result of a candidate
 	}
-	return &worker{kit: k, lang: lang, child: child}, nil
+	return &worker{kit: k, lang: lang, round: round, child: child}, nil
 }
 
 func (w *worker) close() {
@@ -114,8 +134,10 @@ func (w *worker) ask(req request, lim proc.Limits) (reply, error) {
 	case err != nil:
 		w.close()
 		return rep, w.kit.failure(err)
+	case rep.Fault != "" && rep.Trace != "" && w.lang == result.Python:
+		err = pycode.Of(w.kit.job).LoadFault(w.kit.scrub(rep.Fault), rep.Trace)
 	case rep.Fault != "":
-		err = w.kit.fault(cmp.Or(req.Func, req.Name), rep.Fault)
+		err = w.kit.fault(cmp.Or(req.Func, req.Name), w.kit.scrub(rep.Fault))
 	case rep.Error != "":
 		message, more, _ := strings.Cut(w.kit.scrub(rep.Error), "\n")
 		err = &result.Failure{
@@ -123,6 +145,8 @@ func (w *worker) ask(req request, lim proc.Limits) (reply, error) {
 			Message: Shorten(message, 300),
 			Stderr:  Shorten(strings.TrimSpace(more+"\n"+w.kit.scrub(rep.Trace)), 4000),
 		}
+	case rep.lacks(req.Op) != "":
+		err = w.kit.fault(cmp.Or(req.Func, req.Name), fmt.Sprintf("the worker's reply to %q has no %s", req.Op, rep.lacks(req.Op)))
 	}
 	w.child.Pause()
 	return rep, err
@@ -178,12 +202,19 @@ func (w *worker) prepare(c result.Candidate, in *Input, copies, gcOff bool) erro
 	if err := w.hold(in); err != nil {
 		return err
 	}
-	req := request{Op: "prepare", Name: c.Name, Func: c.Code.Text, Params: json.RawMessage(c.Params), Copy: copies, GCOff: gcOff}
+	req := about(c)
+	req.Op, req.Copy, req.GCOff = "prepare", copies, gcOff
+	_, err := w.ask(req, w.kit.aideLimits())
+	return err
+}
+
+// about returns the members of a request that describe a candidate.
+func about(c result.Candidate) request {
+	req := request{Name: c.Name, Func: c.Code.Text, Params: json.RawMessage(c.Params)}
 	if c.Setup != nil {
 		req.Setup = c.Setup.Text
 	}
-	_, err := w.ask(req, w.kit.aideLimits())
-	return err
+	return req
 }
 
 // setUp runs the candidate's set-up, if it has one, and returns its time.

@@ -58,6 +58,9 @@ func runs(c result.Candidate) string {
 		text += " (Go)"
 	case result.Python:
 		text += " (Python)"
+	case result.Command:
+	default:
+		text += " (" + c.Code.Line() + ")"
 	}
 	if c.Params != "" {
 		text += " with " + c.Params

@@ -99,7 +99,7 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 	}
 	c.Code = *code
 	var errs [3]error
-	c.Setup, errs[0] = id.code(c.Setup, deps.Options{})
+	c.Setup, errs[0] = id.code(c.Setup, deps.Options{Built: opts.Built})
 	c.Decode, errs[1] = id.code(c.Decode, deps.Options{Built: opts.Built})
 	c.Build, errs[2] = id.code(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
 	id.proposal.Candidates = append(id.proposal.Candidates, c)

@@ -34,6 +34,7 @@ type writtenCandidate struct {
 	Correctness string    `toml:"correctness" oneof:"exact,approximate"`
 	Func        string    `toml:"func"`
 	Command     string    `toml:"command"`
+	Worker      string    `toml:"worker"`
 	Setup       string    `toml:"setup"`
 	Decode      *decoder  `toml:"decode"`
 	Build       string    `toml:"build"`
@@ -46,6 +47,7 @@ type decoder struct {
 	Text    string `toml:"text,short"`
 	Func    string `toml:"func"`
 	Command string `toml:"command"`
+	Worker  string `toml:"worker"`
 }
 
 type writtenCase struct {
@@ -137,13 +139,15 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 	c := result.Candidate{
 		Name: w.Name, Description: w.Description, Time: w.Time, Space: w.Space,
 		Approximate: w.Correctness == "approximate", Params: w.Params.JSON,
-		Code: names.Resolve(path, harness.Ref{Func: w.Func, Command: w.Command}),
+		Code: names.Resolve(path, harness.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker}),
 	}
 	if c.Params != "" && !strings.HasPrefix(c.Params, "{") {
 		d.Fault(path+".params", "params is a table; write params = { name = 1 }")
 	}
 	if w.Setup != "" && w.Command != "" {
 		d.Fault(path+".setup", "setup is for a func, whose state it makes; prepare a command with build")
+	} else if w.Setup != "" && w.Worker != "" {
+		c.Setup = &result.Code{Lang: c.Code.Lang, Text: w.Setup}
 	} else if w.Setup != "" {
 		setup := names.Func(path+".setup", w.Setup)
 		if c.Setup = &setup; setup.Lang != c.Code.Lang {
@@ -155,7 +159,7 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 		if w.Decode.Text != "" {
 			decode = names.Either(path+".decode", w.Decode.Text)
 		} else {
-			decode = names.Resolve(path+".decode", harness.Ref{Func: w.Decode.Func, Command: w.Decode.Command})
+			decode = names.Resolve(path+".decode", harness.Ref{Func: w.Decode.Func, Command: w.Decode.Command, Worker: w.Decode.Worker})
 		}
 		c.Decode = &decode
 	}

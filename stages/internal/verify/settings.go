@@ -27,10 +27,13 @@ type written struct {
 		Generator *harness.Ref `toml:"generator"`
 		ExactOnly bool         `toml:"exact_only"`
 	} `toml:"properties"`
-	Examples   int     `toml:"examples"`
-	Tolerance  float64 `toml:"tolerance"`
-	Unordered  bool    `toml:"unordered"`
-	Quality    string  `toml:"quality"`
+	Examples  int     `toml:"examples"`
+	Tolerance float64 `toml:"tolerance"`
+	Unordered bool    `toml:"unordered"`
+	Quality   struct {
+		Func   string `toml:"func,short"`
+		Worker string `toml:"worker"`
+	} `toml:"quality"`
 	MinQuality float64 `toml:"min_quality"`
 }
 
@@ -67,7 +70,7 @@ func check(d *exec.Draft) *Settings {
 		return new(Settings)
 	}
 	s := &Settings{Examples: w.Examples, MinQuality: w.MinQuality, Checks: Checks{
-		Oracle: w.Oracle, RoundTrip: w.RoundTrip, Recall: w.Quality == "recall",
+		Oracle: w.Oracle, RoundTrip: w.RoundTrip, Recall: w.Quality.Func == "recall" && w.Quality.Worker == "",
 		Rules: answer.Rules{Tolerance: w.Tolerance, Unordered: w.Unordered},
 	}}
 	if w.Examples < 0 || w.Examples > maxExamples {
@@ -79,7 +82,7 @@ func check(d *exec.Draft) *Settings {
 	if p := kind.Settings[propose.Settings](source); p != nil && w.Oracle != "" {
 		checkOracle(d, w.Oracle, p.Candidates())
 	}
-	if len(w.Properties) == 0 && (w.Quality == "" || s.Recall) {
+	if len(w.Properties) == 0 && (w.Quality.Func+w.Quality.Worker == "" || s.Recall) {
 		return s
 	}
 	names := harness.NewNames(d)
@@ -91,8 +94,8 @@ func check(d *exec.Draft) *Settings {
 		}
 		s.Properties = append(s.Properties, property)
 	}
-	if w.Quality != "" && !s.Recall {
-		s.Quality = new(names.Func("quality", w.Quality))
+	if q := w.Quality; q.Func+q.Worker != "" && !s.Recall {
+		s.Quality = new(names.Resolve("quality", harness.Ref{Func: q.Func, Worker: q.Worker}))
 	}
 	return s
 }

@@ -1,0 +1,95 @@
+"""What a function must be like in each role, and the roles that are not timed."""
+
+from __future__ import annotations
+
+import importlib
+import linecache
+import random
+import sys
+from typing import Callable
+
+from assay_copy import copier
+from assay_decode import Datum
+from assay_load import Fault, find, message, trace
+from assay_slot import taken
+
+PARAMETERS = {
+    "candidate": ["data"],
+    "generator": ["n", "distribution", "r"],
+    "setup": ["data"],
+    "decode": ["output"],
+    "property": ["data", "answer"],
+    "quality": ["want", "got"],
+}
+
+
+def fits(name: str, role: str, setup: str, params: dict[str, object]) -> None:
+    """Raises a Fault unless the function can be called in its role."""
+    if role == "setup":  # it is checked with its candidate, whose params it may need
+        _found(name)
+        return
+    used = _bind(name, role, ["state"] * bool(setup) + PARAMETERS[role], params)
+    if setup:
+        used += _bind(setup, "setup", PARAMETERS["setup"], params)
+    for param in params:
+        if param not in used:
+            raise Fault(f"{name} has no parameter {param}; params are passed as keyword arguments")
+
+
+def _found(name: str) -> Callable[..., object]:
+    try:
+        return find(name)
+    except Fault:
+        raise
+    except BaseException as error:
+        raise Fault(f"cannot import {name}: {message(error)}\n{trace(error)}".replace("\n", "\n  ").rstrip()) from None
+
+
+def _bind(name: str, role: str, positional: list[str], params: dict[str, object]) -> list[str]:
+    import inspect
+
+    function = _found(name)
+    keywords = taken(function, params)
+    try:
+        signature = inspect.signature(function)
+    except (ValueError, TypeError):  # some built-in functions do not tell
+        return list(keywords)
+    try:
+        signature.bind(*positional, **keywords)
+    except TypeError as error:
+        wanted = ", ".join([*positional, *keywords])
+        raise Fault(f"{name} cannot be called as a {role} ({error}); write def {name.split('.')[-1]}({wanted})") from None
+    return list(keywords)
+
+
+def generate(name: str, size: int, distribution: str, seed: int) -> object:
+    function = find(name)
+    other = seed + (1 << 31)  # so that the global streams do not repeat r's
+    random.seed(other)
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    if "numpy" in sys.modules or any(name.split(".")[0] == "numpy" for name in names):
+        importlib.import_module("numpy.random").seed(other)
+    return function(size, distribution, random.Random(seed))
+
+
+def arguments(name: str, *data: Datum, like: object = None) -> list[object]:
+    """Returns copies of the data, each as the type that the function takes."""
+    return [copier(datum.argument(find(name), i, name, like))() for i, datum in enumerate(data)]
+
+
+def check(name: str, given: Datum, answer: Datum) -> str:
+    """Says why a property does not hold, or returns ""."""
+    both = arguments(name, given, answer)
+    try:
+        verdict = find(name)(*both)
+    except Exception as error:
+        place = trace(error).partition(": in ")[0]
+        file, _, line = place.rpartition(":")
+        if isinstance(error, AssertionError):
+            return f"{str(error) or linecache.getline(file, int(line or 0)).strip() or 'an assert failed'} ({place})"
+        return f"{message(error)} ({place})"
+    if isinstance(verdict, BaseException):
+        return message(verdict)
+    if verdict is None or isinstance(verdict, str):
+        return verdict or ""
+    return "" if (verdict.all() if hasattr(verdict, "all") else verdict) else "it does not hold"

@@ -1,0 +1,126 @@
+"""Calls one candidate: timed in batches, or once for its memory."""
+
+from __future__ import annotations
+
+import collections.abc as abc
+import gc
+import itertools
+import keyword
+import time
+from typing import Callable, Iterable
+
+from assay_copy import Fingerprint, copier
+from assay_decode import Datum
+from assay_load import Fault, find
+
+# The copies for one batch stay within about this many bytes, so that they are
+# in the processor's cache as a shared input is.
+BATCH_BYTES = 256 << 10
+
+# The call is written out and all names are local, as in a caller's own loop. Each
+# call frees the answer before it, so batches of any length cost the same per call.
+LOOP = """
+def loop(function, state, inputs, answers, clock, {names}):
+    out = answers.pop()
+    start = clock()
+    for given in inputs:
+        out = function({arguments})
+    elapsed = clock() - start
+    answers.append(out)
+    return elapsed
+"""
+
+
+def taken(function: Callable[..., object], params: dict[str, object]) -> dict[str, object]:
+    """Returns the params that a function has a parameter for."""
+    if not params:
+        return {}
+    import inspect
+
+    try:
+        own = inspect.signature(function).parameters
+    except (ValueError, TypeError):
+        return params
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in own.values()):
+        return params
+    return {name: value for name, value in params.items() if name in own}
+
+
+def _loop(stateful: bool, params: dict[str, object]) -> Callable[..., int]:
+    names = [f"param{i}" for i in range(len(params))]
+    keywords = [
+        f"{key}={name}" if key.isidentifier() and not keyword.iskeyword(key) else f"**{{{key!r}: {name}}}"
+        for key, name in zip(params, names)
+    ]
+    arguments = ["state"] * stateful + ["given"] + keywords
+    scope: dict[str, Callable[..., int]] = {}
+    exec(compile(LOOP.format(names=", ".join(names), arguments=", ".join(arguments)), __file__, "exec"), scope)
+    return scope["loop"]
+
+
+class Slot:
+    """A candidate with its arguments and its last answer."""
+
+    def __init__(self, name: str, setup: str, params: dict[str, object], given: Datum, copies: bool, gc_off: bool) -> None:
+        self.name, self.setup, self.copies, self.gc_off = name, setup, copies, gc_off
+        self.function = find(name)
+        self.all_params, self.params = params, taken(self.function, params)
+        self.loop = _loop(bool(setup), self.params)
+        self.input = given.argument(self.function, int(bool(setup)), name)
+        self.copy = copier(self.input)
+        self.before = Fingerprint(self.input)
+        self.state: object = None
+        self.answers: list[object] = [None]
+        self.last_copy: object = None  # kept, since an answer may be that copy, whose end is not to be timed
+
+    def set_up(self) -> int:
+        function = find(self.setup)
+        given, params = self.copy(), taken(function, self.all_params)
+        start = time.perf_counter_ns()
+        self.state = function(given, **params)
+        return time.perf_counter_ns() - start
+
+    def run(self, inputs: Iterable[object]) -> int:
+        self.answers = self.answers or [None]  # empty after a failure
+        elapsed = self.loop(self.function, self.state, inputs, self.answers, time.perf_counter_ns, *self.params.values())
+        if isinstance(self.answers[0], (abc.Iterator, abc.Awaitable)):
+            kind = type(self.answers[0]).__name__
+            raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; return its results, as with list(...)")
+        return elapsed
+
+    def batch(self, most: int) -> tuple[int, int]:
+        """Makes up to so many calls, and returns their nanoseconds and their number."""
+        if not self.copies:
+            return self.run(itertools.repeat(self.input, most)), most
+        inputs = [self.copy() for _ in range(min(most, max(1, BATCH_BYTES // self.before.size)))]
+        elapsed = self.run(inputs)
+        self.last_copy = inputs[-1]
+        return elapsed, len(inputs)
+
+    def time(self, calls: int, lead: int) -> tuple[int, int]:
+        if self.gc_off:
+            gc.disable()
+            if gc.get_count()[0] > 50_000:
+                gc.collect()
+        if lead:
+            self.batch(lead)
+        return self.batch(calls)
+
+    def spoiled(self) -> bool:
+        return not self.before.matches(self.input)
+
+    def heap(self) -> tuple[int, int]:
+        """Returns the most bytes that a call holds at once, and the blocks that it leaves."""
+        import tracemalloc
+
+        inputs = [self.copy() if self.copies else self.input]
+        arguments = [self.state] * bool(self.setup) + inputs
+        self.answers = [None]
+        gc.collect()
+        tracemalloc.stop()
+        tracemalloc.start()
+        try:
+            self.answers[0] = self.function(*arguments, **self.params)
+            return tracemalloc.get_traced_memory()[1], len(tracemalloc.take_snapshot().traces)
+        finally:
+            tracemalloc.stop()

@@ -1,0 +1,145 @@
+"""The worker for a study's Python code. It speaks the worker protocol of the manual."""
+
+from __future__ import annotations
+
+import gc
+import json
+import math
+import os
+import sys
+from typing import BinaryIO
+
+import assay_roles as roles
+from assay_decode import Datum
+from assay_encode import utf8
+from assay_load import Fault, find, load, message, trace
+from assay_slot import Slot
+
+Reply = dict[str, object]
+
+
+class Request:
+    """One message from Assay. A member that is left out is zero."""
+
+    op = name = func = role = setup = distribution = kind = ""
+    size = seed = calls = lead = bytes = 0
+    copy = gc_off = False
+
+    def __init__(self, line: bytes, channel: BinaryIO) -> None:
+        self.params: dict[str, object] = {}
+        vars(self).update(json.loads(line))
+        self.datum = Datum(kind=self.kind, data=channel.read(self.bytes))
+
+
+class Worker:
+    """Holds one input, one prepared candidate and one answer. Each op is a method."""
+
+    slot: Slot
+
+    def __init__(self) -> None:
+        self.given = self.answered = Datum()
+
+    def fits(self, request: Request) -> None:
+        roles.fits(request.func, request.role, request.setup, request.params)
+
+    def generate(self, request: Request) -> None:
+        self.given = Datum(roles.generate(request.func, request.size, request.distribution, request.seed))
+
+    def load(self, request: Request) -> None:
+        self.given = request.datum
+
+    def give(self, request: Request) -> None:
+        self.answered = request.datum
+
+    def input(self, _: Request) -> Reply:
+        return dict(zip(("kind", "payload"), self.given.wire()))
+
+    def answer(self, _: Request) -> Reply:
+        return dict(zip(("kind", "payload"), self.answered.wire()))
+
+    def prepare(self, request: Request) -> None:
+        self.slot = Slot(request.func, request.setup, request.params, self.given, request.copy, request.gc_off)
+
+    def setup(self, _: Request) -> Reply:
+        return {"ns": self.slot.set_up()}
+
+    def time(self, request: Request) -> Reply:
+        self.answered = Datum()
+        elapsed, calls = self.slot.time(request.calls, request.lead)
+        self.answered = Datum(self.slot.answers[0])
+        return {"ns": elapsed, "calls": calls}
+
+    def spoiled(self, _: Request) -> Reply:
+        return {"spoiled": self.slot.spoiled()}
+
+    def collect(self, _: Request) -> None:
+        gc.collect()
+        try:
+            import ctypes
+
+            ctypes.CDLL(None).malloc_trim(0)
+        except (ImportError, AttributeError, OSError, TypeError):
+            pass  # only glibc has it
+
+    def once(self, _: Request) -> Reply:
+        reply: Reply = {"ns": self.slot.run([self.slot.input])}
+        out = self.slot.answers[0]
+        if isinstance(out, (str, bytes, bytearray)):
+            reply["output_bytes"] = len(utf8(out) if isinstance(out, str) and not out.isascii() else out)
+        return reply
+
+    def heap(self, _: Request) -> Reply:
+        peak, blocks = self.slot.heap()
+        return {"peak_heap": peak, "alloc_bytes": peak, "allocs": blocks}
+
+    def decode(self, request: Request) -> None:
+        self.answered = Datum(find(request.func)(*roles.arguments(request.func, self.answered)))
+
+    def check(self, request: Request) -> Reply:
+        return {"wrong": roles.check(request.func, self.given, self.answered)}
+
+    def quality(self, request: Request) -> Reply:
+        both = roles.arguments(request.func, request.datum, self.answered, like=self.answered.value)
+        quality = float(find(request.func)(*both))
+        return {"quality": quality if math.isfinite(quality) else None}
+
+    def handle(self, request: Request) -> Reply:
+        try:
+            return getattr(self, request.op)(request) or {}
+        except Fault as fault:
+            return {"fault": str(fault)}
+        except BaseException as error:  # sys.exit in a candidate is its failure too
+            return {"error": message(error), "trace": trace(error)}
+
+
+def _open(descriptor: str, mode: str) -> BinaryIO:
+    number = int(descriptor)
+    if sys.platform == "win32":
+        import msvcrt
+
+        number = msvcrt.open_osfhandle(number, 0)
+    os.set_inheritable(number, False)
+    return open(number, mode)
+
+
+def serve() -> None:
+    requests, replies = map(_open, os.environ.pop("ASSAY_CHANNEL").split(","), ("rb", "wb"))
+    sys.stdout.reconfigure(errors="backslashreplace")
+    worker, broken = Worker(), {}
+    try:
+        load()
+    except BaseException as error:
+        broken = {"fault": message(error), "trace": trace(error)}
+    for line in requests:
+        request = Request(line, requests)
+        reply = broken or worker.handle(request)
+        payload = reply.pop("payload", b"")
+        replies.write(json.dumps({**reply, "bytes": len(payload)}).encode() + b"\n")
+        replies.write(payload)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    serve()
+elif __name__ == "__mp_main__":  # a child of multiprocessing needs the study's functions
+    load()
