@@ -135,8 +135,13 @@ func writeResult(path string, data []byte) error {
 	if path == "" {
 		return nil
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
+	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() && path != "/dev/stdout" {
+		return whole.Write(whole.File{Path: path, Data: data})
 	}
-	return whole.Write(whole.File{Path: path, Data: data})
+	stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = stream.Write(data)
+	return errors.Join(err, stream.Close())
 }

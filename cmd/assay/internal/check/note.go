@@ -25,7 +25,7 @@ func (c *checker) conclude(all shifts, timed bool) {
 	default:
 		c.addShifts(all)
 		c.noteCoverage(all)
-		c.noteNoise(all, "Record it more finely, with `repetitions = 400` and `rounds = 40` in the config, or use --against.")
+		c.noteNoise(all, "Record it more finely, with repetitions = 400 and rounds = 40 in the config, or use --against.")
 	}
 }
 
@@ -56,7 +56,7 @@ func (c *checker) noteCoverage(all shifts) {
 	recorded, _ := c.record.matchups(c.chosen)
 	fresh, _ := c.sittings[0].matchups(c.chosen)
 	if left := len(recorded) + len(fresh) - 2*len(all); left > 0 {
-		c.out.note(fmt.Sprintf("Ratios that only the record or only this run has are not held: there are %d. `assay run` records the study as it is now.", left))
+		c.out.note(fmt.Sprintf("Ratios that only the record or only this run has are not held: there are %d. A new run records the study as it is now.", left))
 	}
 	if machines := c.recorded.Provenance.Machines; all.worse() && !slices.Contains(machines, exec.Machine()) {
 		c.out.note(fmt.Sprintf("The record comes from another kind of machine (%s), and another processor can favour another candidate. --against needs no recorded ratio.",

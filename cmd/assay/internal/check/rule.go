@@ -19,6 +19,11 @@ const (
 	// trim is the share of rounds set aside at each end, so that a disturbed
 	// round moves neither an estimate nor its error.
 	trim = 0.2
+	// drift is the spread of a ratio between sittings on a steady machine. All
+	// rounds of a sitting share it, so they cannot show it.
+	drift = 0.01
+	// mostWidening bounds how far fresh rounds may raise the record's variance.
+	mostWidening = 2.5
 )
 
 // A level is an estimate of a log ratio.
@@ -45,6 +50,15 @@ func levelOf(rounds []float64) level {
 		squares += (v - mean) * (v - mean)
 	}
 	l.variance, l.freedom = squares/(n*(n-1)), n-1
+	return l
+}
+
+// widened allows for what a record cannot show of its own error: the drift of
+// its one sitting, and that a dozen rounds may lie close together by luck. The
+// fresh rounds betray such luck, but they may also come from a noisier machine.
+func (l level) widened(fresh level) level {
+	alike := fresh.variance * (fresh.freedom + 1) / (l.freedom + 1)
+	l.variance = max(l.variance, min(alike, mostWidening*l.variance)) + drift*drift
 	return l
 }
 
@@ -75,7 +89,7 @@ type judgement struct {
 func (r rule) judge(x ratios) judgement {
 	before, now := level{freedom: 1}, levelOf(slices.Concat(x.sittings...))
 	if x.recorded != nil {
-		before = levelOf(x.recorded)
+		before = levelOf(x.recorded).widened(now)
 	}
 	j := judgement{before: before.value, now: now.value, doubt: r.doubt(before, now)}
 	rise, limit := now.value-before.value, math.Log1p(r.tolerance)
@@ -88,9 +102,8 @@ func (r rule) judge(x ratios) judgement {
 	j.worse = rise > max(limit, j.doubt) && risen.confirmed()
 
 	// No number of fresh rounds removes the record's own doubt.
-	least := max(limit, r.doubt(before, level{freedom: 1}))
-	reach := rise + stats.CriticalT(0.05, now.freedom)*math.Sqrt(now.variance)
-	j.open = !j.worse && reach > least
+	reach := rise + 2*math.Sqrt(now.variance)
+	j.open = !j.worse && reach > limit && reach > r.doubt(before, level{freedom: 1})
 	return j
 }
 

@@ -12,7 +12,7 @@ import (
 
 // correct finds whether the chosen candidate is still there and still right.
 func (c *checker) correct(e *evidence) Finding {
-	f := Finding{Name: "is correct"}
+	f := Finding{Name: "passes verification"}
 	v := e.verified(c.chosen)
 	switch {
 	case e.candidate(c.chosen) == nil:

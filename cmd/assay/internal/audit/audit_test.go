@@ -1,0 +1,126 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
+)
+
+// stored is a report of format 1. It stands for those that users have
+// committed, so it is never made again.
+const stored = "testdata/format1.report.json"
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// redraw returns the stored report as this release makes it from its samples.
+func redraw(t *testing.T, release string) (page, evidence []byte) {
+	r := must(report.Load(stored))
+	plan := must(pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides))
+	rec := must(pipeline.Replay(t.Context(), plan, r, false))
+	rec.Report.Provenance.Assay = release
+	drawn, evidence, err := rec.Draw()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return must(drawn.HTML("")), evidence
+}
+
+func differences(t *testing.T, file []byte) string {
+	return strings.Join(must(Bytes(t.Context(), file)).Differences, "\n")
+}
+
+func TestStoredReportKeepsOpening(t *testing.T) {
+	// Under another release's name, since wording may change at any time.
+	file := bytes.Replace(must(os.ReadFile(stored)), []byte(`"assay": "0.1.0"`), []byte(`"assay": "0.0.1"`), 1)
+	if d := differences(t, file); d != "" {
+		t.Error(d)
+	}
+	if page, _ := redraw(t, report.Version); !bytes.Contains(page, []byte("<strong>quick</strong>")) {
+		t.Error("the redrawn page does not name the winner")
+	}
+}
+
+func TestSavedOtherwise(t *testing.T) {
+	page, evidence := redraw(t, report.Version)
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, evidence, "", "\t"); err != nil {
+		t.Fatal(err)
+	}
+	for name, file := range map[string][]byte{
+		"JSON": evidence, "HTML": page, "indented": indented.Bytes(),
+		"respelt": regexp.MustCompile(`("samples_ns":\[\d+),`).ReplaceAll(evidence, []byte("$1.0,")),
+		"rounded": regexp.MustCompile(`("ratio":\d+\.\d{11})\d+`).ReplaceAll(evidence, []byte("$1")),
+		"CRLF":    append([]byte("\ufeff"), bytes.ReplaceAll(page, []byte("\n"), []byte("\r\n"))...),
+	} {
+		if d := differences(t, file); d != "" {
+			t.Errorf("%s: %s", name, d)
+		}
+	}
+}
+
+// Each occurrence is edited on its own, at the top level and in the stages.
+func TestEverySingleEditIsCaught(t *testing.T) {
+	for _, release := range []string{report.Version, "0.0.1"} {
+		_, evidence := redraw(t, release)
+		for pattern, with := range map[string]string{
+			`("samples_ns":\[)`: "${1}1", `("samples_ns":\[\d+,\d+),`: "$1.5,", `("samples_ns":\[)\d+,`: "$1", `("sample_rounds":\[)0`: "${1}1",
+			`("(median|q1|p95)_ns":)`: "${1}1", `("peak_rss_bytes":)(\d)`: "${1}1$2", `("(p_value|p_adjusted)":)[^,]+`: "${1}0.5",
+			`("(ratio|ratio_low|u)":)[^,]+`: "${1}77", `("verdict":")\w+`: "${1}equivalent",
+			`("winner": ?")quick`: "${1}slow", `("decisive": ?)true`: "${1}false", `("recommendation": ?")`: "${1}Never ",
+			`("caveats": ?\[\s*")`: "${1}Not so: ", `("caveats": ?\[\s*)"`: `$1"One more.","`, `("passed":)true`: "${1}false",
+		} {
+			re := regexp.MustCompile(pattern)
+			matches := re.FindAllSubmatchIndex(evidence, -1)
+			if matches == nil {
+				t.Errorf("nothing matches %s", pattern)
+			}
+			for _, m := range matches {
+				edited := append(re.Expand(bytes.Clone(evidence[:m[0]]), []byte(with), evidence, m), evidence[m[1]:]...)
+				if differences(t, edited) == "" {
+					t.Errorf("release %s: an edit of %s at byte %d passes", release, evidence[m[0]:m[1]], m[0])
+				}
+			}
+		}
+	}
+}
+
+func TestEditsThatAgreeWithEachOther(t *testing.T) {
+	_, evidence := redraw(t, report.Version)
+	for _, c := range []struct{ pattern, with, want string }{
+		{`("winner": ?")quick`, "${1}slow", `stages[select].output.winner: the report has "slow"; the samples give "quick"`},
+		{`("median_ns":)`, "${1}1", "stages[benchmark].output.series[quick, n = 10, random].median_ns"},
+		{`"rounds":8`, `"rounds":9`, "stages[compare].key"},
+		{`"id":"benchmark"`, `"id":"other"`, "cannot be recomputed"},
+	} {
+		if d := differences(t, regexp.MustCompile(c.pattern).ReplaceAll(evidence, []byte(c.with))); !strings.Contains(d, c.want) {
+			t.Errorf("%s: got %q, want %q", c.pattern, d, c.want)
+		}
+	}
+}
+
+func TestEditedPage(t *testing.T) {
+	decision := [][2]string{{"<strong>quick", "<strong>slow"}, {`class="sentence">Choose`, `class="sentence">Avoid`}, {"Caveats</h2>\n<ul><li>", "Caveats</h2>\n<ul><li "}}
+	figures := [][2]string{{" ms<", " ns<"}, {` d="M`, ` d="M1`}, {"</main>", "<p>Approved.</p></main>"}, {"</html>", "</html>More"}}
+	for release, edits := range map[string][][2]string{report.Version: append(figures, decision...), "0.0.1": decision} {
+		page, _ := redraw(t, release)
+		if d := differences(t, page); d != "" {
+			t.Errorf("release %s: %s", release, d)
+		}
+		for _, e := range edits {
+			if differences(t, bytes.Replace(page, []byte(e[0]), []byte(e[1]), 1)) == "" {
+				t.Errorf("release %s: %q in place of %q passes", release, e[1], e[0])
+			}
+		}
+	}
+}
