@@ -137,5 +137,8 @@ func (w *worker) peakHeap(p *Profile) error {
 		return nil
 	}
 	p.PeakHeap, p.AllocBytes, p.Allocs = rep.PeakHeap, cmp.Or(p.AllocBytes, rep.AllocBytes), cmp.Or(p.Allocs, rep.Allocs)
+	if w.lang == result.Go && p.PeakHeap != nil && *p.PeakHeap > *p.AllocBytes {
+		p.PeakHeap = p.AllocBytes // the rest is what watching the collector allocates
+	}
 	return err
 }

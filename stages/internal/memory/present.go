@@ -34,10 +34,10 @@ func present(job *exec.Job, _ *settings, out *result.Memory) ([]exhibit.Exhibit,
 	comparison := v.Comparison()
 	if len(comparison) == 1 {
 		comparison[0].Table.Note = "" // it speaks of the terminal's flags
-		comparison = append(comparison, v.Traces()...)
+		comparison = slices.Concat(v.Troubles(), comparison, v.Traces())
 	}
 	rss, alloc := v.gauges()
-	return slices.Concat(v.Summary(), v.Troubles(), comparison, overTime(out),
+	return slices.Concat(v.Summary(), comparison, overTime(out),
 		rss.againstSize("size", "Peak RSS against size, on log scales. It includes the runtime and the input."),
 		alloc.againstSize("heap", "The most that one call holds on the heap against size, on log scales. A call that allocates nothing has no point."),
 		v.caseTables()), nil

@@ -25,7 +25,7 @@ func shapeOf(v harness.Value) string {
 	switch {
 	case v.Kind == harness.Raw && len(v.Data) == 0:
 		return ""
-	case (v.Kind == harness.JSON || v.Kind == harness.Raw && nested) && json.Valid(data):
+	case (v.Kind == harness.JSON || v.Kind != harness.Bytes && nested) && json.Valid(data):
 		return (&scanner{data}).top()
 	case v.Kind == harness.JSON: // nested beyond what encoding/json reads
 		return ""

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/assay/assay/doc/unit"
@@ -182,10 +181,14 @@ func (v View) Troubles() []exhibit.Exhibit {
 		if e.verified == nil {
 			continue
 		}
-		poor := func(c result.VerifiedCase) bool { return c.Quality != nil && *c.Quality < v.Verification.MinQuality }
-		if i := slices.IndexFunc(e.verified.Cases, poor); i >= 0 {
-			c := e.verified.Cases[i]
-			lines = append(lines, fmt.Sprintf("%s: quality is only %s at %s", e.Name, unit.Percent(*c.Quality), c.Label()))
+		lowest := result.VerifiedCase{Quality: &v.Verification.MinQuality}
+		for _, c := range e.verified.Cases {
+			if c.Quality != nil && *c.Quality < *lowest.Quality {
+				lowest = c
+			}
+		}
+		if *lowest.Quality < v.Verification.MinQuality {
+			lines = append(lines, fmt.Sprintf("%s: quality is only %s at %s", e.Name, unit.Percent(*lowest.Quality), lowest.Label()))
 		}
 	}
 	if lines == nil {

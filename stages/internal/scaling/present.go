@@ -47,10 +47,19 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 	if slices.ContainsFunc(fits, func(f row) bool { return f.Model == nil }) {
 		note += " More sizes, over a wider range, separate more models."
 	}
+	mixed := slices.ContainsFunc(fits, func(f row) bool { return f.Of != fits[0].Of })
+	if !mixed && fits[0].Of != result.OfTime {
+		note = "Memory is " + fits[0].Of + ". " + note
+	}
 	return grid.Table(name, caption, note, fits,
 		grid.Names("Candidate", func(f row) string { return f.Candidate }),
 		grid.Words("Input", func(f row) string { return f.Distribution }),
-		grid.Words("Figure", func(f row) string { return strings.TrimPrefix(f.Of, result.OfTime) }),
+		grid.Words("Figure", func(f row) string {
+			if mixed {
+				return f.Of
+			}
+			return ""
+		}),
 		grid.Column[row]{Title: "Model", Cell: func(f row) exhibit.Cell {
 			if f.Model == nil {
 				return exhibit.Cell{Text: f.Reason, Tone: exhibit.Muted}
