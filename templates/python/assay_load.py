@@ -13,7 +13,7 @@ import linecache
 import os
 import sys
 import types
-from typing import Callable
+from typing import BinaryIO, Callable
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 FRAMES = 24
@@ -23,6 +23,22 @@ study = types.ModuleType("assay_study")
 
 class Fault(Exception):
     """The study is put together wrongly, which is no failure of its code."""
+
+
+def channel() -> tuple[BinaryIO, BinaryIO]:
+    """Opens the pipes of requests and replies, which no child process inherits."""
+    requests, replies = os.environ.pop("ASSAY_CHANNEL").split(",")
+    return _open(requests, "rb"), _open(replies, "wb")
+
+
+def _open(descriptor: str, mode: str) -> BinaryIO:
+    number = int(descriptor)
+    if sys.platform == "win32":
+        import msvcrt
+
+        number = msvcrt.open_osfhandle(number, 0)
+    os.set_inheritable(number, False)
+    return open(number, mode)
 
 
 def load() -> None:

@@ -20,6 +20,8 @@ PARAMETERS = {
     "decode": ["output"],
     "property": ["data", "answer"],
     "quality": ["want", "got"],
+    "function": ["x"],
+    "optimizer": ["f", "lower", "upper", "r"],
 }
 
 
@@ -58,18 +60,23 @@ def _bind(name: str, role: str, positional: list[str], params: dict[str, object]
         signature.bind(*positional, **keywords)
     except TypeError as error:
         wanted = ", ".join([*positional, *keywords])
-        raise Fault(f"{name} cannot be called as a {role} ({error}); write def {name.split('.')[-1]}({wanted})") from None
+        role = ("an " if role == "optimizer" else "a ") + role
+        raise Fault(f"{name} cannot be called as {role} ({error}); write def {name.split('.')[-1]}({wanted})") from None
     return list(keywords)
 
 
 def generate(name: str, size: int, distribution: str, seed: int) -> object:
     function = find(name)
-    other = seed + (1 << 31)  # so that the global streams do not repeat r's
-    random.seed(other)
+    seed_globals(function, seed + (1 << 31))  # so that they do not repeat r's stream
+    return function(size, distribution, random.Random(seed))
+
+
+def seed_globals(function: Callable[..., object], seed: int) -> None:
+    """Seeds the global streams that a function may draw on. NumPy takes 32 bits."""
+    random.seed(seed)
     names = getattr(getattr(function, "__code__", None), "co_names", ())
     if "numpy" in sys.modules or any(name.split(".")[0] == "numpy" for name in names):
-        importlib.import_module("numpy.random").seed(other)
-    return function(size, distribution, random.Random(seed))
+        importlib.import_module("numpy.random").seed(seed)
 
 
 def arguments(name: str, *data: Datum, like: object = None) -> list[object]:

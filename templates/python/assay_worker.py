@@ -5,14 +5,13 @@ from __future__ import annotations
 import gc
 import json
 import math
-import os
 import sys
 from typing import BinaryIO
 
 import assay_roles as roles
 from assay_decode import Datum
 from assay_encode import utf8
-from assay_load import Fault, find, load, message, trace
+from assay_load import Fault, channel, find, load, message, trace
 from assay_slot import Slot
 
 Reply = dict[str, object]
@@ -112,18 +111,8 @@ class Worker:
             return {"error": message(error), "trace": trace(error)}
 
 
-def _open(descriptor: str, mode: str) -> BinaryIO:
-    number = int(descriptor)
-    if sys.platform == "win32":
-        import msvcrt
-
-        number = msvcrt.open_osfhandle(number, 0)
-    os.set_inheritable(number, False)
-    return open(number, mode)
-
-
 def serve() -> None:
-    requests, replies = map(_open, os.environ.pop("ASSAY_CHANNEL").split(","), ("rb", "wb"))
+    requests, replies = channel()
     sys.stdout.reconfigure(errors="backslashreplace")
     worker, broken = Worker(), {}
     try:

@@ -34,9 +34,6 @@ func (c *code) check(d *draft, path string) {
 	if c.Resolved = d.names.Resolve(path, harness.Ref{Func: c.Func, Command: c.Command}); c.Func != "" {
 		d.Report(d.names.SyntaxFaults()...)
 	}
-	if c.Resolved.Lang == result.Python {
-		d.Fault(path+".func", "func must be a Go function here; put Python in a block with file= and run it as a command")
-	}
 }
 
 // codes lists the study's own functions and optimizers.

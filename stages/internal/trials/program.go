@@ -17,6 +17,7 @@ import (
 type program struct {
 	session *session
 	role    string
+	name    string // of the function, or the command line
 	spec    proc.Spec
 	limits  proc.Limits
 	// harness marks one of Assay's own. It has a channel apart from stdout, and
@@ -101,6 +102,9 @@ func (p *program) exchange(began time.Time, n int) (numbers []float64, err error
 	line, err := p.worker.ReadLine(p.limits)
 	if err != nil {
 		return nil, err
+	}
+	if words, ok := bytes.CutPrefix(line, []byte("!")); ok && p.harness {
+		return nil, p.raised(words)
 	}
 	var stamp []byte
 	if p.harness {

@@ -74,7 +74,7 @@ func run(job *exec.Job, s *Settings) (*Output, error) {
 	}
 	if s.Catch == warn {
 		for _, f := range out.Failed {
-			job.Meter.Print(fmt.Sprintf("warning: %s failed: %s", f.ID, f.Message))
+			job.Meter.Print(fmt.Sprintf("warning: %s failed: %s", f.ID, job.Study.Locate([]byte(f.Message))))
 		}
 	}
 	out.remark()

@@ -83,11 +83,14 @@ func (s *session) program(role string, c code) (p *program, err error) {
 	switch c.Resolved.Lang {
 	case result.Command:
 		spec.Argv = deps.Argv(c.Command, spec.Env)
+	case result.Python:
+		err = s.python(&spec)
+		spec.Argv = append(spec.Argv, role, c.Resolved.Text)
 	default:
 		spec.Argv, err = s.settings.goHarness(s.job)
 		spec.Argv = append(spec.Argv, role, c.Resolved.Text)
 	}
-	return &program{session: s, role: role, spec: spec, harness: c.Command == "", limits: limits(s.job)}, err
+	return &program{session: s, role: role, name: c.Resolved.Text, spec: spec, harness: c.Command == "", limits: limits(s.job)}, err
 }
 
 // start starts a program in place of any earlier one of its role.

@@ -90,22 +90,27 @@ func (s *session) failed(err error, optimum *float64) (outcome, error) {
 		}
 		portable := strings.NewReplacer(s.work, "$ASSAY_WORK", s.job.Study.Dir+string(filepath.Separator), "")
 		failure = result.Failure{
-			Cause: string(child.Cause), Message: portable.Replace(describe(fault.role, child)),
+			Cause: string(child.Cause), Message: portable.Replace(s.describe(fault.role, child)),
 			ExitCode: child.ExitCode, Stderr: portable.Replace(child.Stderr),
 		}
 	}
 	if s.settings.Catch == raise {
-		detail := strings.TrimRight(failure.Message+"\n"+failure.Stderr, "\n")
+		detail := s.job.Study.Locate([]byte(strings.TrimRight(failure.Message+"\n"+failure.Stderr, "\n")))
 		return outcome{}, fmt.Errorf("the trial of %s failed: %s\nTo go on past failed trials and list them in the report, set catch = \"warn\"", s.id(), detail)
 	}
 	return outcome{Optimum: optimum, Failure: &failure, Limits: limits(s.job)}, nil
 }
 
-func describe(role string, f *proc.Failure) string {
-	if f.Cause == proc.Timeout {
-		return fmt.Sprintf("the %s hung: no line came (%s). A command must flush each line, and not wait for its input to end", role, f.Message)
+func (s *session) describe(role string, f *proc.Failure) string {
+	switch {
+	case f.Cause != proc.Timeout:
+		return fmt.Sprintf("the %s: %s", role, f.Message)
+	case role == functionRole && s.Function.Func != "":
+		return fmt.Sprintf("the function hung: no score came (%s)", f.Message)
+	case role == optimizerRole && s.Optimizer.Func != "":
+		return fmt.Sprintf("the optimizer hung: it asked for no evaluation (%s)", f.Message)
 	}
-	return fmt.Sprintf("the %s: %s", role, f.Message)
+	return fmt.Sprintf("the %s hung: no line came (%s). A command must flush each line, and not wait for its input to end", role, f.Message)
 }
 
 // calibrations keeps one compute unit for each trial that runs at the same
