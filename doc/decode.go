@@ -176,6 +176,8 @@ func (d *decoder) unknown(n *node, key, table string, known []string) {
 		hint = "keys are case-sensitive: " + hint
 	case table != "" && n.set == "" && (key == "from" || key == "caption" || configFields().named(key) != nil):
 		hint = "move it above the block's first [table] line, or " + choices(known)
+	case table == "" && n.set != "" && !strings.Contains(strings.SplitN(n.set, "=", 2)[0], ".") && hint == choices(known):
+		hint += "; for a stage's key, write ID." + key
 	}
 	if table != "" {
 		table = " in " + table

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/assay/assay/doc/unit"
@@ -16,10 +17,37 @@ const fewFunctions = 6
 
 func (a *analysis) caveats(out *Output) []string {
 	caveats := slices.Concat(gaps(out), a.power(out))
+	if a.Assumed {
+		caveats = slices.Insert(caveats, 0, "Lower scores are taken to be better. If more is better, as with throughput or accuracy, "+
+			"this ranking is upside down: set higher_is_better to true, or to false to confirm it.")
+	}
 	if a.traced {
-		caveats = slices.Concat(caveats, a.targetCaveats(), a.costCaveats(out))
+		caveats = slices.Concat(caveats, a.lastDigits(out), a.targetCaveats(), a.costCaveats(out))
 	}
 	return caveats
+}
+
+// lastDigits names the functions that the two leaders both solved, and on which
+// they are ranked apart all the same.
+func (a *analysis) lastDigits(out *Output) []string {
+	names := out.standings()
+	if len(names) < 2 {
+		return nil
+	}
+	var functions []string
+	for i, row := range out.byFunction() {
+		first, second := row[slices.Index(out.Names, names[0])], row[slices.Index(out.Names, names[1])]
+		optimum := a.in.Functions[i].Optimum
+		if optimum != nil && first.Rank != nil && *first.Rank != *second.Rank &&
+			max(math.Abs(*first.Mean-*optimum), math.Abs(*second.Mean-*optimum)) <= solved {
+			functions = append(functions, first.Function)
+		}
+	}
+	if functions == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("On %s, %s and %s both came within 1e-8 of the optimum, so their order there rests on the last digits. To see which gets there first, set at_iter or at_cu.",
+		phrase.List(functions), names[0], names[1])}
 }
 
 // gaps names what the ranking leaves out.
@@ -86,6 +114,9 @@ func (a *analysis) costCaveats(out *Output) (caveats []string) {
 		caveats = append(caveats, fmt.Sprintf("The scores%s are those at the end of the trials, whose budget is smaller.", a.when()))
 	} else if a.AtIter > 0 && budget.CU > 0 && slices.ContainsFunc(a.in.Trials, func(t trials.Trial) bool { return t.Evaluations < a.AtIter }) {
 		caveats = append(caveats, fmt.Sprintf("Some trials ended before %s, and count with their last score.", phrase.Count(a.AtIter, "evaluation")))
+	}
+	if a.AtCU > 0 && budget.CU == 0 {
+		caveats = append(caveats, fmt.Sprintf("The scores%s depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.", a.when()))
 	}
 	asked := cache.KeyOf(a.query())
 	if !slices.ContainsFunc(a.in.Serves, func(q trials.Query) bool { return cache.KeyOf(q) == asked }) {

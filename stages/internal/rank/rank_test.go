@@ -72,7 +72,7 @@ func ordered(n int, names ...string) string {
 }
 
 func TestPerfectAgreement(t *testing.T) {
-	out := ranked(t, ordered(8, "a", "b", "c"), "")
+	out := ranked(t, ordered(8, "a", "b", "c"), "higher_is_better = false")
 	if f := out.Friedman; f.F != nil || f.FP != 0 || f.Chi2 != 16 || out.Caveats != nil {
 		t.Errorf("Friedman %+v, caveats %v", f, out.Caveats)
 	}

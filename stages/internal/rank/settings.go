@@ -23,6 +23,8 @@ type settings struct {
 	Targets        map[string]float64 `toml:"targets"`
 	Correction     string             `toml:"correction" oneof:"holm,bonferroni,none"`
 	HigherIsBetter bool               `toml:"higher_is_better"`
+	// Assumed is set for imported scores of which the stage does not say which way is better.
+	Assumed bool `toml:"-"`
 
 	// The rest only say what is shown.
 	ShowCI      bool     `toml:"show_ci" json:"-"`
@@ -45,6 +47,7 @@ func check(d *exec.Draft) *settings {
 	}
 	s.checkNumbers(d)
 	if source != nil && source.Kind != trials.Name {
+		s.Assumed = !d.Has("higher_is_better")
 		for _, key := range []string{"at_cu", "at_iter", "precision", "targets", "convergence", "band", "center", "log_x", "log_y"} {
 			if d.Has(key) {
 				d.Fault(key, fmt.Sprintf("%s needs traces, and stage %q gives only final scores; remove it", key, source.ID))

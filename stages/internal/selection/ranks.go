@@ -49,7 +49,11 @@ func decideByRank(r *result.Ranking) *result.Decision {
 	if overall {
 		doubt = "the evidence does not separate it from " + phrase.List(tied)
 	}
-	d.Basis, d.Recommendation = result.Tie, fmt.Sprintf("Choose %s, though it is no clear winner: %s, yet %s.", first.Name, lead, doubt)
+	link := "yet"
+	if *first.MeanRank == *eligible[1].MeanRank {
+		lead, link = fmt.Sprintf("its mean rank over %s is %s, the same as that of %s", functions, unit.Number(*first.MeanRank), eligible[1].Name), "and"
+	}
+	d.Basis, d.Recommendation = result.Tie, fmt.Sprintf("Choose %s, though it is no clear winner: %s, %s %s.", first.Name, lead, link, doubt)
 	d.Caveats = append(d.Caveats, fmt.Sprintf("This is a tie: the tests do not put %s ahead of every rival. Add functions, since each counts once however many seeds it has.", first.Name))
 	return d
 }
