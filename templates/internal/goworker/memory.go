@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
@@ -34,29 +34,45 @@ func (s *Slot[S, I, P, O]) once(rep *reply) error {
 	return s.Err
 }
 
-// heap finds the most that one call holds on the heap beyond its input. It makes
-// the collector run every few percent of growth and takes the largest amount
-// that a cycle found live. What is allocated after the last cycle is counted as
-// live, so the figure errs upwards by one such step.
+// heap finds the most that one call holds on the heap beyond its input. On a busy
+// machine the watcher can miss the cycle that saw the peak, so a call that leaves
+// room for that doubt is made again.
 func (s *Slot[S, I, P, O]) heap(rep *reply) error {
-	run, _ := s.batch(1)
-	s.Out = *new(O)
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(samples)
+	const tries, patience = 4, 3 * time.Second
+	var peak uint64
+	rep.PeakHeap = &peak
+	for i, start := 0, time.Now(); i < tries && time.Since(start) < patience; i++ {
+		run, _ := s.batch(1)
+		s.Out = *new(O)
+		held, possible := watchHeap(run)
+		if peak = max(peak, held); s.Err != nil || possible <= peak+peak/20+1<<20 {
+			break
+		}
+	}
+	return s.Err
+}
+
+// watchHeap makes the collector run every few percent of growth, and returns the
+// most that a cycle found live and the most that an unseen cycle could have. What
+// is allocated during a cycle or after the last counts as live.
+func watchHeap(run func()) (held, possible uint64) {
+	w := &heapWatcher{samples: []metrics.Sample{
+		{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}, {Name: "/gc/heap/allocs:bytes"},
+	}}
+	metrics.Read(w.samples)
 	runtime.GC()
 	runtime.GC()
 	defer debug.SetGCPercent(debug.SetGCPercent(2))
-
-	var peak atomic.Uint64
-	var done atomic.Bool
+	w.look()
+	w.possible = 0
 	var cycle func(*sentinel)
 	cycle = func(x *sentinel) {
-		if done.Load() {
-			return
+		w.Lock()
+		defer w.Unlock()
+		if !w.done {
+			runtime.SetFinalizer(x, cycle)
+			w.look()
 		}
-		metrics.Read(samples)
-		peak.Store(max(peak.Load(), samples[0].Value.Uint64()))
-		runtime.SetFinalizer(x, cycle)
 	}
 	runtime.SetFinalizer(new(sentinel), cycle)
 
@@ -64,10 +80,31 @@ func (s *Slot[S, I, P, O]) heap(rep *reply) error {
 	base, total := before.HeapAlloc, before.TotalAlloc
 	run()
 	after := totals()
-	done.Store(true)
-	held := min(max(peak.Load(), after.HeapAlloc, base)-base, after.TotalAlloc-total)
-	rep.PeakHeap = &held
-	return s.Err
+	w.Lock()
+	defer w.Unlock()
+	w.look()
+	w.done = true
+	return min(max(w.peak, after.HeapAlloc, base)-base, after.TotalAlloc-total), max(w.possible, base) - base
+}
+
+// A heapWatcher keeps what the collector's cycles have found.
+type heapWatcher struct {
+	sync.Mutex
+	samples                 []metrics.Sample
+	live, cycles, allocated uint64 // at the last look
+	peak, possible          uint64
+	done                    bool
+}
+
+func (w *heapWatcher) look() {
+	metrics.Read(w.samples)
+	live, cycles, allocated := w.samples[0].Value.Uint64(), w.samples[1].Value.Uint64(), w.samples[2].Value.Uint64()
+	if cycles > w.cycles+1 {
+		w.possible = max(w.possible, w.live+allocated-w.allocated)
+	}
+	if cycles > w.cycles {
+		w.live, w.cycles, w.allocated, w.peak = live, cycles, allocated, max(w.peak, live)
+	}
 }
 
 // A sentinel is finalized by every cycle of the collector. Its pointer keeps it
