@@ -24,7 +24,8 @@ func exportCommand() *cobra.Command {
 		Long:  "Write a stage's data on stdout, running whatever the cache lacks up to that stage.",
 		Example: `  assay export sort.md > samples.csv
   assay export sort.md --stage compare > pairs.csv
-  assay export sort.md --format go | benchstat -col /candidate -`,
+  assay export sort.md --format go | benchstat -col /candidate -
+  assay export sort.md --format gotest > sort_test.go`,
 		Args: one("study"),
 		RunE: func(cmd *cobra.Command, args []string) error { return e.run(cmd, args[0]) },
 	}
@@ -49,6 +50,13 @@ func (e *exporter) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	if plan, err = format.Plan(plan, e.stage); err != nil {
+		return err
+	}
+	if format.Written != nil {
+		data, err := format.Written(plan)
+		if err == nil {
+			_, err = cmd.OutOrStdout().Write(data)
+		}
 		return err
 	}
 	rec, err := pipeline.Run(cmd.Context(), plan, opts)

@@ -77,6 +77,9 @@ func (s *Settings) Candidates() []result.Candidate { return s.proposal.Candidate
 // what another's build makes.
 func (s *Settings) Activate(name string) { s.proposal.Active = name }
 
+// Proposal returns all that the block declares, without digests.
+func (s *Settings) Proposal() result.Proposal { return s.proposal }
+
 func check(d *exec.Draft) *Settings {
 	var w written
 	s := new(Settings)

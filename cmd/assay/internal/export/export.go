@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -19,12 +20,15 @@ type Format struct {
 	// products lists what a stage must give, in order of preference.
 	products [][]string
 	write    func(*bufio.Writer, *exec.Result) error
+	// Written, if set, makes the whole output from Plan alone, so nothing is to be run.
+	Written func(*exec.Plan) ([]byte, error)
 }
 
 func formats() []Format {
 	return []Format{
-		{"csv", [][]string{{result.Times, result.Trials}, {result.Table}}, writeCSV},
-		{"go", [][]string{{result.Times}}, writeGo},
+		{"csv", [][]string{{result.Times, result.Trials}, {result.Table}}, writeCSV, nil},
+		{"go", [][]string{{result.Times}}, writeGo, nil},
+		{"gotest", [][]string{{result.Checks}}, nil, stages.GoTest},
 	}
 }
 

@@ -1,0 +1,12 @@
+package stages
+
+import (
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/gotest"
+)
+
+// GoTest returns the study's Go code and checks as a file for "go test". The
+// plan must end with a verify stage, which need not have run.
+func GoTest(plan *exec.Plan) ([]byte, error) {
+	return gotest.File(plan.Study, plan.Steps[len(plan.Steps)-1])
+}

@@ -1,0 +1,55 @@
+package harness
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/assay/assay/stages/result"
+)
+
+// replies are lines of a worker, with whether each is well formed.
+var replies = map[string]bool{
+	`{}`:                                   true,
+	` {"ns": 12.5, "calls": 3, "new": []}`: true,
+	`{"kind":"json","bytes":7}`:            true,
+	`{"error":"boom","trace":"a:1"}`:       true,
+	`{"quality":null,"peak_heap":0}`:       true,
+	``:                                     false,
+	`null`:                                 false,
+	`[]`:                                   false,
+	`{"ns":1}{}`:                           false,
+	`{"ns":-1}`:                            false,
+	`{"ns":1e999}`:                         false,
+	`{"calls":1.5}`:                        false,
+	`{"bytes":-1}`:                         false,
+	`{"allocs":-1}`:                        false,
+	"hello \xff":                           false,
+}
+
+func TestParseReply(t *testing.T) {
+	for line, good := range replies {
+		if _, err := parseReply([]byte(line)); (err == nil) != good {
+			t.Errorf("%q: error %v, want well formed %t", line, err, good)
+		}
+	}
+}
+
+func FuzzParseReply(f *testing.F) {
+	for line := range replies {
+		f.Add([]byte(line))
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		rep, err := parseReply(line)
+		if err != nil {
+			if failure, ok := errors.AsType[*result.Failure](err); !ok || len(failure.Message) > 500 {
+				t.Fatalf("the error is not a short failure of the candidate: %v", err)
+			}
+			return
+		}
+		if !json.Valid(line) || rep.Bytes < 0 || rep.Calls < 0 || rep.NS < 0 || math.IsInf(rep.NS, 0) || math.IsNaN(rep.NS) {
+			t.Fatalf("%q was taken as %+v", line, rep)
+		}
+	})
+}

@@ -1,0 +1,271 @@
+package goworker
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+)
+
+// A Suite is a study's checks, for "go test". Its functions are named as they
+// were registered.
+type Suite struct {
+	Generator     string
+	Sizes         []int
+	Distributions []string
+	Seed          int64
+	Examples      int
+	Fixed         []FixedCase
+
+	Entrants   []Entrant // the oracle first
+	HasOracle  bool
+	RoundTrip  bool
+	Properties []Invariant
+	Rules      Rules
+	Quality    string
+	MinQuality float64
+}
+
+// An Entrant is a candidate of a Suite.
+type Entrant struct {
+	Name, Func, Setup, Decode, Params string
+	Approximate                       bool
+}
+
+// An Invariant is a property of a Suite.
+type Invariant struct {
+	Name, Func, Generator string
+	ExactOnly             bool
+}
+
+// A FixedCase is an input that the author wrote down. Without an expected
+// answer, ExpectedKind is "".
+type FixedCase struct{ Name, Kind, Input, ExpectedKind, Expected string }
+
+// A trial is one input, and what is checked on it.
+type trial struct {
+	label           string
+	input, expected datum
+	generator       string // if it is a property's own, that property is the only check
+	optional        bool   // it may lie outside the problem's domain
+	scored          bool
+	blamed          map[string]bool // candidates not to be reported again; it may be nil
+}
+
+const largestExample = 24
+
+// TestExamples checks small random inputs, and reports the smallest on which
+// each candidate is wrong.
+func (s *Suite) TestExamples(t *testing.T) {
+	largest, blamed := min(largestExample, slices.Max(s.Sizes)), map[string]bool{}
+	for _, generator := range s.generators() {
+		for i := range s.Examples {
+			size, distribution := i*(largest+1)/s.Examples, s.Distributions[i%len(s.Distributions)]
+			s.draw(t, trial{generator: generator, blamed: blamed}, size, distribution, s.seed(size, distribution, -1-i))
+		}
+	}
+}
+
+// TestCases checks every case of the study.
+func (s *Suite) TestCases(t *testing.T) {
+	for _, size := range s.Sizes {
+		for _, distribution := range s.Distributions {
+			if s.Generator != "" {
+				t.Run(fmt.Sprintf("n=%d,%s", size, distribution), func(t *testing.T) {
+					s.draw(t, trial{scored: true}, size, distribution, s.seed(size, distribution, 0))
+				})
+			}
+		}
+	}
+	for _, c := range s.Fixed {
+		t.Run(c.Name, func(t *testing.T) {
+			input, expected := datum{kind: c.Kind, data: []byte(c.Input)}, datum{kind: c.ExpectedKind, data: []byte(c.Expected)}
+			s.try(t, trial{label: c.Name, input: input, expected: expected, scored: true})
+		})
+	}
+}
+
+// Fuzz varies the generators' arguments or, with none, the fixed inputs.
+func (s *Suite) Fuzz(f *testing.F) {
+	if s.Generator == "" && len(s.Fixed) > 0 {
+		for _, c := range s.Fixed {
+			f.Add([]byte(c.Input))
+		}
+		f.Fuzz(func(t *testing.T, data []byte) {
+			s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: "raw", data: data}, optional: true})
+		})
+		return
+	}
+	for i := range s.Distributions {
+		f.Add(uint16(largestExample), uint8(i), uint32(i))
+	}
+	f.Fuzz(func(t *testing.T, n uint16, distribution uint8, seed uint32) {
+		size := int(n) % (min(1000, slices.Max(s.Sizes)) + 1)
+		for _, generator := range s.generators() {
+			s.draw(t, trial{generator: generator}, size, s.Distributions[int(distribution)%len(s.Distributions)], seed)
+		}
+	})
+}
+
+// generators lists the properties' own, and "" for the study's.
+func (s *Suite) generators() []string {
+	var names []string
+	if s.Generator != "" {
+		names = append(names, "")
+	}
+	for _, p := range s.Properties {
+		if p.Generator != "" && !slices.Contains(names, p.Generator) {
+			names = append(names, p.Generator)
+		}
+	}
+	return names
+}
+
+// seed is the one that Assay's verify stage takes, so both meet the same inputs.
+func (s *Suite) seed(size int, distribution string, draw int) uint32 {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %q %q %d", s.Seed, size, distribution, "", draw))
+	return binary.LittleEndian.Uint32(sum[:]) >> 1
+}
+
+func (s *Suite) draw(t *testing.T, tr trial, size int, distribution string, seed uint32) {
+	tr.label = fmt.Sprintf("n = %d, %s, seed %d", size, distribution, seed)
+	tr.optional = size < slices.Min(s.Sizes)
+	generator := tr.generator
+	if generator == "" {
+		generator = s.Generator
+	}
+	err := recovered(func() (err error) {
+		r := rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15))
+		tr.input.value, err = invoke(functions[generator], reflect.ValueOf(size), reflect.ValueOf(distribution), reflect.ValueOf(r))
+		return err
+	})
+	if err == nil {
+		s.try(t, tr)
+	} else if size >= min(largestExample, slices.Max(s.Sizes)) || !tr.optional && tr.generator == "" {
+		t.Errorf("%s failed at %s: %v", generator, tr.label, err)
+	}
+}
+
+func recovered(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return do()
+}
+
+func (s *Suite) try(t *testing.T, tr trial) {
+	answers, errs := make([]datum, len(s.Entrants)), make([]error, len(s.Entrants))
+	for i, e := range s.Entrants {
+		errs[i] = recovered(func() (err error) {
+			answers[i].value, err = e.call(tr.input)
+			return err
+		})
+	}
+	if tr.optional && !slices.Contains(errs, nil) {
+		return
+	}
+	for i, e := range s.Entrants {
+		var oracle datum
+		if s.HasOracle && i > 0 && errs[0] == nil {
+			oracle = answers[0]
+		}
+		if errs[i] == nil {
+			errs[i] = recovered(func() error { return s.judge(e, tr, answers[i], oracle) })
+		}
+		if errs[i] != nil && !tr.blamed[e.Name] {
+			if tr.blamed != nil {
+				tr.blamed[e.Name] = true
+			}
+			_, input, _ := tr.input.wire()
+			t.Errorf("%s is wrong at %s: %v\ninput: %.500s", e.Name, tr.label, errs[i], input)
+		}
+	}
+}
+
+// call gives the candidate a copy of the input, and returns its decoded answer.
+func (e Entrant) call(input datum) (reflect.Value, error) {
+	args := []datum{input}
+	if e.Params != "" {
+		args = append(args, datum{kind: "json", data: []byte(e.Params)})
+	}
+	f := functions[e.Func]
+	var values []reflect.Value
+	if e.Setup != "" {
+		state, err := apply(e.Setup, args[:min(len(args), functions[e.Setup].Type().NumIn())]...)
+		if err != nil {
+			return state, err
+		}
+		values = append(values, state)
+	}
+	for _, arg := range args {
+		v, err := arg.as(f.Type().In(len(values)))
+		if err != nil {
+			return v, err
+		}
+		values = append(values, clone(v))
+	}
+	out, err := invoke(f, values...)
+	if err != nil || e.Decode == "" {
+		return clone(out), err
+	}
+	return apply(e.Decode, datum{value: out})
+}
+
+func (s *Suite) judge(e Entrant, tr trial, answer, oracle datum) error {
+	if tr.generator == "" {
+		if err := s.compare(e, tr, answer, oracle); err != nil {
+			return err
+		}
+	}
+	for _, p := range s.Properties {
+		if p.Generator == tr.generator && (!p.ExactOnly || !e.Approximate) {
+			if _, err := apply(p.Func, tr.input, answer); err != nil {
+				return fmt.Errorf("%s does not hold: %w", p.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// compare holds an exact answer against every right one, and scores an
+// approximate one against the first.
+func (s *Suite) compare(e Entrant, tr trial, answer, oracle datum) error {
+	var input datum
+	if s.RoundTrip {
+		input = tr.input
+	}
+	for i, want := range []datum{asTyped(tr.expected, answer), input, oracle} {
+		if want.kind == "" && !want.value.IsValid() {
+			continue
+		}
+		if e.Approximate {
+			return s.score(tr, want, answer)
+		}
+		if err := s.Rules.same(want, answer); err != nil {
+			return fmt.Errorf("the answer is not %s: %w", [...]string{"the expected one", "the input", "the oracle's"}[i], err)
+		}
+	}
+	return nil
+}
+
+func (s *Suite) score(tr trial, want, got datum) error {
+	if !tr.scored {
+		return nil
+	}
+	quality, err := s.Rules.recall(want, got)
+	if s.Quality != "" {
+		var v reflect.Value
+		if v, err = apply(s.Quality, want, got); err == nil {
+			quality = v.Float()
+		}
+	}
+	if err == nil && quality < s.MinQuality {
+		return fmt.Errorf("its quality is %g, below %g", quality, s.MinQuality)
+	}
+	return err
+}
