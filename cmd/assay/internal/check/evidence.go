@@ -106,7 +106,7 @@ func (e *evidence) timed(name string) bool { return e.series(name) != nil }
 func (e *evidence) duel(name, rival string) (won, lost []result.Pair) {
 	pairs := slices.Clip(e.comparison.Pairs)
 	for _, p := range e.ranking.Pairs {
-		if f := e.ranking.Friedman; f != nil && f.FP < e.ranking.Alpha {
+		if f := e.ranking.Friedman; f == nil || f.FP < e.ranking.Alpha { // two optimizers have no Friedman test
 			pairs = append(pairs, result.Pair{A: p.A, B: p.B, Verdict: p.Verdict})
 		}
 	}
