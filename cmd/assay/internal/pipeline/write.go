@@ -109,7 +109,7 @@ func removeOthers(dir string, written []whole.File) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if (filepath.Ext(path) == ".svg" || strings.HasPrefix(entry.Name(), "picture_")) &&
-!slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
+			!slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
 			_ = os.Remove(path)
 		}
 	}
