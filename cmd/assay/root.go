@@ -32,6 +32,7 @@ Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an erro
 		checkCommand(),
 		auditCommand(),
 		benchCommand(),
+		adrCommand(),
 		exportCommand(),
 		statusCommand(),
 		serveCommand(),

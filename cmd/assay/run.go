@@ -108,15 +108,8 @@ func (r *runner) prepare() (err error) {
 	}
 	r.opts.Force, r.opts.Redo = r.force, r.redo
 	r.output.Notify = func(message string) { fmt.Fprintln(r.cmd.ErrOrStderr(), progress.Printable(message)) }
-	r.output.Layouts = map[pipeline.Format]string{}
-	for _, path := range r.templates {
-		format := pipeline.Markdown
-		if strings.Contains(strings.ToLower(filepath.Base(path)), ".htm") {
-			format = pipeline.HTML
-		}
-		if r.output.Layouts[format], err = readText(path); err != nil {
-			return fmt.Errorf("--template: %w", err)
-		}
+	if r.output.Layouts, err = readLayouts(r.templates); err != nil {
+		return fmt.Errorf("--template: %w", err)
 	}
 	r.output.Formats, err = pipeline.ParseFormats(r.formats)
 	return err
@@ -209,6 +202,21 @@ func (r *runner) say(decision string, paths []string) {
 	for _, path := range paths {
 		fmt.Fprintln(r.cmd.OutOrStdout(), "wrote", progress.Printable(path))
 	}
+}
+
+// readLayouts reads users' templates for a report, each for the format that its name gives.
+func readLayouts(paths []string) (layouts map[pipeline.Format]string, err error) {
+	layouts = map[pipeline.Format]string{}
+	for _, path := range paths {
+		format := pipeline.Markdown
+		if strings.Contains(strings.ToLower(filepath.Base(path)), ".htm") {
+			format = pipeline.HTML
+		}
+		if layouts[format], err = readText(path); err != nil {
+			return nil, err
+		}
+	}
+	return layouts, nil
 }
 
 // readText reads a file that a person has saved.

@@ -1,0 +1,158 @@
+package adr
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/render"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/result"
+)
+
+// Data is what a template is given. Users' templates name its fields, so they
+// are a contract: see doc/manual/adr.md. Strings are plain text unless noted.
+type Data struct {
+	Number                    int
+	ID                        string // the number as the file's name has it
+	Title, Name, Status, Date string
+	Deciders                  []string
+	Supersedes                []string // Markdown links
+
+	Context string // Markdown
+	Drivers []string
+	Options []Option
+	Chosen  *Option // nil without a winner
+
+	Winner, Basis, Because string
+	Verdict                *exhibit.Verdict // nil if the study decides nothing
+	Caveats, Consequences  []string
+
+	Table      string // Markdown
+	Figures    []Figure
+	Links      Links
+	Check      string // the command that tests the decision again, or ""
+	Audit      string
+	Provenance []render.Fact
+}
+
+// A Figure is one chart.
+type Figure struct{ Name, Label, Caption, Alt, Link string }
+
+// Links are destinations relative to the record, ready for a Markdown link.
+type Links struct{ Study, HTML, Markdown, JSON string }
+
+// LeadFigures returns the few charts that a record has room for.
+func (d *Data) LeadFigures() []Figure { return d.Figures[:min(len(d.Figures), 2)] }
+
+func (b bundle) data(rec *pipeline.Record, page render.Page, figures []render.Figure) (*Data, error) {
+	r := rec.Report
+	f, err := readFindings(rec)
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{
+		Title: r.Problem, Name: b.study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
+		Drivers: f.drivers(), Options: f.options(), Basis: r.Basis, Because: f.because(), Verdict: page.Verdict,
+		Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
+		Links: Links{
+			Study: link(relative(b.dir, b.study.Path)), HTML: b.link(b.report(pipeline.HTML)),
+			Markdown: b.link(b.report(pipeline.Markdown)), JSON: b.link(b.report(pipeline.JSON)),
+		},
+		Provenance: slices.DeleteFunc(slices.Clone(page.Provenance), func(f render.Fact) bool { return strings.HasPrefix(f.Label, "Key of ") }),
+	}
+	root := repositoryRoot(b.dir)
+	filed := quoted(relative(root, b.path(b.report(pipeline.JSON))))
+	d.Audit = "assay audit " + filed
+	if i := slices.IndexFunc(d.Options, func(o Option) bool { return o.Chosen }); i >= 0 {
+		d.Chosen, d.Winner = &d.Options[i], d.Options[i].Name
+		d.Check = "assay check " + quoted(relative(root, b.study.Path)) + " --report " + filed
+	}
+	for _, f := range figures {
+		d.Figures = append(d.Figures, Figure{f.Name, f.Label, f.Caption, f.Alt, b.link(path.Join(figureFolder, f.Name+".svg"))})
+	}
+	d.Context, err = b.context(page.Values, d.Links)
+	return d, err
+}
+
+func quoted(word string) string {
+	if q, err := syntax.Quote(word, syntax.LangPOSIX); err == nil {
+		return q
+	}
+	return word
+}
+
+func (f *findings) drivers() (drivers []string) {
+	if len(f.verification.Candidates) > 0 {
+		drivers = append(drivers, "Its answers must pass the study's checks.")
+	}
+	for _, s := range f.decision.Standings {
+		for _, q := range s.Requirements {
+			if text := "It must meet " + q.Text + " in every case."; !slices.Contains(drivers, text) {
+				drivers = append(drivers, text)
+			}
+		}
+	}
+	switch {
+	case len(f.ranking.Names) > 0:
+		drivers = append(drivers, "A better rank over the test functions is preferred.")
+	case len(f.Series) > 0 && len(drivers) > 0:
+		drivers = append(drivers, "Within that, faster is better.")
+	case len(f.Series) > 0:
+		drivers = append(drivers, "Faster is better.")
+	}
+	return drivers
+}
+
+// because completes "Chosen option: X, because".
+func (f *findings) because() string {
+	switch {
+	case f.Winner == nil:
+		return ""
+	case f.Basis == result.OnlyEligible:
+		return "it is the only option that qualifies"
+	case f.Basis == result.Tie:
+		return "it comes first on a tie-break; the evidence does not show that it is the best"
+	case len(f.ranking.Names) > 0:
+		return "it ranks better than each other option that qualifies"
+	}
+	return "it beats each other option that qualifies on time, in more cases than it loses"
+}
+
+// table returns the median times, a row for each case.
+func (f *findings) table() string {
+	const maxCases, maxNames = 24, 8
+	if len(f.Series) == 0 {
+		return ""
+	}
+	t := exhibit.Table{Columns: []exhibit.Column{{Title: "Median time"}}}
+	column, row := map[string]int{}, map[result.Case]int{}
+	for _, s := range f.Series {
+		if column[s.Candidate] == 0 {
+			column[s.Candidate], t.Columns = len(t.Columns), append(t.Columns, exhibit.Column{Title: s.Candidate, Numeric: true})
+		}
+		if row[s.Case] == 0 {
+			row[s.Case] = len(row) + 1
+		}
+	}
+	if len(row) > maxCases || len(column) > maxNames {
+		return fmt.Sprintf("The times of %d options in %d cases are in the full report.", len(column), len(row))
+	}
+	t.Rows = make([][]exhibit.Cell, len(row))
+	for at, i := range row {
+		t.Rows[i-1] = append([]exhibit.Cell{{Text: at.Label()}}, slices.Repeat([]exhibit.Cell{{Text: "not measured"}}, len(column))...)
+	}
+	for _, s := range f.Series {
+		text := s.Status
+		if s.Median != nil {
+			text = unit.Time(*s.Median)
+		}
+		t.Rows[row[s.Case]-1][column[s.Candidate]].Text = text
+	}
+	return strings.TrimSpace(render.MarkdownTable(t))
+}

@@ -1,0 +1,87 @@
+package adr
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"text/template"
+	"unicode"
+	"unicode/utf8"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/assay/assay/render"
+	"github.com/assay/assay/templates"
+)
+
+// A layout is the template of a record or of an evidence section.
+type layout struct {
+	template *template.Template
+	file     string // the user's, or ""
+}
+
+// newLayout lays the user's file, if any, over a built-in template.
+func newLayout(builtIn, file string) (*layout, error) {
+	var own []byte
+	var err error
+	if file != "" {
+		if own, err = os.ReadFile(file); err == nil {
+			own, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), own)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the record's template: %w; give --template a file, %s or %s", err, MADR, Nygard)
+		}
+	}
+	t := template.New(file).Funcs(template.FuncMap{
+		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": capitalize,
+	})
+	for _, text := range []string{templates.RecordParts, builtIn, string(own)} {
+		if t, err = t.Parse(strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
+			return nil, err
+		}
+	}
+	return &layout{t, file}, nil
+}
+
+// execute returns the text for a record, with no two blank lines in a row outside code.
+func (l *layout) execute(path string, data *Data) (*page, error) {
+	var out strings.Builder
+	if err := l.template.Execute(&out, data); err != nil {
+		return nil, err
+	}
+	p := newPage(path, strings.TrimSpace(out.String())+"\n")
+	p.lines = slices.CompactFunc(p.lines, func(a, b line) bool { return a.blank() && b.blank() && !a.code && !b.code })
+	p.classify()
+	return p, nil
+}
+
+var plainYAML = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL([\pL\pN .-]*[\pL\pN])?$`) })
+
+// yamlText returns a YAML scalar that reads as s, also within a list in brackets.
+func yamlText(s string) string {
+	if plainYAML().MatchString(s) && !slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(s)) {
+		return s
+	}
+	return strconv.Quote(s) // YAML has all of Go's escapes
+}
+
+func codeSpan(s string) string {
+	s = strings.NewReplacer("\r", " ", "\n", " ").Replace(s)
+	if !strings.Contains(s, "`") {
+		return "`" + s + "`"
+	}
+	ticks := strings.Repeat("`", strings.Count(s, "`")+1)
+	return ticks + " " + s + " " + ticks
+}
+
+func capitalize(s string) string {
+	if first, n := utf8.DecodeRuneInString(s); n > 0 {
+		return string(unicode.ToUpper(first)) + s[n:]
+	}
+	return s
+}
