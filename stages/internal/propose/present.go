@@ -3,6 +3,7 @@ package propose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
@@ -51,6 +52,9 @@ func candidates(cs []result.Candidate) *exhibit.Table {
 	return table
 }
 
+// spaced writes a JSON object's members so that a line can break between them.
+var spaced = strings.NewReplacer(`,"`, `, "`, `":`, `": `)
+
 func runs(c result.Candidate) string {
 	text := c.Code.Text
 	switch c.Code.Lang {
@@ -63,7 +67,7 @@ func runs(c result.Candidate) string {
 		text += " (" + c.Code.Line() + ")"
 	}
 	if c.Params != "" {
-		text += " with " + c.Params
+		text += " with " + spaced.Replace(c.Params[1:len(c.Params)-1])
 	}
 	if c.Setup != nil {
 		text += ", after " + c.Setup.Text

@@ -109,6 +109,7 @@ func rules(out *result.Scaling) []exhibit.Exhibit {
 	if sentences == nil {
 		return nil
 	}
+	sentences = append(sentences, "This goes by time alone, whether or not a candidate may be chosen.")
 	return []exhibit.Exhibit{{Name: "rule", Text: &exhibit.Text{Style: exhibit.Note, Body: strings.Join(sentences, " ")}}}
 }
 
@@ -138,11 +139,13 @@ func chart(t *result.Timings, out *result.Scaling) []exhibit.Exhibit {
 
 func crossoverTable(out *result.Scaling) exhibit.Exhibit {
 	type row = result.Crossover
-	return grid.Table("crossovers", "Where two candidates change places.", "Measuring more sizes near a crossover narrows its interval.", out.Crossovers,
+	table := grid.Table("crossovers", "Where two candidates change places.", "Measuring more sizes near a crossover narrows its interval.", out.Crossovers,
 		grid.Words("Input", func(c row) string { return c.Distribution }),
 		grid.Names("Faster below", func(c row) string { return c.Below }),
 		grid.Names("Faster above", func(c row) string { return c.Above }),
 		grid.Figure("At about", func(c row) string { return about(c.Size) }),
 		grid.Figure("Interval", func(c row) string { return about(c.SizeLow) + " to " + about(c.SizeHigh) }),
 	)
+	table.Folded = len(out.Crossovers) > 8
+	return table
 }

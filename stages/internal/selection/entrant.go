@@ -115,7 +115,8 @@ func (e *evidence) judge(c *entrant) {
 		f := e.find(c, r)
 		c.Requirements = append(c.Requirements, f)
 		// A figure that is missing for a reason already given is no further reason.
-		if !f.Met && (f.Worst != nil || !excluded) {
+		// Nor is a quality that is too low twice over.
+		if !f.Met && (f.Worst != nil || !excluded) && (r.name != quality || e.lowQuality(c) == "") {
 			c.exclude(fmt.Sprintf("misses %q: %s", r.text, f.Detail))
 		}
 	}
@@ -220,8 +221,12 @@ func (e *evidence) lowQuality(c *entrant) string {
 	if len(low) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("has a quality as low as %s%s, where min_quality is %s",
-		unit.Percent(slices.MinFunc(low, byValue).value), phrase.At(casesOf(low)...), unit.Percent(least))
+	worst := slices.MinFunc(low, byValue)
+	reason := fmt.Sprintf("has a quality as low as %s%s, where min_quality is %s", unit.Percent(worst.value), phrase.At(worst.Case), unit.Percent(least))
+	if others := slices.DeleteFunc(low, func(r reading) bool { return r == worst }); len(others) > 0 {
+		reason += ", and falls short" + phrase.At(casesOf(others)...) + " too"
+	}
+	return reason
 }
 
 func (e *evidence) overBudget(c *entrant) string {
@@ -252,10 +257,7 @@ func (e *evidence) find(c *entrant, r requirement) result.Finding {
 	case c.declared != nil && !c.declared.Approximate:
 		return constant(1, "100%, as it is exact")
 	default:
-		if found = e.qualities(c); found == nil && c.verified != nil && len(c.failures) == 0 {
-			f.Met, f.Detail = true, "there was nothing to find"
-			return f
-		}
+		found = e.qualities(c)
 	}
 	if found != nil {
 		worst := slices.MinFunc(found, byValue)

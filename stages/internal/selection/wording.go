@@ -49,7 +49,11 @@ func (c *contest) recommend(d *result.Decision, closest *duel) string {
 		if len(c.eligible) > 2 {
 			claim = "faster than the runner-up, " + closest.rival.Name + ","
 		}
-		return fmt.Sprintf("Choose %s: it is %s%s.", name, strings.TrimSuffix(claim+c.share(len(closest.won)), ","), c.quote(", and", d.Margin))
+		claim += c.share(len(closest.won))
+		if len(closest.won) < len(c.cases) {
+			claim += " and slower in " + cmp.Or(strings.TrimPrefix(unit.Count(len(closest.lost)), "0"), "none")
+		}
+		return fmt.Sprintf("Choose %s: it is %s%s.", name, strings.TrimSuffix(claim, ","), c.quote(", and", d.Margin))
 	case d.Basis == result.Tie:
 		return fmt.Sprintf("Choose %s, though it is no clear winner: %s%s.", name, c.tie(closest), c.quote(";", d.Margin))
 	case c.passed() < 2 && len(c.excluded) > 0:

@@ -56,7 +56,7 @@ func summary(v *result.Verification, c result.Verified) (exhibit.Cell, string) {
 		passed = exhibit.Cell{Text: "low quality", Tone: exhibit.Bad}
 		fallthrough
 	case worst != nil:
-		return passed, fmt.Sprintf("Lowest quality %s, at %s", unit.Number(*worst.Quality), worst.Label())
+		return passed, fmt.Sprintf("Lowest quality %s, at %s", unit.Percent(*worst.Quality), worst.Label())
 	case c.Name == v.Oracle:
 		return passed, "The oracle"
 	}
@@ -66,7 +66,7 @@ func summary(v *result.Verification, c result.Verified) (exhibit.Cell, string) {
 func qualities(v *result.Verification) *exhibit.Table {
 	table := &exhibit.Table{
 		Columns: []exhibit.Column{{Title: "Case"}},
-		Note:    fmt.Sprintf("Below %s in any case, a candidate cannot be chosen.", unit.Number(v.MinQuality)),
+		Note:    fmt.Sprintf("Below %s in any case, a candidate cannot be chosen.", unit.Percent(v.MinQuality)),
 	}
 	row := map[result.Case]int{}
 	for _, c := range v.Candidates {
@@ -98,9 +98,9 @@ func qualityCell(c result.VerifiedCase, least float64) exhibit.Cell {
 	case c.Quality == nil:
 		return exhibit.Cell{Text: "nothing to find", Tone: exhibit.Muted}
 	case *c.Quality < least:
-		return exhibit.Cell{Text: fmt.Sprintf("%.3f, too low", *c.Quality), Tone: exhibit.Bad}
+		return exhibit.Cell{Text: unit.Percent(*c.Quality) + ", too low", Tone: exhibit.Bad}
 	}
-	return exhibit.Cell{Text: fmt.Sprintf("%.3f", *c.Quality)}
+	return exhibit.Cell{Text: unit.Percent(*c.Quality)}
 }
 
 // explain shows a candidate's counterexample, or else what its first failure wrote.
