@@ -108,7 +108,9 @@ class Worker:
         except Fault as fault:
             return {"fault": str(fault)}
         except BaseException as error:  # sys.exit in a candidate is its failure too
-            return {"error": message(error), "trace": trace(error)}
+            guessed = self.given.kind == "raw" and isinstance(error, TypeError) and "bytes" in str(error)
+            advice = "; to choose the input's type, annotate the parameter as bytes or str" if guessed else ""
+            return {"error": message(error) + advice, "trace": trace(error)}
 
 
 def serve() -> None:

@@ -97,6 +97,9 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
 	}
 	p.out.Caveats = caveats(p.out)
+	if slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return c.Code.Lang == result.Python }) {
+		p.out.Caveats = append(p.out.Caveats, "Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.")
+	}
 	return p.out, nil
 }
 

@@ -81,8 +81,8 @@ func (m *Module) reach(name string) []*statement {
 		}
 	}
 	mention(name + " __getattr__")
-	for i := 0; i < len(queue); i++ {
-		for _, l := range queue[i].lines {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, l := range queue[0].lines {
 			mention(l.text)
 		}
 	}

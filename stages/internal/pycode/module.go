@@ -138,7 +138,9 @@ const builtins = "abs all any bytearray bytes dict float frozenset int len list 
 // only the interpreter can confirm.
 func (m *Module) CouldImport(name string) bool {
 	_, star := m.bound["*"]
-	return isDotted(name) && (star || strings.Contains(name, ".") || slices.Contains(strings.Fields(builtins), name))
+	// In a study of Go alone, "sum" is more likely a slip for Sum.
+	onlyGo := len(m.sources) == 0 && slices.ContainsFunc(m.study.Sources, func(s *doc.Source) bool { return s.Lang == "go" })
+	return isDotted(name) && (star || strings.Contains(name, ".") || !onlyGo && slices.Contains(strings.Fields(builtins), name))
 }
 
 // Functions lists the functions that the blocks define.

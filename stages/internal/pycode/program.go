@@ -20,6 +20,10 @@ func (m *Module) Argv(job *exec.Job, script string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	var major, minor int
+	if n, _ := fmt.Sscanf(in.version, "%d.%d", &major, &minor); n == 2 && (major < 3 || major == 3 && minor < 9) {
+		return nil, fmt.Errorf(`the interpreter is Python %s, but 3.9 or later is needed; set python = "..." in the config`, in.version)
+	}
 	dir, err := exec.Shared(job, "python scripts", func() (string, error) { return m.write(job) })
 	return []string{in.command, filepath.Join(dir, script)}, err
 }
