@@ -120,8 +120,10 @@ func (f *findings) because() string {
 		return "it comes first on a tie-break; the evidence does not show that it is the best"
 	case len(f.ranking.Names) > 0:
 		return "it ranks better than each other option that qualifies"
+	case slices.ContainsFunc(f.decision.Standings, func(s result.Standing) bool { return s.Name == *f.Winner && s.Losses > 0 }):
+		return "on balance it is the fastest of the options that qualify, though not in every case"
 	}
-	return "it beats each other option that qualifies on time, in more cases than it loses"
+	return "it is the fastest of the options that qualify"
 }
 
 // table returns the median times, a row for each case.

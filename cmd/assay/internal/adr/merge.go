@@ -229,6 +229,12 @@ func (m *merge) dropParts() {
 	}
 }
 
+// isProposal reports whether a status is the default, to which a record never
+// goes back: one set with --set would else last only until the next run.
+func isProposal(status []string) bool {
+	return strings.HasSuffix(slug(strings.Join(status, " ")), doc.DefaultConfig().ADR.Status)
+}
+
 func (m *merge) updateFields(fresh *page) {
 	marks, _ := fresh.markers() // checked when it was made
 	fields := fresh.fields(marks)
@@ -238,7 +244,7 @@ func (m *merge) updateFields(fresh *page) {
 		case !ok && sum == "" && m.body > 0 && fields[name].from < fresh.body:
 			m.replace(span{m.body - 1, m.body - 1}, texts...)
 		case !ok || sum == checksum(texts...) || checksum(m.texts(at)...) == checksum(texts...):
-		case checksum(m.texts(at)...) == sum:
+		case checksum(m.texts(at)...) == sum && (name != "status" || !isProposal(texts)):
 			m.replace(at, texts...)
 		default:
 			m.notify(m.fault(at.from, "kept the %s that was set here; the study now gives %q", name, strings.Join(texts, " ")))

@@ -58,7 +58,8 @@ func readPage(path string) (*page, error) {
 	case len(data) > maxBytes:
 		return nil, doc.Fault{File: path, Message: "larger than 8MB, the limit for a record"}
 	case bytes.IndexByte(data, 0) >= 0:
-		return nil, doc.Fault{File: path, Message: "this is UTF-16, or not text; save it as UTF-8"}
+		at := bytes.Count(data[:bytes.IndexByte(data, 0)], []byte("\n")) + 1
+		return nil, doc.Fault{File: path, Line: at, Message: "a NUL byte, as in UTF-16 or a file that is not text; remove it, or save it as UTF-8"}
 	}
 	p := split(path, string(data))
 	for i, l := range p.lines {
