@@ -14,6 +14,7 @@ type Subject struct {
 	kit    *Kit
 	worker *worker
 	runs   int
+	spoils bool // it has changed an input
 }
 
 // An Answer is a candidate's output after its decode, if it has one.
@@ -67,14 +68,7 @@ func (s *Subject) callFunction(in *Input) (a *Answer, err error) {
 		}
 	}
 	w := s.worker
-	if err := w.prepare(s.Candidate, in, true, false); err != nil {
-		return nil, err
-	}
-	lim := w.roomy()
-	if _, err := w.setUp(s.Candidate, lim); err != nil {
-		return nil, err
-	}
-	if _, err := w.ask(request{Op: "time", Name: s.Name, Calls: 1}, lim); err != nil {
+	if err := s.callAsTimed(in); err != nil {
 		return nil, err
 	}
 	if s.Decode != nil && s.Decode.Lang == w.lang {
@@ -84,6 +78,39 @@ func (s *Subject) callFunction(in *Input) (a *Answer, err error) {
 		a.holder = nil
 	}
 	return a, err
+}
+
+// callAsTimed gives a Go function the input itself, and a copy only if it changes
+// the input, as a benchmark does. A copy has other addresses, so code that knows
+// a sentinel by its address would otherwise be verified on other data than is timed.
+func (s *Subject) callAsTimed(in *Input) error {
+	w := s.worker
+	if w.lang != result.Go || s.spoils {
+		return s.callOnce(in, true)
+	}
+	if err := s.callOnce(in, false); err != nil {
+		w.input = nil // it may be half changed
+		return err
+	}
+	rep, err := w.ask(request{Op: "spoiled"}, s.kit.aideLimits())
+	if err != nil || !rep.Spoiled {
+		return err
+	}
+	w.input, s.spoils = nil, true
+	return s.callOnce(in, true)
+}
+
+func (s *Subject) callOnce(in *Input, copies bool) error {
+	w := s.worker
+	if err := w.prepare(s.Candidate, in, copies, false); err != nil {
+		return err
+	}
+	lim := w.roomy()
+	if _, err := w.setUp(s.Candidate, lim); err != nil {
+		return err
+	}
+	_, err := w.ask(request{Op: "time", Name: s.Name, Calls: 1}, lim)
+	return err
 }
 
 func (w *worker) answer(name string) (*Answer, error) {

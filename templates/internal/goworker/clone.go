@@ -3,7 +3,6 @@ package goworker
 import (
 	"reflect"
 	"sync"
-	"time"
 	"unsafe"
 )
 
@@ -16,7 +15,7 @@ func flat(t reflect.Type) bool {
 	case reflect.Slice, reflect.Map, reflect.Interface:
 		return false
 	case reflect.Pointer:
-		return t == reflect.TypeFor[*time.Location]() // compared by address
+		return knownByAddress(t.Elem())
 	case reflect.Array:
 		return flat(t.Elem())
 	case reflect.Struct:
@@ -24,14 +23,33 @@ func flat(t reflect.Type) bool {
 			return known.(bool)
 		}
 		all := true
-		for i := range t.NumField() {
-			all = all && flat(t.Field(i).Type)
+		if t.PkgPath() != "unique" && t.PkgPath() != "net/netip" { // these hold interned pointers
+			for i := range t.NumField() {
+				all = all && flat(t.Field(i).Type)
+			}
 		}
 		flatTypes.Store(t, all)
 		return all
 	default:
 		return true
 	}
+}
+
+// knownByAddress reports whether t is one of the standard library's types that
+// are compared by address, so that a copy would mean something else: time.UTC,
+// io.EOF, a reflect.Type, elliptic.P256(), os.Stdout.
+func knownByAddress(t reflect.Type) bool {
+	switch t.PkgPath() {
+	case "errors", "fmt", "internal/abi", "crypto/elliptic":
+		return true
+	case "time":
+		return t.Name() == "Location"
+	case "reflect":
+		return t.Name() == "rtype"
+	case "os":
+		return t.Name() == "File"
+	}
+	return false
 }
 
 // field returns a field of an addressable struct, open even if unexported.

@@ -2,11 +2,16 @@ package goworker
 
 import (
 	"bytes"
+	"fmt"
+	"io"
 	"math"
 	"math/big"
+	"net/netip"
+	"os"
 	"reflect"
 	"testing"
 	"time"
+	"unique"
 
 	"pgregory.net/rapid"
 )
@@ -93,6 +98,18 @@ func TestCycles(t *testing.T) {
 	}
 	if !bytes.Contains(encoded(t, ring), []byte(`{"cycle":2}`)) {
 		t.Errorf("encoded as %s", encoded(t, ring))
+	}
+}
+
+func TestCopiesEqualWhatIsComparedByAddress(t *testing.T) {
+	originals := []any{
+		netip.MustParseAddr("10.0.0.1"), netip.MustParsePrefix("10.0.0.0/8"), netip.MustParseAddrPort("[fe80::1%eth0]:80"),
+		unique.Make("a"), io.EOF, fmt.Errorf("late: %w", io.EOF), reflect.TypeFor[int](), time.Now(), os.Stdout,
+	}
+	for i, c := range clone(reflect.ValueOf(originals)).Interface().([]any) {
+		if c != originals[i] {
+			t.Errorf("the copy of a %T is not equal to it", c)
+		}
 	}
 }
 
