@@ -35,8 +35,9 @@ type Counterexample struct {
 	Case
 	Seed    uint32   `json:"seed"`
 	Check   string   `json:"check"`
-	Message string   `json:"message"` // one line
-	Input   string   `json:"input"`   // shortened if long
+	Message string   `json:"message"`        // one line
+	Input   string   `json:"input"`          // shortened if long
+	Hint    string   `json:"hint,omitempty"` // a sentence on how the study may be at fault instead
 	Diff    string   `json:"diff,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
 }

@@ -20,6 +20,8 @@ type Rules struct {
 	Tolerance float64
 	// Unordered ignores the order of the outermost list, or of lines of text.
 	Unordered bool
+	// JSON compares two texts as data if both are JSON.
+	JSON bool `json:",omitempty"`
 }
 
 // Diff returns "" if got is the wanted answer, and else shows how it differs.
@@ -42,9 +44,32 @@ func (r Rules) Diff(want, got harness.Value) string {
 	return r.diffLists(wants, gots)
 }
 
+// Lenience names the setting under which two answers that differ would be the
+// same, and says how they differ. Both are "" if there is none.
+func (r Rules) Lenience(want, got harness.Value) (how, setting string) {
+	const rounding, longest = 1e-9, 1 << 20
+	if max(len(want.Data), len(got.Data)) > longest {
+		return "", ""
+	}
+	asJSON, unordered, near := r, r, r
+	asJSON.JSON, unordered.Unordered, near.Tolerance = true, true, max(r.Tolerance, rounding)
+	switch {
+	case asJSON.Diff(want, got) == "":
+		return "how its JSON is written", "json = true"
+	case unordered.Diff(want, got) == "":
+		return "order or spacing", "unordered = true"
+	case near.Diff(want, got) == "":
+		return "rounding", "tolerance = 1e-9"
+	}
+	return "", ""
+}
+
 // structured reports whether the answers are compared as data, not as bytes.
 func (r Rules) structured(want, got harness.Value) bool {
 	isData := func(v harness.Value) bool { return v.Kind == harness.JSON && !bytes.HasPrefix(v.Data, []byte(`"`)) }
+	if r.JSON && json.Valid(want.Data) && json.Valid(got.Data) {
+		return true
+	}
 	return isData(want) || isData(got) || (r.Unordered || r.Tolerance > 0) && utf8.Valid(want.Data) && utf8.Valid(got.Data)
 }
 

@@ -29,6 +29,9 @@ func TestDiff(t *testing.T) {
 		{Rules{}, text("a"), text("a\n"), "-want"},
 		{Rules{}, raw("a"), raw("a\n"), "-want"},
 		{Rules{}, harness.Value{Kind: harness.Bytes, Data: []byte("a")}, raw("a\n"), "-want"},
+		{Rules{JSON: true}, raw("{\"a\": 1.0, \"b\": 2}\n"), raw(`{"b":2,"a":1}`), ""},
+		{Rules{JSON: true}, raw("[1, 2]"), raw("[2,1]"), "-want"},
+		{Rules{JSON: true}, raw("a 1"), raw("a,1"), "-want"},
 		{near, data(`[1,1e9]`), data(`[1.0000001,1000000100]`), ""},
 		{near, data(`[1]`), data(`[1.00001]`), "1.00001"},
 		{near, raw("x 0.5, 2\n"), raw("x 0.50000001, 2\n"), ""},
@@ -36,7 +39,7 @@ func TestDiff(t *testing.T) {
 		{set, data(`[[1,2],{"a":",]"},3]`), data(`[3, {"a":",]"}, [1,2]]`), ""},
 		{set, data(`[1,1,2]`), data(`[1,2,2]`), "1 missing, 1 extra"},
 		{set, raw("a\nb\n"), raw("b\na\n"), ""},
-		{Rules{1e-6, true}, data(`[[1,5],[1.0000001,2]]`), data(`[[1,2],[1.0000001,5]]`), ""},
+		{Rules{Tolerance: 1e-6, Unordered: true}, data(`[[1,5],[1.0000001,2]]`), data(`[[1,2],[1.0000001,5]]`), ""},
 	} {
 		if diff := c.rules.Diff(c.want, c.got); (diff == "") != (c.shows == "") || !strings.Contains(diff, c.shows) {
 			t.Errorf("%+v: %s against %s gave %q, want %q in it", c.rules, c.want.Data, c.got.Data, diff, c.shows)
@@ -48,6 +51,19 @@ func TestLongAnswerShowsOnlyWhereItDiffers(t *testing.T) {
 	common := "[" + strings.Repeat("0,", 100_000)
 	if diff := (Rules{}).Diff(data(common+"1]"), data(common+"2]")); !strings.Contains(diff, "from index 99997") || len(diff) > 500 {
 		t.Errorf("got %.600s", diff)
+	}
+}
+
+func TestLenience(t *testing.T) {
+	for _, c := range [][3]string{
+		{`{"a": 1}`, `{"a":1}`, "json = true"},
+		{"a\nb\n", "b\na\n", "unordered = true"},
+		{"0.3\n", "0.30000000000000004\n", "tolerance = 1e-9"},
+		{"0.3\n", "0.31\n", ""},
+	} {
+		if _, setting := (Rules{}).Lenience(raw(c[0]), raw(c[1])); setting != c[2] {
+			t.Errorf("%q against %q: got %q, want %q", c[0], c[1], setting, c[2])
+		}
 	}
 }
 

@@ -45,7 +45,7 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	p := &plot{settings: s, out: &output{Points: []point{}}}
 	p.statistic, _ = sheet.StatisticNamed(cmp.Or(s.Summary, "median")) // check has passed
 	if key, err := p.findColumns(rows); err != nil {
-		return nil, job.Fault(key, err.Error())
+		return nil, job.Fault(key, err.Error()+sheet.PastTable(job.Step))
 	}
 	if !s.Rule.IsZero() {
 		at, ok := sheet.Quantity(s.ruleText(), cmp.Or(p.out.Y, p.out.X))

@@ -145,8 +145,8 @@ func (s *suite) checks(c *verify.Settings) error {
 	if !inGo(c.Quality) {
 		return errors.New("the quality function is not in Go; write it in Go")
 	}
-	fmt.Fprintf(s, "Examples: %d,\nRoundTrip: %t,\nRules: Rules{Tolerance: %g, Unordered: %t},\nQuality: %q,\nMinQuality: %g,\nProperties: []Invariant{\n",
-		c.Examples, c.RoundTrip, c.Rules.Tolerance, c.Rules.Unordered, s.name(c.Quality), c.MinQuality)
+	fmt.Fprintf(s, "Examples: %d,\nRoundTrip: %t,\nRules: Rules{Tolerance: %g, Unordered: %t, JSON: %t},\nQuality: %q,\nMinQuality: %g,\nProperties: []Invariant{\n",
+		c.Examples, c.RoundTrip, c.Rules.Tolerance, c.Rules.Unordered, c.Rules.JSON, s.name(c.Quality), c.MinQuality)
 	for _, p := range c.Properties {
 		if inGo(&p.Code, p.Generator) {
 			fmt.Fprintf(s, "{Name: %q, Func: %q, Generator: %q, ExactOnly: %t},\n", p.Name, s.name(&p.Code), s.name(p.Generator), p.ExactOnly)

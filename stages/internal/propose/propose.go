@@ -38,6 +38,9 @@ func run(job *exec.Job, s *Settings) (*result.Proposal, error) {
 		return &found.proposal, err
 	}
 	_, err = exec.Unit(job, "building", job.PartsSum(), func() (bool, error) {
+		if err := checkExpectedFiles(job, found.proposal.Fixed); err != nil {
+			return false, err
+		}
 		return harness.With(job, &found.proposal, nil, func(k *harness.Kit) (bool, error) { return true, k.CheckSignatures() })
 	})
 	return &found.proposal, err

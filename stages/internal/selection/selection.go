@@ -25,7 +25,7 @@ type settings struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Decision]{
 		Kind: exec.Kind{
-			Name: "select", Version: 2, Mode: exec.Pure,
+			Name: "select", Version: 3, Mode: exec.Pure,
 			Config: []string{"memory_budget"},
 			Gives:  []string{result.Choice},
 		},

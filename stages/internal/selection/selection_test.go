@@ -128,6 +128,11 @@ func TestDecisions(t *testing.T) {
 		{"crossover", "b", result.Tie, func(s *study) {
 			s.timings = simulate.Timings(result.Paired, m.Case(10, 1, 2, 9), m.Case(1000, 200, 100, 900))
 		}, []string{"a is faster than b at n = 10 (random)", "lower median at the largest size"}},
+		{"too few rounds", "a", result.Tie, func(s *study) {
+			brief := simulate.Quiet(4)
+			brief.Rounds = 2
+			s.timings = simulate.Timings(result.Paired, brief.Case(10, 1, 5, 9))
+		}, []string{"too few measurements to say that they are alike"}},
 		{"a case lacking", "b", result.Tie, func(s *study) {
 			s.verification, s.timings = nil, simulate.Timings(result.Paired, m.Case(10, 100, 100.3), m.Case(1000, 1, 900)[1:])
 		}, []string{"None of the candidates was verified", "a has no measurement at n = 1,000"}},

@@ -123,7 +123,7 @@ func (c *contest) caveats(d *result.Decision) []string {
 		return caveats
 	}
 	if d.Basis == result.Tie {
-		caveats = append(caveats, c.tieBreak())
+		caveats = append(caveats, c.tieBreak(d.Margin))
 	}
 	return slices.Concat(caveats,
 		each(c.eligible[1:], "Also faster in some cases: %s.", func(e *entrant) string { return c.faster(e.Name, e) }),
@@ -171,7 +171,7 @@ func (c *contest) faster(subject string, e *entrant) string {
 }
 
 // tieBreak names the rivals that the winner did not beat, and what put it first.
-func (c *contest) tieBreak() string {
+func (c *contest) tieBreak(margin *result.Margin) string {
 	var tied []string
 	for _, rival := range c.eligible[1:] {
 		if !c.duels[rival.Name].beaten() {
@@ -189,7 +189,11 @@ func (c *contest) tieBreak() string {
 	case first.logTime(cases) < second.logTime(cases):
 		why = "by its lower median at the largest size"
 	}
-	return fmt.Sprintf("This is a tie with %s: %s comes first only %s, so let simplicity or the expected input decide.", phrase.List(tied), first.Name, why)
+	advice := "so let simplicity or the expected input decide"
+	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil {
+		advice = "and there are too few measurements to say that they are alike"
+	}
+	return fmt.Sprintf("This is a tie with %s: %s comes first only %s, %s.", phrase.List(tied), first.Name, why, advice)
 }
 
 // consequences says what adopting the winner will mean, as far as it was measured.

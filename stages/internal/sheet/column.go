@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/result"
 )
@@ -28,7 +29,23 @@ func Column(columns []string, name string) (int, error) {
 	if len(columns) == 0 {
 		return 0, fmt.Errorf("there is no column %.60q, since there are no rows", name)
 	}
+	if parts := strings.Split(name, ","); len(parts) > 1 {
+		if _, err := Columns(columns, parts); err == nil {
+			return 0, fmt.Errorf(`there is no column %.60q; where several may stand, write a list, as in ["%.60s", "%.60s"]`,
+				name, strings.TrimSpace(parts[0]), strings.TrimSpace(parts[1]))
+		}
+	}
 	return 0, fmt.Errorf("there is no column %.60q; the columns are %.600s", name, strings.Join(columns, ", "))
+}
+
+// PastTable returns the end of a message for a stage that cannot use the rows of
+// a table, since its author often means the rows that the table was made from.
+func PastTable(step *exec.Step) string {
+	table := step.Source()
+	if table.Def.Name != "table" {
+		return ""
+	}
+	return fmt.Sprintf(". These are the rows of the table %q; for those that it reads, write from = %q", table.ID, table.Source().ID)
 }
 
 // Columns is Column for several names.

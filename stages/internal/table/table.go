@@ -76,7 +76,7 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		{"group_by", s.checkGroups}, {"summary", s.summarise}, {"sort", s.sort}, {"limit", s.limit}, {"columns", s.choose},
 	} {
 		if rows, err = step.apply(rows); err != nil {
-			return nil, job.Fault(step.key, err.Error())
+			return nil, job.Fault(step.key, err.Error()+sheet.PastTable(job.Step))
 		}
 	}
 	return &output{Columns: rows.Columns, Count: len(rows.Cells), Rows: sheet.Records(rows)}, nil

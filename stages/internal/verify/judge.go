@@ -20,6 +20,7 @@ type mark struct {
 	check   string // the first that failed, or ""
 	message string
 	diff    string
+	hint    string
 }
 
 func (m mark) crashed() bool {
@@ -106,6 +107,9 @@ func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle 
 	for _, ref := range refs {
 		if diff := e.Checks.Rules.Diff(ref.Value, a.Value); diff != "" {
 			m.check, m.message, m.diff = ref.check, ref.message, diff
+			if how, setting := e.Checks.Rules.Lenience(ref.Value, a.Value); how != "" && ref.check != checkRoundTrip {
+				m.hint = fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
+			}
 			break
 		}
 	}
@@ -182,7 +186,7 @@ func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
 }
 
 func (e *exam) counterexample(in *harness.Input, m mark) *result.Counterexample {
-	c := &result.Counterexample{Case: in.Case, Seed: in.Seed, Check: m.check, Message: m.message, Diff: m.diff, Failure: m.failure}
+	c := &result.Counterexample{Case: in.Case, Seed: in.Seed, Check: m.check, Message: m.message, Hint: m.hint, Diff: m.diff, Failure: m.failure}
 	if m.check == "" {
 		c.Check, c.Message = checkRuns, m.failure.Message
 	}

@@ -13,10 +13,18 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-func present(_ *exec.Job, s *Settings, v *result.Verification) ([]exhibit.Exhibit, error) {
+func present(job *exec.Job, s *Settings, v *result.Verification) ([]exhibit.Exhibit, error) {
+	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	inputs := "There is one input for each case."
+	if s.Examples > 0 && (proposal.Generator != nil || slices.ContainsFunc(s.Properties, func(p Property) bool { return p.Generator != nil })) {
+		inputs = "The inputs are small random ones, then one for each case."
+	}
 	table := &exhibit.Table{Columns: []exhibit.Column{{Title: "Candidate"}, {Title: "Result"}, {Title: "Inputs passed", Numeric: true}, {Title: "Finding"}}}
 	if len(v.Checks) > 0 {
-		table.Note = "Checks: " + strings.Join(v.Checks, ", ") + ". The inputs are small random ones, then one for each case."
+		table.Note = "Checks: " + strings.Join(v.Checks, ", ") + ". " + inputs
 	}
 	var details []exhibit.Exhibit
 	for _, c := range v.Candidates {
@@ -115,7 +123,11 @@ func explain(c result.Verified) []exhibit.Exhibit {
 		add(fmt.Sprintf("%s at %s, run %d: %s", c.Name, at.Label(), f.Run, f.Message), exhibit.Verbatim, f.Stderr)
 	}
 	if w := c.Wrong; w != nil {
-		add(fmt.Sprintf("The smallest input found on which %s fails (%s, seed %d)", c.Name, w.Label(), w.Seed), exhibit.Verbatim, cmp.Or(w.Input, "(empty)"))
+		caption := fmt.Sprintf("The smallest input found on which %s fails (%s, seed %d)", c.Name, w.Label(), w.Seed)
+		if w.Name != "" {
+			caption = fmt.Sprintf("The input on which %s fails (%s)", c.Name, w.Label())
+		}
+		add(caption, exhibit.Verbatim, cmp.Or(w.Input, "(empty)"))
 		add("How its answer differs", exhibit.Diff, w.Diff)
 		if w.Failure != nil {
 			failed(w.Case, w.Failure)

@@ -30,6 +30,7 @@ type written struct {
 	Examples  int     `toml:"examples"`
 	Tolerance float64 `toml:"tolerance"`
 	Unordered bool    `toml:"unordered"`
+	JSON      bool    `toml:"json"`
 	Quality   struct {
 		Func   string `toml:"func,short"`
 		Worker string `toml:"worker"`
@@ -71,7 +72,7 @@ func check(d *exec.Draft) *Settings {
 	}
 	s := &Settings{Examples: w.Examples, MinQuality: w.MinQuality, Checks: Checks{
 		Oracle: w.Oracle, RoundTrip: w.RoundTrip, Recall: w.Quality.Func == "recall" && w.Quality.Worker == "",
-		Rules: answer.Rules{Tolerance: w.Tolerance, Unordered: w.Unordered},
+		Rules: answer.Rules{Tolerance: w.Tolerance, Unordered: w.Unordered, JSON: w.JSON},
 	}}
 	if w.Examples < 0 || w.Examples > maxExamples {
 		d.Fault("examples", fmt.Sprintf("examples is %d; write a number from 0 to %d", w.Examples, maxExamples))

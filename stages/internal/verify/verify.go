@@ -4,10 +4,12 @@
 package verify
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/harness"
@@ -19,7 +21,7 @@ import (
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[Settings, result.Verification]{
 		Kind: exec.Kind{
-			Name: "verify", Version: 1, Mode: exec.Units, Gives: []string{result.Checks},
+			Name: "verify", Version: 2, Mode: exec.Units, Gives: []string{result.Checks},
 			Config: []string{"sizes", "distributions", "seed", "timeout", "memory_budget"},
 		},
 		Check: check,
@@ -145,6 +147,10 @@ func (t *tally) do(label string, o order, limits *harness.Limits) error {
 			limits.Note(v.Name, *o.Case, found.Cases[0].Failure)
 		}
 	}
+	if fault, ok := errors.AsType[doc.Fault](err); ok && o.Case != nil && o.Case.Name != "" {
+		fault.Message = fmt.Sprintf("in the case %q: %s", o.Case.Name, fault.Message)
+		return fault
+	}
 	t.refused = append(t.refused, f.Refused...)
 	if f.Unchecked {
 		t.unchecked = append(t.unchecked, label)
@@ -183,6 +189,7 @@ func (t *tally) caveats() []string {
 	if len(t.out.Checks) == 0 {
 		caveats = append(caveats, "The candidates were only run: nothing checks their answers. Give verify an oracle, a round trip or properties.")
 	}
+	caveats = append(caveats, t.hints()...)
 	oracle := slices.IndexFunc(t.out.Candidates, func(v result.Verified) bool { return v.Name == t.out.Oracle })
 	switch {
 	case oracle >= 0 && !t.out.Candidates[oracle].Passed:

@@ -17,6 +17,7 @@ import (
 type Rules struct {
 	Tolerance float64 // absolute up to a size of 1, relative beyond
 	Unordered bool    // of the outermost list, or of lines
+	JSON      bool    // two texts that are both JSON are compared as data
 }
 
 // A shape is an answer taken apart: the JSON of a list's elements or of a map's
@@ -64,7 +65,8 @@ func (r Rules) same(want, got datum) error {
 	if err := errors.Join(errWant, errGot); err != nil || bytes.Equal(w.data, g.data) {
 		return err
 	}
-	loose := (r.Unordered || r.Tolerance > 0) && utf8.Valid(w.data) && utf8.Valid(g.data)
+	loose := (r.Unordered || r.Tolerance > 0) && utf8.Valid(w.data) && utf8.Valid(g.data) ||
+		r.JSON && json.Valid(w.data) && json.Valid(g.data)
 	switch {
 	case !loose && w.kind != "json" && g.kind != "json":
 	case w.open != g.open || len(w.items) != len(g.items):
