@@ -80,12 +80,12 @@ func (s *Subject) callFunction(in *Input) (a *Answer, err error) {
 	return a, err
 }
 
-// callAsTimed gives a Go function the input itself, and a copy only if it changes
-// the input, as a benchmark does. A copy has other addresses, so code that knows
+// callAsTimed gives a Go or Python function the input itself, and a copy only if it
+// changes the input, as a benchmark does. A copy has other addresses, so code that knows
 // a sentinel by its address would otherwise be verified on other data than is timed.
 func (s *Subject) callAsTimed(in *Input) error {
 	w := s.worker
-	if w.lang != result.Go || s.spoils {
+	if w.lang != result.Go && w.lang != result.Python || s.spoils {
 		return s.callOnce(in, true)
 	}
 	if err := s.callOnce(in, false); err != nil {

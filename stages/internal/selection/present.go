@@ -35,6 +35,9 @@ func verdict(d *result.Decision) *exhibit.Verdict {
 		v.Label = "Only one eligible"
 	case result.Tie:
 		v.Label = "Tie"
+		if m := d.Margin; m != nil && m.RatioLow == nil {
+			v.Label = "Too few measurements"
+		}
 	default:
 		v.Label, v.Tone = "No winner", exhibit.Bad
 	}

@@ -152,6 +152,15 @@ func TestDecisions(t *testing.T) {
 	}
 }
 
+func TestThinEvidenceIsNotLabelledATie(t *testing.T) {
+	m := simulate.Quiet(5)
+	m.Rounds = 2
+	s := &study{timings: simulate.Timings(result.Paired, m.Case(10, 1, 20))}
+	if label := verdict(decide(t, "", s.kinds()...)).Label; label != "Too few measurements" {
+		t.Errorf("the label is %q", label)
+	}
+}
+
 func TestASlowerThirdGivesNoFalseWinner(t *testing.T) {
 	m, decisive, ahead := simulate.Quiet(3), 0, 0
 	m.PerRound, m.Process = 1, 0.015
