@@ -181,7 +181,9 @@ func (d *Draft) givers(products []string) string {
 
 // Want connects the stage to a further product, if one belongs with its source:
 // from a stage that it descends from, or else from the nearest earlier stage
-// that shares one of those. Call it after Need. It returns nil if there is none.
+// that shares one of those. A stage that has since read the product and given it
+// anew, with more in it, takes that one's place. Call it after Need. It returns
+// nil if there is none.
 func (d *Draft) Want(product string) *Step {
 	lineage := d.lineage()
 	for _, step := range lineage {
@@ -190,8 +192,8 @@ func (d *Draft) Want(product string) *Step {
 			giver = step
 		}
 		if giver != nil {
-			d.inputs[product] = giver
-			return giver
+			d.inputs[product] = d.latest(giver, product)
+			return d.inputs[product]
 		}
 	}
 	for _, step := range slices.Backward(d.earlier) {
@@ -201,4 +203,13 @@ func (d *Draft) Want(product string) *Step {
 		}
 	}
 	return nil
+}
+
+func (d *Draft) latest(giver *Step, product string) *Step {
+	for _, step := range d.earlier {
+		if step.inputs[product] == giver && slices.Contains(step.Gives, product) {
+			giver = step
+		}
+	}
+	return giver
 }

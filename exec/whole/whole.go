@@ -11,6 +11,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
 
 // TempSuffix ends the name of a file that is still being written.
@@ -91,6 +93,20 @@ func Write(files ...File) error {
 		}
 	}
 	return nil
+}
+
+// Sweep removes what killed runs left unfinished in a folder. It spares a file
+// of the last minute, which another run may be writing.
+func Sweep(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), TempSuffix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 func holds(f File) bool {

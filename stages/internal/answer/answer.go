@@ -38,7 +38,7 @@ func (r Rules) Diff(want, got harness.Value) string {
 	case !wantsList || !gotsList:
 		return r.diffTrees(parse(want.Data), parse(got.Data))
 	case r.Unordered:
-		missing, extra := r.unmatched(wants, gots)
+		missing, extra := r.unmatched(wants, gots, r.verbatim(want, got))
 		return r.diffSets(missing, extra)
 	}
 	return r.diffLists(wants, gots)
@@ -114,7 +114,7 @@ func (r Rules) Recall(want, got harness.Value) (*float64, error) {
 		return nil, nil
 	}
 	gots, _ := items(got, true)
-	missing, _ := r.unmatched(wants, gots)
+	missing, _ := r.unmatched(wants, gots, r.verbatim(want, got))
 	return new(1 - float64(len(missing))/float64(len(wants))), nil
 }
 
@@ -168,8 +168,30 @@ func split(data []byte) []item {
 	return list
 }
 
+// verbatim reports whether both answers are lines that count letter by letter,
+// so that "007" is not "7". Only a tolerance or JSON makes numbers of their words.
+func (r Rules) verbatim(want, got harness.Value) bool {
+	isLines := func(v harness.Value) bool { return v.Kind != harness.JSON && !isCollection(v.Data) }
+	return r.Tolerance == 0 && !r.JSON && isLines(want) && isLines(got)
+}
+
+func isCollection(data []byte) bool {
+	data = bytes.TrimSpace(data)
+	return len(data) > 0 && (data[0] == '[' || data[0] == '{') && json.Valid(data)
+}
+
+// quote turns lines into JSON strings, apart from those that are JSON lists or objects.
+func quote(lines []item) {
+	for i, line := range lines {
+		if !isCollection([]byte(line)) {
+			quoted, _ := json.Marshal(line) // any string has a JSON form
+			lines[i] = item(quoted)
+		}
+	}
+}
+
 // unmatched returns the items of each side that the other has no match for.
-func (r Rules) unmatched(wants, gots []item) (missing, extra []item) {
+func (r Rules) unmatched(wants, gots []item, verbatim bool) (missing, extra []item) {
 	counts := make(map[item]int, len(gots))
 	for _, g := range gots {
 		counts[g]++
@@ -187,6 +209,10 @@ func (r Rules) unmatched(wants, gots []item) (missing, extra []item) {
 	}
 	take(wants, &missing, false)
 	take(gots, &extra, true)
+	if verbatim {
+		quote(missing)
+		quote(extra)
+	}
 	if len(missing) == 0 || len(extra) == 0 {
 		return missing, extra
 	}

@@ -39,6 +39,11 @@ func TestDiff(t *testing.T) {
 		{set, data(`[[1,2],{"a":",]"},3]`), data(`[3, {"a":",]"}, [1,2]]`), ""},
 		{set, data(`[1,1,2]`), data(`[1,2,2]`), "1 missing, 1 extra"},
 		{set, raw("a\nb\n"), raw("b\na\n"), ""},
+		{set, raw("007\nb\n"), raw("b\n7\n"), `"007"`},
+		{set, text("v 1.10"), raw("v,1.1\n"), `"v,1.1"`},
+		{set, raw("{\"a\":1}\n[2]\n"), raw("[2.0]\n{\"a\": 1}\n"), ""},
+		{set, data(`[[1,2],3]`), raw("3.0\n1, 2\n"), ""},
+		{near, raw("1,,2\n"), raw(",1,2\n"), "-want"},
 		{Rules{Tolerance: 1e-6, Unordered: true}, data(`[[1,5],[1.0000001,2]]`), data(`[[1,2],[1.0000001,5]]`), ""},
 	} {
 		if diff := c.rules.Diff(c.want, c.got); (diff == "") != (c.shows == "") || !strings.Contains(diff, c.shows) {

@@ -30,7 +30,13 @@ func parse(data []byte) tree {
 }
 
 func words(text string) tree {
-	fields := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n,;", r) })
+	var fields []string
+	for column := range strings.SplitSeq(strings.TrimRight(strings.ReplaceAll(text, ";", ","), ", \t\r\n"), ",") {
+		if strings.TrimSpace(column) == "" {
+			fields = append(fields, "") // an empty column keeps its place
+		}
+		fields = slices.AppendSeq(fields, strings.FieldsSeq(column))
+	}
 	if !slices.ContainsFunc(fields, isNumber) {
 		return strings.TrimRight(text, "\r\n")
 	}

@@ -4,12 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"go/ast"
 	"go/scanner"
 	"go/token"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,23 +97,6 @@ func (p *Package) used(mentioned map[string]bool) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(paths))
-}
-
-// addData adds the files of the study's folder that string literals name.
-func (p *Package) addData(decls []*decl, key *exec.Key) {
-	for _, d := range decls {
-		for _, literal := range nodes[*ast.BasicLit](d.node) {
-			path, err := strconv.Unquote(literal.Value)
-			if literal.Kind != token.STRING || err != nil || filepath.IsAbs(path) || path == filepath.Base(p.study.Path) {
-				continue
-			}
-			full := filepath.Join(p.study.Dir, path)
-			if info, err := os.Stat(full); err == nil && info.Mode().IsRegular() {
-				sum, _ := cache.SumFile(full) // the code will meet the error itself
-				key.Add(exec.OnDisk, filepath.ToSlash(filepath.Clean(path)), sum)
-			}
-		}
-	}
 }
 
 // hashTokens hashes Go source without its layout, and without the comments

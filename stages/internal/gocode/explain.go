@@ -38,6 +38,12 @@ func (p *Package) explain(job *exec.Job, h Harness, output string) error {
 			if continued {
 				faults[len(faults)-1].Message += "\n" + string(p.study.Locate([]byte(line)))
 			}
+		case strings.Contains(message, "main redeclared"):
+			fault := job.Step.Fault("", "a go source block declares main; remove or rename it, since Assay supplies its own")
+			if inSource {
+				fault.Line = at
+			}
+			faults, continued = append(faults, fault), false
 		case inSource:
 			faults, continued = append(faults, doc.Fault{File: p.study.Path, Line: at, Message: message}), true
 		case isBinding && err == nil && i < len(h.Bindings):
@@ -46,9 +52,6 @@ func (p *Package) explain(job *exec.Job, h Harness, output string) error {
 				bound.Bindings = append(bound.Bindings, i)
 				bound.Faults = append(bound.Faults, p.study.FaultNaming(b.Func, job.Step.Stage, bindMessage(b, message)))
 			}
-		case strings.Contains(message, "main redeclared"):
-			faults = append(faults, job.Step.Fault("", "a go source block declares func main; remove it, since Assay supplies its own"))
-			continued = false
 		default:
 			faults, continued = append(faults, job.Step.Fault("", "%s", line)), true
 		}

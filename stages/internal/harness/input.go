@@ -187,15 +187,17 @@ func (k *Kit) CheckRepeatable(c result.Case) error {
 	if g == nil || g.Lang == result.Command {
 		return nil
 	}
-	var draws [2]Value
+	var draws [3]Value
 	for i := range draws {
-		k.aides[g.Lang].close()
+		if i < 2 { // the last shares a process, which shows a state that the generator keeps
+			k.aides[g.Lang].close()
+		}
 		var err error
 		if draws[i], err = k.Value(k.Generated(g, c, 0)); err != nil {
 			return nil //nolint:nilerr // whoever needs this input will meet the error, and not all inputs are data
 		}
 	}
-	if bytes.Equal(draws[0].Data, draws[1].Data) {
+	if bytes.Equal(draws[0].Data, draws[1].Data) && bytes.Equal(draws[1].Data, draws[2].Data) {
 		return nil
 	}
 	return k.fault(g.Text, fmt.Sprintf("%s gave two different inputs for one seed (%s); take all randomness from its "+

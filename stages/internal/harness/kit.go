@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/doc"
@@ -246,24 +245,9 @@ func (k *Kit) failure(err error) error {
 	if f.Cause == proc.Memory {
 		message = k.overBudget().Message
 	}
-	return &result.Failure{Cause: string(f.Cause), Message: k.scrub(message), ExitCode: f.ExitCode, Stderr: k.scrub(f.Stderr)}
+	return &result.Failure{Cause: string(f.Cause), Message: k.Scrub(message), ExitCode: f.ExitCode, Stderr: k.Scrub(f.Stderr)}
 }
 
 func (k *Kit) overBudget() *result.Failure {
 	return &result.Failure{Cause: result.OverBudget, Message: "over the memory budget of " + k.job.Step.Config.MemoryBudget.String()}
-}
-
-// scrub takes this machine's paths out of text that is bound for a report.
-func (k *Kit) scrub(text string) string {
-	home, _ := os.UserHomeDir()
-	const slash = string(os.PathSeparator)
-	for _, r := range [][2]string{
-		{k.work, "$ASSAY_WORK"}, {k.scratch + slash, ""}, {k.job.Cache.Dir, "$ASSAY_CACHE"},
-		{k.job.Study.Dir + slash, ""}, {k.job.Study.Dir, "."}, {home + slash, "~" + slash},
-	} {
-		if len(r[0]) > 2 {
-			text = strings.ReplaceAll(text, r[0], r[1])
-		}
-	}
-	return strings.ToValidUTF8(text, "\uFFFD")
 }

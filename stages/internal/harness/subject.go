@@ -31,13 +31,30 @@ func (k *Kit) Subject(name string) *Subject { return &Subject{Candidate: k.Candi
 func (s *Subject) Close() { s.worker.close() }
 
 // Call runs the candidate once.
-func (s *Subject) Call(in *Input) (a *Answer, err error) {
-	s.runs++
+func (s *Subject) Call(in *Input) (*Answer, error) {
 	if s.Code.Lang == result.Command {
-		a, err = s.callCommand(in)
-	} else {
-		a, err = s.callFunction(in)
+		return s.call(in, s.callCommand)
 	}
+	return s.call(in, s.callFunction)
+}
+
+// Again repeats a function's last Call with the state that it left, as timed
+// calls do.
+func (s *Subject) Again(in *Input) (*Answer, error) {
+	if s.worker.dead {
+		return s.Call(in)
+	}
+	return s.call(in, func(*Input) (*Answer, error) {
+		if _, err := s.worker.ask(request{Op: "time", Name: s.Name, Calls: 1}, s.worker.roomy()); err != nil {
+			return nil, err
+		}
+		return s.lastAnswer()
+	})
+}
+
+func (s *Subject) call(in *Input, do func(*Input) (*Answer, error)) (*Answer, error) {
+	s.runs++
+	a, err := do(in)
 	if err == nil && s.Decode != nil && a.holder == nil {
 		a, err = s.kit.decode(*s.Decode, in, a)
 	}
@@ -67,10 +84,14 @@ func (s *Subject) callFunction(in *Input) (a *Answer, err error) {
 			return nil, err
 		}
 	}
-	w := s.worker
 	if err := s.callAsTimed(in); err != nil {
 		return nil, err
 	}
+	return s.lastAnswer()
+}
+
+func (s *Subject) lastAnswer() (a *Answer, err error) {
+	w := s.worker
 	if s.Decode != nil && s.Decode.Lang == w.lang {
 		return w.decode(*s.Decode)
 	}
@@ -172,7 +193,7 @@ func (k *Kit) Check(property result.Code, in *Input, a *Answer) (wrong string, e
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return strings.Join(strings.Fields(f.Message+" "+f.Stderr), " "), nil
 	}
-	return k.scrub(wrong), err
+	return k.Scrub(wrong), err
 }
 
 func (k *Kit) checkCommand(line string, in *Input, a *Answer) error {

@@ -135,15 +135,15 @@ func (w *worker) ask(req request, lim proc.Limits) (reply, error) {
 		w.close()
 		return rep, w.kit.failure(err)
 	case rep.Fault != "" && rep.Trace != "" && w.lang == result.Python:
-		err = pycode.Of(w.kit.job).LoadFault(w.kit.scrub(rep.Fault), rep.Trace)
+		err = pycode.Of(w.kit.job).LoadFault(w.kit.Scrub(rep.Fault), rep.Trace)
 	case rep.Fault != "":
-		err = w.kit.fault(cmp.Or(req.Func, req.Name), w.kit.scrub(rep.Fault))
+		err = w.kit.fault(cmp.Or(req.Func, req.Name), w.kit.Scrub(rep.Fault))
 	case rep.Error != "":
-		message, more, _ := strings.Cut(w.kit.scrub(rep.Error), "\n")
+		message, more, _ := strings.Cut(w.kit.Scrub(rep.Error), "\n")
 		err = &result.Failure{
 			Cause:   result.Crashed,
 			Message: Shorten(message, 300),
-			Stderr:  Shorten(strings.TrimSpace(more+"\n"+w.kit.scrub(rep.Trace)), 4000),
+			Stderr:  Shorten(strings.TrimSpace(more+"\n"+w.kit.Scrub(rep.Trace)), 4000),
 		}
 	case rep.lacks(req.Op) != "":
 		err = w.kit.fault(cmp.Or(req.Func, req.Name), fmt.Sprintf("the worker's reply to %q has no %s", req.Op, rep.lacks(req.Op)))

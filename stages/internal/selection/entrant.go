@@ -124,13 +124,17 @@ func (e *evidence) judge(c *entrant) {
 }
 
 func wrongAnswer(w *result.Counterexample) string {
-	switch {
-	case w == nil:
+	if w == nil {
 		return "failed verification"
-	case w.Failure != nil:
-		return fmt.Sprintf("failed verification%s: %s", phrase.At(w.Case), cmp.Or(w.Failure.Message, w.Message))
 	}
-	return "failed verification with a wrong answer" + phrase.At(w.Case)
+	where := phrase.At(w.Case)
+	if w.Name == "" && w.Size == 0 && w.Distribution != "" { // which in imported data means that there is no size
+		where = " at n = 0 (" + w.Distribution + ")"
+	}
+	if w.Failure != nil {
+		return fmt.Sprintf("failed verification%s: %s", where, cmp.Or(w.Failure.Message, w.Message))
+	}
+	return "failed verification with a wrong answer" + where
 }
 
 // failure words the first way in which a candidate gave no answer, with every case of that.

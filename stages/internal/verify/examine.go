@@ -181,7 +181,7 @@ func (e *exam) testOracle(in *harness.Input, m *mark) error {
 		} else if err != nil {
 			return err
 		}
-		if diff := e.Checks.Rules.Diff(m.answer, a.Value); diff != "" {
+		if diff := e.diff(m.answer, a.Value); diff != "" {
 			m.check, m.diff = checkSteady, diff
 			m.message = "the oracle gave two different answers to one input; if only their order differs, set unordered = true"
 		}
@@ -202,14 +202,18 @@ func (e *exam) record(src source, s *subject, in *harness.Input, m mark) (err er
 		}
 		return nil
 	}
-	s.out = true
+	// An oracle that only crashes on some inputs still judges the others.
+	judges := s == e.oracle && m.check == ""
+	if s.out = !judges; judges && s.Wrong != nil {
+		return nil
+	}
 	if m.check != checkSteady && in.Name == "" {
 		if in, m, err = e.shrink(src, s, in, m); err != nil {
 			return err
 		}
 	}
 	s.Wrong = e.counterexample(in, m)
-	if s == e.oracle {
+	if s == e.oracle && !judges {
 		return errOracle
 	}
 	return nil

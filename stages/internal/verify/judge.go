@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,8 +33,24 @@ func (src source) applying(s *subject) []Property {
 }
 
 // judge calls a candidate and checks its answer. The oracle's answer may be nil.
-func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.Value) (m mark, err error) {
-	a, err := s.Call(in)
+//
+// Timed calls share the state of one set-up. A candidate that uses it up would be
+// timed on less work than it was checked on, so its second answer is checked too.
+func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.Value) (mark, error) {
+	first, err := e.judgeCall(src, s, s.Call, in, oracle)
+	if err != nil || s.Setup == nil || first.check != "" || first.failure != nil {
+		return first, err
+	}
+	second, err := e.judgeCall(src, s, s.Again, in, oracle)
+	if second.check == "" && second.failure == nil {
+		return first, err
+	}
+	second.message += ", on a second call with the state of one set-up, which timed calls share"
+	return second, err
+}
+
+func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *harness.Value) (m mark, err error) {
+	a, err := call(in)
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return mark{failure: f}, nil
 	} else if err != nil {
@@ -105,7 +122,7 @@ func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle 
 		return err
 	}
 	for _, ref := range refs {
-		if diff := e.Checks.Rules.Diff(ref.Value, a.Value); diff != "" {
+		if diff := e.diff(ref.Value, a.Value); diff != "" {
 			m.check, m.message, m.diff = ref.check, ref.message, diff
 			if how, setting := e.Checks.Rules.Lenience(ref.Value, a.Value); how != "" && ref.check != checkRoundTrip {
 				m.hint = fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
@@ -116,9 +133,32 @@ func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle 
 	return nil
 }
 
+// diff compares answers as they are, but shows them without this machine's paths.
+func (e *exam) diff(want, got harness.Value) string {
+	diff := e.Checks.Rules.Diff(want, got)
+	if diff == "" {
+		return ""
+	}
+	return cmp.Or(e.Checks.Rules.Diff(e.kit.ScrubData(want), e.kit.ScrubData(got)), e.kit.Scrub(diff))
+}
+
+// score asks the quality function. Where that has a figure for the right answer
+// but none for this one, the input is not to blame, and the quality is 0.
+func (e *exam) score(want harness.Value, a *harness.Answer) (*float64, error) {
+	quality, err := e.kit.Quality(*e.Checks.Quality, want, a)
+	if quality != nil || err != nil {
+		return quality, err
+	}
+	// An error says only that the function takes two types.
+	if best, _ := e.kit.Quality(*e.Checks.Quality, want, &harness.Answer{Value: want}); best != nil {
+		return new(0.0), nil
+	}
+	return nil, nil
+}
+
 func (e *exam) quality(want harness.Value, a *harness.Answer) (*float64, error) {
 	if e.Checks.Quality != nil {
-		return e.kit.Quality(*e.Checks.Quality, want, a)
+		return e.score(want, a)
 	}
 	recall, err := e.Checks.Rules.Recall(want, a.Value)
 	if err != nil && e.Checks.Recall {
@@ -195,7 +235,7 @@ func (e *exam) counterexample(in *harness.Input, m mark) *result.Counterexample 
 	case err != nil:
 		c.Input = "(it cannot be shown)"
 	case utf8.Valid(v.Data):
-		c.Input = harness.Shorten(string(v.Data[:min(len(v.Data), shown+1)]), shown)
+		c.Input = harness.Shorten(e.kit.Scrub(string(v.Data[:min(len(v.Data), 2*shown)])), shown)
 	default:
 		c.Input = harness.Shorten(fmt.Sprintf("% x", v.Data[:min(len(v.Data), shown)]), shown)
 	}

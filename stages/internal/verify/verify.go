@@ -27,6 +27,9 @@ func Kind() *exec.Kind {
 		Check: check,
 		Key: func(job *exec.Job, s *Settings, key *exec.Key) error {
 			harness.Inherit(job, key)
+			for _, c := range timedConfigs(job) {
+				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions))
+			}
 			_, err := s.identified(job, key)
 			return err
 		},
@@ -82,7 +85,7 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 	if err := t.inherit(); err != nil {
 		return nil, err
 	}
-	cases := harness.Cases(proposal, job.Step.Config, false)
+	cases, leftOut := planCases(job, proposal)
 	job.Meter.Expect(1 + len(cases))
 
 	if err := t.do("small inputs", order{Proposal: harness.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
@@ -96,6 +99,9 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 		}
 	}
 	t.out.Caveats = t.caveats()
+	if len(leftOut) > 0 {
+		t.out.Caveats = append(t.out.Caveats, fmt.Sprintf("The answers were not verified for %s, which this verify stage's own sizes or distributions leave out.", some(leftOut)))
+	}
 	return t.out, nil
 }
 
@@ -121,7 +127,7 @@ func (t *tally) do(label string, o order, limits *harness.Limits) error {
 	byName := map[string]*result.Verified{}
 	for i := range t.out.Candidates {
 		v := &t.out.Candidates[i]
-		if !v.Passed || !t.proposal.IsActive(v.Name) && v.Name != t.checks.Oracle {
+		if !v.Passed && !t.judges(*v) || !t.proposal.IsActive(v.Name) && v.Name != t.checks.Oracle {
 			continue
 		}
 		if o.Case != nil {
@@ -142,7 +148,9 @@ func (t *tally) do(label string, o order, limits *harness.Limits) error {
 	for _, found := range f.Candidates {
 		v := byName[found.Name]
 		v.Tried, v.Right, v.Cases = v.Tried+found.Tried, v.Right+found.Right, append(v.Cases, found.Cases...)
-		v.Passed, v.Wrong = found.Wrong == nil, found.Wrong
+		if found.Wrong != nil && (v.Passed || found.Wrong.Check != checkRuns) {
+			v.Passed, v.Wrong = false, found.Wrong
+		}
 		if o.Case != nil && len(found.Cases) > 0 {
 			limits.Note(v.Name, *o.Case, found.Cases[0].Failure)
 		}
@@ -156,6 +164,11 @@ func (t *tally) do(label string, o order, limits *harness.Limits) error {
 		t.unchecked = append(t.unchecked, label)
 	}
 	return err
+}
+
+// judges reports whether v is the oracle, and has given no wrong answer.
+func (t *tally) judges(v result.Verified) bool {
+	return v.Name == t.checks.Oracle && (v.Passed || v.Wrong.Check == checkRuns)
 }
 
 // The names of the checks that are no property.
@@ -192,7 +205,7 @@ func (t *tally) caveats() []string {
 	caveats = append(caveats, t.hints()...)
 	oracle := slices.IndexFunc(t.out.Candidates, func(v result.Verified) bool { return v.Name == t.out.Oracle })
 	switch {
-	case oracle >= 0 && !t.out.Candidates[oracle].Passed:
+	case oracle >= 0 && !t.judges(t.out.Candidates[oracle]):
 		caveats = append(caveats, fmt.Sprintf("The oracle, %s, failed its own checks, so the other answers were not compared with it. Mend it, or name another.", t.out.Oracle))
 	case len(t.unchecked) > 0:
 		caveats = append(caveats, fmt.Sprintf("The oracle, %s, gave no answer for %s, so no answer there was compared with it.", t.out.Oracle, some(t.unchecked)))
@@ -211,8 +224,10 @@ func (t *tally) blankQualities() []string {
 	var labels []string
 	seen := map[result.Case]bool{}
 	for i, v := range t.out.Candidates {
+		known := map[result.Case]bool{} // an earlier stage's findings come first
 		for _, c := range v.Cases {
-			if t.proposal.Candidates[i].Approximate && c.Quality == nil && c.Failure == nil && !seen[c.Case] {
+			known[c.Case] = known[c.Case] || c.Quality != nil || c.Failure != nil
+			if t.proposal.Candidates[i].Approximate && !known[c.Case] && !seen[c.Case] {
 				labels, seen[c.Case] = append(labels, c.Label()), true
 			}
 		}

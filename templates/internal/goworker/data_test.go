@@ -9,9 +9,11 @@ import (
 	"net/netip"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"testing"
 	"time"
 	"unique"
+	"unsafe"
 
 	"pgregory.net/rapid"
 )
@@ -125,5 +127,39 @@ func TestEncodedForms(t *testing.T) {
 		if got := encoded(t, v); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestCopyKeepsWhatIsShared(t *testing.T) {
+	type cell struct{ next *cell }
+	type shared struct {
+		pool       []cell
+		row, whole []int
+		byCell     map[*cell]any
+	}
+	original := shared{pool: make([]cell, 2), whole: []int{0, 1, 2, 3}}
+	original.pool[0].next, original.row = &original.pool[1], original.whole[1:3]
+	original.byCell = map[*cell]any{&original.pool[1]: original.row}
+	c := clone(reflect.ValueOf(original)).Interface().(shared)
+	c.row[0] = 7
+	if c.pool[0].next != &c.pool[1] || c.whole[1] != 7 || c.byCell[&c.pool[1]].([]int)[0] != 7 || cap(c.row) != 3 {
+		t.Errorf("the copy's parts are not shared as the original's: %+v", c)
+	}
+	if original.whole[1] != 1 || &c.pool[0] == &original.pool[0] {
+		t.Error("the copy shares memory with the original")
+	}
+}
+
+func TestLongChainNeedsNoDeepStack(t *testing.T) {
+	type link struct{ next *link }
+	const length = 100_000
+	var chain *link
+	for range length {
+		chain = &link{chain}
+	}
+	defer debug.SetMaxStack(debug.SetMaxStack(16 << 20))
+	c := clone(reflect.ValueOf(chain))
+	if _, size := fingerprint(c); size < length*int(unsafe.Sizeof(chain)) || bytes.Count(encoded(t, c.Interface()), []byte("next")) != length {
+		t.Error("the copy lacks links")
 	}
 }

@@ -136,6 +136,15 @@ func (e *encoder) reference(v reflect.Value) error {
 	}
 	e.path[at] = len(e.path)
 	defer delete(e.path, at)
+	if len(e.path)%4096 != 0 {
+		return e.referent(v)
+	}
+	done := make(chan error) // one goroutine's stack is too small for a long chain
+	go func() { done <- e.referent(v) }()
+	return <-done
+}
+
+func (e *encoder) referent(v reflect.Value) error {
 	switch v.Kind() {
 	case reflect.Pointer:
 		return e.value(v.Elem())

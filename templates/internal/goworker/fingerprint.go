@@ -12,7 +12,11 @@ var hashSeed = maphash.MakeSeed()
 // this process, and says how many bytes that is.
 func fingerprint(v reflect.Value) (sum uint64, bytes int) {
 	w := walker{seen: map[place]bool{}}
-	w.walk(addressable(v))
+	for w.walk(addressable(v)); len(w.todo) > 0; {
+		next := w.todo[len(w.todo)-1]
+		w.todo = w.todo[:len(w.todo)-1]
+		w.reference(next)
+	}
 	return w.sum, w.bytes
 }
 
@@ -20,6 +24,7 @@ func fingerprint(v reflect.Value) (sum uint64, bytes int) {
 // a map's entries irrelevant; each block's hash includes the addresses in it.
 type walker struct {
 	seen  map[place]bool
+	todo  []reflect.Value // in place of recursion, so that a chain may be long
 	sum   uint64
 	bytes int
 }
@@ -34,35 +39,21 @@ func (w *walker) block(at unsafe.Pointer, size int, salt uint64) uint64 {
 // walk hashes an addressable value that has a place of its own.
 func (w *walker) walk(v reflect.Value) {
 	w.block(unsafe.Pointer(v.UnsafeAddr()), int(v.Type().Size()), uint64(v.UnsafeAddr()))
-	w.follow(v)
+	references(v, w.follow)
 }
 
-// follow hashes what v refers to.
+// follow sees to it that what v refers to is hashed.
 func (w *walker) follow(v reflect.Value) {
-	t := v.Type()
-	switch kind := t.Kind(); {
-	case flat(t):
-	case kind == reflect.Struct:
-		v = addressable(v)
-		for i := range t.NumField() {
-			w.follow(field(v, i))
+	switch {
+	case v.Kind() == reflect.Interface:
+		if !flat(v.Elem().Type()) {
+			references(addressable(v.Elem()), w.follow)
 		}
-	case kind == reflect.Array:
-		w.elements(v)
-	case v.IsNil():
-	case kind == reflect.Interface:
-		w.follow(v.Elem())
-	case kind == reflect.Slice && flat(t.Elem()):
-		w.block(v.UnsafePointer(), v.Len()*int(t.Elem().Size()), uint64(v.Pointer()))
+	case v.Kind() == reflect.Slice && flat(v.Type().Elem()):
+		w.reference(v)
 	case !w.seen[placeOf(v)]:
 		w.seen[placeOf(v)] = true
-		w.reference(v)
-	}
-}
-
-func (w *walker) elements(v reflect.Value) {
-	for i := range v.Len() {
-		w.follow(v.Index(i))
+		w.todo = append(w.todo, reflect.ValueOf(v.Interface())) // v may be a map's entry, which the next replaces
 	}
 }
 
@@ -73,7 +64,7 @@ func (w *walker) reference(v reflect.Value) {
 		w.walk(v.Elem())
 	case reflect.Slice:
 		w.block(v.UnsafePointer(), v.Len()*int(t.Elem().Size()), uint64(v.Pointer()))
-		w.elements(v)
+		elementReferences(v, w.follow)
 	default:
 		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 		for it := v.MapRange(); it.Next(); {
@@ -81,8 +72,8 @@ func (w *walker) reference(v reflect.Value) {
 			value.SetIterValue(it)
 			salt := w.block(unsafe.Pointer(key.UnsafeAddr()), int(t.Key().Size()), uint64(v.Pointer()))
 			w.block(unsafe.Pointer(value.UnsafeAddr()), int(t.Elem().Size()), salt)
-			w.follow(key)
-			w.follow(value)
+			references(key, w.follow)
+			references(value, w.follow)
 		}
 	}
 }

@@ -26,6 +26,7 @@ type shape struct {
 	kind  string
 	data  []byte
 	items []string
+	lines bool
 	open  byte // '[', also for lines; '{'; or 0 for what has no items
 }
 
@@ -34,7 +35,7 @@ func shapeOf(d datum) (s shape, err error) {
 	s.items, s.open = itemsOf(s.data)
 	if s.kind != "json" && s.open == 0 {
 		s.open, s.items = '[', strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(s.data), "\r\n", "\n"), "\n"), "\n")
-		s.items = s.items[:min(len(s.items), len(s.data))]
+		s.items, s.lines = s.items[:min(len(s.items), len(s.data))], true
 	}
 	return s, err
 }
@@ -65,6 +66,7 @@ func (r Rules) same(want, got datum) error {
 	if err := errors.Join(errWant, errGot); err != nil || bytes.Equal(w.data, g.data) {
 		return err
 	}
+	r.quoteLines(w, g)
 	loose := (r.Unordered || r.Tolerance > 0) && utf8.Valid(w.data) && utf8.Valid(g.data) ||
 		r.JSON && json.Valid(w.data) && json.Valid(g.data)
 	switch {
@@ -99,10 +101,35 @@ func (r Rules) equal(a, b string) bool {
 	if json.Unmarshal([]byte(a), &aText) == nil && json.Unmarshal([]byte(b), &bText) == nil {
 		return aText == bText || aText != nil && bText != nil && *aText == *bText
 	}
-	between := func(c rune) bool { return strings.ContainsRune(" \t\r\n,;", c) }
-	as, bs = strings.FieldsFunc(a, between), strings.FieldsFunc(b, between)
+	as, bs = words(a), words(b)
 	numbers := slices.ContainsFunc(as, func(word string) bool { return r.near(word, word) })
 	return numbers && slices.EqualFunc(as, bs, func(x, y string) bool { return x == y || r.near(x, y) })
+}
+
+// words keeps a place for an empty column.
+func words(line string) (list []string) {
+	for _, column := range strings.Split(strings.TrimRight(strings.ReplaceAll(line, ";", ","), ", \t\r\n"), ",") {
+		if strings.TrimSpace(column) == "" {
+			list = append(list, "")
+		}
+		list = append(list, strings.Fields(column)...)
+	}
+	return list
+}
+
+// quoteLines makes lines of text count letter by letter, unless they are read as numbers.
+func (r Rules) quoteLines(want, got shape) {
+	if r.Tolerance > 0 || r.JSON || !want.lines || !got.lines {
+		return
+	}
+	for _, lines := range [][]string{want.items, got.items} {
+		for i, line := range lines {
+			if _, open := itemsOf([]byte(line)); open == 0 {
+				quoted, _ := json.Marshal(line)
+				lines[i] = string(quoted)
+			}
+		}
+	}
 }
 
 func (r Rules) near(a, b string) bool {
@@ -154,6 +181,7 @@ func (r Rules) missing(wants, gots []string) int {
 func (r Rules) recall(want, got datum) (float64, error) {
 	w, errWant := shapeOf(want)
 	g, errGot := shapeOf(got)
+	r.quoteLines(w, g)
 	return 1 - float64(r.missing(w.items, g.items))/float64(len(w.items)), errors.Join(errWant, errGot)
 }
 

@@ -97,6 +97,8 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	if err := whole.Write(files...); err != nil {
 		return nil, err
 	}
+	whole.Sweep(filepath.Dir(figureDir))
+	whole.Sweep(figureDir)
 	if slices.Contains(out.Formats, Markdown) {
 		removeOthers(figureDir, files)
 	}
