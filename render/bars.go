@@ -23,7 +23,7 @@ func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // bars writes a line for each row: its label, a bar from zero, and its value.
 func (s *screen) bars(c *exhibit.Chart) {
-	rows := c.Rows[:min(len(c.Rows), MaxRows)]
+	rows := c.Rows[:min(len(c.Rows), maxRows)]
 	columns := []exhibit.Column{{}, {Numeric: true}, {Numeric: true}}
 	var labelWidth, valueWidth int
 	var largest float64

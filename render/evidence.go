@@ -50,8 +50,8 @@ func frontMatter(data []byte) (n int) {
 	return 0
 }
 
-// MaxEvidence is the most bytes of JSON that Evidence unpacks.
-const MaxEvidence = 1 << 30
+// maxEvidence is the most bytes of JSON that Evidence unpacks.
+const maxEvidence = 1 << 30
 
 // evidenceStart opens the link that holds the evidence. A study's text cannot
 // forge it, since its "<" and quotes would be escaped.
@@ -115,12 +115,12 @@ func Evidence(report []byte) ([]byte, error) {
 	var evidence []byte
 	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(packed)))
 	if err == nil {
-		evidence, err = io.ReadAll(io.LimitReader(unpacked, MaxEvidence+1))
+		evidence, err = io.ReadAll(io.LimitReader(unpacked, maxEvidence+1))
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the page's evidence is damaged: %w", err)
-	case len(evidence) > MaxEvidence:
+	case len(evidence) > maxEvidence:
 		return nil, errors.New("the page's evidence exceeds the limit of 1024MB")
 	}
 	return evidence, nil

@@ -12,20 +12,20 @@ import (
 	"github.com/assay/assay/render/internal/prose"
 )
 
-// MaxRows is the most rows of one table that any format shows.
-const MaxRows = 2000
+// maxRows is the most rows of one table that any format shows.
+const maxRows = 2000
 
-// shown returns t cut to MaxRows, with a note that says so.
+// shown returns t cut to maxRows, with a note that says so.
 func shown(t exhibit.Table) exhibit.Table {
-	if len(t.Rows) > MaxRows {
+	if len(t.Rows) > maxRows {
 		t.Note = strings.TrimSpace(cutNote(len(t.Rows)) + " " + t.Note)
-		t.Rows = t.Rows[:MaxRows]
+		t.Rows = t.Rows[:maxRows]
 	}
 	return t
 }
 
 func cutNote(rows int) string {
-	return fmt.Sprintf("The first %s of %s rows are shown.", unit.Count(MaxRows), unit.Count(rows))
+	return fmt.Sprintf("The first %s of %s rows are shown.", unit.Count(maxRows), unit.Count(rows))
 }
 
 // cell returns a row's cell in a column, or an empty one if the row is short.

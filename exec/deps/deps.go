@@ -112,9 +112,3 @@ func (f *Found) AddTo(key *exec.Key) {
 		key.Add(exec.Local, "this machine's "+program.Path, program.Digest)
 	}
 }
-
-// Digest covers all that was found. It serves the keys of units: unlike the
-// parts from AddTo, it cannot be checked in a replay.
-func (f *Found) Digest() string {
-	return string(cache.KeyOf([][]File{f.Files, f.Blocks, f.Programs}))
-}

@@ -14,20 +14,6 @@ type Estimate struct{ Value, Low, High float64 }
 
 func unbounded(value float64) Estimate { return Estimate{value, math.Inf(-1), math.Inf(1)} }
 
-// StudentT returns the mean of x with its Student-t interval of confidence 1 - alpha.
-func StudentT(x []float64, alpha float64) Estimate {
-	mean, n := Mean(x), float64(len(x))
-	if n < 2 {
-		return unbounded(mean)
-	}
-	squares := 0.0
-	for _, v := range x {
-		squares += (v - mean) * (v - mean)
-	}
-	half := CriticalT(alpha, n-1) * math.Sqrt(squares/(n-1)/n)
-	return Estimate{mean, mean - half, mean + half}
-}
-
 // CriticalT returns the size that a Student-t variable exceeds with chance alpha.
 func CriticalT(alpha, freedom float64) float64 {
 	return -distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(alpha / 2)

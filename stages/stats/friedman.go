@@ -47,7 +47,7 @@ func Friedman(scores [][]float64) BlockRanks {
 		return test
 	}
 	test.F = (n - 1) * between / (n*total - between)
-	test.FP = FTail(test.F, k-1, (k-1)*(n-1))
+	test.FP = fTail(test.F, k-1, (k-1)*(n-1))
 	return test
 }
 
@@ -61,8 +61,8 @@ func orderings(row []float64) float64 {
 	return count
 }
 
-// FTail returns the chance that an F variable with d1 and d2 degrees of freedom
+// fTail returns the chance that an F variable with d1 and d2 degrees of freedom
 // exceeds f. It keeps its precision where 1 - CDF would round to zero.
-func FTail(f, d1, d2 float64) float64 {
+func fTail(f, d1, d2 float64) float64 {
 	return mathext.RegIncBeta(d2/2, d1/2, d2/(d2+d1*max(f, 0)))
 }

@@ -125,10 +125,10 @@ func TestIntervalsInvertTheirTests(t *testing.T) {
 
 func TestLargeIntervalsCover(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
-	var misses [3]int
+	var misses [2]int
 	for range 2000 {
 		a, b := draw(r, 80, false), draw(r, 60, false)
-		for i, e := range []Estimate{PairedShift(a, 0.05), Shift(a, b, 0.05), StudentT(a[:4], 0.05)} {
+		for i, e := range []Estimate{PairedShift(a, 0.05), Shift(a, b, 0.05)} {
 			if e.Low > 0 || e.High < 0 {
 				misses[i]++
 			}

@@ -53,14 +53,8 @@ type sitting struct {
 	template order
 	proposal *result.Proposal
 	fixed    map[string]*result.FixedCase
-	verified map[at]result.VerifiedCase
-	limits   harness.Limits
+	roster   *harness.Roster
 	out      *result.Timings
-}
-
-type at struct {
-	name string
-	result.Case
 }
 
 func run(job *exec.Job, s *settings) (*result.Timings, error) {
@@ -72,8 +66,8 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if err != nil {
 		return nil, err
 	}
-	st := &sitting{job: job, proposal: proposal, fixed: harness.FixedByName(proposal), verified: map[at]result.VerifiedCase{}}
-	st.out = &result.Timings{Design: result.Sequential, Names: st.admit(verification), Series: []result.Series{}}
+	st := &sitting{job: job, proposal: proposal, fixed: harness.FixedByName(proposal), roster: harness.NewRoster(proposal, verification)}
+	st.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}}
 	if job.Step.Config.Repetitions != nil {
 		st.out.Design = result.Paired
 	}
@@ -105,38 +99,12 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	return st.out, nil
 }
 
-// admit returns the candidates that are to be timed: all but the wrong ones.
-func (st *sitting) admit(v *result.Verification) []string {
-	names := []string{}
-	for i, c := range st.proposal.Candidates {
-		if st.proposal.IsActive(c.Name) && (v == nil || v.Candidates[i].Passed) {
-			names = append(names, c.Name)
-		}
-		if v != nil {
-			for _, own := range v.Candidates[i].Cases {
-				if own.Failure != nil || own.Quality != nil {
-					st.verified[at{c.Name, own.Case}] = own
-				}
-			}
-		}
-	}
-	return names
-}
-
-// excuse returns why a candidate is not run on a case, or nil.
-func (st *sitting) excuse(name string, c result.Case) *result.Failure {
-	if f := st.verified[at{name, c}].Failure; f != nil {
-		return f
-	}
-	return st.limits.Skip(name, c)
-}
-
 func (st *sitting) measure(cases []result.Case) error {
 	batch := exec.Batch[order, measurement]{Do: measure}
 	for _, c := range cases {
 		o := st.template
 		o.Proposal, o.Case = harness.Only(st.proposal, st.fixed[c.Name]), c
-		o.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.excuse(name, c) != nil })
+		o.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[order]{Label: c.Label(), Key: o.key(), In: o})
 	}
 	batch.Each = func(i int, m measurement) error {
@@ -148,14 +116,14 @@ func (st *sitting) measure(cases []result.Case) error {
 
 func (st *sitting) add(c result.Case, m measurement) {
 	for _, name := range st.out.Names {
-		s := result.Series{Candidate: name, Case: c, Failure: st.excuse(name, c)}
+		s := result.Series{Candidate: name, Case: c, Failure: st.roster.Excuse(name, c)}
 		if s.Failure == nil {
 			s, m.Series = m.Series[0], m.Series[1:]
 		}
-		s.Status, s.Quality = result.OK, st.verified[at{name, c}].Quality
+		s.Status, s.Quality = result.OK, st.roster.Quality(name, c)
 		if s.Failure != nil {
-			st.limits.Note(name, c, s.Failure)
-			s.Status, s.Samples, s.Rounds = st.limits.Status(name, c, s.Failure), []float64{}, []int{}
+			st.roster.Note(name, c, s.Failure)
+			s.Status, s.Samples, s.Rounds = st.roster.Status(name, c, s.Failure), []float64{}, []int{}
 		}
 		timings.Summarize(&s)
 		st.out.Series = append(st.out.Series, s)

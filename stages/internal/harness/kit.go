@@ -212,20 +212,20 @@ func (k *Kit) aideFor(lang string, round int) (*worker, error) {
 // MaxFile is the most bytes of a fixed case's file.
 const MaxFile = 1<<31 - 1
 
-// MaxOutput is the most bytes of a generated input or an answer that Assay takes in.
-const MaxOutput = 256 << 20
+// maxOutput is the most bytes of a generated input or an answer that Assay takes in.
+const maxOutput = 256 << 20
 
 // limits bound one call of a candidate.
 func (k *Kit) limits() proc.Limits {
 	c := k.job.Step.Config
-	return proc.Limits{Timeout: time.Duration(c.Timeout), Memory: int64(c.MemoryBudget), Output: MaxOutput}
+	return proc.Limits{Timeout: time.Duration(c.Timeout), Memory: int64(c.MemoryBudget), Output: maxOutput}
 }
 
 // aideLimits bound what is not the candidates' doing. The study's limits, which
 // may be tight, are not meant for that; these only stop a runaway.
 func (k *Kit) aideLimits() proc.Limits {
 	lim := k.limits()
-	return proc.Limits{Timeout: max(lim.Timeout, time.Minute), Memory: max(2*lim.Memory, 4<<30), Output: MaxOutput}
+	return proc.Limits{Timeout: max(lim.Timeout, time.Minute), Memory: max(2*lim.Memory, 4<<30), Output: maxOutput}
 }
 
 // fault returns a fault at the line of the study that first quotes a name.

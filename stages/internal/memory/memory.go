@@ -54,16 +54,9 @@ func Kind() *exec.Kind {
 // A pass gathers the readings of all cases.
 type pass struct {
 	job      *exec.Job
-	names    []string
-	failed   map[at]*result.Failure // when verified
-	limits   harness.Limits
+	roster   *harness.Roster
 	readings map[string][]reading
 	out      *result.Memory
-}
-
-type at struct {
-	name string
-	result.Case
 }
 
 func run(job *exec.Job, s *settings) (*result.Memory, error) {
@@ -79,12 +72,12 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	if len(cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be measured; add a generator or another case")
 	}
-	p := &pass{job: job, failed: map[at]*result.Failure{}, readings: map[string][]reading{}}
+	p := &pass{job: job, roster: harness.NewRoster(proposal, verification), readings: map[string][]reading{}}
 	p.out = &result.Memory{Top: s.Top, Methods: []result.MethodMemory{}, Cases: []result.CaseMemory{}}
-	if p.admit(proposal, verification); len(p.names) == 0 {
+	if len(p.roster.Names) == 0 {
 		return p.out, nil
 	}
-	job.Meter.Expect(len(cases) * (1 + len(p.names)))
+	job.Meter.Expect(len(cases) * (1 + len(p.roster.Names)))
 	fixed := harness.FixedByName(proposal)
 	template := order{Config: job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
 	for _, c := range cases {
@@ -93,7 +86,7 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 			return nil, err
 		}
 	}
-	for _, name := range p.names {
+	for _, name := range p.roster.Names {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
 	}
 	p.out.Caveats = caveats(p.out)
@@ -103,35 +96,13 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	return p.out, nil
 }
 
-// admit takes in the active candidates that are not wrong.
-func (p *pass) admit(proposal *result.Proposal, v *result.Verification) {
-	for i, c := range proposal.Candidates {
-		if proposal.IsActive(c.Name) && (v == nil || v.Candidates[i].Passed) {
-			p.names = append(p.names, c.Name)
-		}
-		if v != nil {
-			for _, own := range v.Candidates[i].Cases {
-				p.failed[at{c.Name, own.Case}] = own.Failure
-			}
-		}
-	}
-}
-
-// excuse returns why a candidate is not run on a case, or nil.
-func (p *pass) excuse(name string, c result.Case) *result.Failure {
-	if f := p.failed[at{name, c}]; f != nil {
-		return f
-	}
-	return p.limits.Skip(name, c)
-}
-
 // measure does the units of one case: its input, and each candidate.
 func (p *pass) measure(o order) error {
 	c, found := o.Case, map[string]reading{}
 	batch := exec.Batch[order, reading]{Do: measure}
 	batch.Pieces = []exec.Piece[order]{{Label: c.Label(), Key: cache.KeyOf(o), In: o}}
-	for _, o.Name = range p.names {
-		if f := p.excuse(o.Name, c); f != nil {
+	for _, o.Name = range p.roster.Names {
+		if f := p.roster.Excuse(o.Name, c); f != nil {
 			found[o.Name] = reading{Failure: f}
 			p.job.Meter.Done(true)
 			continue
@@ -145,12 +116,12 @@ func (p *pass) measure(o order) error {
 	if err := exec.Map(p.job, batch); err != nil {
 		return err
 	}
-	for _, name := range p.names {
+	for _, name := range p.roster.Names {
 		r, input := found[name], found[""]
 		if r.Unavailable != "" {
 			p.job.Meter.Detail(fmt.Sprintf("RSS is unavailable for %s, %s: %s", name, c.Label(), r.Unavailable))
 		}
-		p.limits.Note(name, c, r.Failure)
+		p.roster.Note(name, c, r.Failure)
 		p.readings[name] = append(p.readings[name], r)
 		p.out.Cases = append(p.out.Cases, result.CaseMemory{
 			Candidate: name, Case: c, Resident: resident([]reading{r}), Failure: r.Failure, Time: r.Time,

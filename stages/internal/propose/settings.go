@@ -13,8 +13,8 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// MaxCandidates keeps the pairs, and the processes of a round, manageable.
-const MaxCandidates = 200
+// maxCandidates keeps the pairs, and the processes of a round, manageable.
+const maxCandidates = 200
 
 // written is the block as the author wrote it.
 type written struct {
@@ -91,8 +91,8 @@ func check(d *exec.Draft) *Settings {
 	switch n := len(w.Candidates); {
 	case n == 0:
 		d.Fault("", `no candidate; add a [[candidate]] with a name and a func or command`)
-	case n > MaxCandidates:
-		d.Fault("", fmt.Sprintf("%d candidates are more than the limit of %d; split the study", n, MaxCandidates))
+	case n > maxCandidates:
+		d.Fault("", fmt.Sprintf("%d candidates are more than the limit of %d; split the study", n, maxCandidates))
 		return s
 	}
 	if g := w.Generator; g != nil {

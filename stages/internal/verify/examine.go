@@ -152,7 +152,8 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 		e.finding.Refused = append(e.finding.Refused, in.Size)
 		return nil
 	}
-	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && len(subjects) > crashes
+	answered := slices.ContainsFunc(marks, func(m mark) bool { return m.failure == nil })
+	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && answered
 	disputed := slices.ContainsFunc(marks, func(m mark) bool { return m.check == checkAgrees })
 	if right != nil && src.compared && (disputed || testOracle) {
 		if err := e.testOracle(in, &marks[0]); err != nil {
