@@ -164,9 +164,9 @@ func (c *copier) into(dst, src reflect.Value) {
 	for _, e := range c.extents {
 		contentReferences(e.copied, c.turn)
 	}
-	for i := 0; i < len(c.unfilled); i++ {
-		made := c.maps[placeOf(c.unfilled[i])]
-		for it := c.unfilled[i].MapRange(); it.Next(); {
+	for ; len(c.unfilled) > 0; c.unfilled = c.unfilled[1:] { // filling one may add more
+		made := c.maps[placeOf(c.unfilled[0])]
+		for it := c.unfilled[0].MapRange(); it.Next(); {
 			made.SetMapIndex(c.turned(it.Key()), c.turned(it.Value()))
 		}
 	}
