@@ -105,16 +105,21 @@ func hashTokens(src []byte) string {
 	h := sha256.New()
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(src)), src, nil, scanner.ScanComments)
+	separator := "" // held back, since layout decides whether one stands before a closing bracket
 	for {
 		_, tok, literal := s.Scan()
 		switch {
 		case tok == token.EOF:
 			return hex.EncodeToString(h.Sum(nil))
-		case tok == token.SEMICOLON:
-			literal = ""
+		case tok == token.SEMICOLON || tok == token.COMMA:
+			separator += tok.String()
+			continue
+		case tok == token.RBRACE || tok == token.RPAREN:
+			separator = ""
 		case tok == token.COMMENT && !strings.HasPrefix(literal, "//go:"):
 			continue
 		}
-		fmt.Fprintf(h, "%s %d %s", tok, len(literal), literal)
+		fmt.Fprintf(h, "%s%s %d %s", separator, tok, len(literal), literal)
+		separator = ""
 	}
 }

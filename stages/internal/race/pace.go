@@ -87,7 +87,8 @@ func (r *race) warmup(class []*lane) int {
 }
 
 // samples spreads fixed repetitions evenly. Otherwise a round is short, unless
-// the class holds a close race: then the most rounds allowed share the budget.
+// the class holds a close race: then the most rounds allowed share the budget,
+// the early ones taking less so that the first looks come soon.
 func (r *race) samples(round int, class []*lane, p pace) int {
 	if r.Repetitions != nil {
 		rounds := r.mostRounds()
@@ -103,7 +104,8 @@ func (r *race) samples(round int, class []*lane, p pace) int {
 	}
 	for a, b := range pairs(class) {
 		if !r.settled[[2]int{min(a.index, b.index), max(a.index, b.index)}] && distance(a, b) < closeRace {
-			share := float64(r.budget()) / float64(r.mostRounds())
+			rounds := float64(r.mostRounds())
+			share := float64(r.budget()) / rounds * (0.5 + float64(round)/rounds)
 			return max(short, int(min(mostSamples, share/max(turn, 1))))
 		}
 	}
