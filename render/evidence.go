@@ -72,16 +72,15 @@ func (r *Report) packEvidence() ([]byte, error) {
 	if len(evidence) == 0 {
 		return nil, nil
 	}
+	if len(evidence) < 1<<20 { // quicker than storing it, which every edit of prose would do
+		return compress(evidence)
+	}
 	return r.remember("gzip 1", evidence, func() ([]byte, error) { return compress(evidence) })
 }
 
 func compress(data []byte) ([]byte, error) {
-	level := gzip.DefaultCompression
-	if len(data) > 2<<20 {
-		level = gzip.BestSpeed
-	}
 	var out bytes.Buffer
-	w, err := gzip.NewWriterLevel(&out, level)
+	w, err := gzip.NewWriterLevel(&out, gzip.BestSpeed)
 	if err != nil {
 		return nil, err
 	}

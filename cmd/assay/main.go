@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/assay/assay/doc"
@@ -28,11 +30,19 @@ const (
 var errDoesNotHold = errors.New("it does not hold")
 
 func main() {
+	postponeFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends us at once
 	code := assay(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	proc.Shutdown()
 	os.Exit(code)
+}
+
+// postponeFirstCollection lets a cached run end before the collector starts,
+// which would take a good part of its time. Later cycles are as usual.
+func postponeFirstCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // assay is the whole command, as a function of its arguments and streams.

@@ -27,7 +27,7 @@ func (p *Package) Digest(job *exec.Job, text string, key *exec.Key) (string, err
 
 	parts := []string{text}
 	for _, d := range decls {
-		parts = append(parts, hashTokens([]byte(d.text)))
+		parts = append(parts, d.digest())
 	}
 	data := new(exec.Key)
 	p.addData(decls, data)
@@ -86,12 +86,11 @@ func (p *Package) reach(roots []string) (decls []*decl, mentioned map[string]boo
 func (p *Package) used(mentioned map[string]bool) []string {
 	paths := map[string]bool{}
 	for _, f := range p.files {
-		everywhere := identifiers(f.syntax)
 		for _, spec := range f.syntax.Imports {
 			importPath, _ := strconv.Unquote(spec.Path.Value)
 			local := localName(spec, importPath)
 			bare := spec.Name != nil && spec.Name.Name != local
-			if mentioned[local] || bare || !slices.Contains(everywhere, local) {
+			if mentioned[local] || bare || !slices.Contains(f.names(), local) {
 				paths[importPath] = true
 			}
 		}

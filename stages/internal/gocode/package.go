@@ -13,6 +13,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -31,12 +32,13 @@ type file struct {
 	source *doc.Source
 	text   string // as compiled: package main, under the block's SourceName
 	syntax *ast.File
+	names  func() []string // every identifier in it
 }
 
 // A decl is one top-level declaration.
 type decl struct {
-	node ast.Decl
-	text string
+	node   ast.Decl
+	digest func() string
 }
 
 // Of returns the study's package, parsed once for the run.
@@ -87,6 +89,7 @@ func asMain(code, name string) string {
 
 func (p *Package) add(f *file) {
 	p.files = append(p.files, f)
+	f.names = sync.OnceValue(func() []string { return identifiers(f.syntax) })
 	for _, spec := range f.syntax.Imports {
 		importPath, _ := strconv.Unquote(spec.Path.Value)
 		p.imports[localName(spec, importPath)] = importPath
@@ -96,7 +99,8 @@ func (p *Package) add(f *file) {
 		if start < 0 || end > len(f.text) || start > end {
 			continue // after a syntax error
 		}
-		d := &decl{node, directives(f.text[:start]) + f.text[start:end]}
+		text := directives(f.text[:start]) + f.text[start:end]
+		d := &decl{node, sync.OnceValue(func() string { return hashTokens([]byte(text)) })}
 		for _, name := range declared(node) {
 			p.named[name] = append(p.named[name], d)
 		}

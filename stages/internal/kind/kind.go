@@ -61,6 +61,9 @@ func (t *task[S, O]) Run(job *exec.Job) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.spec.Mode == exec.Units { // it was put together from JSON, so decoding would change nothing
+		exec.Keep(job, out)
+	}
 	return json.Marshal(out)
 }
 
