@@ -60,8 +60,9 @@ func TestSamePageSameBytes(t *testing.T) {
 		md, _ := markdownOf(t, p, "")
 		return htmlOf(t, p) + md
 	}
-	want := both(decisionPage(t, shortNames))
 	p, m := decisionPage(t, shortNames), &memo{stored: map[string][]byte{}}
+	p.Evidence = []byte(strings.Repeat("[]", 1<<20)) // large enough to be worth remembering
+	want := both(p)
 	p.Memo = m.get
 	if cold, warm := both(p), both(p); cold != want || warm != want || m.misses != 8 {
 		t.Errorf("reports differ, or %d things were computed for 7 figures and the evidence", m.misses)
