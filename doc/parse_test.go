@@ -155,7 +155,7 @@ func TestNearMisses(t *testing.T) {
 		},
 		"toml stage=KIND": {"toml stage", "toml stage="},
 		"toml config":     {"toml confg", "toml:config", "config", "config toml", "toml configuration"},
-		"go source":       {"go sources", "go:source", "go src", "golang soruce"},
+		"go source":       {"go sources", "go:source", "go src", "golang soruce"}, //nolint:misspell // a slip that the parser must catch
 	} {
 		for _, info := range infos {
 			text := "\n´´´" + info + "\n´´´\n"

@@ -46,7 +46,7 @@ func launch(path string) {
 			_, err = syscall.Wait4(pid, &status, 0, &used)
 		}
 	}
-	report.Status, report.Peak, report.Floor = int64(status), int64(used.Maxrss)<<10, readStatus(os.Getpid()).mark
+	report.Status, report.Peak, report.Floor = int64(status), int64(used.Maxrss)<<10, readStatus(os.Getpid()).mark //nolint:unconvert // 32 bits on some systems
 	_ = binary.Write(os.NewFile(reportFD, "report"), binary.NativeEndian, report)
 }
 

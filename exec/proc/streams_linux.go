@@ -89,7 +89,7 @@ func (s *streams) close() {
 func (s *streams) readStdout() error {
 	if s.stdout == nil {
 		if n, err := unix.Splice(s.out.r, nil, s.null, nil, pipeSize, unix.SPLICE_F_NONBLOCK); err == nil {
-			return s.count(int64(n))
+			return s.count(int64(n)) //nolint:unconvert // an int on 32-bit systems
 		}
 	}
 	data := s.read(s.out)

@@ -67,7 +67,8 @@ func (t *task[S, O]) Run(job *exec.Job) ([]byte, error) {
 	return json.Marshal(out)
 }
 
-func (t *task[S, O]) get() *S { return t.settings }
+// Settings lets a later stage read them without knowing O.
+func (t *task[S, O]) Settings() *S { return t.settings }
 
 func (t *task[S, O]) present(r *exec.Result) ([]exhibit.Exhibit, error) {
 	out, err := exec.Decode[O](r)
@@ -124,8 +125,8 @@ func Settings[S any](step *exec.Step) *S {
 	if step == nil || step.Broken {
 		return nil
 	}
-	if t, ok := step.Task.(interface{ get() *S }); ok {
-		return t.get()
+	if t, ok := step.Task.(interface{ Settings() *S }); ok {
+		return t.Settings()
 	}
 	return nil
 }

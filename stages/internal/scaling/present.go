@@ -64,12 +64,10 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 			if f.Model == nil {
 				return exhibit.Cell{Text: f.Reason, Tone: exhibit.Muted}
 			}
-			return exhibit.Cell{Text: *f.Model}
+			fixed := phrase.Or(f.FixedCost, func(x float64) string { return ", fixed cost " + format(x) }, "")
+			miss := phrase.Or(f.Error, func(x float64) string { return ", error " + unit.Percent(math.Round(x*1000)/1000) }, "")
+			return exhibit.Cell{Text: *f.Model + fixed + miss}
 		}},
-		grid.Figure("Fixed cost", func(f row) string { return phrase.Or(f.FixedCost, format, "") }),
-		grid.Figure("Error", func(f row) string {
-			return phrase.Or(f.Error, func(x float64) string { return unit.Percent(math.Round(x*1000) / 1000) }, "")
-		}),
 		grid.Figure("Exponent ("+phrase.Confidence(alpha)+" interval)", func(f row) string {
 			if f.ExponentLow == nil || f.ExponentHigh == nil {
 				return phrase.Or(f.Exponent, exponent, "")
