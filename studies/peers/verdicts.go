@@ -46,7 +46,7 @@ func falseWinners(l *lab) {
 	}{
 		{compute, []string{"ComputeA", "ComputeB", "Compute102"}},
 		{allocations, []string{"AllocateA", "AllocateB", "Allocate102"}},
-		{1, []string{a, b, l.spin("b", steps*103/100)}}, // its start is a third of its time
+		{1, []string{a, b, l.spin("b", steps*103/100)}}, // more steps, since its start takes part of its time
 	}
 	// Assay's studies take the workloads in turn.
 	assay := func(candidates int) func(int) bool {
