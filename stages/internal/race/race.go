@@ -83,6 +83,7 @@ type lane struct {
 	index   int
 	medians []float64     // of each round
 	spent   time.Duration // in its runner
+	last    time.Duration // of that, in its latest round
 }
 
 type race struct {

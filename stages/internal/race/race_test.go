@@ -172,6 +172,15 @@ func TestSlowCandidateLeavesTheBudgetToTheCloseRace(t *testing.T) {
 	}
 }
 
+func TestCloseRaceEndsWithinItsBudget(t *testing.T) {
+	for budget := time.Second; budget < 5*time.Second; budget += 130 * time.Millisecond {
+		out, _ := machine{process: 0.05, inner: 0.02}.race(t, 1, Plan{Budget: &budget}, program{call: 5e6}, program{call: 5e6})
+		if out.Spent > budget || !out.Settled && out.Spent < budget*3/4 {
+			t.Errorf("spent %v of %v", out.Spent, budget)
+		}
+	}
+}
+
 func TestNanosecondBodyWithCostlySetup(t *testing.T) {
 	out, _ := machine{}.race(t, 1, Plan{}, program{call: 1, setup: 1e6}, program{call: 2, setup: 1e6})
 	for i, l := range out.Lanes {

@@ -47,7 +47,7 @@ func (r *race) round(round int, lanes []*lane) error {
 	for {
 		laps := map[*lane]*lap{}
 		for l, p := range r.paces(round, lanes) {
-			laps[l] = &lap{pace: p}
+			laps[l], l.last = &lap{pace: p}, 0
 		}
 		spoiled, err := r.attempt(round, lanes, laps)
 		if lanes = alive(lanes); err != nil || len(lanes) == 0 {
@@ -105,7 +105,8 @@ func (r *race) each(step string, lanes []*lane, do func(*lane) error) error {
 func (r *race) act(l *lane, do func() error) error {
 	began := r.Now()
 	err := do()
-	l.spent += r.Now() - began
+	took := r.Now() - began
+	l.spent, l.last = l.spent+took, l.last+took
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		l.Failure = f
 		return nil

@@ -69,7 +69,11 @@ func (r *race) continuing(running []*lane, n int) []*lane {
 // isOpen says whether a pair needs another round. It looks at the data only
 // where the test has set alpha aside for that.
 func (r *race) isOpen(a, b *lane, n int) bool {
-	pair, broke := [2]int{a.index, b.index}, r.account(a, b) >= r.budget()
+	ahead := 1.5 // rounds, with room for a slow one
+	if stats.IsLook(n + 1) {
+		ahead++ // a race does not end undecided on an interim look
+	}
+	pair, broke := [2]int{a.index, b.index}, r.account(a, b, ahead) > r.budget()
 	if stats.IsLook(n) {
 		family := r.Family * margin
 		if broke {
@@ -84,13 +88,17 @@ func (r *race) isOpen(a, b *lane, n int) bool {
 	return !broke || r.Budget == nil && n < stats.FewestRounds(r.Rules.Alpha/float64(r.Family), true)
 }
 
-// account returns the time that counts against a pair's budget: that of every
-// lane but those far slower than both, which would starve a close race.
-func (r *race) account(a, b *lane) time.Duration {
+// account returns the time that will count against a pair's budget some rounds
+// ahead: that of every lane but those far slower than both, which would starve
+// a close race.
+func (r *race) account(a, b *lane, ahead float64) time.Duration {
 	var spent time.Duration
 	for _, l := range r.lanes {
 		if l.Estimate <= 3*max(a.Estimate, b.Estimate) {
 			spent += l.spent
+			if len(l.medians) == len(a.medians) { // it is still running
+				spent += time.Duration(ahead * float64(l.last))
+			}
 		}
 	}
 	return spent
