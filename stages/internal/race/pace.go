@@ -21,8 +21,13 @@ const (
 	// batchTime makes the clock's own cost a few ten-thousandths of a sample.
 	batchTime = 100e3
 	// A sample shorter than leadBelow would mostly show the cold caches of a
-	// process that has just woken, so an untimed batch goes before it.
+	// process that has just woken and the threads that wake with it, so untimed
+	// calls go before it for leadTime.
 	leadBelow = 500e3
+	leadTime  = 300e3
+	// shortRound is about what starting the processes takes anyway. Fewer samples
+	// would save little, and leave a record too coarse for a later check.
+	shortRound = 16e6
 	// warmTime is the most that an unset warmup takes beyond its first call,
 	// and calls slower than unwarmedAbove get not even that one.
 	warmTime      = 5e6
@@ -58,7 +63,7 @@ func (r *race) paces(round int, lanes []*lane) map[*lane]pace {
 	for _, class := range classes(lanes) {
 		p := pace{warmup: r.warmup(class), calls: max(1, int(batchTime/max(class[0].Estimate, 0.1)))}
 		if float64(p.calls)*class[0].Estimate < leadBelow {
-			p.lead = p.calls
+			p.lead = int(math.Ceil(leadTime / max(class[0].Estimate, 0.1)))
 		}
 		p.samples = r.samples(round, class, p)
 		for _, l := range class {
@@ -98,7 +103,7 @@ func (r *race) samples(round int, class []*lane, p pace) int {
 	for _, l := range class {
 		turn += l.Estimate * float64(p.calls+p.lead)
 	}
-	short := 3
+	short := max(3, int(min(mostSamples, shortRound/max(turn, 1))))
 	if turn/float64(len(class)) > 2e6 {
 		short = 1
 	}

@@ -127,8 +127,8 @@ func (p *lap) start(l *lane, round int) (err error) {
 		fastest = min(fastest, s.NS)
 	}
 	// This round's input may cost far more than those that set the pace.
-	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && float64(p.calls) > most {
-		p.calls, p.lead = int(most), min(p.lead, int(most))
+	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && float64(max(p.calls, p.lead)) > most {
+		p.calls, p.lead = min(p.calls, int(most)), min(p.lead, int(most))
 	}
 	return nil
 }
