@@ -155,7 +155,8 @@ func TestOrderAndBystandersDoNotChangeTheRanking(t *testing.T) {
 
 func TestObviousDifferenceStopsEarly(t *testing.T) {
 	out, _ := machine{process: 0.03, inner: 0.05}.race(t, 1, Plan{}, program{call: 100e3}, program{call: 200e3})
-	if out.Rounds > 12 || out.Spent > 200*time.Millisecond || !out.Settled {
+	// Twelve short rounds, each of 16 ms of samples and the starts of two processes.
+	if out.Rounds > 12 || out.Spent > 12*24*time.Millisecond || !out.Settled {
 		t.Errorf("%d rounds in %v", out.Rounds, out.Spent)
 	}
 }
