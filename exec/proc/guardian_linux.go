@@ -162,6 +162,9 @@ func killMarked(mark string, spare func(process) bool) int {
 				continue
 			}
 			env, err := os.ReadFile(procPath(pid, "environ"))
+			if bytes.Contains(env, []byte(guardianRole+"=")) {
+				continue // a nested run's: it has groups of its own to end, and then exits
+			}
 			if bytes.Contains(env, entry) && !spare(p) && syscall.Kill(pid, syscall.SIGKILL) == nil {
 				killed[pid], again = true, true
 			}
