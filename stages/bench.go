@@ -4,8 +4,8 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/memory"
-	"github.com/assay/assay/stages/internal/propose"
+	"github.com/assay/assay/stages/internal/kinds/memory"
+	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/result"
 )
 

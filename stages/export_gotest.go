@@ -2,11 +2,11 @@ package stages
 
 import (
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/gotest"
+	"github.com/assay/assay/stages/internal/kinds/verify/testfile"
 )
 
 // GoTest returns the study's Go code and checks as a file for "go test". The
 // plan must end with a verify stage, which need not have run.
 func GoTest(plan *exec.Plan) ([]byte, error) {
-	return gotest.File(plan.Study, plan.Steps[len(plan.Steps)-1])
+	return testfile.File(plan.Study, plan.Steps[len(plan.Steps)-1])
 }

@@ -2,19 +2,19 @@ package stages
 
 import (
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/benchmark"
-	"github.com/assay/assay/stages/internal/chart"
-	"github.com/assay/assay/stages/internal/command"
-	"github.com/assay/assay/stages/internal/compare"
-	"github.com/assay/assay/stages/internal/imports"
-	"github.com/assay/assay/stages/internal/memory"
-	"github.com/assay/assay/stages/internal/propose"
-	"github.com/assay/assay/stages/internal/rank"
-	"github.com/assay/assay/stages/internal/scaling"
-	"github.com/assay/assay/stages/internal/selection"
-	"github.com/assay/assay/stages/internal/table"
-	"github.com/assay/assay/stages/internal/trials"
-	"github.com/assay/assay/stages/internal/verify"
+	"github.com/assay/assay/stages/internal/kinds/benchmark"
+	"github.com/assay/assay/stages/internal/kinds/chart"
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	imports "github.com/assay/assay/stages/internal/kinds/import"
+	"github.com/assay/assay/stages/internal/kinds/memory"
+	"github.com/assay/assay/stages/internal/kinds/optimize"
+	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/kinds/rank"
+	"github.com/assay/assay/stages/internal/kinds/run"
+	"github.com/assay/assay/stages/internal/kinds/scaling"
+	selection "github.com/assay/assay/stages/internal/kinds/select"
+	"github.com/assay/assay/stages/internal/kinds/table"
+	"github.com/assay/assay/stages/internal/kinds/verify"
 )
 
 // Kinds lists every kind of stage.
@@ -25,10 +25,10 @@ func Kinds() []*exec.Kind {
 		benchmark.Kind(),
 		compare.Kind(),
 		imports.Kind(),
-		command.Kind(),
+		run.Kind(),
 		table.Kind(),
 		chart.Kind(),
-		trials.Kind(),
+		optimize.Kind(),
 		rank.Kind(),
 		selection.Kind(),
 		scaling.Kind(),

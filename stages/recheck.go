@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/benchmark"
-	"github.com/assay/assay/stages/internal/compare"
-	"github.com/assay/assay/stages/internal/timings"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kinds/benchmark"
+	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/result"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/assay/assay/stages/internal/classic"
+	"github.com/assay/assay/stages/internal/data/classic"
 	"github.com/assay/assay/stages/optimize/bbob"
 )
 

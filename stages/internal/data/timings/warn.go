@@ -1,0 +1,217 @@
+package timings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+// The thresholds are far above a quiet machine's figures, since a warning that
+// every shared machine trips would soon go unread. Shares are of the median.
+const (
+	noisySpread = 0.3  // interquartile range on one input, or of the ratios
+	driftStep   = 0.15 // from the first half of the rounds to the second
+	driftAlpha  = 0.01 // over all cases
+	modeGap     = 0.25 // between the medians of two modes
+	modeClarity = 4    // that gap over the sum of their interquartile ranges
+	coarseTick  = 0.02 // the clock's step
+)
+
+// Warnings returns what the samples say against the conditions of measuring:
+// at most one caveat each on noise, drift, two modes and the clock's resolution.
+func Warnings(t *result.Timings) []string {
+	groups := ByCase(t, Sampled)
+	var noisy, drifting, split, coarse suspects
+	for _, g := range groups {
+		var fine []*result.Series
+		for _, s := range g.Series {
+			if atResolution(s.Samples) {
+				coarse.add(s.Candidate, g.Case, 1)
+			} else {
+				fine = append(fine, s)
+				split.add(s.Candidate, g.Case, modes(s))
+			}
+		}
+		if len(fine) > 0 {
+			noisy.add("", g.Case, noise(fine, t.Design))
+			drifting.add("", g.Case, drift(fine, driftAlpha/float64(len(groups))))
+		}
+	}
+	var warnings []string
+	if noisy.cases != nil {
+		warnings = append(warnings, fmt.Sprintf(
+			"The machine looks noisy: times that should agree spread by up to %s%s, which hides small differences. Close other programs or use a quieter machine, and measure again.",
+			percent(noisy.worst), phrase.At(noisy.cases...)))
+	}
+	if drifting.cases != nil {
+		advice := "Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times."
+		if t.Design != result.Paired && t.Design != result.Sequential {
+			advice = "That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved."
+		}
+		warnings = append(warnings, fmt.Sprintf("Times drifted by up to %s during measuring%s. %s",
+			percent(drifting.worst), phrase.At(drifting.cases...), advice))
+	}
+	if split.cases != nil {
+		warnings = append(warnings, fmt.Sprintf(
+			"The times of %s fall into two modes, up to %s apart%s, so a median describes only one. Look for garbage collection, a cache or inputs of two kinds, and read p95 too.",
+			split.names(), phrase.Ratio(1+split.worst), phrase.At(split.cases...)))
+	}
+	if coarse.cases != nil {
+		warnings = append(warnings, fmt.Sprintf(
+			"The times of %s are at the clock's resolution%s, so small differences cannot show. Give each call more work.",
+			coarse.names(), phrase.At(coarse.cases...)))
+	}
+	return warnings
+}
+
+func percent(share float64) string { return unit.Percent(math.Round(100*share) / 100) }
+
+// suspects gathers where one fault shows, and how badly at worst.
+type suspects struct {
+	candidates []string
+	cases      []result.Case
+	worst      float64
+}
+
+// add notes a fault of some size; 0 is none.
+func (s *suspects) add(candidate string, c result.Case, size float64) {
+	if size > 0 {
+		s.candidates, s.cases, s.worst = append(s.candidates, candidate), append(s.cases, c), max(s.worst, size)
+	}
+}
+
+func (s *suspects) names() string { return phrase.List(phrase.Distinct(s.candidates)) }
+
+// atResolution reports whether samples read zero, or only a few ticks of a coarse clock.
+func atResolution(samples []float64) bool {
+	ticks := slices.Sorted(slices.Values(samples))
+	median := stats.Median(ticks)
+	ticks = slices.Compact(ticks)
+	if median <= 0 || len(samples) < 10 || 3*len(ticks) > len(samples) {
+		return median <= 0
+	}
+	for i := 1; i < len(ticks); i++ {
+		if ticks[i]-ticks[i-1] < coarseTick*median {
+			return false
+		}
+	}
+	return true
+}
+
+// spread returns the interquartile range as a share of the median.
+func spread(x []float64) float64 {
+	q := stats.Quantiles(x, 0.25, 0.5, 0.75)
+	if q[1] <= 0 {
+		return 0
+	}
+	return (q[2] - q[0]) / q[1]
+}
+
+// noise returns the spread of a case if it is high. A machine disturbs every
+// candidate, so the steadiest one, or the steadiest ratio, speaks for it.
+func noise(series []*result.Series, design result.Design) float64 {
+	var within, between []float64
+	var previous []Round
+	for _, s := range series {
+		rounds := Rounds(s)
+		if rounds == nil {
+			rounds = []Round{{Samples: s.Samples}}
+		}
+		var spreads []float64
+		for _, r := range rounds {
+			if len(r.Samples) >= 4 {
+				spreads = append(spreads, spread(r.Samples))
+			}
+		}
+		if spreads != nil {
+			within = append(within, stats.Median(spreads))
+		}
+		if as, bs := Matched(previous, rounds); design != result.Forks && len(as) >= 8 && slices.Min(as) > 0 {
+			for i := range as {
+				bs[i] /= as[i]
+			}
+			between = append(between, spread(bs))
+		}
+		previous = rounds
+	}
+	// Ratios also move with the input, so they count only where rounds are too short to judge.
+	if within == nil {
+		within = between
+	}
+	if within == nil || slices.Min(within) < noisySpread {
+		return 0
+	}
+	return slices.Min(within)
+}
+
+// drift returns how far the times of a case moved from the first half of the
+// measuring to the second, if that is far and every candidate moved the same way.
+// A candidate that retired early has no say.
+func drift(series []*result.Series, alpha float64) float64 {
+	var steps []float64
+	firm := false
+	for _, s := range series {
+		units := Units(s)
+		if len(units) < 14 {
+			continue
+		}
+		early, late := units[:len(units)/2], units[len(units)/2:]
+		step := math.Log(stats.Median(late) / stats.Median(early))
+		if result.Finite(step) == nil || math.Abs(step) < math.Log1p(driftStep) {
+			return 0
+		}
+		steps, firm = append(steps, step), firm || stats.MannWhitney(early, late).P < alpha/float64(len(series))
+	}
+	if !firm || slices.Min(steps)*slices.Max(steps) < 0 {
+		return 0
+	}
+	return math.Expm1(math.Abs(stats.Mean(steps)))
+}
+
+// modes returns how far apart the two modes of a series are, if it has two:
+// among its rounds, or among its samples once each round's level is taken out.
+func modes(s *result.Series) float64 {
+	var levelled []float64
+	for _, r := range Rounds(s) {
+		// The median would jump between modes of like size; the minimum does not.
+		if level := slices.Min(r.Samples); len(r.Samples) >= 4 && level > 0 {
+			for _, x := range r.Samples {
+				levelled = append(levelled, x/level)
+			}
+		}
+	}
+	return max(gap(Units(s)), gap(levelled))
+}
+
+// gap cuts values in two, with at least a fifth on each side, and returns the
+// distance between the parts if they stand clear of each other.
+func gap(values []float64) float64 {
+	if len(values) < 20 {
+		return 0
+	}
+	x := slices.Sorted(slices.Values(values))
+	if x[0] <= 0 {
+		return 0
+	}
+	for i := range x {
+		x[i] = math.Log(x[i])
+	}
+	// A window, since a few stray values may lie between the modes.
+	window, cut := len(x)/40, len(x)/5
+	for i := cut; i <= len(x)-len(x)/5; i++ {
+		if x[i+window]-x[i-1-window] > x[cut+window]-x[cut-1-window] {
+			cut = i
+		}
+	}
+	low, high := stats.Quantiles(x[:cut], 0.25, 0.5, 0.75), stats.Quantiles(x[cut:], 0.25, 0.5, 0.75)
+	distance := high[1] - low[1]
+	if distance < math.Log1p(modeGap) || distance < modeClarity*(low[2]-low[0]+high[2]-high[0]) {
+		return 0
+	}
+	return math.Expm1(distance)
+}

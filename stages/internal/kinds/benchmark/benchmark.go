@@ -1,0 +1,151 @@
+// Package benchmark is the stage that times the candidates.
+package benchmark
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+type settings struct {
+	GC string `toml:"gc" oneof:"on,off"`
+}
+
+// Kind returns the benchmark stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, result.Timings]{
+		Kind: exec.Kind{
+			Name: "benchmark", Version: 1, Mode: exec.Units, Gives: []string{result.Times},
+			Config:   []string{"sizes", "distributions", "seed", "warmup", "repetitions", "rounds", "timeout", "memory_budget"},
+			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
+			Remote:   exec.Remotely(measure),
+		},
+		Check: func(d *exec.Draft) *settings {
+			s := &settings{GC: "on"}
+			exec.Settings(d, s)
+			if source := d.Need(result.Checks, result.Candidates); source != nil {
+				d.Want(result.Candidates)
+			}
+			return s
+		},
+		Key: func(job *exec.Job, _ *settings, key *exec.Key) error {
+			harness.Inherit(job, key)
+			key.Add(exec.Local, "the kind of machine", job.Where())
+			return nil
+		},
+		Run: run,
+		Present: func(_ *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
+			return timings.Present(t), nil
+		},
+		Rows: func(t *result.Timings) result.Rows { return t.Rows() },
+	})
+}
+
+// A sitting gathers the measurements of all cases.
+type sitting struct {
+	job      *exec.Job
+	template order
+	proposal *result.Proposal
+	fixed    map[string]*result.FixedCase
+	roster   *harness.Roster
+	out      *result.Timings
+}
+
+func run(job *exec.Job, s *settings) (*result.Timings, error) {
+	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	verification, err := exec.Read[result.Verification](job, result.Checks)
+	if err != nil {
+		return nil, err
+	}
+	st := &sitting{job: job, proposal: proposal, fixed: harness.FixedByName(proposal), roster: harness.NewRoster(proposal, verification)}
+	st.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}}
+	if job.Step.Config.Repetitions != nil {
+		st.out.Design = result.Paired
+	}
+	cases := harness.Cases(proposal, job.Step.Config, true)
+	if len(cases) == 0 {
+		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
+	}
+	n := len(st.out.Names)
+	st.template = newOrder(job, s, max(1, len(cases)*n*(n-1)/2))
+	job.Meter.Expect(len(cases))
+	var pending error // a dry run goes on, to find every case that is missing
+	for len(cases) > 0 {
+		// Cases of one size do not depend on each other; a larger size may be skipped.
+		wave := 1
+		for wave < len(cases) && (cases[0].Name != "" || cases[wave].Name == "" && cases[wave].Size == cases[0].Size) {
+			wave++
+		}
+		if err := st.measure(cases[:wave]); errors.Is(err, exec.ErrPending) {
+			pending = err
+		} else if err != nil {
+			return nil, err
+		}
+		cases = cases[wave:]
+	}
+	if pending != nil {
+		return nil, pending
+	}
+	st.out.Caveats = Caveats(proposal, st.out)
+	return st.out, nil
+}
+
+func (st *sitting) measure(cases []result.Case) error {
+	batch := exec.Batch[order, measurement]{Do: measure}
+	for _, c := range cases {
+		o := st.template
+		o.Proposal, o.Case = harness.Only(st.proposal, st.fixed[c.Name]), c
+		o.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
+		batch.Pieces = append(batch.Pieces, exec.Piece[order]{Label: c.Label(), Key: o.key(), In: o})
+	}
+	batch.Each = func(i int, m measurement) error {
+		st.add(cases[i], m)
+		return nil
+	}
+	return exec.Map(st.job, batch)
+}
+
+func (st *sitting) add(c result.Case, m measurement) {
+	for _, name := range st.out.Names {
+		s := result.Series{Candidate: name, Case: c, Failure: st.roster.Excuse(name, c)}
+		if s.Failure == nil {
+			s, m.Series = m.Series[0], m.Series[1:]
+		}
+		s.Status, s.Quality = result.OK, st.roster.Quality(name, c)
+		if s.Failure != nil {
+			st.roster.Note(name, c, s.Failure)
+			s.Status, s.Samples, s.Rounds = st.roster.Status(name, c, s.Failure), []float64{}, []int{}
+		}
+		timings.Summarize(&s)
+		st.out.Series = append(st.out.Series, s)
+	}
+	st.out.Effort = append(st.out.Effort, m.Effort)
+}
+
+// Caveats returns those of a benchmark. They follow from its samples alone.
+func Caveats(p *result.Proposal, t *result.Timings) []string {
+	return append(mixed(p, t.Names), timings.Warnings(t)...)
+}
+
+// mixed warns that functions and commands are not timed alike.
+func mixed(p *result.Proposal, timed []string) []string {
+	var commands, functions bool
+	for _, c := range p.Candidates {
+		if slices.Contains(timed, c.Name) {
+			commands, functions = commands || c.Code.Lang == result.Command, functions || c.Code.Lang != result.Command
+		}
+	}
+	if commands && functions {
+		return []string{"A command's time includes its start and the reading of its input; a function's does not."}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+// Package chart is the chart stage: it draws the rows of any stage.
+package chart
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/result"
+)
+
+type settings struct {
+	Kind    string    `toml:"kind" oneof:"line,scatter,bar,box,ecdf"`
+	X       string    `toml:"x"`
+	Y       string    `toml:"y"`
+	Series  string    `toml:"series"`
+	GroupBy string    `toml:"group_by" json:"-"` // another word for series
+	Panel   string    `toml:"panel"`
+	Filter  []string  `toml:"filter"`
+	Summary string    `toml:"summary"`
+	LogX    bool      `toml:"log_x"`
+	LogY    bool      `toml:"log_y"`
+	Rule    doc.Value `toml:"rule"`
+	XLabel  string    `toml:"x_label" json:"-"`
+	YLabel  string    `toml:"y_label" json:"-"`
+}
+
+// output is what the chart shows.
+type output struct {
+	X      string  `json:"x"` // the columns, as the rows spell them
+	Y      string  `json:"y"`
+	Points []point `json:"points"`
+	// Rule is a value of Y, or in an ECDF of X, to mark with a line.
+	Rule *float64 `json:"rule,omitempty"`
+	// Summarised says that some point stands for several rows.
+	Summarised bool     `json:"summarised"`
+	Notes      []string `json:"notes,omitempty"`
+}
+
+// A point is a marker, a step, a bar or a box.
+type point struct {
+	Panel  string  `json:"panel,omitempty"`
+	Series string  `json:"series,omitempty"`
+	Label  string  `json:"label,omitempty"` // of a bar or box, in place of X
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Spread *spread `json:"spread,omitempty"`
+}
+
+// A spread is a box's quartiles, with whiskers to the least and greatest value.
+type spread struct {
+	Min float64 `json:"min"`
+	Q1  float64 `json:"q1"`
+	Q3  float64 `json:"q3"`
+	Max float64 `json:"max"`
+}
+
+// Kind returns the chart stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, output]{
+		Kind:  exec.Kind{Name: "chart", Version: 1, Mode: exec.Pure},
+		Check: check, Run: run, Present: show,
+	})
+}
+
+// labelled reports that x holds names, not numbers.
+func (s *settings) labelled() bool { return s.Kind == "bar" || s.Kind == "box" }
+
+// ruleText returns the rule as it was written.
+func (s *settings) ruleText() string { return cmp.Or(s.Rule.Text, s.Rule.JSON) }
+
+func check(d *exec.Draft) *settings {
+	s := &settings{Kind: "line"}
+	ok := exec.Settings(d, s)
+	if d.Need(result.Table); !ok {
+		return s
+	}
+	if s.Series != "" && s.GroupBy != "" {
+		d.Fault("group_by", "group_by is another word for series; keep one")
+	}
+	s.Series = cmp.Or(s.Series, s.GroupBy)
+	checkAxes(d, s)
+	for i, text := range s.Filter {
+		if err := sheet.CheckCondition(text); err != nil {
+			d.Fault(fmt.Sprintf("filter[%d]", i), err.Error())
+		}
+	}
+	if _, err := sheet.StatisticNamed(cmp.Or(s.Summary, "median")); err != nil {
+		d.Fault("summary", err.Error())
+	} else if s.Summary != "" && (s.Kind == "box" || s.Kind == "ecdf") {
+		d.Fault("summary", fmt.Sprintf("a chart of kind %s shows all the values; remove summary", s.Kind))
+	}
+	return s
+}
+
+func checkAxes(d *exec.Draft, s *settings) {
+	switch {
+	case s.Kind == "ecdf" && (s.X == "" || s.Y != ""):
+		d.Fault("y", `an ecdf takes its values from x = "COLUMN" and has no y`)
+	case s.Kind == "ecdf" && s.LogY:
+		d.Fault("log_y", "the y axis of an ecdf is a share; write log_x")
+	case s.Kind == "ecdf":
+	case s.Y == "" || s.X == "" && !s.labelled():
+		d.Fault("", fmt.Sprintf(`a %s chart needs x = "COLUMN" and y = "COLUMN"`, s.Kind))
+	case s.labelled() && s.LogX:
+		d.Fault("log_x", fmt.Sprintf("x names each %s, so it has no scale; write log_y", s.Kind))
+	}
+}

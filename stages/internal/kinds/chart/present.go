@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/sheet"
+)
+
+func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
+	x, y := axis(out.X, s.XLabel, s.LogX), axis(out.Y, s.YLabel, s.LogY)
+	if s.statisticName() == "count" {
+		y.Unit, y.Label = exhibit.Number, cmp.Or(s.YLabel, "count")
+	} else if s.YLabel == "" && s.Kind != "box" && (out.Summarised || s.Summary != "") {
+		y.Label = s.statisticName() + " " + y.Label
+	}
+	chart := &exhibit.Chart{X: x, Y: y, Alt: describe(s, x.Label, y.Label)}
+	switch {
+	case s.labelled():
+		chart.X, chart.Y, chart.Rows = y, exhibit.Axis{}, bars(s, out)
+	case s.Kind == "ecdf":
+		chart.Y = exhibit.Axis{Label: cmp.Or(s.YLabel, "share at or below"), Unit: exhibit.Share, Zero: true}
+		fallthrough
+	default:
+		chart.Panels = panels(s, out)
+	}
+	if out.Rule != nil {
+		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && s.Kind != "ecdf", Label: s.ruleText()}}
+		if s.labelled() {
+			chart.Rules = rules
+		}
+		for i := range chart.Panels {
+			chart.Panels[i].Rules = rules
+		}
+	}
+	shown := []exhibit.Exhibit{{Name: "chart", Caption: cmp.Or(job.Step.Caption, chart.Alt), Chart: chart}}
+	if len(out.Notes) > 0 {
+		shown = append(shown, exhibit.Exhibit{Name: "note", Text: &exhibit.Text{Style: exhibit.Note, Tone: exhibit.Muted, Body: strings.Join(out.Notes, " ")}})
+	}
+	return shown, nil
+}
+
+func axis(column, label string, log bool) exhibit.Axis {
+	u, title := sheet.UnitOf(column)
+	return exhibit.Axis{Label: cmp.Or(label, title), Unit: u, Log: log}
+}
+
+func describe(s *settings, x, y string) string {
+	text := y + " against " + x
+	switch {
+	case s.Kind == "ecdf":
+		text = "distribution of " + x
+	case s.labelled() && x == "":
+		text = y
+	case s.labelled():
+		text = y + " by " + x
+	}
+	if s.Kind == "box" {
+		text += ": median, quartiles and range"
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:] + "."
+}
+
+func (s *settings) panelTitle(value string) string {
+	if _, ok := sheet.Number(value); ok {
+		return s.Panel + " = " + value
+	}
+	return value
+}
+
+// panels relies on the points of a panel, and of a series, being together.
+func panels(s *settings, out *output) []exhibit.Panel {
+	mark := map[string]exhibit.Mark{"scatter": exhibit.Points, "ecdf": exhibit.Steps}[s.Kind]
+	list := []exhibit.Panel{{}}
+	for i, p := range out.Points {
+		newPanel := i > 0 && p.Panel != out.Points[i-1].Panel
+		if newPanel {
+			list = append(list, exhibit.Panel{})
+		}
+		panel := &list[len(list)-1]
+		if i == 0 || newPanel || p.Series != out.Points[i-1].Series {
+			panel.Title = s.panelTitle(p.Panel)
+			_, title := sheet.UnitOf(cmp.Or(out.Y, out.X))
+			panel.Series = append(panel.Series, exhibit.Series{Name: cmp.Or(p.Series, title), Mark: mark})
+		}
+		series := &panel.Series[len(panel.Series)-1]
+		if s.Kind == "ecdf" && series.Points == nil {
+			series.Points = []exhibit.Point{{X: p.X}} // it rises from 0
+		}
+		series.Points = append(series.Points, exhibit.Point{X: p.X, Y: p.Y})
+		if s.Kind == "line" && len(series.Points) > 30 {
+			series.Mark = exhibit.Line
+		}
+	}
+	return list
+}
+
+// bars sets the series side by side under each label.
+func bars(s *settings, out *output) []exhibit.Row {
+	rows := []exhibit.Row{}
+	order := map[string]int{}
+	for _, p := range out.Points {
+		row := exhibit.Row{Group: s.panelTitle(p.Panel), Label: cmp.Or(p.Series, p.Label, out.Y), Name: p.Series, Value: p.Y, Bar: s.Kind == "bar"}
+		if p.Label != "" && p.Label != row.Label {
+			label := p.Label
+			if _, ok := sheet.Number(label); ok {
+				label = out.X + " = " + label
+			}
+			row.Group = strings.TrimPrefix(row.Group+", "+label, ", ")
+		}
+		if p.Spread != nil {
+			row.Box, row.Interval = &exhibit.Range{Low: p.Spread.Q1, High: p.Spread.Q3}, &exhibit.Range{Low: p.Spread.Min, High: p.Spread.Max}
+		}
+		if _, ok := order[row.Group]; !ok {
+			order[row.Group] = len(order)
+		}
+		rows = append(rows, row)
+	}
+	slices.SortStableFunc(rows, func(a, b exhibit.Row) int { return order[a.Group] - order[b.Group] })
+	return rows
+}

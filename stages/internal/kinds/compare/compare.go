@@ -1,0 +1,93 @@
+// Package compare is the stage that tests each pair of candidates in each case.
+package compare
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxPairs bounds the work and the report, which grow with the square of the
+// candidates in a case.
+const maxPairs = 250_000
+
+const mannWhitney = "mann-whitney"
+
+// Settings are the keys of a compare stage.
+type Settings struct {
+	Test       string `toml:"test" oneof:"wilcoxon,mann-whitney"`
+	Correction string `toml:"correction" oneof:"holm,bonferroni,none"`
+	Family     string `toml:"family" oneof:"study,case"`
+}
+
+// Kind returns the compare stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[Settings, result.Comparison]{
+		Kind: exec.Kind{
+			Name: "compare", Version: 1, Mode: exec.Pure,
+			Config: []string{"alpha", "min_effect_size", "min_difference"},
+			Gives:  []string{result.Comparisons},
+		},
+		Check: func(d *exec.Draft) *Settings {
+			s := &Settings{Test: "wilcoxon", Correction: "holm", Family: "study"}
+			exec.Settings(d, s)
+			d.Need(result.Times)
+			return s
+		},
+		Run:     run,
+		Present: present,
+		Rows:    rows,
+	})
+}
+
+func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
+	t, err := exec.Read[result.Timings](job, result.Times)
+	if err != nil {
+		return nil, err
+	}
+	if t.Imported && len(t.Series) == 0 {
+		return nil, job.Fault("", fmt.Sprintf("stage %q imported scores, not timings; use a rank stage, or name another stage with from", job.Step.Source().ID))
+	}
+	groups := timings.ByCase(t, timings.Sampled)
+	pairs := 0
+	for _, g := range groups {
+		pairs += len(g.Series) * (len(g.Series) - 1) / 2
+	}
+	if pairs > maxPairs {
+		return nil, job.Fault("", fmt.Sprintf(
+			"there are %s pairs to test and the limit is %s; compare fewer candidates, or give the import a pattern that splits names into candidates and sizes",
+			unit.Count(pairs), unit.Count(maxPairs)))
+	}
+	c := job.Step.Config
+	m := method{*s, Rules{c.Alpha, c.MinEffectSize, c.MinDifference}, t.Design}
+	tests, err := m.testAll(job.Context, groups)
+	if err != nil {
+		return nil, err
+	}
+	out := &result.Comparison{Pairs: make([]result.Pair, len(tests)), Alpha: c.Alpha, MinDifference: c.MinDifference}
+	for i, test := range tests {
+		out.Pairs[i] = test.Pair
+	}
+	out.Caveats = m.caveats(t, tests, job.Step.Source().ID)
+	return out, nil
+}
+
+func rows(out *result.Comparison) result.Rows {
+	rows := result.Rows{Columns: []string{
+		"a", "b", "size", "distribution", "case", "u", "effect",
+		"ratio", "ratio_low", "ratio_high", "p_value", "p_adjusted", "verdict",
+	}}
+	for _, p := range out.Pairs {
+		rows.Cells = append(rows.Cells, []string{
+			p.A, p.B, strconv.Itoa(p.Size), p.Distribution, p.Name, result.Cell(&p.U), result.Cell(&p.Effect),
+			result.Cell(p.Ratio), result.Cell(p.RatioLow), result.Cell(p.RatioHigh),
+			result.Cell(&p.P), result.Cell(&p.PAdjusted), p.Verdict,
+		})
+	}
+	return rows
+}

@@ -1,0 +1,153 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/grid"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+)
+
+const (
+	everyPairUpTo = 18 // more pairs than this are drawn only against each case's fastest
+	maxDrawn      = 60
+)
+
+func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhibit, error) {
+	if len(out.Pairs) == 0 {
+		return []exhibit.Exhibit{{Name: "method", Text: &exhibit.Text{Body: "No case has samples of two candidates, so there is nothing to test."}}}, nil
+	}
+	t, err := exec.Read[result.Timings](job, result.Times)
+	if err != nil {
+		return nil, err
+	}
+	m := method{*s, Rules{out.Alpha, job.Step.Config.MinEffectSize, out.MinDifference}, t.Design}
+	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(len(out.Pairs))}}
+	return append(ratios(t, out), m.table(out), words), nil
+}
+
+func (m method) describe(pairs int) string {
+	test := "the Mann-Whitney test on its samples"
+	switch {
+	case m.sequential():
+		test = "Wilcoxon's signed-rank test on the rounds' log ratios, with p-values and intervals widened for having sampled until decided"
+	case m.interleaved() && m.Test != mannWhitney:
+		test = "Wilcoxon's signed-rank test on the rounds' log ratios"
+	case m.unit() != "sample":
+		test = "the Mann-Whitney test on each " + m.unit() + "'s median"
+	}
+	over := "over all " + unit.Count(pairs) + " tests"
+	if m.Family == "case" {
+		over = "within each case"
+	}
+	p := "p, with no correction,"
+	switch {
+	case pairs == 1:
+		p = "p"
+	case m.Correction == "holm":
+		p = "p, adjusted by Holm's method " + over + ","
+	case m.Correction == "bonferroni":
+		p = "p, adjusted by Bonferroni's method " + over + ","
+	}
+	return fmt.Sprintf("Each pair is compared by %s. A candidate is faster when %s is below %g, the effect is at least %g and the times differ by at least %[5]s. A pair is equivalent when its whole interval lies within %[5]s.",
+		test, p, m.Alpha, m.MinEffect, unit.Percent(m.MinDifference))
+}
+
+func ratios(t *result.Timings, out *result.Comparison) []exhibit.Exhibit {
+	pairs, subject := out.Pairs, "Ratio of times"
+	if len(pairs) > everyPairUpTo && len(t.Names) > 2 {
+		pairs, subject = againstFastest(t, pairs), "Each candidate's time over that of the case's fastest"
+	}
+	var rows []exhibit.Row
+	for _, p := range pairs {
+		if p.Ratio == nil {
+			continue
+		}
+		interval := &exhibit.Range{Low: math.Inf(-1), High: math.Inf(1)}
+		if p.RatioLow != nil && p.RatioHigh != nil {
+			interval = &exhibit.Range{Low: *p.RatioLow, High: *p.RatioHigh}
+		}
+		rows = append(rows, exhibit.Row{
+			Group: grid.Label(p.Case), Label: p.B + " ÷ " + p.A, Name: p.B,
+			Value: *p.Ratio, Interval: interval, Hollow: p.Verdict == result.Undecided,
+		})
+	}
+	if rows == nil {
+		return nil
+	}
+	caption := fmt.Sprintf("%s, with %s intervals. Left of 1× the first named is faster.", subject, phrase.Confidence(out.Alpha))
+	if len(rows) > maxDrawn {
+		caption += fmt.Sprintf(" The first %d of %s are drawn.", maxDrawn, unit.Count(len(rows)))
+		rows = rows[:maxDrawn]
+	}
+	if slices.ContainsFunc(rows, func(r exhibit.Row) bool { return r.Hollow }) {
+		caption += " An open marker is undecided."
+	}
+	return []exhibit.Exhibit{{Name: "ratios", Caption: caption, Chart: &exhibit.Chart{
+		Alt:   "The ratio of times in each comparison, with its interval",
+		X:     exhibit.Axis{Label: "Ratio of times", Unit: exhibit.Ratio, Log: true},
+		Rows:  rows,
+		Rules: []exhibit.Rule{{At: 1, Band: &exhibit.Range{Low: 1 / (1 + out.MinDifference), High: 1 + out.MinDifference}}},
+	}}}
+}
+
+// againstFastest keeps the pairs that hold their case's lowest median, with that one as A.
+func againstFastest(t *result.Timings, pairs []result.Pair) []result.Pair {
+	fastest := map[result.Case]*result.Series{}
+	for i := range t.Series {
+		s := &t.Series[i]
+		if best := fastest[s.Case]; timings.Timed(s) && timings.Sampled(s) && (best == nil || *s.Median < *best.Median) {
+			fastest[s.Case] = s
+		}
+	}
+	var kept []result.Pair
+	for _, p := range pairs {
+		if best := fastest[p.Case]; best != nil && (p.A == best.Candidate || p.B == best.Candidate) {
+			kept = append(kept, p.From(best.Candidate))
+		}
+	}
+	return kept
+}
+
+func (m method) table(out *result.Comparison) exhibit.Exhibit {
+	type row = result.Pair
+	effect := func(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
+	note := "U counts the pairs of samples in which A took longer. An effect runs from -1 (B always faster) to 1 (A always faster)."
+	if m.interleaved() {
+		note += " Paired is the effect round by round, which the verdict uses."
+	}
+	return grid.Table("tests", "The test of each pair in each case.", note, out.Pairs,
+		grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
+		grid.Names("A", func(p row) string { return p.A }),
+		grid.Names("B", func(p row) string { return p.B }),
+		grid.Column[row]{Title: "Verdict", Cell: verdictCell},
+		grid.Figure("B ÷ A", func(p row) string { return phrase.Or(p.Ratio, phrase.Ratio, "none") }),
+		grid.Figure(phrase.Confidence(out.Alpha)+" interval", func(p row) string {
+			return cmp.Or(phrase.Span(p.RatioLow, p.RatioHigh), "none")
+		}),
+		grid.Figure("Adjusted p", func(p row) string { return phrase.P(p.PAdjusted) }),
+		grid.Figure("U", func(p row) string { return result.Cell(&p.U) }),
+		grid.Figure("Effect", func(p row) string { return effect(p.Effect) }),
+		grid.Figure("Paired", func(p row) string { return phrase.Or(p.PairedEffect, effect, "") }),
+	)
+}
+
+func verdictCell(p result.Pair) exhibit.Cell {
+	switch p.Verdict {
+	case result.AFaster:
+		return exhibit.Cell{Text: "A faster", Tone: exhibit.Good}
+	case result.BFaster:
+		return exhibit.Cell{Text: "B faster", Tone: exhibit.Good}
+	case result.Undecided:
+		return exhibit.Cell{Text: p.Verdict, Tone: exhibit.Muted}
+	}
+	return exhibit.Cell{Text: p.Verdict}
+}

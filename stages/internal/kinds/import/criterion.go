@@ -1,0 +1,68 @@
+package imports
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
+)
+
+// criterionNames lies beside each sample.json and names its benchmark.
+const criterionNames = "benchmark.json"
+
+type criterionName struct {
+	Group    string `json:"group_id"`
+	Function string `json:"function_id"`
+	Value    string `json:"value_str"`
+	Full     string `json:"full_id"`
+}
+
+func readCriterion(h *haul, in input) error {
+	var file struct{ Iters, Times []number }
+	if err := sheet.Decode(in.json, &file); err != nil {
+		return err
+	}
+	if len(file.Times) == 0 || len(file.Times) != len(file.Iters) {
+		return sheet.Errorf(0, `it has %d "times" and %d "iters"; criterion's sample.json has as many of one as of the other`, len(file.Times), len(file.Iters))
+	}
+	name, err := nameCriterion(in.source)
+	if err != nil {
+		return err
+	}
+	var parts []part
+	for _, p := range []part{{"group", name.Group}, {"function", name.Function}, {"value", name.Value}} {
+		if p.value != "" {
+			parts = append(parts, p)
+		}
+	}
+	// The folder is the baseline: "new", "base" or a saved one.
+	s, err := h.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.name))}, parts)
+	for i := 0; err == nil && i < len(file.Times); i++ {
+		err = h.add(s, float64(file.Times[i]/file.Iters[i]), 0)
+	}
+	return cmp.Or(err, h.takenAs(result.Independent, 0))
+}
+
+// nameCriterion falls back on the folder, which criterion names after the
+// benchmark.
+func nameCriterion(src source) (criterionName, error) {
+	var name criterionName
+	if src.beside != nil {
+		data, err := src.beside.readJSON()
+		if err == nil {
+			err = sheet.Decode(data, &name)
+		}
+		if err != nil {
+			return name, fmt.Errorf("the %s beside it: %s", criterionNames, err.Error())
+		}
+	}
+	folder := filepath.Base(filepath.Dir(filepath.Dir(src.name)))
+	if folder == "." {
+		folder = src.name
+	}
+	name.Full = cmp.Or(name.Full, folder)
+	name.Group = cmp.Or(name.Group, name.Full)
+	return name, nil
+}

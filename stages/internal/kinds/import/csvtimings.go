@@ -1,0 +1,169 @@
+package imports
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
+)
+
+// summaryStatus marks a row whose time is a median, not a sample.
+const summaryStatus = "summary"
+
+// csvTimings reads rows of timings. A column that the file lacks is -1.
+type csvTimings struct {
+	*haul
+	*csvFile
+	candidate, size, distribution, name, round, time, status int
+
+	grouped result.Design // of a row that has a round
+	scale   float64       // ns in the time column's unit
+	rate    bool          // that column counts operations per unit
+
+	sum    float64 // of the time column so far
+	summed int
+
+	known map[[4]string]*series // by the cells that name it
+}
+
+func prepareTimings(h *haul, f *csvFile) (func([]string) error, error) {
+	s := h.settings
+	t := &csvTimings{
+		haul: h, csvFile: f, known: map[[4]string]*series{}, grouped: result.Paired,
+		candidate: f.column(cmp.Or(s.Candidate, "candidate")), size: f.column(cmp.Or(s.Size, "size")),
+		distribution: f.column(cmp.Or(s.Distribution, "distribution")),
+		name:         f.column("case"), round: f.column("round"), status: f.column("status"),
+		time: f.column(cmp.Or(s.Time, "time_ns")),
+	}
+	for _, name := range []string{s.Candidate, s.Size, s.Distribution, s.Time} {
+		if name != "" && f.column(name) < 0 {
+			return nil, f.lacks(name, "the stage names it")
+		}
+	}
+	if t.round < 0 {
+		t.round, t.grouped = f.column("fork"), result.Forks
+	}
+	if t.time < 0 {
+		t.time = slices.IndexFunc(f.names, isTimeColumn)
+	}
+	switch {
+	case t.candidate < 0 && h.label == "":
+		return nil, f.lacks("candidate", `add it, or name another with candidate = "COLUMN" in the stage`)
+	case t.time < 0:
+		return nil, f.lacks("time_ns", `add it (or time_us, time_ms, time_s, ops_per_s), or name another with time = "COLUMN" in the stage`)
+	}
+	if t.scale, t.rate = timeUnit(f.names[t.time]); t.scale == 0 {
+		return nil, sheet.Errorf(f.Line, "the name of the column %.60q has no unit; end it with _ns, _us, _ms, _s or _per_s", f.Header[t.time])
+	}
+	return t.take, nil
+}
+
+func (t *csvTimings) take(row []string) error {
+	if t.isTotal(row) {
+		return nil
+	}
+	s, err := t.seriesOf(row)
+	if err != nil {
+		return err
+	}
+	status := strings.ToLower(cell(row, t.status))
+	switch status {
+	case "", result.OK, summaryStatus, "pass", "passed", "success":
+	case result.Timeout:
+		s.failure = &result.Failure{Cause: result.TimedOut, Message: "the file says that it timed out"}
+		return nil
+	case result.Failed, "fail", "error", "crash":
+		s.failure = &result.Failure{Cause: result.Crashed, Message: "the file says that it failed"}
+		return nil
+	default:
+		return sheet.Errorf(t.Line, "unknown status %.60q; write ok, failed, timeout or summary, or rename the column", status)
+	}
+	x, err := t.number(row, t.time)
+	if err != nil {
+		return err
+	}
+	t.sum, t.summed = t.sum+x, t.summed+1
+	ns := x * t.scale
+	if t.rate {
+		ns = t.scale / x
+	}
+	if status == summaryStatus {
+		return s.summarise(ns)
+	}
+	return cmp.Or(t.add(s, ns, t.Line), t.takeRound(s, row))
+}
+
+// isTotal knows a spreadsheet's total by its label and its sum, since a
+// candidate may have such a name too.
+func (t *csvTimings) isTotal(row []string) bool {
+	label := strings.TrimSuffix(row[0], ":")
+	if t.summed < 2 || !slices.ContainsFunc([]string{"total", "totals", "grand total", "sum"}, func(word string) bool {
+		return len(word) == len(label) && strings.EqualFold(word, label)
+	}) {
+		return false
+	}
+	x, err := t.number(row, t.time)
+	return err == nil && x > 0 && math.Abs(x-t.sum) < 1e-4*x
+}
+
+func (t *csvTimings) takeRound(s *series, row []string) error {
+	if cell(row, t.round) == "" {
+		return t.takenAs(result.Independent, t.Line)
+	}
+	round, err := t.whole(row, t.round)
+	if err == nil && round < 0 {
+		err = sheet.Errorf(t.Line, "%s is negative; count from 0 or 1", t.Header[t.round])
+	}
+	s.rounds = append(s.rounds, int(round))
+	return cmp.Or(err, t.takenAs(t.grouped, t.Line))
+}
+
+func (t *csvTimings) seriesOf(row []string) (*series, error) {
+	cells := [4]string{cell(row, t.candidate), cell(row, t.size), cell(row, t.distribution), cell(row, t.name)}
+	if s := t.known[cells]; s != nil {
+		return s, nil
+	}
+	id := identity{name: cells[0], settled: true, sized: cells[1] != "", Case: result.Case{Distribution: cells[2], Name: cells[3]}}
+	if id.name == "" && t.candidate >= 0 {
+		return nil, sheet.Errorf(t.Line, "%s is empty; fill it in or remove the row", t.Header[t.candidate])
+	}
+	if id.sized {
+		n, err := t.whole(row, t.size)
+		if id.Size = int(n); err != nil || n < 0 {
+			var ok bool
+			if id.Size, ok = parseSize(cells[1]); !ok {
+				return nil, sheet.Errorf(t.Line, "%s: %.60q is not a size; write a whole number such as 1000, 100K or 4KB", t.Header[t.size], cells[1])
+			}
+		}
+	}
+	s, err := t.find(id, []part{{value: id.name}})
+	if err != nil {
+		return nil, err
+	}
+	t.known[cells] = s
+	return s, t.figures(s, row)
+}
+
+// figures reads what assay export repeats on each row of a series.
+func (t *csvTimings) figures(s *series, row []string) error {
+	var failed error
+	read := func(name string) *float64 {
+		if cell(row, t.column(name)) == "" {
+			return nil
+		}
+		x, err := t.number(row, t.column(name))
+		failed = cmp.Or(failed, err)
+		return &x
+	}
+	if x := read("peak_rss_bytes"); x != nil {
+		s.peakRSS = new(int64(*x))
+	}
+	if x := read("output_bytes"); x != nil {
+		s.outputBytes = new(int64(*x))
+	}
+	s.quality = read("quality")
+	return failed
+}

@@ -1,0 +1,181 @@
+package imports
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/assay/assay/stages/internal/data/sheet"
+)
+
+// An input is a source that has been opened. JSON has been read already.
+type input struct {
+	source
+	text io.Reader
+	json []byte
+}
+
+type format struct {
+	name, title string
+	json        bool
+	read        func(*haul, input) error
+}
+
+func formatNamed(name string) format {
+	for _, f := range []format{
+		{"go", "Go benchmark output", false, readGo},
+		{"csv", "CSV", false, readCSV},
+		{"hyperfine", "hyperfine's JSON", true, readHyperfine},
+		{"gbench", "Google Benchmark's JSON", true, readGbench},
+		{"jmh", "JMH's JSON", true, readJMH},
+		{"pytest", "pytest-benchmark's JSON", true, readPytest},
+		{"criterion", "criterion's sample.json", true, readCriterion},
+	} {
+		if f.name == name {
+			return f
+		}
+	}
+	return format{}
+}
+
+// headSize is how much of a text is searched for the signs of its format.
+const headSize = 1 << 20
+
+// read adds one source to the haul.
+func (h *haul) read(src source) error {
+	file, err := src.open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text := bufio.NewReaderSize(sheet.Text(file), int(min(headSize, 2*src.size+16)))
+	head, err := text.Peek(text.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	in := input{source: src, text: text}
+	seen, isJSON := "", looksLikeJSON(head)
+	switch {
+	case len(bytes.TrimSpace(head)) == 0:
+		return errors.New("it is empty")
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0:
+		return errors.New("this is not text; unpack it, or save it as CSV in UTF-8")
+	case isJSON:
+		if in.json, err = readJSON(text); err == nil {
+			seen, err = jsonFormat(in.json)
+		}
+		if err != nil {
+			return err
+		}
+	default:
+		if seen = textFormat(head); seen != "go" && jsonLine(head) > 0 {
+			return sheet.Errorf(1, "there is text before the JSON on line %d; remove it", jsonLine(head))
+		}
+	}
+	f, err := choose(h.settings.Format, seen, isJSON)
+	if err != nil {
+		return err
+	}
+	h.label = src.label
+	return f.read(h, in)
+}
+
+// choose sets the format that the stage names against the one that was seen.
+func choose(named, seen string, isJSON bool) (format, error) {
+	want, got := formatNamed(named), formatNamed(seen)
+	switch {
+	case named == "" && seen == "" && isJSON:
+		return want, errors.New("this JSON has no results of hyperfine, gbench, jmh, pytest or criterion; turn it into CSV with the columns candidate and time_ns")
+	case named == "" && seen == "":
+		return want, errors.New("this is neither Go benchmark output, JSON, nor CSV with the columns candidate and time_ns (or function, optimizer and score)")
+	case named == "":
+		return got, nil
+	case seen != "" && seen != named && (isJSON || seen == "go" || want.json):
+		return want, fmt.Errorf("this is %s, not %s; write format = %q", got.title, want.title, seen)
+	case want.json && !isJSON:
+		return want, sheet.Errorf(1, "this is not %s: it does not begin with { or [", want.title)
+	case isJSON && !want.json:
+		return want, sheet.Errorf(1, "this is JSON, not %s", want.title)
+	}
+	return want, nil
+}
+
+func looksLikeJSON(head []byte) bool {
+	head = bytes.TrimSpace(head)
+	if rest, ok := bytes.CutPrefix(head, []byte("[")); ok { // or a title or log line in brackets
+		rest = bytes.TrimSpace(rest)
+		return len(rest) == 0 || rest[0] == '{' || rest[0] == '[' || rest[0] == ']'
+	}
+	return bytes.HasPrefix(head, []byte("{"))
+}
+
+// jsonLine returns the first line that only opens a JSON value, or 0.
+func jsonLine(head []byte) int {
+	n := 0
+	for line := range bytes.Lines(head) {
+		if n++; string(line) == "{\n" || string(line) == "[\n" {
+			return n
+		}
+	}
+	return 0
+}
+
+// present is a JSON member of which only the presence matters.
+type present bool
+
+func (p *present) UnmarshalJSON([]byte) error {
+	*p = true
+	return nil
+}
+
+func jsonFormat(data []byte) (string, error) {
+	var file struct {
+		Results, Iters, Context present
+		Machine                 present `json:"machine_info"`
+		Benchmarks              []struct{ Stats present }
+	}
+	var list []struct{ PrimaryMetric present }
+	err := json.Unmarshal(data, &file)
+	if _, invalid := errors.AsType[*json.SyntaxError](err); invalid {
+		if bytes.Contains(data[:min(len(data), 200)], []byte(`"Action":`)) {
+			return "", errors.New("this is the output of go test -json; save the plain output of go test -bench")
+		}
+		return "", sheet.Decode(data, &file)
+	}
+	switch {
+	case bool(file.Results):
+		return "hyperfine", nil
+	case bool(file.Iters):
+		return "criterion", nil
+	case bool(file.Machine) || len(file.Benchmarks) > 0 && bool(file.Benchmarks[0].Stats):
+		return "pytest", nil
+	case bool(file.Context) || len(file.Benchmarks) > 0:
+		return "gbench", nil
+	case json.Unmarshal(data, &list) == nil && len(list) > 0 && bool(list[0].PrimaryMetric):
+		return "jmh", nil
+	}
+	return "", nil
+}
+
+// textFormat knows Go's output by any line that go test or a benchmark writes,
+// and takes a text with a separator near its start for CSV.
+func textFormat(head []byte) string {
+	for line := range bytes.Lines(head) {
+		line = bytes.TrimSpace(line)
+		for _, start := range []string{"goos: ", "ok  \t", "--- FAIL: ", "=== RUN "} {
+			if bytes.HasPrefix(line, []byte(start)) {
+				return "go"
+			}
+		}
+		if bytes.HasPrefix(line, []byte("Benchmark")) && (bytes.Contains(line, []byte(" ns/op")) || bytes.Contains(line, []byte(" sec/op"))) {
+			return "go"
+		}
+	}
+	if bytes.ContainsAny(head, ",;\t|") || bytes.Contains(bytes.ToLower(head), []byte("time")) {
+		return "csv"
+	}
+	return ""
+}

@@ -1,0 +1,93 @@
+package imports
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
+)
+
+type gbenchRow struct {
+	Name      string
+	RunName   string  `json:"run_name"`
+	RunType   string  `json:"run_type"`
+	Aggregate string  `json:"aggregate_name"`
+	RealTime  *number `json:"real_time"`
+	TimeUnit  string  `json:"time_unit"`
+
+	Failed       bool   `json:"error_occurred"`
+	ErrorMessage string `json:"error_message"`
+	Skipped      bool
+	SkipMessage  string `json:"skip_message"`
+}
+
+func readGbench(h *haul, in input) error {
+	var file struct {
+		Context struct {
+			Build string `json:"library_build_type"`
+		}
+		Benchmarks []gbenchRow
+	}
+	if err := sheet.Decode(in.json, &file); err != nil {
+		return err
+	}
+	if len(file.Benchmarks) == 0 {
+		return sheet.Errorf(0, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
+	}
+	if file.Context.Build == "debug" {
+		h.warn("Google Benchmark was built for debugging, which may have changed the timings.")
+	}
+	for _, row := range file.Benchmarks {
+		if err := row.addTo(h); err != nil {
+			return err
+		}
+	}
+	return h.takenAs(result.Independent, 0)
+}
+
+// kind returns the row's benchmark and, for an aggregate, which one. Before
+// 2018's run_type, only the end of the name told.
+func (r gbenchRow) kind() (name, aggregate string) {
+	if r.RunType == "iteration" {
+		return r.Name, ""
+	}
+	if r.Aggregate != "" {
+		return cmp.Or(r.RunName, strings.TrimSuffix(r.Name, "_"+r.Aggregate)), r.Aggregate
+	}
+	for _, aggregate := range []string{"mean", "median", "stddev", "BigO", "RMS"} {
+		if name, ok := strings.CutSuffix(r.Name, "_"+aggregate); ok {
+			return name, aggregate
+		}
+	}
+	if r.RunType == "aggregate" {
+		return r.Name, "unknown"
+	}
+	return r.Name, ""
+}
+
+func (r gbenchRow) addTo(h *haul) error {
+	name, aggregate := r.kind()
+	if aggregate != "" && aggregate != "median" && aggregate != "mean" {
+		return nil
+	}
+	s, err := h.find(identity{name: name}, splitName(name, ":"))
+	scale := nanosecondsIn(cmp.Or(r.TimeUnit, "ns"))
+	switch {
+	case err != nil:
+		return err
+	case r.Failed:
+		s.failure = &result.Failure{Cause: result.Crashed, Message: cmp.Or(r.ErrorMessage, "it reported an error")}
+	case r.Skipped:
+		s.failure = &result.Failure{Cause: result.Skipped, Message: cmp.Or(r.SkipMessage, "it was skipped")}
+	case scale == 0:
+		return sheet.Errorf(0, "%.100q has the unknown time_unit %.20q", name, r.TimeUnit)
+	case aggregate == "" && r.RealTime == nil:
+		return sheet.Errorf(0, "%.100q has no real_time", name)
+	case aggregate == "":
+		return h.add(s, r.RealTime.times(scale), 0)
+	case len(s.samples) == 0 && (aggregate == "median" || s.median == nil):
+		return s.summarise(r.RealTime.times(scale))
+	}
+	return nil
+}

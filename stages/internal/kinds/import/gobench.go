@@ -1,0 +1,249 @@
+package imports
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
+)
+
+// failedUnit marks the result line that goLines makes of a "--- FAIL" line.
+const failedUnit = "assay-failed"
+
+// goReader reads the output of go test -bench.
+type goReader struct {
+	*haul
+	pkg    string
+	known  map[string]*series // within pkg, by the name as written
+	failed []identity
+}
+
+func readGo(h *haul, in input) error {
+	g := goReader{haul: h}
+	lines := &goLines{in: bufio.NewReaderSize(in.text, 32<<10)}
+	r := benchfmt.NewReader(lines, in.name)
+	for r.Scan() {
+		var err error
+		switch record := r.Result().(type) {
+		case *benchfmt.SyntaxError:
+			err = sheet.Errorf(record.Line, "this is not a whole benchmark result (%s); the file is cut short, or the benchmark printed into its own line", record.Msg)
+		case *benchfmt.Result:
+			err = g.take(record)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	switch {
+	case lines.err != nil && !errors.Is(lines.err, io.EOF):
+		return lines.err
+	case r.Err() != nil:
+		return r.Err()
+	case g.known == nil:
+		return sheet.Errorf(0, "it has no result lines such as \"BenchmarkSort-8  1000  1234 ns/op\"; save the output of go test -bench")
+	}
+	if err := g.markFailures(); err != nil {
+		return err
+	}
+	return h.takenAs(result.Independent, 0)
+}
+
+func config(r *benchfmt.Result, key string) []byte {
+	if i, ok := r.ConfigIndex(key); ok {
+		return bytes.TrimSpace(r.Config[i].Value)
+	}
+	return nil
+}
+
+func (g *goReader) take(r *benchfmt.Result) error {
+	if pkg := config(r, "pkg"); g.known == nil || string(pkg) != g.pkg {
+		g.pkg, g.known = string(pkg), map[string]*series{}
+	}
+	_, line := r.Pos()
+	ns, timed := goTime(r.Values)
+	switch {
+	case r.Values[0].Unit == failedUnit:
+		g.failed = append(g.failed, g.identify(r.Name))
+		return nil
+	case !timed:
+		g.warn("Some results have no ns/op and were left out.")
+		return nil
+	}
+	s := g.known[string(r.Name)]
+	if s == nil {
+		var err error
+		if s, err = g.findGo(g.identify(r.Name)); err != nil {
+			return err
+		}
+		g.known[string(r.Name)] = s
+		g.ranOn(string(config(r, "cpu")))
+	}
+	return g.add(s, ns, line)
+}
+
+// goTime prefers the figure as it was written, which no scaling has rounded.
+func goTime(values []benchfmt.Value) (ns float64, ok bool) {
+	for _, v := range values {
+		switch {
+		case v.OrigUnit == "ns/op":
+			return v.OrigValue, true
+		case v.Unit == "ns/op":
+			return v.Value, true
+		case v.Unit == "sec/op":
+			return v.Value * 1e9, true
+		}
+	}
+	return 0, false
+}
+
+func (g *goReader) identify(written benchfmt.Name) identity {
+	id := identity{name: "Benchmark" + string(written), scope: g.pkg}
+	if stem := strings.TrimRight(id.name, "0123456789"); stem != id.name && strings.HasSuffix(stem, "-") {
+		id.name, id.procs = id.name[:len(stem)-1], id.name[len(stem)-1:]
+	}
+	return id
+}
+
+func (g *goReader) findGo(id identity) (*series, error) {
+	parts := splitName(id.name, "=")
+	if len(parts) > 1 && parts[0].value == result.GoBenchmark && parts[1].key == "candidate" {
+		id = exported(id, parts[1:])
+		parts = []part{{value: id.name}}
+	}
+	return g.find(id, parts)
+}
+
+// exported reads a name that assay export wrote.
+func exported(id identity, parts []part) identity {
+	id.settled = true
+	for _, p := range parts {
+		value, err := url.PathUnescape(p.value)
+		if err != nil {
+			value = p.value
+		}
+		switch p.key {
+		case "candidate":
+			id.name = value
+		case "size":
+			id.Size, id.sized = parseSize(value)
+		case "distribution":
+			id.Distribution = value
+		case "case":
+			id.Name = value
+		}
+	}
+	return id
+}
+
+// markFailures fails the benchmarks that go test reported, but not those that
+// only hold one. It names a benchmark with its suffix or without.
+func (g *goReader) markFailures() error {
+	if len(g.failed) == 0 {
+		return nil
+	}
+	type place struct{ pkg, name string }
+	named, parents := map[place][]*series{}, map[place]bool{}
+	note := func(id identity) {
+		for name := id.name; strings.Contains(name, "/"); {
+			name = name[:strings.LastIndexByte(name, '/')]
+			parents[place{id.scope, name}] = true
+		}
+	}
+	for _, s := range g.series {
+		if s.label == g.label {
+			note(s.identity)
+			for _, name := range []string{s.name, s.name + s.procs} {
+				named[place{s.scope, name}] = append(named[place{s.scope, name}], s)
+			}
+		}
+	}
+	for _, id := range g.failed {
+		note(id)
+	}
+	for _, id := range g.failed {
+		at := place{id.scope, id.name + id.procs}
+		if named[at] == nil && !parents[place{id.scope, id.name}] {
+			s, err := g.findGo(id)
+			if err != nil {
+				return err
+			}
+			named[at] = []*series{s}
+		}
+		for _, s := range named[at] {
+			s.failure = &result.Failure{Cause: result.Crashed, Message: "go test reported that it failed"}
+		}
+	}
+	return nil
+}
+
+// goLines passes on the lines that benchfmt should see, with an empty one in
+// place of any other: benchfmt stops at a long line, takes "Benchmarking..."
+// for a result and overlooks a failure.
+type goLines struct {
+	in   *bufio.Reader
+	line int
+	rest []byte
+	err  error
+}
+
+func (l *goLines) Read(p []byte) (n int, err error) {
+	for n < len(p) {
+		if len(l.rest) == 0 {
+			if l.err != nil {
+				return n, l.err
+			}
+			l.rest = l.next()
+		}
+		copied := copy(p[n:], l.rest)
+		n, l.rest = n+copied, l.rest[copied:]
+	}
+	return n, nil
+}
+
+// isPlainResult knows the usual result line by its ends alone.
+func isPlainResult(line []byte) bool {
+	rest, ok := bytes.CutPrefix(line, []byte("Benchmark"))
+	return ok && (bytes.HasSuffix(rest, []byte("/op\n")) || bytes.HasSuffix(rest, []byte("B/s\n"))) && 'A' <= rest[0] && rest[0] <= 'Z'
+}
+
+func (l *goLines) next() []byte {
+	l.line++
+	line, err := l.in.ReadSlice('\n')
+	for errors.Is(err, bufio.ErrBufferFull) {
+		line = []byte("\n")
+		_, err = l.in.ReadSlice('\n')
+	}
+	if l.err = err; isPlainResult(line) {
+		return line
+	}
+	if _, name, ok := bytes.Cut(line, []byte("--- FAIL: Benchmark")); ok {
+		name, _, _ = bytes.Cut(bytes.TrimSpace(name), []byte(" "))
+		return []byte("Benchmark" + string(name[:min(len(name), maxName)]) + " 1 1 " + failedUnit + "\n")
+	}
+	trimmed := bytes.TrimSpace(line)
+	rest, isResult := bytes.CutPrefix(trimmed, []byte("Benchmark"))
+	first, _ := utf8.DecodeRune(rest)
+	switch {
+	case bytes.HasPrefix(line, []byte("pkg:")), bytes.HasPrefix(line, []byte("cpu:")):
+		return line
+	case !isResult || unicode.IsLower(first) || first == ':' || bytes.Contains(rest, []byte("--- SKIP")):
+	case errors.Is(err, io.EOF) && !bytes.Contains(rest, []byte("/op")):
+		l.err = sheet.Errorf(l.line, "the file ends within a benchmark result; is it cut short?")
+	case line[0] != 'B' || first == ' ':
+		if bytes.Contains(rest, []byte("/op")) { // else it is a log line
+			return bytes.TrimLeft(line, " \t")
+		}
+	case bytes.ContainsAny(rest, " \t"):
+		return line
+	}
+	return []byte("\n")
+}

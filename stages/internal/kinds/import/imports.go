@@ -1,0 +1,141 @@
+// Package imports is the import stage: it reads timings and scores that other
+// tools made.
+package imports
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/kind"
+	runstage "github.com/assay/assay/stages/internal/kinds/run"
+	"github.com/assay/assay/stages/result"
+)
+
+// output has timings or scores, never both.
+type output struct {
+	result.Timings
+	result.Scores
+	Files []string `json:"files"`
+}
+
+// Kind returns the import stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, output]{
+		Kind:  exec.Kind{Name: "import", Version: 1, Mode: exec.Whole, Gives: []string{result.Times, result.Trials}},
+		Check: check, Key: key, Run: run, Present: show, Rows: rows,
+	})
+}
+
+// sources finds the texts that the stage's file key names, each once a label.
+func sources(job *exec.Job, s *settings) ([]source, error) {
+	var all []source
+	seen := map[[2]string]bool{}
+	for _, set := range s.File.sets {
+		for _, pattern := range set.patterns {
+			found, err := matches(job, pattern)
+			if err != nil {
+				return nil, err
+			}
+			for _, src := range found {
+				if id := [2]string{set.label, src.path + "\x00" + src.name}; !seen[id] {
+					seen[id], src.label = true, set.label
+					all = append(all, src)
+				}
+			}
+		}
+	}
+	return all, nil
+}
+
+func matches(job *exec.Job, pattern string) ([]source, error) {
+	if name, ok := inWork(pattern); ok {
+		return blocks(job.Study, name), nil
+	}
+	found, err := onDisk(job.Study, pattern)
+	if err != nil && !isFault(err) {
+		err = job.Fault("file", err.Error())
+	}
+	return found, err
+}
+
+func key(job *exec.Job, s *settings, key *exec.Key) error {
+	all, err := sources(job, s)
+	if err != nil {
+		return err
+	}
+	var order strings.Builder
+	for _, src := range all {
+		for _, text := range []*source{&src, src.beside} {
+			if text == nil {
+				continue
+			}
+			sum, err := text.sum()
+			if err != nil {
+				return text.fault(err)
+			}
+			scope := exec.OnDisk
+			if text.path == "" {
+				scope = exec.Written
+			}
+			key.Add(scope, text.name, sum)
+			fmt.Fprintf(&order, "%q %q\n", src.label, text.name)
+			if text.hidden { // two such files may share a name
+				order.WriteString(sum)
+			}
+		}
+	}
+	key.Add(exec.OnDisk, "the list of files", order.String())
+	return nil
+}
+
+func run(job *exec.Job, s *settings) (*output, error) {
+	all, err := sources(job, s)
+	if step := job.Step.Input(runstage.Output); step != nil {
+		var text string
+		text, err = runstage.Text(job.Result(step))
+		all = []source{{name: "the output of " + step.ID, content: text, size: int64(len(text))}}
+	}
+	if err != nil {
+		return nil, err
+	}
+	h, err := gather(s, all)
+	if err != nil {
+		return nil, err
+	}
+	out, err := h.output()
+	if err != nil {
+		return nil, job.Fault(s.splitKey(), err.Error())
+	}
+	for _, src := range all {
+		out.Files = append(out.Files, valid(src.name))
+	}
+	exec.Keep(job, out)
+	exec.Keep(job, &out.Timings)
+	return out, nil
+}
+
+// gather reads every source, and all of them again if one showed its decimal
+// mark late.
+func gather(s *settings, all []source) (*haul, error) {
+	decimals := map[string]string{}
+	for {
+		h, again := newHaul(s, decimals), false
+		for _, src := range all {
+			err := h.read(src)
+			switch {
+			case errors.Is(err, errAgain):
+				again = true
+			case err != nil:
+				return nil, src.fault(err)
+			}
+			if len(h.scores) > 0 && len(h.series) > 0 {
+				return nil, src.fault(errors.New("one file has timings and another scores; give each an import stage of its own"))
+			}
+		}
+		if !again {
+			return h, nil
+		}
+	}
+}

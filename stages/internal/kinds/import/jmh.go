@@ -1,0 +1,102 @@
+package imports
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
+)
+
+type jmhResult struct {
+	Benchmark     string
+	Mode          string
+	Threads       number
+	Params        json.RawMessage
+	PrimaryMetric struct {
+		Score     *number
+		ScoreUnit string
+		RawData   [][]number // by fork and iteration
+		// Sample mode has pairs of a time and its count, by fork and iteration.
+		RawDataHistogram [][][][2]number
+	}
+}
+
+func readJMH(h *haul, in input) error {
+	var results []jmhResult
+	if err := sheet.Decode(in.json, &results); err != nil {
+		return err
+	}
+	if len(results) == 0 {
+		return sheet.Errorf(0, "it has no results; save them with -rf json")
+	}
+	for _, r := range results {
+		if err := r.addTo(h); err != nil {
+			return err
+		}
+	}
+	return h.takenAs(result.Forks, 0)
+}
+
+func (r jmhResult) addTo(h *haul) error {
+	parts := append([]part{{value: r.Benchmark}}, parameters(r.Params)...)
+	id := identity{name: joinParts(parts), scope: r.Mode}
+	if r.Threads > 1 {
+		id.scope += fmt.Sprintf(", %v threads", r.Threads)
+	}
+	s, err := h.find(id, parts)
+	if err != nil {
+		return err
+	}
+	toTime := jmhConversion(r.PrimaryMetric.ScoreUnit)
+	if toTime == nil {
+		return sheet.Errorf(0, "%.100q has the primaryMetric.scoreUnit %.20q, not one such as ns/op or ops/s", s.name, r.PrimaryMetric.ScoreUnit)
+	}
+	for _, fork := range r.forks() {
+		for _, score := range fork {
+			if err := h.add(s, toTime(float64(score)), 0); err != nil {
+				return err
+			}
+			s.rounds = append(s.rounds, s.forks)
+		}
+		s.forks++
+	}
+	if len(s.samples) == 0 {
+		return s.summarise(toTime(r.PrimaryMetric.Score.times(1)))
+	}
+	return nil
+}
+
+// jmhConversion returns what turns a score into ns per operation, or nil.
+func jmhConversion(scoreUnit string) func(float64) float64 {
+	if name, ok := strings.CutSuffix(scoreUnit, "/op"); ok && nanosecondsIn(name) > 0 {
+		scale := nanosecondsIn(name)
+		return func(time float64) float64 { return time * scale }
+	}
+	if name, ok := strings.CutPrefix(scoreUnit, "ops/"); ok {
+		if scale := nanosecondsIn(name); scale > 0 {
+			return func(rate float64) float64 { return scale / rate }
+		}
+	}
+	return nil
+}
+
+// forks returns a score for each iteration; of a histogram, that is its mean.
+func (r jmhResult) forks() [][]number {
+	forks := r.PrimaryMetric.RawData
+	for _, fork := range r.PrimaryMetric.RawDataHistogram {
+		var means []number
+		for _, bins := range fork {
+			var total, count number
+			for _, bin := range bins {
+				total, count = total+bin[0]*bin[1], count+bin[1]
+			}
+			if count != 0 {
+				means = append(means, total/count)
+			}
+		}
+		forks = append(forks, means)
+	}
+	return forks
+}

@@ -1,0 +1,66 @@
+package imports
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/data/sheet"
+)
+
+// A number is NaN where the file has null or text, which encoding/json would
+// read as 0 or refuse with no name.
+type number float64
+
+func (n *number) UnmarshalJSON(data []byte) error {
+	x, err := strconv.ParseFloat(string(bytes.Trim(data, `"`)), 64)
+	if err != nil {
+		x = math.NaN()
+	}
+	*n = number(x)
+	return nil
+}
+
+// times returns n times a factor, or NaN if the file lacks n.
+func (n *number) times(factor float64) float64 {
+	if n == nil {
+		return math.NaN()
+	}
+	return float64(*n) * factor
+}
+
+// readJSON returns the whole of a text as strict JSON.
+func readJSON(text io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(text, maxJSONSize+1))
+	if len(data) > maxJSONSize {
+		return nil, sheet.Errorf(0, "it is larger than %s, the limit for JSON; export the samples as CSV", unit.Bytes(maxJSONSize))
+	}
+	return sheet.Strict(data), err
+}
+
+// parameters returns the members of an object in written order. hyperfine's
+// second schema wraps each as {"value": ...}.
+func parameters(object json.RawMessage) []part {
+	var parts []part
+	for _, m := range sheet.Members(object) {
+		for _, inner := range sheet.Members(m.Value) {
+			if inner.Name == "value" {
+				m.Value = inner.Value
+			}
+		}
+		parts = append(parts, part{m.Name, sheet.Scalar(m.Value)})
+	}
+	return parts
+}
+
+func (h *haul) addAll(s *series, values []number, factor float64) error {
+	for _, v := range values {
+		if err := h.add(s, v.times(factor), 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}

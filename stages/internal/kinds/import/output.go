@@ -1,0 +1,189 @@
+package imports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/result"
+)
+
+// output gives every series its candidate and case.
+func (h *haul) output() (*output, error) {
+	out := &output{Timings: result.Timings{
+		Design: cmp.Or(h.design, result.Independent), Imported: true, Names: []string{}, Series: []result.Series{},
+	}}
+	if len(h.scores) > 0 {
+		out.Scores.Scores = h.scores
+		return out, nil
+	}
+	if qualify(h.series) {
+		h.warn("The files were made with different values of GOMAXPROCS, which may account for a difference.")
+	}
+	all, err := h.placeAll()
+	if err != nil {
+		return nil, err
+	}
+	if err := arrange(&out.Timings, all); err != nil {
+		return nil, err
+	}
+	out.Caveats = slices.Concat(caveats(&out.Timings), h.caveats)
+	if len(h.machines) > 1 {
+		out.Caveats = append(out.Caveats, fmt.Sprintf("The results come from different machines (%.80s and %.80s), which may account for a difference.", h.machines[0], h.machines[1]))
+	}
+	return out, nil
+}
+
+func (h *haul) placeAll() ([]*placed, error) {
+	sp, err := h.settings.splitter()
+	if err != nil {
+		return nil, err
+	}
+	var all []*placed
+	var left []*series
+	for _, s := range h.series {
+		p, err := sp.place(s)
+		switch {
+		case err != nil:
+			return nil, err
+		case p == nil:
+			left = append(left, s)
+		default:
+			all = append(all, p)
+		}
+	}
+	switch {
+	case len(h.series) == 0:
+		return nil, fmt.Errorf("the results hold no time per operation")
+	case len(all) == 0 && sp.pattern != nil:
+		return nil, fmt.Errorf("pattern matches none of the names, such as %.200q", left[0].name)
+	case len(all) == 0:
+		return nil, fmt.Errorf("no benchmark has all the parameters that the stage names; %.200q has %s", left[0].name, keysOf(left[0]))
+	case len(left) > 0:
+		h.warn(fmt.Sprintf("%s of %s imported series did not match and were left out, such as %.100s.", unit.Count(len(left)), unit.Count(len(h.series)), left[0].name))
+	}
+	if key := variedParameter(h.series); key != "" && sp.pattern == nil && !sp.byKeys() && h.series[0].label == "" {
+		h.warn(fmt.Sprintf("Benchmarks with different values of %.60s are compared as candidates. If they do different work, split the names with the import's size or pattern.", key))
+	}
+	sp.separate(all)
+	return all, nil
+}
+
+// variedParameter returns the first parameter that has several numbers as
+// values, as a size has, or "".
+func variedParameter(all []*series) string {
+	first := map[string]string{}
+	for _, s := range all {
+		for _, p := range s.parts {
+			if _, number := parseSize(p.value); p.key == "" || !number {
+				continue
+			}
+			if first[p.key] = cmp.Or(first[p.key], p.value); first[p.key] != p.value {
+				return p.key
+			}
+		}
+	}
+	return ""
+}
+
+func keysOf(s *series) string {
+	var keys []string
+	for _, p := range s.parts {
+		if p.key != "" {
+			keys = append(keys, p.key)
+		}
+	}
+	return cmp.Or(strings.Join(keys, ", "), "none, so split it with pattern")
+}
+
+// arrange orders the series by case and then by candidate, each as first seen.
+func arrange(t *result.Timings, all []*placed) error {
+	names, cases := map[string]int{}, map[result.Case]int{}
+	for _, p := range all {
+		p.candidate, p.at.Distribution, p.at.Name = valid(p.candidate), valid(p.at.Distribution), valid(p.at.Name)
+		if _, ok := names[p.candidate]; !ok {
+			names[p.candidate], t.Names = len(names), append(t.Names, p.candidate)
+		}
+		if _, ok := cases[p.at]; !ok {
+			cases[p.at] = len(cases)
+		}
+	}
+	order := func(a, b *placed) int {
+		return cmp.Or(cases[a.at]-cases[b.at], names[a.candidate]-names[b.candidate])
+	}
+	slices.SortStableFunc(all, order)
+	for i, p := range all {
+		switch {
+		case i == 0 || order(all[i-1], p) != 0:
+			t.Series = append(t.Series, p.result())
+		case all[i-1].name != p.name:
+			return fmt.Errorf("%.200q and %.200q are both candidate %.60q in one case; split the names so that they differ", all[i-1].name, p.name, p.candidate)
+		case p.failure != nil:
+			t.Series[len(t.Series)-1] = p.result()
+		case all[i-1].failure == nil:
+			return fmt.Errorf("%.200q is given twice for one case, in different ways; keep one", p.name)
+		}
+	}
+	return nil
+}
+
+func (p *placed) result() result.Series {
+	s := result.Series{
+		Candidate: p.candidate, Case: p.at, Status: result.OK, Samples: []float64{}, Rounds: []int{},
+		Failure: p.failure, PeakRSS: p.peakRSS, OutputBytes: p.outputBytes, Quality: p.quality,
+	}
+	switch {
+	case p.failure != nil && p.failure.Cause == result.TimedOut:
+		s.Status = result.Timeout
+	case p.failure != nil:
+		s.Status = result.Failed
+	case len(p.samples) == 0:
+		s.Median, s.Q1, s.Q3 = p.median, p.q1, p.q3
+	default:
+		if s.Samples = p.samples; p.rounds != nil {
+			s.Rounds = p.rounds
+		}
+		timings.Summarize(&s)
+	}
+	return s
+}
+
+// lookAlikes returns two names that may be one, typed in two ways.
+func lookAlikes(t *result.Timings) (a, b string) {
+	for _, name := range []func(result.Series) string{
+		func(s result.Series) string { return s.Candidate },
+		func(s result.Series) string { return s.Label() },
+	} {
+		seen := map[string]string{}
+		for _, s := range t.Series {
+			a, b = seen[strings.ToLower(name(s))], name(s)
+			if seen[strings.ToLower(b)] = b; a != "" && a != b {
+				return a, b
+			}
+		}
+	}
+	return "", ""
+}
+
+func caveats(t *result.Timings) []string {
+	list := []string{"The samples were imported and not interleaved, so a change in the machine's speed between runs can pass for a difference."}
+	if t.Design == result.Paired {
+		list[0] = "The samples were imported and not interleaved by Assay; rows with one round are taken to have been measured together."
+	}
+	if a, b := lookAlikes(t); a != b {
+		list = append(list, fmt.Sprintf("The imported names %.60q and %.60q differ only in letter case, and are kept apart.", a, b))
+	}
+	summaries := 0
+	for _, s := range t.Series {
+		if s.Status == result.OK && len(s.Samples) == 0 {
+			summaries++
+		}
+	}
+	if summaries > 0 {
+		list = append(list, fmt.Sprintf("%s of %s imported series have only a summary, so they are shown and never tested. Save the raw samples to compare them.", unit.Count(summaries), unit.Count(len(t.Series))))
+	}
+	return list
+}

@@ -1,0 +1,140 @@
+package imports
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/data/sheet"
+	runstage "github.com/assay/assay/stages/internal/kinds/run"
+	"github.com/assay/assay/stages/result"
+)
+
+type settings struct {
+	File    files  `toml:"file" json:"-"` // the key has the files that it names
+	Format  string `toml:"format" oneof:"go,hyperfine,gbench,jmh,pytest,criterion,csv"`
+	Pattern string `toml:"pattern"`
+
+	// Each of these names a parameter, or a column of CSV.
+	Candidate    string `toml:"candidate"`
+	Size         string `toml:"size"`
+	Distribution string `toml:"distribution"`
+	Time         string `toml:"time"`
+
+	Decimal string `toml:"decimal"`
+}
+
+// files is a path, a list of paths, or a table of candidate name to either.
+type files struct{ sets []fileSet }
+
+type fileSet struct {
+	label    string
+	patterns []string
+}
+
+func (f *files) SetTOML(v doc.Value) error {
+	members := sheet.Members(json.RawMessage(v.JSON))
+	if len(members) == 0 {
+		members = []sheet.Member{{Value: json.RawMessage(v.JSON)}}
+	} else if slices.ContainsFunc(members, func(m sheet.Member) bool { return strings.TrimSpace(m.Name) == "" }) {
+		return errors.New("a candidate's name is empty")
+	}
+	for _, m := range members {
+		set := fileSet{label: m.Name, patterns: []string{""}}
+		one := json.Unmarshal(m.Value, &set.patterns[0]) == nil
+		if !one && json.Unmarshal(m.Value, &set.patterns) != nil || len(set.patterns) == 0 || slices.Contains(set.patterns, "") {
+			return errors.New(`write a path, a list of paths or a table such as { old = "old.txt", new = "new.txt" }`)
+		}
+		f.sets = append(f.sets, set)
+	}
+	return nil
+}
+
+func check(d *exec.Draft) *settings {
+	s := new(settings)
+	ok := exec.Settings(d, s)
+	switch {
+	case !d.Has("file") && d.From == "" && !follows(d, "run"):
+		if ok {
+			d.Fault("", `import needs file = "PATH", or a run stage before it`)
+		}
+	case !d.Has("file"):
+		d.Need(runstage.Output)
+	}
+	if !ok {
+		return s
+	}
+	order := d.Keys("file")
+	slices.SortStableFunc(s.File.sets, func(a, b fileSet) int { return slices.Index(order, a.label) - slices.Index(order, b.label) })
+	allJSON := len(s.File.sets) > 0
+	for _, set := range s.File.sets {
+		for _, pattern := range set.patterns {
+			checkPath(d, pattern)
+			allJSON = allJSON && strings.EqualFold(filepath.Ext(pattern), ".json")
+		}
+	}
+	if _, err := s.splitter(); err != nil {
+		d.Fault("pattern", err.Error())
+	}
+	if err := sheet.CheckDecimal(s.Decimal); err != nil {
+		d.Fault("decimal", err.Error())
+	}
+	if s.Format != "csv" && (s.Format != "" || allJSON) {
+		d.Gives = []string{result.Times, result.Table}
+	}
+	return s
+}
+
+// follows reports whether a stage of some kind stands before the draft.
+func follows(d *exec.Draft, kind string) bool {
+	return slices.ContainsFunc(d.Study.Stages, func(s *doc.Stage) bool { return s.Kind == kind && s.Line < d.Line })
+}
+
+func checkPath(d *exec.Draft, pattern string) {
+	name, ok := inWork(pattern)
+	switch {
+	case ok && len(blocks(d.Study, name)) == 0:
+		d.Fault("file", fmt.Sprintf("no source block has file=%s; add one, or leave file out to read what a run stage prints", name))
+	case strings.ContainsAny(pattern, "*?") && !doublestar.ValidatePathPattern(pattern):
+		d.Fault("file", fmt.Sprintf("%q is not a valid glob; close its brackets and braces", pattern))
+	}
+}
+
+func (s *settings) splitter() (splitter, error) {
+	sp := splitter{keys: []string{s.Candidate, s.Size, s.Distribution}}
+	if s.Pattern == "" {
+		return sp, nil
+	}
+	var err error
+	if sp.pattern, err = regexp.Compile(s.Pattern); err != nil {
+		return sp, fmt.Errorf("pattern: %w", err)
+	}
+	names := slices.DeleteFunc(slices.Clone(sp.pattern.SubexpNames()), func(name string) bool { return name == "" })
+	for _, name := range names {
+		if !slices.Contains(roles, name) {
+			return sp, fmt.Errorf("pattern has the unknown group %q; %s", name, doc.Suggest(name, roles))
+		}
+	}
+	if sp.byKeys() && s.Format != "csv" {
+		return sp, errors.New("pattern cannot stand beside candidate, size or distribution; keep one way to split the names")
+	}
+	return sp, nil
+}
+
+// splitKey returns the key to blame when names cannot be split.
+func (s *settings) splitKey() string {
+	for i, value := range []string{s.Pattern, s.Candidate, s.Size, s.Distribution} {
+		if value != "" {
+			return append([]string{"pattern"}, roles...)[i]
+		}
+	}
+	return "file"
+}

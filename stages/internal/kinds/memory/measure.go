@@ -1,0 +1,82 @@
+package memory
+
+import (
+	"errors"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// An order is one unit of work, and all of it is the unit's key.
+type order struct {
+	// Proposal has every candidate: those of one language share a program, whose
+	// size is in the RSS of each.
+	Proposal *result.Proposal
+	Case     result.Case
+	Name     string // of the candidate; "" asks for a description of the input
+	Config   map[string]string
+	Tools    cache.Key
+}
+
+// A reading is what one unit found.
+type reading struct {
+	Samples     []int64 // of RSS, evenly spaced; the highest is the true peak
+	Span        float64 // nanoseconds that they cover
+	Floor       int64
+	Unavailable string
+
+	PeakHeap, AllocBytes, Allocs *int64
+	Time                         *float64
+	Failure                      *result.Failure
+
+	Shape string // of the input
+	Bytes *int64
+}
+
+func measure(job *exec.Job, o order) (reading, error) {
+	return harness.With(job, o.Proposal, nil, func(k *harness.Kit) (reading, error) {
+		in := k.Input(o.Case, 0)
+		if o.Name == "" {
+			return describe(k, in)
+		}
+		p, err := k.Profile(o.Name, in)
+		r := sampled(p.Usage)
+		if f, ok := errors.AsType[*result.Failure](err); ok {
+			r.Failure = f
+			return r, nil
+		}
+		r.PeakHeap, r.AllocBytes, r.Allocs, r.Time = p.PeakHeap, p.AllocBytes, p.Allocs, &p.Estimate
+		return r, err
+	})
+}
+
+func describe(k *harness.Kit, in *harness.Input) (reading, error) {
+	v, err := k.Value(in)
+	if _, ok := errors.AsType[doc.Fault](err); ok {
+		return reading{}, nil // not every input is data, and the candidates will meet a broken generator
+	}
+	return reading{Shape: shapeOf(v), Bytes: new(int64(len(v.Data)))}, err
+}
+
+// sampled puts the kernel's peak in the place of the highest sample. The peak
+// did occur, though it may have fallen between two looks.
+func sampled(u proc.Usage) reading {
+	r := reading{Floor: u.Floor, Unavailable: u.Unavailable}
+	if u.Peak == 0 {
+		return r
+	}
+	r.Samples, r.Span = make([]int64, max(1, len(u.Samples))), 1
+	highest := 0
+	for i, s := range u.Samples {
+		r.Samples[i], r.Span = min(s.RSS, u.Peak), max(r.Span, float64(s.At))
+		if r.Samples[i] >= r.Samples[highest] {
+			highest = i
+		}
+	}
+	r.Samples[highest] = u.Peak
+	return r
+}

@@ -1,0 +1,179 @@
+// Package memory is the stage that watches one call of each candidate on each
+// case, apart from any timing, and the tables that show what it saw.
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+)
+
+type settings struct {
+	Top int `toml:"top"`
+}
+
+// Kind returns the memory stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, result.Memory]{
+		Kind: exec.Kind{
+			Name: "memory", Version: 1, Mode: exec.Units, Gives: []string{result.Footprints},
+			Config: []string{"sizes", "distributions", "seed", "timeout", "memory_budget"},
+			Remote: exec.Remotely(measure),
+		},
+		Check: func(d *exec.Draft) *settings {
+			s := &settings{Top: 5}
+			if exec.Settings(d, s) && s.Top < 1 {
+				d.Fault("top", fmt.Sprintf("top is %d; write 1 or more", s.Top))
+			}
+			if d.Need(result.Checks, result.Candidates) != nil {
+				d.Want(result.Candidates)
+				d.Want(result.Checks)
+				d.Want(result.Times)
+			}
+			return s
+		},
+		Key: func(job *exec.Job, _ *settings, key *exec.Key) error {
+			harness.Inherit(job, key)
+			key.Add(exec.Local, "the kind of machine", job.Where())
+			return nil
+		},
+		Run:     run,
+		Present: present,
+		Rows:    rows,
+	})
+}
+
+// A pass gathers the readings of all cases.
+type pass struct {
+	job      *exec.Job
+	roster   *harness.Roster
+	readings map[string][]reading
+	out      *result.Memory
+}
+
+func run(job *exec.Job, s *settings) (*result.Memory, error) {
+	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	verification, err := exec.Read[result.Verification](job, result.Checks)
+	if err != nil {
+		return nil, err
+	}
+	cases := harness.Cases(proposal, job.Step.Config, true)
+	if len(cases) == 0 {
+		return nil, job.Fault("", "every case is verify_only, so nothing can be measured; add a generator or another case")
+	}
+	p := &pass{job: job, roster: harness.NewRoster(proposal, verification), readings: map[string][]reading{}}
+	p.out = &result.Memory{Top: s.Top, Methods: []result.MethodMemory{}, Cases: []result.CaseMemory{}}
+	if len(p.roster.Names) == 0 {
+		return p.out, nil
+	}
+	job.Meter.Expect(len(cases) * (1 + len(p.roster.Names)))
+	fixed := harness.FixedByName(proposal)
+	template := order{Config: job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
+	for _, c := range cases {
+		template.Proposal, template.Case = harness.Only(proposal, fixed[c.Name]), c
+		if err := p.measure(template); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range p.roster.Names {
+		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
+	}
+	p.out.Caveats = caveats(p.out)
+	if slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return c.Code.Lang == result.Python }) {
+		p.out.Caveats = append(p.out.Caveats, "Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.")
+	}
+	return p.out, nil
+}
+
+// measure does the units of one case: its input, and each candidate.
+func (p *pass) measure(o order) error {
+	c, found := o.Case, map[string]reading{}
+	batch := exec.Batch[order, reading]{Do: measure}
+	batch.Pieces = []exec.Piece[order]{{Label: c.Label(), Key: cache.KeyOf(o), In: o}}
+	for _, o.Name = range p.roster.Names {
+		if f := p.roster.Excuse(o.Name, c); f != nil {
+			found[o.Name] = reading{Failure: f}
+			p.job.Meter.Done(true)
+			continue
+		}
+		batch.Pieces = append(batch.Pieces, exec.Piece[order]{Label: o.Name + ", " + c.Label(), Key: cache.KeyOf(o), In: o})
+	}
+	batch.Each = func(i int, r reading) error {
+		found[batch.Pieces[i].In.Name] = r
+		return nil
+	}
+	if err := exec.Map(p.job, batch); err != nil {
+		return err
+	}
+	for _, name := range p.roster.Names {
+		r, input := found[name], found[""]
+		if r.Unavailable != "" {
+			p.job.Meter.Detail(fmt.Sprintf("RSS is unavailable for %s, %s: %s", name, c.Label(), r.Unavailable))
+		}
+		p.roster.Note(name, c, r.Failure)
+		p.readings[name] = append(p.readings[name], r)
+		p.out.Cases = append(p.out.Cases, result.CaseMemory{
+			Candidate: name, Case: c, Resident: resident([]reading{r}), Failure: r.Failure, Time: r.Time,
+			PeakHeap: r.PeakHeap, AllocBytes: r.AllocBytes, Allocs: r.Allocs, InputShape: input.Shape, InputBytes: input.Bytes,
+		})
+	}
+	return nil
+}
+
+func method(name string, readings []reading) result.MethodMemory {
+	m := result.MethodMemory{Candidate: name, Resident: resident(readings)}
+	for _, r := range readings {
+		if r.PeakHeap != nil && (m.PeakHeap == nil || *r.PeakHeap > *m.PeakHeap) {
+			m.PeakHeap = r.PeakHeap
+		}
+	}
+	return m
+}
+
+func caveats(out *result.Memory) []string {
+	var floored []string
+	var floor int64
+	for _, c := range out.Cases {
+		if c.Peak != nil && *c.Peak <= c.Floor {
+			floor = max(floor, c.Floor)
+			if !slices.Contains(floored, c.Candidate) {
+				floored = append(floored, c.Candidate)
+			}
+		}
+	}
+	if floored == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("Peak RSS cannot read below %s on this machine, so %s may use less than is shown.",
+		unit.Memory(float64(floor)), phrase.List(floored))}
+}
+
+func rows(out *result.Memory) result.Rows {
+	rows := result.Rows{Columns: []string{
+		"candidate", "size", "distribution", "case", "status", "peak_rss_bytes", "p95_rss_bytes", "median_rss_bytes",
+		"peak_heap_bytes", "alloc_bytes", "allocs", "time_ns", "input_shape", "input_bytes",
+	}}
+	var limits harness.Limits
+	for _, c := range out.Cases {
+		status := result.OK
+		if limits.Note(c.Candidate, c.Case, c.Failure); c.Failure != nil {
+			status = limits.Status(c.Candidate, c.Case, c.Failure)
+		}
+		rows.Cells = append(rows.Cells, []string{
+			c.Candidate, strconv.Itoa(c.Size), c.Distribution, c.Name, status, result.Cell(c.Peak), result.Cell(c.P95), result.Cell(c.Median),
+			result.Cell(c.PeakHeap), result.Cell(c.AllocBytes), result.Cell(c.Allocs), result.Cell(c.Time), c.InputShape, result.Cell(c.InputBytes),
+		})
+	}
+	return rows
+}

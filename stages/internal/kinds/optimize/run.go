@@ -1,0 +1,147 @@
+package optimize
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/result"
+)
+
+func addKey(job *exec.Job, s *Settings, key *exec.Key) error {
+	if s.BudgetCU > 0 && !job.Replaying() {
+		key.Add(exec.Local, "the kind of machine", job.Where())
+	}
+	_, err := s.digests(job, key)
+	return err
+}
+
+// pieces lists the trials by function, then optimizer, then seed.
+func (s *Settings) pieces(job *exec.Job) ([]exec.Piece[order], error) {
+	digests, err := s.digests(job, new(exec.Key))
+	if err != nil {
+		return nil, err
+	}
+	setting := fmt.Sprint(s.BudgetCU, s.BudgetIter, s.Trace)
+	if s.BudgetCU > 0 {
+		setting += job.Where()
+	}
+	var pieces []exec.Piece[order]
+	for _, f := range s.functions {
+		// Neither the label nor the optimum changes what a trial does.
+		function := cache.KeyOf([]string{f.Name, digests[f.id()], fmt.Sprint(f.Dim, f.Instance, f.Bounds.Pairs)})
+		for _, o := range s.Optimizers {
+			for i := range int64(s.Seeds) {
+				in := order{Function: f, Optimizer: o, Seed: job.Step.Config.Seed + i}
+				key := cache.KeyOf([]string{string(function), o.Name, o.Builtin, digests[o.id()], o.params(), fmt.Sprint(in.Seed), setting})
+				in.Entry = job.UnitKey(key)
+				pieces = append(pieces, exec.Piece[order]{Label: in.id().String(), Key: key, In: in})
+			}
+		}
+	}
+	return pieces, nil
+}
+
+func (id ID) String() string {
+	return fmt.Sprintf("%s on %s, seed %d", id.Optimizer, id.Function, id.Seed)
+}
+
+func run(job *exec.Job, s *Settings) (*Output, error) {
+	pieces, err := s.pieces(job)
+	if err != nil {
+		return nil, err
+	}
+	out := s.newOutput()
+	job.Meter.Expect(len(pieces))
+	batch := exec.Batch[order, outcome]{
+		Pieces: pieces, Do: do, Parallel: true,
+		Valid: func(i int, o outcome) bool {
+			if o.Failure != nil {
+				return s.Catch != raise && o.Limits == limits(job)
+			}
+			return intact(tracePath(job.Cache, pieces[i].In.Entry), o.Checksum)
+		},
+		Each: func(i int, o outcome) error {
+			out.add(&out.Functions[i/(len(s.Optimizers)*s.Seeds)], pieces[i].In, o)
+			return nil
+		},
+	}
+	if err := deps.Watch(job, func() error { return exec.Map(job, batch) }, s.commands()...); err != nil {
+		return nil, err
+	}
+	if s.Catch == warn {
+		for _, f := range out.Failed {
+			job.Meter.Print(fmt.Sprintf("warning: %s failed: %s", f.ID, job.Study.Locate([]byte(f.Message))))
+		}
+	}
+	out.remark()
+	return out, out.readCurves(job)
+}
+
+func (s *Settings) newOutput() *Output {
+	out := &Output{Budget: s.budget(), Seeds: s.Seeds, Serves: s.queries, Trials: []Trial{}, Failed: []Failed{}}
+	for _, f := range s.functions {
+		out.Functions = append(out.Functions, Function{Name: f.Label, Family: f.Name, Dimension: f.Dim, Optimum: f.Optimum})
+	}
+	for _, o := range s.Optimizers {
+		out.Optimizers = append(out.Optimizers, Optimizer{o.Name, cmp.Or(o.Builtin, o.Func, o.Command), o.params()})
+	}
+	return out
+}
+
+func (o *Output) add(f *Function, in order, got outcome) {
+	f.Optimum = cmp.Or(f.Optimum, got.Optimum)
+	id := in.id()
+	if got.Failure != nil {
+		o.Failed = append(o.Failed, Failed{id, *got.Failure})
+		return
+	}
+	if f.BestSeen == nil || got.Best < *f.BestSeen {
+		f.BestSeen = &got.Best
+	}
+	o.Trials = append(o.Trials, Trial{ID: id, Totals: got.Totals, Key: in.Entry})
+	o.Scores.Scores = append(o.Scores.Scores, result.Score{Function: id.Function, Optimizer: id.Optimizer, Seed: id.Seed, Score: got.Best})
+}
+
+func (o *Output) readCurves(job *exec.Job) error {
+	grid, sieves := o.Grid(), map[string]sieve{}
+	for _, f := range o.Functions {
+		sieves[f.Name] = o.sieve(f, grid)
+	}
+	for i, t := range o.Trials {
+		curve, err := sieves[t.Function].curve(tracePath(job.Cache, t.Key), t.Totals)
+		if err = cmp.Or(job.Context.Err(), err); err != nil {
+			return fmt.Errorf("%s: %w", t.ID, err)
+		}
+		o.Trials[i].Curve = curve
+	}
+	return nil
+}
+
+// fewEvaluations is too few for a search to have got under way.
+const fewEvaluations = 20
+
+func (o *Output) remark() {
+	if n := len(o.Failed); n > 0 {
+		o.Caveats = append(o.Caveats, fmt.Sprintf("%s of %s trials failed, first %s: %s.",
+			unit.Count(n), unit.Count(n+len(o.Trials)), o.Failed[0].ID, o.Failed[0].Message))
+	}
+	var starved []Trial
+	for _, t := range o.Trials {
+		if o.InCU() && t.Evaluations < fewEvaluations && t.Evaluations != o.Budget.Iter {
+			starved = append(starved, t)
+		}
+	}
+	if starved != nil {
+		o.Caveats = append(o.Caveats, fmt.Sprintf("%s of the trials made fewer than %d evaluations, first %s. Raise budget_cu, or use budget_iter.",
+			unit.Count(len(starved)), fewEvaluations, starved[0].ID))
+	}
+	for _, f := range o.Functions {
+		if f.Optimum != nil && f.BestSeen != nil && *f.BestSeen < *f.Optimum-1e-8*max(1, *f.Optimum, -*f.Optimum) {
+			o.Caveats = append(o.Caveats, fmt.Sprintf("A trial reached %v on %s, below its stated optimum of %v. Correct or remove the optimum.", *f.BestSeen, f.Name, *f.Optimum))
+		}
+	}
+}

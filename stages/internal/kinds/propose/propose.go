@@ -1,0 +1,154 @@
+// Package propose is the stage that declares the candidates and builds them.
+package propose
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// Kind returns the propose stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[Settings, result.Proposal]{
+		Kind:  exec.Kind{Name: "propose", Version: 1, Mode: exec.Declared, Gives: []string{result.Candidates}},
+		Check: check,
+		Key: func(job *exec.Job, s *Settings, key *exec.Key) error {
+			found, err := identifyOnce(job, s)
+			key.Merge(&found.key)
+			return err
+		},
+		Run:     run,
+		Present: present,
+	})
+}
+
+func run(job *exec.Job, s *Settings) (*result.Proposal, error) {
+	found, err := identifyOnce(job, s)
+	if err != nil || job.Replaying() {
+		return &found.proposal, err
+	}
+	_, err = exec.Unit(job, "building", job.PartsSum(), func() (bool, error) {
+		if err := checkExpectedFiles(job, found.proposal.Fixed); err != nil {
+			return false, err
+		}
+		return harness.With(job, &found.proposal, nil, func(k *harness.Kit) (bool, error) { return true, k.CheckSignatures() })
+	})
+	return &found.proposal, err
+}
+
+// An identity is a proposal with its digests, and all that they come from.
+type identity struct {
+	job      *exec.Job
+	proposal result.Proposal
+	key      exec.Key
+}
+
+func identifyOnce(job *exec.Job, s *Settings) (*identity, error) {
+	return exec.Shared(job, "identity of "+job.Step.ID, func() (*identity, error) {
+		id := &identity{job: job}
+		return id, id.find(s)
+	})
+}
+
+func (id *identity) find(s *Settings) (err error) {
+	id.proposal.Active = s.proposal.Active
+	var builds []string
+	for _, c := range s.proposal.Candidates {
+		if c.Build != nil {
+			builds = append(builds, c.Build.Text)
+		}
+	}
+	if id.proposal.Generator, err = id.code(s.proposal.Generator, deps.Options{Inputs: s.generatorInputs, Built: builds}); err != nil {
+		return id.at("generator", err)
+	}
+	id.key.Add(exec.Written, "the generator", string(cache.KeyOf(id.proposal.Generator)))
+	for i, c := range s.proposal.Candidates {
+		if err := id.candidate(c, deps.Options{Inputs: s.inputs[i], Built: builds}); err != nil {
+			return id.at(fmt.Sprintf("candidate[%d]", i), err)
+		}
+	}
+	for i, f := range s.proposal.Fixed {
+		if err := id.fixed(f, s.sized[i], fmt.Sprintf("case[%d]", i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (id *identity) at(path string, err error) error { return id.job.Fault(path, err.Error()) }
+
+func (id *identity) code(code *result.Code, opts deps.Options) (*result.Code, error) {
+	if code == nil {
+		return nil, nil
+	}
+	found, err := harness.Identify(id.job, *code, opts, &id.key)
+	return &found, err
+}
+
+func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
+	code, err := id.code(&c.Code, opts)
+	if err != nil {
+		return err
+	}
+	c.Code = *code
+	var errs [3]error
+	c.Setup, errs[0] = id.code(c.Setup, deps.Options{Built: opts.Built})
+	c.Decode, errs[1] = id.code(c.Decode, deps.Options{Built: opts.Built})
+	c.Build, errs[2] = id.code(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
+	id.proposal.Candidates = append(id.proposal.Candidates, c)
+
+	c.Description, c.Time, c.Space = "", "", ""
+	id.key.Add(exec.Written, fmt.Sprintf("candidate %q", c.Name), string(cache.KeyOf(c)))
+	return errors.Join(errs[:]...)
+}
+
+func (id *identity) fixed(f result.FixedCase, sized bool, path string) error {
+	length, err := id.datum(&f.Input)
+	if err != nil {
+		return id.at(path+".file", err)
+	}
+	if !sized {
+		f.Size = length
+	}
+	if f.Expected != nil {
+		f.Expected = new(*f.Expected)
+		if _, err := id.datum(f.Expected); err != nil {
+			return id.at(path+".expected_file", err)
+		}
+	}
+	id.proposal.Fixed = append(id.proposal.Fixed, f)
+	id.key.Add(exec.Written, fmt.Sprintf("case %q", f.Name), string(cache.KeyOf(f)))
+	return nil
+}
+
+// datum sets a file's digest, and returns the datum's length.
+func (id *identity) datum(d *result.Datum) (int, error) {
+	if d.File == "" {
+		return len(d.Inline), nil
+	}
+	path := filepath.Join(id.job.Study.Dir, d.File)
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return 0, fmt.Errorf("no file %q; its path is relative to the study", d.File)
+	case err != nil:
+		return 0, err
+	case !info.Mode().IsRegular():
+		return 0, fmt.Errorf("%q is not a plain file", d.File)
+	case info.Size() > harness.MaxFile:
+		return 0, fmt.Errorf("%q is over the limit of %s", d.File, unit.Bytes(harness.MaxFile))
+	}
+	d.Digest, err = cache.SumFile(path)
+	id.key.Add(exec.OnDisk, d.File, d.Digest)
+	return int(info.Size()), err
+}

@@ -1,0 +1,206 @@
+package propose
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxCandidates keeps the pairs, and the processes of a round, manageable.
+const maxCandidates = 200
+
+// written is the block as the author wrote it.
+type written struct {
+	Generator *struct {
+		harness.Ref
+		Inputs []string `toml:"inputs"`
+	} `toml:"generator"`
+	Candidates []writtenCandidate `toml:"candidate"`
+	Cases      []writtenCase      `toml:"case"`
+}
+
+type writtenCandidate struct {
+	Name        string    `toml:"name"`
+	Description string    `toml:"description"`
+	Time        string    `toml:"time"`
+	Space       string    `toml:"space"`
+	Correctness string    `toml:"correctness" oneof:"exact,approximate"`
+	Func        string    `toml:"func"`
+	Command     string    `toml:"command"`
+	Worker      string    `toml:"worker"`
+	Setup       string    `toml:"setup"`
+	Decode      *decoder  `toml:"decode"`
+	Build       string    `toml:"build"`
+	Inputs      []string  `toml:"inputs"`
+	Params      doc.Value `toml:"params"`
+}
+
+// A decoder's short form is a function if one has that name, else a command.
+type decoder struct {
+	Text    string `toml:"text,short"`
+	Func    string `toml:"func"`
+	Command string `toml:"command"`
+	Worker  string `toml:"worker"`
+}
+
+type writtenCase struct {
+	Name         string    `toml:"name"`
+	Input        doc.Value `toml:"input"`
+	File         string    `toml:"file"`
+	Size         *int      `toml:"size"`
+	Expected     doc.Value `toml:"expected"`
+	ExpectedFile string    `toml:"expected_file"`
+	VerifyOnly   bool      `toml:"verify_only"`
+}
+
+// Settings is a checked propose block. Its digests, and the sizes of its files,
+// are still to be found. It has no JSON form: each thing in it is a part of the
+// key by its own name, and the author's words are not.
+type Settings struct {
+	proposal        result.Proposal
+	inputs          [][]string // of each candidate
+	generatorInputs []string
+	sized           []bool // for each fixed case, whether the author gave its size
+}
+
+// Candidates returns the candidates, without digests.
+func (s *Settings) Candidates() []result.Candidate { return s.proposal.Candidates }
+
+// Activate lets only one candidate be run. All are still built, since one may use
+// what another's build makes.
+func (s *Settings) Activate(name string) { s.proposal.Active = name }
+
+// Proposal returns all that the block declares, without digests.
+func (s *Settings) Proposal() result.Proposal { return s.proposal }
+
+func check(d *exec.Draft) *Settings {
+	var w written
+	s := new(Settings)
+	names := harness.NewNames(d)
+	d.Report(names.SyntaxFaults()...)
+	if !exec.Settings(d, &w) {
+		return s
+	}
+	switch n := len(w.Candidates); {
+	case n == 0:
+		d.Fault("", `no candidate; add a [[candidate]] with a name and a func or command`)
+	case n > maxCandidates:
+		d.Fault("", fmt.Sprintf("%d candidates are more than the limit of %d; split the study", n, maxCandidates))
+		return s
+	}
+	if g := w.Generator; g != nil {
+		code := names.Resolve("generator", g.Ref)
+		s.proposal.Generator, s.generatorInputs = &code, checkGlobs(d, "generator", g.Inputs)
+	}
+	taken := map[string]bool{}
+	for i, c := range w.Candidates {
+		path := fmt.Sprintf("candidate[%d]", i)
+		checkName(d, path, "candidate", c.Name, taken)
+		s.proposal.Candidates = append(s.proposal.Candidates, c.check(d, names, path))
+		s.inputs = append(s.inputs, checkGlobs(d, path, c.Inputs))
+	}
+	clear(taken)
+	for i, c := range w.Cases {
+		path := fmt.Sprintf("case[%d]", i)
+		if c.Name == "" {
+			c.Name = cmp.Or(c.File, fmt.Sprint("case ", i+1))
+		}
+		checkName(d, path, "case", c.Name, taken)
+		s.proposal.Fixed = append(s.proposal.Fixed, c.check(d, path))
+		s.sized = append(s.sized, c.Size != nil)
+	}
+	return s
+}
+
+func checkName(d *exec.Draft, path, what, name string, taken map[string]bool) {
+	switch {
+	case strings.TrimSpace(name) == "":
+		d.Fault(path, fmt.Sprintf(`this %s has no name; write name = "..."`, what))
+	case taken[name]:
+		d.Fault(path+".name", fmt.Sprintf("a second %s is named %q; give each its own name", what, name))
+	}
+	taken[name] = true
+}
+
+func checkGlobs(d *exec.Draft, path string, globs []string) []string {
+	for i, glob := range globs {
+		if err := deps.CheckGlob(glob); err != nil {
+			d.Fault(fmt.Sprintf("%s.inputs[%d]", path, i), err.Error())
+		}
+	}
+	return globs
+}
+
+func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string) result.Candidate {
+	c := result.Candidate{
+		Name: w.Name, Description: w.Description, Time: w.Time, Space: w.Space,
+		Approximate: w.Correctness == "approximate", Params: w.Params.JSON,
+		Code: names.Resolve(path, harness.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker}),
+	}
+	if c.Params != "" && !strings.HasPrefix(c.Params, "{") {
+		d.Fault(path+".params", "params is a table; write params = { name = 1 }")
+	}
+	if w.Setup != "" && w.Command != "" {
+		d.Fault(path+".setup", "setup is for a func, whose state it makes; prepare a command with build")
+	} else if w.Setup != "" && w.Worker != "" {
+		c.Setup = &result.Code{Lang: c.Code.Lang, Text: w.Setup}
+	} else if w.Setup != "" {
+		setup := names.Func(path+".setup", w.Setup)
+		if c.Setup = &setup; setup.Lang != c.Code.Lang {
+			d.Fault(path+".setup", "setup must be in the language of its func")
+		}
+	}
+	if w.Decode != nil {
+		var decode result.Code
+		if w.Decode.Text != "" {
+			decode = names.Either(path+".decode", w.Decode.Text)
+		} else {
+			decode = names.Resolve(path+".decode", harness.Ref{Func: w.Decode.Func, Command: w.Decode.Command, Worker: w.Decode.Worker})
+		}
+		c.Decode = &decode
+	}
+	if w.Build != "" {
+		build := names.Command(path+".build", w.Build)
+		c.Build = &build
+	}
+	return c
+}
+
+func (w writtenCase) check(d *exec.Draft, path string) result.FixedCase {
+	f := result.FixedCase{Case: result.Case{Name: w.Name}, VerifyOnly: w.VerifyOnly}
+	if input := datum(d, path, "input", w.Input, "file", w.File); input != nil {
+		f.Input = *input
+	} else {
+		d.Fault(path, `this case has no input; write input = ... or file = "..."`)
+	}
+	f.Expected = datum(d, path, "expected", w.Expected, "expected_file", w.ExpectedFile)
+	if w.Size != nil {
+		if f.Size = *w.Size; f.Size < 0 {
+			d.Fault(path+".size", "size is negative; write 0 or more")
+		}
+	}
+	return f
+}
+
+func datum(d *exec.Draft, path, inlineKey string, inline doc.Value, fileKey, file string) *result.Datum {
+	switch {
+	case file != "" && !inline.IsZero():
+		d.Fault(path+"."+fileKey, fmt.Sprintf("both %s and %s are set; keep one", inlineKey, fileKey))
+	case filepath.IsAbs(file):
+		d.Fault(path+"."+fileKey, "an absolute path holds on one machine only; write it relative to the study")
+	case file == "" && inline.IsZero():
+		return nil
+	case file == "" && inline.IsString:
+		return &result.Datum{Inline: inline.Text}
+	case file == "":
+		return &result.Datum{Inline: inline.JSON, JSON: true}
+	}
+	return &result.Datum{File: filepath.ToSlash(filepath.Clean(file)), JSON: strings.EqualFold(filepath.Ext(file), ".json")}
+}

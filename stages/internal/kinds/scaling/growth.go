@@ -1,0 +1,138 @@
+package scaling
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+const (
+	leastSize = 2 // log n vanishes below it
+	// The least relative errors that a point is given. Memory comes in size classes and pages.
+	timeNoise, memoryNoise = 0.002, 0.02
+	// trivialMemory is too little to call its growth a fault.
+	trivialMemory = 64 * unit.KB
+)
+
+// A growth is a fit with the grounds for a caveat.
+type growth struct {
+	result.Fit
+	from, factor float64 // see overshoot
+}
+
+// timeGrowth fits a candidate's medians.
+func timeGrowth(c timings.Curve, declared string, alpha float64) growth {
+	var points []point
+	for _, s := range c.Series {
+		if s.Size >= leastSize && *s.Median > 0 {
+			points = append(points, point{float64(s.Size), math.Log(*s.Median), max(timeNoise, medianNoise(s))})
+		}
+	}
+	return describe(c, result.OfTime, points, declared, alpha)
+}
+
+// medianNoise returns the relative standard error of a series' median.
+func medianNoise(s *result.Series) float64 {
+	units := timings.Units(s)
+	if len(units) < 2 {
+		return 0
+	}
+	// For normal data it is 1.253 σ/√n, and σ is the interquartile range over 1.349.
+	q := stats.Quantiles(units, 0.25, 0.75)
+	return 0.929 * (q[1] - q[0]) / *s.Median / math.Sqrt(float64(len(units)))
+}
+
+// spaceGrowth fits a candidate's peak heap, or else its peak RSS. ok is false if it has neither.
+func spaceGrowth(c timings.Curve, declared string, alpha float64) (g growth, ok bool) {
+	of, read := result.OfRSS, func(s *result.Series) *int64 { return s.PeakRSS }
+	if slices.ContainsFunc(c.Series, func(s *result.Series) bool { return s.PeakHeap != nil }) {
+		of, read = result.OfHeap, func(s *result.Series) *int64 { return s.PeakHeap }
+	}
+	var points []point
+	for _, s := range c.Series {
+		if bytes := read(s); bytes != nil && s.Size >= leastSize {
+			// A call that allocates nothing still needs a logarithm.
+			points = append(points, point{float64(s.Size), math.Log(float64(max(*bytes, 1))), memoryNoise})
+		}
+	}
+	return describe(c, of, points, declared, alpha), points != nil
+}
+
+func describe(c timings.Curve, of string, points []point, declared string, alpha float64) growth {
+	g := growth{Fit: result.Fit{
+		Candidate: c.Candidate, Distribution: c.Distribution, Of: of, Sizes: []int{}, Declared: declared, Agreement: result.NotCompared,
+	}}
+	for _, p := range points {
+		g.Sizes = append(g.Sizes, int(p.n))
+	}
+	var named *curve
+	if len(points) < 3 {
+		g.Reason = fmt.Sprintf("cannot fit: it takes 3 sizes of %d or more, and there %s %d", leastSize, phrase.Agree(len(points), "is", "are"), len(points))
+	} else if named, g.Reason = identify(points); named != nil {
+		g.Model, g.FixedCost, g.Error = &named.name, result.Finite(named.fixed), result.Finite(named.miss(points))
+	}
+	if len(points) < 2 {
+		return g
+	}
+	e := slope(points, alpha)
+	g.Exponent, g.ExponentLow, g.ExponentHigh = result.Finite(e.Value), result.Finite(e.Low), result.Finite(e.High)
+	if o, ok := parseComplexity(declared); ok {
+		g.hold(points, named, o)
+	}
+	return g
+}
+
+// hold sets the agreement with a declared order.
+func (g *growth) hold(points []point, named *curve, o order) {
+	g.Agreement = agreement(points, named, o)
+	// A process holds its input, which a declared space leaves out.
+	if linear := (order{polynomial: 1}); g.Of == result.OfRSS && o.compare(linear) < 0 {
+		if o = linear; g.Agreement == result.Steeper {
+			g.Agreement = result.NotCompared
+		}
+	}
+	if g.Of != result.OfTime && points[len(points)-1].log < math.Log(trivialMemory) {
+		return
+	}
+	if g.from, g.factor = overshoot(points, o); g.factor > 0 {
+		g.Agreement = result.Worse
+	}
+}
+
+// worse words the caveat on one candidate's fits of one figure, if any is worse than declared.
+func worse(fits []growth) []string {
+	var distributions []string
+	var worst growth
+	for _, g := range fits {
+		if g.factor > 0 && g.Distribution != "" {
+			distributions = append(distributions, g.Distribution)
+		}
+		if g.factor > worst.factor {
+			worst = g
+		}
+	}
+	if worst.factor == 0 {
+		return nil
+	}
+	where, like := "", ""
+	if distributions != nil {
+		where = " on " + phrase.List(distributions) + " input"
+	}
+	if worst.Model != nil {
+		like = ", like " + *worst.Model
+	}
+	return []string{fmt.Sprintf("The %s of %s grows worse than its declared %s%s%s: from n = %s to %s it rises %s more than that allows. Check the code or the claim before using it on larger inputs.",
+		worst.Of, worst.Candidate, worst.Declared, where, like, unit.Number(worst.from), unit.Count(slices.Max(worst.Sizes)), roughly(worst.factor)+"×")}
+}
+
+// roughly rounds to two significant digits.
+func roughly(x float64) string {
+	step := math.Pow10(int(math.Floor(math.Log10(x))) - 1)
+	return unit.Number(math.Round(x/step) * step)
+}

@@ -1,0 +1,149 @@
+package scaling
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/grid"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxMarks is how many crossovers a panel shows. Past it, only changes of the lead are marked.
+const maxMarks = 3
+
+func present(job *exec.Job, _ *struct{}, out *result.Scaling) ([]exhibit.Exhibit, error) {
+	if len(out.Fits) == 0 {
+		return []exhibit.Exhibit{{Text: &exhibit.Text{Body: "Cannot fit: no candidate was timed on generated sizes."}}}, nil
+	}
+	t, err := exec.Read[result.Timings](job, result.Times)
+	if err != nil {
+		return nil, err
+	}
+	exhibits := []exhibit.Exhibit{fitTable("time", "How time grows with size.", out.Fits, out.Alpha, unit.Time)}
+	if len(out.SpaceFits) > 0 {
+		kilobytes := func(bytes float64) string { return unit.Memory(math.Round(bytes/unit.KB) * unit.KB) }
+		exhibits = append(exhibits, fitTable("space", "How memory grows with size.", out.SpaceFits, out.Alpha, kilobytes))
+	}
+	if len(out.Crossovers) == 0 {
+		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes) > 1 }) {
+			exhibits = append(exhibits, exhibit.Exhibit{Name: "rule", Text: &exhibit.Text{Body: "No two candidates clearly change places over these sizes."}})
+		}
+		return exhibits, nil
+	}
+	return slices.Concat(exhibits, rules(out), chart(t, out), []exhibit.Exhibit{crossoverTable(out)}), nil
+}
+
+func fitTable(name, caption string, fits []result.Fit, alpha float64, format func(float64) string) exhibit.Exhibit {
+	type row = result.Fit
+	exponent := func(x float64) string { return strings.Replace(fmt.Sprintf("%.2f", x), "-0.00", "0.00", 1) }
+	note := "A model is a fixed cost plus a multiple of its term. The exponent is the slope on log-log axes, which a fixed cost flattens."
+	if slices.ContainsFunc(fits, func(f row) bool { return f.Model == nil }) {
+		note += " More sizes, over a wider range, separate more models."
+	}
+	mixed := slices.ContainsFunc(fits, func(f row) bool { return f.Of != fits[0].Of })
+	if !mixed && fits[0].Of != result.OfTime {
+		note = "Memory is " + fits[0].Of + ". " + note
+	}
+	return grid.Table(name, caption, note, fits,
+		grid.Names("Candidate", func(f row) string { return f.Candidate }),
+		grid.Words("Input", func(f row) string { return f.Distribution }),
+		grid.Words("Figure", func(f row) string {
+			if mixed {
+				return f.Of
+			}
+			return ""
+		}),
+		grid.Column[row]{Title: "Model", Cell: func(f row) exhibit.Cell {
+			if f.Model == nil {
+				return exhibit.Cell{Text: f.Reason, Tone: exhibit.Muted}
+			}
+			fixed := phrase.Or(f.FixedCost, func(x float64) string { return ", fixed cost " + format(x) }, "")
+			miss := phrase.Or(f.Error, func(x float64) string { return ", error " + unit.Percent(math.Round(x*1000)/1000) }, "")
+			return exhibit.Cell{Text: *f.Model + fixed + miss}
+		}},
+		grid.Figure("Exponent ("+phrase.Confidence(alpha)+" interval)", func(f row) string {
+			if f.ExponentLow == nil || f.ExponentHigh == nil {
+				return phrase.Or(f.Exponent, exponent, "")
+			}
+			return fmt.Sprintf("%s (%s to %s)", exponent(*f.Exponent), exponent(*f.ExponentLow), exponent(*f.ExponentHigh))
+		}),
+		grid.Words("Declared", func(f row) string { return f.Declared }),
+		grid.Column[row]{Title: "Measured", Cell: agreementCell},
+	)
+}
+
+func agreementCell(f result.Fit) exhibit.Cell {
+	switch {
+	case f.Declared == "":
+		return exhibit.Cell{}
+	case f.Agreement == result.Agrees:
+		return exhibit.Cell{Text: f.Agreement, Tone: exhibit.Good}
+	case f.Agreement == result.Better:
+		return exhibit.Cell{Text: "within the bound", Tone: exhibit.Good}
+	case f.Agreement == result.Steeper:
+		return exhibit.Cell{Text: "somewhat steeper", Tone: exhibit.Warning}
+	case f.Agreement == result.Worse:
+		return exhibit.Cell{Text: "worse than declared", Tone: exhibit.Bad}
+	}
+	return exhibit.Cell{Text: f.Agreement, Tone: exhibit.Muted}
+}
+
+func rules(out *result.Scaling) []exhibit.Exhibit {
+	var sentences []string
+	for _, r := range out.Rules {
+		where := ""
+		if r.Distribution != "" {
+			where = " on " + r.Distribution + " input"
+		}
+		sentences = append(sentences, "Fastest"+where+": "+r.Text+".")
+	}
+	if sentences == nil {
+		return nil
+	}
+	sentences = append(sentences, "This goes by time alone, whether or not a candidate may be chosen.")
+	return []exhibit.Exhibit{{Name: "rule", Text: &exhibit.Text{Style: exhibit.Note, Body: strings.Join(sentences, " ")}}}
+}
+
+func chart(t *result.Timings, out *result.Scaling) []exhibit.Exhibit {
+	chart := timings.Scaling(t)
+	if chart == nil {
+		return nil
+	}
+	for _, curves := range timings.Curves(t) {
+		distribution := curves[0].Distribution
+		i := slices.IndexFunc(chart.Panels, func(p exhibit.Panel) bool { return p.Title == distribution })
+		if i < 0 {
+			continue
+		}
+		marks := slices.DeleteFunc(slices.Clone(out.Crossovers), func(c result.Crossover) bool { return c.Distribution != distribution })
+		if len(marks) > maxMarks {
+			marks = lead(curves, marks)
+		}
+		for _, c := range marks {
+			chart.Panels[i].Rules = append(chart.Panels[i].Rules, exhibit.Rule{
+				At: c.Size, Band: &exhibit.Range{Low: c.SizeLow, High: c.SizeHigh}, Label: "n ≈ " + about(c.Size),
+			})
+		}
+	}
+	return []exhibit.Exhibit{{Name: "chart", Chart: chart, Caption: "Median time against size. An upright line marks a crossover, and its shade the interval."}}
+}
+
+func crossoverTable(out *result.Scaling) exhibit.Exhibit {
+	type row = result.Crossover
+	table := grid.Table("crossovers", "Where two candidates change places.", "Measuring more sizes near a crossover narrows its interval.", out.Crossovers,
+		grid.Words("Input", func(c row) string { return c.Distribution }),
+		grid.Names("Faster below", func(c row) string { return c.Below }),
+		grid.Names("Faster above", func(c row) string { return c.Above }),
+		grid.Figure("At about", func(c row) string { return about(c.Size) }),
+		grid.Figure("Interval", func(c row) string { return about(c.SizeLow) + " to " + about(c.SizeHigh) }),
+	)
+	table.Folded = len(out.Crossovers) > 8
+	return table
+}

@@ -1,0 +1,122 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/grid"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+)
+
+func present(_ *exec.Job, _ *settings, d *result.Decision) ([]exhibit.Exhibit, error) {
+	exhibits := []exhibit.Exhibit{{Name: "verdict", Verdict: verdict(d)}}
+	if len(d.Standings) == 0 {
+		return exhibits, nil
+	}
+	exhibits = append(exhibits, scoreboard(d))
+	if len(d.Standings[0].Requirements) > 0 {
+		exhibits = append(exhibits, requirements(d))
+	}
+	return exhibits, nil
+}
+
+func verdict(d *result.Decision) *exhibit.Verdict {
+	v := &exhibit.Verdict{Sentence: d.Recommendation, Tone: exhibit.Warning}
+	switch d.Basis {
+	case result.Faster:
+		v.Label, v.Tone = "Decisive", exhibit.Good
+	case result.OnlyEligible:
+		v.Label = "Only one eligible"
+	case result.Tie:
+		v.Label = "Tie"
+		if m := d.Margin; m != nil && m.RatioLow == nil {
+			v.Label = "Too few measurements"
+		}
+	default:
+		v.Label, v.Tone = "No winner", exhibit.Bad
+	}
+	if d.Winner != nil {
+		v.Winner = *d.Winner
+	}
+	if len(d.Standings) == 0 {
+		return v
+	}
+	for i, f := range d.Standings[0].Requirements {
+		if d.Winner == nil {
+			f = amongAll(d.Standings, i)
+		}
+		v.Requirements = append(v.Requirements, exhibit.Requirement{Text: f.Text, Met: f.Met, Detail: f.Detail})
+	}
+	return v
+}
+
+// amongAll says who meets the i-th requirement, or who comes nearest.
+func amongAll(standings []result.Standing, i int) result.Finding {
+	f := result.Finding{Text: standings[0].Requirements[i].Text, Detail: "no candidate has this figure in every case"}
+	r, _ := parseRequirement(f.Text) // it was read before the stage ran
+	var meeting []string
+	for _, s := range standings {
+		switch own := s.Requirements[i]; {
+		case own.Met:
+			meeting = append(meeting, s.Name)
+		case own.Worst != nil && (f.Worst == nil || *own.Worst < *f.Worst == r.atMost):
+			f.Worst, f.Detail = own.Worst, fmt.Sprintf("%s comes nearest: %s", s.Name, own.Detail)
+		}
+	}
+	if meeting != nil {
+		f.Met, f.Detail = true, "by "+phrase.List(meeting)
+	}
+	return f
+}
+
+func scoreboard(d *result.Decision) exhibit.Exhibit {
+	type row = result.Standing
+	count := func(title string, of func(row) int) grid.Column[row] {
+		return grid.Figure(title, func(s row) string {
+			if !s.Eligible {
+				return ""
+			}
+			return strconv.Itoa(of(s))
+		})
+	}
+	note := "A win is a case in which a candidate is faster than another eligible one. The score is wins minus losses."
+	if slices.ContainsFunc(d.Standings, func(s row) bool { return s.MeanRank != nil }) {
+		note = "The best mean rank, the lowest, decides. A win is a test that puts an optimizer ahead of another eligible one."
+	}
+	return grid.Table("scoreboard", "The scoreboard.", note, d.Standings,
+		grid.Names("Candidate", func(s row) string { return s.Name }),
+		grid.Figure("Mean rank", func(s row) string { return phrase.Or(s.MeanRank, unit.Number, "") }),
+		count("Wins", func(s row) int { return s.Wins }),
+		count("Losses", func(s row) int { return s.Losses }),
+		count("Score", func(s row) int { return s.Score }),
+		grid.Column[row]{Title: "Outcome", Cell: func(s row) exhibit.Cell {
+			switch {
+			case !s.Eligible:
+				return exhibit.Cell{Text: "Ruled out: " + strings.Join(s.Reasons, "; "), Tone: exhibit.Bad}
+			case s.Name == *d.Winner:
+				return exhibit.Cell{Text: "Chosen", Tone: exhibit.Good}
+			}
+			return exhibit.Cell{Text: "Eligible"}
+		}},
+	)
+}
+
+func requirements(d *result.Decision) exhibit.Exhibit {
+	type row = result.Standing
+	columns := []grid.Column[row]{grid.Names("Candidate", func(s row) string { return s.Name })}
+	for i, f := range d.Standings[0].Requirements {
+		columns = append(columns, grid.Column[row]{Title: f.Text, Cell: func(s row) exhibit.Cell {
+			if own := s.Requirements[i]; own.Met {
+				return exhibit.Cell{Text: "Met: " + own.Detail, Tone: exhibit.Good}
+			}
+			return exhibit.Cell{Text: "Missed: " + s.Requirements[i].Detail, Tone: exhibit.Bad}
+		}})
+	}
+	return grid.Table("requirements", "Each requirement, with each candidate's worst figure.", "", d.Standings, columns...)
+}

@@ -1,0 +1,191 @@
+// Package table is the table stage: it filters, groups, sorts and shows the
+// rows of any stage.
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxRows bounds a table, all of which goes into the JSON report.
+const maxRows = 100_000
+
+// settings lists the steps in the order in which they apply.
+type settings struct {
+	Filter  []string `toml:"filter"`
+	GroupBy []string `toml:"group_by"`
+	Summary []string `toml:"summary"`
+	Sort    []string `toml:"sort"`
+	Limit   *int     `toml:"limit"`
+	Columns []string `toml:"columns"`
+}
+
+type output struct {
+	Columns []string       `json:"columns"`
+	Count   int            `json:"count"`
+	Rows    []sheet.Record `json:"rows"`
+}
+
+// Kind returns the table stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, output]{
+		Kind:  exec.Kind{Name: "table", Version: 1, Mode: exec.Pure},
+		Check: check, Run: run, Present: show, Rows: rowsOf,
+	})
+}
+
+func check(d *exec.Draft) *settings {
+	s := new(settings)
+	exec.Settings(d, s)
+	d.Need(result.Table)
+	for i, text := range s.Filter {
+		if err := sheet.CheckCondition(text); err != nil {
+			d.Fault(fmt.Sprintf("filter[%d]", i), err.Error())
+		}
+	}
+	for i, text := range s.Summary {
+		if _, err := parseSummary(text); err != nil {
+			d.Fault(fmt.Sprintf("summary[%d]", i), err.Error())
+		}
+	}
+	if s.Limit != nil && *s.Limit < 1 {
+		d.Fault("limit", "limit must be at least 1; leave it out for all rows")
+	}
+	return s
+}
+
+func run(job *exec.Job, s *settings) (*output, error) {
+	rows, err := kind.Rows(job.Result(job.Step.Source()))
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range []struct {
+		key   string
+		apply func(result.Rows) (result.Rows, error)
+	}{
+		{"filter", func(r result.Rows) (result.Rows, error) { return sheet.Filter(r, s.Filter) }},
+		{"group_by", s.checkGroups}, {"summary", s.summarise}, {"sort", s.sort}, {"limit", s.limit}, {"columns", s.choose},
+	} {
+		if rows, err = step.apply(rows); err != nil {
+			return nil, job.Fault(step.key, err.Error()+sheet.PastTable(job.Step))
+		}
+	}
+	return &output{Columns: rows.Columns, Count: len(rows.Cells), Rows: sheet.Records(rows)}, nil
+}
+
+func (s *settings) sort(rows result.Rows) (result.Rows, error) {
+	if len(s.Sort) == 0 {
+		return rows, nil
+	}
+	columns, falling := make([]int, len(s.Sort)), make([]bool, len(s.Sort))
+	for i, name := range s.Sort {
+		var err error
+		name, falling[i] = strings.CutPrefix(name, "-")
+		if columns[i], err = sheet.Column(rows.Columns, name); err != nil {
+			return rows, err
+		}
+	}
+	rows.Cells = slices.SortedStableFunc(slices.Values(rows.Cells), func(a, b []string) int {
+		for i, c := range columns {
+			if order := compareCells(a[c], b[c], falling[i]); order != 0 {
+				return order
+			}
+		}
+		return 0
+	})
+	return rows, nil
+}
+
+// compareCells puts numbers before text and empty cells last, either way.
+func compareCells(a, b string, falling bool) int {
+	classify := func(cell string) (class int, x float64) {
+		if x, ok := sheet.Number(cell); ok {
+			return 0, x
+		}
+		if cell == "" {
+			return 2, 0
+		}
+		return 1, 0
+	}
+	classA, x := classify(a)
+	classB, y := classify(b)
+	order := cmp.Compare(x, y)
+	if classA == 1 {
+		order = cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
+	}
+	if falling {
+		order = -order
+	}
+	return cmp.Or(classA-classB, order)
+}
+
+func (s *settings) limit(rows result.Rows) (result.Rows, error) {
+	if s.Limit != nil {
+		rows.Cells = rows.Cells[:min(*s.Limit, len(rows.Cells))]
+	}
+	if len(rows.Cells) > maxRows {
+		return rows, fmt.Errorf("the table has %s rows, more than %s; add filter, group_by or limit", unit.Count(len(rows.Cells)), unit.Count(maxRows))
+	}
+	return rows, nil
+}
+
+func (s *settings) choose(rows result.Rows) (result.Rows, error) {
+	if len(s.Columns) == 0 {
+		return rows, nil
+	}
+	columns, err := sheet.Columns(rows.Columns, s.Columns)
+	return project(rows, columns), err
+}
+
+func project(rows result.Rows, columns []int) result.Rows {
+	out := result.Rows{Columns: pick(rows.Columns, columns), Cells: make([][]string, len(rows.Cells))}
+	for i, row := range rows.Cells {
+		out.Cells[i] = pick(row, columns)
+	}
+	return out
+}
+
+func pick(row []string, columns []int) []string {
+	cells := make([]string, len(columns))
+	for i, c := range columns {
+		cells[i] = row[c]
+	}
+	return cells
+}
+
+func rowsOf(out *output) result.Rows {
+	rows := result.Rows{Columns: out.Columns, Cells: make([][]string, len(out.Rows))}
+	for i, record := range out.Rows {
+		for _, name := range out.Columns {
+			rows.Cells[i] = append(rows.Cells[i], string(record[name]))
+		}
+	}
+	return rows
+}
+
+func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
+	rows := rowsOf(out)
+	if len(s.Columns) == 0 && len(rows.Cells) > 0 {
+		var filled []int
+		for c := range rows.Columns {
+			if slices.ContainsFunc(rows.Cells, func(row []string) bool { return row[c] != "" }) {
+				filled = append(filled, c)
+			}
+		}
+		rows = project(rows, filled)
+	}
+	caption := "The rows of " + job.Step.Source().ID
+	if len(s.GroupBy) > 0 {
+		caption += ", by " + strings.Join(s.GroupBy, " and ")
+	}
+	return []exhibit.Exhibit{{Name: "table", Caption: cmp.Or(job.Step.Caption, caption+"."), Table: sheet.Show(rows)}}, nil
+}

@@ -1,0 +1,49 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+func sameCases(a, b doc.Config) bool {
+	return slices.Equal(a.Sizes, b.Sizes) && slices.Equal(a.Distributions, b.Distributions)
+}
+
+// timedConfigs lists the configs of the stages that time the job's candidates on
+// other cases than the job's own.
+func timedConfigs(job *exec.Job) []doc.Config {
+	var configs []doc.Config
+	for steps := job.Step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
+		if step := steps[0]; slices.Contains(step.Gives, result.Times) && !sameCases(step.Config, job.Step.Config) {
+			configs = append(configs, step.Config)
+		}
+	}
+	return configs
+}
+
+// planCases returns the stage's own cases and all others that are timed. If the
+// author has set the stage's cases, it returns the labels of the others instead.
+func planCases(job *exec.Job, p *result.Proposal) (cases []result.Case, leftOut []string) {
+	cases = harness.Cases(p, job.Step.Config, false)
+	seen := map[result.Case]bool{}
+	for _, c := range cases {
+		seen[c] = true
+	}
+	for _, config := range timedConfigs(job) {
+		for _, c := range harness.Cases(p, config, true) {
+			switch {
+			case seen[c]:
+			case sameCases(job.Step.Config, job.Study.Config):
+				cases = append(cases, c)
+			default:
+				leftOut = append(leftOut, c.Label())
+			}
+			seen[c] = true
+		}
+	}
+	return cases, leftOut
+}

@@ -1,0 +1,221 @@
+package verify
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// largestExample keeps small inputs readable, and affordable for a candidate of
+// exponential cost.
+const largestExample = 24
+
+// examples plans the small random inputs.
+type examples struct {
+	Count         int
+	Largest       int // size
+	Optional      int // inputs below this size may be outside the problem's domain
+	Distributions []string
+}
+
+func planExamples(c doc.Config, count int) *examples {
+	return &examples{count, min(largestExample, slices.Max(c.Sizes)), min(largestExample+1, slices.Min(c.Sizes)), c.Distributions}
+}
+
+// A source makes inputs, and says what is checked on them.
+type source struct {
+	generator  *result.Code
+	properties []Property
+	compared   bool // with the oracle and the input, too
+}
+
+// An exam is one unit of work under way.
+type exam struct {
+	order
+	kit      *harness.Kit
+	subjects []*subject // the oracle first
+	oracle   *subject   // nil if there is none, or none to trust
+	finding  finding
+}
+
+type subject struct {
+	*harness.Subject
+	result.Verified
+	out bool // it takes no further part in this unit
+}
+
+// errOracle says that the oracle has just been found wrong.
+var errOracle = errors.New("the oracle is wrong")
+
+func (o order) examine(kit *harness.Kit) (finding, error) {
+	e := newExam(o, kit)
+	err := e.run()
+	if errors.Is(err, errOracle) { // what was held against the others is void
+		blamed := e.oracle.Verified
+		o.Names = slices.DeleteFunc(slices.Clone(o.Names), func(name string) bool { return name == blamed.Name })
+		e = newExam(o, kit)
+		e.finding.Candidates = []result.Verified{blamed}
+		err = e.run()
+	}
+	for _, s := range e.subjects {
+		e.finding.Candidates = append(e.finding.Candidates, s.Verified)
+	}
+	return e.finding, err
+}
+
+func newExam(o order, kit *harness.Kit) *exam {
+	e := &exam{order: o, kit: kit}
+	for _, name := range o.Names {
+		s := &subject{Subject: kit.Subject(name), Verified: result.Verified{Name: name}}
+		if name == o.Checks.Oracle {
+			e.oracle, e.subjects = s, slices.Insert(e.subjects, 0, s)
+		} else {
+			e.subjects = append(e.subjects, s)
+		}
+	}
+	return e
+}
+
+func (e *exam) run() error {
+	defer func() {
+		for _, s := range e.subjects {
+			s.Close()
+		}
+	}()
+	main := source{generator: e.Proposal.Generator, compared: true}
+	var own []source
+	for _, p := range e.Checks.Properties {
+		if p.Generator == nil {
+			main.properties = append(main.properties, p)
+		} else {
+			own = append(own, source{generator: p.Generator, properties: []Property{p}})
+		}
+	}
+	if e.Case != nil {
+		return e.try(main, e.kit.Input(*e.Case, 0), false)
+	}
+	if err := e.kit.CheckSignatures(); err != nil {
+		return err
+	}
+	for _, distribution := range e.Examples.Distributions {
+		if err := e.kit.CheckRepeatable(result.Case{Size: e.Examples.Largest, Distribution: distribution}); err != nil {
+			return err
+		}
+	}
+	for _, src := range append(own, main) {
+		if err := e.tryExamples(src); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryExamples goes from small to large, so the first failure is nearly the smallest.
+func (e *exam) tryExamples(src source) error {
+	plan := e.Examples
+	for i := 0; i < plan.Count && src.generator != nil; i++ {
+		c := result.Case{Size: i * (plan.Largest + 1) / plan.Count, Distribution: plan.Distributions[i%len(plan.Distributions)]}
+		err := e.try(src, e.kit.Generated(src.generator, c, -1-i), i == plan.Count-1)
+		if _, refused := errors.AsType[*harness.GeneratorError](err); refused && (c.Size < plan.Optional && src.compared || c.Size < plan.Largest) {
+			e.finding.Refused = append(e.finding.Refused, c.Size)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// try gives one input to every subject that is still in.
+func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
+	subjects := slices.DeleteFunc(slices.Clone(e.subjects), func(s *subject) bool {
+		return s.out || !src.compared && len(src.applying(s)) == 0
+	})
+	var right *harness.Value
+	marks := make([]mark, len(subjects))
+	crashes := 0
+	for i, s := range subjects {
+		m, err := e.judge(src, s, in, right)
+		if err != nil {
+			return err
+		}
+		if s == e.oracle && m.failure == nil {
+			right = &m.answer
+		}
+		if marks[i] = m; m.crashed() {
+			crashes++
+		}
+	}
+	if e.Case == nil && crashes == len(subjects) && crashes > 0 && in.Size < e.Examples.Optional {
+		e.finding.Refused = append(e.finding.Refused, in.Size)
+		return nil
+	}
+	answered := slices.ContainsFunc(marks, func(m mark) bool { return m.failure == nil })
+	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && answered
+	disputed := slices.ContainsFunc(marks, func(m mark) bool { return m.check == checkAgrees })
+	if right != nil && src.compared && (disputed || testOracle) {
+		if err := e.testOracle(in, &marks[0]); err != nil {
+			return err
+		}
+	}
+	for i, s := range subjects {
+		if err := e.record(src, s, in, marks[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// testOracle asks the oracle again, in the same process and in new ones, before
+// anyone is blamed on its word.
+func (e *exam) testOracle(in *harness.Input, m *mark) error {
+	for again := 0; again < 4 && m.check == ""; again++ {
+		if again > 1 {
+			e.oracle.Close()
+		}
+		a, err := e.oracle.Call(in)
+		if f, ok := errors.AsType[*result.Failure](err); ok {
+			m.failure = f
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if diff := e.diff(m.answer, a.Value); diff != "" {
+			m.check, m.diff = checkSteady, diff
+			m.message = "the oracle gave two different answers to one input; if only their order differs, set unordered = true"
+		}
+	}
+	return nil
+}
+
+func (e *exam) record(src source, s *subject, in *harness.Input, m mark) (err error) {
+	s.Tried++
+	if m.check == "" && m.failure == nil {
+		s.Right++
+	}
+	// A crash on a case, like a timeout anywhere, marks that case alone. One on a
+	// small input is a wrong answer: the candidate does not solve the problem.
+	if m.check == "" && (e.Case != nil || !m.crashed()) {
+		if s.out = m.failure != nil; s.out || e.Case != nil {
+			s.Cases = append(s.Cases, result.VerifiedCase{Case: in.Case, Quality: m.quality, Failure: m.failure})
+		}
+		return nil
+	}
+	// An oracle that only crashes on some inputs still judges the others.
+	judges := s == e.oracle && m.check == ""
+	if s.out = !judges; judges && s.Wrong != nil {
+		return nil
+	}
+	if m.check != checkSteady && in.Name == "" {
+		if in, m, err = e.shrink(src, s, in, m); err != nil {
+			return err
+		}
+	}
+	s.Wrong = e.counterexample(in, m)
+	if s == e.oracle && !judges {
+		return errOracle
+	}
+	return nil
+}

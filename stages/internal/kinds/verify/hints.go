@@ -1,0 +1,51 @@
+package verify
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+)
+
+// hints returns a caveat for each way in which the study, and not a candidate,
+// may be to blame for a wrong answer.
+func (t *tally) hints() []string {
+	var hints []string
+	names, fixed := map[string][]string{}, harness.FixedByName(t.proposal)
+	for _, v := range t.out.Candidates {
+		if v.Wrong == nil {
+			continue
+		}
+		hint := v.Wrong.Hint
+		if f := fixed[v.Wrong.Name]; f != nil && hint == "" {
+			hint = t.fileMeant(f)
+		}
+		if hint != "" && names[hint] == nil {
+			hints = append(hints, hint)
+		}
+		names[hint] = append(names[hint], v.Name)
+	}
+	for i, hint := range hints {
+		hints[i] = fmt.Sprintf("The study may be unfair to %s. %s", phrase.List(names[hint]), hint)
+	}
+	return hints
+}
+
+// fileMeant says so if a case gives as text what is the name of a file.
+func (t *tally) fileMeant(f *result.FixedCase) string {
+	for _, d := range []struct {
+		*result.Datum
+		key, meant string
+	}{{&f.Input, "input", "file"}, {f.Expected, "expected", "expected_file"}} {
+		if d.Datum == nil || !filepath.IsLocal(d.Inline) {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(t.job.Study.Dir, d.Inline)); err == nil && info.Mode().IsRegular() {
+			return fmt.Sprintf("In its case, %s = %q is that very text; for what the file holds, write %s.", d.key, d.Inline, d.meant)
+		}
+	}
+	return ""
+}

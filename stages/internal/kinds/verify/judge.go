@@ -1,0 +1,243 @@
+package verify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/assay/assay/stages/internal/measure/answer"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// A mark is how one candidate did on one input.
+type mark struct {
+	answer  harness.Value
+	failure *result.Failure
+	quality *float64
+
+	check   string // the first that failed, or ""
+	message string
+	diff    string
+	hint    string
+}
+
+func (m mark) crashed() bool {
+	return m.failure != nil && m.failure.Cause != result.TimedOut && m.failure.Cause != result.OverBudget
+}
+
+func (src source) applying(s *subject) []Property {
+	return slices.DeleteFunc(slices.Clone(src.properties), func(p Property) bool { return p.ExactOnly && s.Approximate })
+}
+
+// judge calls a candidate and checks its answer. The oracle's answer may be nil.
+//
+// Timed calls share the state of one set-up. A candidate that uses it up would be
+// timed on less work than it was checked on, so its second answer is checked too.
+func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.Value) (mark, error) {
+	first, err := e.judgeCall(src, s, s.Call, in, oracle)
+	if err != nil || s.Setup == nil || first.check != "" || first.failure != nil {
+		return first, err
+	}
+	second, err := e.judgeCall(src, s, s.Again, in, oracle)
+	if second.check == "" && second.failure == nil {
+		return first, err
+	}
+	second.message += ", on a second call with the state of one set-up, which timed calls share"
+	return second, err
+}
+
+func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *harness.Value) (m mark, err error) {
+	a, err := call(in)
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		return mark{failure: f}, nil
+	} else if err != nil {
+		return m, err
+	}
+	m.answer = a.Value
+	if src.compared {
+		if err := e.compare(s, in, a, oracle, &m); err != nil {
+			return m, err
+		}
+	}
+	for _, p := range src.applying(s) {
+		if m.check != "" {
+			break
+		}
+		wrong, err := e.kit.Check(p.Code, in, a)
+		if err != nil {
+			return m, err
+		}
+		if wrong != "" {
+			m.check, m.message = p.Name, harness.Shorten(wrong, 300)
+		}
+	}
+	return m, nil
+}
+
+// A reference is a right answer, and the check that it comes from.
+type reference struct {
+	harness.Value
+	check, message string
+}
+
+func (e *exam) references(in *harness.Input, got harness.Value, oracle *harness.Value) ([]reference, error) {
+	var refs []reference
+	expected, err := e.kit.Expected(in.Case)
+	if err != nil {
+		return nil, err
+	}
+	if expected != nil {
+		refs = append(refs, reference{answer.AsTyped(*expected, got), checkExpected, "the answer is not the expected one"})
+	}
+	if e.Checks.RoundTrip {
+		input, err := e.kit.Value(in)
+		if err != nil {
+			return nil, err
+		}
+		if input.Kind != harness.JSON {
+			input.Kind = harness.Bytes // not even a last line end may differ
+		}
+		refs = append(refs, reference{input, checkRoundTrip, "the decoded output is not the input"})
+	}
+	if oracle != nil {
+		refs = append(refs, reference{*oracle, checkAgrees, fmt.Sprintf("the answer differs from that of %s", e.Checks.Oracle)})
+	}
+	return refs, nil
+}
+
+// compare holds an exact answer against every reference, and scores an
+// approximate one against the first.
+func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle *harness.Value, m *mark) error {
+	refs, err := e.references(in, a.Value, oracle)
+	if err != nil || len(refs) == 0 {
+		return err
+	}
+	if s.Approximate {
+		if e.Case != nil {
+			m.quality, err = e.quality(refs[0].Value, a)
+		}
+		return err
+	}
+	for _, ref := range refs {
+		if diff := e.diff(ref.Value, a.Value); diff != "" {
+			m.check, m.message, m.diff = ref.check, ref.message, diff
+			if how, setting := e.Checks.Rules.Lenience(ref.Value, a.Value); how != "" && ref.check != checkRoundTrip {
+				m.hint = fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// diff compares answers as they are, but shows them without this machine's paths.
+func (e *exam) diff(want, got harness.Value) string {
+	diff := e.Checks.Rules.Diff(want, got)
+	if diff == "" {
+		return ""
+	}
+	return cmp.Or(e.Checks.Rules.Diff(e.kit.ScrubData(want), e.kit.ScrubData(got)), e.kit.Scrub(diff))
+}
+
+// score asks the quality function. Where that has a figure for the right answer
+// but none for this one, the input is not to blame, and the quality is 0.
+func (e *exam) score(want harness.Value, a *harness.Answer) (*float64, error) {
+	quality, err := e.kit.Quality(*e.Checks.Quality, want, a)
+	if quality != nil || err != nil {
+		return quality, err
+	}
+	// An error says only that the function takes two types.
+	if best, _ := e.kit.Quality(*e.Checks.Quality, want, &harness.Answer{Value: want}); best != nil {
+		return new(0.0), nil
+	}
+	return nil, nil
+}
+
+func (e *exam) quality(want harness.Value, a *harness.Answer) (*float64, error) {
+	if e.Checks.Quality != nil {
+		return e.score(want, a)
+	}
+	recall, err := e.Checks.Rules.Recall(want, a.Value)
+	if err != nil && e.Checks.Recall {
+		return nil, fmt.Errorf("%w; write a function for quality", err)
+	}
+	return recall, nil
+}
+
+// shrink looks for a smaller input on which a candidate is wrong. Among small
+// sizes it tries each; above them it bisects, which finds a threshold.
+func (e *exam) shrink(src source, s *subject, in *harness.Input, m mark) (*harness.Input, mark, error) {
+	if src.generator == nil {
+		return in, m, nil
+	}
+	fails := func(size, draws int) (bool, error) {
+		for draw := range draws {
+			smaller := e.kit.Generated(src.generator, result.Case{Size: size, Distribution: in.Distribution}, draw)
+			again, err := e.retry(src, s, smaller)
+			if _, refused := errors.AsType[*harness.GeneratorError](err); refused {
+				return false, nil
+			}
+			if err != nil || again.check == m.check && again.crashed() == m.crashed() {
+				in, m = smaller, again
+				return true, err
+			}
+		}
+		return false, nil
+	}
+	if in.Size <= largestExample {
+		for size := range in.Size {
+			if m.crashed() && slices.Contains(e.finding.Refused, size) {
+				continue
+			}
+			if found, err := fails(size, 8); found {
+				return in, m, err
+			}
+		}
+		return in, m, nil
+	}
+	for low := 0; low < in.Size; {
+		size := (low + in.Size) / 2
+		found, err := fails(size, 2)
+		if err != nil {
+			return in, m, err
+		}
+		if !found {
+			low = size + 1
+		}
+	}
+	return in, m, nil
+}
+
+func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
+	var right *harness.Value
+	if e.oracle != nil && s != e.oracle && src.compared {
+		a, err := e.oracle.Call(in)
+		if _, failed := errors.AsType[*result.Failure](err); failed {
+			return mark{}, nil
+		} else if err != nil {
+			return mark{}, err
+		}
+		right = &a.Value
+	}
+	return e.judge(src, s, in, right)
+}
+
+func (e *exam) counterexample(in *harness.Input, m mark) *result.Counterexample {
+	c := &result.Counterexample{Case: in.Case, Seed: in.Seed, Check: m.check, Message: m.message, Hint: m.hint, Diff: m.diff, Failure: m.failure}
+	if m.check == "" {
+		c.Check, c.Message = checkRuns, m.failure.Message
+	}
+	const shown = 1000
+	switch v, err := e.kit.Value(in); {
+	case err != nil:
+		c.Input = "(it cannot be shown)"
+	case utf8.Valid(v.Data):
+		c.Input = harness.Shorten(e.kit.Scrub(string(v.Data[:min(len(v.Data), 2*shown)])), shown)
+	default:
+		c.Input = harness.Shorten(fmt.Sprintf("% x", v.Data[:min(len(v.Data), shown)]), shown)
+	}
+	return c
+}

@@ -1,0 +1,244 @@
+// Package verify is the stage that checks the candidates' answers: on many small
+// random inputs, and then on every case, since a candidate can be right when
+// small and wrong when large.
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// Kind returns the verify stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[Settings, result.Verification]{
+		Kind: exec.Kind{
+			Name: "verify", Version: 2, Mode: exec.Units, Gives: []string{result.Checks},
+			Config: []string{"sizes", "distributions", "seed", "timeout", "memory_budget"},
+		},
+		Check: check,
+		Key: func(job *exec.Job, s *Settings, key *exec.Key) error {
+			harness.Inherit(job, key)
+			for _, c := range timedConfigs(job) {
+				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions))
+			}
+			_, err := s.identified(job, key)
+			return err
+		},
+		Run:     run,
+		Present: present,
+		Rows:    rows,
+	})
+}
+
+// An order is one unit of work, and all of it is the unit's key.
+type order struct {
+	Proposal *result.Proposal
+	Checks   Checks
+	Names    []string // of the candidates to try
+	Config   map[string]string
+	Tools    cache.Key
+
+	Case     *result.Case // nil for the small inputs
+	Examples *examples
+}
+
+// A finding is what one unit learnt.
+type finding struct {
+	Candidates []result.Verified
+	Refused    []int // sizes of small inputs that the generator or all candidates refused
+	Unchecked  bool  // the oracle gave no answer to compare with
+}
+
+// A tally gathers the units' findings.
+type tally struct {
+	job      *exec.Job
+	proposal *result.Proposal
+	checks   Checks
+	out      *result.Verification
+
+	refused   []int
+	unchecked []string // labels of cases
+}
+
+func run(job *exec.Job, s *Settings) (*result.Verification, error) {
+	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	t := &tally{job: job, proposal: proposal}
+	if t.checks, err = s.identified(job, new(exec.Key)); err != nil {
+		return nil, err
+	}
+	t.out = &result.Verification{Oracle: s.Oracle, MinQuality: s.MinQuality, Checks: checkNames(s.Checks, proposal)}
+	for _, c := range proposal.Candidates {
+		t.out.Candidates = append(t.out.Candidates, result.Verified{Name: c.Name, Passed: true, Cases: []result.VerifiedCase{}})
+	}
+	if err := t.inherit(); err != nil {
+		return nil, err
+	}
+	cases, leftOut := planCases(job, proposal)
+	job.Meter.Expect(1 + len(cases))
+
+	if err := t.do("small inputs", order{Proposal: harness.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
+		return nil, err
+	}
+	fixed := harness.FixedByName(proposal)
+	var limits harness.Limits
+	for _, c := range cases {
+		if err := t.do(c.Label(), order{Proposal: harness.Only(proposal, fixed[c.Name]), Case: &c}, &limits); err != nil {
+			return nil, err
+		}
+	}
+	t.out.Caveats = t.caveats()
+	if len(leftOut) > 0 {
+		t.out.Caveats = append(t.out.Caveats, fmt.Sprintf("The answers were not verified for %s, which this verify stage's own sizes or distributions leave out.", some(leftOut)))
+	}
+	return t.out, nil
+}
+
+// inherit starts from what an earlier verify stage found, so that a later one
+// cannot clear a candidate that has failed.
+func (t *tally) inherit() error {
+	earlier, err := exec.Read[result.Verification](t.job, result.Checks)
+	if earlier == nil {
+		return err
+	}
+	t.out.Checks, t.out.MinQuality = slices.Concat(earlier.Checks, t.out.Checks), max(earlier.MinQuality, t.out.MinQuality)
+	for i, v := range earlier.Candidates {
+		v.Cases = slices.DeleteFunc(slices.Clone(v.Cases), func(c result.VerifiedCase) bool { return c.Failure == nil && c.Quality == nil })
+		t.out.Candidates[i] = v
+	}
+	return nil
+}
+
+// do runs one unit for the candidates that are still in, and adds up its finding.
+func (t *tally) do(label string, o order, limits *harness.Limits) error {
+	o.Checks, o.Tools = t.checks, t.job.PartsSum(exec.Local)
+	o.Config = t.job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"})
+	byName := map[string]*result.Verified{}
+	for i := range t.out.Candidates {
+		v := &t.out.Candidates[i]
+		if !v.Passed && !t.judges(*v) || !t.proposal.IsActive(v.Name) && v.Name != t.checks.Oracle {
+			continue
+		}
+		if o.Case != nil {
+			if skip := limits.Skip(v.Name, *o.Case); skip != nil {
+				v.Cases = append(v.Cases, result.VerifiedCase{Case: *o.Case, Failure: skip})
+				continue
+			}
+		}
+		o.Names, byName[v.Name] = append(o.Names, v.Name), v
+	}
+	if len(o.Names) == 0 {
+		t.job.Meter.Done(true)
+		return nil
+	}
+	f, err := exec.Unit(t.job, label, cache.KeyOf(o), func() (finding, error) {
+		return harness.With(t.job, o.Proposal, o.Checks.uses(), o.examine)
+	})
+	for _, found := range f.Candidates {
+		v := byName[found.Name]
+		v.Tried, v.Right, v.Cases = v.Tried+found.Tried, v.Right+found.Right, append(v.Cases, found.Cases...)
+		if found.Wrong != nil && (v.Passed || found.Wrong.Check != checkRuns) {
+			v.Passed, v.Wrong = false, found.Wrong
+		}
+		if o.Case != nil && len(found.Cases) > 0 {
+			limits.Note(v.Name, *o.Case, found.Cases[0].Failure)
+		}
+	}
+	if fault, ok := errors.AsType[doc.Fault](err); ok && o.Case != nil && o.Case.Name != "" {
+		fault.Message = fmt.Sprintf("in the case %q: %s", o.Case.Name, fault.Message)
+		return fault
+	}
+	t.refused = append(t.refused, f.Refused...)
+	if f.Unchecked {
+		t.unchecked = append(t.unchecked, label)
+	}
+	return err
+}
+
+// judges reports whether v is the oracle, and has given no wrong answer.
+func (t *tally) judges(v result.Verified) bool {
+	return v.Name == t.checks.Oracle && (v.Passed || v.Wrong.Check == checkRuns)
+}
+
+// The names of the checks that are no property.
+const (
+	checkRuns      = "runs"
+	checkExpected  = "expected answer"
+	checkRoundTrip = "round trip"
+	checkAgrees    = "oracle"
+	checkSteady    = "same answer each time"
+)
+
+func checkNames(c Checks, p *result.Proposal) []string {
+	names := []string{}
+	if c.Oracle != "" {
+		names = append(names, checkAgrees)
+	}
+	if c.RoundTrip {
+		names = append(names, checkRoundTrip)
+	}
+	if slices.ContainsFunc(p.Fixed, func(f result.FixedCase) bool { return f.Expected != nil }) {
+		names = append(names, checkExpected)
+	}
+	for _, property := range c.Properties {
+		names = append(names, property.Name)
+	}
+	return names
+}
+
+func (t *tally) caveats() []string {
+	var caveats []string
+	if len(t.out.Checks) == 0 {
+		caveats = append(caveats, "The candidates were only run: nothing checks their answers. Give verify an oracle, a round trip or properties.")
+	}
+	caveats = append(caveats, t.hints()...)
+	oracle := slices.IndexFunc(t.out.Candidates, func(v result.Verified) bool { return v.Name == t.out.Oracle })
+	switch {
+	case oracle >= 0 && !t.judges(t.out.Candidates[oracle]):
+		caveats = append(caveats, fmt.Sprintf("The oracle, %s, failed its own checks, so the other answers were not compared with it. Mend it, or name another.", t.out.Oracle))
+	case len(t.unchecked) > 0:
+		caveats = append(caveats, fmt.Sprintf("The oracle, %s, gave no answer for %s, so no answer there was compared with it.", t.out.Oracle, some(t.unchecked)))
+	}
+	if len(t.refused) > 0 && slices.Max(t.refused) > 2 {
+		caveats = append(caveats, fmt.Sprintf("%d small inputs, up to size %d, were not checked, since the generator or every candidate refused them.", len(t.refused), slices.Max(t.refused)))
+	}
+	if blank := t.blankQualities(); len(blank) > 0 {
+		caveats = append(caveats, fmt.Sprintf("Quality is unknown for %s: there was nothing to find, or no right answer to hold it against.", some(blank)))
+	}
+	return caveats
+}
+
+// blankQualities lists the cases in which an approximate candidate has no figure.
+func (t *tally) blankQualities() []string {
+	var labels []string
+	seen := map[result.Case]bool{}
+	for i, v := range t.out.Candidates {
+		known := map[result.Case]bool{} // an earlier stage's findings come first
+		for _, c := range v.Cases {
+			known[c.Case] = known[c.Case] || c.Quality != nil || c.Failure != nil
+			if t.proposal.Candidates[i].Approximate && !known[c.Case] && !seen[c.Case] {
+				labels, seen[c.Case] = append(labels, c.Label()), true
+			}
+		}
+	}
+	return labels
+}
+
+func some(labels []string) string {
+	const most = 3
+	if len(labels) > most {
+		return fmt.Sprintf("%s and %d more cases", strings.Join(labels[:most], "; "), len(labels)-most)
+	}
+	return strings.Join(labels, "; ")
+}

@@ -1,0 +1,154 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/lang/gocode"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates"
+)
+
+type golang struct{}
+
+func (golang) read(study *doc.Study) (scope, doc.Faults) { return gocode.Parse(study) }
+
+func (golang) digest(job *exec.Job, name string, key *exec.Key) (string, error) {
+	p, err := gocode.Of(job)
+	if err != nil {
+		return "", err
+	}
+	if err := gocode.AddToolchain(job, key); err != nil {
+		return "", err
+	}
+	return p.Digest(job, name, key)
+}
+
+// open builds the worker. Whether an imported candidate also returns an error
+// is known only to the compiler, so a binding that it refuses is tried once
+// more in the other form.
+func (golang) open(k *Kit) (runtime, error) {
+	p, err := gocode.Of(k.job)
+	if err != nil {
+		return nil, err
+	}
+	var calls []goCall
+	for _, c := range k.proposal.Candidates {
+		if c.Code.Lang == result.Go {
+			results, known := p.Results(c.Code.Text)
+			calls = append(calls, goCall{Candidate: c, index: len(calls), fails: results == 2, guessed: !known})
+		}
+	}
+	program, err := buildGo(k, p, calls)
+	if refused, ok := errors.AsType[*gocode.BindError](err); ok {
+		for _, i := range refused.Bindings {
+			if i >= len(calls) || !calls[i].guessed {
+				return nil, err
+			}
+			calls[i].fails = true
+		}
+		program, err = buildGo(k, p, calls)
+	}
+	return goRuntime{k, program}, err
+}
+
+func buildGo(k *Kit, p *gocode.Package, calls []goCall) (*gocode.Program, error) {
+	h := gocode.Harness{Package: "goworker", Files: templates.GoWorker(), Main: "assayHarness.Serve()"}
+	for _, c := range calls {
+		h.Bindings = append(h.Bindings, gocode.Binding{Func: c.Code.Text, Code: c.code, Hint: c.hint()})
+	}
+	// With all the study's functions in it, one program serves every stage.
+	names := p.Functions()
+	for _, use := range k.uses() {
+		if use.Code.Lang == result.Go && !slices.Contains(names, use.Code.Text) {
+			names = append(names, use.Code.Text)
+		}
+	}
+	for _, name := range names {
+		h.Bindings = append(h.Bindings, gocode.Binding{Func: name, Code: func(expr string) string {
+			return fmt.Sprintf("func init() { assayHarness.Register(%q, %s) }", name, expr)
+		}})
+	}
+	program, err := p.Build(k.job, h)
+	if err != nil {
+		return nil, err
+	}
+	_, err = program.Path(k.layout(0))
+	return program, err
+}
+
+// A goCall is how generated code calls one candidate.
+type goCall struct {
+	result.Candidate
+	index   int
+	fails   bool // it returns an error too
+	guessed bool
+}
+
+// choose lists the items for the arguments that the candidate takes.
+func (c goCall) choose(state, in, params string) string {
+	var items []string
+	if c.Setup != nil {
+		items = append(items, state)
+	}
+	items = append(items, in)
+	if c.Params != "" {
+		items = append(items, params)
+	}
+	return strings.Join(items, ", ")
+}
+
+func (c goCall) hint() string {
+	args := c.choose("State", "In", "Params")
+	return fmt.Sprintf("write the candidate %q as func(%s) Out or func(%[2]s) (Out, error)", c.Name, args)
+}
+
+// code lets the compiler infer the slot's types from the function, and gives
+// the slot two loops that call the function directly.
+func (c goCall) code(expr string) string {
+	state, params, results := "struct{}", "struct{}", "O"
+	if c.Setup != nil {
+		state = "S"
+	}
+	if c.Params != "" {
+		params = "P"
+	}
+	call := func(in string) string {
+		call := fmt.Sprintf("%s(%s)", expr, c.choose("assaySlot.State", in, "assaySlot.Params"))
+		if c.fails {
+			return fmt.Sprintf("if assaySlot.Out, assaySlot.Err = %s; assaySlot.Err != nil { return }", call)
+		}
+		return "assaySlot.Out = " + call
+	}
+	if c.fails {
+		results = "(O, error)"
+	}
+	slot := fmt.Sprintf("assayHarness.Slot[%s, I, %s, O]", state, params)
+	types := c.choose("S", "I", "P")
+	return fmt.Sprintf(`func assayNew%[1]d[%[2]s, O any](func(%[2]s) %[3]s) *%[4]s { return &%[4]s{} }
+func init() {
+	assaySlot := assayNew%[1]d(%[5]s)
+	assaySlot.Bind(%[6]q, func() {
+		for range assaySlot.Calls { %[7]s }
+	}, func() {
+		for _, assayIn := range assaySlot.Copies { %[8]s }
+	})
+}`, c.index, types, results, slot, expr, c.Name, call("assaySlot.In"), call("assayIn"))
+}
+
+type goRuntime struct {
+	kit     *Kit
+	program *gocode.Program
+}
+
+func (r goRuntime) spec(layout int) (proc.Spec, error) {
+	path, err := r.program.Path(layout)
+	return r.kit.spec([]string{path}), err
+}
+
+func (r goRuntime) ready(layouts []int) error { return r.program.Link(layouts) }

@@ -1,0 +1,34 @@
+package harness
+
+import (
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/lang/pycode"
+)
+
+type python struct{}
+
+func (python) read(study *doc.Study) (scope, doc.Faults) { return pycode.Parse(study), nil }
+
+func (python) digest(job *exec.Job, name string, key *exec.Key) (string, error) {
+	return pycode.Of(job).Digest(job, name, key)
+}
+
+func (python) open(k *Kit) (runtime, error) {
+	argv, err := pycode.Of(k.job).Argv(k.job, "assay_worker.py")
+	return pythonRuntime{k, argv}, err
+}
+
+type pythonRuntime struct {
+	kit  *Kit
+	argv []string
+}
+
+// spec takes the hash seed for the layout: it decides which keys collide, as a
+// link order decides where code lies.
+func (r pythonRuntime) spec(layout int) (proc.Spec, error) {
+	return r.kit.spec(r.argv, pycode.HashSeed(uint32(layout)+1)), nil
+}
+
+func (pythonRuntime) ready([]int) error { return nil }

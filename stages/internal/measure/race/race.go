@@ -1,0 +1,159 @@
+// Package race times the candidates of one case against each other, in rounds.
+// It decides who runs when, how much and for how long, and knows nothing of
+// processes, so its tests can run on a simulated machine.
+package race
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Runner runs one candidate. A *result.Failure from it puts the candidate
+// out of the race; any other error ends the race.
+type Runner interface {
+	// Start readies a fresh process with the round's input, and returns the
+	// nanoseconds of its set-up.
+	Start(round int) (setup float64, err error)
+	// Sample makes lead untimed calls, then times up to calls more.
+	Sample(calls, lead int) (Sample, error)
+	// Spoiled reports that calls of this round got an input that an earlier call
+	// had changed. The runner sees to it that this does not happen again.
+	Spoiled() (bool, error)
+	// Stop ends the process. It follows every Start.
+	Stop()
+}
+
+// A Sample is the time of a batch of calls.
+type Sample struct {
+	NS    float64
+	Calls int
+}
+
+// An Entrant is a candidate in a race.
+type Entrant struct {
+	Runner
+	First    float64 // nanoseconds of the first call in a process, roughly
+	Estimate float64 // nanoseconds of a later call, roughly
+	Command  bool    // each call is a process, so there are no batches
+}
+
+// A Plan holds the study's settings. A nil field is one that the author left unset.
+type Plan struct {
+	Seed        uint32
+	Warmup      *int
+	Repetitions *int
+	Rounds      int
+	Budget      *time.Duration
+	Rules       compare.Rules
+	Family      int // how many tests the study makes in all
+}
+
+// A Field is what a race is run with.
+type Field struct {
+	Entrants []Entrant
+	// Ready builds what the rounds from..to-1 need. Its time is not counted.
+	Ready func(from, to int) error
+	Now   func() time.Duration
+}
+
+// A Lane is what one entrant did. After a failure it has no samples.
+type Lane struct {
+	Samples []float64 // nanoseconds per call
+	Rounds  []int     // of each sample
+	Setups  []float64
+	Batch   int // the most calls in one sample
+	Failure *result.Failure
+}
+
+// An Outcome is a finished race.
+type Outcome struct {
+	Lanes   []Lane // in the order of the entrants
+	Rounds  int
+	Spent   time.Duration
+	Settled bool // every pair was decided before the budget ran out
+}
+
+type lane struct {
+	Entrant
+	Lane
+	index   int
+	medians []float64     // of each round
+	spent   time.Duration // in its runner
+	last    time.Duration // of that, in its latest round
+}
+
+type race struct {
+	Plan
+	Field
+	lanes   []*lane
+	random  *rand.Rand
+	decks   map[string]*deck
+	settled map[[2]int]bool // by the pair's indexes, as of its last look
+}
+
+// Run runs a race.
+func Run(plan Plan, field Field) (Outcome, error) {
+	r := &race{
+		Plan: plan, Field: field, random: rand.New(rand.NewPCG(uint64(plan.Seed), 1)),
+		decks: map[string]*deck{}, settled: map[[2]int]bool{},
+	}
+	for i, e := range field.Entrants {
+		r.lanes = append(r.lanes, &lane{Entrant: e, index: i})
+	}
+	var out Outcome
+	ready := 0
+	for running := r.lanes; len(running) > 0; running = r.continuing(alive(running), out.Rounds) {
+		if out.Rounds >= ready {
+			ready = r.horizon(out.Rounds, out.Spent)
+			if err := r.Ready(out.Rounds, ready); err != nil {
+				return out, err
+			}
+		}
+		began := r.Now()
+		if err := r.round(out.Rounds, running); err != nil {
+			return out, err
+		}
+		out.Spent += r.Now() - began
+		out.Rounds++
+	}
+	out.Settled = r.Repetitions == nil
+	for a, b := range pairs(alive(r.lanes)) {
+		out.Settled = out.Settled && r.settled[[2]int{a.index, b.index}]
+	}
+	for _, l := range r.lanes {
+		if l.Failure != nil {
+			l.Lane = Lane{Failure: l.Failure}
+		}
+		out.Lanes = append(out.Lanes, l.Lane)
+	}
+	return out, nil
+}
+
+func alive(lanes []*lane) []*lane {
+	return slices.DeleteFunc(slices.Clone(lanes), func(l *lane) bool { return l.Failure != nil })
+}
+
+func pairs(lanes []*lane) func(yield func(a, b *lane) bool) {
+	return func(yield func(a, b *lane) bool) {
+		for i, a := range lanes {
+			for _, b := range lanes[i+1:] {
+				if !yield(a, b) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// logRatios returns those of the rounds that both have run.
+func logRatios(a, b *lane) []float64 {
+	ratios := make([]float64, min(len(a.medians), len(b.medians)))
+	for i := range ratios {
+		ratios[i] = compare.LogRatio(a.medians[i], b.medians[i])
+	}
+	return ratios
+}

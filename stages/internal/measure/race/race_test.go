@@ -1,0 +1,240 @@
+package race
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+// A machine has a simulated clock and three sorts of noise, as shares of a time.
+type machine struct {
+	now            float64 // nanoseconds
+	random         *rand.Rand
+	process, inner float64
+	drift          float64 // a second
+	calls          []*program
+}
+
+// A program is a simulated candidate.
+type program struct {
+	m           *machine
+	call, setup float64
+	offset      float64
+	failAt      int // the sample that fails
+	spoilsIn    int // the round, from 1, in which it changes its input
+	samples     int
+	round       int
+	running     bool
+}
+
+func (p *program) Start(round int) (float64, error) {
+	p.m.now += 2e6 + p.setup
+	p.round, p.running, p.offset = round, true, math.Exp(p.m.process*p.m.random.NormFloat64())
+	return p.setup, nil
+}
+
+func (p *program) Sample(calls, lead int) (Sample, error) {
+	if p.samples++; p.samples == p.failAt {
+		return Sample{}, &result.Failure{Cause: result.Crashed}
+	}
+	m := p.m
+	call := p.call * p.offset * math.Exp(m.inner*m.random.NormFloat64()) * (1 + m.drift*m.now/1e9)
+	if p.spoilsIn == p.round+1 {
+		call /= 100
+	}
+	m.now += call*float64(calls+lead) + 20e3
+	m.calls = append(m.calls, p)
+	const clock = 30 // its cost and its resolution
+	return Sample{NS: clock * math.Ceil(1+call*float64(calls)/clock), Calls: calls}, nil
+}
+
+func (p *program) Spoiled() (bool, error) {
+	spoiled := p.spoilsIn == p.round+1
+	if spoiled {
+		p.spoilsIn = 0
+	}
+	return spoiled, nil
+}
+
+func (p *program) Stop() { p.running = false }
+
+var rules = compare.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}
+
+func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (Outcome, *machine) {
+	t.Helper()
+	m.random = rand.New(rand.NewPCG(uint64(seed), 7))
+	plan.Seed, plan.Family = uint32(seed), max(plan.Family, len(programs)*(len(programs)-1)/2, 1)
+	if plan.Rules == (compare.Rules{}) {
+		plan.Rules = rules
+	}
+	ready := 0
+	field := Field{
+		Now:   func() time.Duration { return time.Duration(m.now) },
+		Ready: func(_, to int) error { ready = to; m.now += 1e9; return nil },
+	}
+	for i := range programs {
+		p := &programs[i]
+		p.m = &m
+		field.Entrants = append(field.Entrants, Entrant{Runner: p, First: p.call, Estimate: p.call})
+	}
+	out, err := Run(plan, field)
+	if err != nil || ready < out.Rounds || slices.ContainsFunc(programs, func(p program) bool { return p.running }) {
+		t.Fatalf("error %v, %d rounds of %d made ready, or a process left running", err, out.Rounds, ready)
+	}
+	return out, &m
+}
+
+func medians(l Lane) []float64 {
+	var all []float64
+	for start, end := 0, 0; start < len(l.Samples); start = end {
+		for end < len(l.Samples) && l.Rounds[end] == l.Rounds[start] {
+			end++
+		}
+		all = append(all, stats.Median(l.Samples[start:end]))
+	}
+	return all
+}
+
+// faster returns -1 or 1 if the first or the second lane is found faster.
+func faster(out Outcome, a, b int) int {
+	ratios := logRatios(&lane{medians: medians(out.Lanes[a])}, &lane{medians: medians(out.Lanes[b])})
+	family := len(out.Lanes) * (len(out.Lanes) - 1) / 2
+	if stats.Wilcoxon(ratios).P/stats.LookWeight(len(ratios))*float64(family) >= rules.Alpha {
+		return 0
+	}
+	return -int(math.Copysign(1, stats.Median(ratios)))
+}
+
+func TestIdenticalCandidatesHaveNoWinner(t *testing.T) {
+	for name, m := range map[string]machine{
+		"a machine that slows steadily":        {inner: 0.01, drift: 0.5},
+		"15% between processes, 1% within one": {process: 0.15, inner: 0.01},
+		"a quiet machine":                      {process: 0.01, inner: 0.02},
+	} {
+		const studies = 1000
+		wrong := 0
+		for seed := range studies {
+			if out, _ := m.race(t, seed, Plan{}, program{call: 10e6}, program{call: 10e6}); faster(out, 0, 1) != 0 {
+				wrong++
+			}
+		}
+		if wrong > studies*5/100 {
+			t.Errorf("%s: %d false winners in %d", name, wrong, studies)
+		}
+	}
+}
+
+func TestSmallDifferenceIsFound(t *testing.T) {
+	m := machine{process: 0.01, inner: 0.03}
+	for seed := range 100 {
+		out, _ := m.race(t, seed, Plan{}, program{call: 1.03e6}, program{call: 1e6})
+		if faster(out, 0, 1) != 1 || !out.Settled {
+			t.Fatalf("seed %d: not found in %d rounds", seed, out.Rounds)
+		}
+	}
+}
+
+func TestOrderAndBystandersDoNotChangeTheRanking(t *testing.T) {
+	m := machine{process: 0.02, inner: 0.03, drift: 0.1}
+	a, b, other := program{call: 1e6}, program{call: 1.2e6}, program{call: 7e6}
+	for seed := range 20 {
+		plain, _ := m.race(t, seed, Plan{}, a, b)
+		turned, _ := m.race(t, seed, Plan{}, b, a)
+		joined, _ := m.race(t, seed, Plan{}, other, b, a)
+		if faster(plain, 0, 1) != -1 || faster(turned, 0, 1) != 1 || faster(joined, 1, 2) != 1 {
+			t.Fatalf("seed %d: the ranking changed", seed)
+		}
+	}
+}
+
+func TestObviousDifferenceStopsEarly(t *testing.T) {
+	out, _ := machine{process: 0.03, inner: 0.05}.race(t, 1, Plan{}, program{call: 100e3}, program{call: 200e3})
+	// Twelve short rounds, each of 16 ms of samples and the starts of two processes.
+	if out.Rounds > 12 || out.Spent > 12*24*time.Millisecond || !out.Settled {
+		t.Errorf("%d rounds in %v", out.Rounds, out.Spent)
+	}
+}
+
+func TestSlowCandidateLeavesTheBudgetToTheCloseRace(t *testing.T) {
+	m, plan := machine{process: 0.1, inner: 0.02}, Plan{Budget: new(2 * time.Second)}
+	alone, _ := m.race(t, 1, plan, program{call: 1e6}, program{call: 1e6})
+	beside, _ := m.race(t, 1, plan, program{call: 1e6}, program{call: 1e6}, program{call: 100e6})
+	if got, want := len(beside.Lanes[0].Samples), len(alone.Lanes[0].Samples); got < want*9/10 {
+		t.Errorf("%d samples beside the slow one, %d alone", got, want)
+	}
+	if slow := len(beside.Lanes[2].Samples); slow > 15 {
+		t.Errorf("the slow one took %d samples", slow)
+	}
+}
+
+func TestCloseRaceEndsWithinItsBudget(t *testing.T) {
+	for budget := time.Second; budget < 5*time.Second; budget += 130 * time.Millisecond {
+		out, _ := machine{process: 0.05, inner: 0.02}.race(t, 1, Plan{Budget: &budget}, program{call: 5e6}, program{call: 5e6})
+		if out.Spent > budget || !out.Settled && out.Spent < budget*3/4 {
+			t.Errorf("spent %v of %v", out.Spent, budget)
+		}
+	}
+}
+
+func TestNanosecondBodyWithCostlySetup(t *testing.T) {
+	out, _ := machine{}.race(t, 1, Plan{}, program{call: 1, setup: 1e6}, program{call: 2, setup: 1e6})
+	for i, l := range out.Lanes {
+		if got := stats.Median(l.Samples); math.Abs(got-float64(i+1)) > 0.01 || l.Setups[0] != 1e6 {
+			t.Errorf("a call of %d ns read %v, its set-up %v", i+1, got, l.Setups[0])
+		}
+	}
+	if out.Spent > time.Second {
+		t.Errorf("took %v", out.Spent)
+	}
+}
+
+func TestSlowCallsAndTheBudget(t *testing.T) {
+	slow := []program{{call: 3e9}, {call: 4e9}}
+	out, _ := machine{}.race(t, 1, Plan{Budget: new(time.Second)}, slices.Clone(slow)...)
+	if out.Rounds != 1 || out.Settled || math.Abs(out.Lanes[0].Samples[0]-3e9) > 100 || out.Spent > 8*time.Second {
+		t.Errorf("under a budget: %+v", out)
+	}
+	out, _ = machine{}.race(t, 1, Plan{}, slow...)
+	if want := stats.FewestRounds(rules.Alpha, true); out.Rounds != want || faster(out, 0, 1) != -1 {
+		t.Errorf("with no budget set: %d rounds, want the %d that can decide", out.Rounds, want)
+	}
+}
+
+func TestFixedRepetitionsAreSpreadAndBalanced(t *testing.T) {
+	plan := Plan{Repetitions: new(51), Rounds: 20, Warmup: new(0)}
+	out, m := machine{inner: 0.01}.race(t, 1, plan, program{call: 1e6}, program{call: 2e6}, program{call: 50e6})
+	for _, l := range out.Lanes {
+		if len(l.Samples) != 51 || len(medians(l)) != 20 {
+			t.Errorf("%d samples in %d rounds", len(l.Samples), len(medians(l)))
+		}
+	}
+	first := map[*program]int{}
+	for turn := range slices.Chunk(m.calls, 3) {
+		first[turn[0]]++
+	}
+	for _, n := range first {
+		if n != 17 {
+			t.Errorf("first %d times of 51", n)
+		}
+	}
+}
+
+func TestFailureGivesNoTimeAndTheRestGoOn(t *testing.T) {
+	out, _ := machine{inner: 0.01}.race(t, 1, Plan{}, program{call: 1e6, failAt: 30}, program{call: 2e6}, program{call: 4e6})
+	if l := out.Lanes[0]; l.Failure == nil || len(l.Samples) > 0 || faster(out, 1, 2) != -1 {
+		t.Errorf("%+v", out)
+	}
+}
+
+func TestRoundWithASpoiledInputIsRunAgain(t *testing.T) {
+	out, _ := machine{}.race(t, 1, Plan{Repetitions: new(8), Rounds: 4}, program{call: 1e6, spoilsIn: 3}, program{call: 1e6})
+	if l := out.Lanes[0]; len(l.Samples) != 8 || slices.Min(l.Samples) < 1e6 {
+		t.Errorf("samples %v", l.Samples)
+	}
+}

@@ -1,0 +1,105 @@
+package race
+
+import (
+	"slices"
+	"time"
+
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/stats"
+)
+
+const (
+	defaultBudget = 5 * time.Second
+	// margin is how far below its threshold a p must be to stop early. It costs an
+	// obvious difference two or three short rounds, and keeps its verdict when
+	// cases are added to the family or alpha becomes 0.01.
+	margin = 5
+	// aloneRounds describe a candidate that has no rival.
+	aloneRounds = 10
+)
+
+func (r *race) budget() time.Duration {
+	if r.Budget != nil {
+		return *r.Budget
+	}
+	return defaultBudget
+}
+
+// mostRounds bounds the links that a case can ask for.
+func (r *race) mostRounds() int {
+	if r.Repetitions != nil {
+		return min(r.Rounds, *r.Repetitions)
+	}
+	return max(64, int(r.budget()/(250*time.Millisecond)))
+}
+
+// horizon returns the round up to which it is worth building ahead.
+func (r *race) horizon(round int, spent time.Duration) int {
+	if r.Repetitions != nil {
+		return r.mostRounds()
+	}
+	if round == 0 {
+		return 2
+	}
+	affordable := int(float64(round) * float64(r.budget()) / float64(max(spent, 1)))
+	return min(stats.NextLook(round), r.mostRounds(), max(affordable, round+2))
+}
+
+// continuing returns the lanes that go on after n rounds: those of a pair that
+// is still open. A lane that has stopped never starts again, so that all the
+// rounds of a pair are shared.
+func (r *race) continuing(running []*lane, n int) []*lane {
+	switch {
+	case n >= r.mostRounds() && (r.Repetitions != nil || !stats.IsLook(n)):
+		return nil
+	case r.Repetitions != nil:
+		return running
+	case len(running) == 1 && n < aloneRounds && running[0].spent < r.budget():
+		return running
+	}
+	open := map[*lane]bool{}
+	for a, b := range pairs(running) {
+		if r.isOpen(a, b, n) {
+			open[a], open[b] = true, true
+		}
+	}
+	return slices.DeleteFunc(running, func(l *lane) bool { return !open[l] })
+}
+
+// isOpen says whether a pair needs another round. It looks at the data only
+// where the test has set alpha aside for that.
+func (r *race) isOpen(a, b *lane, n int) bool {
+	ahead := 1.5 // rounds, with room for a slow one
+	if stats.IsLook(n + 1) {
+		ahead++ // a race does not end undecided on an interim look
+	}
+	pair, broke := [2]int{a.index, b.index}, r.account(a, b, ahead) > r.budget()
+	if stats.IsLook(n) {
+		family := r.Family * margin
+		if broke {
+			family = r.Family
+		}
+		r.settled[pair] = compare.Settled(logRatios(a, b), r.Rules, family)
+		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha
+	}
+	if r.settled[pair] {
+		return false
+	}
+	return !broke || r.Budget == nil && n < stats.FewestRounds(r.Rules.Alpha/float64(r.Family), true)
+}
+
+// account returns the time that will count against a pair's budget some rounds
+// ahead: that of every lane but those far slower than both, which would starve
+// a close race.
+func (r *race) account(a, b *lane, ahead float64) time.Duration {
+	var spent time.Duration
+	for _, l := range r.lanes {
+		if l.Estimate <= 3*max(a.Estimate, b.Estimate) {
+			spent += l.spent
+			if len(l.medians) == len(a.medians) { // it is still running
+				spent += time.Duration(ahead * float64(l.last))
+			}
+		}
+	}
+	return spent
+}
