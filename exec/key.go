@@ -37,9 +37,17 @@ type Key struct {
 // digestLength keeps 128 bits of each part, in hex.
 const digestLength = 32
 
+// StandIns gives Local parts, by name, the digests that they had on another
+// machine. Only tests set it, to be served from a cache that was made there.
+var StandIns map[string]string
+
 // Add adds a part. Its value is any text that changes when the part does.
 func (k *Key) Add(scope Scope, name, value string) {
-	k.Put(Part{scope, name, cache.Sum([]byte(value))[:digestLength]})
+	digest, ok := StandIns[name]
+	if !ok || scope != Local {
+		digest = cache.Sum([]byte(value))[:digestLength]
+	}
+	k.Put(Part{scope, name, digest})
 }
 
 // Put adds a part of another key.

@@ -1,0 +1,1 @@
+while read -r x y; do echo "${x#-}"; done

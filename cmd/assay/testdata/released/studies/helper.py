@@ -1,0 +1,2 @@
+def count(data):
+    return sum(data.index(x) == i for i, x in enumerate(data))
