@@ -12,8 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/assay/assay/doc/saved"
 )
 
 // Load reads and parses the study at path; see [Parse]. The error is for a
@@ -117,13 +117,8 @@ func (p *reader) setText(data []byte) bool {
 		p.faults = append(p.faults, tooLarge(p.study.Path))
 		return false
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		p.fail(0, "%v; save the file as UTF-8", err)
-		return false
-	}
-	p.source = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	text, offset := string(p.source), 0
+	text, offset := saved.Text(data), 0
+	p.source = []byte(text)
 	for line := range strings.Lines(text) {
 		p.lines = append(p.lines, offset)
 		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {

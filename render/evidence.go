@@ -11,6 +11,7 @@ import (
 	"html"
 	"io"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/render/internal/plain"
 )
 
@@ -19,7 +20,7 @@ const marker = "<!-- Written by Assay. Edit the study instead: the next run repl
 
 // IsGenerated reports whether Assay wrote the report or index that begins with data.
 func IsGenerated(data []byte) bool {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = saved.UTF8(data)
 	return bytes.HasPrefix(data[frontMatter(data):], []byte(marker))
 }
 

@@ -9,10 +9,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/render"
@@ -222,9 +221,5 @@ func readLayouts(paths []string) (layouts map[pipeline.Format]string, err error)
 // readText reads a file that a person has saved.
 func readText(path string) (string, error) {
 	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	return strings.ReplaceAll(text, "\r\n", "\n"), err
+	return saved.Text(data), err
 }

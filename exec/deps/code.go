@@ -88,7 +88,7 @@ func (s *search) shellCode(code, dir string) {
 }
 
 var includeLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t\x{FEFF}]*#[ \t]*(?:include|import|embed)[ \t]*(["<])([^">\n]+)`)
+	return regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:include|import|embed)[ \t]*(["<])([^">\n]+)`)
 })
 
 func (s *search) cCode(code, dir string) {

@@ -1,5 +1,6 @@
 // Package deps finds what a command line needs, without starting a process:
-// how to start it, and the files and programs that its result depends on.
+// how to start it, and the files and programs that its result depends on. Its
+// readers of Go and Python imports also serve the functions of a study.
 //
 // Where it cannot tell, it takes a file in: one too many costs a run, one too
 // few gives a stale result.

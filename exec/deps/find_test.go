@@ -33,7 +33,7 @@ func TestFiles(t *testing.T) {
 		"Makefile": "", "prog": elf, "notes.txt": "",
 	}
 	module := files{
-		"../go.mod": "module m", "main.go": "package main\nimport \"m/lib\"\n//go:embed t.txt\n", "main_test.go": "", "t.txt": "", "u.txt": "",
+		"../go.mod": "module m", "main.go": "package main\nimport \"m/lib\"\nimport _ \"embed\"\n//go:embed t.txt\nvar t string\n", "main_test.go": "", "t.txt": "", "u.txt": "",
 		"../lib/l.go": "package lib", "../unused/u.go": "",
 	}
 	build := Options{Build: true}

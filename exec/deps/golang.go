@@ -1,13 +1,8 @@
 package deps
 
 import (
-	"go/parser"
-	"go/token"
 	"path/filepath"
-	"strconv"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 )
 
 // goCommand searches the arguments of the go command.
@@ -21,7 +16,7 @@ func (s *search) goCommand(args []word) {
 		return
 	}
 	s.sourced = true
-	g := goSearch{search: s, tests: args[0].text == "test", modules: map[string]string{}}
+	g := goSearch{search: s, tests: args[0].text == "test", modules: new(GoModules)}
 	for _, dir := range s.dirs {
 		g.module(dir)
 	}
@@ -40,17 +35,18 @@ func (s *search) goCommand(args []word) {
 	s.arguments(rest, true)
 }
 
-// A goSearch follows imports through the modules that lie on disk.
+// A goSearch follows imports through the modules that lie on disk. It
+// leaves out go.work and vendor, since they would change stored keys.
 type goSearch struct {
 	*search
 	tests   bool
-	modules map[string]string // folders by module path
+	modules *GoModules
 }
 
 // target takes in the packages that an argument names, if it does.
 func (g goSearch) target(name string) (found bool) {
 	base, all := strings.CutSuffix(name, "/...")
-	paths := []string{g.imported(base)}
+	paths := []string{g.modules.Folder(base)}
 	if strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".go") {
 		paths = g.places(base)
 	}
@@ -76,36 +72,10 @@ func (g goSearch) target(name string) (found bool) {
 
 // module takes in the go.mod at or above a folder, and notes local replacements.
 func (g goSearch) module(dir string) {
-	path := filepath.Join(dir, "go.mod")
-	if !isFile(path) {
-		if parent := filepath.Dir(dir); parent != dir {
-			g.module(parent)
-		}
-		return
-	}
-	g.refer(path, nil)
-	g.refer(filepath.Join(dir, "go.sum"), nil)
-	file, err := modfile.Parse(path, []byte(readCode(path)), nil)
-	if err != nil || file.Module == nil {
-		return
-	}
-	g.modules[file.Module.Mod.Path] = dir
-	for _, r := range file.Replace {
-		if modfile.IsDirectoryPath(r.New.Path) {
-			g.modules[r.Old.Path] = resolve(dir, r.New.Path)
-		}
-	}
-}
-
-// imported returns the folder of an import path, or "" if it is not local.
-func (g goSearch) imported(path string) string {
-	for module := path; ; module = module[:strings.LastIndexByte(module, '/')] {
-		if dir, ok := g.modules[module]; ok {
-			return filepath.Join(dir, path[len(module):])
-		}
-		if !strings.Contains(module, "/") {
-			return ""
-		}
+	if dir = Above(dir, "go.mod"); dir != "" {
+		g.refer(filepath.Join(dir, "go.mod"), nil)
+		g.refer(filepath.Join(dir, "go.sum"), nil)
+		_, _ = g.modules.Use(dir) // the go command will say what is wrong with it
 	}
 }
 
@@ -119,31 +89,20 @@ func (g goSearch) pack(dir string) {
 		switch {
 		case strings.HasSuffix(path, "_test.go") && !g.tests:
 		case strings.HasSuffix(path, ".go"):
-			g.refer(path, g.code)
+			g.refer(path, nil)
 		case isC(path):
 			g.refer(path, g.cCode)
 		case entry.Name() == "testdata" && g.tests:
 			g.folder(path)
 		}
 	}
-}
-
-func (g goSearch) code(code, dir string) {
-	file, _ := parser.ParseFile(token.NewFileSet(), "", code, parser.ImportsOnly)
-	for _, spec := range file.Imports {
-		if path, err := strconv.Unquote(spec.Path.Value); err == nil {
-			g.pack(g.imported(path))
+	found, _ := ReadGoPackage(dir, g.tests, func(path string) bool { return g.followed[g.rel(path)] }) // what we cannot read, go cannot
+	for _, path := range found.Embedded {
+		if g.count(dir) {
+			g.refer(path, nil)
 		}
 	}
-	for line := range strings.Lines(code) {
-		patterns, ok := strings.CutPrefix(strings.TrimSpace(line), "//go:embed ")
-		if !ok {
-			continue
-		}
-		for _, pattern := range strings.Fields(patterns) {
-			for _, match := range g.glob(dir, strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:")) {
-				g.walk(match, func(path string) { g.refer(path, nil) }, nil)
-			}
-		}
+	for _, path := range found.Imports {
+		g.pack(g.modules.Folder(path))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/assay/assay/doc/saved"
 )
 
 // PythonImports returns the files in dirs that code imports, directly or not,
@@ -15,7 +17,7 @@ import (
 // sorted; a file's path begins with one of dirs. An import counts wherever it
 // stands, even if it never runs.
 func PythonImports(code string, dirs []string) (files, others []string) {
-	m := modules{dirs: dirs, files: map[string]bool{}, others: map[string]bool{}}
+	m := pythonSearch{dirs: dirs, files: map[string]bool{}, others: map[string]bool{}}
 	home := ""
 	if len(dirs) > 0 {
 		home = dirs[0]
@@ -24,27 +26,29 @@ func PythonImports(code string, dirs []string) (files, others []string) {
 	return slices.Sorted(maps.Keys(m.files)), slices.Sorted(maps.Keys(m.others))
 }
 
-type modules struct {
+type pythonSearch struct {
 	dirs          []string
 	files, others map[string]bool
 }
 
 var (
 	pythonImport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:^|[;:])[ \t\x{FEFF}]*(?:from\b[ \t]*([.\pL\pN_]+)[ \t]*)?\bimport\b[ \t]*(\([^)]*\)|[^;\n]*)` +
+		return regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:from\b[ \t]*([.\pL\pN_]+)[ \t]*)?\bimport\b[ \t]*(\([^)]*\)|[^;\n]*)` +
 			`|\b(?:import_module|__import__)\(\s*["']([.\pL\pN_]+)["']`)
 	})
-	pythonComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)#[^"'\n]*$|^[ \t]*#.*$`) })
-	pythonPath    = sync.OnceValue(func() *regexp.Regexp {
+	pythonPath = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`sys\.path\.(?:insert|append)\(.*`)
 	})
 	pythonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([^"'\n]*)["']`) })
 )
 
 // scan follows the imports of code that lies in the folder home.
-func (m *modules) scan(code, home string) {
-	code = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "\n").Replace(code)
-	code = pythonComment().ReplaceAllString(code, "")
+func (m *pythonSearch) scan(code, home string) {
+	var bare strings.Builder
+	for _, line := range PythonLines(saved.Text([]byte(code))) {
+		bare.WriteString(strings.ReplaceAll(line.Text, "\\\n", " ") + "\n")
+	}
+	code = bare.String()
 	m.extendPath(code, home)
 	for _, match := range pythonImport().FindAllStringSubmatch(code, -1) {
 		from, names := match[1]+match[3], strings.Trim(match[2], "()")
@@ -68,7 +72,7 @@ func (m *modules) scan(code, home string) {
 
 // extendPath adds the folders that code plainly puts on sys.path, taken from
 // its own folder and from each of the others.
-func (m *modules) extendPath(code, home string) {
+func (m *pythonSearch) extendPath(code, home string) {
 	for _, call := range pythonPath().FindAllString(code, -1) {
 		up := max(0, strings.Count(call, "dirname(")+strings.Count(call, ".parent")-1)
 		elems := slices.Repeat([]string{".."}, up)
@@ -85,7 +89,7 @@ func (m *modules) extendPath(code, home string) {
 }
 
 // load follows a dotted name. A member is one whose last part may be no module.
-func (m *modules) load(name, home string, member bool) {
+func (m *pythonSearch) load(name, home string, member bool) {
 	dirs, bare := m.dirs, strings.TrimLeft(name, ".")
 	if dots := len(name) - len(bare); dots > 0 {
 		if home == "" {
@@ -105,13 +109,11 @@ func (m *modules) load(name, home string, member bool) {
 }
 
 func isIdentifier(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r < 0x80 && r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
-	})
+	return name != "" && strings.TrimFunc(name, InPythonName) == ""
 }
 
 // descend takes each package on the way to a module, and reports any file.
-func (m *modules) descend(dir string, parts []string) (found bool) {
+func (m *pythonSearch) descend(dir string, parts []string) (found bool) {
 	for _, part := range parts {
 		if part == "*" {
 			return m.matching(dir, func(name string) bool { return strings.HasSuffix(name, ".py") }) || found
@@ -130,7 +132,7 @@ func (m *modules) descend(dir string, parts []string) (found bool) {
 	return found
 }
 
-func (m *modules) matching(dir string, match func(name string) bool) (found bool) {
+func (m *pythonSearch) matching(dir string, match func(name string) bool) (found bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if match(entry.Name()) {
@@ -140,7 +142,7 @@ func (m *modules) matching(dir string, match func(name string) bool) (found bool
 	return found
 }
 
-func (m *modules) file(path string) bool {
+func (m *pythonSearch) file(path string) bool {
 	if !m.files[path] && isFile(path) {
 		m.files[path] = true
 		if strings.HasSuffix(path, ".py") {

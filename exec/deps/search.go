@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec"
 )
 
@@ -172,7 +173,7 @@ func readCode(path string) string {
 		return ""
 	}
 	data, _ := os.ReadFile(path)
-	return string(data)
+	return string(saved.UTF8(data))
 }
 
 func isDir(path string) bool {

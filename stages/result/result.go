@@ -13,15 +13,16 @@ import (
 // The products that a stage can give or need, and the type that its output
 // then decodes into.
 const (
-	Candidates  = "candidates"   // Proposal
-	Checks      = "verification" // Verification
-	Times       = "timings"      // Timings
-	Comparisons = "comparisons"  // Comparison
-	Choice      = "a decision"   // Decision
-	Trials      = "scores"       // Scores
-	Ranks       = "ranks"        // Ranking
-	Growth      = "growth"       // Scaling
-	Table       = "rows"         // through the kind's Rows function
+	Candidates  = "candidates"         // Proposal
+	Checks      = "verification"       // Verification
+	Times       = "timings"            // Timings
+	Comparisons = "comparisons"        // Comparison
+	Choice      = "a decision"         // Decision
+	Trials      = "scores"             // Scores
+	Ranks       = "ranks"              // Ranking
+	Growth      = "growth"             // Scaling
+	Output      = "a command's output" // Printed
+	Table       = "rows"               // through the kind's Rows function
 )
 
 // Remarks is the part that any output may have. The report gathers the caveats

@@ -9,6 +9,11 @@ type Rows struct {
 	Cells   [][]string `json:"cells"`
 }
 
+// Printed is what the command of a run stage wrote to stdout.
+type Printed struct {
+	Text string `json:"text"` // without its last line end
+}
+
 // Cell writes a number for Rows with every digit and no exponent.
 func Cell[N int | int64 | float64](x *N) string {
 	if x == nil {

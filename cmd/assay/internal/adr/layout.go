@@ -12,9 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/templates"
 )
@@ -30,17 +28,14 @@ func newLayout(builtIn, file string) (*layout, error) {
 	var own []byte
 	var err error
 	if file != "" {
-		if own, err = os.ReadFile(file); err == nil {
-			own, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), own)
-		}
-		if err != nil {
+		if own, err = os.ReadFile(file); err != nil {
 			return nil, fmt.Errorf("the record's template: %w; give --template a file, %s or %s", err, MADR, Nygard)
 		}
 	}
 	t := template.New(file).Funcs(template.FuncMap{
 		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": capitalize,
 	})
-	for _, text := range []string{templates.RecordParts, builtIn, string(own)} {
+	for _, text := range []string{templates.RecordParts, builtIn, string(saved.UTF8(own))} {
 		if t, err = t.Parse(strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
 			return nil, err
 		}

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/render"
 )
 
@@ -70,9 +68,9 @@ func Load(path string) (*Report, error) {
 
 // Split returns the JSON in a report's file and, for the HTML form, the page.
 func Split(file []byte) (evidence, page []byte, err error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if err != nil || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return text, nil, err
+	text := saved.UTF8(file)
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return text, nil, nil
 	}
 	evidence, err = render.Evidence(text)
 	return evidence, text, err

@@ -26,8 +26,8 @@ const (
 	headRows  = 200
 )
 
-// A Scanner reads CSV a row at a time. It passes over a "sep=" line, titles
-// above the header, empty rows, comments and repeats of the header.
+// A Scanner reads CSV a row at a time. It passes over titles above the header
+// (a "sep=" line is one), empty rows, comments and repeats of the header.
 type Scanner struct {
 	Header    []string // trimmed; a column with no name has ""
 	Line      int      // of the header, then of the row last read
@@ -37,7 +37,7 @@ type Scanner struct {
 	used int // columns up to the last that has a name
 }
 
-// NewScanner finds the header of a text, which must come from Text. If known
+// NewScanner finds the header of a text, which must come from package saved. If known
 // is not nil, the header is the first row with the most names that it accepts;
 // failing that, it is the first row as wide as most are.
 func NewScanner(text io.Reader, known func(name string) bool) (*Scanner, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -18,7 +19,7 @@ func read(text string) (result.Rows, error) {
 	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
 		return ReadJSON(Strict([]byte(text)))
 	}
-	return ReadCSV(Text(iotest.OneByteReader(strings.NewReader(text))), "")
+	return ReadCSV(saved.Reader(iotest.OneByteReader(strings.NewReader(text))), "")
 }
 
 var tables = []struct{ text, want string }{

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/stages/internal/data/sheet"
 )
 
@@ -51,7 +52,7 @@ func (h *haul) read(src source) error {
 		return err
 	}
 	defer file.Close()
-	text := bufio.NewReaderSize(sheet.Text(file), int(min(headSize, 2*src.size+16)))
+	text := bufio.NewReaderSize(saved.Reader(file), int(min(headSize, 2*src.size+16)))
 	head, err := text.Peek(text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

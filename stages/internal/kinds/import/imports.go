@@ -9,7 +9,6 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
-	runstage "github.com/assay/assay/stages/internal/kinds/run"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -92,9 +91,12 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 
 func run(job *exec.Job, s *settings) (*output, error) {
 	all, err := sources(job, s)
-	if step := job.Step.Input(runstage.Output); step != nil {
-		var text string
-		text, err = runstage.Text(job.Result(step))
+	if step := job.Step.Input(result.Output); step != nil {
+		printed, err := exec.Decode[result.Printed](job.Result(step))
+		if err != nil {
+			return nil, err
+		}
+		text := printed.Text + "\n"
 		all = []source{{name: "the output of " + step.ID, content: text, size: int64(len(text))}}
 	}
 	if err != nil {

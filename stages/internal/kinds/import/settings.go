@@ -14,7 +14,6 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/sheet"
-	runstage "github.com/assay/assay/stages/internal/kinds/run"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -67,7 +66,7 @@ func check(d *exec.Draft) *settings {
 			d.Fault("", `import needs file = "PATH", or a run stage before it`)
 		}
 	case !d.Has("file"):
-		d.Need(runstage.Output)
+		d.Need(result.Output)
 	}
 	if !ok {
 		return s

@@ -16,6 +16,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/sheet"
 )
@@ -51,7 +52,7 @@ func (s source) readJSON() ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return readJSON(sheet.Text(file))
+	return readJSON(saved.Reader(file))
 }
 
 // sum hashes the text, so that its encoding and line ends do not count.
@@ -62,7 +63,7 @@ func (s source) sum() (string, error) {
 	}
 	defer file.Close()
 	h := sha256.New()
-	_, err = io.Copy(h, sheet.Text(file))
+	_, err = io.Copy(h, saved.Reader(file))
 	return hex.EncodeToString(h.Sum(nil)), err
 }
 

@@ -3,13 +3,14 @@
 package run
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
@@ -18,9 +19,6 @@ import (
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/result"
 )
-
-// Output is the product of a run stage. Text reads it.
-const Output = "a command's output"
 
 const (
 	maxOutput = 64 * unit.MB
@@ -36,7 +34,7 @@ type settings struct {
 }
 
 type output struct {
-	Text    string `json:"text"` // without its last line end
+	result.Printed
 	Format  string `json:"format"`
 	Decimal string `json:"decimal,omitempty"`
 
@@ -51,7 +49,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
 		Kind: exec.Kind{
 			Name: "run", Version: 1, Mode: exec.Whole,
-			Config: []string{"seed"}, Advisory: []string{"timeout"}, Gives: []string{Output},
+			Config: []string{"seed"}, Advisory: []string{"timeout"}, Gives: []string{result.Output},
 		},
 		Check: check, Key: key, Run: run, Present: show,
 		Rows: func(out *output) result.Rows {
@@ -59,15 +57,6 @@ func Kind() *exec.Kind {
 			return rows
 		},
 	})
-}
-
-// Text returns what a run stage printed.
-func Text(r *exec.Result) (string, error) {
-	out, err := exec.Decode[output](r)
-	if err != nil {
-		return "", err
-	}
-	return out.Text + "\n", nil
 }
 
 func check(d *exec.Draft) *settings {
@@ -89,7 +78,7 @@ func check(d *exec.Draft) *settings {
 		d.Fault("decimal", err.Error())
 	}
 	if s.Output != "csv" && s.Output != "json" {
-		d.Gives = []string{Output}
+		d.Gives = []string{result.Output}
 	}
 	return s
 }
@@ -111,7 +100,8 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &output{Text: strings.TrimSuffix(text, "\n"), Format: s.Output, Decimal: s.Decimal, Rows: []sheet.Record{}}
+	out := &output{Format: s.Output, Decimal: s.Decimal, Rows: []sheet.Record{}}
+	out.Text = strings.TrimSuffix(text, "\n")
 	if s.Output != "csv" {
 		out.Text = strings.ToValidUTF8(out.Text, "\uFFFD")
 	}
@@ -140,15 +130,12 @@ func start(job *exec.Job, line string) (string, error) {
 	env := []string{"ASSAY_WORK=" + work, fmt.Sprint("ASSAY_SEED=", job.Step.Config.Seed)}
 	spec := proc.Spec{Argv: deps.Argv(line, env), Dir: job.Study.Dir, Env: env}
 	limits := proc.Limits{Timeout: time.Duration(job.Step.Config.Timeout), Output: maxOutput}
-	var stdout, text strings.Builder
+	var stdout bytes.Buffer
 	err = deps.Watch(job, func() error {
 		_, err := proc.Run(job.Context, spec, limits, &stdout)
 		return err
 	}, line)
-	if err == nil {
-		_, err = io.Copy(&text, sheet.Text(strings.NewReader(stdout.String())))
-	}
-	return strings.ReplaceAll(text.String(), work, "$ASSAY_WORK"), err
+	return strings.ReplaceAll(saved.Text(stdout.Bytes()), work, "$ASSAY_WORK"), err
 }
 
 func explain(f *proc.Failure) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/deps"
@@ -22,8 +23,8 @@ func (m *Module) Digest(job *exec.Job, name string, key *exec.Key) (string, erro
 	var literals []string
 	for _, s := range m.reach(name) {
 		for _, l := range s.lines {
-			code.WriteString(l.text + "\n")
-			literals = append(literals, l.literals...)
+			code.WriteString(l.Text + "\n")
+			literals = append(literals, l.Literals...)
 		}
 	}
 	if head, rest, dotted := strings.Cut(name, "."); dotted {
@@ -31,9 +32,9 @@ func (m *Module) Digest(job *exec.Job, name string, key *exec.Key) (string, erro
 	}
 	for _, source := range m.study.Sources {
 		if strings.HasSuffix(source.File, ".py") {
-			for _, l := range lex(source.Code) {
-				code.WriteString(l.text + "\n")
-				literals = append(literals, l.literals...)
+			for _, l := range deps.PythonLines(source.Code) {
+				code.WriteString(l.Text + "\n")
+				literals = append(literals, l.Literals...)
 			}
 		}
 	}
@@ -83,7 +84,7 @@ func (m *Module) reach(name string) []*statement {
 	mention(name + " __getattr__")
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, l := range queue[0].lines {
-			mention(l.text)
+			mention(l.Text)
 		}
 	}
 	all := slices.ContainsFunc(strings.Fields(reflective), func(word string) bool { return mentioned[word] })
@@ -98,8 +99,8 @@ func (m *Module) addModule(path string, key *exec.Key) {
 	content := string(data)
 	if strings.HasSuffix(path, ".py") {
 		var texts, literals []string
-		for _, l := range lex(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(content, "\ufeff"))) {
-			texts, literals = append(texts, l.text), append(literals, l.literals...)
+		for _, l := range deps.PythonLines(saved.Text(data)) {
+			texts, literals = append(texts, l.Text), append(literals, l.Literals...)
 		}
 		content = strings.Join(texts, "\n")
 		m.addData(literals, m.study.Dir, key)

@@ -146,7 +146,7 @@ func (s *stock) add(name string, key *exec.Key) {
 	for line := range strings.Lines(metadata) {
 		if need, ok := strings.CutPrefix(line, "Requires-Dist: "); ok && !strings.Contains(need, "extra ==") {
 			need = normal(need)
-			s.add(need[:len(need)-len(strings.TrimLeftFunc(need, inName))], key)
+			s.add(need[:len(need)-len(strings.TrimLeftFunc(need, deps.InPythonName))], key)
 		}
 	}
 }

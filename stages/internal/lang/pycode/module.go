@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
 )
 
 // A Module is the Python code of a study. A block with file= is no part of it,
@@ -25,7 +27,7 @@ type Module struct {
 
 // A statement is one at the top level, with its decorators and its body.
 type statement struct {
-	lines []line
+	lines []deps.PythonLine
 	// inert is the function that it defines, if it can have no other effect.
 	inert string
 }
@@ -42,19 +44,19 @@ func Parse(study *doc.Study) *Module {
 	for _, source := range study.Sources {
 		if source.Lang == "python" && source.File == "" {
 			m.sources = append(m.sources, source)
-			m.add(lex(source.Code))
+			m.add(deps.PythonLines(source.Code))
 		}
 	}
 	return m
 }
 
-func (m *Module) add(lines []line) {
+func (m *Module) add(lines []deps.PythonLine) {
 	var s *statement
 	decorated := false
 	local := -1 // the indentation of the def or class that the line is in
 	for _, l := range lines {
-		text := strings.TrimLeft(l.text, " \t")
-		indent := len(l.text) - len(text)
+		text := strings.TrimLeft(l.Text, " \t")
+		indent := len(l.Text) - len(text)
 		name, keyword := defined(text)
 		if s == nil || indent == 0 && !decorated {
 			s = new(statement)
@@ -146,4 +148,13 @@ func (m *Module) CouldImport(name string) bool {
 // Functions lists the functions that the blocks define.
 func (m *Module) Functions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.bound)), func(name string) bool { return !m.bound[name] })
+}
+
+// words returns all that could be a name, inside strings too.
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !deps.InPythonName(r) })
+}
+
+func isName(text string) bool {
+	return text != "" && !unicode.IsDigit(rune(text[0])) && strings.TrimFunc(text, deps.InPythonName) == ""
 }

@@ -18,7 +18,7 @@ func module(code string) *Module {
 func reached(code string) (texts []string) {
 	for _, s := range module(code).reach("f") {
 		for _, l := range s.lines {
-			texts = append(texts, l.text)
+			texts = append(texts, l.Text)
 		}
 	}
 	return texts

@@ -1,29 +1,29 @@
-package pycode
+package deps
 
 import (
 	"strings"
 	"unicode"
 )
 
-// A line is a logical line of Python without its comments. Strings are kept
+// A PythonLine is a logical line of Python without its comments. Strings are kept
 // byte for byte, and so is indentation.
-type line struct {
-	text     string
-	literals []string // what stands between the quotes of each string
+type PythonLine struct {
+	Text     string
+	Literals []string // what stands between the quotes of each string
 }
 
 // maxNesting bounds strings within the fields of strings. Python's own bound is lower.
 const maxNesting = 200
 
-// lex splits code into its logical lines, leaving out the blank ones. It takes
+// PythonLines splits code into its logical lines, leaving out the blank ones. It takes
 // any text: what is wrong with it is for the interpreter to say.
-func lex(code string) []line {
-	var lines []line
+func PythonLines(code string) []PythonLine {
+	var lines []PythonLine
 	var text []byte
 	var literals []string
 	flush := func() {
 		if kept := strings.TrimRight(string(text), " \t\n"); kept != "" {
-			lines = append(lines, line{kept, literals})
+			lines = append(lines, PythonLine{kept, literals})
 		}
 		text, literals = text[:0], nil
 	}
@@ -71,7 +71,7 @@ func stringEnd(code string, start, nesting int) int {
 		quote = triple
 	}
 	before := code[max(0, start-3):start]
-	prefix := strings.ToLower(before[len(strings.TrimRightFunc(before, inName)):])
+	prefix := strings.ToLower(before[len(strings.TrimRightFunc(before, InPythonName)):])
 	fields := nesting < maxNesting && (strings.Trim(prefix, "r") == "f" || strings.Trim(prefix, "r") == "t")
 	for i := start + len(quote); i < len(code); {
 		switch rest := code[i:]; {
@@ -108,13 +108,7 @@ func fieldEnd(code string, i, nesting int) int {
 	return len(code)
 }
 
-func inName(r rune) bool { return r == '_' || r >= 0x80 || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// words returns all that could be a name, inside strings too.
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !inName(r) })
-}
-
-func isName(text string) bool {
-	return text != "" && !unicode.IsDigit(rune(text[0])) && strings.TrimFunc(text, inName) == ""
+// InPythonName reports whether a name may hold the character.
+func InPythonName(r rune) bool {
+	return r == '_' || r >= 0x80 || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
