@@ -49,6 +49,9 @@ func (j *Job) Where() string {
 	return Machine()
 }
 
+// For returns a job of the same run and study under another stage's settings.
+func (j *Job) For(step *Step) *Job { return j.run.job(step) }
+
 // Fault returns an error at the line of one of the stage's keys.
 func (j *Job) Fault(path, message string) error { return j.Step.Fault(path, "%s", message) }
 

@@ -7,11 +7,19 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kinds/benchmark"
 	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
-// A Duel races a candidate against its own code in another version of the study.
-type Duel = benchmark.Duel
+// Supply gives the job's run the code of a commit, for candidates of that variant.
+func Supply(job *exec.Job, commit string, proposed *exec.Result) {
+	harness.Supply(job, commit, proposed)
+}
+
+// Race times candidates on one case as the job's benchmark stage would. Nothing is stored.
+func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]result.Series, error) {
+	return benchmark.Race(job, p, names, c)
+}
 
 // LogRatios returns the log of a's time over b's in each round that both ran.
 func LogRatios(a, b *result.Series) []float64 {

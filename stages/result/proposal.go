@@ -57,6 +57,14 @@ type Candidate struct {
 	Decode *Code  `json:"decode,omitempty"`
 	Build  *Code  `json:"build,omitempty"`
 	Params string `json:"params,omitempty"` // a JSON object
+
+	Variant Variant `json:"variant,omitzero"`
+}
+
+// A Variant says how a candidate is built and started. The zero value is the
+// work tree as it stands. Candidates with equal variants share their builds.
+type Variant struct {
+	Commit string `json:"commit,omitempty"` // the git revision that has its code
 }
 
 // A FixedCase is an input that the author wrote down.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/exec"
@@ -53,7 +54,7 @@ func (c *checker) race(ctx context.Context, past *earlier, bench *exec.Step) err
 		built := false
 		theirs.After = func(then []*exec.Result) error {
 			built = true
-			return c.duel(stages.Duel{Name: c.chosen, Now: now[len(now)-1], Then: then[len(then)-1], Step: bench})
+			return c.raceVariants(now[len(now)-1], then[len(then)-1], *bench)
 		}
 		c.Exec.Meter.Print("building the study as it was at " + c.Against)
 		_, err := exec.Run(ctx, past.plan, theirs)
@@ -80,18 +81,35 @@ func (past *earlier) lend(p *result.Proposal, dir string) {
 	}
 }
 
-func (c *checker) duel(d stages.Duel) error {
-	then, err := exec.Decode[result.Proposal](d.Then)
+// A rematch is the race of the chosen candidate against its variant at the commit.
+type rematch struct {
+	job      *exec.Job // of the benchmark stage
+	proposal result.Proposal
+	names    []string // now and then
+}
+
+// raceVariants gets the results of both propose stages. Both variants run under
+// the settings of bench, on the present inputs.
+func (c *checker) raceVariants(now, then *exec.Result, bench exec.Step) error {
+	proposal, err := exec.Decode[result.Proposal](then)
 	if err != nil {
 		return err
 	}
-	was := (&evidence{proposal: then}).candidate(c.chosen)
-	if was == nil {
+	found := (&evidence{proposal: proposal}).candidate(c.chosen)
+	if found == nil {
 		return fmt.Errorf("--against: there is no candidate %q at %s", c.chosen, c.Against)
 	}
+	was := *found
+	was.Variant.Commit = c.Against
+	for c.sittings[0].candidate(was.Name) != nil {
+		was.Name += " at " + c.Against
+	}
+	d := rematch{now.Job.For(&bench), *c.sittings[0].proposal, []string{c.chosen, was.Name}}
+	d.proposal.Candidates = append(slices.Clip(d.proposal.Candidates), was)
+	stages.Supply(d.job, c.Against, then)
 	var all shifts
 	for _, s := range c.sittings[0].series(c.chosen) {
-		rounds, err := c.bout(d, s)
+		rounds, err := c.raceCase(d, s)
 		if err != nil {
 			return err
 		}
@@ -114,16 +132,16 @@ func (c *checker) duel(d stages.Duel) error {
 }
 
 // settle races the cases again that are still in doubt.
-func (c *checker) settle(d stages.Duel, all shifts) error {
+func (c *checker) settle(d rematch, all shifts) error {
 	all.judge(c.Tolerance)
 	for n := 1; n < mostSittings && all.open() && !all.worse(); n++ {
-		d.Step.Config.Seed++
+		d.job.Step.Config.Seed++
 		for _, s := range c.sittings[0].series(c.chosen) {
 			doubtful := first(all, func(x shift) bool { return x.open && x.Case == s.Case })
 			if doubtful == nil {
 				continue
 			}
-			rounds, err := c.bout(d, s)
+			rounds, err := c.raceCase(d, s)
 			if err != nil {
 				return err
 			}
@@ -136,20 +154,28 @@ func (c *checker) settle(d stages.Duel, all shifts) error {
 	return nil
 }
 
-// A round of a duel gives each side about roundTime nanoseconds, in at most mostSamples samples.
+// Unless the study sets repetitions, a case has rematchRounds rounds. Each gives
+// a variant about roundTime nanoseconds, in at most mostSamples samples.
 const (
-	roundTime   = 20e6
-	mostSamples = 15
+	rematchRounds = 12
+	roundTime     = 20e6
+	mostSamples   = 15
 )
 
-// bout races one case, given the candidate's series there. It returns the
+// raceCase races one case, given the candidate's series there. It returns the
 // rounds' log ratios, or nil if a side failed.
-func (c *checker) bout(d stages.Duel, s *result.Series) ([]float64, error) {
+func (c *checker) raceCase(d rematch, s *result.Series) ([]float64, error) {
 	c.Exec.Meter.Print(fmt.Sprintf("racing against %s: %s", c.Against, s.Label()))
-	now, then, err := d.Race(s.Case, int(min(mostSamples, 1+roundTime/max(*s.Median, 1))))
-	switch {
-	case err != nil:
+	step := *d.job.Step
+	if step.Config.Repetitions == nil {
+		samples := int(min(mostSamples, 1+roundTime/max(*s.Median, 1)))
+		step.Config.Repetitions, step.Config.Rounds = new(rematchRounds*samples), rematchRounds
+	}
+	series, err := stages.Race(d.job.For(&step), &d.proposal, d.names, s.Case)
+	if err != nil {
 		return nil, err
+	}
+	switch now, then := series[0], series[1]; {
 	case now.Failure != nil:
 		c.out.add(Finding{
 			Name: "finishes the race at " + s.Label(), Broken: true, Detail: now.Failure.Stderr,

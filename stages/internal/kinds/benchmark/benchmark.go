@@ -1,4 +1,5 @@
-// Package benchmark is the stage that times the candidates.
+// Package benchmark is the stage that times the candidates. Each case is one
+// race of all of them, stored whole, so that only samples of one sitting meet.
 package benchmark
 
 import (
@@ -50,7 +51,7 @@ func Kind() *exec.Kind {
 // A sitting gathers the measurements of all cases.
 type sitting struct {
 	job      *exec.Job
-	template order
+	template raceSpec
 	proposal *result.Proposal
 	fixed    map[string]*result.FixedCase
 	roster   *harness.Roster
@@ -76,7 +77,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
 	}
 	n := len(st.out.Names)
-	st.template = newOrder(job, s, max(1, len(cases)*n*(n-1)/2))
+	st.template = newRaceSpec(job, s, max(1, len(cases)*n*(n-1)/2))
 	job.Meter.Expect(len(cases))
 	var pending error // a dry run goes on, to find every case that is missing
 	for len(cases) > 0 {
@@ -100,12 +101,12 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 }
 
 func (st *sitting) measure(cases []result.Case) error {
-	batch := exec.Batch[order, measurement]{Do: measure}
+	batch := exec.Batch[raceSpec, measurement]{Do: measure}
 	for _, c := range cases {
-		o := st.template
-		o.Proposal, o.Case = harness.Only(st.proposal, st.fixed[c.Name]), c
-		o.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
-		batch.Pieces = append(batch.Pieces, exec.Piece[order]{Label: c.Label(), Key: o.key(), In: o})
+		spec := st.template
+		spec.Proposal, spec.Case = harness.Only(st.proposal, st.fixed[c.Name]), c
+		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
+		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}
 	batch.Each = func(i int, m measurement) error {
 		st.add(cases[i], m)

@@ -55,7 +55,7 @@ func measure(job *exec.Job, o order) (reading, error) {
 }
 
 func describe(k *harness.Kit, in *harness.Input) (reading, error) {
-	v, err := k.Value(in)
+	v, err := in.Value()
 	if _, ok := errors.AsType[doc.Fault](err); ok {
 		return reading{}, nil // not every input is data, and the candidates will meet a broken generator
 	}

@@ -34,7 +34,7 @@ type source struct {
 
 // An exam is one unit of work under way.
 type exam struct {
-	order
+	examSpec
 	kit      *harness.Kit
 	subjects []*subject // the oracle first
 	oracle   *subject   // nil if there is none, or none to trust
@@ -50,13 +50,13 @@ type subject struct {
 // errOracle says that the oracle has just been found wrong.
 var errOracle = errors.New("the oracle is wrong")
 
-func (o order) examine(kit *harness.Kit) (finding, error) {
-	e := newExam(o, kit)
+func (spec examSpec) examine(kit *harness.Kit) (finding, error) {
+	e := newExam(spec, kit)
 	err := e.run()
 	if errors.Is(err, errOracle) { // what was held against the others is void
 		blamed := e.oracle.Verified
-		o.Names = slices.DeleteFunc(slices.Clone(o.Names), func(name string) bool { return name == blamed.Name })
-		e = newExam(o, kit)
+		spec.Names = slices.DeleteFunc(slices.Clone(spec.Names), func(name string) bool { return name == blamed.Name })
+		e = newExam(spec, kit)
 		e.finding.Candidates = []result.Verified{blamed}
 		err = e.run()
 	}
@@ -66,11 +66,11 @@ func (o order) examine(kit *harness.Kit) (finding, error) {
 	return e.finding, err
 }
 
-func newExam(o order, kit *harness.Kit) *exam {
-	e := &exam{order: o, kit: kit}
-	for _, name := range o.Names {
+func newExam(spec examSpec, kit *harness.Kit) *exam {
+	e := &exam{examSpec: spec, kit: kit}
+	for _, name := range spec.Names {
 		s := &subject{Subject: kit.Subject(name), Verified: result.Verified{Name: name}}
-		if name == o.Checks.Oracle {
+		if name == spec.Checks.Oracle {
 			e.oracle, e.subjects = s, slices.Insert(e.subjects, 0, s)
 		} else {
 			e.subjects = append(e.subjects, s)

@@ -93,7 +93,7 @@ func (e *exam) references(in *harness.Input, got harness.Value, oracle *harness.
 		refs = append(refs, reference{answer.AsTyped(*expected, got), checkExpected, "the answer is not the expected one"})
 	}
 	if e.Checks.RoundTrip {
-		input, err := e.kit.Value(in)
+		input, err := in.Value()
 		if err != nil {
 			return nil, err
 		}
@@ -231,7 +231,7 @@ func (e *exam) counterexample(in *harness.Input, m mark) *result.Counterexample 
 		c.Check, c.Message = checkRuns, m.failure.Message
 	}
 	const shown = 1000
-	switch v, err := e.kit.Value(in); {
+	switch v, err := in.Value(); {
 	case err != nil:
 		c.Input = "(it cannot be shown)"
 	case utf8.Valid(v.Data):

@@ -39,8 +39,8 @@ func Kind() *exec.Kind {
 	})
 }
 
-// An order is one unit of work, and all of it is the unit's key.
-type order struct {
+// An examSpec is one unit of work, and all of it is the unit's key.
+type examSpec struct {
 	Proposal *result.Proposal
 	Checks   Checks
 	Names    []string // of the candidates to try
@@ -88,13 +88,13 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 	cases, leftOut := planCases(job, proposal)
 	job.Meter.Expect(1 + len(cases))
 
-	if err := t.do("small inputs", order{Proposal: harness.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
+	if err := t.do("small inputs", examSpec{Proposal: harness.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
 		return nil, err
 	}
 	fixed := harness.FixedByName(proposal)
 	var limits harness.Limits
 	for _, c := range cases {
-		if err := t.do(c.Label(), order{Proposal: harness.Only(proposal, fixed[c.Name]), Case: &c}, &limits); err != nil {
+		if err := t.do(c.Label(), examSpec{Proposal: harness.Only(proposal, fixed[c.Name]), Case: &c}, &limits); err != nil {
 			return nil, err
 		}
 	}
@@ -121,29 +121,29 @@ func (t *tally) inherit() error {
 }
 
 // do runs one unit for the candidates that are still in, and adds up its finding.
-func (t *tally) do(label string, o order, limits *harness.Limits) error {
-	o.Checks, o.Tools = t.checks, t.job.PartsSum(exec.Local)
-	o.Config = t.job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"})
+func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
+	spec.Checks, spec.Tools = t.checks, t.job.PartsSum(exec.Local)
+	spec.Config = t.job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"})
 	byName := map[string]*result.Verified{}
 	for i := range t.out.Candidates {
 		v := &t.out.Candidates[i]
 		if !v.Passed && !t.judges(*v) || !t.proposal.IsActive(v.Name) && v.Name != t.checks.Oracle {
 			continue
 		}
-		if o.Case != nil {
-			if skip := limits.Skip(v.Name, *o.Case); skip != nil {
-				v.Cases = append(v.Cases, result.VerifiedCase{Case: *o.Case, Failure: skip})
+		if spec.Case != nil {
+			if skip := limits.Skip(v.Name, *spec.Case); skip != nil {
+				v.Cases = append(v.Cases, result.VerifiedCase{Case: *spec.Case, Failure: skip})
 				continue
 			}
 		}
-		o.Names, byName[v.Name] = append(o.Names, v.Name), v
+		spec.Names, byName[v.Name] = append(spec.Names, v.Name), v
 	}
-	if len(o.Names) == 0 {
+	if len(spec.Names) == 0 {
 		t.job.Meter.Done(true)
 		return nil
 	}
-	f, err := exec.Unit(t.job, label, cache.KeyOf(o), func() (finding, error) {
-		return harness.With(t.job, o.Proposal, o.Checks.uses(), o.examine)
+	f, err := exec.Unit(t.job, label, cache.KeyOf(spec), func() (finding, error) {
+		return harness.With(t.job, spec.Proposal, spec.Checks.uses(), spec.examine)
 	})
 	for _, found := range f.Candidates {
 		v := byName[found.Name]
@@ -151,12 +151,12 @@ func (t *tally) do(label string, o order, limits *harness.Limits) error {
 		if found.Wrong != nil && (v.Passed || found.Wrong.Check != checkRuns) {
 			v.Passed, v.Wrong = false, found.Wrong
 		}
-		if o.Case != nil && len(found.Cases) > 0 {
-			limits.Note(v.Name, *o.Case, found.Cases[0].Failure)
+		if spec.Case != nil && len(found.Cases) > 0 {
+			limits.Note(v.Name, *spec.Case, found.Cases[0].Failure)
 		}
 	}
-	if fault, ok := errors.AsType[doc.Fault](err); ok && o.Case != nil && o.Case.Name != "" {
-		fault.Message = fmt.Sprintf("in the case %q: %s", o.Case.Name, fault.Message)
+	if fault, ok := errors.AsType[doc.Fault](err); ok && spec.Case != nil && spec.Case.Name != "" {
+		fault.Message = fmt.Sprintf("in the case %q: %s", spec.Case.Name, fault.Message)
 		return fault
 	}
 	t.refused = append(t.refused, f.Refused...)

@@ -29,7 +29,7 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 		return spec, err
 	}
 	spec = k.command(c.Code.Text, in, env...)
-	spec.Stdin, err = k.file(in)
+	spec.Stdin, err = in.file()
 	return spec, err
 }
 

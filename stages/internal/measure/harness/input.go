@@ -36,11 +36,11 @@ type Input struct {
 	result.Case
 	Seed uint32
 
-	round     int // whose workers make it
+	kit       *Kit // that makes it, for candidates of every variant
+	round     int  // whose workers make it
 	generator *result.Code
 	datum     *result.Datum
 	value     *Value
-	lend      func() (Value, error) // gives the data, if another kit makes it
 }
 
 // Cases lists the cases of a proposal: the generated ones from small to large,
@@ -106,7 +106,7 @@ func (k *Kit) Input(c result.Case, round int) *Input {
 
 // Generated returns one draw from a generator.
 func (k *Kit) Generated(generator *result.Code, c result.Case, draw int) *Input {
-	return &Input{Case: c, Seed: Seed(k.job.Step.Config.Seed, c, draw), generator: generator}
+	return &Input{Case: c, Seed: Seed(k.job.Step.Config.Seed, c, draw), kit: k, generator: generator}
 }
 
 // Expected returns the answer that the author gave for a case, or nil.
@@ -132,19 +132,17 @@ func (k *Kit) read(d *result.Datum) (v Value, err error) {
 	return v, err
 }
 
-// Value returns an input's data.
-func (k *Kit) Value(in *Input) (v Value, err error) {
-	switch {
+// Value returns the input's data.
+func (in *Input) Value() (v Value, err error) {
+	switch k := in.kit; {
 	case in.value != nil:
 		return *in.value, nil
-	case in.lend != nil:
-		v, err = in.lend()
 	case in.datum != nil:
 		v, err = k.read(in.datum)
 	case in.generator == nil:
 		v = Value{Kind: Raw}
 	case in.generator.Lang == result.Command:
-		v, err = k.capture(k.command(in.generator.Text, in), k.aideLimits())
+		v, err = k.capture(k.command(in.generator.Text, in), k.untimedLimits())
 		err = k.generatorError(in, err)
 	default:
 		v, err = k.generate(in)
@@ -156,14 +154,14 @@ func (k *Kit) Value(in *Input) (v Value, err error) {
 }
 
 func (k *Kit) generate(in *Input) (Value, error) {
-	w, err := k.aideFor(in.generator.Lang, in.round)
+	w, err := k.untimedWorkerFor(in.generator.Lang, in.round)
 	if err != nil {
 		return Value{}, err
 	}
 	if err := w.hold(in); err != nil {
 		return Value{}, err
 	}
-	rep, err := w.ask(request{Op: "input", Func: in.generator.Text}, k.aideLimits())
+	rep, err := w.ask(request{Op: "input", Func: in.generator.Text}, k.untimedLimits())
 	return rep.value(), k.generatorError(in, err)
 }
 
@@ -190,10 +188,10 @@ func (k *Kit) CheckRepeatable(c result.Case) error {
 	var draws [3]Value
 	for i := range draws {
 		if i < 2 { // the last shares a process, which shows a state that the generator keeps
-			k.aides[g.Lang].close()
+			k.untimed[g.Lang].close()
 		}
 		var err error
-		if draws[i], err = k.Value(k.Generated(g, c, 0)); err != nil {
+		if draws[i], err = k.Generated(g, c, 0).Value(); err != nil {
 			return nil //nolint:nilerr // whoever needs this input will meet the error, and not all inputs are data
 		}
 	}
@@ -205,7 +203,8 @@ func (k *Kit) CheckRepeatable(c result.Case) error {
 }
 
 // file returns the path of a file that holds the input, until another is filed.
-func (k *Kit) file(in *Input) (string, error) {
+func (in *Input) file() (string, error) {
+	k := in.kit
 	if in.datum != nil && in.datum.File != "" {
 		return filepath.Join(k.job.Study.Dir, in.datum.File), nil
 	}
@@ -213,7 +212,7 @@ func (k *Kit) file(in *Input) (string, error) {
 	if k.filed == in {
 		return path, nil
 	}
-	v, err := k.Value(in)
+	v, err := in.Value()
 	if err != nil {
 		return "", err
 	}

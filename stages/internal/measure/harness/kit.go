@@ -44,45 +44,62 @@ type Kit struct {
 	scratch  string
 
 	runtimes map[string]runtime
-	aides    map[string]*worker // by language; they run what is no candidate
+	untimed  map[string]*worker // by language; they run what is no candidate
 	filed    *Input             // whose data is in the input file
+	agrees   map[string]bool    // by case: the generator gives the work tree's inputs
+
+	// The work tree's kit makes the inputs, and hands a candidate to its variant's.
+	kits  []*Kit
+	kitOf map[string]*Kit
+}
+
+func newKit(job *exec.Job, proposal *result.Proposal, extra []Use) *Kit {
+	return &Kit{job: job, proposal: proposal, extra: extra, runtimes: map[string]runtime{}, untimed: map[string]*worker{}, agrees: map[string]bool{}}
 }
 
 // With builds the proposal's code, and any more that the stage uses, and calls
 // do with it. No process is left when it returns. Call it only within costly work.
 func With[T any](job *exec.Job, proposal *result.Proposal, extra []Use, do func(*Kit) (T, error)) (out T, err error) {
-	k := &Kit{job: job, proposal: proposal, extra: extra, runtimes: map[string]runtime{}, aides: map[string]*worker{}}
-	if k.work, err = deps.Work(job); err != nil {
-		return out, err
-	}
-	if k.scratch, err = job.Scratch(); err != nil {
+	k := newKit(job, proposal, extra)
+	if err := k.split(); err != nil {
 		return out, err
 	}
 	defer k.close()
-	if err := k.build(); err != nil {
-		return out, err
+	work := func() (err error) {
+		out, err = do(k)
+		return err
 	}
+	for _, kit := range k.kits {
+		if err := kit.build(); err != nil {
+			return out, err
+		}
+		work = kit.watched(work)
+	}
+	err = work()
+	return out, err
+}
+
+// watched makes work note the files that the kit's command lines write.
+func (k *Kit) watched(work func() error) func() error {
 	var lines []string
 	for _, code := range k.codes() {
 		if line := code.Line(); line != "" {
 			lines = append(lines, line)
 		}
 	}
-	err = deps.Watch(job, func() error {
-		out, err = do(k)
-		return err
-	}, lines...)
-	return out, err
+	return func() error { return deps.Watch(k.job, work, lines...) }
 }
 
 func (k *Kit) close() {
-	for _, w := range k.aides {
-		w.close()
+	for _, kit := range k.kits {
+		for _, w := range kit.untimed {
+			w.close()
+		}
+		defer os.RemoveAll(kit.scratch)
 	}
 	if n := proc.Sweep(); n > 0 {
 		k.job.Meter.Detail(fmt.Sprintf("ended %d processes that were left running", n))
 	}
-	_ = os.RemoveAll(k.scratch)
 }
 
 // uses lists all the kit's code but the candidates themselves and their builds.
@@ -112,7 +129,13 @@ func (k *Kit) codes() []result.Code {
 	return codes
 }
 
-func (k *Kit) build() error {
+func (k *Kit) build() (err error) {
+	if k.work, err = deps.Work(k.job); err != nil {
+		return err
+	}
+	if k.scratch, err = k.job.Scratch(); err != nil {
+		return err
+	}
 	for _, c := range k.proposal.Candidates {
 		if c.Build == nil {
 			continue
@@ -152,11 +175,11 @@ func (k *Kit) runBuild(line string) error {
 func (k *Kit) CheckSignatures() error {
 	var faults doc.Faults
 	for lang, req := range k.signatures {
-		w, err := k.aide(lang)
+		w, err := k.untimedWorker(lang)
 		if err != nil {
 			return err
 		}
-		_, err = w.ask(req, k.aideLimits())
+		_, err = w.ask(req, k.untimedLimits())
 		switch fault, ok := errors.AsType[doc.Fault](err); {
 		case !ok && err != nil:
 			return fmt.Errorf("the study's code failed as it was loaded: %s", k.locate(err))
@@ -186,25 +209,26 @@ func (k *Kit) signatures(yield func(string, request) bool) {
 
 // Candidate returns the candidate with a name, which the proposal must have.
 func (k *Kit) Candidate(name string) result.Candidate {
-	return k.proposal.Candidates[slices.IndexFunc(k.proposal.Candidates, func(c result.Candidate) bool { return c.Name == name })]
+	all := k.kitOf[name].proposal.Candidates
+	return all[slices.IndexFunc(all, func(c result.Candidate) bool { return c.Name == name })]
 }
 
-// aide returns the worker that runs a language's generators and checks.
-func (k *Kit) aide(lang string) (*worker, error) { return k.aideFor(lang, 0) }
+// untimedWorker returns the worker that runs a language's generators and checks.
+func (k *Kit) untimedWorker(lang string) (*worker, error) { return k.untimedWorkerFor(lang, 0) }
 
-// aideFor returns an aide that makes the same input as the workers of a round.
+// untimedWorkerFor returns one that makes the same input as the workers of a round.
 // Only in Go does the layout have no bearing on that.
-func (k *Kit) aideFor(lang string, round int) (*worker, error) {
+func (k *Kit) untimedWorkerFor(lang string, round int) (*worker, error) {
 	if lang == result.Go {
 		round = 0
 	}
-	if w := k.aides[lang]; w != nil && !w.dead && w.round == round {
+	if w := k.untimed[lang]; w != nil && !w.dead && w.round == round {
 		return w, nil
 	}
-	k.aides[lang].close()
+	k.untimed[lang].close()
 	w, err := k.start(lang, round)
 	if err == nil {
-		k.aides[lang] = w
+		k.untimed[lang] = w
 	}
 	return w, err
 }
@@ -221,9 +245,9 @@ func (k *Kit) limits() proc.Limits {
 	return proc.Limits{Timeout: time.Duration(c.Timeout), Memory: int64(c.MemoryBudget), Output: maxOutput}
 }
 
-// aideLimits bound what is not the candidates' doing. The study's limits, which
+// untimedLimits bound what is not the candidates' doing. The study's limits, which
 // may be tight, are not meant for that; these only stop a runaway.
-func (k *Kit) aideLimits() proc.Limits {
+func (k *Kit) untimedLimits() proc.Limits {
 	lim := k.limits()
 	return proc.Limits{Timeout: max(lim.Timeout, time.Minute), Memory: max(2*lim.Memory, 4<<30), Output: maxOutput}
 }

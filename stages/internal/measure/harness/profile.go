@@ -37,9 +37,9 @@ func (p Profile) PeakRSS() *int64 {
 // memory budget applies exactly; the profile holds the peak even if it is blown.
 func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
 	if c := k.Candidate(name); c.Code.Lang == result.Command {
-		err = k.profileCommand(c, in, &p)
+		err = k.kitOf[name].profileCommand(c, in, &p)
 	} else {
-		err = k.profileFunction(c, in, &p)
+		err = k.kitOf[name].profileFunction(c, in, &p)
 	}
 	if p.Unavailable != "" {
 		k.job.Meter.Detail(fmt.Sprintf("no RSS for %s, %s: %s", name, in.Label(), p.Unavailable))
@@ -72,7 +72,7 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 	if err := w.prepare(c, in, false, false); err != nil {
 		return err
 	}
-	if _, err := w.ask(request{Op: "collect"}, k.aideLimits()); err != nil {
+	if _, err := w.ask(request{Op: "collect"}, k.untimedLimits()); err != nil {
 		return err
 	}
 	rep, err := w.watchOnce(c, p)
@@ -80,7 +80,7 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 		return err
 	}
 	p.First, p.Estimate, p.OutputBytes, p.AllocBytes, p.Allocs = rep.NS, rep.NS, rep.OutputBytes, rep.AllocBytes, rep.Allocs
-	if rep, err = w.ask(request{Op: "spoiled"}, k.aideLimits()); err != nil {
+	if rep, err = w.ask(request{Op: "spoiled"}, k.untimedLimits()); err != nil {
 		return err
 	}
 	if p.Spoils = rep.Spoiled; p.Spoils {

@@ -25,7 +25,9 @@ type Answer struct {
 }
 
 // Subject returns a candidate to be called. The caller must Close it.
-func (k *Kit) Subject(name string) *Subject { return &Subject{Candidate: k.Candidate(name), kit: k} }
+func (k *Kit) Subject(name string) *Subject {
+	return &Subject{Candidate: k.Candidate(name), kit: k.kitOf[name]}
+}
 
 // Close ends the subject's process. A later call starts a new one.
 func (s *Subject) Close() { s.worker.close() }
@@ -113,7 +115,7 @@ func (s *Subject) callAsTimed(in *Input) error {
 		w.input = nil // it may be half changed
 		return err
 	}
-	rep, err := w.ask(request{Op: "spoiled"}, s.kit.aideLimits())
+	rep, err := w.ask(request{Op: "spoiled"}, s.kit.untimedLimits())
 	if err != nil || !rep.Spoiled {
 		return err
 	}
@@ -135,12 +137,12 @@ func (s *Subject) callOnce(in *Input, copies bool) error {
 }
 
 func (w *worker) answer(name string) (*Answer, error) {
-	rep, err := w.ask(request{Op: "answer", Name: name}, w.kit.aideLimits())
+	rep, err := w.ask(request{Op: "answer", Name: name}, w.kit.untimedLimits())
 	return &Answer{rep.value(), w}, err
 }
 
 func (w *worker) decode(code result.Code) (*Answer, error) {
-	if _, err := w.ask(request{Op: "decode", Func: code.Text}, w.kit.aideLimits()); err != nil {
+	if _, err := w.ask(request{Op: "decode", Func: code.Text}, w.kit.untimedLimits()); err != nil {
 		return nil, whileDecoding(err)
 	}
 	return w.answer(code.Text)
@@ -165,7 +167,7 @@ func (k *Kit) decode(code result.Code, in *Input, a *Answer) (_ *Answer, err err
 	if spec.Stdin, err = k.outputFile(a.Value); err != nil {
 		return nil, err
 	}
-	v, err := k.capture(spec, k.aideLimits())
+	v, err := k.capture(spec, k.untimedLimits())
 	return &Answer{Value: v}, whileDecoding(err)
 }
 
@@ -174,11 +176,11 @@ func (k *Kit) holder(lang string, a *Answer) (*worker, error) {
 	if w := a.holder; w != nil && w.lang == lang && !w.dead {
 		return w, nil
 	}
-	w, err := k.aide(lang)
+	w, err := k.untimedWorker(lang)
 	if err != nil {
 		return nil, err
 	}
-	_, err = w.ask(request{Op: "give"}.with(a.Value), k.aideLimits())
+	_, err = w.ask(request{Op: "give"}.with(a.Value), k.untimedLimits())
 	return w, err
 }
 
@@ -197,7 +199,7 @@ func (k *Kit) Check(property result.Code, in *Input, a *Answer) (wrong string, e
 }
 
 func (k *Kit) checkCommand(line string, in *Input, a *Answer) error {
-	input, err := k.file(in)
+	input, err := in.file()
 	if err != nil {
 		return err
 	}
@@ -205,7 +207,7 @@ func (k *Kit) checkCommand(line string, in *Input, a *Answer) error {
 	if err != nil {
 		return err
 	}
-	_, err = k.capture(k.command(line, in, "ASSAY_INPUT="+input, "ASSAY_OUTPUT="+output), k.aideLimits())
+	_, err = k.capture(k.command(line, in, "ASSAY_INPUT="+input, "ASSAY_OUTPUT="+output), k.untimedLimits())
 	return err
 }
 
@@ -217,7 +219,7 @@ func (k *Kit) checkFunction(property result.Code, in *Input, a *Answer) (string,
 	if err := w.hold(in); err != nil {
 		return "", err
 	}
-	rep, err := w.ask(request{Op: "check", Func: property.Text}, k.aideLimits())
+	rep, err := w.ask(request{Op: "check", Func: property.Text}, k.untimedLimits())
 	if fault, ok := errors.AsType[doc.Fault](err); ok && a.Kind == Raw && strings.HasPrefix(fault.Message, "argument 2") {
 		return fault.Message, nil
 	}
@@ -230,7 +232,7 @@ func (k *Kit) Quality(function result.Code, want Value, a *Answer) (*float64, er
 	if err != nil {
 		return nil, err
 	}
-	rep, err := w.ask(request{Op: "quality", Func: function.Text}.with(want), k.aideLimits())
+	rep, err := w.ask(request{Op: "quality", Func: function.Text}.with(want), k.untimedLimits())
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return nil, k.fault(function.Text, "the quality function failed: "+k.locate(f))
 	}

@@ -8,30 +8,26 @@ import (
 
 // A Track is one case, on which the kit's candidates are timed round by round.
 type Track struct {
-	kit   *Kit
-	c     result.Case
-	gcOff bool
-	round int
-	input *Input
-	langs map[string]bool // of its entrants
-	draw  func(round int) *Input
+	kit      *Kit
+	c        result.Case
+	gcOff    bool
+	round    int
+	input    *Input
+	runtimes []runtime // of its entrants
 }
 
 // Track returns the track for a case.
 func (k *Kit) Track(c result.Case, gcOff bool) *Track {
-	return &Track{kit: k, c: c, gcOff: gcOff, langs: map[string]bool{}, draw: func(round int) *Input { return k.Input(c, round) }}
+	return &Track{kit: k, c: c, gcOff: gcOff}
 }
 
 // Input returns the input that every entrant gets in a round.
 func (t *Track) Input(round int) *Input {
 	if t.input == nil || t.round != round {
-		t.round, t.input = round, t.draw(round)
+		t.round, t.input = round, t.kit.Input(t.c, round)
 	}
 	return t.input
 }
-
-// Profile makes the memory pass for a candidate on the first round's input.
-func (t *Track) Profile(name string) (Profile, error) { return t.kit.Profile(name, t.Input(0)) }
 
 // Ready builds what the rounds from..to-1 need.
 func (t *Track) Ready(from, to int) error {
@@ -39,11 +35,9 @@ func (t *Track) Ready(from, to int) error {
 	for round := from; round < to; round++ {
 		layouts = append(layouts, t.kit.layout(round))
 	}
-	for lang, r := range t.kit.runtimes {
-		if t.langs[lang] {
-			if err := r.ready(layouts); err != nil {
-				return err
-			}
+	for _, r := range t.runtimes {
+		if err := r.ready(layouts); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -51,35 +45,36 @@ func (t *Track) Ready(from, to int) error {
 
 // Entrant returns a candidate ready to race, given its profile on this track.
 func (t *Track) Entrant(name string, p Profile) race.Entrant {
-	c := t.kit.Candidate(name)
-	t.langs[c.Code.Lang] = true
+	c, kit := t.kit.Candidate(name), t.kit.kitOf[name]
 	e := race.Entrant{First: p.First, Estimate: p.Estimate}
 	if c.Code.Lang == result.Command {
-		e.Runner, e.Command = &commandRunner{track: t, c: c, runs: 1}, true
+		e.Runner, e.Command = &commandRunner{track: t, kit: kit, c: c, runs: 1}, true
 	} else {
-		e.Runner = &functionRunner{track: t, c: c, copies: p.Spoils, runs: 1}
+		e.Runner = &functionRunner{track: t, kit: kit, c: c, copies: p.Spoils, runs: 1}
+		t.runtimes = append(t.runtimes, kit.runtimes[c.Code.Lang])
 	}
 	return e
 }
 
 type commandRunner struct {
 	track *Track
+	kit   *Kit
 	c     result.Candidate
 	timer *proc.Timer
 	runs  int
 }
 
 func (r *commandRunner) Start(round int) (setup float64, err error) {
-	spec, err := r.track.kit.candidateCommand(r.c, r.track.Input(round))
+	spec, err := r.kit.candidateCommand(r.c, r.track.Input(round))
 	if err != nil {
 		return 0, err
 	}
 	r.timer, err = proc.NewTimer(spec)
-	return 0, r.track.kit.failure(err)
+	return 0, r.kit.failure(err)
 }
 
 func (r *commandRunner) Sample(int, int) (race.Sample, error) {
-	k := r.track.kit
+	k := r.kit
 	lim := k.limits()
 	lim.Output = 0 // it is counted, not kept
 	r.runs++
@@ -97,6 +92,7 @@ func (r *commandRunner) Stop() {
 
 type functionRunner struct {
 	track  *Track
+	kit    *Kit
 	c      result.Candidate
 	copies bool
 	worker *worker
@@ -105,7 +101,7 @@ type functionRunner struct {
 }
 
 func (r *functionRunner) Start(round int) (setup float64, err error) {
-	k := r.track.kit
+	k := r.kit
 	if r.worker, err = k.start(r.c.Code.Lang, round); err != nil {
 		return 0, err
 	}
@@ -133,7 +129,7 @@ func (r *functionRunner) Spoiled() (bool, error) {
 	if r.copies {
 		return false, nil
 	}
-	rep, err := r.worker.ask(request{Op: "spoiled"}, r.track.kit.aideLimits())
+	rep, err := r.worker.ask(request{Op: "spoiled"}, r.kit.untimedLimits())
 	r.copies = rep.Spoiled
 	return rep.Spoiled, err
 }

@@ -176,20 +176,20 @@ func (w *worker) hold(in *Input) error {
 		return nil
 	}
 	w.input = nil
-	if g := in.generator; g != nil && g.Lang == w.lang {
+	if g := w.kit.generatorOf(in); g != nil && g.Lang == w.lang {
 		req := request{Op: "generate", Func: g.Text, Size: in.Size, Distribution: in.Distribution, Seed: in.Seed}
-		if _, err := w.ask(req, w.kit.aideLimits()); err != nil {
+		if _, err := w.ask(req, w.kit.untimedLimits()); err != nil {
 			return w.kit.generatorError(in, err)
 		}
 	} else {
-		v, err := w.kit.Value(in)
+		v, err := in.Value()
 		if err != nil {
 			return err
 		}
-		if in.generator == nil && in.datum == nil && in.lend == nil {
+		if in.generator == nil && in.datum == nil {
 			v = Value{JSON, fmt.Append(nil, in.Size)}
 		}
-		if _, err := w.ask(request{Op: "load"}.with(v), w.kit.aideLimits()); err != nil {
+		if _, err := w.ask(request{Op: "load"}.with(v), w.kit.untimedLimits()); err != nil {
 			return err
 		}
 	}
@@ -204,7 +204,7 @@ func (w *worker) prepare(c result.Candidate, in *Input, copies, gcOff bool) erro
 	}
 	req := about(c)
 	req.Op, req.Copy, req.GCOff = "prepare", copies, gcOff
-	_, err := w.ask(req, w.kit.aideLimits())
+	_, err := w.ask(req, w.kit.untimedLimits())
 	return err
 }
 
