@@ -1,6 +1,8 @@
 // Package doc reads a Markdown study: its blocks, their positions and their
 // checked settings.
 //
+// It runs nothing, and gives all the faults that it finds at once, with their lines.
+//
 // The package is Assay's own; its API may change in any release.
 package doc
 

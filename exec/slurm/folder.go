@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/exec"
 )
 
-// A folder holds one batch. For the whole batch it has the order, the script and
+// A folder holds one batch. For the whole batch it has the manifest, the script and
 // the program; for each task N, these:
 //
 //	N.parcels  its work
@@ -25,13 +25,13 @@ import (
 type folder string
 
 const (
-	orderFile   = "order.json"
-	scriptFile  = "task.sh"
-	programFile = "assay"
+	manifestFile = "order.json"
+	scriptFile   = "task.sh"
+	programFile  = "assay"
 )
 
-// An order is what a task needs to plan the study as the submitting run did.
-type order struct {
+// A manifest is what a task needs to plan the study as the submitting run did.
+type manifest struct {
 	Study     string   `json:"study"` // absolute
 	Text      string   `json:"text"`
 	Overrides []string `json:"overrides"`
@@ -81,7 +81,7 @@ func (f folder) fill(job *exec.Job, parcels []exec.Parcel, tasks int) error {
 	}
 	study := job.Study
 	errs := []error{
-		writeJSON(f.path(orderFile), order{
+		writeJSON(f.path(manifestFile), manifest{
 			filepath.Join(study.Dir, filepath.Base(study.Path)), study.Text, study.Overrides, job.Step.ID, job.Cache.Dir, code,
 		}),
 		os.WriteFile(f.path(scriptFile), []byte(script), 0o666),

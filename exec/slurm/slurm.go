@@ -92,7 +92,7 @@ func clearOrphans(job *exec.Job, parent string) error {
 	}
 	for _, entry := range entries {
 		f := folder(filepath.Join(parent, entry.Name()))
-		if _, err := os.Stat(f.path(orderFile)); err != nil {
+		if _, err := os.Stat(f.path(manifestFile)); err != nil {
 			continue // the cache may lie among a user's own files
 		}
 		job.Meter.Print("cancelling the Slurm jobs of a run that was killed")

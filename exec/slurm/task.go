@@ -25,7 +25,7 @@ func Task(ctx context.Context, dir string, index int, kinds []*exec.Kind) error 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	f := folder(dir)
-	o, err := readJSON[order](f.path(orderFile))
+	m, err := readJSON[manifest](f.path(manifestFile))
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func Task(ctx context.Context, dir string, index int, kinds []*exec.Kind) error 
 	if err != nil {
 		return err
 	}
-	w := &worker{order: o, folder: f, index: index, parcels: parcels, marked: min(f.done(index), len(parcels))}
+	w := &worker{manifest: m, folder: f, index: index, parcels: parcels, marked: min(f.done(index), len(parcels))}
 	err = w.work(ctx, kinds)
 	if ctx.Err() != nil {
 		return errors.New("the task was cancelled, pre-empted or out of time")
@@ -45,7 +45,7 @@ func Task(ctx context.Context, dir string, index int, kinds []*exec.Kind) error 
 }
 
 type worker struct {
-	order
+	manifest
 	folder  folder
 	index   int
 	parcels []exec.Parcel

@@ -80,18 +80,18 @@ func (c condition) test(rows result.Rows, column int) (func(cell string) bool, e
 	}
 	ordered := strings.ContainsAny(c.operator, "<>")
 	return func(cell string) bool {
-		order := strings.Compare(cell, c.value)
+		sign := strings.Compare(cell, c.value)
 		x, ok := Number(cell)
 		switch {
 		case ok && isBound && (numbers || ordered):
-			order = cmp.Compare(x, bound)
+			sign = cmp.Compare(x, bound)
 		case ordered && (cell == "" || isBound):
 			return false
 		}
 		if c.operator == "!=" {
-			return order != 0
+			return sign != 0
 		}
-		return strings.Contains(c.operator, "<=>"[order+1:order+2])
+		return strings.Contains(c.operator, "<=>"[sign+1:sign+2])
 	}, nil
 }
 

@@ -1,4 +1,7 @@
 // Package chart is the chart stage: it draws the rows of any stage.
+//
+// It is pure: the same rows and settings give the same chart, and nothing is
+// measured.
 package chart
 
 import (

@@ -104,7 +104,7 @@ func panels(s *settings, out *output) []exhibit.Panel {
 // bars sets the series side by side under each label.
 func bars(s *settings, out *output) []exhibit.Row {
 	rows := []exhibit.Row{}
-	order := map[string]int{}
+	position := map[string]int{}
 	for _, p := range out.Points {
 		row := exhibit.Row{Group: s.panelTitle(p.Panel), Label: cmp.Or(p.Series, p.Label, out.Y), Name: p.Series, Value: p.Y, Bar: s.Kind == "bar"}
 		if p.Label != "" && p.Label != row.Label {
@@ -117,11 +117,11 @@ func bars(s *settings, out *output) []exhibit.Row {
 		if p.Spread != nil {
 			row.Box, row.Interval = &exhibit.Range{Low: p.Spread.Q1, High: p.Spread.Q3}, &exhibit.Range{Low: p.Spread.Min, High: p.Spread.Max}
 		}
-		if _, ok := order[row.Group]; !ok {
-			order[row.Group] = len(order)
+		if _, ok := position[row.Group]; !ok {
+			position[row.Group] = len(position)
 		}
 		rows = append(rows, row)
 	}
-	slices.SortStableFunc(rows, func(a, b exhibit.Row) int { return order[a.Group] - order[b.Group] })
+	slices.SortStableFunc(rows, func(a, b exhibit.Row) int { return position[a.Group] - position[b.Group] })
 	return rows
 }

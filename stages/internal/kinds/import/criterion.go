@@ -19,7 +19,7 @@ type criterionName struct {
 	Full     string `json:"full_id"`
 }
 
-func readCriterion(h *haul, in input) error {
+func readCriterion(im *importer, in input) error {
 	var file struct{ Iters, Times []number }
 	if err := sheet.Decode(in.json, &file); err != nil {
 		return err
@@ -38,11 +38,11 @@ func readCriterion(h *haul, in input) error {
 		}
 	}
 	// The folder is the baseline: "new", "base" or a saved one.
-	s, err := h.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.name))}, parts)
+	s, err := im.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.name))}, parts)
 	for i := 0; err == nil && i < len(file.Times); i++ {
-		err = h.add(s, float64(file.Times[i]/file.Iters[i]), 0)
+		err = im.add(s, float64(file.Times[i]/file.Iters[i]), 0)
 	}
-	return cmp.Or(err, h.takenAs(result.Independent, 0))
+	return cmp.Or(err, im.takenAs(result.Independent, 0))
 }
 
 // nameCriterion falls back on the folder, which criterion names after the

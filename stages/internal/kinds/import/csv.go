@@ -21,15 +21,15 @@ type csvFile struct {
 // errAgain says that a file's decimal mark showed only after it was needed.
 var errAgain = errors.New("the file must be read again")
 
-func readCSV(h *haul, in input) error {
-	scanner, err := sheet.NewScanner(in.text, h.settings.knowsColumn)
+func readCSV(im *importer, in input) error {
+	scanner, err := sheet.NewScanner(in.text, im.settings.knowsColumn)
 	if err != nil {
 		return err
 	}
-	f := &csvFile{Scanner: scanner, numbers: scanner.Numbers(cmp.Or(h.settings.Decimal, h.decimals[in.path+in.name]))}
+	f := &csvFile{Scanner: scanner, numbers: scanner.Numbers(cmp.Or(im.settings.Decimal, im.decimals[in.path+in.name]))}
 	for _, name := range f.Header {
 		folded := sheet.Fold(name)
-		if h.settings.knowsColumn(name) && slices.Contains(f.names, folded) {
+		if im.settings.knowsColumn(name) && slices.Contains(f.names, folded) {
 			return sheet.Errorf(f.Line, "two columns are called %q; remove one", folded)
 		}
 		f.names = append(f.names, folded)
@@ -38,7 +38,7 @@ func readCSV(h *haul, in input) error {
 	if f.column("candidate") < 0 && max(f.column("score"), f.column("optimizer")) >= 0 {
 		prepare = prepareScores
 	}
-	take, err := prepare(h, f)
+	take, err := prepare(im, f)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func readCSV(h *haul, in input) error {
 	}
 	again, err := f.numbers.Settle()
 	if again != "" {
-		h.decimals[in.path+in.name] = again
+		im.decimals[in.path+in.name] = again
 		return errAgain
 	}
 	return err
@@ -131,32 +131,32 @@ func (f *csvFile) whole(row []string, column int) (int64, error) {
 	return n, f.blame(row, column, err)
 }
 
-func prepareScores(h *haul, f *csvFile) (func([]string) error, error) {
+func prepareScores(im *importer, f *csvFile) (func([]string) error, error) {
 	function, optimizer, score, seed := f.column("function"), f.column("optimizer"), f.column("score"), f.column("seed")
 	for _, name := range []string{"function", "optimizer", "score"} {
-		if f.column(name) < 0 && (name != "optimizer" || h.label == "") {
+		if f.column(name) < 0 && (name != "optimizer" || im.label == "") {
 			return nil, f.lacks(name, "scores need function, optimizer and score")
 		}
 	}
 	return func(row []string) (err error) {
-		s := result.Score{Function: row[function], Optimizer: cmp.Or(h.label, cell(row, optimizer))}
+		s := result.Score{Function: row[function], Optimizer: cmp.Or(im.label, cell(row, optimizer))}
 		if s.Function == "" || s.Optimizer == "" {
 			return sheet.Errorf(f.Line, "the function or the optimizer is empty; fill it in or remove the row")
 		}
 		if pair := [2]string{s.Function, s.Optimizer}; cell(row, seed) == "" {
-			s.Seed = h.seeds[pair]
-			h.seeds[pair]++
+			s.Seed = im.seeds[pair]
+			im.seeds[pair]++
 		} else if s.Seed, err = f.whole(row, seed); err != nil {
 			return err
 		}
-		if h.trials[s] {
+		if im.trials[s] {
 			return sheet.Errorf(f.Line, "a second score for %.60q on %.60q with seed %d; give each trial a seed of its own", s.Optimizer, s.Function, s.Seed)
 		}
-		if h.trials[s] = true; len(h.scores) == maxScores {
+		if im.trials[s] = true; len(im.scores) == maxScores {
 			return sheet.Errorf(f.Line, "there are more than %d scores; import fewer", maxScores)
 		}
 		s.Score, err = f.number(row, score)
-		h.scores = append(h.scores, s)
+		im.scores = append(im.scores, s)
 		return err
 	}, nil
 }

@@ -15,7 +15,7 @@ const summaryStatus = "summary"
 
 // csvTimings reads rows of timings. A column that the file lacks is -1.
 type csvTimings struct {
-	*haul
+	*importer
 	*csvFile
 	candidate, size, distribution, name, round, time, status int
 
@@ -29,10 +29,10 @@ type csvTimings struct {
 	known map[[4]string]*series // by the cells that name it
 }
 
-func prepareTimings(h *haul, f *csvFile) (func([]string) error, error) {
-	s := h.settings
+func prepareTimings(im *importer, f *csvFile) (func([]string) error, error) {
+	s := im.settings
 	t := &csvTimings{
-		haul: h, csvFile: f, known: map[[4]string]*series{}, grouped: result.Paired,
+		importer: im, csvFile: f, known: map[[4]string]*series{}, grouped: result.Paired,
 		candidate: f.column(cmp.Or(s.Candidate, "candidate")), size: f.column(cmp.Or(s.Size, "size")),
 		distribution: f.column(cmp.Or(s.Distribution, "distribution")),
 		name:         f.column("case"), round: f.column("round"), status: f.column("status"),
@@ -50,7 +50,7 @@ func prepareTimings(h *haul, f *csvFile) (func([]string) error, error) {
 		t.time = slices.IndexFunc(f.names, isTimeColumn)
 	}
 	switch {
-	case t.candidate < 0 && h.label == "":
+	case t.candidate < 0 && im.label == "":
 		return nil, f.lacks("candidate", `add it, or name another with candidate = "COLUMN" in the stage`)
 	case t.time < 0:
 		return nil, f.lacks("time_ns", `add it (or time_us, time_ms, time_s, ops_per_s), or name another with time = "COLUMN" in the stage`)

@@ -22,7 +22,7 @@ type input struct {
 type format struct {
 	name, title string
 	json        bool
-	read        func(*haul, input) error
+	read        func(*importer, input) error
 }
 
 func formatNamed(name string) format {
@@ -45,8 +45,8 @@ func formatNamed(name string) format {
 // headSize is how much of a text is searched for the signs of its format.
 const headSize = 1 << 20
 
-// read adds one source to the haul.
-func (h *haul) read(src source) error {
+// read takes in one source.
+func (im *importer) read(src source) error {
 	file, err := src.open()
 	if err != nil {
 		return err
@@ -76,12 +76,12 @@ func (h *haul) read(src source) error {
 			return sheet.Errorf(1, "there is text before the JSON on line %d; remove it", jsonLine(head))
 		}
 	}
-	f, err := choose(h.settings.Format, seen, isJSON)
+	f, err := choose(im.settings.Format, seen, isJSON)
 	if err != nil {
 		return err
 	}
-	h.label = src.label
-	return f.read(h, in)
+	im.label = src.label
+	return f.read(im, in)
 }
 
 // choose sets the format that the stage names against the one that was seen.

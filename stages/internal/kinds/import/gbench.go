@@ -22,7 +22,7 @@ type gbenchRow struct {
 	SkipMessage  string `json:"skip_message"`
 }
 
-func readGbench(h *haul, in input) error {
+func readGbench(im *importer, in input) error {
 	var file struct {
 		Context struct {
 			Build string `json:"library_build_type"`
@@ -36,14 +36,14 @@ func readGbench(h *haul, in input) error {
 		return sheet.Errorf(0, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
 	}
 	if file.Context.Build == "debug" {
-		h.warn("Google Benchmark was built for debugging, which may have changed the timings.")
+		im.warn("Google Benchmark was built for debugging, which may have changed the timings.")
 	}
 	for _, row := range file.Benchmarks {
-		if err := row.addTo(h); err != nil {
+		if err := row.addTo(im); err != nil {
 			return err
 		}
 	}
-	return h.takenAs(result.Independent, 0)
+	return im.takenAs(result.Independent, 0)
 }
 
 // kind returns the row's benchmark and, for an aggregate, which one. Before
@@ -66,12 +66,12 @@ func (r gbenchRow) kind() (name, aggregate string) {
 	return r.Name, ""
 }
 
-func (r gbenchRow) addTo(h *haul) error {
+func (r gbenchRow) addTo(im *importer) error {
 	name, aggregate := r.kind()
 	if aggregate != "" && aggregate != "median" && aggregate != "mean" {
 		return nil
 	}
-	s, err := h.find(identity{name: name}, splitName(name, ":"))
+	s, err := im.find(identity{name: name}, splitName(name, ":"))
 	scale := nanosecondsIn(cmp.Or(r.TimeUnit, "ns"))
 	switch {
 	case err != nil:
@@ -85,7 +85,7 @@ func (r gbenchRow) addTo(h *haul) error {
 	case aggregate == "" && r.RealTime == nil:
 		return sheet.Errorf(0, "%.100q has no real_time", name)
 	case aggregate == "":
-		return h.add(s, r.RealTime.times(scale), 0)
+		return im.add(s, r.RealTime.times(scale), 0)
 	case len(s.samples) == 0 && (aggregate == "median" || s.median == nil):
 		return s.summarise(r.RealTime.times(scale))
 	}

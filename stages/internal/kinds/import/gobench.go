@@ -21,14 +21,14 @@ const failedUnit = "assay-failed"
 
 // goReader reads the output of go test -bench.
 type goReader struct {
-	*haul
+	*importer
 	pkg    string
 	known  map[string]*series // within pkg, by the name as written
 	failed []identity
 }
 
-func readGo(h *haul, in input) error {
-	g := goReader{haul: h}
+func readGo(im *importer, in input) error {
+	g := goReader{importer: im}
 	lines := &goLines{in: bufio.NewReaderSize(in.text, 32<<10)}
 	r := benchfmt.NewReader(lines, in.name)
 	for r.Scan() {
@@ -54,7 +54,7 @@ func readGo(h *haul, in input) error {
 	if err := g.markFailures(); err != nil {
 		return err
 	}
-	return h.takenAs(result.Independent, 0)
+	return im.takenAs(result.Independent, 0)
 }
 
 func config(r *benchfmt.Result, key string) []byte {

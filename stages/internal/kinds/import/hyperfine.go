@@ -34,7 +34,7 @@ type hyperfineResult struct {
 	}
 }
 
-func readHyperfine(h *haul, in input) error {
+func readHyperfine(im *importer, in input) error {
 	var file struct{ Results []hyperfineResult }
 	if err := sheet.Decode(in.json, &file); err != nil {
 		return err
@@ -52,18 +52,18 @@ func readHyperfine(h *haul, in input) error {
 			again := fmt.Sprintf(" #%d", seen[name])
 			name, stems[i] = name+again, stems[i]+again
 		}
-		s, err := h.find(identity{name: name}, append([]part{{value: stems[i]}}, params...))
+		s, err := im.find(identity{name: name}, append([]part{{value: stems[i]}}, params...))
 		if err == nil {
-			err = r.addTo(h, s)
+			err = r.addTo(im, s)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return h.takenAs(result.Independent, 0)
+	return im.takenAs(result.Independent, 0)
 }
 
-func (r hyperfineResult) addTo(h *haul, s *series) error {
+func (r hyperfineResult) addTo(im *importer, s *series) error {
 	if len(r.Times)+len(r.Measurements) == 0 {
 		return s.summarise(cmp.Or(r.Median, r.Summary.Wall.Median).times(1e9))
 	}
@@ -72,7 +72,7 @@ func (r hyperfineResult) addTo(h *haul, s *series) error {
 		if scale == 0 {
 			return sheet.Errorf(0, "measurement %d of %.100q has the unknown unit %.20q", i+1, s.name, m.Wall.Unit)
 		}
-		if err := h.add(s, m.Wall.Value.times(scale), 0); err != nil {
+		if err := im.add(s, m.Wall.Value.times(scale), 0); err != nil {
 			return err
 		}
 		r.ExitCodes = append(r.ExitCodes, m.ExitCode)
@@ -85,7 +85,7 @@ func (r hyperfineResult) addTo(h *haul, s *series) error {
 			}
 		}
 	}
-	return h.addAll(s, r.Times, 1e9)
+	return im.addAll(s, r.Times, 1e9)
 }
 
 // commandStems returns each command as it was typed, with {name} for the value

@@ -1,5 +1,8 @@
 // Package imports is the import stage: it reads timings and scores that other
 // tools made.
+//
+// A file is read whole or refused with its name and the cause, and the same
+// files give the same output whatever their encoding and line ends.
 package imports
 
 import (
@@ -64,7 +67,7 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 	if err != nil {
 		return err
 	}
-	var order strings.Builder
+	var listing strings.Builder
 	for _, src := range all {
 		for _, text := range []*source{&src, src.beside} {
 			if text == nil {
@@ -79,13 +82,13 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 				scope = exec.Written
 			}
 			key.Add(scope, text.name, sum)
-			fmt.Fprintf(&order, "%q %q\n", src.label, text.name)
+			fmt.Fprintf(&listing, "%q %q\n", src.label, text.name)
 			if text.hidden { // two such files may share a name
-				order.WriteString(sum)
+				listing.WriteString(sum)
 			}
 		}
 	}
-	key.Add(exec.OnDisk, "the list of files", order.String())
+	key.Add(exec.OnDisk, "the list of files", listing.String())
 	return nil
 }
 
@@ -102,11 +105,11 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := gather(s, all)
+	im, err := gather(s, all)
 	if err != nil {
 		return nil, err
 	}
-	out, err := h.output()
+	out, err := im.output()
 	if err != nil {
 		return nil, job.Fault(s.splitKey(), err.Error())
 	}
@@ -120,24 +123,24 @@ func run(job *exec.Job, s *settings) (*output, error) {
 
 // gather reads every source, and all of them again if one showed its decimal
 // mark late.
-func gather(s *settings, all []source) (*haul, error) {
+func gather(s *settings, all []source) (*importer, error) {
 	decimals := map[string]string{}
 	for {
-		h, again := newHaul(s, decimals), false
+		im, again := newImporter(s, decimals), false
 		for _, src := range all {
-			err := h.read(src)
+			err := im.read(src)
 			switch {
 			case errors.Is(err, errAgain):
 				again = true
 			case err != nil:
 				return nil, src.fault(err)
 			}
-			if len(h.scores) > 0 && len(h.series) > 0 {
+			if len(im.scores) > 0 && len(im.series) > 0 {
 				return nil, src.fault(errors.New("one file has timings and another scores; give each an import stage of its own"))
 			}
 		}
 		if !again {
-			return h, nil
+			return im, nil
 		}
 	}
 }

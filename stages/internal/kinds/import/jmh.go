@@ -23,7 +23,7 @@ type jmhResult struct {
 	}
 }
 
-func readJMH(h *haul, in input) error {
+func readJMH(im *importer, in input) error {
 	var results []jmhResult
 	if err := sheet.Decode(in.json, &results); err != nil {
 		return err
@@ -32,20 +32,20 @@ func readJMH(h *haul, in input) error {
 		return sheet.Errorf(0, "it has no results; save them with -rf json")
 	}
 	for _, r := range results {
-		if err := r.addTo(h); err != nil {
+		if err := r.addTo(im); err != nil {
 			return err
 		}
 	}
-	return h.takenAs(result.Forks, 0)
+	return im.takenAs(result.Forks, 0)
 }
 
-func (r jmhResult) addTo(h *haul) error {
+func (r jmhResult) addTo(im *importer) error {
 	parts := append([]part{{value: r.Benchmark}}, parameters(r.Params)...)
 	id := identity{name: joinParts(parts), scope: r.Mode}
 	if r.Threads > 1 {
 		id.scope += fmt.Sprintf(", %v threads", r.Threads)
 	}
-	s, err := h.find(id, parts)
+	s, err := im.find(id, parts)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (r jmhResult) addTo(h *haul) error {
 	}
 	for _, fork := range r.forks() {
 		for _, score := range fork {
-			if err := h.add(s, toTime(float64(score)), 0); err != nil {
+			if err := im.add(s, toTime(float64(score)), 0); err != nil {
 				return err
 			}
 			s.rounds = append(s.rounds, s.forks)

@@ -56,9 +56,9 @@ func parameters(object json.RawMessage) []part {
 	return parts
 }
 
-func (h *haul) addAll(s *series, values []number, factor float64) error {
+func (im *importer) addAll(s *series, values []number, factor float64) error {
 	for _, v := range values {
-		if err := h.add(s, v.times(factor), 0); err != nil {
+		if err := im.add(s, v.times(factor), 0); err != nil {
 			return err
 		}
 	}

@@ -12,39 +12,39 @@ import (
 )
 
 // output gives every series its candidate and case.
-func (h *haul) output() (*output, error) {
+func (im *importer) output() (*output, error) {
 	out := &output{Timings: result.Timings{
-		Design: cmp.Or(h.design, result.Independent), Imported: true, Names: []string{}, Series: []result.Series{},
+		Design: cmp.Or(im.design, result.Independent), Imported: true, Names: []string{}, Series: []result.Series{},
 	}}
-	if len(h.scores) > 0 {
-		out.Scores.Scores = h.scores
+	if len(im.scores) > 0 {
+		out.Scores.Scores = im.scores
 		return out, nil
 	}
-	if qualify(h.series) {
-		h.warn("The files were made with different values of GOMAXPROCS, which may account for a difference.")
+	if qualify(im.series) {
+		im.warn("The files were made with different values of GOMAXPROCS, which may account for a difference.")
 	}
-	all, err := h.placeAll()
+	all, err := im.placeAll()
 	if err != nil {
 		return nil, err
 	}
 	if err := arrange(&out.Timings, all); err != nil {
 		return nil, err
 	}
-	out.Caveats = slices.Concat(caveats(&out.Timings), h.caveats)
-	if len(h.machines) > 1 {
-		out.Caveats = append(out.Caveats, fmt.Sprintf("The results come from different machines (%.80s and %.80s), which may account for a difference.", h.machines[0], h.machines[1]))
+	out.Caveats = slices.Concat(caveats(&out.Timings), im.caveats)
+	if len(im.machines) > 1 {
+		out.Caveats = append(out.Caveats, fmt.Sprintf("The results come from different machines (%.80s and %.80s), which may account for a difference.", im.machines[0], im.machines[1]))
 	}
 	return out, nil
 }
 
-func (h *haul) placeAll() ([]*placed, error) {
-	sp, err := h.settings.splitter()
+func (im *importer) placeAll() ([]*placed, error) {
+	sp, err := im.settings.splitter()
 	if err != nil {
 		return nil, err
 	}
 	var all []*placed
 	var left []*series
-	for _, s := range h.series {
+	for _, s := range im.series {
 		p, err := sp.place(s)
 		switch {
 		case err != nil:
@@ -56,17 +56,17 @@ func (h *haul) placeAll() ([]*placed, error) {
 		}
 	}
 	switch {
-	case len(h.series) == 0:
+	case len(im.series) == 0:
 		return nil, fmt.Errorf("the results hold no time per operation")
 	case len(all) == 0 && sp.pattern != nil:
 		return nil, fmt.Errorf("pattern matches none of the names, such as %.200q", left[0].name)
 	case len(all) == 0:
 		return nil, fmt.Errorf("no benchmark has all the parameters that the stage names; %.200q has %s", left[0].name, keysOf(left[0]))
 	case len(left) > 0:
-		h.warn(fmt.Sprintf("%s of %s imported series did not match and were left out, such as %.100s.", unit.Count(len(left)), unit.Count(len(h.series)), left[0].name))
+		im.warn(fmt.Sprintf("%s of %s imported series did not match and were left out, such as %.100s.", unit.Count(len(left)), unit.Count(len(im.series)), left[0].name))
 	}
-	if key := variedParameter(h.series); key != "" && sp.pattern == nil && !sp.byKeys() && h.series[0].label == "" {
-		h.warn(fmt.Sprintf("Benchmarks with different values of %.60s are compared as candidates. If they do different work, split the names with the import's size or pattern.", key))
+	if key := variedParameter(im.series); key != "" && sp.pattern == nil && !sp.byKeys() && im.series[0].label == "" {
+		im.warn(fmt.Sprintf("Benchmarks with different values of %.60s are compared as candidates. If they do different work, split the names with the import's size or pattern.", key))
 	}
 	sp.separate(all)
 	return all, nil
@@ -111,13 +111,13 @@ func arrange(t *result.Timings, all []*placed) error {
 			cases[p.at] = len(cases)
 		}
 	}
-	order := func(a, b *placed) int {
+	byCase := func(a, b *placed) int {
 		return cmp.Or(cases[a.at]-cases[b.at], names[a.candidate]-names[b.candidate])
 	}
-	slices.SortStableFunc(all, order)
+	slices.SortStableFunc(all, byCase)
 	for i, p := range all {
 		switch {
-		case i == 0 || order(all[i-1], p) != 0:
+		case i == 0 || byCase(all[i-1], p) != 0:
 			t.Series = append(t.Series, p.result())
 		case all[i-1].name != p.name:
 			return fmt.Errorf("%.200q and %.200q are both candidate %.60q in one case; split the names so that they differ", all[i-1].name, p.name, p.candidate)

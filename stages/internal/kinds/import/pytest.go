@@ -20,7 +20,7 @@ type pytestResult struct {
 	}
 }
 
-func readPytest(h *haul, in input) error {
+func readPytest(im *importer, in input) error {
 	var file struct {
 		Machine struct {
 			CPU struct {
@@ -35,23 +35,23 @@ func readPytest(h *haul, in input) error {
 	if len(file.Benchmarks) == 0 {
 		return sheet.Errorf(0, `it has no "benchmarks"; save them with pytest --benchmark-json=FILE`)
 	}
-	h.ranOn(file.Machine.CPU.Brand)
+	im.ranOn(file.Machine.CPU.Brand)
 	for _, r := range file.Benchmarks {
-		if err := r.addTo(h); err != nil {
+		if err := r.addTo(im); err != nil {
 			return err
 		}
 	}
-	return h.takenAs(result.Independent, 0)
+	return im.takenAs(result.Independent, 0)
 }
 
-func (r pytestResult) addTo(h *haul) error {
+func (r pytestResult) addTo(im *importer) error {
 	name := cmp.Or(r.Fullname, r.Name)
-	s, err := h.find(identity{name: name}, r.parts(name))
+	s, err := im.find(identity{name: name}, r.parts(name))
 	if err != nil {
 		return err
 	}
 	if len(r.Stats.Data) > 0 {
-		return h.addAll(s, r.Stats.Data, 1e9)
+		return im.addAll(s, r.Stats.Data, 1e9)
 	}
 	s.q1, s.q3 = result.Finite(r.Stats.Q1.times(1e9)), result.Finite(r.Stats.Q3.times(1e9))
 	return s.summarise(r.Stats.Median.times(1e9))

@@ -58,8 +58,8 @@ type series struct {
 	quality              *float64
 }
 
-// A haul is all that has been read so far.
-type haul struct {
+// An importer holds all that has been read so far.
+type importer struct {
 	settings *settings
 	label    string // of the file being read
 	// decimals has the marks that an earlier reading found, by file.
@@ -78,19 +78,19 @@ type haul struct {
 	caveats  []string
 }
 
-func newHaul(s *settings, decimals map[string]string) *haul {
-	return &haul{settings: s, decimals: decimals, byID: map[identity]*series{}, trials: map[result.Score]bool{}, seeds: map[[2]string]int64{}}
+func newImporter(s *settings, decimals map[string]string) *importer {
+	return &importer{settings: s, decimals: decimals, byID: map[identity]*series{}, trials: map[result.Score]bool{}, seeds: map[[2]string]int64{}}
 }
 
 // find returns the series with an identity, adding it if it is new. Files that
 // share a label so pool their samples.
-func (h *haul) find(id identity, parts []part) (*series, error) {
-	id.label = h.label
-	if s := h.byID[id]; s != nil {
+func (im *importer) find(id identity, parts []part) (*series, error) {
+	id.label = im.label
+	if s := im.byID[id]; s != nil {
 		return s, nil
 	}
 	switch {
-	case len(h.series) == maxSeries:
+	case len(im.series) == maxSeries:
 		return nil, sheet.Errorf(0, "there are more than %s series; import fewer", unit.Count(maxSeries))
 	case len(id.name) > maxName:
 		return nil, sheet.Errorf(0, "the name %.60q is longer than %d bytes", id.name, maxName)
@@ -98,7 +98,7 @@ func (h *haul) find(id identity, parts []part) (*series, error) {
 		return nil, sheet.Errorf(0, "a benchmark has no name")
 	}
 	s := &series{identity: id, parts: parts}
-	h.byID[id], h.series = s, append(h.series, s)
+	im.byID[id], im.series = s, append(im.series, s)
 	return s, nil
 }
 
@@ -108,11 +108,11 @@ func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 func isTime(ns float64) bool { return ns >= 0 && ns <= maxTime }
 
 // add appends a sample. line is 0 where the format has none to give.
-func (h *haul) add(s *series, ns float64, line int) error {
-	switch h.samples++; {
+func (im *importer) add(s *series, ns float64, line int) error {
+	switch im.samples++; {
 	case !isTime(ns):
 		return sheet.Errorf(line, "sample %d of %.100q is not a time: it must be a number, finite and not negative", len(s.samples)+1, s.name)
-	case h.samples > maxSamples:
+	case im.samples > maxSamples:
 		return sheet.Errorf(line, "there are more than %s samples; import fewer", unit.Count(maxSamples))
 	}
 	s.samples = append(s.samples, ns)
@@ -129,24 +129,24 @@ func (s *series) summarise(ns float64) error {
 }
 
 // takenAs notes how the samples of the file being read were taken.
-func (h *haul) takenAs(design result.Design, line int) error {
-	if h.design != "" && h.design != design {
+func (im *importer) takenAs(design result.Design, line int) error {
+	if im.design != "" && im.design != design {
 		return sheet.Errorf(line, "some samples have a round or fork and others do not; give it for all or for none")
 	}
-	h.design = design
+	im.design = design
 	return nil
 }
 
-func (h *haul) warn(caveat string) {
-	if !slices.Contains(h.caveats, caveat) {
-		h.caveats = append(h.caveats, valid(caveat))
+func (im *importer) warn(caveat string) {
+	if !slices.Contains(im.caveats, caveat) {
+		im.caveats = append(im.caveats, valid(caveat))
 	}
 }
 
 // ranOn notes a machine that a file names.
-func (h *haul) ranOn(machine string) {
-	if machine = valid(strings.TrimSpace(machine)); machine != "" && len(h.machines) < 2 && !slices.Contains(h.machines, machine) {
-		h.machines = append(h.machines, machine)
+func (im *importer) ranOn(machine string) {
+	if machine = valid(strings.TrimSpace(machine)); machine != "" && len(im.machines) < 2 && !slices.Contains(im.machines, machine) {
+		im.machines = append(im.machines, machine)
 	}
 }
 

@@ -71,8 +71,8 @@ func check(d *exec.Draft) *settings {
 	if !ok {
 		return s
 	}
-	order := d.Keys("file")
-	slices.SortStableFunc(s.File.sets, func(a, b fileSet) int { return slices.Index(order, a.label) - slices.Index(order, b.label) })
+	written := d.Keys("file")
+	slices.SortStableFunc(s.File.sets, func(a, b fileSet) int { return slices.Index(written, a.label) - slices.Index(written, b.label) })
 	allJSON := len(s.File.sets) > 0
 	for _, set := range s.File.sets {
 		for _, pattern := range set.patterns {

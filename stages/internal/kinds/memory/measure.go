@@ -11,8 +11,8 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// An order is one unit of work, and all of it is the unit's key.
-type order struct {
+// A callSpec names one call to watch, and all of it is the unit's key.
+type callSpec struct {
 	// Proposal has every candidate: those of one language share a program, whose
 	// size is in the RSS of each.
 	Proposal *result.Proposal
@@ -37,13 +37,13 @@ type reading struct {
 	Bytes *int64
 }
 
-func measure(job *exec.Job, o order) (reading, error) {
-	return harness.With(job, o.Proposal, nil, func(k *harness.Kit) (reading, error) {
-		in := k.Input(o.Case, 0)
-		if o.Name == "" {
+func measure(job *exec.Job, call callSpec) (reading, error) {
+	return harness.With(job, call.Proposal, nil, func(k *harness.Kit) (reading, error) {
+		in := k.Input(call.Case, 0)
+		if call.Name == "" {
 			return describe(k, in)
 		}
-		p, err := k.Profile(o.Name, in)
+		p, err := k.Profile(call.Name, in)
 		r := sampled(p.Usage)
 		if f, ok := errors.AsType[*result.Failure](err); ok {
 			r.Failure = f

@@ -1,5 +1,7 @@
 // Package memory is the stage that watches one call of each candidate on each
 // case, apart from any timing, and the tables that show what it saw.
+//
+// Each call is a unit of the cache, and a candidate that fails is a result.
 package memory
 
 import (
@@ -79,7 +81,7 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	}
 	job.Meter.Expect(len(cases) * (1 + len(p.roster.Names)))
 	fixed := harness.FixedByName(proposal)
-	template := order{Config: job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
+	template := callSpec{Config: job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
 	for _, c := range cases {
 		template.Proposal, template.Case = harness.Only(proposal, fixed[c.Name]), c
 		if err := p.measure(template); err != nil {
@@ -97,17 +99,17 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 }
 
 // measure does the units of one case: its input, and each candidate.
-func (p *pass) measure(o order) error {
-	c, found := o.Case, map[string]reading{}
-	batch := exec.Batch[order, reading]{Do: measure}
-	batch.Pieces = []exec.Piece[order]{{Label: c.Label(), Key: cache.KeyOf(o), In: o}}
-	for _, o.Name = range p.roster.Names {
-		if f := p.roster.Excuse(o.Name, c); f != nil {
-			found[o.Name] = reading{Failure: f}
+func (p *pass) measure(call callSpec) error {
+	c, found := call.Case, map[string]reading{}
+	batch := exec.Batch[callSpec, reading]{Do: measure}
+	batch.Pieces = []exec.Piece[callSpec]{{Label: c.Label(), Key: cache.KeyOf(call), In: call}}
+	for _, call.Name = range p.roster.Names {
+		if f := p.roster.Excuse(call.Name, c); f != nil {
+			found[call.Name] = reading{Failure: f}
 			p.job.Meter.Done(true)
 			continue
 		}
-		batch.Pieces = append(batch.Pieces, exec.Piece[order]{Label: o.Name + ", " + c.Label(), Key: cache.KeyOf(o), In: o})
+		batch.Pieces = append(batch.Pieces, exec.Piece[callSpec]{Label: call.Name + ", " + c.Label(), Key: cache.KeyOf(call), In: call})
 	}
 	batch.Each = func(i int, r reading) error {
 		found[batch.Pieces[i].In.Name] = r

@@ -1,5 +1,8 @@
 // Package optimize is the optimize stage: it runs each optimizer on each function
 // with each seed, and keeps every trial as a unit of the cache.
+//
+// The study's own code runs in other processes, so a trial that fails is a
+// result and does not end the run.
 package optimize
 
 import (

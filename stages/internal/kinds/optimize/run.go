@@ -20,7 +20,7 @@ func addKey(job *exec.Job, s *Settings, key *exec.Key) error {
 }
 
 // pieces lists the trials by function, then optimizer, then seed.
-func (s *Settings) pieces(job *exec.Job) ([]exec.Piece[order], error) {
+func (s *Settings) pieces(job *exec.Job) ([]exec.Piece[trialSpec], error) {
 	digests, err := s.digests(job, new(exec.Key))
 	if err != nil {
 		return nil, err
@@ -29,16 +29,16 @@ func (s *Settings) pieces(job *exec.Job) ([]exec.Piece[order], error) {
 	if s.BudgetCU > 0 {
 		setting += job.Where()
 	}
-	var pieces []exec.Piece[order]
+	var pieces []exec.Piece[trialSpec]
 	for _, f := range s.functions {
 		// Neither the label nor the optimum changes what a trial does.
 		function := cache.KeyOf([]string{f.Name, digests[f.id()], fmt.Sprint(f.Dim, f.Instance, f.Bounds.Pairs)})
 		for _, o := range s.Optimizers {
 			for i := range int64(s.Seeds) {
-				in := order{Function: f, Optimizer: o, Seed: job.Step.Config.Seed + i}
+				in := trialSpec{Function: f, Optimizer: o, Seed: job.Step.Config.Seed + i}
 				key := cache.KeyOf([]string{string(function), o.Name, o.Builtin, digests[o.id()], o.params(), fmt.Sprint(in.Seed), setting})
 				in.Entry = job.UnitKey(key)
-				pieces = append(pieces, exec.Piece[order]{Label: in.id().String(), Key: key, In: in})
+				pieces = append(pieces, exec.Piece[trialSpec]{Label: in.id().String(), Key: key, In: in})
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func run(job *exec.Job, s *Settings) (*Output, error) {
 	}
 	out := s.newOutput()
 	job.Meter.Expect(len(pieces))
-	batch := exec.Batch[order, outcome]{
+	batch := exec.Batch[trialSpec, outcome]{
 		Pieces: pieces, Do: do, Parallel: true,
 		Valid: func(i int, o outcome) bool {
 			if o.Failure != nil {
@@ -92,7 +92,7 @@ func (s *Settings) newOutput() *Output {
 	return out
 }
 
-func (o *Output) add(f *Function, in order, got outcome) {
+func (o *Output) add(f *Function, in trialSpec, got outcome) {
 	f.Optimum = cmp.Or(f.Optimum, got.Optimum)
 	id := in.id()
 	if got.Failure != nil {

@@ -15,7 +15,7 @@ import (
 // A session is one trial with the programs that it starts. The study's own
 // code always runs in those, so it cannot take Assay down.
 type session struct {
-	order
+	trialSpec
 	job      *exec.Job
 	settings *Settings
 	work     string // $ASSAY_WORK, once a program needs it

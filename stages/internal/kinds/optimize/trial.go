@@ -16,15 +16,15 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// An order is all that a trial needs beyond the study.
-type order struct {
+// A trialSpec is all that a trial needs beyond the study.
+type trialSpec struct {
 	Function  function
 	Optimizer optimizer
 	Seed      int64
 	Entry     cache.Key // under which its outcome is kept
 }
 
-func (o order) id() ID { return ID{o.Function.Label, o.Optimizer.Name, o.Seed} }
+func (t trialSpec) id() ID { return ID{t.Function.Label, t.Optimizer.Name, t.Seed} }
 
 // An outcome is a trial's entry in the cache.
 type outcome struct {
@@ -44,9 +44,9 @@ func limits(job *exec.Job) proc.Limits {
 }
 
 // do runs one trial and streams its trace to the cache.
-func do(job *exec.Job, in order) (outcome, error) {
+func do(job *exec.Job, in trialSpec) (outcome, error) {
 	s := kind.Settings[Settings](job.Step)
-	session := &session{job: job, settings: s, order: in, began: time.Now()}
+	session := &session{job: job, settings: s, trialSpec: in, began: time.Now()}
 	defer session.close()
 	trial, err := session.trial()
 	if err != nil {

@@ -1,5 +1,8 @@
 // Package run is the run stage: any command line, cached, whose output is
 // text, Markdown or rows.
+//
+// The command runs again only when its settings or something that it depends on
+// changes. A failure is never stored.
 package run
 
 import (

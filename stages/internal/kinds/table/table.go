@@ -1,5 +1,8 @@
 // Package table is the table stage: it filters, groups, sorts and shows the
 // rows of any stage.
+//
+// It is pure: the same rows and settings give the same table, and nothing is
+// measured.
 package table
 
 import (
@@ -96,8 +99,8 @@ func (s *settings) sort(rows result.Rows) (result.Rows, error) {
 	}
 	rows.Cells = slices.SortedStableFunc(slices.Values(rows.Cells), func(a, b []string) int {
 		for i, c := range columns {
-			if order := compareCells(a[c], b[c], falling[i]); order != 0 {
-				return order
+			if sign := compareCells(a[c], b[c], falling[i]); sign != 0 {
+				return sign
 			}
 		}
 		return 0
@@ -118,14 +121,14 @@ func compareCells(a, b string, falling bool) int {
 	}
 	classA, x := classify(a)
 	classB, y := classify(b)
-	order := cmp.Compare(x, y)
+	sign := cmp.Compare(x, y)
 	if classA == 1 {
-		order = cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
+		sign = cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
 	}
 	if falling {
-		order = -order
+		sign = -sign
 	}
-	return cmp.Or(classA-classB, order)
+	return cmp.Or(classA-classB, sign)
 }
 
 func (s *settings) limit(rows result.Rows) (result.Rows, error) {

@@ -1,6 +1,8 @@
 // Package gocode treats a study's "go source" blocks as one package: it finds
 // what they depend on without starting the toolchain, and builds them with a
 // harness into a program.
+//
+// A function's digest is the same on any machine, and ignores comments and layout.
 package gocode
 
 import (

@@ -1,6 +1,9 @@
 // Package pycode treats a study's "python source" blocks as one module: it finds
 // what they depend on without starting the interpreter, and says how to run a
 // harness beside them.
+//
+// A function's digest is the same on any machine, and ignores comments and blank
+// lines.
 package pycode
 
 import (
