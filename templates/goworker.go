@@ -3,15 +3,35 @@ package templates
 import (
 	"embed"
 	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"testing/fstest"
 )
 
+//go:embed protocol/protocol.go answer/answer.go answer/diff.go answer/tree.go
 //go:embed internal/goworker/clone.go internal/goworker/decode.go internal/goworker/encode.go
 //go:embed internal/goworker/fingerprint.go internal/goworker/function.go internal/goworker/memory.go
-//go:embed internal/goworker/serve.go internal/goworker/slot.go internal/goworker/worker.go
+//go:embed internal/goworker/serve.go internal/goworker/slot.go internal/goworker/suite.go internal/goworker/worker.go
 var goWorker embed.FS
 
 // GoWorker returns the files of package goworker, the harness for Go candidates.
-func GoWorker() fs.FS {
-	files, _ := fs.Sub(goWorker, "internal/goworker") // the path is valid
+func GoWorker() fs.FS { return onePackage("answer.go", "diff.go", "tree.go", "suite.go") }
+
+// GoSuite returns those and the files that run a study's checks as Go tests.
+func GoSuite() fs.FS { return onePackage() }
+
+// onePackage joins goworker with the packages that it shares with Assay, since a
+// user's module cannot import them. Those are imported with a dot, so no name changes.
+func onePackage(without ...string) fs.FS {
+	clause, dotImport := regexp.MustCompile(`(?m)^package \w+`), regexp.MustCompile(`(?m)^\t\. ".*`)
+	files := fstest.MapFS{}
+	_ = fs.WalkDir(goWorker, ".", func(name string, e fs.DirEntry, _ error) error { // they are embedded
+		if !e.IsDir() && !slices.Contains(without, e.Name()) {
+			text, _ := goWorker.ReadFile(name)
+			files[path.Base(name)] = &fstest.MapFile{Data: clause.ReplaceAll(dotImport.ReplaceAll(text, nil), []byte("package goworker"))}
+		}
+		return nil
+	})
 	return files
 }

@@ -104,7 +104,7 @@ class Worker:
 
     def handle(self, request: Request) -> Reply:
         try:
-            return getattr(self, request.op)(request) or {}
+            return getattr(self, request.op, lambda _: None)(request) or {}
         except Fault as fault:
             return {"fault": str(fault)}
         except BaseException as error:  # sys.exit in a candidate is its failure too

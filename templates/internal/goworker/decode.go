@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // A datum is an input or an answer: a Go value, or data from outside.
@@ -22,17 +24,17 @@ func isBytes(t reflect.Type) bool {
 }
 
 // wire gives text and bytes as they are, and anything else as JSON.
-func (d datum) wire() (kind string, data []byte, err error) {
+func (d datum) wire() (Value, error) {
 	switch v := d.value; {
 	case !v.IsValid():
-		return d.kind, d.data, nil
+		return Value{Kind: d.kind, Data: d.data}, nil
 	case v.Kind() == reflect.String:
-		return "text", []byte(v.String()), nil
+		return Value{Kind: Text, Data: []byte(v.String())}, nil
 	case isBytes(v.Type()):
-		return "bytes", v.Bytes(), nil
+		return Value{Kind: Binary, Data: v.Bytes()}, nil
 	}
-	data, err = encode(d.value)
-	return "json", data, err
+	data, err := encode(d.value)
+	return Value{Kind: JSON, Data: data}, err
 }
 
 // as gives the datum as a value of type t. A Go value of another type passes
@@ -43,8 +45,8 @@ func (d datum) as(t reflect.Type) (reflect.Value, error) {
 		v.Set(d.value)
 		return v, nil
 	}
-	_, data, err := d.wire()
-	switch {
+	wired, err := d.wire()
+	switch data := wired.Data; {
 	case err != nil:
 	case t.Kind() == reflect.String:
 		v.SetString(string(data))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // functions holds what is called outside the timed part, through reflection.
@@ -38,7 +40,7 @@ func apply(name string, data ...datum) (reflect.Value, error) {
 }
 
 // fits checks that a function has the signature of its role.
-func fits(req request) error {
+func fits(req Request) error {
 	f := functions[req.Func]
 	if f.Kind() != reflect.Func {
 		return fault(req.Func + " is not a function")
@@ -48,20 +50,20 @@ func fits(req request) error {
 	var ok bool
 	var want string
 	switch req.Role {
-	case "generator":
+	case Generator:
 		want = "func(n int, distribution string, r *rand.Rand) In, with math/rand/v2"
 		ok = gives && t.NumIn() == 3 && t.In(0) == reflect.TypeFor[int]() &&
 			t.In(1) == reflect.TypeFor[string]() && t.In(2) == reflect.TypeFor[*rand.Rand]()
 		if t.NumIn() == 3 && t.In(2).Kind() == reflect.Pointer && t.In(2).Elem().PkgPath() == "math/rand" {
 			return fault(req.Func + ` takes the Rand of "math/rand"; import "math/rand/v2" instead, in which Intn is IntN`)
 		}
-	case "setup":
+	case Setup:
 		want, ok = "func(In) State", gives && (t.NumIn() == 1 || t.NumIn() == 2)
-	case "decode":
+	case Decoder:
 		want, ok = "func(Out) Answer", gives && t.NumIn() == 1
-	case "property":
+	case Property:
 		want, ok = "func(in In, out Out) error", t.NumIn() == 2 && t.NumOut() == 1 && t.Out(0) == errorType
-	case "quality":
+	case Quality:
 		want, ok = "func(want, got Out) float64", gives && t.NumIn() == 2 && t.Out(0).Kind() == reflect.Float64
 	}
 	if !ok || t.IsVariadic() {

@@ -6,6 +6,8 @@ import (
 	"runtime/metrics"
 	"sync"
 	"time"
+
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // collect gives back to the system what making the input left behind.
@@ -21,15 +23,15 @@ func totals() *runtime.MemStats {
 
 // once makes one call on the input itself, so that no copy adds to the RSS, and
 // counts what it allocates.
-func (s *Slot[S, I, P, O]) once(rep *reply) error {
+func (s *Slot[S, I, P, O]) once(rep *Reply) error {
 	before := totals()
 	bytes, objects := before.TotalAlloc, before.Mallocs
 	s.Calls = 1
 	start := time.Now()
 	s.repeat()
-	rep.NS = int64(time.Since(start))
+	rep.NS = float64(time.Since(start))
 	after := totals()
-	allocated, allocs := after.TotalAlloc-bytes, after.Mallocs-objects
+	allocated, allocs := int64(after.TotalAlloc-bytes), int64(after.Mallocs-objects)
 	rep.AllocBytes, rep.Allocs = &allocated, &allocs
 	return s.Err
 }
@@ -37,10 +39,10 @@ func (s *Slot[S, I, P, O]) once(rep *reply) error {
 // heap finds the most that one call holds on the heap beyond its input. On a busy
 // machine the watcher can miss the cycle that saw the peak, so a call that leaves
 // room for that doubt is made again.
-func (s *Slot[S, I, P, O]) heap(rep *reply) error {
+func (s *Slot[S, I, P, O]) heap(rep *Reply) error {
 	const tries, patience = 4, 3 * time.Second
 	var peak uint64
-	rep.PeakHeap = &peak
+	rep.PeakHeap = new(int64)
 	for i, start := 0, time.Now(); i < tries && time.Since(start) < patience; i++ {
 		run, _ := s.batch(1)
 		s.Out = *new(O)
@@ -49,6 +51,7 @@ func (s *Slot[S, I, P, O]) heap(rep *reply) error {
 			break
 		}
 	}
+	*rep.PeakHeap = int64(peak)
 	return s.Err
 }
 

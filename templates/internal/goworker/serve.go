@@ -13,47 +13,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
-
-type request struct {
-	Op           string          `json:"op"`
-	Name         string          `json:"name"`
-	Func         string          `json:"func"`
-	Setup        string          `json:"setup"`
-	Params       json.RawMessage `json:"params"`
-	Size         int             `json:"size"`
-	Distribution string          `json:"distribution"`
-	Seed         uint64          `json:"seed"`
-	Role         string          `json:"role"`
-	Copy         bool            `json:"copy"`
-	GCOff        bool            `json:"gc_off"`
-	Calls        int             `json:"calls"`
-	Lead         int             `json:"lead"`
-	Kind         string          `json:"kind"`
-	Bytes        int             `json:"bytes"`
-
-	payload []byte
-}
-
-type reply struct {
-	Error string `json:"error,omitempty"` // the study's code failed
-	Trace string `json:"trace,omitempty"`
-	Fault string `json:"fault,omitempty"` // the study is put together wrongly
-	Wrong string `json:"wrong,omitempty"` // a property does not hold
-
-	NS          int64    `json:"ns,omitempty"`
-	Calls       int      `json:"calls,omitempty"`
-	Spoiled     bool     `json:"spoiled,omitempty"`
-	Quality     *float64 `json:"quality,omitempty"`
-	PeakHeap    *uint64  `json:"peak_heap,omitempty"`
-	AllocBytes  *uint64  `json:"alloc_bytes,omitempty"`
-	Allocs      *uint64  `json:"allocs,omitempty"`
-	OutputBytes *int     `json:"output_bytes,omitempty"`
-	Kind        string   `json:"kind,omitempty"`
-	Bytes       int      `json:"bytes,omitempty"`
-
-	payload []byte
-}
 
 // A fault is an error in how the study is put together, not in its code.
 type fault string
@@ -80,16 +42,15 @@ func serve(requests io.Reader, replies io.Writer) error {
 		if err != nil {
 			return err
 		}
-		var req request
+		var req Request
 		if err := json.Unmarshal(line, &req); err != nil {
 			return err
 		}
-		req.payload = make([]byte, req.Bytes)
-		if _, err := io.ReadFull(in, req.payload); err != nil {
+		req.Data = make([]byte, req.Bytes)
+		if _, err := io.ReadFull(in, req.Data); err != nil {
 			return err
 		}
 		rep := w.handle(req)
-		rep.Bytes = len(rep.payload)
 		if line, err = json.Marshal(rep); err != nil {
 			return err
 		}
@@ -97,25 +58,25 @@ func serve(requests io.Reader, replies io.Writer) error {
 			return err
 		}
 		if rep.Bytes > 0 {
-			if _, err := replies.Write(rep.payload); err != nil {
+			if _, err := replies.Write(rep.Data); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func (w *worker) handle(req request) (rep reply) {
+func (w *worker) handle(req Request) (rep Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			rep = reply{Error: fmt.Sprint("panic: ", cause), Trace: traceback()}
+			rep = Reply{Error: fmt.Sprint("panic: ", cause), Trace: traceback()}
 		}
 	}()
 	var f fault
 	switch err := w.do(req, &rep); {
 	case errors.As(err, &f):
-		return reply{Fault: err.Error()}
+		return Reply{Fault: err.Error()}
 	case err != nil:
-		return reply{Error: "error: " + err.Error()}
+		return Reply{Error: "error: " + err.Error()}
 	}
 	return rep
 }

@@ -6,15 +6,17 @@ import (
 	"runtime"
 	"runtime/debug"
 	"time"
+
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // A candidate is a Slot with its types forgotten.
 type candidate interface {
-	prepare(input datum, req request, rep *reply) error
-	setup(rep *reply) error
-	time(req request, rep *reply) error
-	once(rep *reply) error
-	heap(rep *reply) error
+	prepare(input datum, req Request, rep *Reply) error
+	setup(rep *Reply) error
+	time(req Request, rep *Reply) error
+	once(rep *Reply) error
+	heap(rep *Reply) error
 	spoiled() bool
 	answer() reflect.Value
 }
@@ -50,7 +52,7 @@ func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func()) {
 	candidates[name] = s
 }
 
-func (s *Slot[S, I, P, O]) prepare(input datum, req request, _ *reply) error {
+func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 	in, err := input.as(reflect.TypeFor[I]())
 	if err != nil {
 		return fault(fmt.Sprintf("the input of %s: %v", req.Func, err))
@@ -66,7 +68,7 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req request, _ *reply) error {
 	return nil
 }
 
-func (s *Slot[S, I, P, O]) setup(rep *reply) error {
+func (s *Slot[S, I, P, O]) setup(rep *Reply) error {
 	f := functions[s.setupFunc]
 	args := []reflect.Value{clone(reflect.ValueOf(&s.In).Elem()), reflect.ValueOf(&s.Params).Elem()}[:f.Type().NumIn()]
 	for i, arg := range args {
@@ -79,7 +81,7 @@ func (s *Slot[S, I, P, O]) setup(rep *reply) error {
 	}
 	start := time.Now()
 	state, err := invoke(f, args...)
-	rep.NS = int64(time.Since(start))
+	rep.NS = float64(time.Since(start))
 	reflect.ValueOf(&s.State).Elem().Set(state)
 	return err
 }
@@ -102,7 +104,7 @@ func (s *Slot[S, I, P, O]) batch(n int) (run func(), calls int) {
 	return s.each, len(s.Copies)
 }
 
-func (s *Slot[S, I, P, O]) time(req request, rep *reply) error {
+func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	if s.gcOff {
 		s.collectBetweenSamples()
 	}
@@ -116,7 +118,7 @@ func (s *Slot[S, I, P, O]) time(req request, rep *reply) error {
 	s.Out = *new(O)
 	start := time.Now()
 	run()
-	rep.NS, rep.Calls = int64(time.Since(start)), calls
+	rep.NS, rep.Calls = float64(time.Since(start)), calls
 	return s.Err
 }
 

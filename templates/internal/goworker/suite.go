@@ -3,11 +3,15 @@ package goworker
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
+
+	. "github.com/assay/assay/templates/answer"   //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // A Suite is a study's checks, for "go test". Its functions are named as they
@@ -95,7 +99,7 @@ func (s *Suite) Fuzz(f *testing.F) {
 			f.Add([]byte(c.Input))
 		}
 		f.Fuzz(func(t *testing.T, data []byte) {
-			s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: "raw", data: data}, optional: true})
+			s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: Raw, data: data}, optional: true})
 		})
 		return
 	}
@@ -181,8 +185,8 @@ func (s *Suite) try(t *testing.T, tr trial) {
 			if tr.blamed != nil {
 				tr.blamed[e.Name] = true
 			}
-			_, input, _ := tr.input.wire()
-			t.Errorf("%s is wrong at %s: %v\ninput: %.500s", e.Name, tr.label, errs[i], input)
+			input, _ := tr.input.wire()
+			t.Errorf("%s is wrong at %s: %v\ninput: %.500s", e.Name, tr.label, errs[i], input.Data)
 		}
 	}
 }
@@ -191,7 +195,7 @@ func (s *Suite) try(t *testing.T, tr trial) {
 func (e Entrant) call(input datum) (reflect.Value, error) {
 	args := []datum{input}
 	if e.Params != "" {
-		args = append(args, datum{kind: "json", data: []byte(e.Params)})
+		args = append(args, datum{kind: JSON, data: []byte(e.Params)})
 	}
 	f := functions[e.Func]
 	var values []reflect.Value
@@ -239,33 +243,53 @@ func (s *Suite) compare(e Entrant, tr trial, answer, oracle datum) error {
 	if s.RoundTrip {
 		input = tr.input
 	}
-	for i, want := range []datum{asTyped(tr.expected, answer), input, oracle} {
+	for i, want := range []datum{tr.expected, input, oracle} {
 		if want.kind == "" && !want.value.IsValid() {
 			continue
 		}
-		if e.Approximate {
-			return s.score(tr, want, answer)
+		if e.Approximate && !tr.scored {
+			return nil
 		}
-		if err := s.Rules.same(want, answer); err != nil {
-			return fmt.Errorf("the answer is not %s: %w", [...]string{"the expected one", "the input", "the oracle's"}[i], err)
+		w, errWant := want.wire()
+		got, errGot := answer.wire()
+		if i == 0 {
+			w = AsTyped(w, got)
+			want.data = w.Data
+		} else if i == 1 && w.Kind != JSON {
+			w.Kind = Binary // not even a last line end may differ
+		}
+		if err := errors.Join(errWant, errGot); err != nil {
+			return err
+		}
+		if e.Approximate {
+			recall, _ := s.Rules.Recall(w, got)
+			return s.score(recall, want, answer)
+		}
+		if d := s.Rules.Diff(w, got); d != nil {
+			return fmt.Errorf("the answer is not %s:\n%swant: %.200s\ngot:  %.200s",
+				[...]string{"the expected one", "the input", "the oracle's"}[i], d.Where, shown(d.Want), shown(d.Got))
 		}
 	}
 	return nil
 }
 
-func (s *Suite) score(tr trial, want, got datum) error {
-	if !tr.scored {
-		return nil
-	}
-	quality, err := s.Rules.recall(want, got)
+func shown[T any](part T) []byte {
+	text, _ := encode(reflect.ValueOf(&part).Elem()) // it is plain data
+	return text
+}
+
+// score takes the study's own quality function, if it has one, in place of the recall.
+func (s *Suite) score(quality *float64, want, got datum) error {
 	if s.Quality != "" {
-		var v reflect.Value
-		if v, err = apply(s.Quality, want, got); err == nil {
-			quality = v.Float()
+		v, err := apply(s.Quality, want, got)
+		if err != nil {
+			return err
 		}
+		own := v.Float()
+		quality = &own
 	}
-	if err == nil && quality < s.MinQuality {
-		return fmt.Errorf("its quality is %g, below %g", quality, s.MinQuality)
+	if quality != nil && *quality < s.MinQuality {
+		return fmt.Errorf("its quality is %g, below %g", *quality, s.MinQuality)
 	}
-	return err
+	return nil
 }

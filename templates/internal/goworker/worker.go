@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // A worker holds one input, one prepared candidate and one answer.
@@ -13,20 +15,20 @@ type worker struct {
 	candidate     candidate
 }
 
-func (w *worker) do(req request, rep *reply) (err error) {
+func (w *worker) do(req Request, rep *Reply) (err error) {
 	switch req.Op {
 	case "fits":
 		return fits(req)
 	case "generate":
 		return w.generate(req)
 	case "load":
-		w.input = datum{kind: req.Kind, data: req.payload}
+		w.input = datum{kind: req.Kind, data: req.Data}
 	case "give":
-		w.answer = datum{kind: req.Kind, data: req.payload}
+		w.answer = datum{kind: req.Kind, data: req.Data}
 	case "input":
-		rep.Kind, rep.payload, err = w.input.wire()
+		return attach(rep, w.input)
 	case "answer":
-		rep.Kind, rep.payload, err = w.answer.wire()
+		return attach(rep, w.answer)
 	case "prepare":
 		w.candidate = candidates[req.Name]
 		return w.candidate.prepare(w.input, req, rep)
@@ -42,7 +44,7 @@ func (w *worker) do(req request, rep *reply) (err error) {
 	case "once":
 		err = w.candidate.once(rep)
 		if out := w.candidate.answer(); out.Kind() == reflect.String || isBytes(out.Type()) {
-			length := out.Len()
+			length := int64(out.Len())
 			rep.OutputBytes = &length
 		}
 	case "heap":
@@ -53,20 +55,24 @@ func (w *worker) do(req request, rep *reply) (err error) {
 		return w.check(req, rep)
 	case "quality":
 		return w.quality(req, rep)
-	default:
-		return fault("unknown request " + req.Op)
 	}
 	return err
 }
 
-func (w *worker) generate(req request) (err error) {
-	r := rand.New(rand.NewPCG(req.Seed, 0x9e3779b97f4a7c15))
+func attach(rep *Reply, d datum) error {
+	v, err := d.wire()
+	rep.Payload = Carry(v)
+	return err
+}
+
+func (w *worker) generate(req Request) (err error) {
+	r := rand.New(rand.NewPCG(uint64(req.Seed), 0x9e3779b97f4a7c15))
 	w.input = datum{}
 	w.input.value, err = invoke(functions[req.Func], reflect.ValueOf(req.Size), reflect.ValueOf(req.Distribution), reflect.ValueOf(r))
 	return err
 }
 
-func (w *worker) check(req request, rep *reply) error {
+func (w *worker) check(req Request, rep *Reply) error {
 	_, err := apply(req.Func, w.input, w.answer)
 	var f fault
 	if err == nil || errors.As(err, &f) {
@@ -78,8 +84,8 @@ func (w *worker) check(req request, rep *reply) error {
 	return nil
 }
 
-func (w *worker) quality(req request, rep *reply) error {
-	v, err := apply(req.Func, datum{kind: req.Kind, data: req.payload}, w.answer)
+func (w *worker) quality(req Request, rep *Reply) error {
+	v, err := apply(req.Func, datum{kind: req.Kind, data: req.Data}, w.answer)
 	if err != nil {
 		return err
 	}

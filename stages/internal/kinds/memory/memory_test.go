@@ -10,34 +10,34 @@ import (
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 func TestShape(t *testing.T) {
 	for _, c := range []struct {
-		kind       harness.Kind
+		kind       string
 		data, want string
 	}{
-		{harness.JSON, `[1,2,3]`, "[3] n=3"},
-		{harness.JSON, `[]`, "[0] n=0"},
-		{harness.JSON, `[[1,2,3],[4,5,6]]`, "[2,3] n=6"},
-		{harness.JSON, `[[[1],[2]],[[3],[4]]]`, "[2,2,1] n=4"},
-		{harness.JSON, `{"lists":[[1,4,5],[1,3,4],[2,6]]}`, "lists:[3] n=8"},
-		{harness.JSON, `{"a":[1,2],"k":7,"s":"x\"]"}`, "a:[2] s:[3] n=5"},
-		{harness.JSON, `[{"x":1,"y":[2,3]},{"x":1,"y":[]}]`, "[2] n=4"},
-		{harness.JSON, `{"x":1,"y":2}`, "[2] n=2"},
-		{harness.JSON, `["a,b","]"]`, "[2] n=2"},
-		{harness.JSON, `42`, "n=1"},
-		{harness.JSON, strings.Repeat("[", 20000) + strings.Repeat("]", 20000), ""},
-		{harness.Raw, " [ [ 1 , 2 ] ,\r\n [ 3 , 4 ] ]\n", "[2,2] n=4"},
-		{harness.Raw, "[not json", "[9] n=9"},
-		{harness.Raw, "12\n", "[3] n=3"},
-		{harness.Raw, "", ""},
-		{harness.Text, "[1]", "[1] n=1"},
-		{harness.Bytes, "[1]", "[3] n=3"},
+		{protocol.JSON, `[1,2,3]`, "[3] n=3"},
+		{protocol.JSON, `[]`, "[0] n=0"},
+		{protocol.JSON, `[[1,2,3],[4,5,6]]`, "[2,3] n=6"},
+		{protocol.JSON, `[[[1],[2]],[[3],[4]]]`, "[2,2,1] n=4"},
+		{protocol.JSON, `{"lists":[[1,4,5],[1,3,4],[2,6]]}`, "lists:[3] n=8"},
+		{protocol.JSON, `{"a":[1,2],"k":7,"s":"x\"]"}`, "a:[2] s:[3] n=5"},
+		{protocol.JSON, `[{"x":1,"y":[2,3]},{"x":1,"y":[]}]`, "[2] n=4"},
+		{protocol.JSON, `{"x":1,"y":2}`, "[2] n=2"},
+		{protocol.JSON, `["a,b","]"]`, "[2] n=2"},
+		{protocol.JSON, `42`, "n=1"},
+		{protocol.JSON, strings.Repeat("[", 20000) + strings.Repeat("]", 20000), ""},
+		{protocol.Raw, " [ [ 1 , 2 ] ,\r\n [ 3 , 4 ] ]\n", "[2,2] n=4"},
+		{protocol.Raw, "[not json", "[9] n=9"},
+		{protocol.Raw, "12\n", "[3] n=3"},
+		{protocol.Raw, "", ""},
+		{protocol.Text, "[1]", "[1] n=1"},
+		{protocol.Binary, "[1]", "[3] n=3"},
 	} {
-		if got := shapeOf(harness.Value{Kind: c.kind, Data: []byte(c.data)}); got != c.want {
+		if got := shapeOf(protocol.Value{Kind: c.kind, Data: []byte(c.data)}); got != c.want {
 			t.Errorf("shape of %.40q is %q, want %q", c.data, got, c.want)
 		}
 	}

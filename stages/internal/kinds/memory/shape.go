@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/templates/protocol"
 )
 
 const (
@@ -19,15 +20,15 @@ const (
 // shapeOf words an input's shape: "[3,4] n=12", or for a record "rows:[3,4] n=12".
 // Ragged lists keep the dimensions that they share, and n counts the values at
 // the leaves. Text and bytes are lists of bytes. It returns "" for no input.
-func shapeOf(v harness.Value) string {
+func shapeOf(v protocol.Value) string {
 	data := bytes.TrimSpace(v.Data)
 	nested := len(data) > 0 && (data[0] == '[' || data[0] == '{')
 	switch {
-	case v.Kind == harness.Raw && len(v.Data) == 0:
+	case v.Kind == protocol.Raw && len(v.Data) == 0:
 		return ""
-	case (v.Kind == harness.JSON || v.Kind != harness.Bytes && nested) && json.Valid(data):
+	case (v.Kind == protocol.JSON || v.Kind != protocol.Binary && nested) && json.Valid(data):
 		return (&scanner{data}).top()
-	case v.Kind == harness.JSON: // nested beyond what encoding/json reads
+	case v.Kind == protocol.JSON: // nested beyond what encoding/json reads
 		return ""
 	}
 	return shape{[]int{len(v.Data)}, len(v.Data)}.String()

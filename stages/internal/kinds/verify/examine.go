@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // largestExample keeps small inputs readable, and affordable for a candidate of
@@ -133,7 +134,7 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 	subjects := slices.DeleteFunc(slices.Clone(e.subjects), func(s *subject) bool {
 		return s.out || !src.compared && len(src.applying(s)) == 0
 	})
-	var right *harness.Value
+	var right *protocol.Value
 	marks := make([]mark, len(subjects))
 	crashes := 0
 	for i, s := range subjects {

@@ -7,14 +7,15 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/assay/assay/stages/internal/measure/answer"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/answer"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A mark is how one candidate did on one input.
 type mark struct {
-	answer  harness.Value
+	answer  protocol.Value
 	failure *result.Failure
 	quality *float64
 
@@ -36,7 +37,7 @@ func (src source) applying(s *subject) []Property {
 //
 // Timed calls share the state of one set-up. A candidate that uses it up would be
 // timed on less work than it was checked on, so its second answer is checked too.
-func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.Value) (mark, error) {
+func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *protocol.Value) (mark, error) {
 	first, err := e.judgeCall(src, s, s.Call, in, oracle)
 	if err != nil || s.Setup == nil || first.check != "" || first.failure != nil {
 		return first, err
@@ -49,7 +50,7 @@ func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.
 	return second, err
 }
 
-func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *harness.Value) (m mark, err error) {
+func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *protocol.Value) (m mark, err error) {
 	a, err := call(in)
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return mark{failure: f}, nil
@@ -79,11 +80,11 @@ func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*har
 
 // A reference is a right answer, and the check that it comes from.
 type reference struct {
-	harness.Value
+	protocol.Value
 	check, message string
 }
 
-func (e *exam) references(in *harness.Input, got harness.Value, oracle *harness.Value) ([]reference, error) {
+func (e *exam) references(in *harness.Input, got protocol.Value, oracle *protocol.Value) ([]reference, error) {
 	var refs []reference
 	expected, err := e.kit.Expected(in.Case)
 	if err != nil {
@@ -97,8 +98,8 @@ func (e *exam) references(in *harness.Input, got harness.Value, oracle *harness.
 		if err != nil {
 			return nil, err
 		}
-		if input.Kind != harness.JSON {
-			input.Kind = harness.Bytes // not even a last line end may differ
+		if input.Kind != protocol.JSON {
+			input.Kind = protocol.Binary // not even a last line end may differ
 		}
 		refs = append(refs, reference{input, checkRoundTrip, "the decoded output is not the input"})
 	}
@@ -110,7 +111,7 @@ func (e *exam) references(in *harness.Input, got harness.Value, oracle *harness.
 
 // compare holds an exact answer against every reference, and scores an
 // approximate one against the first.
-func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle *harness.Value, m *mark) error {
+func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle *protocol.Value, m *mark) error {
 	refs, err := e.references(in, a.Value, oracle)
 	if err != nil || len(refs) == 0 {
 		return err
@@ -134,17 +135,17 @@ func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle 
 }
 
 // diff compares answers as they are, but shows them without this machine's paths.
-func (e *exam) diff(want, got harness.Value) string {
-	diff := e.Checks.Rules.Diff(want, got)
+func (e *exam) diff(want, got protocol.Value) string {
+	diff := showDiff(e.Checks.Rules, want, got)
 	if diff == "" {
 		return ""
 	}
-	return cmp.Or(e.Checks.Rules.Diff(e.kit.ScrubData(want), e.kit.ScrubData(got)), e.kit.Scrub(diff))
+	return cmp.Or(showDiff(e.Checks.Rules, e.kit.ScrubData(want), e.kit.ScrubData(got)), e.kit.Scrub(diff))
 }
 
 // score asks the quality function. Where that has a figure for the right answer
 // but none for this one, the input is not to blame, and the quality is 0.
-func (e *exam) score(want harness.Value, a *harness.Answer) (*float64, error) {
+func (e *exam) score(want protocol.Value, a *harness.Answer) (*float64, error) {
 	quality, err := e.kit.Quality(*e.Checks.Quality, want, a)
 	if quality != nil || err != nil {
 		return quality, err
@@ -156,13 +157,14 @@ func (e *exam) score(want harness.Value, a *harness.Answer) (*float64, error) {
 	return nil, nil
 }
 
-func (e *exam) quality(want harness.Value, a *harness.Answer) (*float64, error) {
+func (e *exam) quality(want protocol.Value, a *harness.Answer) (*float64, error) {
 	if e.Checks.Quality != nil {
 		return e.score(want, a)
 	}
-	recall, err := e.Checks.Rules.Recall(want, a.Value)
-	if err != nil && e.Checks.Recall {
-		return nil, fmt.Errorf("%w; write a function for quality", err)
+	recall, listed := e.Checks.Rules.Recall(want, a.Value)
+	if !listed && e.Checks.Recall {
+		return nil, fmt.Errorf("recall needs a list, a map or lines, but the right answer is %s; write a function for quality",
+			harness.Shorten(string(want.Data), 40))
 	}
 	return recall, nil
 }
@@ -212,7 +214,7 @@ func (e *exam) shrink(src source, s *subject, in *harness.Input, m mark) (*harne
 }
 
 func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
-	var right *harness.Value
+	var right *protocol.Value
 	if e.oracle != nil && s != e.oracle && src.compared {
 		a, err := e.oracle.Call(in)
 		if _, failed := errors.AsType[*result.Failure](err); failed {

@@ -11,9 +11,10 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/answer"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/answer"
+	"github.com/assay/assay/templates/protocol"
 )
 
 const maxExamples = 1_000_000
@@ -136,13 +137,13 @@ func (c Checks) identified(job *exec.Job, key *exec.Key) (Checks, error) {
 func (c Checks) uses() []harness.Use {
 	var uses []harness.Use
 	for _, p := range c.Properties {
-		uses = append(uses, harness.Use{Role: harness.Property, Code: p.Code})
+		uses = append(uses, harness.Use{Role: protocol.Property, Code: p.Code})
 		if p.Generator != nil {
-			uses = append(uses, harness.Use{Role: harness.Generator, Code: *p.Generator})
+			uses = append(uses, harness.Use{Role: protocol.Generator, Code: *p.Generator})
 		}
 	}
 	if c.Quality != nil {
-		uses = append(uses, harness.Use{Role: harness.Quality, Code: *c.Quality})
+		uses = append(uses, harness.Use{Role: protocol.Quality, Code: *c.Quality})
 	}
 	return uses
 }

@@ -154,6 +154,11 @@ func (m *merger) add(f *file, decls []ast.Decl, names map[string]string) {
 		}
 	}
 	settled := map[*ast.Ident]string{}
+	for _, call := range nodes[*ast.CallExpr](f.syntax) {
+		if s, ok := call.Fun.(*ast.SelectorExpr); ok && f.source == nil && s.Sel.IsExported() {
+			settled[s.Sel] = s.Sel.Name // a method, even if the library has a type of that name
+		}
+	}
 	for _, spec := range f.syntax.Imports {
 		importPath, _ := strconv.Unquote(spec.Path.Value)
 		local := localName(spec, importPath)

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // command says how to run a line for an input, apart from its stdin.
@@ -35,21 +36,21 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 
 // capture runs a command and returns its output. That goes through a file, so
 // that a flood costs no memory before it is refused.
-func (k *Kit) capture(spec proc.Spec, lim proc.Limits) (Value, error) {
+func (k *Kit) capture(spec proc.Spec, lim proc.Limits) (protocol.Value, error) {
 	f, err := os.Create(filepath.Join(k.scratch, "stdout"))
 	if err != nil {
-		return Value{}, err
+		return protocol.Value{}, err
 	}
 	defer f.Close()
 	if _, err := proc.Run(k.job.Context, spec, lim, f); err != nil {
-		return Value{}, k.failure(err)
+		return protocol.Value{}, k.failure(err)
 	}
 	data, err := os.ReadFile(f.Name())
-	return Value{Raw, data}, err
+	return protocol.Value{Kind: protocol.Raw, Data: data}, err
 }
 
 // outputFile returns the path of a file that holds a candidate's output.
-func (k *Kit) outputFile(v Value) (string, error) {
+func (k *Kit) outputFile(v protocol.Value) (string, error) {
 	path := filepath.Join(k.scratch, "output")
 	return path, os.WriteFile(path, v.Data, 0o666)
 }

@@ -12,24 +12,8 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
-
-// A Kind says what a Value's bytes are.
-type Kind string
-
-// The kinds.
-const (
-	Text  Kind = "text"
-	Bytes Kind = "bytes"
-	JSON  Kind = "json"
-	Raw   Kind = "raw" // a file or a command's output, which may be any of those
-)
-
-// A Value is an input or an answer as it passes between processes.
-type Value struct {
-	Kind Kind
-	Data []byte
-}
 
 // An Input is the argument of a call. Its data is made when first needed.
 type Input struct {
@@ -40,7 +24,7 @@ type Input struct {
 	round     int  // whose workers make it
 	generator *result.Code
 	datum     *result.Datum
-	value     *Value
+	value     *protocol.Value
 }
 
 // Cases lists the cases of a proposal: the generated ones from small to large,
@@ -110,7 +94,7 @@ func (k *Kit) Generated(generator *result.Code, c result.Case, draw int) *Input 
 }
 
 // Expected returns the answer that the author gave for a case, or nil.
-func (k *Kit) Expected(c result.Case) (*Value, error) {
+func (k *Kit) Expected(c result.Case) (*protocol.Value, error) {
 	for _, f := range k.proposal.Fixed {
 		if f.Name == c.Name && f.Expected != nil {
 			v, err := k.read(f.Expected)
@@ -120,27 +104,27 @@ func (k *Kit) Expected(c result.Case) (*Value, error) {
 	return nil, nil
 }
 
-func (k *Kit) read(d *result.Datum) (v Value, err error) {
-	v = Value{Text, []byte(d.Inline)}
+func (k *Kit) read(d *result.Datum) (v protocol.Value, err error) {
+	v = protocol.Value{Kind: protocol.Text, Data: []byte(d.Inline)}
 	if d.File != "" {
-		v.Kind = Raw
+		v.Kind = protocol.Raw
 		v.Data, err = os.ReadFile(filepath.Join(k.job.Study.Dir, d.File))
 	}
 	if d.JSON {
-		v.Kind = JSON
+		v.Kind = protocol.JSON
 	}
 	return v, err
 }
 
 // Value returns the input's data.
-func (in *Input) Value() (v Value, err error) {
+func (in *Input) Value() (v protocol.Value, err error) {
 	switch k := in.kit; {
 	case in.value != nil:
 		return *in.value, nil
 	case in.datum != nil:
 		v, err = k.read(in.datum)
 	case in.generator == nil:
-		v = Value{Kind: Raw}
+		v = protocol.Value{Kind: protocol.Raw}
 	case in.generator.Lang == result.Command:
 		v, err = k.capture(k.command(in.generator.Text, in), k.untimedLimits())
 		err = k.generatorError(in, err)
@@ -153,16 +137,16 @@ func (in *Input) Value() (v Value, err error) {
 	return v, err
 }
 
-func (k *Kit) generate(in *Input) (Value, error) {
+func (k *Kit) generate(in *Input) (protocol.Value, error) {
 	w, err := k.untimedWorkerFor(in.generator.Lang, in.round)
 	if err != nil {
-		return Value{}, err
+		return protocol.Value{}, err
 	}
 	if err := w.hold(in); err != nil {
-		return Value{}, err
+		return protocol.Value{}, err
 	}
-	rep, err := w.ask(request{Op: "input", Func: in.generator.Text}, k.untimedLimits())
-	return rep.value(), k.generatorError(in, err)
+	rep, err := w.ask(protocol.Request{Op: "input", Func: in.generator.Text}, k.untimedLimits())
+	return rep.Carried(), k.generatorError(in, err)
 }
 
 // A GeneratorError says that there is no input for a case. No candidate is to blame.
@@ -185,7 +169,7 @@ func (k *Kit) CheckRepeatable(c result.Case) error {
 	if g == nil || g.Lang == result.Command {
 		return nil
 	}
-	var draws [3]Value
+	var draws [3]protocol.Value
 	for i := range draws {
 		if i < 2 { // the last shares a process, which shows a state that the generator keeps
 			k.untimed[g.Lang].close()

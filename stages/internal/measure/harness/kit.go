@@ -13,23 +13,12 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/result"
-)
-
-// A Role is what a function is used as.
-type Role string
-
-// The roles, apart from that of a candidate.
-const (
-	Generator Role = "generator"
-	Setup     Role = "setup"
-	Decoder   Role = "decode"
-	Property  Role = "property"
-	Quality   Role = "quality"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A Use is code in a role.
 type Use struct {
-	Role Role
+	Role protocol.Role
 	Code result.Code
 }
 
@@ -105,15 +94,15 @@ func (k *Kit) close() {
 // uses lists all the kit's code but the candidates themselves and their builds.
 func (k *Kit) uses() []Use {
 	var uses []Use
-	add := func(role Role, code *result.Code) {
+	add := func(role protocol.Role, code *result.Code) {
 		if code != nil {
 			uses = append(uses, Use{role, *code})
 		}
 	}
-	add(Generator, k.proposal.Generator)
+	add(protocol.Generator, k.proposal.Generator)
 	for _, c := range k.proposal.Candidates {
-		add(Setup, c.Setup)
-		add(Decoder, c.Decode)
+		add(protocol.Setup, c.Setup)
+		add(protocol.Decoder, c.Decode)
 	}
 	return append(uses, k.extra...)
 }
@@ -192,15 +181,15 @@ func (k *Kit) CheckSignatures() error {
 
 // signatures yields a language and a request for each function to be checked.
 // The compiler has checked the Go candidates.
-func (k *Kit) signatures(yield func(string, request) bool) {
+func (k *Kit) signatures(yield func(string, protocol.Request) bool) {
 	for _, use := range k.uses() {
-		if use.Code.Lang != result.Command && !yield(use.Code.Lang, request{Op: "fits", Func: use.Code.Text, Role: use.Role}) {
+		if use.Code.Lang != result.Command && !yield(use.Code.Lang, protocol.Request{Op: "fits", Func: use.Code.Text, Role: use.Role}) {
 			return
 		}
 	}
 	for _, c := range k.proposal.Candidates {
 		req := about(c)
-		req.Op, req.Role = "fits", "candidate"
+		req.Op, req.Role = "fits", protocol.Candidate
 		if c.Code.Lang != result.Command && c.Code.Lang != result.Go && !yield(c.Code.Lang, req) {
 			return
 		}

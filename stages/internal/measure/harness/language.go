@@ -1,7 +1,7 @@
 // Package harness runs a study's candidates, generators and properties, be they
-// functions or commands. Functions run in worker processes that speak the
-// protocol in the manual, so all that is particular to a language is in one
-// implementation of language.
+// functions or commands, within the study's limits and never in Assay's process.
+// Candidates of every language and variant get the same inputs. Functions run in
+// workers, so all that is particular to a language is one implementation of language.
 package harness
 
 import (

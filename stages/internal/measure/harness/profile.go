@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A Profile is what one call shows in a process of its own, apart from the
@@ -72,7 +73,7 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 	if err := w.prepare(c, in, false, false); err != nil {
 		return err
 	}
-	if _, err := w.ask(request{Op: "collect"}, k.untimedLimits()); err != nil {
+	if _, err := w.ask(protocol.Request{Op: "collect"}, k.untimedLimits()); err != nil {
 		return err
 	}
 	rep, err := w.watchOnce(c, p)
@@ -80,7 +81,7 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 		return err
 	}
 	p.First, p.Estimate, p.OutputBytes, p.AllocBytes, p.Allocs = rep.NS, rep.NS, rep.OutputBytes, rep.AllocBytes, rep.Allocs
-	if rep, err = w.ask(request{Op: "spoiled"}, k.untimedLimits()); err != nil {
+	if rep, err = w.ask(protocol.Request{Op: "spoiled"}, k.untimedLimits()); err != nil {
 		return err
 	}
 	if p.Spoils = rep.Spoiled; p.Spoils {
@@ -98,13 +99,13 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 	return w.peakHeap(p)
 }
 
-func (w *worker) watchOnce(c result.Candidate, p *Profile) (reply, error) {
+func (w *worker) watchOnce(c result.Candidate, p *Profile) (protocol.Reply, error) {
 	stop := w.child.Watch()
 	defer func() { p.Usage = stop() }()
 	if _, err := w.setUp(c, w.kit.limits()); err != nil {
-		return reply{}, err
+		return protocol.Reply{}, err
 	}
-	return w.ask(request{Op: "once", Name: c.Name}, w.kit.limits())
+	return w.ask(protocol.Request{Op: "once", Name: c.Name}, w.kit.limits())
 }
 
 // estimate times ever larger batches until the clock can resolve one. The first
@@ -113,7 +114,7 @@ func (w *worker) estimate(p *Profile) error {
 	const resolved, slow = 50e3, 500e6
 	lim := w.roomy()
 	for calls := 1; p.First < slow; calls *= 8 {
-		rep, err := w.ask(request{Op: "time", Calls: calls}, lim)
+		rep, err := w.ask(protocol.Request{Op: "time", Calls: calls}, lim)
 		if err != nil {
 			return err
 		}
@@ -131,7 +132,7 @@ func (w *worker) peakHeap(p *Profile) error {
 		p.PeakHeap = p.AllocBytes
 		return nil
 	}
-	rep, err := w.ask(request{Op: "heap"}, w.roomy())
+	rep, err := w.ask(protocol.Request{Op: "heap"}, w.roomy())
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		w.kit.job.Meter.Detail("no peak heap: " + f.Message)
 		return nil

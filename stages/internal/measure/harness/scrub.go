@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"github.com/assay/assay/templates/protocol"
 	"os"
 	"regexp"
 	"strings"
@@ -33,7 +34,7 @@ func (k *Kit) Scrub(text string) string {
 }
 
 // ScrubData is like Scrub for data that is text, and leaves other data alone.
-func (k *Kit) ScrubData(v Value) Value {
+func (k *Kit) ScrubData(v protocol.Value) protocol.Value {
 	if utf8.Valid(v.Data) {
 		v.Data = []byte(k.Scrub(string(v.Data)))
 	}

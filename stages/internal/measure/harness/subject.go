@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A Subject is a candidate whose answers are wanted.
@@ -19,7 +20,7 @@ type Subject struct {
 
 // An Answer is a candidate's output after its decode, if it has one.
 type Answer struct {
-	Value
+	protocol.Value
 	// holder has the answer as the language's own value until its next call.
 	holder *worker
 }
@@ -47,7 +48,7 @@ func (s *Subject) Again(in *Input) (*Answer, error) {
 		return s.Call(in)
 	}
 	return s.call(in, func(*Input) (*Answer, error) {
-		if _, err := s.worker.ask(request{Op: "time", Name: s.Name, Calls: 1}, s.worker.roomy()); err != nil {
+		if _, err := s.worker.ask(protocol.Request{Op: "time", Name: s.Name, Calls: 1}, s.worker.roomy()); err != nil {
 			return nil, err
 		}
 		return s.lastAnswer()
@@ -115,7 +116,7 @@ func (s *Subject) callAsTimed(in *Input) error {
 		w.input = nil // it may be half changed
 		return err
 	}
-	rep, err := w.ask(request{Op: "spoiled"}, s.kit.untimedLimits())
+	rep, err := w.ask(protocol.Request{Op: "spoiled"}, s.kit.untimedLimits())
 	if err != nil || !rep.Spoiled {
 		return err
 	}
@@ -132,17 +133,17 @@ func (s *Subject) callOnce(in *Input, copies bool) error {
 	if _, err := w.setUp(s.Candidate, lim); err != nil {
 		return err
 	}
-	_, err := w.ask(request{Op: "time", Name: s.Name, Calls: 1}, lim)
+	_, err := w.ask(protocol.Request{Op: "time", Name: s.Name, Calls: 1}, lim)
 	return err
 }
 
 func (w *worker) answer(name string) (*Answer, error) {
-	rep, err := w.ask(request{Op: "answer", Name: name}, w.kit.untimedLimits())
-	return &Answer{rep.value(), w}, err
+	rep, err := w.ask(protocol.Request{Op: "answer", Name: name}, w.kit.untimedLimits())
+	return &Answer{rep.Carried(), w}, err
 }
 
 func (w *worker) decode(code result.Code) (*Answer, error) {
-	if _, err := w.ask(request{Op: "decode", Func: code.Text}, w.kit.untimedLimits()); err != nil {
+	if _, err := w.ask(protocol.Request{Op: "decode", Func: code.Text}, w.kit.untimedLimits()); err != nil {
 		return nil, whileDecoding(err)
 	}
 	return w.answer(code.Text)
@@ -180,7 +181,7 @@ func (k *Kit) holder(lang string, a *Answer) (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = w.ask(request{Op: "give"}.with(a.Value), k.untimedLimits())
+	_, err = w.ask(protocol.Request{Op: "give", Payload: protocol.Carry(a.Value)}, k.untimedLimits())
 	return w, err
 }
 
@@ -219,20 +220,20 @@ func (k *Kit) checkFunction(property result.Code, in *Input, a *Answer) (string,
 	if err := w.hold(in); err != nil {
 		return "", err
 	}
-	rep, err := w.ask(request{Op: "check", Func: property.Text}, k.untimedLimits())
-	if fault, ok := errors.AsType[doc.Fault](err); ok && a.Kind == Raw && strings.HasPrefix(fault.Message, "argument 2") {
+	rep, err := w.ask(protocol.Request{Op: "check", Func: property.Text}, k.untimedLimits())
+	if fault, ok := errors.AsType[doc.Fault](err); ok && a.Kind == protocol.Raw && strings.HasPrefix(fault.Message, "argument 2") {
 		return fault.Message, nil
 	}
 	return rep.Wrong, err
 }
 
 // Quality scores an answer against the right one. It is nil if not finite.
-func (k *Kit) Quality(function result.Code, want Value, a *Answer) (*float64, error) {
+func (k *Kit) Quality(function result.Code, want protocol.Value, a *Answer) (*float64, error) {
 	w, err := k.holder(function.Lang, a)
 	if err != nil {
 		return nil, err
 	}
-	rep, err := w.ask(request{Op: "quality", Func: function.Text}.with(want), k.untimedLimits())
+	rep, err := w.ask(protocol.Request{Op: "quality", Func: function.Text, Payload: protocol.Carry(want)}, k.untimedLimits())
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return nil, k.fault(function.Text, "the quality function failed: "+k.locate(f))
 	}

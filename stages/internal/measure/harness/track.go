@@ -4,6 +4,7 @@ import (
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A Track is one case, on which the kit's candidates are timed round by round.
@@ -119,7 +120,7 @@ func (r *functionRunner) Start(round int) (setup float64, err error) {
 
 func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	r.runs++
-	rep, err := r.worker.ask(request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead}, r.limits)
+	rep, err := r.worker.ask(protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead}, r.limits)
 	return race.Sample{NS: rep.NS, Calls: max(1, rep.Calls)}, numbered(err, r.runs)
 }
 
@@ -129,7 +130,7 @@ func (r *functionRunner) Spoiled() (bool, error) {
 	if r.copies {
 		return false, nil
 	}
-	rep, err := r.worker.ask(request{Op: "spoiled"}, r.kit.untimedLimits())
+	rep, err := r.worker.ask(protocol.Request{Op: "spoiled"}, r.kit.untimedLimits())
 	r.copies = rep.Spoiled
 	return rep.Spoiled, err
 }

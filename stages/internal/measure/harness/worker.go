@@ -1,89 +1,16 @@
 package harness
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/lang/pycode"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
-
-// A request is one message of the worker protocol; see the manual.
-type request struct {
-	Op           string          `json:"op"`
-	Name         string          `json:"name,omitempty"`
-	Func         string          `json:"func,omitempty"`
-	Role         Role            `json:"role,omitempty"`
-	Setup        string          `json:"setup,omitempty"`
-	Params       json.RawMessage `json:"params,omitempty"`
-	Size         int             `json:"size,omitempty"`
-	Distribution string          `json:"distribution,omitempty"`
-	Seed         uint32          `json:"seed,omitempty"`
-	Copy         bool            `json:"copy,omitempty"`
-	GCOff        bool            `json:"gc_off,omitempty"`
-	Calls        int             `json:"calls,omitempty"`
-	Lead         int             `json:"lead,omitempty"`
-	Kind         Kind            `json:"kind,omitempty"`
-	Bytes        int             `json:"bytes,omitempty"`
-
-	payload []byte
-}
-
-func (r request) with(v Value) request {
-	r.Kind, r.Bytes, r.payload = v.Kind, len(v.Data), v.Data
-	return r
-}
-
-type reply struct {
-	Error string `json:"error"`
-	Trace string `json:"trace"`
-	Fault string `json:"fault"`
-	Wrong string `json:"wrong"`
-
-	NS          float64  `json:"ns"`
-	Calls       int      `json:"calls"`
-	Spoiled     bool     `json:"spoiled"`
-	Quality     *float64 `json:"quality"`
-	PeakHeap    *int64   `json:"peak_heap"`
-	AllocBytes  *int64   `json:"alloc_bytes"`
-	Allocs      *int64   `json:"allocs"`
-	OutputBytes *int64   `json:"output_bytes"`
-	Kind        Kind     `json:"kind"`
-	Bytes       int64    `json:"bytes"`
-
-	payload []byte
-}
-
-func (r reply) value() Value { return Value{r.Kind, r.payload} }
-
-// lacks names what a reply must have and does not, lest silence pass for an answer.
-func (r reply) lacks(op string) string {
-	switch {
-	case op == "time" && r.Calls == 0:
-		return `"calls"`
-	case (op == "input" || op == "answer") && !slices.Contains([]Kind{Text, Bytes, JSON, Raw}, r.Kind):
-		return `"kind" of text, bytes or json`
-	case (op == "input" || op == "answer") && r.Kind == JSON && r.Bytes == 0:
-		return "data"
-	}
-	return ""
-}
-
-func parseReply(line []byte) (reply, error) {
-	var rep reply
-	err := json.Unmarshal(line, &rep)
-	negative := func(n *int64) bool { return n != nil && *n < 0 }
-	if err != nil || !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) || rep.NS < 0 || rep.Calls < 0 ||
-		slices.ContainsFunc([]*int64{&rep.Bytes, rep.PeakHeap, rep.AllocBytes, rep.Allocs, rep.OutputBytes}, negative) {
-		return rep, &result.Failure{Cause: result.Crashed, Message: fmt.Sprintf("wrote %.40q into the worker's channel", line)}
-	}
-	return rep, nil
-}
 
 // A worker is a process that runs the functions of one language. It is stopped
 // between requests, so that nothing it has left running disturbs a rival.
@@ -127,7 +54,7 @@ func (w *worker) close() {
 
 // ask sends a request and waits for its reply. If the study's code fails the
 // error is a *result.Failure, and if the study is put together wrongly a doc.Fault.
-func (w *worker) ask(req request, lim proc.Limits) (reply, error) {
+func (w *worker) ask(req protocol.Request, lim proc.Limits) (protocol.Reply, error) {
 	w.child.Resume()
 	rep, err := w.exchange(req, lim)
 	switch {
@@ -145,26 +72,30 @@ func (w *worker) ask(req request, lim proc.Limits) (reply, error) {
 			Message: Shorten(message, 300),
 			Stderr:  Shorten(strings.TrimSpace(more+"\n"+w.kit.Scrub(rep.Trace)), 4000),
 		}
-	case rep.lacks(req.Op) != "":
-		err = w.kit.fault(cmp.Or(req.Func, req.Name), fmt.Sprintf("the worker's reply to %q has no %s", req.Op, rep.lacks(req.Op)))
+	case rep.Lacks(req.Op) != "":
+		err = w.kit.fault(cmp.Or(req.Func, req.Name), fmt.Sprintf("the worker's reply to %q has no %s", req.Op, rep.Lacks(req.Op)))
 	}
 	w.child.Pause()
 	return rep, err
 }
 
-func (w *worker) exchange(req request, lim proc.Limits) (rep reply, err error) {
+func (w *worker) exchange(req protocol.Request, lim proc.Limits) (rep protocol.Reply, err error) {
 	line, err := json.Marshal(req)
 	if err != nil {
 		return rep, err
 	}
-	if err := w.child.Send(append(append(line, '\n'), req.payload...), lim); err != nil {
+	if err := w.child.Send(append(append(line, '\n'), req.Data...), lim); err != nil {
 		return rep, err
 	}
 	if line, err = w.child.ReadLine(lim); err != nil {
 		return rep, err
 	}
-	if rep, err = parseReply(line); err == nil && rep.Bytes > 0 {
-		rep.payload, err = w.child.ReadFull(rep.Bytes, lim)
+	rep, ok := protocol.ParseReply(line)
+	if !ok {
+		return rep, &result.Failure{Cause: result.Crashed, Message: fmt.Sprintf("wrote %.40q into the worker's channel", line)}
+	}
+	if rep.Bytes > 0 {
+		rep.Data, err = w.child.ReadFull(rep.Bytes, lim)
 	}
 	return rep, err
 }
@@ -177,7 +108,7 @@ func (w *worker) hold(in *Input) error {
 	}
 	w.input = nil
 	if g := w.kit.generatorOf(in); g != nil && g.Lang == w.lang {
-		req := request{Op: "generate", Func: g.Text, Size: in.Size, Distribution: in.Distribution, Seed: in.Seed}
+		req := protocol.Request{Op: "generate", Func: g.Text, Size: in.Size, Distribution: in.Distribution, Seed: in.Seed}
 		if _, err := w.ask(req, w.kit.untimedLimits()); err != nil {
 			return w.kit.generatorError(in, err)
 		}
@@ -187,9 +118,9 @@ func (w *worker) hold(in *Input) error {
 			return err
 		}
 		if in.generator == nil && in.datum == nil {
-			v = Value{JSON, fmt.Append(nil, in.Size)}
+			v = protocol.Value{Kind: protocol.JSON, Data: fmt.Append(nil, in.Size)}
 		}
-		if _, err := w.ask(request{Op: "load"}.with(v), w.kit.untimedLimits()); err != nil {
+		if _, err := w.ask(protocol.Request{Op: "load", Payload: protocol.Carry(v)}, w.kit.untimedLimits()); err != nil {
 			return err
 		}
 	}
@@ -209,8 +140,8 @@ func (w *worker) prepare(c result.Candidate, in *Input, copies, gcOff bool) erro
 }
 
 // about returns the members of a request that describe a candidate.
-func about(c result.Candidate) request {
-	req := request{Name: c.Name, Func: c.Code.Text, Params: json.RawMessage(c.Params)}
+func about(c result.Candidate) protocol.Request {
+	req := protocol.Request{Name: c.Name, Func: c.Code.Text, Params: json.RawMessage(c.Params)}
 	if c.Setup != nil {
 		req.Setup = c.Setup.Text
 	}
@@ -222,7 +153,7 @@ func (w *worker) setUp(c result.Candidate, lim proc.Limits) (float64, error) {
 	if c.Setup == nil {
 		return 0, nil
 	}
-	rep, err := w.ask(request{Op: "setup", Func: c.Setup.Text}, lim)
+	rep, err := w.ask(protocol.Request{Op: "setup", Func: c.Setup.Text}, lim)
 	return rep.NS, err
 }
 

@@ -22,6 +22,7 @@ import (
 	"github.com/assay/assay/stages/internal/lang/gocode"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // maxFile bounds a fixed case's file, which becomes a string in the source.
@@ -49,7 +50,7 @@ func File(study *doc.Study, step *exec.Step) ([]byte, error) {
 	if err == nil {
 		file, err = code.Merge(gocode.TestFile{
 			Head:    s.head(),
-			Library: []fs.FS{templates.GoSuite(), templates.GoWorker()},
+			Library: []fs.FS{templates.GoSuite()},
 			Tests:   s.tests(), Register: "Register", Funcs: s.funcs,
 		})
 	}
@@ -125,8 +126,11 @@ func (s *suite) read(d *result.Datum) (kind string, data []byte, err error) {
 	if d == nil {
 		return "", nil, nil
 	}
-	if kind = "text"; d.JSON {
-		kind = "json"
+	switch kind = protocol.Text; {
+	case d.JSON:
+		kind = protocol.JSON
+	case d.File != "":
+		kind = protocol.Raw
 	}
 	if d.File == "" {
 		return kind, []byte(d.Inline), nil

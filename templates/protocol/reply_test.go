@@ -1,12 +1,9 @@
-package harness
+package protocol
 
 import (
 	"encoding/json"
-	"errors"
 	"math"
 	"testing"
-
-	"github.com/assay/assay/stages/result"
 )
 
 // replies are lines of a worker, with whether each is well formed.
@@ -30,8 +27,8 @@ var replies = map[string]bool{
 
 func TestParseReply(t *testing.T) {
 	for line, good := range replies {
-		if _, err := parseReply([]byte(line)); (err == nil) != good {
-			t.Errorf("%q: error %v, want well formed %t", line, err, good)
+		if _, ok := ParseReply([]byte(line)); ok != good {
+			t.Errorf("%q: well formed is %t, want %t", line, ok, good)
 		}
 	}
 }
@@ -41,11 +38,8 @@ func FuzzParseReply(f *testing.F) {
 		f.Add([]byte(line))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
-		rep, err := parseReply(line)
-		if err != nil {
-			if failure, ok := errors.AsType[*result.Failure](err); !ok || len(failure.Message) > 500 {
-				t.Fatalf("the error is not a short failure of the candidate: %v", err)
-			}
+		rep, ok := ParseReply(line)
+		if !ok {
 			return
 		}
 		if !json.Valid(line) || rep.Bytes < 0 || rep.Calls < 0 || rep.NS < 0 || math.IsInf(rep.NS, 0) || math.IsNaN(rep.NS) {

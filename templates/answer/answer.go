@@ -1,16 +1,18 @@
-// Package answer compares what candidates answered, whatever their languages,
-// and explains a difference.
+// Package answer is the one rule of whether two answers are the same, whatever
+// their languages. The verify stage and an exported Go test both go by it.
+//
+// That test holds these files, so they use only the standard library of Go 1.22.
+// The package is Assay's own; its API may change in any release.
 package answer
 
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/assay/assay/stages/internal/measure/harness"
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
 )
 
 // Rules say what counts as the same answer.
@@ -24,10 +26,10 @@ type Rules struct {
 	JSON bool `json:",omitempty"`
 }
 
-// Diff returns "" if got is the wanted answer, and else shows how it differs.
-func (r Rules) Diff(want, got harness.Value) string {
+// Diff returns nil if got is the wanted answer.
+func (r Rules) Diff(want, got Value) *Difference {
 	if bytes.Equal(want.Data, got.Data) {
-		return ""
+		return nil
 	}
 	if !r.structured(want, got) {
 		return diffText(plain(want, got), plain(got, want))
@@ -39,14 +41,14 @@ func (r Rules) Diff(want, got harness.Value) string {
 		return r.diffTrees(parse(want.Data), parse(got.Data))
 	case r.Unordered:
 		missing, extra := r.unmatched(wants, gots, r.verbatim(want, got))
-		return r.diffSets(missing, extra)
+		return diffSets(missing, extra)
 	}
 	return r.diffLists(wants, gots)
 }
 
 // Lenience names the setting under which two answers that differ would be the
 // same, and says how they differ. Both are "" if there is none.
-func (r Rules) Lenience(want, got harness.Value) (how, setting string) {
+func (r Rules) Lenience(want, got Value) (how, setting string) {
 	const rounding, longest = 1e-9, 1 << 20
 	if max(len(want.Data), len(got.Data)) > longest {
 		return "", ""
@@ -54,19 +56,19 @@ func (r Rules) Lenience(want, got harness.Value) (how, setting string) {
 	asJSON, unordered, near := r, r, r
 	asJSON.JSON, unordered.Unordered, near.Tolerance = true, true, max(r.Tolerance, rounding)
 	switch {
-	case asJSON.Diff(want, got) == "":
+	case asJSON.Diff(want, got) == nil:
 		return "how its JSON is written", "json = true"
-	case unordered.Diff(want, got) == "":
+	case unordered.Diff(want, got) == nil:
 		return "order or spacing", "unordered = true"
-	case near.Diff(want, got) == "":
+	case near.Diff(want, got) == nil:
 		return "rounding", "tolerance = 1e-9"
 	}
 	return "", ""
 }
 
 // structured reports whether the answers are compared as data, not as bytes.
-func (r Rules) structured(want, got harness.Value) bool {
-	isData := func(v harness.Value) bool { return v.Kind == harness.JSON && !bytes.HasPrefix(v.Data, []byte(`"`)) }
+func (r Rules) structured(want, got Value) bool {
+	isData := func(v Value) bool { return v.Kind == JSON && !bytes.HasPrefix(v.Data, []byte(`"`)) }
 	if r.JSON && json.Valid(want.Data) && json.Valid(got.Data) {
 		return true
 	}
@@ -75,12 +77,12 @@ func (r Rules) structured(want, got harness.Value) bool {
 
 // plain gives the text of v. A command ends its output with a line end, which
 // a function's string does not have.
-func plain(v, other harness.Value) []byte {
+func plain(v, other Value) []byte {
 	var text string
-	if v.Kind == harness.JSON && json.Unmarshal(v.Data, &text) == nil {
+	if v.Kind == JSON && json.Unmarshal(v.Data, &text) == nil {
 		return []byte(text)
 	}
-	if v.Kind == harness.Raw && other.Kind != harness.Raw && other.Kind != harness.Bytes && !bytes.HasSuffix(other.Data, []byte("\n")) {
+	if v.Kind == Raw && other.Kind != Raw && other.Kind != Binary && !bytes.HasSuffix(other.Data, []byte("\n")) {
 		return bytes.TrimSuffix(v.Data, []byte("\n"))
 	}
 	return v.Data
@@ -88,7 +90,7 @@ func plain(v, other harness.Value) []byte {
 
 // AsTyped undoes what an editor may have done to an expected answer that is
 // text: a BOM, CRLF line ends, a last line end added or left out.
-func AsTyped(expected, got harness.Value) harness.Value {
+func AsTyped(expected, got Value) Value {
 	text := expected.Data
 	if !utf8.Valid(text) || bytes.Equal(text, got.Data) {
 		return expected
@@ -100,42 +102,42 @@ func AsTyped(expected, got harness.Value) harness.Value {
 	if newline := []byte("\n"); bytes.Equal(bytes.TrimSuffix(text, newline), bytes.TrimSuffix(got.Data, newline)) {
 		text = got.Data
 	}
-	return harness.Value{Kind: expected.Kind, Data: text}
+	return Value{Kind: expected.Kind, Data: text}
 }
 
 // Recall returns the share of the wanted items that got holds: elements of a
-// list, entries of a map or lines of text. It is nil if nothing is wanted.
-func (r Rules) Recall(want, got harness.Value) (*float64, error) {
-	wants, isList := items(want, true)
-	if !isList {
-		return nil, fmt.Errorf("recall needs a list, a map or lines, but the right answer is %s", harness.Shorten(string(want.Data), 40))
-	}
+// list, entries of a map or lines of text. It is nil if nothing is wanted, and
+// listed is false if the wanted answer has none of those forms.
+func (r Rules) Recall(want, got Value) (recall *float64, listed bool) {
+	wants, listed := items(want, true)
 	if len(wants) == 0 {
-		return nil, nil
+		return nil, listed
 	}
 	gots, _ := items(got, true)
 	missing, _ := r.unmatched(wants, gots, r.verbatim(want, got))
-	return new(1 - float64(len(missing))/float64(len(wants))), nil
+	share := 1 - float64(len(missing))/float64(len(wants))
+	return &share, true
 }
 
 // An item is the JSON of a list's element, or a line of text.
 type item string
 
 // items splits an answer, if it is a JSON list, a text or, with maps, a JSON object.
-func items(v harness.Value, maps bool) (list []item, ok bool) {
+func items(v Value, maps bool) (list []item, ok bool) {
 	data := bytes.TrimSpace(v.Data)
-	if len(data) > 0 && (v.Kind == harness.JSON || json.Valid(data)) {
+	if len(data) > 0 && (v.Kind == JSON || json.Valid(data)) {
 		switch {
 		case string(data) == "null":
 			return nil, maps
 		case data[0] == '[' || data[0] == '{' && maps:
 			return split(data), true
-		case v.Kind == harness.JSON || data[0] == '{':
+		case v.Kind == JSON || data[0] == '{':
 			return nil, false
 		}
 	}
-	for line := range strings.Lines(string(v.Data)) {
-		list = append(list, item(strings.TrimRight(line, "\r\n")))
+	for line, rest := "", string(v.Data); rest != ""; {
+		line, rest, _ = strings.Cut(rest, "\n")
+		list = append(list, item(strings.TrimRight(line, "\r")))
 	}
 	return list, true
 }
@@ -170,8 +172,8 @@ func split(data []byte) []item {
 
 // verbatim reports whether both answers are lines that count letter by letter,
 // so that "007" is not "7". Only a tolerance or JSON makes numbers of their words.
-func (r Rules) verbatim(want, got harness.Value) bool {
-	isLines := func(v harness.Value) bool { return v.Kind != harness.JSON && !isCollection(v.Data) }
+func (r Rules) verbatim(want, got Value) bool {
+	isLines := func(v Value) bool { return v.Kind != JSON && !isCollection(v.Data) }
 	return r.Tolerance == 0 && !r.JSON && isLines(want) && isLines(got)
 }
 

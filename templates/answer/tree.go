@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -31,11 +30,11 @@ func parse(data []byte) tree {
 
 func words(text string) tree {
 	var fields []string
-	for column := range strings.SplitSeq(strings.TrimRight(strings.ReplaceAll(text, ";", ","), ", \t\r\n"), ",") {
+	for _, column := range strings.Split(strings.TrimRight(strings.ReplaceAll(text, ";", ","), ", \t\r\n"), ",") {
 		if strings.TrimSpace(column) == "" {
 			fields = append(fields, "") // an empty column keeps its place
 		}
-		fields = slices.AppendSeq(fields, strings.FieldsSeq(column))
+		fields = append(fields, strings.Fields(column)...)
 	}
 	if !slices.ContainsFunc(fields, isNumber) {
 		return strings.TrimRight(text, "\r\n")
@@ -94,6 +93,20 @@ func number(t tree) (float64, bool) {
 	return 0, false
 }
 
+func sortedKeys(m map[string]tree) (keys []string) {
+	for key := range m {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// Near reports whether two parts of a Difference are numbers that count as equal.
+func (r Rules) Near(a, b tree) bool {
+	_, isNumber := number(a)
+	return isNumber && r.compare(a, b) == 0
+}
+
 // compare orders trees; 0 means equal within the tolerance.
 func (r Rules) compare(a, b tree) int {
 	x, aNumber := number(a)
@@ -113,8 +126,8 @@ func (r Rules) compare(a, b tree) int {
 		}
 	case map[string]tree:
 		if b, ok := b.(map[string]tree); ok {
-			keys := slices.Sorted(maps.Keys(a))
-			if order := slices.Compare(keys, slices.Sorted(maps.Keys(b))); order != 0 {
+			keys := sortedKeys(a)
+			if order := slices.Compare(keys, sortedKeys(b)); order != 0 {
 				return order
 			}
 			return slices.CompareFunc(keys, keys, func(key, _ string) int { return r.compare(a[key], b[key]) })

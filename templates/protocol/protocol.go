@@ -1,0 +1,110 @@
+// Package protocol defines the messages between Assay and a worker, which
+// worker-protocol.md in the manual describes. Members and requests are only ever
+// added, so a worker written for an earlier release keeps working.
+//
+// The Go worker is compiled with these files, so they use only the standard
+// library of Go 1.22. The package is Assay's own; its API may change in any release.
+package protocol
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+)
+
+// The kinds of a Value.
+const (
+	Text   = "text"
+	Binary = "bytes"
+	JSON   = "json"
+	Raw    = "raw" // a file or a command's output, which may be any of those
+)
+
+// A Value is an input or an answer as it passes between processes.
+type Value struct {
+	Kind string
+	Data []byte
+}
+
+// A Role is what a function is used as.
+type Role string
+
+// The roles.
+const (
+	Candidate Role = "candidate"
+	Generator Role = "generator"
+	Setup     Role = "setup"
+	Decoder   Role = "decode"
+	Property  Role = "property"
+	Quality   Role = "quality"
+)
+
+// A Payload is the data that follows a message's line, and the members that announce it.
+type Payload struct {
+	Kind  string `json:"kind,omitempty"`
+	Bytes int64  `json:"bytes,omitempty"`
+	Data  []byte `json:"-"`
+}
+
+// Carry returns the payload that holds v.
+func Carry(v Value) Payload { return Payload{v.Kind, int64(len(v.Data)), v.Data} }
+
+// Carried returns the value in the payload.
+func (p Payload) Carried() Value { return Value{p.Kind, p.Data} }
+
+// A Request is a message from Assay.
+type Request struct {
+	Op           string          `json:"op"`
+	Name         string          `json:"name,omitempty"`
+	Func         string          `json:"func,omitempty"`
+	Role         Role            `json:"role,omitempty"`
+	Setup        string          `json:"setup,omitempty"`
+	Params       json.RawMessage `json:"params,omitempty"`
+	Size         int             `json:"size,omitempty"`
+	Distribution string          `json:"distribution,omitempty"`
+	Seed         uint32          `json:"seed,omitempty"`
+	Copy         bool            `json:"copy,omitempty"`
+	GCOff        bool            `json:"gc_off,omitempty"`
+	Calls        int             `json:"calls,omitempty"`
+	Lead         int             `json:"lead,omitempty"`
+	Payload
+}
+
+// A Reply is a worker's message. Each request gets one.
+type Reply struct {
+	Error string `json:"error,omitempty"` // the study's code failed
+	Trace string `json:"trace,omitempty"`
+	Fault string `json:"fault,omitempty"` // the study is put together wrongly
+	Wrong string `json:"wrong,omitempty"` // a property does not hold
+
+	NS          float64  `json:"ns,omitempty"`
+	Calls       int      `json:"calls,omitempty"`
+	Spoiled     bool     `json:"spoiled,omitempty"`
+	Quality     *float64 `json:"quality,omitempty"`
+	PeakHeap    *int64   `json:"peak_heap,omitempty"`
+	AllocBytes  *int64   `json:"alloc_bytes,omitempty"`
+	Allocs      *int64   `json:"allocs,omitempty"`
+	OutputBytes *int64   `json:"output_bytes,omitempty"`
+	Payload
+}
+
+// ParseReply reads a reply's line, and reports whether it is one.
+func ParseReply(line []byte) (rep Reply, ok bool) {
+	err := json.Unmarshal(line, &rep)
+	negative := func(n *int64) bool { return n != nil && *n < 0 }
+	return rep, err == nil && bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) && rep.NS >= 0 && rep.Calls >= 0 &&
+		!slices.ContainsFunc([]*int64{&rep.Bytes, rep.PeakHeap, rep.AllocBytes, rep.Allocs, rep.OutputBytes}, negative)
+}
+
+// Lacks names what a reply to op must have and does not, lest silence pass for an answer.
+func (r Reply) Lacks(op string) string {
+	switch {
+	case op == "time" && r.Calls == 0:
+		return `"calls"`
+	case (op == "input" || op == "answer") && !slices.Contains([]string{Text, Binary, JSON, Raw}, r.Kind):
+		return `"kind" of text, bytes or json`
+	case (op == "input" || op == "answer") && r.Kind == JSON && r.Bytes == 0:
+		return "data"
+	}
+	return ""
+}
