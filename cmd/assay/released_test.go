@@ -18,6 +18,7 @@ import (
 // passes for the machine on which the released data was made.
 func init() {
 	if digests := os.Getenv("ASSAY_TEST_MACHINE"); digests != "" {
+		exec.Machine = func() string { return "linux/amd64, 2 CPUs, AMD EPYC" }
 		if err := json.Unmarshal([]byte(digests), &exec.StandIns); err != nil {
 			panic(err)
 		}
@@ -72,6 +73,12 @@ func keeps(ts *testscript.TestScript, _ bool, args []string) {
 		delete(provenance, "assay")
 		delete(provenance, "tools")
 		delete(provenance, "command")
+	}
+	stages, _ := was["stages"].([]any)
+	for _, stage := range stages {
+		if stage, ok := stage.(map[string]any); ok {
+			delete(stage, "tools") // named as they are on this machine
+		}
 	}
 	lost := losses("", was, now)
 	for _, loss := range lost[:min(len(lost), 20)] {
