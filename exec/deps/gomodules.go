@@ -44,7 +44,10 @@ func (m *GoModules) Use(dir string) (*modfile.File, error) {
 	if err != nil || mod.Module == nil {
 		return nil, errors.Join(fmt.Errorf("%s names no module that can be read", path), err)
 	}
-	m.place(mod.Module.Mod.Path, dir)
+	if m.local == nil {
+		m.local = map[string]string{}
+	}
+	m.local[mod.Module.Mod.Path] = dir
 	for _, r := range mod.Require {
 		m.Versions = append(m.Versions, r.Mod.String())
 	}
@@ -52,24 +55,17 @@ func (m *GoModules) Use(dir string) (*modfile.File, error) {
 	return mod, nil
 }
 
-func (m *GoModules) place(module, dir string) {
-	if m.local == nil {
-		m.local = map[string]string{}
-	}
-	m.local[module] = dir
-}
-
 func (m *GoModules) replace(dir string, replacements []*modfile.Replace) {
 	for _, r := range replacements {
 		if r.New.Version == "" {
-			m.place(r.Old.Path, resolve(dir, r.New.Path))
+			m.local[r.Old.Path] = resolve(dir, r.New.Path)
 		} else {
 			m.Versions = append(m.Versions, r.Old.String()+" => "+r.New.String())
 		}
 	}
 }
 
-// UseWorkspace adds the modules of the go.work that applies in a folder, if any.
+// UseWorkspace adds the modules of the go.work that applies in a folder, if any. Call it after Use.
 func (m *GoModules) UseWorkspace(from string) error {
 	path := os.Getenv("GOWORK")
 	if dir := Above(from, "go.work"); path == "" && dir != "" {

@@ -71,7 +71,7 @@ func stringEnd(code string, start, nesting int) int {
 		quote = triple
 	}
 	before := code[max(0, start-3):start]
-	prefix := strings.ToLower(before[len(strings.TrimRightFunc(before, InPythonName)):])
+	prefix := strings.ToLower(before[len(strings.TrimRightFunc(before, inName)):])
 	fields := nesting < maxNesting && (strings.Trim(prefix, "r") == "f" || strings.Trim(prefix, "r") == "t")
 	for i := start + len(quote); i < len(code); {
 		switch rest := code[i:]; {
@@ -108,7 +108,16 @@ func fieldEnd(code string, i, nesting int) int {
 	return len(code)
 }
 
-// InPythonName reports whether a name may hold the character.
-func InPythonName(r rune) bool {
+func inName(r rune) bool {
 	return r == '_' || r >= 0x80 || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+// PythonWords returns all that could be a name, inside strings too.
+func PythonWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !inName(r) })
+}
+
+// IsPythonName reports whether text is one name.
+func IsPythonName(text string) bool {
+	return text != "" && !unicode.IsDigit(rune(text[0])) && strings.TrimFunc(text, inName) == ""
 }

@@ -103,13 +103,9 @@ func (m *pythonSearch) load(name, home string, member bool) {
 	for _, dir := range dirs {
 		local = m.descend(dir, parts) || local
 	}
-	if !local && !member && bare == name && isIdentifier(parts[0]) {
+	if !local && !member && bare == name && IsPythonName(parts[0]) {
 		m.others[parts[0]] = true
 	}
-}
-
-func isIdentifier(name string) bool {
-	return name != "" && strings.TrimFunc(name, InPythonName) == ""
 }
 
 // descend takes each package on the way to a module, and reports any file.
@@ -118,7 +114,7 @@ func (m *pythonSearch) descend(dir string, parts []string) (found bool) {
 		if part == "*" {
 			return m.matching(dir, func(name string) bool { return strings.HasSuffix(name, ".py") }) || found
 		}
-		if !isIdentifier(part) {
+		if !IsPythonName(part) {
 			break
 		}
 		found = m.matching(dir, func(name string) bool {

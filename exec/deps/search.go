@@ -108,8 +108,11 @@ func (s *search) first(action, path string) bool {
 	return !done
 }
 
-func (s *search) rel(path string) string {
-	if rel, err := filepath.Rel(s.root, path); err == nil {
+func (s *search) rel(path string) string { return Relative(s.root, path) }
+
+// Relative names a file as a key does: with slashes, from the study's folder.
+func Relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
 		return filepath.ToSlash(rel)
 	}
 	return filepath.Base(path)

@@ -106,22 +106,15 @@ func (m *modules) read(dir string) (*localPackage, error) {
 		if slices.Contains(found.Go, name) {
 			sum = hashTokens(data)
 		}
-		p.files.Add(exec.OnDisk, m.relative(filepath.Join(dir, name)), sum)
+		p.files.Add(exec.OnDisk, deps.Relative(m.studyDir, filepath.Join(dir, name)), sum)
 	}
 	for _, path := range found.Embedded {
 		sum, err := cache.SumFile(path)
 		if err != nil {
 			return nil, err
 		}
-		p.files.Add(exec.OnDisk, m.relative(path), sum)
+		p.files.Add(exec.OnDisk, deps.Relative(m.studyDir, path), sum)
 	}
 	m.packages[dir] = p
 	return p, nil
-}
-
-func (m *modules) relative(path string) string {
-	if rel, err := filepath.Rel(m.studyDir, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
 }

@@ -74,7 +74,7 @@ func (m *Module) reach(name string) []*statement {
 	}
 	mentioned := map[string]bool{}
 	mention := func(text string) {
-		for _, word := range words(text) {
+		for _, word := range deps.PythonWords(text) {
 			if !mentioned[word] {
 				mentioned[word] = true
 				queue = append(queue, inert[word]...)
@@ -106,7 +106,7 @@ func (m *Module) addModule(path string, key *exec.Key) {
 		m.addData(literals, m.study.Dir, key)
 		m.addData(literals, filepath.Dir(path), key)
 	}
-	key.Add(exec.OnDisk, m.relative(path), content)
+	key.Add(exec.OnDisk, deps.Relative(m.study.Dir, path), content)
 }
 
 // addData adds the files that string literals name, alone or joined to the one before.
@@ -119,18 +119,11 @@ func (m *Module) addData(literals []string, dir string, key *exec.Key) {
 		}
 		for _, path := range slices.Compact([]string{filepath.Join(dir, literal), filepath.Join(dir, previous, literal)}) {
 			info, err := os.Stat(path)
-			if err == nil && info.Mode().IsRegular() && m.relative(path) != filepath.Base(m.study.Path) {
+			if err == nil && info.Mode().IsRegular() && deps.Relative(m.study.Dir, path) != filepath.Base(m.study.Path) {
 				sum, _ := cache.SumFile(path) // the code will meet the error itself
-				key.Add(exec.OnDisk, m.relative(path), sum)
+				key.Add(exec.OnDisk, deps.Relative(m.study.Dir, path), sum)
 			}
 		}
 		previous = literal
 	}
-}
-
-func (m *Module) relative(path string) string {
-	if rel, err := filepath.Rel(m.study.Dir, path); err == nil {
-		return filepath.ToSlash(rel)
-	}
-	return filepath.Base(path)
 }

@@ -145,8 +145,9 @@ func (s *stock) add(name string, key *exec.Key) {
 	key.Add(exec.Local, "the Python package "+name, describeRelease(folder)+metadata+read(folder, "RECORD"))
 	for line := range strings.Lines(metadata) {
 		if need, ok := strings.CutPrefix(line, "Requires-Dist: "); ok && !strings.Contains(need, "extra ==") {
-			need = normal(need)
-			s.add(need[:len(need)-len(strings.TrimLeftFunc(need, deps.InPythonName))], key)
+			if words := deps.PythonWords(normal(need)); len(words) > 0 {
+				s.add(words[0], key)
+			}
 		}
 	}
 }

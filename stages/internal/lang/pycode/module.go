@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -85,7 +84,7 @@ func (m *Module) add(lines []deps.PythonLine) {
 // defined returns the name that a line gives by "def" or "class".
 func defined(text string) (name, keyword string) {
 	text = strings.TrimPrefix(text, "async ")
-	if w := words(text); len(w) > 1 && (w[0] == "def" || w[0] == "class") && strings.HasPrefix(text, w[0]) {
+	if w := deps.PythonWords(text); len(w) > 1 && (w[0] == "def" || w[0] == "class") && strings.HasPrefix(text, w[0]) {
 		return w[1], w[0]
 	}
 	return "", ""
@@ -96,7 +95,7 @@ func bindings(text string) []string {
 	var names []string
 	if _, items, ok := strings.Cut(text, "import "); ok && (strings.HasPrefix(text, "import ") || strings.HasPrefix(text, "from ")) {
 		for item := range strings.SplitSeq(items, ",") {
-			if w := words(item); len(w) > 2 && w[len(w)-2] == "as" {
+			if w := deps.PythonWords(item); len(w) > 2 && w[len(w)-2] == "as" {
 				names = append(names, w[len(w)-1])
 			} else if len(w) > 0 {
 				names = append(names, w[0])
@@ -109,7 +108,7 @@ func bindings(text string) []string {
 	if targets, _, ok := strings.Cut(text, "="); ok {
 		targets, _, _ = strings.Cut(targets, ":")
 		for target := range strings.SplitSeq(targets, ",") {
-			if target = strings.TrimSpace(target); isName(target) {
+			if target = strings.TrimSpace(target); deps.IsPythonName(target) {
 				names = append(names, target)
 			}
 		}
@@ -118,7 +117,7 @@ func bindings(text string) []string {
 }
 
 func isDotted(text string) bool {
-	return !slices.ContainsFunc(strings.Split(text, "."), func(part string) bool { return !isName(part) })
+	return !slices.ContainsFunc(strings.Split(text, "."), func(part string) bool { return !deps.IsPythonName(part) })
 }
 
 // Declares reports whether a block binds the name or its first part, or whether
@@ -151,13 +150,4 @@ func (m *Module) CouldImport(name string) bool {
 // Functions lists the functions that the blocks define.
 func (m *Module) Functions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.bound)), func(name string) bool { return !m.bound[name] })
-}
-
-// words returns all that could be a name, inside strings too.
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !deps.InPythonName(r) })
-}
-
-func isName(text string) bool {
-	return text != "" && !unicode.IsDigit(rune(text[0])) && strings.TrimFunc(text, deps.InPythonName) == ""
 }
