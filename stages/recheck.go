@@ -6,8 +6,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kinds/benchmark"
-	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -21,14 +22,10 @@ func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]r
 	return benchmark.Race(job, p, names, c)
 }
 
-// LogRatios returns the log of a's time over b's in each round that both ran.
-func LogRatios(a, b *result.Series) []float64 {
-	as, bs := timings.Matched(timings.Rounds(a), timings.Rounds(b))
-	ratios := make([]float64, len(as))
-	for i := range ratios {
-		ratios[i] = compare.LogRatio(bs[i], as[i])
-	}
-	return ratios
+// LogRatios returns the log of a's figure over b's in each round that both ran.
+func LogRatios(m metric.Metric, a, b *result.Series) []float64 {
+	as, bs := metric.Matched(m.Rounds(a), m.Rounds(b))
+	return verdict.LogRatios(bs, as)
 }
 
 // Restate returns the output of a stage that gives result.Times, with all that
@@ -52,7 +49,8 @@ func Restate(r *exec.Result) ([]byte, error) {
 	}
 	if proposal != nil {
 		delete(fields, "caveats")
-		t.Caveats = benchmark.Caveats(proposal, &t)
+		delete(fields, "grounds")
+		t.Remarks = benchmark.Caveats(proposal, &t)
 	}
 	// Laid over the recorded fields, it keeps those that only one kind has.
 	restated, err := json.Marshal(t)

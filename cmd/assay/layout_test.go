@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/assay/assay/stages"
 )
 
 const module = "github.com/assay/assay/"
@@ -23,6 +25,8 @@ var mayImport = map[string][]string{
 	"cmd":       {"doc", "exec", "render", "stages", "templates"},
 	"studies":   {"doc", "exec", "stages"},
 }
+
+const kinds = "stages/internal/kinds/"
 
 var publicPackages = []string{"stages/optimize", "stages/optimize/bbob"}
 
@@ -60,6 +64,9 @@ func TestImportRulesAndOwnPackages(t *testing.T) {
 			if ours && !allows(top) && !slices.ContainsFunc(mayImport[top], allows) {
 				t.Errorf("%s may not import %s", path, imported)
 			}
+			if strings.HasPrefix(imported, kinds) && !strings.HasPrefix(path, kinds) && filepath.Dir(path) != "stages" {
+				t.Errorf("%s serves the kinds of stage, so it may not import %s", path, imported)
+			}
 		}
 		if dir := filepath.ToSlash(filepath.Dir(path)); file.Name.Name != "main" && !strings.Contains(path, "/internal/") {
 			marked[dir] = marked[dir] || strings.Contains(file.Doc.Text(), "Assay's own")
@@ -73,5 +80,19 @@ func TestImportRulesAndOwnPackages(t *testing.T) {
 		if own == slices.Contains(publicPackages, dir) {
 			t.Errorf("%s: a package outside internal is either the optimizer API or says that it is Assay's own", dir)
 		}
+	}
+}
+
+func TestEachKindHasAPackageOfItsName(t *testing.T) {
+	entries, _ := os.ReadDir("../../" + kinds)
+	var folders, names []string
+	for _, e := range entries {
+		folders = append(folders, e.Name())
+	}
+	for _, k := range stages.Kinds() {
+		names = append(names, k.Name)
+	}
+	if slices.Sort(names); !slices.Equal(folders, names) {
+		t.Errorf("the folders are %v and the kinds %v", folders, names)
 	}
 }

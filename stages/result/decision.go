@@ -110,7 +110,8 @@ type Margin struct {
 type Standing struct {
 	Name     string   `json:"name"`
 	Eligible bool     `json:"eligible"`
-	Reasons  []string `json:"reasons"` // why not; each completes "it ..."
+	Reasons  []string `json:"reasons"`           // why not; each completes "it ..."
+	Grounds  []Reason `json:"grounds,omitempty"` // the same, as data
 
 	// Wins and Losses count verdicts against the other eligible candidates.
 	Wins     int      `json:"wins"`

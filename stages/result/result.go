@@ -4,11 +4,7 @@
 // The package is Assay's own; its Go API may change in any release.
 package result
 
-import (
-	"math"
-
-	"github.com/assay/assay/doc/unit"
-)
+import "math"
 
 // The products that a stage can give or need, and the type that its output
 // then decodes into.
@@ -24,37 +20,6 @@ const (
 	Output      = "a command's output" // Printed
 	Table       = "rows"               // through the kind's Rows function
 )
-
-// Remarks is the part that any output may have. The report gathers the caveats
-// of all stages on its first screen, so each is one whole, short sentence or
-// two, and says what to do where something can be done.
-type Remarks struct {
-	Caveats []string `json:"caveats,omitempty"`
-}
-
-// Remarked returns the caveats.
-func (r Remarks) Remarked() []string { return r.Caveats }
-
-// A Case is one size with one distribution, or a fixed input with a name.
-type Case struct {
-	Size         int    `json:"size"`
-	Distribution string `json:"distribution"`
-	Name         string `json:"case"`
-}
-
-// Label words a case: "n = 1,000, random", or its name.
-func (c Case) Label() string {
-	size := "n = " + unit.Count(c.Size)
-	switch {
-	case c.Name != "":
-		return c.Name
-	case c == Case{}:
-		return "all samples"
-	case c.Distribution == "":
-		return size
-	}
-	return size + ", " + c.Distribution
-}
 
 // Finite returns x, or nil if JSON cannot hold it.
 func Finite(x float64) *float64 {

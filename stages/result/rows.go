@@ -1,6 +1,9 @@
 package result
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Rows is a stage's output as a table, for the table and chart stages and for
 // export. A number is its shortest exact decimal; a missing value is "".
@@ -25,16 +28,12 @@ func Cell[N int | int64 | float64](x *N) string {
 // Rows gives one row for each sample. A series with no samples has one row,
 // whose time is its median if it has one.
 func (t Timings) Rows() Rows {
-	rows := Rows{Columns: []string{
-		"candidate", "size", "distribution", "case", "round", "time_ns",
-		"status", "peak_rss_bytes", "output_bytes", "quality",
-	}}
+	axes := Columns(t.Series)
+	rows := Rows{Columns: slices.Concat([]string{"candidate"}, axes, []string{"round", "time_ns", "status", "peak_rss_bytes", "output_bytes", "quality"})}
 	for _, s := range t.Series {
-		size, rss, output, quality := strconv.Itoa(s.Size), Cell(s.PeakRSS), Cell(s.OutputBytes), Cell(s.Quality)
+		place, rss, output, quality := append([]string{s.Candidate}, s.Cells(axes)...), Cell(s.PeakRSS), Cell(s.OutputBytes), Cell(s.Quality)
 		add := func(round string, ns *float64) {
-			rows.Cells = append(rows.Cells, []string{
-				s.Candidate, size, s.Distribution, s.Name, round, Cell(ns), s.Status, rss, output, quality,
-			})
+			rows.Cells = append(rows.Cells, slices.Concat(place, []string{round, Cell(ns), s.Status, rss, output, quality}))
 		}
 		if len(s.Samples) == 0 {
 			add("", s.Median)

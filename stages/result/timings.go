@@ -68,6 +68,9 @@ const (
 	Independent Design = "independent" // neither grouped nor paired
 )
 
+// Interleaved reports that samples with one round were taken together.
+func (d Design) Interleaved() bool { return d == Paired || d == Sequential }
+
 // Timings is the output of a benchmark stage, and of an import of timings.
 type Timings struct {
 	Remarks

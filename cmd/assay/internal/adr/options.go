@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -49,8 +50,7 @@ func readFindings(rec *pipeline.Record) (*findings, error) {
 
 func (f *findings) options() []Option {
 	options := make([]Option, len(f.Candidates))
-	memory := f.largest(func(s result.Series) *int64 { return s.PeakRSS })
-	output := f.largest(func(s result.Series) *int64 { return s.OutputBytes })
+	memory, output := f.largest(metric.PeakRSS), f.largest(metric.OutputBytes)
 	for i, c := range f.Candidates {
 		o := &options[i]
 		o.Name, o.Chosen = c.Name, f.Winner != nil && *f.Winner == c.Name
@@ -210,11 +210,11 @@ func (f *findings) addRank(o *Option) {
 
 // largest returns each candidate's largest figure. One that failed somewhere is
 // left out, since it may lack the very case that is largest.
-func (f *findings) largest(read func(result.Series) *int64) map[string]float64 {
+func (f *findings) largest(m metric.Metric) map[string]float64 {
 	most := map[string]float64{}
 	for _, s := range f.Series {
-		if x := read(s); x != nil {
-			most[s.Candidate] = max(most[s.Candidate], float64(*x))
+		if x := m.Of(&s); x != nil {
+			most[s.Candidate] = max(most[s.Candidate], *x)
 		}
 	}
 	for _, s := range f.Series {

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -184,7 +185,7 @@ func (c *checker) raceCase(d rematch, s *result.Series) ([]float64, error) {
 	case then.Failure != nil:
 		c.out.note(fmt.Sprintf("At %s it failed at %s, so there is nothing to race there: %s", c.Against, s.Label(), then.Failure.Error()))
 	default:
-		return stages.LogRatios(&now, &then), nil
+		return stages.LogRatios(metric.Time, &now, &then), nil
 	}
 	return nil, nil
 }

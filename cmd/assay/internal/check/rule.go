@@ -26,39 +26,12 @@ const (
 	mostWidening = 2.5
 )
 
-// A level is an estimate of a log ratio.
-type level struct {
-	value, variance, freedom float64
-}
-
-// levelOf returns the trimmed mean of some rounds with Yuen's variance, which
-// is infinite if there are too few.
-func levelOf(rounds []float64) level {
-	x := slices.Sorted(slices.Values(rounds))
-	cut := int(trim * float64(len(x)))
-	kept := x[cut : len(x)-cut]
-	n := float64(len(kept))
-	l := level{stats.Mean(kept), math.Inf(1), 1}
-	if n < 2 {
-		return l
-	}
-	for i := range cut {
-		x[i], x[len(x)-1-i] = kept[0], kept[len(kept)-1]
-	}
-	mean, squares := stats.Mean(x), 0.0
-	for _, v := range x {
-		squares += (v - mean) * (v - mean)
-	}
-	l.variance, l.freedom = squares/(n*(n-1)), n-1
-	return l
-}
-
 // widened allows for what a record cannot show of its own error: the drift of
 // its one sitting, and that a dozen rounds may lie close together by luck. The
 // fresh rounds betray such luck, but they may also come from a noisier machine.
-func (l level) widened(fresh level) level {
-	alike := fresh.variance * (fresh.freedom + 1) / (l.freedom + 1)
-	l.variance = max(l.variance, min(alike, mostWidening*l.variance)) + drift*drift
+func widened(l, fresh stats.Trimmed) stats.Trimmed {
+	alike := fresh.Variance * (fresh.Freedom + 1) / (l.Freedom + 1)
+	l.Variance = max(l.Variance, min(alike, mostWidening*l.Variance)) + drift*drift
 	return l
 }
 
@@ -87,35 +60,25 @@ type judgement struct {
 // judge calls a ratio worse if it has risen by more than the tolerance, by more
 // than the noise of both sides explains, and in most of at least two sittings.
 func (r rule) judge(x ratios) judgement {
-	before, now := level{freedom: 1}, levelOf(slices.Concat(x.sittings...))
+	before, now := stats.Exactly(0), stats.Trim(slices.Concat(x.sittings...), trim)
 	if x.recorded != nil {
-		before = levelOf(x.recorded).widened(now)
+		before = widened(stats.Trim(x.recorded, trim), now)
 	}
-	j := judgement{before: before.value, now: now.value, doubt: r.doubt(before, now)}
-	rise, limit := now.value-before.value, math.Log1p(r.tolerance)
-	j.visible = max(limit, j.doubt) + stats.CriticalZ(0.1)*math.Sqrt(before.variance+now.variance)
+	alpha := falseAlarms / float64(r.family)
+	j := judgement{before: before.Mean, now: now.Mean, doubt: stats.Yuen(before, now, alpha)}
+	rise, limit := now.Mean-before.Mean, math.Log1p(r.tolerance)
+	j.visible = max(limit, j.doubt) + stats.CriticalZ(0.1)*math.Sqrt(before.Variance+now.Variance)
 
 	var risen tally
 	for _, s := range x.sittings {
-		risen.add(levelOf(s).value-before.value > limit/2)
+		risen.add(stats.Trim(s, trim).Mean-before.Mean > limit/2)
 	}
 	j.worse = rise > max(limit, j.doubt) && risen.confirmed()
 
 	// No number of fresh rounds removes the record's own doubt.
-	reach := rise + 2*math.Sqrt(now.variance)
-	j.open = !j.worse && reach > limit && reach > r.doubt(before, level{freedom: 1})
+	reach := rise + 2*math.Sqrt(now.Variance)
+	j.open = !j.worse && reach > limit && reach > stats.Yuen(before, stats.Exactly(0), alpha)
 	return j
-}
-
-// doubt is the one-sided critical difference of Yuen's test, which unlike a
-// rank test allows the two sides different spreads, with Bonferroni's correction.
-func (r rule) doubt(a, b level) float64 {
-	variance := a.variance + b.variance
-	if variance == 0 || math.IsInf(variance, 1) {
-		return variance
-	}
-	freedom := variance * variance / (a.variance*a.variance/a.freedom + b.variance*b.variance/b.freedom)
-	return stats.CriticalT(2*falseAlarms/float64(r.family), freedom) * math.Sqrt(variance)
 }
 
 // A tally counts the sittings in which something was seen.

@@ -127,11 +127,7 @@ func TestOneDisturbedSittingIsNoAlarm(t *testing.T) {
 	}
 }
 
-func TestLevel(t *testing.T) {
-	// Winsorized, these are 2 2 3 4 4, whose squares about the mean add up to 4.
-	if got, want := levelOf([]float64{100, 2, 3, 1, 4}), (level{3, 4.0 / 6, 2}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
+func TestRecordOfOneRound(t *testing.T) {
 	if j := (rule{DefaultTolerance, 1}).judge(ratios{[]float64{0}, [][]float64{{1}, {1}}}); j.worse || j.open || !math.IsInf(j.visible, 1) {
 		t.Errorf("a record of one round: %+v", j)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -48,7 +49,7 @@ func (e *evidence) matchups(name string) (order []matchup, rounds map[matchup][]
 		if s.Candidate == name || own[s.Case] == nil {
 			continue
 		}
-		if x := stages.LogRatios(own[s.Case], &s); len(x) > 0 {
+		if x := stages.LogRatios(metric.Time, own[s.Case], &s); len(x) > 0 {
 			m := matchup{s.Candidate, s.Case}
 			order, rounds[m] = append(order, m), x
 		}

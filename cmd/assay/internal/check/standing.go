@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -130,11 +131,13 @@ func (c *checker) crashed(s result.Series) bool {
 
 // excluded words why the chosen candidate is ruled out, requirements aside.
 func (c *checker) excluded(e *evidence) string {
-	own := e.standing(c.chosen)
-	reasons := slices.DeleteFunc(slices.Clone(own.Reasons), func(reason string) bool {
-		return slices.ContainsFunc(own.Requirements, func(r result.Finding) bool { return strings.Contains(reason, fmt.Sprintf("%q", r.Text)) })
-	})
-	if len(reasons) == 0 {
+	var reasons []string
+	for _, r := range e.standing(c.chosen).Grounds {
+		if r.Kind != reason.Misses.Kind {
+			reasons = append(reasons, reason.Words(r))
+		}
+	}
+	if reasons == nil {
 		return ""
 	}
 	return fmt.Sprintf("%s is now ruled out: it %s.", c.chosen, strings.Join(reasons, "; it "))

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -25,10 +26,10 @@ func table(t *result.Timings) exhibit.Exhibit {
 	if slices.ContainsFunc(t.Series, func(s row) bool { return s.Batch > 1 }) {
 		note = "Short calls are timed in batches, so their IQR and p95 describe the means of batches."
 	}
-	return grid.Table("table", "Time per call and other figures of each candidate in each case.", note, t.Series,
+	columns := []grid.Column[row]{
 		grid.Words("Case", func(s row) string { return grid.Label(s.Case) }),
 		grid.Names("Candidate", func(s row) string { return s.Candidate }),
-		grid.Column[row]{Title: "Median", Numeric: true, Cell: median},
+		{Title: "Median", Numeric: true, Cell: median},
 		grid.Figure("IQR", func(s row) string {
 			if q := quartiles(&s); q != nil {
 				return unit.Time(q.High - q.Low)
@@ -36,18 +37,17 @@ func table(t *result.Timings) exhibit.Exhibit {
 			return ""
 		}),
 		grid.Figure("p95", func(s row) string { return phrase.Or(s.P95, unit.Time, "") }),
-		grid.Figure("Peak RSS", func(s row) string {
-			if s.Status != result.OK {
-				return phrase.Or(s.PeakRSS, unit.Memory, "")
+	}
+	for _, m := range metric.Beside() {
+		columns = append(columns, grid.Figure(m.Title, func(s row) string {
+			if m.Is(metric.PeakRSS) && s.Status == result.OK {
+				return phrase.Or(m.Of(&s), m.Unit.Format, noRSS)
 			}
-			return phrase.Or(s.PeakRSS, unit.Memory, noRSS)
-		}),
-		grid.Figure("Peak heap", func(s row) string { return phrase.Or(s.PeakHeap, unit.Memory, "") }),
-		grid.Figure("Set-up", func(s row) string { return phrase.Or(s.Setup, unit.Time, "") }),
-		grid.Figure("Output", func(s row) string { return phrase.Or(s.OutputBytes, unit.Size, "") }),
-		grid.Figure("Quality", func(s row) string { return phrase.Or(s.Quality, unit.Percent, "") }),
-		grid.Figure("Samples", func(s row) string { return samples(&s, t.Design) }),
-	)
+			return phrase.Or(m.Of(&s), m.Unit.Format, "")
+		}))
+	}
+	columns = append(columns, grid.Figure("Samples", func(s row) string { return samples(&s, t.Design) }))
+	return grid.Table("table", "Time per call and other figures of each candidate in each case.", note, t.Series, columns...)
 }
 
 func median(s result.Series) exhibit.Cell {

@@ -51,64 +51,6 @@ func ByCase(t *result.Timings, keep func(*result.Series) bool) []Group {
 	return groups
 }
 
-// A Round is a series' samples from one round or fork.
-type Round struct {
-	Number  int
-	Samples []float64
-	Median  float64
-}
-
-// Rounds splits a series' samples by round, in the order first seen. It returns
-// nil for a series that has no rounds.
-func Rounds(s *result.Series) []Round {
-	if len(s.Rounds) != len(s.Samples) {
-		return nil
-	}
-	var rounds []Round
-	index := map[int]int{}
-	for i, number := range s.Rounds {
-		at, ok := index[number]
-		if !ok {
-			at, index[number] = len(rounds), len(rounds)
-			rounds = append(rounds, Round{Number: number})
-		}
-		rounds[at].Samples = append(rounds[at].Samples, s.Samples[i])
-	}
-	for i := range rounds {
-		rounds[i].Median = stats.Median(rounds[i].Samples)
-	}
-	return rounds
-}
-
-// Units returns the values of a series that are independent of one another: the
-// median of each round or fork, or without those each sample. The slice may be
-// the series' own.
-func Units(s *result.Series) []float64 {
-	rounds := Rounds(s)
-	if rounds == nil {
-		return s.Samples
-	}
-	medians := make([]float64, len(rounds))
-	for i, r := range rounds {
-		medians[i] = r.Median
-	}
-	return medians
-}
-
-// Matched returns two series' medians in the rounds that both have.
-func Matched(a, b []Round) (as, bs []float64) {
-	medians := make(map[int]float64, len(b))
-	for _, r := range b {
-		medians[r.Number] = r.Median
-	}
-	for _, r := range a {
-		if median, ok := medians[r.Number]; ok {
-			as, bs = append(as, r.Median), append(bs, median)
-		}
-	}
-	return as, bs
-}
-
 // A Curve is one candidate's timed series over the sizes of one distribution.
 type Curve struct {
 	Candidate, Distribution string

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -55,8 +56,8 @@ func TestEachFaultGetsOneWarning(t *testing.T) {
 				}
 			}
 		}
-		if w := timings.Warnings(study); len(w) != 1 || !strings.Contains(w[0], c.want) {
-			t.Errorf("want one warning with %q, got %q", c.want, w)
+		if w := timings.Warnings(study); len(w) != 1 || !strings.Contains(reason.Words(w[0]), c.want) {
+			t.Errorf("want one warning with %q, got %v", c.want, w)
 		}
 	}
 }

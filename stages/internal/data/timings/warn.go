@@ -1,12 +1,12 @@
 package timings
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -24,7 +24,7 @@ const (
 
 // Warnings returns what the samples say against the conditions of measuring:
 // at most one caveat each on noise, drift, two modes and the clock's resolution.
-func Warnings(t *result.Timings) []string {
+func Warnings(t *result.Timings) []result.Reason {
 	groups := ByCase(t, Sampled)
 	var noisy, drifting, split, coarse suspects
 	for _, g := range groups {
@@ -42,34 +42,13 @@ func Warnings(t *result.Timings) []string {
 			drifting.add("", g.Case, drift(fine, driftAlpha/float64(len(groups))))
 		}
 	}
-	var warnings []string
-	if noisy.cases != nil {
-		warnings = append(warnings, fmt.Sprintf(
-			"The machine looks noisy: times that should agree spread by up to %s%s, which hides small differences. Close other programs or use a quieter machine, and measure again.",
-			percent(noisy.worst), phrase.At(noisy.cases...)))
+	drifted := reason.Drifted
+	if !t.Design.Interleaved() {
+		drifted = reason.DriftedUnmatched
 	}
-	if drifting.cases != nil {
-		advice := "Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times."
-		if t.Design != result.Paired && t.Design != result.Sequential {
-			advice = "That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved."
-		}
-		warnings = append(warnings, fmt.Sprintf("Times drifted by up to %s during measuring%s. %s",
-			percent(drifting.worst), phrase.At(drifting.cases...), advice))
-	}
-	if split.cases != nil {
-		warnings = append(warnings, fmt.Sprintf(
-			"The times of %s fall into two modes, up to %s apart%s, so a median describes only one. Look for garbage collection, a cache or inputs of two kinds, and read p95 too.",
-			split.names(), phrase.Ratio(1+split.worst), phrase.At(split.cases...)))
-	}
-	if coarse.cases != nil {
-		warnings = append(warnings, fmt.Sprintf(
-			"The times of %s are at the clock's resolution%s, so small differences cannot show. Give each call more work.",
-			coarse.names(), phrase.At(coarse.cases...)))
-	}
-	return warnings
+	split.worst++ // as a ratio
+	return slices.Concat(noisy.as(reason.Noisy), drifting.as(drifted), split.as(reason.TwoModes), coarse.as(reason.CoarseClock))
 }
-
-func percent(share float64) string { return unit.Percent(math.Round(100*share) / 100) }
 
 // suspects gathers where one fault shows, and how badly at worst.
 type suspects struct {
@@ -85,7 +64,14 @@ func (s *suspects) add(candidate string, c result.Case, size float64) {
 	}
 }
 
-func (s *suspects) names() string { return phrase.List(phrase.Distinct(s.candidates)) }
+// as returns the caveat, if the fault showed anywhere.
+func (s *suspects) as(kind result.Reason) []result.Reason {
+	if s.cases == nil {
+		return nil
+	}
+	names := slices.DeleteFunc(phrase.Distinct(s.candidates), func(name string) bool { return name == "" })
+	return []result.Reason{kind.Of(names...).At(phrase.Distinct(s.cases)...).With(s.worst)}
+}
 
 // atResolution reports whether samples read zero, or only a few ticks of a coarse clock.
 func atResolution(samples []float64) bool {
@@ -116,11 +102,11 @@ func spread(x []float64) float64 {
 // candidate, so the steadiest one, or the steadiest ratio, speaks for it.
 func noise(series []*result.Series, design result.Design) float64 {
 	var within, between []float64
-	var previous []Round
+	var previous []metric.Round
 	for _, s := range series {
-		rounds := Rounds(s)
+		rounds := metric.Median.Rounds(s)
 		if rounds == nil {
-			rounds = []Round{{Samples: s.Samples}}
+			rounds = []metric.Round{{Samples: s.Samples}}
 		}
 		var spreads []float64
 		for _, r := range rounds {
@@ -131,7 +117,7 @@ func noise(series []*result.Series, design result.Design) float64 {
 		if spreads != nil {
 			within = append(within, stats.Median(spreads))
 		}
-		if as, bs := Matched(previous, rounds); design != result.Forks && len(as) >= 8 && slices.Min(as) > 0 {
+		if as, bs := metric.Matched(previous, rounds); design != result.Forks && len(as) >= 8 && slices.Min(as) > 0 {
 			for i := range as {
 				bs[i] /= as[i]
 			}
@@ -156,7 +142,7 @@ func drift(series []*result.Series, alpha float64) float64 {
 	var steps []float64
 	firm := false
 	for _, s := range series {
-		units := Units(s)
+		units := metric.Median.Units(s)
 		if len(units) < 14 {
 			continue
 		}
@@ -177,7 +163,7 @@ func drift(series []*result.Series, alpha float64) float64 {
 // among its rounds, or among its samples once each round's level is taken out.
 func modes(s *result.Series) float64 {
 	var levelled []float64
-	for _, r := range Rounds(s) {
+	for _, r := range metric.Median.Rounds(s) {
 		// The median would jump between modes of like size; the minimum does not.
 		if level := slices.Min(r.Samples); len(r.Samples) >= 4 && level > 0 {
 			for _, x := range r.Samples {
@@ -185,7 +171,7 @@ func modes(s *result.Series) float64 {
 			}
 		}
 	}
-	return max(gap(Units(s)), gap(levelled))
+	return max(gap(metric.Median.Units(s)), gap(levelled))
 }
 
 // gap cuts values in two, with at least a fifth on each side, and returns the

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -96,7 +97,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil {
 		return nil, pending
 	}
-	st.out.Caveats = Caveats(proposal, st.out)
+	st.out.Remarks = Caveats(proposal, st.out)
 	return st.out, nil
 }
 
@@ -133,12 +134,13 @@ func (st *sitting) add(c result.Case, m measurement) {
 }
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
-func Caveats(p *result.Proposal, t *result.Timings) []string {
-	return append(mixed(p, t.Names), timings.Warnings(t)...)
+func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
+	reason.Remark(&r, append(mixed(p, t.Names), timings.Warnings(t)...)...)
+	return r
 }
 
 // mixed warns that functions and commands are not timed alike.
-func mixed(p *result.Proposal, timed []string) []string {
+func mixed(p *result.Proposal, timed []string) []result.Reason {
 	var commands, functions bool
 	for _, c := range p.Candidates {
 		if slices.Contains(timed, c.Name) {
@@ -146,7 +148,7 @@ func mixed(p *result.Proposal, timed []string) []string {
 		}
 	}
 	if commands && functions {
-		return []string{"A command's time includes its start and the reading of its input; a function's does not."}
+		return []result.Reason{reason.Mixed}
 	}
 	return nil
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -42,13 +42,13 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 			c = reader.Config
 		}
 	}
-	spec.Plan.Rules = compare.Rules{Alpha: c.Alpha, MinEffect: c.MinEffectSize, MinDifference: c.MinDifference}
+	spec.Plan.Rules = verdict.RulesOf(c)
 	return spec
 }
 
 // key leaves out what only decides when to stop.
 func (spec raceSpec) key() cache.Key {
-	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family = nil, compare.Rules{}, 0
+	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family = nil, verdict.Rules{}, 0
 	return cache.KeyOf(spec)
 }
 
@@ -101,10 +101,10 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		}
 	}
 	outcome, err := race.Run(spec.Plan, field)
-	for i, lane := range outcome.Lanes {
+	for i, series := range outcome.Series {
 		s := racing[i]
-		s.Samples, s.Rounds, s.Batch, s.Failure = lane.Samples, lane.Rounds, lane.Batch, lane.Failure
-		if setup := stats.Median(lane.Setups); setup > 0 {
+		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
+		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
 		}
 	}

@@ -3,12 +3,14 @@ package compare
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -64,8 +66,8 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 			unit.Count(pairs), unit.Count(maxPairs)))
 	}
 	c := job.Step.Config
-	m := method{*s, Rules{c.Alpha, c.MinEffectSize, c.MinDifference}, t.Design}
-	tests, err := m.testAll(job.Context, groups)
+	m := newMethod(s, c, t.Design)
+	tests, err := m.testAll(job.Context, metric.Time, groups)
 	if err != nil {
 		return nil, err
 	}
@@ -73,21 +75,21 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	for i, test := range tests {
 		out.Pairs[i] = test.Pair
 	}
-	out.Caveats = m.caveats(t, tests, job.Step.Source().ID)
+	reason.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)
 	return out, nil
 }
 
 func rows(out *result.Comparison) result.Rows {
-	rows := result.Rows{Columns: []string{
-		"a", "b", "size", "distribution", "case", "u", "effect",
-		"ratio", "ratio_low", "ratio_high", "p_value", "p_adjusted", "verdict",
-	}}
+	axes := result.Columns(out.Pairs)
+	rows := result.Rows{Columns: slices.Concat([]string{"a", "b"}, axes, []string{
+		"u", "effect", "ratio", "ratio_low", "ratio_high", "p_value", "p_adjusted", "verdict",
+	})}
 	for _, p := range out.Pairs {
-		rows.Cells = append(rows.Cells, []string{
-			p.A, p.B, strconv.Itoa(p.Size), p.Distribution, p.Name, result.Cell(&p.U), result.Cell(&p.Effect),
+		rows.Cells = append(rows.Cells, slices.Concat([]string{p.A, p.B}, p.Cells(axes), []string{
+			result.Cell(&p.U), result.Cell(&p.Effect),
 			result.Cell(p.Ratio), result.Cell(p.RatioLow), result.Cell(p.RatioHigh),
 			result.Cell(&p.P), result.Cell(&p.PAdjusted), p.Verdict,
-		})
+		}))
 	}
 	return rows
 }

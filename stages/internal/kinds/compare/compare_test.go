@@ -8,13 +8,14 @@ import (
 
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/simulate"
-	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
 
-var usual = Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}
+var usual = verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}
 
 func compare(t *testing.T, body string, study *result.Timings) (*result.Comparison, []exhibit.Exhibit) {
 	t.Helper()
@@ -30,12 +31,12 @@ func compare(t *testing.T, body string, study *result.Timings) (*result.Comparis
 }
 
 // untilDecided cuts two series short as a sampler would.
-func untilDecided(series []result.Series, rules Rules) (rounds int, settled bool) {
-	as, bs := timings.Matched(timings.Rounds(&series[0]), timings.Rounds(&series[1]))
+func untilDecided(series []result.Series, rules verdict.Rules) (rounds int, settled bool) {
+	as, bs := metric.Matched(metric.Time.Rounds(&series[0]), metric.Time.Rounds(&series[1]))
 	var logRatios []float64
 	for i := 0; i < len(as) && !settled; i++ {
-		logRatios = append(logRatios, LogRatio(as[i], bs[i]))
-		settled = stats.IsLook(i+1) && Settled(logRatios, rules, 1)
+		logRatios = append(logRatios, verdict.LogRatio(as[i], bs[i]))
+		settled = stats.IsLook(i+1) && verdict.Settled(logRatios, rules, 1)
 	}
 	for i := range series {
 		s := &series[i]
@@ -63,16 +64,16 @@ func TestErrorRates(t *testing.T) {
 	} {
 		m := simulate.Quiet(1)
 		m.Rounds, m.PerRound, m.Process, m.Drift = c.rounds, 3, c.process, c.drift
-		judge := method{Settings{Correction: "holm"}, usual, c.design}
+		judge := verdict.Method{Rules: usual, Design: c.design, Correction: "holm"}
 		wins, wrongWay, covered, rounds := 0, 0, 0, 0
 		for range studies {
 			series := m.Case(1, 1e6, c.truth*1e6)
 			n, settled := c.rounds, false
-			if judge.sequential() {
+			if c.design == result.Sequential {
 				n, settled = untilDecided(series, usual)
 			}
-			tests := []test{judge.test(result.Case{}, newSide(&series[0]), newSide(&series[1]))}
-			judge.judge(tests)
+			tests := []verdict.Test{judge.Test(verdict.NewSide(metric.Time, &series[0]), verdict.NewSide(metric.Time, &series[1]))}
+			judge.Judge(tests)
 			p := tests[0]
 			if settled && p.Verdict == result.Undecided {
 				t.Fatalf("%s: the sampler stopped on %+v", c.name, p)
@@ -119,7 +120,7 @@ func TestVerdicts(t *testing.T) {
 		}
 	}
 	out, _ := compare(t, `test = "mann-whitney"`, study)
-	if want := stats.MannWhitney(timings.Units(&study.Series[6]), timings.Units(&study.Series[7])).P; out.Pairs[3].P != want {
+	if want := stats.MannWhitney(metric.Time.Units(&study.Series[6]), metric.Time.Units(&study.Series[7])).P; out.Pairs[3].P != want {
 		t.Errorf("Mann-Whitney on rounds: p = %v, want %v", out.Pairs[3].P, want)
 	}
 }

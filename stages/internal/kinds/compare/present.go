@@ -29,7 +29,7 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 	if err != nil {
 		return nil, err
 	}
-	m := method{*s, Rules{out.Alpha, job.Step.Config.MinEffectSize, out.MinDifference}, t.Design}
+	m := newMethod(s, job.Step.Config, t.Design)
 	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(len(out.Pairs))}}
 	return append(ratios(t, out), m.table(out), words), nil
 }
@@ -39,13 +39,13 @@ func (m method) describe(pairs int) string {
 	switch {
 	case m.sequential():
 		test = "Wilcoxon's signed-rank test on the rounds' log ratios, with p-values and intervals widened for having sampled until decided"
-	case m.interleaved() && m.Test != mannWhitney:
+	case m.Design.Interleaved() && !m.MannWhitney:
 		test = "Wilcoxon's signed-rank test on the rounds' log ratios"
 	case m.unit() != "sample":
 		test = "the Mann-Whitney test on each " + m.unit() + "'s median"
 	}
 	over := "over all " + unit.Count(pairs) + " tests"
-	if m.Family == "case" {
+	if m.perCase {
 		over = "within each case"
 	}
 	p := "p, with no correction,"
@@ -121,7 +121,7 @@ func (m method) table(out *result.Comparison) exhibit.Exhibit {
 	type row = result.Pair
 	effect := func(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
 	note := "U counts the pairs of samples in which A took longer. An effect runs from -1 (B always faster) to 1 (A always faster)."
-	if m.interleaved() {
+	if m.Design.Interleaved() {
 		note += " Paired is the effect round by round, which the verdict uses."
 	}
 	return grid.Table("tests", "The test of each pair in each case.", note, out.Pairs,

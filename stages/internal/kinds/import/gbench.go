@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -36,7 +37,7 @@ func readGbench(im *importer, in input) error {
 		return sheet.Errorf(0, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
 	}
 	if file.Context.Build == "debug" {
-		im.warn("Google Benchmark was built for debugging, which may have changed the timings.")
+		im.warn(reason.DebugBuild)
 	}
 	for _, row := range file.Benchmarks {
 		if err := row.addTo(im); err != nil {

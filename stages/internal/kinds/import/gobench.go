@@ -13,6 +13,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -75,7 +76,7 @@ func (g *goReader) take(r *benchfmt.Result) error {
 		g.failed = append(g.failed, g.identify(r.Name))
 		return nil
 	case !timed:
-		g.warn("Some results have no ns/op and were left out.")
+		g.warn(reason.Untimed)
 		return nil
 	}
 	s := g.known[string(r.Name)]

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -21,7 +21,7 @@ func (im *importer) output() (*output, error) {
 		return out, nil
 	}
 	if qualify(im.series) {
-		im.warn("The files were made with different values of GOMAXPROCS, which may account for a difference.")
+		im.warn(reason.OtherProcs)
 	}
 	all, err := im.placeAll()
 	if err != nil {
@@ -30,9 +30,9 @@ func (im *importer) output() (*output, error) {
 	if err := arrange(&out.Timings, all); err != nil {
 		return nil, err
 	}
-	out.Caveats = slices.Concat(caveats(&out.Timings), im.caveats)
+	reason.Remark(&out.Remarks, append(caveats(&out.Timings), im.caveats...)...)
 	if len(im.machines) > 1 {
-		out.Caveats = append(out.Caveats, fmt.Sprintf("The results come from different machines (%.80s and %.80s), which may account for a difference.", im.machines[0], im.machines[1]))
+		reason.Remark(&out.Remarks, reason.OtherMachines.Quoting(im.machines[:2]...))
 	}
 	return out, nil
 }
@@ -63,10 +63,10 @@ func (im *importer) placeAll() ([]*placed, error) {
 	case len(all) == 0:
 		return nil, fmt.Errorf("no benchmark has all the parameters that the stage names; %.200q has %s", left[0].name, keysOf(left[0]))
 	case len(left) > 0:
-		im.warn(fmt.Sprintf("%s of %s imported series did not match and were left out, such as %.100s.", unit.Count(len(left)), unit.Count(len(im.series)), left[0].name))
+		im.warn(reason.Unmatched.Counting(len(left), len(im.series)).Quoting(left[0].name))
 	}
 	if key := variedParameter(im.series); key != "" && sp.pattern == nil && !sp.byKeys() && im.series[0].label == "" {
-		im.warn(fmt.Sprintf("Benchmarks with different values of %.60s are compared as candidates. If they do different work, split the names with the import's size or pattern.", key))
+		im.warn(reason.Unsplit.Quoting(key))
 	}
 	sp.separate(all)
 	return all, nil
@@ -168,13 +168,13 @@ func lookAlikes(t *result.Timings) (a, b string) {
 	return "", ""
 }
 
-func caveats(t *result.Timings) []string {
-	list := []string{"The samples were imported and not interleaved, so a change in the machine's speed between runs can pass for a difference."}
+func caveats(t *result.Timings) []result.Reason {
+	list := []result.Reason{reason.NotInterleaved}
 	if t.Design == result.Paired {
-		list[0] = "The samples were imported and not interleaved by Assay; rows with one round are taken to have been measured together."
+		list[0] = reason.RoundsAssumed
 	}
 	if a, b := lookAlikes(t); a != b {
-		list = append(list, fmt.Sprintf("The imported names %.60q and %.60q differ only in letter case, and are kept apart.", a, b))
+		list = append(list, reason.LookAlikes.Quoting(a, b))
 	}
 	summaries := 0
 	for _, s := range t.Series {
@@ -183,7 +183,7 @@ func caveats(t *result.Timings) []string {
 		}
 	}
 	if summaries > 0 {
-		list = append(list, fmt.Sprintf("%s of %s imported series have only a summary, so they are shown and never tested. Save the raw samples to compare them.", unit.Count(summaries), unit.Count(len(t.Series))))
+		list = append(list, reason.OnlySummaries.Counting(summaries, len(t.Series)))
 	}
 	return list
 }

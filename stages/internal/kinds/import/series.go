@@ -75,7 +75,7 @@ type importer struct {
 	seeds  map[[2]string]int64   // the next one, by function and optimizer
 
 	machines []string
-	caveats  []string
+	caveats  []result.Reason
 }
 
 func newImporter(s *settings, decimals map[string]string) *importer {
@@ -137,9 +137,9 @@ func (im *importer) takenAs(design result.Design, line int) error {
 	return nil
 }
 
-func (im *importer) warn(caveat string) {
-	if !slices.Contains(im.caveats, caveat) {
-		im.caveats = append(im.caveats, valid(caveat))
+func (im *importer) warn(caveat result.Reason) {
+	if !slices.ContainsFunc(im.caveats, func(r result.Reason) bool { return r.Kind == caveat.Kind }) {
+		im.caveats = append(im.caveats, caveat)
 	}
 }
 

@@ -9,12 +9,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
-	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -91,9 +90,9 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	for _, name := range p.roster.Names {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
 	}
-	p.out.Caveats = caveats(p.out)
+	reason.Remark(&p.out.Remarks, caveats(p.out)...)
 	if slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return c.Code.Lang == result.Python }) {
-		p.out.Caveats = append(p.out.Caveats, "Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.")
+		reason.Remark(&p.out.Remarks, reason.PythonAllocs)
 	}
 	return p.out, nil
 }
@@ -143,7 +142,7 @@ func method(name string, readings []reading) result.MethodMemory {
 	return m
 }
 
-func caveats(out *result.Memory) []string {
+func caveats(out *result.Memory) []result.Reason {
 	var floored []string
 	var floor int64
 	for _, c := range out.Cases {
@@ -157,8 +156,7 @@ func caveats(out *result.Memory) []string {
 	if floored == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("Peak RSS cannot read below %s on this machine, so %s may use less than is shown.",
-		unit.Memory(float64(floor)), phrase.List(floored))}
+	return []result.Reason{reason.RSSFloor.Of(floored...).With(float64(floor))}
 }
 
 func rows(out *result.Memory) result.Rows {

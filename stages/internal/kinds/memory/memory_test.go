@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -131,7 +132,7 @@ func TestFloorIsStated(t *testing.T) {
 		"low": sampled(proc.Usage{Peak: 2 * unit.MB, Floor: 2 * unit.MB}), "high": sampled(proc.Usage{Peak: 9 * unit.MB, Floor: 2 * unit.MB}),
 	}, "low", "high")
 	want := "Peak RSS cannot read below 2.0MB on this machine, so low may use less than is shown."
-	if got := caveats(v.Memory); !slices.Equal(got, []string{want}) {
-		t.Errorf("caveats are %q", got)
+	if got := caveats(v.Memory); len(got) != 1 || reason.Words(got[0]) != want {
+		t.Errorf("caveats are %v", got)
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -126,8 +126,7 @@ const fewEvaluations = 20
 
 func (o *Output) remark() {
 	if n := len(o.Failed); n > 0 {
-		o.Caveats = append(o.Caveats, fmt.Sprintf("%s of %s trials failed, first %s: %s.",
-			unit.Count(n), unit.Count(n+len(o.Trials)), o.Failed[0].ID, o.Failed[0].Message))
+		reason.Remark(&o.Remarks, reason.TrialsFailed.Counting(n, n+len(o.Trials)).Quoting(o.Failed[0].ID.String(), o.Failed[0].Message))
 	}
 	var starved []Trial
 	for _, t := range o.Trials {
@@ -136,12 +135,11 @@ func (o *Output) remark() {
 		}
 	}
 	if starved != nil {
-		o.Caveats = append(o.Caveats, fmt.Sprintf("%s of the trials made fewer than %d evaluations, first %s. Raise budget_cu, or use budget_iter.",
-			unit.Count(len(starved)), fewEvaluations, starved[0].ID))
+		reason.Remark(&o.Remarks, reason.TrialsStarved.Counting(len(starved), fewEvaluations).Quoting(starved[0].ID.String()))
 	}
 	for _, f := range o.Functions {
 		if f.Optimum != nil && f.BestSeen != nil && *f.BestSeen < *f.Optimum-1e-8*max(1, *f.Optimum, -*f.Optimum) {
-			o.Caveats = append(o.Caveats, fmt.Sprintf("A trial reached %v on %s, below its stated optimum of %v. Correct or remove the optimum.", *f.BestSeen, f.Name, *f.Optimum))
+			reason.Remark(&o.Remarks, reason.BelowOptimum.With(*f.BestSeen, *f.Optimum).Quoting(f.Name))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -9,17 +8,18 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
 
 // fewFunctions is the least on which an uncorrected Wilcoxon test can pass 0.05.
 const fewFunctions = 6
 
-func (a *analysis) caveats(out *Output) []string {
+func (a *analysis) caveats(out *Output) []result.Reason {
 	caveats := slices.Concat(gaps(out), a.power(out))
 	if a.Assumed {
-		caveats = slices.Insert(caveats, 0, "Lower scores are taken to be better. If more is better, as with throughput or accuracy, "+
-			"this ranking is upside down: set higher_is_better to true, or to false to confirm it.")
+		caveats = slices.Insert(caveats, 0, reason.LowerAssumed)
 	}
 	if a.traced {
 		caveats = slices.Concat(caveats, a.lastDigits(out), a.targetCaveats(), a.costCaveats(out))
@@ -29,7 +29,7 @@ func (a *analysis) caveats(out *Output) []string {
 
 // lastDigits names the functions that the two leaders both solved, and on which
 // they are ranked apart all the same.
-func (a *analysis) lastDigits(out *Output) []string {
+func (a *analysis) lastDigits(out *Output) []result.Reason {
 	names := out.standings()
 	if len(names) < 2 {
 		return nil
@@ -46,14 +46,13 @@ func (a *analysis) lastDigits(out *Output) []string {
 	if functions == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("On %s, %s and %s both came within 1e-8 of the optimum, so their order there rests on the last digits. To see which gets there first, set at_iter or at_cu.",
-		phrase.List(functions), names[0], names[1])}
+	return []result.Reason{reason.LastDigits.Of(names[:2]...).Quoting(functions...)}
 }
 
 // gaps names what the ranking leaves out.
-func gaps(out *Output) (caveats []string) {
+func gaps(out *Output) (caveats []result.Reason) {
 	if out.Functions == 0 {
-		return []string{"Nothing is ranked: no function has a score from every optimizer."}
+		return []result.Reason{reason.NothingRanked}
 	}
 	var functions []string
 	for _, row := range out.byFunction() {
@@ -62,16 +61,16 @@ func gaps(out *Output) (caveats []string) {
 		}
 	}
 	if functions != nil {
-		caveats = append(caveats, fmt.Sprintf("The ranking leaves out %s, where not every optimizer has a score.", phrase.List(functions)))
+		caveats = append(caveats, reason.FunctionsUnranked.Quoting(functions...))
 	}
 	if names := slices.DeleteFunc(slices.Clone(out.Names), func(name string) bool { return out.Ranks[name] > 0 }); len(names) > 0 {
-		caveats = append(caveats, fmt.Sprintf("The ranking leaves out %s, which %s no score.", phrase.List(names), phrase.Agree(len(names), "has", "have")))
+		caveats = append(caveats, reason.Unscored.Of(names...).Counting(len(names)))
 	}
 	return caveats
 }
 
 // power warns when the functions are too few for the tests to say much.
-func (a *analysis) power(out *Output) []string {
+func (a *analysis) power(out *Output) []result.Reason {
 	if len(out.Pairs) == 0 {
 		return nil
 	}
@@ -79,17 +78,16 @@ func (a *analysis) power(out *Output) []string {
 	if a.Correction != "none" {
 		level /= float64(len(out.Pairs))
 	}
-	functions := phrase.Count(out.Functions, "function")
 	switch least := stats.FewestRounds(level, false); {
 	case out.Functions < least:
-		return []string{fmt.Sprintf("With only %s, no test can ever separate two of these optimizers: that takes at least %d functions.", functions, least)}
+		return []result.Reason{reason.TooFewFunctions.Counting(out.Functions, least)}
 	case out.Functions < fewFunctions:
-		return []string{fmt.Sprintf("The ranking rests on only %s; use at least %d.", functions, fewFunctions)}
+		return []result.Reason{reason.FewFunctions.Counting(out.Functions, fewFunctions)}
 	}
 	return nil
 }
 
-func (a *analysis) targetCaveats() []string {
+func (a *analysis) targetCaveats() []result.Reason {
 	var guessed []string
 	for _, f := range a.in.Functions {
 		if _, given := a.query().Given(f); !given && f.Optimum == nil && f.BestSeen != nil {
@@ -99,28 +97,28 @@ func (a *analysis) targetCaveats() []string {
 	if guessed == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("The optimum of %s is not known, so the best value seen stands in for it in the target. Give an optimum or a target.", phrase.List(guessed))}
+	return []result.Reason{reason.NoOptimum.Quoting(guessed...)}
 }
 
-func (a *analysis) costCaveats(out *Output) (caveats []string) {
+func (a *analysis) costCaveats(out *Output) (caveats []result.Reason) {
 	budget, scored := a.in.Budget, 0
 	for _, e := range out.Summary {
 		scored += e.Seeds
 	}
 	if late := len(a.in.Trials) - scored; late > 0 {
-		caveats = append(caveats, fmt.Sprintf("%s of the trials had no score yet%s, and %s left out.", unit.Count(late), a.when(), phrase.Agree(late, "is", "are")))
+		caveats = append(caveats, reason.NoScoreYet.Counting(late).Quoting(a.when()))
 	}
 	if budget.CU > 0 && a.AtCU > budget.CU || budget.Iter > 0 && a.AtIter > budget.Iter {
-		caveats = append(caveats, fmt.Sprintf("The scores%s are those at the end of the trials, whose budget is smaller.", a.when()))
+		caveats = append(caveats, reason.PastBudget.Quoting(a.when()))
 	} else if a.AtIter > 0 && budget.CU > 0 && slices.ContainsFunc(a.in.Trials, func(t optimize.Trial) bool { return t.Evaluations < a.AtIter }) {
-		caveats = append(caveats, fmt.Sprintf("Some trials ended before %s, and count with their last score.", phrase.Count(a.AtIter, "evaluation")))
+		caveats = append(caveats, reason.EndedSooner.Counting(a.AtIter))
 	}
 	if a.AtCU > 0 && budget.CU == 0 {
-		caveats = append(caveats, fmt.Sprintf("The scores%s depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.", a.when()))
+		caveats = append(caveats, reason.TimedScores.Quoting(a.when()))
 	}
 	asked := cache.KeyOf(a.query())
 	if !slices.ContainsFunc(a.in.Serves, func(q optimize.Query) bool { return cache.KeyOf(q) == asked }) {
-		caveats = append(caveats, "The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.")
+		caveats = append(caveats, reason.Thinned)
 	}
 	return caveats
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -129,7 +130,7 @@ func run(job *exec.Job, s *settings) (*Output, error) {
 		}
 	}
 	a.rank(out)
-	out.Caveats = a.caveats(out)
+	reason.Remark(&out.Remarks, a.caveats(out)...)
 	return out, nil
 }
 

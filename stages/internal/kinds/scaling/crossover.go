@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -80,9 +82,10 @@ func (s search) gaps(a, b timings.Curve) []gap {
 	gaps := make([]gap, len(pairs))
 	for i, pair := range pairs {
 		x, y := pair[0], pair[1]
-		e := stats.Estimate{Value: compare.LogRatio(*x.Median, *y.Median), Low: math.Inf(-1)}
+		e := stats.Estimate{Value: verdict.LogRatio(*x.Median, *y.Median), Low: math.Inf(-1)}
 		if timings.Sampled(x) && timings.Sampled(y) {
-			e = compare.Shift(s.design, x, y, s.alpha/float64(len(pairs)))
+			e = verdict.Method{Rules: verdict.Rules{Alpha: s.alpha / float64(len(pairs))}, Design: s.design}.
+				Test(verdict.NewSide(metric.Time, x), verdict.NewSide(metric.Time, y)).Shift
 		}
 		if math.IsInf(e.Low, 0) {
 			half := leeway + 3*math.Hypot(medianNoise(x), medianNoise(y))
@@ -142,7 +145,7 @@ func lead(curves []timings.Curve, crossovers []result.Crossover) []result.Crosso
 	slices.Reverse(chain)
 	for _, c := range curves {
 		for _, s := range c.Series {
-			if s.Size > 0 && picks(chain, leader, s) && compare.LogRatio(*fastest[s.Size].Median, *s.Median) > leeway {
+			if s.Size > 0 && picks(chain, leader, s) && verdict.LogRatio(*fastest[s.Size].Median, *s.Median) > leeway {
 				return nil
 			}
 		}
@@ -170,4 +173,4 @@ func rule(chain []result.Crossover) string {
 }
 
 // about spells an estimated size.
-func about(size float64) string { return roughly(math.Round(size)) }
+func about(size float64) string { return unit.Number(roughly(math.Round(size))) }

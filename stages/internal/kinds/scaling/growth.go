@@ -1,6 +1,7 @@
 package scaling
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -39,7 +42,7 @@ func timeGrowth(c timings.Curve, declared string, alpha float64) growth {
 
 // medianNoise returns the relative standard error of a series' median.
 func medianNoise(s *result.Series) float64 {
-	units := timings.Units(s)
+	units := metric.Time.Units(s)
 	if len(units) < 2 {
 		return 0
 	}
@@ -50,15 +53,15 @@ func medianNoise(s *result.Series) float64 {
 
 // spaceGrowth fits a candidate's peak heap, or else its peak RSS. ok is false if it has neither.
 func spaceGrowth(c timings.Curve, declared string, alpha float64) (g growth, ok bool) {
-	of, read := result.OfRSS, func(s *result.Series) *int64 { return s.PeakRSS }
+	of, read := result.OfRSS, metric.PeakRSS.Of
 	if slices.ContainsFunc(c.Series, func(s *result.Series) bool { return s.PeakHeap != nil }) {
-		of, read = result.OfHeap, func(s *result.Series) *int64 { return s.PeakHeap }
+		of, read = result.OfHeap, metric.PeakHeap.Of
 	}
 	var points []point
 	for _, s := range c.Series {
 		if bytes := read(s); bytes != nil && s.Size >= leastSize {
 			// A call that allocates nothing still needs a logarithm.
-			points = append(points, point{float64(s.Size), math.Log(float64(max(*bytes, 1))), memoryNoise})
+			points = append(points, point{float64(s.Size), math.Log(max(*bytes, 1)), memoryNoise})
 		}
 	}
 	return describe(c, of, points, declared, alpha), points != nil
@@ -105,8 +108,8 @@ func (g *growth) hold(points []point, named *curve, o order) {
 	}
 }
 
-// worse words the caveat on one candidate's fits of one figure, if any is worse than declared.
-func worse(fits []growth) []string {
+// worse returns the caveat on one candidate's fits of one figure, if any is worse than declared.
+func worse(fits []growth) []result.Reason {
 	var distributions []string
 	var worst growth
 	for _, g := range fits {
@@ -120,19 +123,13 @@ func worse(fits []growth) []string {
 	if worst.factor == 0 {
 		return nil
 	}
-	where, like := "", ""
-	if distributions != nil {
-		where = " on " + phrase.List(distributions) + " input"
-	}
-	if worst.Model != nil {
-		like = ", like " + *worst.Model
-	}
-	return []string{fmt.Sprintf("The %s of %s grows worse than its declared %s%s%s: from n = %s to %s it rises %s more than that allows. Check the code or the claim before using it on larger inputs.",
-		worst.Of, worst.Candidate, worst.Declared, where, like, unit.Number(worst.from), unit.Count(slices.Max(worst.Sizes)), roughly(worst.factor)+"×")}
+	model := cmp.Or(worst.Model, new(""))
+	return []result.Reason{reason.GrowsWorse.Of(worst.Candidate).With(worst.from, float64(slices.Max(worst.Sizes)), roughly(worst.factor)).
+		Quoting(worst.Of, worst.Declared, *model, phrase.List(distributions))}
 }
 
 // roughly rounds to two significant digits.
-func roughly(x float64) string {
+func roughly(x float64) float64 {
 	step := math.Pow10(int(math.Floor(math.Log10(x))) - 1)
-	return unit.Number(math.Round(x/step) * step)
+	return math.Round(x/step) * step
 }

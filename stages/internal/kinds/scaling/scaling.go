@@ -3,13 +3,12 @@
 package scaling
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -76,19 +75,19 @@ func addFits(out *result.Scaling, names []string, curves []timings.Curve, declar
 				spaces, out.SpaceFits = append(spaces, g), append(out.SpaceFits, g.Fit)
 			}
 		}
-		out.Caveats = slices.Concat(out.Caveats, worse(times), worse(spaces))
+		reason.Remark(&out.Remarks, append(worse(times), worse(spaces)...)...)
 	}
 }
 
 func addCrossovers(out *result.Scaling, all [][]timings.Curve, s search) {
-	var crowded []string
+	var crowded []int
 	for _, curves := range all {
 		curves = slices.DeleteFunc(curves, func(c timings.Curve) bool { return len(c.Series) < 2 })
 		switch {
 		case len(curves) < 2:
 			continue
 		case len(curves) > maxRivals:
-			crowded = append(crowded, phrase.Count(len(curves), "candidate"))
+			crowded = append(crowded, len(curves))
 			continue
 		}
 		found := s.crossovers(curves)
@@ -98,7 +97,7 @@ func addCrossovers(out *result.Scaling, all [][]timings.Curve, s search) {
 		}
 	}
 	if crowded != nil {
-		out.Caveats = append(out.Caveats, fmt.Sprintf("Crossovers were not sought among %s; keep to %d.", crowded[0], maxRivals))
+		reason.Remark(&out.Remarks, reason.Crowded.Counting(crowded[0], maxRivals))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -44,7 +45,8 @@ func (e *evidence) decide() *result.Decision {
 		d.Standings = append(d.Standings, entrant.Standing)
 	}
 	if len(c.eligible) == 0 {
-		d.Recommendation, d.Caveats = c.noWinner(), c.caveats(nil)
+		d.Recommendation = c.noWinner()
+		reason.Remark(&d.Remarks, c.caveats(nil)...)
 		return d
 	}
 	c.fight()
@@ -58,7 +60,8 @@ func (e *evidence) decide() *result.Decision {
 		d.Basis = result.Tie
 	}
 	d.Winner, d.Margin = &c.winner().Name, closest.margin(d.Decisive)
-	d.Recommendation, d.Caveats, d.Consequences = c.recommend(d, closest), c.caveats(d), c.consequences(closest)
+	d.Recommendation, d.Consequences = c.recommend(d, closest), c.consequences(closest)
+	reason.Remark(&d.Remarks, c.caveats(d)...)
 	return d
 }
 

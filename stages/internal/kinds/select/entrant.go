@@ -2,12 +2,13 @@ package selection
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -84,9 +85,9 @@ func (c *entrant) median(at result.Case) *float64 {
 	return nil
 }
 
-func (c *entrant) exclude(reason string) {
-	if reason != "" {
-		c.Reasons = append(c.Reasons, reason)
+func exclude(s *result.Standing, grounds ...result.Reason) {
+	for _, r := range grounds {
+		s.Reasons, s.Grounds = append(s.Reasons, reason.Words(r)), append(s.Grounds, r)
 	}
 }
 
@@ -101,14 +102,12 @@ func (e *evidence) judge(c *entrant) {
 		}
 	}
 	if c.wrong() {
-		c.exclude(wrongAnswer(c.verified.Wrong))
+		exclude(&c.Standing, wrongAnswer(c.verified.Wrong))
 	} else {
-		c.exclude(e.failure(c))
-		c.exclude(e.lowQuality(c))
-		c.exclude(e.overBudget(c))
+		exclude(&c.Standing, slices.Concat(e.failure(c), e.lowQuality(c), e.overBudget(c))...)
 	}
 	if len(c.Reasons) == 0 && c.Missing == len(e.cases) {
-		c.exclude("was not timed")
+		exclude(&c.Standing, reason.NotTimed)
 	}
 	excluded := len(c.Reasons) > 0
 	for _, r := range e.requirements {
@@ -116,29 +115,25 @@ func (e *evidence) judge(c *entrant) {
 		c.Requirements = append(c.Requirements, f)
 		// A figure that is missing for a reason already given is no further reason.
 		// Nor is a quality that is too low twice over.
-		if !f.Met && (f.Worst != nil || !excluded) && (r.name != quality || e.lowQuality(c) == "") {
-			c.exclude(fmt.Sprintf("misses %q: %s", r.text, f.Detail))
+		if !f.Met && (f.Worst != nil || !excluded) && (!r.Is(metric.Quality) || e.lowQuality(c) == nil) {
+			exclude(&c.Standing, reason.Misses.At(f.Case).Quoting(r.text, f.Detail))
 		}
 	}
 	c.Eligible = len(c.Reasons) == 0
 }
 
-func wrongAnswer(w *result.Counterexample) string {
-	if w == nil {
-		return "failed verification"
+func wrongAnswer(w *result.Counterexample) result.Reason {
+	switch {
+	case w == nil:
+		return reason.Wrong
+	case w.Failure != nil:
+		return reason.Wrong.At(w.Case).Quoting(cmp.Or(w.Failure.Message, w.Message))
 	}
-	where := phrase.At(w.Case)
-	if w.Name == "" && w.Size == 0 && w.Distribution != "" { // which in imported data means that there is no size
-		where = " at n = 0 (" + w.Distribution + ")"
-	}
-	if w.Failure != nil {
-		return fmt.Sprintf("failed verification%s: %s", where, cmp.Or(w.Failure.Message, w.Message))
-	}
-	return "failed verification with a wrong answer" + where
+	return reason.Wrong.At(w.Case)
 }
 
-// failure words the first way in which a candidate gave no answer, with every case of that.
-func (e *evidence) failure(c *entrant) string {
+// failure gives the first way in which a candidate gave no answer, with every case of that.
+func (e *evidence) failure(c *entrant) []result.Reason {
 	var cases []result.Case
 	note := func(at result.Case, f *result.Failure) {
 		if f != nil && c.failures[at] == nil {
@@ -156,18 +151,20 @@ func (e *evidence) failure(c *entrant) string {
 		}
 	}
 	if cases == nil {
-		return ""
+		return nil
 	}
 	tried := slices.DeleteFunc(slices.Clone(cases), func(at result.Case) bool { return c.failures[at].Cause == result.Skipped })
 	if len(tried) == 0 {
-		return "was skipped" + phrase.At(cases...)
+		return []result.Reason{reason.Skipped.At(cases...)}
 	}
 	first, total := c.failures[tried[0]], len(tried)
 	alike := slices.DeleteFunc(tried, func(at result.Case) bool { return c.failures[at].Cause != first.Cause })
-	verb := cmp.Or(map[string]string{result.TimedOut: "timed out", result.OverBudget: "passed the memory budget"}[first.Cause], "failed")
-	reason := fmt.Sprintf("%s%s: %s", verb, phrase.At(alike...), cmp.Or(first.Message, first.Cause))
-	if others := total - len(alike); others > 0 {
-		reason += ", and failed in " + phrase.Count(others, "more case")
+	kind := reason.Crashed
+	switch first.Cause {
+	case result.TimedOut:
+		kind = reason.TimedOut
+	case result.OverBudget:
+		kind = reason.OutOfMemory
 	}
-	return reason
+	return []result.Reason{kind.At(alike...).Quoting(cmp.Or(first.Message, first.Cause)).Counting(total - len(alike))}
 }

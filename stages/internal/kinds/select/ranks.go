@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -15,10 +16,10 @@ func decideByRank(r *result.Ranking) *result.Decision {
 	eligible, excluded := rankStandings(r)
 	d := &result.Decision{Basis: result.NoWinner, Consequences: []string{}, Standings: append(append([]result.Standing{}, eligible...), excluded...)}
 	if len(r.Names) < 2 {
-		d.Caveats = []string{fmt.Sprintf("There are insufficient candidates for a comparison, which takes two: the study has %d.", len(r.Names))}
+		reason.Remark(&d.Remarks, reason.TooFewCandidates.Counting(len(r.Names)))
 	}
 	for _, s := range excluded {
-		d.Caveats = append(d.Caveats, ruledOut(s))
+		reason.Remark(&d.Remarks, reason.RuledOut.Of(s.Name).For(s.Grounds...))
 	}
 	if len(eligible) == 0 {
 		d.Recommendation = "There is no winner: every optimizer is ruled out."
@@ -54,7 +55,7 @@ func decideByRank(r *result.Ranking) *result.Decision {
 		lead, link = fmt.Sprintf("its mean rank over %s is %s, the same as that of %s", functions, unit.Number(*first.MeanRank), eligible[1].Name), "and"
 	}
 	d.Basis, d.Recommendation = result.Tie, fmt.Sprintf("Choose %s, though it is no clear winner: %s, %s %s.", first.Name, lead, link, doubt)
-	d.Caveats = append(d.Caveats, fmt.Sprintf("This is a tie: the tests do not put %s ahead of every rival. Add functions, since each counts once however many seeds it has.", first.Name))
+	reason.Remark(&d.Remarks, reason.TieOfRanks.Of(first.Name))
 	return d
 }
 
@@ -66,9 +67,9 @@ func rankStandings(r *result.Ranking) (eligible, excluded []result.Standing) {
 		}
 		switch {
 		case r.Failed[name] > 0:
-			s.Reasons = []string{"failed in " + phrase.Count(r.Failed[name], "trial")}
+			exclude(&s, reason.FailedTrial.Counting(r.Failed[name]))
 		case s.MeanRank == nil || r.Functions == 0:
-			s.Reasons = []string{"was not ranked"}
+			exclude(&s, reason.NotRanked)
 		}
 		if s.Eligible = len(s.Reasons) == 0; s.Eligible {
 			eligible = append(eligible, s)

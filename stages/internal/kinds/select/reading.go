@@ -2,11 +2,11 @@ package selection
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -36,15 +36,15 @@ func (e *evidence) qualities(c *entrant) []reading {
 			}
 		}
 	}
-	return append(found, e.readings(c, func(s *result.Series) *float64 { return s.Quality })...)
+	return append(found, e.readings(c, metric.Quality)...)
 }
 
 // readings returns a figure of a candidate in each case that has it.
-func (e *evidence) readings(c *entrant, read func(*result.Series) *float64) []reading {
+func (e *evidence) readings(c *entrant, m metric.Metric) []reading {
 	var found []reading
 	for _, at := range e.cases {
 		if s := c.series[at]; s != nil && s.Status == result.OK {
-			if x := read(s); x != nil {
+			if x := m.Of(s); x != nil {
 				found = append(found, reading{at, *x})
 			}
 		}
@@ -52,32 +52,26 @@ func (e *evidence) readings(c *entrant, read func(*result.Series) *float64) []re
 	return found
 }
 
-func peakRSS(s *result.Series) *float64 { return float(s.PeakRSS) }
-
-func (e *evidence) lowQuality(c *entrant) string {
+func (e *evidence) lowQuality(c *entrant) []result.Reason {
 	if e.verification == nil {
-		return ""
+		return nil
 	}
 	least := e.verification.MinQuality
 	low := slices.DeleteFunc(e.qualities(c), func(r reading) bool { return r.value >= least })
 	if len(low) == 0 {
-		return ""
+		return nil
 	}
 	worst := slices.MinFunc(low, byValue)
-	reason := fmt.Sprintf("has a quality as low as %s%s, where min_quality is %s", unit.Percent(worst.value), phrase.At(worst.Case), unit.Percent(least))
-	if others := slices.DeleteFunc(low, func(r reading) bool { return r == worst }); len(others) > 0 {
-		reason += ", and falls short" + phrase.At(casesOf(others)...) + " too"
-	}
-	return reason
+	others := slices.DeleteFunc(low, func(r reading) bool { return r == worst })
+	return []result.Reason{reason.LowQuality.With(worst.value, least).At(casesOf(append([]reading{worst}, others...))...)}
 }
 
-func (e *evidence) overBudget(c *entrant) string {
-	over := slices.DeleteFunc(e.readings(c, peakRSS), func(r reading) bool { return r.value <= float64(e.budget) })
+func (e *evidence) overBudget(c *entrant) []result.Reason {
+	over := slices.DeleteFunc(e.readings(c, metric.PeakRSS), func(r reading) bool { return r.value <= float64(e.budget) })
 	if len(over) == 0 {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("takes up to %s%s, over the memory budget of %s",
-		unit.Memory(slices.MaxFunc(over, byValue).value), phrase.At(casesOf(over)...), e.budget)
+	return []result.Reason{reason.OverBudget.With(slices.MaxFunc(over, byValue).value).At(casesOf(over)...).Quoting(e.budget.String())}
 }
 
 // find holds a candidate against a requirement in every case.
@@ -92,10 +86,10 @@ func (e *evidence) find(c *entrant, r requirement) result.Finding {
 	case c.wrong():
 		f.Detail = "not measured"
 		return f
-	case r.name == setup && c.declared != nil && c.declared.Setup == nil:
+	case r.Is(metric.Setup) && c.declared != nil && c.declared.Setup == nil:
 		return constant(0, "it has no set-up")
-	case r.name != quality:
-		found = e.readings(c, r.read)
+	case !r.Is(metric.Quality):
+		found = e.readings(c, r.Metric)
 	case c.declared != nil && !c.declared.Approximate:
 		return constant(1, "100%, as it is exact")
 	default:
@@ -107,12 +101,12 @@ func (e *evidence) find(c *entrant, r requirement) result.Finding {
 			worst = slices.MaxFunc(found, byValue)
 		}
 		f.Met, f.Worst, f.Case = r.holds(worst.value), &worst.value, worst.Case
-		if f.Detail = r.format(worst.value) + phrase.At(worst.Case); !f.Met {
+		if f.Detail = r.Unit.Format(worst.value) + phrase.At(worst.Case); !f.Met {
 			return f
 		}
 	}
 	if at, missing := e.unmeasured(c, r, found); missing {
-		return result.Finding{Text: r.text, Case: at, Detail: "no " + r.name + " figure" + phrase.At(at)}
+		return result.Finding{Text: r.text, Case: at, Detail: "no " + r.Name + " figure" + phrase.At(at)}
 	}
 	return f
 }
@@ -128,7 +122,7 @@ func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (resul
 		has[reading.Case] = true
 	}
 	for _, at := range e.cases {
-		if !has[at] && (r.name != quality || c.verified == nil || c.failures[at] != nil) {
+		if !has[at] && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
 			return at, true
 		}
 	}

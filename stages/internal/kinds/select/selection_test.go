@@ -248,7 +248,7 @@ func FuzzRequirement(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := parseRequirement(text)
-		if err == nil && (result.Finite(r.limit) == nil || r.limit < 0 || r.read == nil && r.name != quality) {
+		if err == nil && (result.Finite(r.limit) == nil || r.limit < 0 || r.Unit.Format == nil) {
 			t.Errorf("%q gives %+v", text, r)
 		}
 	})

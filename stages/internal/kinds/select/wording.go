@@ -8,11 +8,9 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
-
-// maxAlike is how many candidates get a caveat of one sort each. The rest share one.
-const maxAlike = 6
 
 func (c *contest) noWinner() string {
 	switch {
@@ -105,101 +103,10 @@ func (c *contest) quote(joint string, m *result.Margin) string {
 	return fmt.Sprintf("%s%s %s takes %s as long (%s)", joint, phrase.At(m.Case), m.Rival, phrase.Ratio(*m.Ratio), interval)
 }
 
-// caveats returns what a reader must know beside the decision, which is nil if there is no winner.
-func (c *contest) caveats(d *result.Decision) []string {
-	var caveats []string
-	if n := c.passed(); n < 2 {
-		have := fmt.Sprintf("the study has %d", n)
-		if c.verification != nil {
-			have = fmt.Sprintf("%d of %d passed verification", n, len(c.eligible)+len(c.excluded))
-		}
-		caveats = append(caveats, "There are insufficient candidates for a comparison, which takes two: "+have+".")
-	}
-	if c.verification == nil {
-		caveats = append(caveats, "None of the candidates was verified, so the decision assumes that all give right answers.")
-	}
-	caveats = append(caveats, each(c.excluded, "Also ruled out: %s.", c.exclusion)...)
-	if d == nil {
-		return caveats
-	}
-	if d.Basis == result.Tie {
-		caveats = append(caveats, c.tieBreak(d.Margin))
-	}
-	return slices.Concat(caveats,
-		each(c.eligible[1:], "Also faster in some cases: %s.", func(e *entrant) string { return c.faster(e.Name, e) }),
-		each(c.eligible, "Also lacking cases: %s.", func(e *entrant) string {
-			if e.lacking == nil {
-				return ""
-			}
-			return fmt.Sprintf("%s has no measurement%s, so it was not compared there.", e.Name, phrase.At(e.lacking...))
-		}))
-}
-
-// each returns the sentence, if any, on each entrant. Past a few it only names them, in the format more.
-func each(entrants []*entrant, more string, sentence func(*entrant) string) []string {
-	var sentences, others []string
-	for _, e := range entrants {
-		switch s := sentence(e); {
-		case s == "":
-		case len(sentences) < maxAlike:
-			sentences = append(sentences, s)
-		default:
-			others = append(others, e.Name)
-		}
-	}
-	if others != nil {
-		sentences = append(sentences, fmt.Sprintf(more, phrase.List(others)))
-	}
-	return sentences
-}
-
-func ruledOut(s result.Standing) string {
-	return s.Name + " is ruled out: it " + strings.Join(s.Reasons, "; it ") + "."
-}
-
-func (c *contest) exclusion(e *entrant) string {
-	return strings.TrimSpace(ruledOut(e.Standing) + " " + c.faster("It", e))
-}
-
-// faster says where a rival beats the winner, if anywhere.
-func (c *contest) faster(subject string, e *entrant) string {
-	d := c.duels[e.Name]
-	if d == nil || d.lost == nil {
-		return ""
-	}
-	return fmt.Sprintf("%s is faster than %s%s.", subject, c.winner().Name, phrase.At(d.lost...))
-}
-
-// tieBreak names the rivals that the winner did not beat, and what put it first.
-func (c *contest) tieBreak(margin *result.Margin) string {
-	var tied []string
-	for _, rival := range c.eligible[1:] {
-		if !c.duels[rival.Name].beaten() {
-			tied = append(tied, rival.Name)
-		}
-	}
-	first, second := c.winner(), c.eligible[1]
-	cases := c.largest(c.eligible[:2])
-	why := "by its name"
-	switch {
-	case first.Score > second.Score:
-		why = "by its score over all candidates"
-	case first.Missing < second.Missing:
-		why = "because it lacks fewer cases"
-	case first.logTime(cases) < second.logTime(cases):
-		why = "by its lower median at the largest size"
-	}
-	advice := "so let simplicity or the expected input decide"
-	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil {
-		advice = "and there are too few measurements to say that they are alike"
-	}
-	return fmt.Sprintf("This is a tie with %s: %s comes first only %s, %s.", phrase.List(tied), first.Name, why, advice)
-}
-
 // consequences says what adopting the winner will mean, as far as it was measured.
 func (c *contest) consequences(closest *duel) []string {
 	w := c.winner()
-	slowest := slices.MaxFunc(c.readings(w, func(s *result.Series) *float64 { return s.Median }), byValue)
+	slowest := slices.MaxFunc(c.readings(w, metric.Time), byValue)
 	time := fmt.Sprintf("Expect %s to take about %s a call%s", w.Name, unit.Time(slowest.value), phrase.At(slowest.Case))
 	if len(c.cases) > 1 {
 		time += ", its slowest case"
@@ -210,24 +117,23 @@ func (c *contest) consequences(closest *duel) []string {
 	list := []string{time + "."}
 	for _, f := range []struct {
 		sentence string
-		read     func(*result.Series) *float64
-		format   func(float64) string
+		metric.Metric
 	}{
-		{"Its process peaks at %s of memory%s.", peakRSS, unit.Memory},
-		{"Its set-up takes up to %s%s; the times leave that out.", func(s *result.Series) *float64 { return s.Setup }, unit.Time},
-		{"Its output is up to %s%s.", func(s *result.Series) *float64 { return float(s.OutputBytes) }, unit.Size},
+		{"Its process peaks at %s of memory%s.", metric.PeakRSS},
+		{"Its set-up takes up to %s%s; the times leave that out.", metric.Setup},
+		{"Its output is up to %s%s.", metric.OutputBytes},
 	} {
-		own := c.readings(w, f.read)
+		own := c.readings(w, f.Metric)
 		if own == nil {
 			continue
 		}
 		most, against := slices.MaxFunc(own, byValue), ""
 		if closest != nil {
-			if s := closest.rival.series[most.Case]; s != nil && f.read(s) != nil {
-				against = fmt.Sprintf(", against %s for %s", f.format(*f.read(s)), closest.rival.Name)
+			if s := closest.rival.series[most.Case]; s != nil && f.Of(s) != nil {
+				against = fmt.Sprintf(", against %s for %s", f.Unit.Format(*f.Of(s)), closest.rival.Name)
 			}
 		}
-		list = append(list, fmt.Sprintf(f.sentence, f.format(most.value), phrase.At(most.Case)+against))
+		list = append(list, fmt.Sprintf(f.sentence, f.Unit.Format(most.value), phrase.At(most.Case)+against))
 	}
 	if found := c.qualities(w); found != nil {
 		least := slices.MinFunc(found, byValue)

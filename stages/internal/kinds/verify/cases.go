@@ -27,7 +27,7 @@ func timedConfigs(job *exec.Job) []doc.Config {
 
 // planCases returns the stage's own cases and all others that are timed. If the
 // author has set the stage's cases, it returns the labels of the others instead.
-func planCases(job *exec.Job, p *result.Proposal) (cases []result.Case, leftOut []string) {
+func planCases(job *exec.Job, p *result.Proposal) (cases, leftOut []result.Case) {
 	cases = harness.Cases(p, job.Step.Config, false)
 	seen := map[result.Case]bool{}
 	for _, c := range cases {
@@ -40,7 +40,7 @@ func planCases(job *exec.Job, p *result.Proposal) (cases []result.Case, leftOut 
 			case sameCases(job.Step.Config, job.Study.Config):
 				cases = append(cases, c)
 			default:
-				leftOut = append(leftOut, c.Label())
+				leftOut = append(leftOut, c)
 			}
 			seen[c] = true
 		}

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 
 	"github.com/assay/assay/stages/internal/measure/harness"
-	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
 // hints returns a caveat for each way in which the study, and not a candidate,
 // may be to blame for a wrong answer.
-func (t *tally) hints() []string {
+func (t *tally) hints() (caveats []result.Reason) {
 	var hints []string
 	names, fixed := map[string][]string{}, harness.FixedByName(t.proposal)
 	for _, v := range t.out.Candidates {
@@ -28,10 +28,10 @@ func (t *tally) hints() []string {
 		}
 		names[hint] = append(names[hint], v.Name)
 	}
-	for i, hint := range hints {
-		hints[i] = fmt.Sprintf("The study may be unfair to %s. %s", phrase.List(names[hint]), hint)
+	for _, hint := range hints {
+		caveats = append(caveats, reason.Unfair.Of(names[hint]...).Quoting(hint))
 	}
-	return hints
+	return caveats
 }
 
 // fileMeant says so if a case gives as text what is the name of a file.

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -65,8 +65,9 @@ type tally struct {
 	checks   Checks
 	out      *result.Verification
 
-	refused   []int
-	unchecked []string // labels of cases
+	refused        []int
+	unchecked      []result.Case // in which the oracle gave no answer
+	uncheckedSmall int           // 1 if it gave none on a small input
 }
 
 func run(job *exec.Job, s *Settings) (*result.Verification, error) {
@@ -98,9 +99,9 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 			return nil, err
 		}
 	}
-	t.out.Caveats = t.caveats()
+	reason.Remark(&t.out.Remarks, t.caveats()...)
 	if len(leftOut) > 0 {
-		t.out.Caveats = append(t.out.Caveats, fmt.Sprintf("The answers were not verified for %s, which this verify stage's own sizes or distributions leave out.", some(leftOut)))
+		reason.Remark(&t.out.Remarks, reason.LeftOut.At(leftOut...))
 	}
 	return t.out, nil
 }
@@ -160,8 +161,10 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 		return fault
 	}
 	t.refused = append(t.refused, f.Refused...)
-	if f.Unchecked {
-		t.unchecked = append(t.unchecked, label)
+	if f.Unchecked && spec.Case != nil {
+		t.unchecked = append(t.unchecked, *spec.Case)
+	} else if f.Unchecked {
+		t.uncheckedSmall = 1
 	}
 	return err
 }
@@ -197,48 +200,38 @@ func checkNames(c Checks, p *result.Proposal) []string {
 	return names
 }
 
-func (t *tally) caveats() []string {
-	var caveats []string
+func (t *tally) caveats() (caveats []result.Reason) {
 	if len(t.out.Checks) == 0 {
-		caveats = append(caveats, "The candidates were only run: nothing checks their answers. Give verify an oracle, a round trip or properties.")
+		caveats = append(caveats, reason.NoChecks)
 	}
 	caveats = append(caveats, t.hints()...)
 	oracle := slices.IndexFunc(t.out.Candidates, func(v result.Verified) bool { return v.Name == t.out.Oracle })
 	switch {
 	case oracle >= 0 && !t.judges(t.out.Candidates[oracle]):
-		caveats = append(caveats, fmt.Sprintf("The oracle, %s, failed its own checks, so the other answers were not compared with it. Mend it, or name another.", t.out.Oracle))
-	case len(t.unchecked) > 0:
-		caveats = append(caveats, fmt.Sprintf("The oracle, %s, gave no answer for %s, so no answer there was compared with it.", t.out.Oracle, some(t.unchecked)))
+		caveats = append(caveats, reason.OracleWrong.Of(t.out.Oracle))
+	case len(t.unchecked)+t.uncheckedSmall > 0:
+		caveats = append(caveats, reason.OracleSilent.Of(t.out.Oracle).At(t.unchecked...).Counting(t.uncheckedSmall))
 	}
 	if len(t.refused) > 0 && slices.Max(t.refused) > 2 {
-		caveats = append(caveats, fmt.Sprintf("%d small inputs, up to size %d, were not checked, since the generator or every candidate refused them.", len(t.refused), slices.Max(t.refused)))
+		caveats = append(caveats, reason.Refused.Counting(len(t.refused), slices.Max(t.refused)))
 	}
 	if blank := t.blankQualities(); len(blank) > 0 {
-		caveats = append(caveats, fmt.Sprintf("Quality is unknown for %s: there was nothing to find, or no right answer to hold it against.", some(blank)))
+		caveats = append(caveats, reason.NoQuality.At(blank...))
 	}
 	return caveats
 }
 
 // blankQualities lists the cases in which an approximate candidate has no figure.
-func (t *tally) blankQualities() []string {
-	var labels []string
+func (t *tally) blankQualities() (cases []result.Case) {
 	seen := map[result.Case]bool{}
 	for i, v := range t.out.Candidates {
 		known := map[result.Case]bool{} // an earlier stage's findings come first
 		for _, c := range v.Cases {
 			known[c.Case] = known[c.Case] || c.Quality != nil || c.Failure != nil
 			if t.proposal.Candidates[i].Approximate && !known[c.Case] && !seen[c.Case] {
-				labels, seen[c.Case] = append(labels, c.Label()), true
+				cases, seen[c.Case] = append(cases, c.Case), true
 			}
 		}
 	}
-	return labels
-}
-
-func some(labels []string) string {
-	const most = 3
-	if len(labels) > most {
-		return fmt.Sprintf("%s and %d more cases", strings.Join(labels[:most], "; "), len(labels)-most)
-	}
-	return strings.Join(labels, "; ")
+	return cases
 }

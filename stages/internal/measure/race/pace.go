@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/stages/stats"
 )
 
-// A pace is how one round treats a lane.
+// A pace is how one round treats a candidate.
 type pace struct {
 	warmup  int // untimed calls after the start
 	samples int
@@ -43,12 +43,12 @@ const (
 	closeRace = 0.2
 )
 
-// classes groups lanes of like speed. All lanes of a class get the same pace,
+// classes groups candidates of like speed. All candidates of a class get the same pace,
 // since any difference in treatment that lasts over the rounds would be found
 // as a difference between the candidates.
-func classes(lanes []*lane) [][]*lane {
-	sorted := slices.SortedStableFunc(slices.Values(lanes), func(a, b *lane) int { return cmp.Compare(a.Estimate, b.Estimate) })
-	var all [][]*lane
+func classes(candidates []*candidate) [][]*candidate {
+	sorted := slices.SortedStableFunc(slices.Values(candidates), func(a, b *candidate) int { return cmp.Compare(a.Estimate, b.Estimate) })
+	var all [][]*candidate
 	for i, l := range sorted {
 		if i == 0 || l.Estimate > 2.5*sorted[i-1].Estimate {
 			all = append(all, nil)
@@ -58,9 +58,9 @@ func classes(lanes []*lane) [][]*lane {
 	return all
 }
 
-func (r *race) paces(round int, lanes []*lane) map[*lane]pace {
-	paces := map[*lane]pace{}
-	for _, class := range classes(lanes) {
+func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
+	paces := map[*candidate]pace{}
+	for _, class := range classes(candidates) {
 		p := pace{warmup: r.warmup(class), calls: max(1, int(batchTime/max(class[0].Estimate, 0.1)))}
 		if float64(p.calls)*class[0].Estimate < leadBelow {
 			p.lead = int(math.Ceil(leadTime / max(class[0].Estimate, 0.1)))
@@ -80,12 +80,12 @@ func (r *race) paces(round int, lanes []*lane) map[*lane]pace {
 	return paces
 }
 
-func (r *race) warmup(class []*lane) int {
+func (r *race) warmup(class []*candidate) int {
 	if r.Warmup != nil {
 		return *r.Warmup
 	}
 	call := class[0].Estimate
-	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *lane) bool { return l.First > 1.5*l.Estimate }) {
+	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *candidate) bool { return l.First > 1.5*l.Estimate }) {
 		return 0
 	}
 	return 1 + int(min(defaultWarmup-1, warmTime/max(call, 1)))
@@ -94,7 +94,7 @@ func (r *race) warmup(class []*lane) int {
 // samples spreads fixed repetitions evenly. Otherwise a round is short, unless
 // the class holds a close race: then the most rounds allowed share the budget,
 // the early ones taking less so that the first looks come soon.
-func (r *race) samples(round int, class []*lane, p pace) int {
+func (r *race) samples(round int, class []*candidate, p pace) int {
 	if r.Repetitions != nil {
 		rounds := r.mostRounds()
 		return (*r.Repetitions*(round+1))/rounds - (*r.Repetitions*round)/rounds
@@ -119,7 +119,7 @@ func (r *race) samples(round int, class []*lane, p pace) int {
 
 // distance is how far apart a pair typically is in a round. It ignores which
 // of them is ahead, so the length of a round tells the test nothing.
-func distance(a, b *lane) float64 {
+func distance(a, b *candidate) float64 {
 	ratios := logRatios(a, b)
 	if len(ratios) == 0 {
 		return math.Abs(math.Log((a.Estimate + 1) / (b.Estimate + 1)))

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -48,7 +48,7 @@ type Plan struct {
 	Repetitions *int
 	Rounds      int
 	Budget      *time.Duration
-	Rules       compare.Rules
+	Rules       verdict.Rules
 	Family      int // how many tests the study makes in all
 }
 
@@ -60,8 +60,8 @@ type Field struct {
 	Now   func() time.Duration
 }
 
-// A Lane is what one entrant did. After a failure it has no samples.
-type Lane struct {
+// A Series is what one entrant did. After a failure it has no samples.
+type Series struct {
 	Samples []float64 // nanoseconds per call
 	Rounds  []int     // of each sample
 	Setups  []float64
@@ -71,15 +71,15 @@ type Lane struct {
 
 // An Outcome is a finished race.
 type Outcome struct {
-	Lanes   []Lane // in the order of the entrants
+	Series  []Series // in the order of the entrants
 	Rounds  int
 	Spent   time.Duration
 	Settled bool // every pair was decided before the budget ran out
 }
 
-type lane struct {
+type candidate struct {
 	Entrant
-	Lane
+	Series
 	index   int
 	medians []float64     // of each round
 	spent   time.Duration // in its runner
@@ -89,24 +89,24 @@ type lane struct {
 type race struct {
 	Plan
 	Field
-	lanes   []*lane
-	random  *rand.Rand
-	decks   map[string]*deck
-	settled map[[2]int]bool // by the pair's indexes, as of its last look
+	candidates []*candidate
+	random     *rand.Rand
+	rotations  map[string]*rotation
+	settled    map[[2]int]bool // by the pair's indexes, as of its last look
 }
 
 // Run runs a race.
 func Run(plan Plan, field Field) (Outcome, error) {
 	r := &race{
 		Plan: plan, Field: field, random: rand.New(rand.NewPCG(uint64(plan.Seed), 1)),
-		decks: map[string]*deck{}, settled: map[[2]int]bool{},
+		rotations: map[string]*rotation{}, settled: map[[2]int]bool{},
 	}
 	for i, e := range field.Entrants {
-		r.lanes = append(r.lanes, &lane{Entrant: e, index: i})
+		r.candidates = append(r.candidates, &candidate{Entrant: e, index: i})
 	}
 	var out Outcome
 	ready := 0
-	for running := r.lanes; len(running) > 0; running = r.continuing(alive(running), out.Rounds) {
+	for running := r.candidates; len(running) > 0; running = r.continuing(alive(running), out.Rounds) {
 		if out.Rounds >= ready {
 			ready = r.horizon(out.Rounds, out.Spent)
 			if err := r.Ready(out.Rounds, ready); err != nil {
@@ -121,26 +121,26 @@ func Run(plan Plan, field Field) (Outcome, error) {
 		out.Rounds++
 	}
 	out.Settled = r.Repetitions == nil
-	for a, b := range pairs(alive(r.lanes)) {
+	for a, b := range pairs(alive(r.candidates)) {
 		out.Settled = out.Settled && r.settled[[2]int{a.index, b.index}]
 	}
-	for _, l := range r.lanes {
+	for _, l := range r.candidates {
 		if l.Failure != nil {
-			l.Lane = Lane{Failure: l.Failure}
+			l.Series = Series{Failure: l.Failure}
 		}
-		out.Lanes = append(out.Lanes, l.Lane)
+		out.Series = append(out.Series, l.Series)
 	}
 	return out, nil
 }
 
-func alive(lanes []*lane) []*lane {
-	return slices.DeleteFunc(slices.Clone(lanes), func(l *lane) bool { return l.Failure != nil })
+func alive(candidates []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(l *candidate) bool { return l.Failure != nil })
 }
 
-func pairs(lanes []*lane) func(yield func(a, b *lane) bool) {
-	return func(yield func(a, b *lane) bool) {
-		for i, a := range lanes {
-			for _, b := range lanes[i+1:] {
+func pairs(candidates []*candidate) func(yield func(a, b *candidate) bool) {
+	return func(yield func(a, b *candidate) bool) {
+		for i, a := range candidates {
+			for _, b := range candidates[i+1:] {
 				if !yield(a, b) {
 					return
 				}
@@ -150,10 +150,4 @@ func pairs(lanes []*lane) func(yield func(a, b *lane) bool) {
 }
 
 // logRatios returns those of the rounds that both have run.
-func logRatios(a, b *lane) []float64 {
-	ratios := make([]float64, min(len(a.medians), len(b.medians)))
-	for i := range ratios {
-		ratios[i] = compare.LogRatio(a.medians[i], b.medians[i])
-	}
-	return ratios
-}
+func logRatios(a, b *candidate) []float64 { return verdict.LogRatios(a.medians, b.medians) }

@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -64,13 +65,13 @@ func (p *program) Spoiled() (bool, error) {
 
 func (p *program) Stop() { p.running = false }
 
-var rules = compare.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}
+var rules = verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}
 
 func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (Outcome, *machine) {
 	t.Helper()
 	m.random = rand.New(rand.NewPCG(uint64(seed), 7))
 	plan.Seed, plan.Family = uint32(seed), max(plan.Family, len(programs)*(len(programs)-1)/2, 1)
-	if plan.Rules == (compare.Rules{}) {
+	if plan.Rules == (verdict.Rules{}) {
 		plan.Rules = rules
 	}
 	ready := 0
@@ -90,25 +91,17 @@ func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (O
 	return out, &m
 }
 
-func medians(l Lane) []float64 {
-	var all []float64
-	for start, end := 0, 0; start < len(l.Samples); start = end {
-		for end < len(l.Samples) && l.Rounds[end] == l.Rounds[start] {
-			end++
-		}
-		all = append(all, stats.Median(l.Samples[start:end]))
-	}
-	return all
+// side returns an entrant's samples as a compare stage reads them.
+func side(s Series) verdict.Side {
+	return verdict.NewSide(metric.Time, &result.Series{Samples: s.Samples, Rounds: s.Rounds})
 }
 
-// faster returns -1 or 1 if the first or the second lane is found faster.
+// faster returns -1 or 1 if the verdict is for the first or the second entrant.
 func faster(out Outcome, a, b int) int {
-	ratios := logRatios(&lane{medians: medians(out.Lanes[a])}, &lane{medians: medians(out.Lanes[b])})
-	family := len(out.Lanes) * (len(out.Lanes) - 1) / 2
-	if stats.Wilcoxon(ratios).P/stats.LookWeight(len(ratios))*float64(family) >= rules.Alpha {
-		return 0
-	}
-	return -int(math.Copysign(1, stats.Median(ratios)))
+	method := verdict.Method{Rules: rules, Design: result.Sequential, Correction: "bonferroni"}
+	family := slices.Repeat([]verdict.Test{method.Test(side(out.Series[a]), side(out.Series[b]))}, len(out.Series)*(len(out.Series)-1)/2)
+	method.Judge(family)
+	return map[string]int{result.AFaster: -1, result.BFaster: 1}[family[0].Verdict]
 }
 
 func TestIdenticalCandidatesHaveNoWinner(t *testing.T) {
@@ -165,10 +158,10 @@ func TestSlowCandidateLeavesTheBudgetToTheCloseRace(t *testing.T) {
 	m, plan := machine{process: 0.1, inner: 0.02}, Plan{Budget: new(2 * time.Second)}
 	alone, _ := m.race(t, 1, plan, program{call: 1e6}, program{call: 1e6})
 	beside, _ := m.race(t, 1, plan, program{call: 1e6}, program{call: 1e6}, program{call: 100e6})
-	if got, want := len(beside.Lanes[0].Samples), len(alone.Lanes[0].Samples); got < want*9/10 {
+	if got, want := len(beside.Series[0].Samples), len(alone.Series[0].Samples); got < want*9/10 {
 		t.Errorf("%d samples beside the slow one, %d alone", got, want)
 	}
-	if slow := len(beside.Lanes[2].Samples); slow > 15 {
+	if slow := len(beside.Series[2].Samples); slow > 15 {
 		t.Errorf("the slow one took %d samples", slow)
 	}
 }
@@ -184,7 +177,7 @@ func TestCloseRaceEndsWithinItsBudget(t *testing.T) {
 
 func TestNanosecondBodyWithCostlySetup(t *testing.T) {
 	out, _ := machine{}.race(t, 1, Plan{}, program{call: 1, setup: 1e6}, program{call: 2, setup: 1e6})
-	for i, l := range out.Lanes {
+	for i, l := range out.Series {
 		if got := stats.Median(l.Samples); math.Abs(got-float64(i+1)) > 0.01 || l.Setups[0] != 1e6 {
 			t.Errorf("a call of %d ns read %v, its set-up %v", i+1, got, l.Setups[0])
 		}
@@ -197,7 +190,7 @@ func TestNanosecondBodyWithCostlySetup(t *testing.T) {
 func TestSlowCallsAndTheBudget(t *testing.T) {
 	slow := []program{{call: 3e9}, {call: 4e9}}
 	out, _ := machine{}.race(t, 1, Plan{Budget: new(time.Second)}, slices.Clone(slow)...)
-	if out.Rounds != 1 || out.Settled || math.Abs(out.Lanes[0].Samples[0]-3e9) > 100 || out.Spent > 8*time.Second {
+	if out.Rounds != 1 || out.Settled || math.Abs(out.Series[0].Samples[0]-3e9) > 100 || out.Spent > 8*time.Second {
 		t.Errorf("under a budget: %+v", out)
 	}
 	out, _ = machine{}.race(t, 1, Plan{}, slow...)
@@ -209,9 +202,9 @@ func TestSlowCallsAndTheBudget(t *testing.T) {
 func TestFixedRepetitionsAreSpreadAndBalanced(t *testing.T) {
 	plan := Plan{Repetitions: new(51), Rounds: 20, Warmup: new(0)}
 	out, m := machine{inner: 0.01}.race(t, 1, plan, program{call: 1e6}, program{call: 2e6}, program{call: 50e6})
-	for _, l := range out.Lanes {
-		if len(l.Samples) != 51 || len(medians(l)) != 20 {
-			t.Errorf("%d samples in %d rounds", len(l.Samples), len(medians(l)))
+	for _, l := range out.Series {
+		if len(l.Samples) != 51 || len(slices.Compact(slices.Clone(l.Rounds))) != 20 {
+			t.Errorf("%d samples in %d rounds", len(l.Samples), len(slices.Compact(slices.Clone(l.Rounds))))
 		}
 	}
 	first := map[*program]int{}
@@ -227,14 +220,14 @@ func TestFixedRepetitionsAreSpreadAndBalanced(t *testing.T) {
 
 func TestFailureGivesNoTimeAndTheRestGoOn(t *testing.T) {
 	out, _ := machine{inner: 0.01}.race(t, 1, Plan{}, program{call: 1e6, failAt: 30}, program{call: 2e6}, program{call: 4e6})
-	if l := out.Lanes[0]; l.Failure == nil || len(l.Samples) > 0 || faster(out, 1, 2) != -1 {
+	if l := out.Series[0]; l.Failure == nil || len(l.Samples) > 0 || faster(out, 1, 2) != -1 {
 		t.Errorf("%+v", out)
 	}
 }
 
 func TestRoundWithASpoiledInputIsRunAgain(t *testing.T) {
 	out, _ := machine{}.race(t, 1, Plan{Repetitions: new(8), Rounds: 4}, program{call: 1e6, spoilsIn: 3}, program{call: 1e6})
-	if l := out.Lanes[0]; len(l.Samples) != 8 || slices.Min(l.Samples) < 1e6 {
+	if l := out.Series[0]; len(l.Samples) != 8 || slices.Min(l.Samples) < 1e6 {
 		t.Errorf("samples %v", l.Samples)
 	}
 }

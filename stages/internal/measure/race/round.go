@@ -10,32 +10,32 @@ import (
 	"github.com/assay/assay/stages/stats"
 )
 
-// A deck deals orders in which each of some lanes has each place equally often:
+// A rotation deals orders in which each of some candidates has each place equally often:
 // the rotations of one shuffle, then of the next.
-type deck struct {
-	lanes []*lane
-	dealt int
+type rotation struct {
+	candidates []*candidate
+	dealt      int
 }
 
-func (r *race) order(purpose string, lanes []*lane) []*lane {
-	for _, l := range lanes {
+func (r *race) sequence(purpose string, candidates []*candidate) []*candidate {
+	for _, l := range candidates {
 		purpose += fmt.Sprint(" ", l.index)
 	}
-	d := r.decks[purpose]
+	d := r.rotations[purpose]
 	if d == nil {
-		d = &deck{lanes: slices.Clone(lanes)}
-		r.decks[purpose] = d
+		d = &rotation{candidates: slices.Clone(candidates)}
+		r.rotations[purpose] = d
 	}
-	turn := d.dealt % len(lanes)
-	if turn == 0 {
-		r.random.Shuffle(len(lanes), func(i, j int) { d.lanes[i], d.lanes[j] = d.lanes[j], d.lanes[i] })
+	first := d.dealt % len(candidates)
+	if first == 0 {
+		r.random.Shuffle(len(candidates), func(i, j int) { d.candidates[i], d.candidates[j] = d.candidates[j], d.candidates[i] })
 	}
 	d.dealt++
-	return slices.Concat(d.lanes[turn:], d.lanes[:turn])
+	return slices.Concat(d.candidates[first:], d.candidates[:first])
 }
 
-// A lap is one lane's part of a round.
-type lap struct {
+// A turn is one candidate's part of a round.
+type turn struct {
 	pace
 	setup   float64
 	samples []float64
@@ -43,44 +43,44 @@ type lap struct {
 }
 
 // round runs one round and records it. It runs it again if an input was spoiled.
-func (r *race) round(round int, lanes []*lane) error {
+func (r *race) round(round int, candidates []*candidate) error {
 	for {
-		laps := map[*lane]*lap{}
-		for l, p := range r.paces(round, lanes) {
-			laps[l], l.last = &lap{pace: p}, 0
+		turns := map[*candidate]*turn{}
+		for l, p := range r.paces(round, candidates) {
+			turns[l], l.last = &turn{pace: p}, 0
 		}
-		spoiled, err := r.attempt(round, lanes, laps)
-		if lanes = alive(lanes); err != nil || len(lanes) == 0 {
+		spoiled, err := r.attempt(round, candidates, turns)
+		if candidates = alive(candidates); err != nil || len(candidates) == 0 {
 			return err
 		}
 		if !spoiled {
-			for _, l := range lanes {
-				l.record(round, laps[l])
+			for _, l := range candidates {
+				l.record(round, turns[l])
 			}
 			return nil
 		}
 	}
 }
 
-func (r *race) attempt(round int, lanes []*lane, laps map[*lane]*lap) (spoiled bool, err error) {
+func (r *race) attempt(round int, candidates []*candidate, turns map[*candidate]*turn) (spoiled bool, err error) {
 	defer func() {
-		for _, l := range lanes {
+		for _, l := range candidates {
 			_ = r.act(l, func() error { l.Stop(); return nil })
 		}
 	}()
-	if err := r.each("start", lanes, func(l *lane) error { return laps[l].start(l, round) }); err != nil {
+	if err := r.each("start", candidates, func(l *candidate) error { return turns[l].start(l, round) }); err != nil {
 		return false, err
 	}
 	for {
-		due := slices.DeleteFunc(alive(lanes), func(l *lane) bool { return len(laps[l].samples) >= laps[l].pace.samples })
+		due := slices.DeleteFunc(alive(candidates), func(l *candidate) bool { return len(turns[l].samples) >= turns[l].pace.samples })
 		if len(due) == 0 {
 			break
 		}
-		if err := r.each("sample", due, func(l *lane) error { return laps[l].sample(l) }); err != nil {
+		if err := r.each("sample", due, func(l *candidate) error { return turns[l].sample(l) }); err != nil {
 			return false, err
 		}
 	}
-	err = r.each("finish", alive(lanes), func(l *lane) error {
+	err = r.each("finish", alive(candidates), func(l *candidate) error {
 		own, err := l.Spoiled()
 		spoiled = spoiled || own
 		return err
@@ -88,12 +88,12 @@ func (r *race) attempt(round int, lanes []*lane, laps map[*lane]*lap) (spoiled b
 	return spoiled, err
 }
 
-// each does one step for each lane, one at a time, in the next order for that step.
-func (r *race) each(step string, lanes []*lane, do func(*lane) error) error {
-	if len(lanes) == 0 {
+// each does one step for each candidate, one at a time, in the next order for that step.
+func (r *race) each(step string, candidates []*candidate, do func(*candidate) error) error {
+	if len(candidates) == 0 {
 		return nil
 	}
-	for _, l := range r.order(step, lanes) {
+	for _, l := range r.sequence(step, candidates) {
 		if err := r.act(l, func() error { return do(l) }); err != nil {
 			return err
 		}
@@ -101,8 +101,8 @@ func (r *race) each(step string, lanes []*lane, do func(*lane) error) error {
 	return nil
 }
 
-// act charges a lane for the time of one action, and notes its failure.
-func (r *race) act(l *lane, do func() error) error {
+// act charges a candidate for the time of one action, and notes its failure.
+func (r *race) act(l *candidate, do func() error) error {
 	began := r.Now()
 	err := do()
 	took := r.Now() - began
@@ -114,7 +114,7 @@ func (r *race) act(l *lane, do func() error) error {
 	return err
 }
 
-func (p *lap) start(l *lane, round int) (err error) {
+func (p *turn) start(l *candidate, round int) (err error) {
 	if p.setup, err = l.Start(round); err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (p *lap) start(l *lane, round int) (err error) {
 	return nil
 }
 
-func (p *lap) sample(l *lane) error {
+func (p *turn) sample(l *candidate) error {
 	s, err := l.Sample(p.calls, p.lead)
 	if err == nil {
 		// Finer than a picosecond, the digits would only fill the report.
@@ -143,7 +143,7 @@ func (p *lap) sample(l *lane) error {
 	return err
 }
 
-func (l *lane) record(round int, p *lap) {
+func (l *candidate) record(round int, p *turn) {
 	l.Samples = append(l.Samples, p.samples...)
 	l.Rounds = append(l.Rounds, slices.Repeat([]int{round}, len(p.samples))...)
 	l.Setups = append(l.Setups, p.setup)

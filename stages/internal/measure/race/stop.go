@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/stats"
 )
 
@@ -45,10 +45,10 @@ func (r *race) horizon(round int, spent time.Duration) int {
 	return min(stats.NextLook(round), r.mostRounds(), max(affordable, round+2))
 }
 
-// continuing returns the lanes that go on after n rounds: those of a pair that
-// is still open. A lane that has stopped never starts again, so that all the
+// continuing returns the candidates that go on after n rounds: those of a pair that
+// is still open. A candidate that has stopped never starts again, so that all the
 // rounds of a pair are shared.
-func (r *race) continuing(running []*lane, n int) []*lane {
+func (r *race) continuing(running []*candidate, n int) []*candidate {
 	switch {
 	case n >= r.mostRounds() && (r.Repetitions != nil || !stats.IsLook(n)):
 		return nil
@@ -57,18 +57,18 @@ func (r *race) continuing(running []*lane, n int) []*lane {
 	case len(running) == 1 && n < aloneRounds && running[0].spent < r.budget():
 		return running
 	}
-	open := map[*lane]bool{}
+	open := map[*candidate]bool{}
 	for a, b := range pairs(running) {
 		if r.isOpen(a, b, n) {
 			open[a], open[b] = true, true
 		}
 	}
-	return slices.DeleteFunc(running, func(l *lane) bool { return !open[l] })
+	return slices.DeleteFunc(running, func(l *candidate) bool { return !open[l] })
 }
 
 // isOpen says whether a pair needs another round. It looks at the data only
 // where the test has set alpha aside for that.
-func (r *race) isOpen(a, b *lane, n int) bool {
+func (r *race) isOpen(a, b *candidate, n int) bool {
 	ahead := 1.5 // rounds, with room for a slow one
 	if stats.IsLook(n + 1) {
 		ahead++ // a race does not end undecided on an interim look
@@ -79,7 +79,7 @@ func (r *race) isOpen(a, b *lane, n int) bool {
 		if broke {
 			family = r.Family
 		}
-		r.settled[pair] = compare.Settled(logRatios(a, b), r.Rules, family)
+		r.settled[pair] = verdict.Settled(logRatios(a, b), r.Rules, family)
 		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha
 	}
 	if r.settled[pair] {
@@ -89,11 +89,11 @@ func (r *race) isOpen(a, b *lane, n int) bool {
 }
 
 // account returns the time that will count against a pair's budget some rounds
-// ahead: that of every lane but those far slower than both, which would starve
+// ahead: that of every candidate but those far slower than both, which would starve
 // a close race.
-func (r *race) account(a, b *lane, ahead float64) time.Duration {
+func (r *race) account(a, b *candidate, ahead float64) time.Duration {
 	var spent time.Duration
-	for _, l := range r.lanes {
+	for _, l := range r.candidates {
 		if l.Estimate <= 3*max(a.Estimate, b.Estimate) {
 			spent += l.spent
 			if len(l.medians) == len(a.medians) { // it is still running

@@ -53,30 +53,33 @@ func Distinct[T comparable](items []T) []T {
 // At words cases to follow a clause, with its leading space: " at n = 100 and
 // 500 (random and sorted)". It is empty for the one case of data that have none.
 func At(cases ...result.Case) string {
-	var distributions, names []string
-	sizes := map[string][]int{}
+	var names []string
+	var lines []result.Case
+	sizes := map[result.Case][]int{}
 	for _, c := range Distinct(cases) {
 		switch {
 		case c.Name != "":
-			names = append(names, c.Name)
+			names = append(names, c.Qualifier())
 		case c != result.Case{}:
-			distributions = append(distributions, c.Distribution)
-			sizes[c.Distribution] = append(sizes[c.Distribution], c.Size)
+			line := c.Without(result.SizeAxis)
+			lines, sizes[line] = append(lines, line), append(sizes[line], c.Size)
 		}
 	}
 	var lists, parts []string
 	sharing := map[string][]string{}
-	for _, d := range Distinct(distributions) {
-		list := sizeList(sizes[d])
-		lists = append(lists, list)
-		if d != "" {
-			sharing[list] = append(sharing[list], d)
+	for _, line := range Distinct(lines) {
+		list := sizeList(sizes[line])
+		lists, line.Size = append(lists, list), slices.Max(sizes[line])
+		if words := line.Qualifier(); words != "" {
+			sharing[list] = append(sharing[list], words)
 		}
 	}
 	for _, list := range Distinct(lists) {
 		switch shared := List(sharing[list]); {
 		case shared == "":
 			parts = append(parts, "at n = "+list)
+		case list == "0" && lines[0].Axes != "":
+			parts = append(parts, "at "+shared)
 		case list == "0": // the data have no sizes
 			parts = append(parts, "on "+shared)
 		default:

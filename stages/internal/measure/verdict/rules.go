@@ -1,8 +1,9 @@
-package compare
+package verdict
 
 import (
 	"math"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -13,6 +14,9 @@ type Rules struct {
 	MinEffect     float64 // least rank-biserial, of the units that are tested
 	MinDifference float64 // 0.01: the slower must take 1% longer
 }
+
+// RulesOf returns the rules that a stage's config sets.
+func RulesOf(c doc.Config) Rules { return Rules{c.Alpha, c.MinEffectSize, c.MinDifference} }
 
 // Settled reports whether a pair's rounds so far give a verdict other than
 // undecided, as one of family tests. Each log ratio is a round's [LogRatio].
@@ -25,17 +29,26 @@ func Settled(logRatios []float64, rules Rules, family int) bool {
 
 // LogRatio returns log(b/a) for two times in nanoseconds. It is finite even
 // when a clock read zero.
-func LogRatio(a, b float64) float64 { return logTime(b) - logTime(a) }
+func LogRatio(a, b float64) float64 { return logOf(b) - logOf(a) }
 
-// leastTime, in nanoseconds, stands in for a time of zero.
-const leastTime = 1e-6
+// LogRatios returns the LogRatio of each round that both lists have.
+func LogRatios(as, bs []float64) []float64 {
+	ratios := make([]float64, min(len(as), len(bs)))
+	for i := range ratios {
+		ratios[i] = LogRatio(as[i], bs[i])
+	}
+	return ratios
+}
 
-func logTime(ns float64) float64 { return math.Log(max(ns, leastTime)) }
+// least stands in for a figure of zero.
+const least = 1e-6
+
+func logOf(ns float64) float64 { return math.Log(max(ns, least)) }
 
 // evidence is what a test says about a pair. A positive shift or effect means
 // that b takes longer.
 type evidence struct {
-	shift  stats.Estimate // of the log ratio
+	Shift  stats.Estimate // of the log ratio
 	effect float64
 	p      float64
 }
@@ -60,15 +73,15 @@ func (r Rules) verdict(e evidence, adjustedP float64) string {
 	// The slack keeps a ratio of exactly 101/100 on the line, not beside it.
 	const slack = 1e-12
 	margin := math.Log1p(r.MinDifference)
-	if adjustedP < r.Alpha && math.Abs(e.effect) >= r.MinEffect && math.Abs(e.shift.Value) >= margin-slack {
+	if adjustedP < r.Alpha && math.Abs(e.effect) >= r.MinEffect && math.Abs(e.Shift.Value) >= margin-slack {
 		switch {
-		case e.effect > 0 && e.shift.Value > 0:
+		case e.effect > 0 && e.Shift.Value > 0:
 			return result.AFaster
-		case e.effect < 0 && e.shift.Value < 0:
+		case e.effect < 0 && e.Shift.Value < 0:
 			return result.BFaster
 		}
 	}
-	if -margin <= e.shift.Low && e.shift.High <= margin {
+	if -margin <= e.Shift.Low && e.Shift.High <= margin {
 		return result.Equivalent
 	}
 	return result.Undecided

@@ -1,0 +1,91 @@
+package selection
+
+import (
+	"slices"
+
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxAlike is how many candidates get a caveat of one sort each. The rest share one.
+const maxAlike = 6
+
+// caveats returns what a reader must know beside the decision, which is nil if there is no winner.
+func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
+	switch n := c.passed(); {
+	case c.verification != nil && n < 2:
+		caveats = append(caveats, reason.TooFewVerified.Counting(n, len(c.eligible)+len(c.excluded)))
+	case n < 2:
+		caveats = append(caveats, reason.TooFewCandidates.Counting(n))
+	}
+	if c.verification == nil {
+		caveats = append(caveats, reason.Unverified)
+	}
+	caveats = append(caveats, each(c.excluded, reason.MoreRuledOut, func(e *entrant) (result.Reason, bool) {
+		return c.ahead(reason.RuledOut.For(e.Grounds...), e), true
+	})...)
+	if d == nil {
+		return caveats
+	}
+	if d.Basis == result.Tie {
+		caveats = append(caveats, c.tieBreak(d.Margin))
+	}
+	return slices.Concat(caveats,
+		each(c.eligible[1:], reason.MoreAhead, func(e *entrant) (result.Reason, bool) {
+			r := c.ahead(reason.Ahead, e)
+			return r, r.Cases != nil
+		}),
+		each(c.eligible, reason.MoreLacking, func(e *entrant) (result.Reason, bool) {
+			return reason.Lacking.Of(e.Name).At(e.lacking...), e.lacking != nil
+		}))
+}
+
+// each returns the caveat, if any, on each entrant. Past a few it only names them, in more.
+func each(entrants []*entrant, more result.Reason, caveat func(*entrant) (result.Reason, bool)) (caveats []result.Reason) {
+	for _, e := range entrants {
+		switch r, ok := caveat(e); {
+		case !ok:
+		case len(caveats) < maxAlike:
+			caveats = append(caveats, r)
+		default:
+			more.Candidates = append(more.Candidates, e.Name)
+		}
+	}
+	if more.Candidates != nil {
+		caveats = append(caveats, more)
+	}
+	return caveats
+}
+
+// ahead gives a reason a rival, and the cases in which it beats the winner, if any.
+func (c *contest) ahead(r result.Reason, e *entrant) result.Reason {
+	if d := c.duels[e.Name]; d != nil && d.lost != nil {
+		return r.Of(e.Name, c.winner().Name).At(d.lost...)
+	}
+	return r.Of(e.Name)
+}
+
+// tieBreak names the rivals that the winner did not beat, and what put it first.
+func (c *contest) tieBreak(margin *result.Margin) result.Reason {
+	first, second := c.winner(), c.eligible[1]
+	tied := []string{first.Name}
+	for _, rival := range c.eligible[1:] {
+		if !c.duels[rival.Name].beaten() {
+			tied = append(tied, rival.Name)
+		}
+	}
+	cases := c.largest(c.eligible[:2])
+	tie, why := reason.Tie, reason.ByName
+	switch {
+	case first.Score > second.Score:
+		why = reason.ByScore
+	case first.Missing < second.Missing:
+		why = reason.ByCoverage
+	case first.logTime(cases) < second.logTime(cases):
+		why = reason.ByLargest
+	}
+	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil {
+		tie = reason.TieUntested
+	}
+	return tie.Of(tied...).For(why)
+}

@@ -1,0 +1,47 @@
+package reason
+
+// The grounds for ruling a candidate out. Each completes "it ...".
+var (
+	Wrong = kind("wrong", `failed verification{{if .Cases}}{{if not .Texts}} with a wrong answer{{end}}{{.Example}}{{range .Texts}}: {{.}}{{end}}{{end}}`)
+	// The figure of these three counts the cases in which it failed otherwise.
+	Crashed     = kind("crashed", `failed`+failure)
+	TimedOut    = kind("timed-out", `timed out`+failure)
+	OutOfMemory = kind("out-of-memory", `passed the memory budget`+failure)
+	Skipped     = kind("skipped", `was skipped{{.Where}}`)
+	LowQuality  = kind("low-quality", `has a quality as low as {{.Percent 0}}{{.First}}, where min_quality is {{.Percent 1}}{{with .Rest}}, and falls short{{.}} too{{end}}`)
+	OverBudget  = kind("over-budget", `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Text 0}}`)
+	Misses      = kind("misses", `misses {{printf "%q" (.Text 0)}}: {{.Text 1}}`)
+	NotTimed    = kind("not-timed", `was not timed`)
+	NotRanked   = kind("not-ranked", `was not ranked`)
+	FailedTrial = kind("failed-trial", `failed in {{.Noun 0 "trial"}}`)
+)
+
+const failure = `{{.Where}}: {{.Text 0}}{{if .Raw 0}}, and failed in {{.Noun 0 "more case"}}{{end}}`
+
+// The caveats of a decision. A second candidate is the winner.
+var (
+	TooFewCandidates = kind("too-few-candidates", insufficient+`the study has {{.Raw 0}}.`)
+	TooFewVerified   = kind("too-few-verified", insufficient+`{{.Raw 0}} of {{.Raw 1}} passed verification.`)
+	Unverified       = kind("unverified", `None of the candidates was verified, so the decision assumes that all give right answers.`)
+	RuledOut         = kind("ruled-out", `{{.Name 0}} is ruled out: {{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}.`+
+		`{{if .Cases}} It is faster than {{.Name 1}}{{.Where}}.{{end}}`)
+	MoreRuledOut = kind("more-ruled-out", `Also ruled out: {{.Names 0}}.`)
+	Ahead        = kind("ahead", `{{.Name 0}} is faster than {{.Name 1}}{{.Where}}.`)
+	MoreAhead    = kind("more-ahead", `Also faster in some cases: {{.Names 0}}.`)
+	Lacking      = kind("lacking", `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`)
+	MoreLacking  = kind("more-lacking", `Also lacking cases: {{.Names 0}}.`)
+
+	// The first candidate of a tie is the winner, and its cause is one of the four below.
+	Tie         = kind("tie", tie+`so let simplicity or the expected input decide.`)
+	TieUntested = kind("tie-untested", tie+`and there are too few measurements to say that they are alike.`)
+	ByScore     = kind("by-score", `by its score over all candidates`)
+	ByCoverage  = kind("by-coverage", `because it lacks fewer cases`)
+	ByLargest   = kind("by-largest", `by its lower median at the largest size`)
+	ByName      = kind("by-name", `by its name`)
+	TieOfRanks  = kind("tie-of-ranks", `This is a tie: the tests do not put {{.Name 0}} ahead of every rival. Add functions, since each counts once however many seeds it has.`)
+)
+
+const (
+	insufficient = `There are insufficient candidates for a comparison, which takes two: `
+	tie          = `This is a tie with {{.Names 1}}: {{.Name 0}} comes first only {{.Cause 0}}, `
+)

@@ -1,0 +1,94 @@
+package reason
+
+// Each caveat is one whole, short sentence or two, and says what to do where
+// something can be done. These limit what the evidence shows.
+
+// Of verifying.
+var (
+	NoChecks     = kind("no-checks", `The candidates were only run: nothing checks their answers. Give verify an oracle, a round trip or properties.`)
+	Unfair       = kind("unfair", `The study may be unfair to {{.Names 0}}. {{.Text 0}}`)
+	OracleWrong  = kind("oracle-wrong", `The oracle, {{.Name 0}}, failed its own checks, so the other answers were not compared with it. Mend it, or name another.`)
+	OracleSilent = kind("oracle-silent", `The oracle, {{.Name 0}}, gave no answer for {{if .Raw 0}}small inputs{{if .Cases}}; {{end}}{{end}}{{.Labels}}, `+
+		`so no answer there was compared with it.`)
+	Refused   = kind("refused", `{{.Raw 0}} small inputs, up to size {{.Raw 1}}, were not checked, since the generator or every candidate refused them.`)
+	NoQuality = kind("no-quality", `Quality is unknown for {{.Labels}}: there was nothing to find, or no right answer to hold it against.`)
+	LeftOut   = kind("left-out", `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`)
+)
+
+// Of measuring.
+var (
+	Mixed = kind("mixed", `A command's time includes its start and the reading of its input; a function's does not.`)
+	Noisy = kind("noisy", `The machine looks noisy: times that should agree spread by up to {{.Whole 0}}{{.Where}}, which hides small differences. `+
+		`Close other programs or use a quieter machine, and measure again.`)
+	Drifted          = kind("drifted", drifted+`Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times.`)
+	DriftedUnmatched = kind("drifted-unmatched", drifted+`That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`)
+	TwoModes         = kind("two-modes", `The times of {{.Names 0}} fall into two modes, up to {{.Ratio 0}} apart{{.Where}}, so a median describes only one. `+
+		`Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`)
+	CoarseClock  = kind("coarse-clock", `The times of {{.Names 0}} are at the clock's resolution{{.Where}}, so small differences cannot show. Give each call more work.`)
+	RSSFloor     = kind("rss-floor", `Peak RSS cannot read below {{.Memory 0}} on this machine, so {{.Names 0}} may use less than is shown.`)
+	PythonAllocs = kind("python-allocs", `Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.`)
+)
+
+const drifted = `Times drifted by up to {{.Whole 0}} during measuring{{.Where}}. `
+
+// Of importing.
+var (
+	NotInterleaved = kind("not-interleaved", `The samples were imported and not interleaved, so a change in the machine's speed between runs can pass for a difference.`)
+	RoundsAssumed  = kind("rounds-assumed", `The samples were imported and not interleaved by Assay; rows with one round are taken to have been measured together.`)
+	LookAlikes     = kind("look-alikes", `The imported names {{printf "%.60q and %.60q" (.Text 0) (.Text 1)}} differ only in letter case, and are kept apart.`)
+	OnlySummaries  = kind("only-summaries", `{{.Count 0}} of {{.Count 1}} imported series have only a summary, so they are shown and never tested. Save the raw samples to compare them.`)
+	Unmatched      = kind("unmatched", `{{.Count 0}} of {{.Count 1}} imported series did not match and were left out, such as {{printf "%.100s" (.Text 0)}}.`)
+	OtherMachines  = kind("other-machines", `The results come from different machines ({{printf "%.80s and %.80s" (.Text 0) (.Text 1)}}), which may account for a difference.`)
+	OtherProcs     = kind("other-procs", `The files were made with different values of GOMAXPROCS, which may account for a difference.`)
+	DebugBuild     = kind("debug-build", `Google Benchmark was built for debugging, which may have changed the timings.`)
+	Untimed        = kind("untimed", `Some results have no ns/op and were left out.`)
+	Unsplit        = kind("unsplit", `Benchmarks with different values of {{printf "%.60s" (.Text 0)}} are compared as candidates. `+
+		`If they do different work, split the names with the import's size or pattern.`)
+)
+
+// Of comparing. The first text is the id of the stage that gave the samples, and
+// the second names what is tested.
+var (
+	TooFewImported = kind("too-few-imported", tooFew+`Measure more and import them again.`)
+	TooFewInBudget = kind("too-few-in-budget", tooFew+`Raise budget and run again with --redo {{.Text 0}}.`)
+	TooFewRounds   = kind("too-few-rounds", tooFew+`Raise rounds and repetitions.`)
+	Stricter       = kind("stricter", `Sampling stopped under looser settings than these, which leave {{.Noun 0 "comparison"}} undecided{{.Where}}. `+
+		`To sample further, use assay run --redo {{.Text 0}}.`)
+	Unfinished = kind("unfinished", `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. `+
+		`If so small a difference matters, raise budget and run again with --redo {{.Text 0}}.`)
+	NoSharedCase  = kind("no-shared-case", `No two candidates have samples in the same case, so nothing was tested.`)
+	NoSharedRound = kind("no-shared-round", `Some candidates have no round in common, so Mann-Whitney compares them unpaired. Give samples that were taken together the same round.`)
+	TestReplaced  = kind("test-replaced", `Mann-Whitney's p is not valid when sampling stops on a decision, so the sequential signed-rank test took its place. Set repetitions to use it.`)
+)
+
+const tooFew = `There are too few {{.Text 1}}s to ever decide{{.Where}}: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
+
+// Of scaling. The texts of GrowsWorse are the figure, the declared complexity,
+// the model that fits or "", and the distributions or "".
+var (
+	GrowsWorse = kind("grows-worse", `The {{.Text 0}} of {{.Name 0}} grows worse than its declared {{.Text 1}}{{with .Text 3}} on {{.}} input{{end}}{{with .Text 2}}, like {{.}}{{end}}: `+
+		`from n = {{.Number 0}} to {{.Count 1}} it rises {{.Number 2}}× more than that allows. Check the code or the claim before using it on larger inputs.`)
+	Crowded = kind("crowded", `Crossovers were not sought among {{.Noun 0 "candidate"}}; keep to {{.Raw 1}}.`)
+)
+
+// Of optimizers. A list is of functions.
+var (
+	TrialsFailed  = kind("trials-failed", `{{.Count 0}} of {{.Count 1}} trials failed, first {{.Text 0}}: {{.Text 1}}.`)
+	TrialsStarved = kind("trials-starved", `{{.Count 0}} of the trials made fewer than {{.Raw 1}} evaluations, first {{.Text 0}}. Raise budget_cu, or use budget_iter.`)
+	BelowOptimum  = kind("below-optimum", `A trial reached {{.Raw 0}} on {{.Text 0}}, below its stated optimum of {{.Raw 1}}. Correct or remove the optimum.`)
+	LowerAssumed  = kind("lower-assumed", `Lower scores are taken to be better. If more is better, as with throughput or accuracy, `+
+		`this ranking is upside down: set higher_is_better to true, or to false to confirm it.`)
+	LastDigits = kind("last-digits", `On {{.List}}, {{.Name 0}} and {{.Name 1}} both came within 1e-8 of the optimum, so their order there rests on the last digits. `+
+		`To see which gets there first, set at_iter or at_cu.`)
+	NothingRanked     = kind("nothing-ranked", `Nothing is ranked: no function has a score from every optimizer.`)
+	FunctionsUnranked = kind("functions-unranked", `The ranking leaves out {{.List}}, where not every optimizer has a score.`)
+	Unscored          = kind("unscored", `The ranking leaves out {{.Names 0}}, which {{.Agree 0 "has" "have"}} no score.`)
+	TooFewFunctions   = kind("too-few-functions", `With only {{.Noun 0 "function"}}, no test can ever separate two of these optimizers: that takes at least {{.Raw 1}} functions.`)
+	FewFunctions      = kind("few-functions", `The ranking rests on only {{.Noun 0 "function"}}; use at least {{.Raw 1}}.`)
+	NoOptimum         = kind("no-optimum", `The optimum of {{.List}} is not known, so the best value seen stands in for it in the target. Give an optimum or a target.`)
+	NoScoreYet        = kind("no-score-yet", `{{.Count 0}} of the trials had no score yet{{.Text 0}}, and {{.Agree 0 "is" "are"}} left out.`)
+	PastBudget        = kind("past-budget", `The scores{{.Text 0}} are those at the end of the trials, whose budget is smaller.`)
+	EndedSooner       = kind("ended-sooner", `Some trials ended before {{.Noun 0 "evaluation"}}, and count with their last score.`)
+	TimedScores       = kind("timed-scores", `The scores{{.Text 0}} depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.`)
+	Thinned           = kind("thinned", `The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.`)
+)
