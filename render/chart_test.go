@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/xml"
 	"image/png"
+	"math"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -115,6 +116,36 @@ func TestBarsStartAtZero(t *testing.T) {
 	}
 	if len(lengths) != 2 || lengths[1]/lengths[0] < 1.009 || lengths[1]/lengths[0] > 1.011 {
 		t.Errorf("bars for 100 and 101 have lengths %v", lengths)
+	}
+}
+
+func TestAWhiskerEndsInACapOrAnArrow(t *testing.T) {
+	inf := math.Inf(1)
+	for _, c := range []struct {
+		log          bool
+		low, high    float64
+		caps, arrows int
+	}{
+		{false, 1, 3, 2, 0}, {true, 1e-30, 3, 2, 0}, {false, 1, inf, 1, 1}, {true, 0, 3, 1, 1}, {false, -inf, inf, 0, 2},
+	} {
+		row := exhibit.Row{Name: "a", Value: 2, Interval: &exhibit.Range{Low: c.low, High: c.high}}
+		paths := drawn(t, exhibit.Chart{X: exhibit.Axis{Log: c.log}, Rows: []exhibit.Row{row}}).Paths
+		d := paths[len(paths)-2].D
+		if strings.Count(d, "h") != 1 || strings.Count(d, "v") != c.caps || strings.Count(d, "l") != 2*c.arrows {
+			t.Errorf("%+v is drawn as %s", c, d)
+		}
+	}
+}
+
+func TestALabelTakesNoRoomFromALogAxis(t *testing.T) {
+	length := func(label string) string {
+		c := line(exhibit.Axis{}, 1, 2, 3, 4)
+		c.X = exhibit.Axis{Label: label, Log: true}
+		c.Panels[0].Series[0].Points[3].X = 3e6
+		return regexp.MustCompile(`h[\d.]+`).FindString(drawn(t, c).Paths[0].D)
+	}
+	if short, long := length("n"), length(strings.Repeat("a long label ", 7)); short == "" || short != long {
+		t.Errorf("the grid is %q under a short label and %q under a long one", short, long)
 	}
 }
 

@@ -1,5 +1,11 @@
 // Package chart draws an exhibit's chart with gonum/plot: as SVG that fits a
-// page of any width, and as one standalone SVG or PNG picture.
+// page of any width, and as one standalone SVG or PNG picture. Any data gives
+// a valid drawing, in which no text is clipped or lies on other text.
+//
+// gonum/plot lays out the axes and draws lines, bands, bars, whiskers, markers,
+// grids and legends. This package chooses ranges, ticks and styles, wraps text,
+// and writes the SVG. A new kind of mark is one more plot.Plotter among the
+// layers of a panel or a row.
 package chart
 
 import (
@@ -32,8 +38,9 @@ const (
 type tile struct {
 	title         string
 	width, height vg.Length
-	paint         func(pen)
-	elements      string // what paint draws, as SVG
+	paint         func(draw.Canvas)
+	elements      string   // what paint draws, as SVG
+	unprintable   []string // the lines of text in it that PNG has no font for
 }
 
 // canvases keeps buffers from tile to tile. In a process as short as a cached
@@ -43,9 +50,10 @@ var canvases = sync.Pool{New: func() any { return &svg{out: make([]byte, 0, 32<<
 func (t *tile) record() {
 	canvas := canvases.Get().(*svg)
 	defer canvases.Put(canvas)
-	canvas.height, canvas.out = t.height, canvas.out[:0]
-	t.paint(pen{draw.NewCanvas(canvas, t.width, t.height), canvas, &canvas.scratch})
-	t.elements = canvas.elements()
+	*canvas = svg{height: t.height, out: canvas.out[:0], data: canvas.data}
+	t.paint(draw.NewCanvas(canvas, t.width, t.height))
+	canvas.flush()
+	t.elements, t.unprintable = string(canvas.out), canvas.unprintable
 }
 
 // A Drawing is a chart, laid out and drawn.
@@ -60,21 +68,14 @@ type Drawing struct {
 	legend  *tile // for a standalone picture
 }
 
-// A Key is one entry of a legend.
-type Key struct {
-	Name  string
-	Mark  exhibit.Mark
-	Style Style
-}
-
-// Draw lays out c, whose Alt must be set. Any data gives a valid drawing.
+// Draw lays out c, whose Alt must be set.
 func Draw(c *exhibit.Chart, palette *Palette) *Drawing {
 	d := &Drawing{alt: c.Alt, columns: 1}
 	switch {
 	case c.Ranks != nil:
-		d.addRows(rankSheet(c, palette))
+		d.addRanks(c, palette)
 	case len(c.Rows) > 0:
-		d.addRows(rowSheet(c, palette))
+		d.addRows(c, palette)
 	default:
 		d.addPanels(c, palette)
 	}

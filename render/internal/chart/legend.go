@@ -4,17 +4,19 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/exhibit"
 )
 
-func (k Key) swatchWidth() vg.Length {
-	if k.Mark == exhibit.Points {
-		return 12
-	}
-	return 34
+// A Key is one entry of a legend.
+type Key struct {
+	Name  string
+	Mark  exhibit.Mark
+	Style Style
 }
 
 // order puts a legend in the palette's order, with guides last.
@@ -25,52 +27,60 @@ func (k Key) order() int {
 	return int(k.Style)
 }
 
-func (k Key) line() draw.LineStyle {
-	if k.Mark == exhibit.Guide {
-		return ruleLine
+// plotters returns the key's line and markers, without data. Either may be nil.
+func (k Key) plotters() (*plotter.Line, *plotter.Scatter) {
+	markers := &plotter.Scatter{GlyphStyle: k.Style.glyph()}
+	switch k.Mark {
+	case exhibit.Guide:
+		return &plotter.Line{LineStyle: ruleLine}, nil
+	case exhibit.Points:
+		return nil, markers
 	}
-	return draw.LineStyle{Color: k.Style.ink(), Width: 1.7, Dashes: k.Style.dash()}
+	return &plotter.Line{LineStyle: draw.LineStyle{Color: k.Style.ink(), Width: 1.7, Dashes: k.Style.dash()}}, markers
 }
 
-func (k Key) paintSwatch(on pen, left, y vg.Length) {
-	if k.Mark != exhibit.Points {
-		on.segment(k.line(), left+1, y, left+k.swatchWidth()-1, y)
+// legend returns a legend of k alone, under this name.
+func (k Key) legend(name string) *plot.Legend {
+	l := &plot.Legend{TextStyle: body, Top: true, Left: true, XOffs: 1, YPosition: draw.PosBottom, ThumbnailWidth: 32}
+	l.TextStyle.YAlign = draw.YBottom
+	switch line, markers := k.plotters(); {
+	case line == nil:
+		l.ThumbnailWidth = 10
+		l.Add(name, markers)
+	case markers == nil:
+		l.Add(name, line)
+	default:
+		l.Add(name, line, markers)
 	}
-	if k.Mark != exhibit.Guide {
-		on.markers(k.Style, vg.Point{X: left + k.swatchWidth()/2, Y: y})
-	}
+	return l
 }
 
 // Swatch returns an svg element that shows the key's line and marker.
 func (k Key) Swatch() string {
-	t := tile{width: k.swatchWidth(), height: 12, paint: func(on pen) { k.paintSwatch(on, 0, 6) }}
+	l := k.legend("")
+	l.YOffs = -6
+	t := tile{width: l.ThumbnailWidth + 2, height: 12, paint: l.Draw}
 	t.record()
 	return fmt.Sprintf(`<svg aria-hidden="true" width="%.0f" height="12" fill="none" stroke-linecap="round">%s</svg>`, t.width, t.elements)
 }
 
-// legendTile sets keys in lines across a standalone picture.
+// legendTile sets keys in lines across a standalone picture. A plot.Legend is a
+// column, so each key has its own.
 func legendTile(keys []Key) *tile {
-	type entry struct {
-		Key
-		lines     []string
-		left, top vg.Length
-	}
-	var entries []entry
+	var legends []*plot.Legend
 	var left, top, bottom vg.Length
 	for _, k := range keys {
-		lines := wrap(k.Name, wide-k.swatchWidth()-6)
-		w := k.swatchWidth() + 6 + widest(lines)
-		if left+w > wide {
+		l := k.legend(wrap(k.Name, wide-40))
+		size := l.Rectangle(draw.Canvas{}).Size()
+		if left+size.X > wide {
 			left, top = 0, bottom
 		}
-		entries = append(entries, entry{k, lines, left, top})
-		left, bottom = left+w+18, max(bottom, top+heightOf(lines)+3)
+		l.XOffs, l.YOffs = left+1, -top
+		legends, left, bottom = append(legends, l), left+size.X+22, max(bottom, top+size.Y+3)
 	}
-	height := bottom + 6
-	return &tile{width: wide, height: height, paint: func(on pen) {
-		for _, e := range entries {
-			e.paintSwatch(on, e.left, height-e.top-lineHeight/2)
-			on.paragraph(e.lines, label{at: vg.Point{X: e.left + e.swatchWidth() + 6, Y: height - e.top}, ink: textInk})
+	return &tile{width: wide, height: bottom + 6, paint: func(c draw.Canvas) {
+		for _, l := range legends {
+			l.Draw(c)
 		}
 	}}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/exhibit"
 )
@@ -28,6 +29,10 @@ var (
 	mutedInk = ink{0x59636e, 0x9ea7b3}
 	axisInk  = ink{0xb4bcc6, 0x4d5663}
 	gridInk  = ink{0xe8ebef, 0x272c35}
+
+	gridLine = draw.LineStyle{Color: gridInk, Width: 1}
+	axisLine = draw.LineStyle{Color: axisInk, Width: 1}
+	ruleLine = draw.LineStyle{Color: mutedInk, Width: 1, Dashes: []vg.Length{4, 4}}
 
 	// Each has a contrast of 3 to 1 or more with its ground. The first ones
 	// stay apart under the common kinds of colour blindness.
@@ -70,11 +75,26 @@ func (s Style) ink() ink {
 
 func (s Style) dash() []vg.Length { return dashes[max(int(s), 0)%len(dashes)] }
 
-// marker returns the outline of the style's marker around at, reusing the room in path.
-func (s Style) marker(path vg.Path, at vg.Point) vg.Path {
-	path = path[:0]
+// DrawGlyph fills the style's marker.
+func (s Style) DrawGlyph(c *draw.Canvas, _ draw.GlyphStyle, at vg.Point) { c.Fill(s.marker(at)) }
+
+// hollow draws the outline of a style's marker.
+type hollow Style
+
+func (h hollow) DrawGlyph(c *draw.Canvas, g draw.GlyphStyle, at vg.Point) {
+	outline := Style(h).marker(at)
+	c.SetColor(paperInk)
+	c.Fill(outline)
+	c.SetLineStyle(draw.LineStyle{Color: g.Color, Width: 1.3})
+	c.Stroke(outline)
+}
+
+func (s Style) glyph() draw.GlyphStyle { return draw.GlyphStyle{Color: s.ink(), Shape: s} }
+
+func (s Style) marker(at vg.Point) vg.Path {
 	i := max(int(s), 0)
 	shape := shapes[(i+i/len(seriesInks))%len(shapes)]
+	path := make(vg.Path, 0, max(len(shape)/2+1, 3))
 	if shape == nil {
 		const radius = 3.6
 		path.Move(at.Add(vg.Point{X: radius}))
@@ -144,8 +164,8 @@ func (p *Palette) CSS() string {
 	var light, dark strings.Builder
 	used := min(len(p.styles), len(seriesInks)*len(shapes))
 	for s := range Style(used) {
-		outline := newSVG(10)
-		outline.trace(s.marker(nil, vg.Point{X: 5, Y: 5}))
+		outline := svg{height: 10}
+		outline.trace(s.marker(vg.Point{X: 5, Y: 5}))
 		fmt.Fprintf(&light, `.m%d::before{background:#%06x;clip-path:path("%s")}`+"\n", s, s.ink().light, outline.data)
 		fmt.Fprintf(&dark, ".m%d::before{background:#%06x}\n", s, s.ink().dark)
 	}

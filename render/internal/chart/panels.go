@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -44,7 +43,7 @@ func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
 	for row := range slices.Chunk(panels, d.columns) {
 		var heading vg.Length // shared, so that the plots of a row line up
 		for _, p := range row {
-			heading = max(heading, heightOf(p.heading(w)))
+			heading = max(heading, bold.Height(p.heading(w)))
 		}
 		for _, p := range row {
 			d.tiles = append(d.tiles, p.tile(w, h, heading))
@@ -124,7 +123,7 @@ func (p *panel) addRules(rules []exhibit.Rule) {
 	}
 }
 
-func (p *panel) heading(w vg.Length) []string { return wrap(p.title, (w-16)/boldWidth) }
+func (p *panel) heading(w vg.Length) string { return wrap(p.title, (w-16)/boldWidth) }
 
 // sizes returns the x values if they are a few whole numbers, as the sizes of
 // a study are: ticks then mark what was measured.
@@ -149,128 +148,32 @@ func (p *panel) sizes() (xs []float64) {
 // tile lays the panel out: its title, the labels of vertical rules, and a plot
 // that is h high with its axes.
 func (p *panel) tile(w, h, headingHeight vg.Length) *tile {
+	frame := newPlot()
+	p.x.apply(&frame.X, w-110)
+	p.y.apply(&frame.Y, h-70)
+	h += max(muted.Height(frame.X.Label.Text)-lineHeight, 0)
+	whole := vg.Rectangle{Min: vg.Point{X: 2, Y: 6}, Max: vg.Point{X: w - 16, Y: h}}
+	frame.Y.Tick.Marker = ruler{p.y, h - 46 - muted.Height(frame.X.Label.Text), true, nil}.ticks()
+	frame.X.Tick.Marker = ruler{p.x, dataArea(frame, whole).Size().X - 12, false, p.sizes()}.ticks()
+	data := dataArea(frame, whole)
+
+	var bands, marks layers
+	for _, s := range p.series {
+		s = s.thin(p.x, p.y, data.Size())
+		bands, marks = append(bands, s.band()), append(marks, s.marks())
+	}
+	frame.Add(bands, rules(p.rules), marks, levelLabels(p.rules))
+	flags := stack(p.rules, p.x, data, data.Min.X, w-4)
+	top := h + flags.height() + 2
 	heading := p.heading(w)
-	headingHeight = max(headingHeight, heightOf(heading)) + 4
-	xLabel, yLabel := wrap(p.x.Label, w-110), wrap(p.y.Label, h-70)
-	h += lineHeight * vg.Length(max(len(xLabel)-1, 0))
-	area := draw.Canvas{Rectangle: vg.Rectangle{Min: vg.Point{X: 2, Y: 6}, Max: vg.Point{X: w - 16, Y: h}}}
 
-	frame := newFrame(xLabel, yLabel)
-	yTicks := p.y.ticks(ruler{h - 46 - heightOf(xLabel), true}, nil)
-	frame.Y.Tick.Marker = plot.ConstantTicks(yTicks)
-	data := frame.DataCanvas(area)
-	xTicks := p.x.ticks(ruler{data.Size().X - 12, false}, p.sizes())
-	frame.X.Tick.Marker = plot.ConstantTicks(xTicks)
-	data = frame.DataCanvas(area)
-
-	var flags []flag
-	for _, r := range p.rules {
-		if !r.Horizontal {
-			flags = append(flags, flag{text: r.Label, x: data.X(p.x.at(r.At))})
+	return &tile{title: p.title, width: w, height: top + max(headingHeight, bold.Height(heading)) + 4, paint: func(c draw.Canvas) {
+		c.FillText(bold, vg.Point{X: min(data.Min.X, w-8-bold.Width(heading)), Y: top + bold.Height(heading) + 2}, heading)
+		flags.draw(c, top)
+		if len(p.series) == 0 {
+			c.FillText(centred, data.Min.Add(data.Size().Scale(0.5)), "No values to show")
 		}
-	}
-	flags, lanes := stack(flags, data.Min.X, w-4)
-	top := h + lineHeight*vg.Length(lanes) + 2
-
-	return &tile{title: p.title, width: w, height: top + headingHeight, paint: func(on pen) {
-		left := min(data.Min.X, w-8-widest(heading)*boldWidth)
-		on.paragraph(heading, label{at: vg.Point{X: left, Y: top + heightOf(heading) + 2}, ink: textInk, bold: true})
-		on.flags(flags, top)
-		drawn := *frame
-		setTypesetter(&drawn, typesetter{on})
-		drawn.Add(plotter{p, on, xTicks, yTicks})
-		drawn.Draw(draw.Canvas{Canvas: on.Canvas.Canvas, Rectangle: area.Rectangle})
+		(&plotter.Grid{Horizontal: gridLine}).Plot(within(c, data), frame) // beneath the axis
+		frame.Draw(within(c, whole))
 	}}
-}
-
-// newFrame returns a plot whose axes run from 0 to 1 and draw only their text.
-func newFrame(xLabel, yLabel []string) *plot.Plot {
-	frame := plot.New()
-	frame.BackgroundColor = nil
-	for _, a := range []*plot.Axis{&frame.X, &frame.Y} {
-		a.Min, a.Max = 0, 1
-		a.Width, a.Tick.Width = 0, 0
-		a.Label.Padding = 4
-		a.Tick.Marker = plot.ConstantTicks(nil)
-	}
-	frame.X.Padding, frame.Y.Padding = 8, 3
-	frame.X.Label.Text, frame.Y.Label.Text = strings.Join(xLabel, "\n"), strings.Join(yLabel, "\n")
-	setTypesetter(frame, typesetter{})
-	return frame
-}
-
-func setTypesetter(frame *plot.Plot, h text.Handler) {
-	frame.X.Label.TextStyle.Handler, frame.X.Tick.Label.Handler = h, h
-	frame.Y.Label.TextStyle.Handler, frame.Y.Tick.Label.Handler = h, h
-	frame.Legend.TextStyle.Handler = h
-}
-
-// A plotter draws what lies inside a panel's axes.
-type plotter struct {
-	*panel
-	pen            pen
-	xTicks, yTicks []plot.Tick
-}
-
-func (p plotter) Plot(c draw.Canvas, _ *plot.Plot) {
-	on := pen{c, p.pen.writer, p.pen.path}
-	for _, t := range p.yTicks {
-		on.segment(gridLine, c.Min.X, c.Y(t.Value), c.Max.X, c.Y(t.Value))
-	}
-	for _, t := range p.xTicks {
-		on.segment(axisLine, c.X(t.Value), c.Min.Y, c.X(t.Value), c.Min.Y-4)
-	}
-	on.segment(axisLine, c.Min.X, c.Min.Y, c.Max.X, c.Min.Y)
-	if len(p.series) == 0 {
-		on.write(label{text: "No values to show", at: c.Center(), align: centred, ink: mutedInk})
-	}
-	traces := make([]trace, len(p.series))
-	for i, s := range p.series {
-		traces[i] = s.project(c, p.x, p.y)
-		traces[i].paintBand(on)
-	}
-	p.paintRules(on)
-	for _, t := range traces {
-		t.paint(on)
-	}
-	p.labelLevels(on)
-}
-
-func (p *panel) paintRules(on pen) {
-	for _, r := range p.rules {
-		span := func(low, high float64) (x0, y0, x1, y1 vg.Length) {
-			if r.Horizontal {
-				return on.Min.X, on.Y(p.y.at(low)), on.Max.X, on.Y(p.y.at(high))
-			}
-			return on.X(p.x.at(low)), on.Min.Y, on.X(p.x.at(high)), on.Max.Y
-		}
-		if usable(r.Band) {
-			x0, y0, x1, y1 := span(r.Band.Low, r.Band.High)
-			on.box(ruleShade, x0, y0, x1, y1)
-		}
-		x0, y0, x1, y1 := span(r.At, r.At)
-		on.segment(ruleLine, x0, y0, x1, y1)
-	}
-}
-
-// labelLevels names each horizontal rule just above it or, where that place is
-// taken or off the plot, below it.
-func (p *panel) labelLevels(on pen) {
-	var taken []exhibit.Range
-	for _, r := range p.rules {
-		lines := wrap(r.Label, on.Size().X-8)
-		if !r.Horizontal || len(lines) == 0 {
-			continue
-		}
-		y, h := on.Y(p.y.at(r.At)), heightOf(lines)
-		for _, top := range []vg.Length{y + h + 1, y - 1, y - 1 - lineHeight} {
-			overlaps := func(t exhibit.Range) bool { return float64(top) > t.Low && float64(top-h) < t.High }
-			if top <= on.Max.Y && top-h >= on.Min.Y && !slices.ContainsFunc(taken, overlaps) {
-				on.box(paperInk.tint(0.75), on.Min.X+2, top-h+1, on.Min.X+6+widest(lines), top-1)
-				on.paragraph(lines, label{at: vg.Point{X: on.Min.X + 4, Y: top}, ink: mutedInk})
-				taken = append(taken, exhibit.Range{Low: float64(top - h), High: float64(top)})
-				break
-			}
-		}
-	}
 }

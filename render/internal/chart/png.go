@@ -2,19 +2,15 @@ package chart
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"image"
 	"image/color"
 	"image/png"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 
-	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -31,7 +27,7 @@ func (d *Drawing) PNG() ([]byte, error) {
 	for _, p := range places {
 		canvas.Push()
 		canvas.Translate(vg.Point{X: p.left, Y: height - p.top - p.height})
-		p.paint(pen{draw.NewCanvas(canvas, p.width, p.height), rasterWriter{canvas, keys}, new(vg.Path)})
+		p.paint(draw.NewCanvas(raster{canvas, keys}, p.width, p.height))
 		canvas.Pop()
 	}
 	var out bytes.Buffer
@@ -41,90 +37,77 @@ func (d *Drawing) PNG() ([]byte, error) {
 
 // Unprintable lists the lines of text for which PNG's font lacks characters.
 // The picture has "[1]" in place of the first, and so on.
-func (d *Drawing) Unprintable() []string {
+func (d *Drawing) Unprintable() (lines []string) {
 	places, _, _ := d.arrange()
-	var found unprintable
 	for _, p := range places {
-		if !printable(p.elements) {
-			p.paint(pen{draw.NewCanvas(newSVG(p.height), p.width, p.height), &found, new(vg.Path)})
+		for _, line := range p.unprintable {
+			if !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
 		}
 	}
-	return found
-}
-
-type unprintable []string
-
-func (u *unprintable) write(l label) {
-	if !printable(l.text) && !slices.Contains(*u, l.text) {
-		*u = append(*u, l.text)
-	}
+	return lines
 }
 
 func printable(s string) bool {
-	var buffer sfnt.Buffer
 	return !strings.ContainsFunc(s, func(r rune) bool {
 		if r <= 'ÿ' {
 			return false
 		}
-		glyph, err := font.DefaultCache.Lookup(sans, fontSize).Face.GlyphIndex(&buffer, r)
+		glyph, err := font.DefaultCache.Lookup(sans, fontSize).Face.GlyphIndex(nil, r)
 		return err != nil || glyph == 0
 	})
 }
 
-type rasterWriter struct {
-	canvas vg.Canvas
-	keys   []string
+// A raster is a canvas of pixels that writes numbers in place of its keys.
+type raster struct {
+	vg.Canvas
+	keys []string
 }
 
-func (w rasterWriter) write(l label) {
-	if i := slices.Index(w.keys, l.text); i >= 0 {
-		l.text = fmt.Sprintf("[%d]", i+1)
+func (r raster) write(line string, style text.Style, at vg.Point) {
+	if i := slices.Index(r.keys, line); i >= 0 {
+		line = fmt.Sprintf("[%d]", i+1)
 	}
-	style := sans
-	if l.bold {
-		style.Weight = xfont.WeightBold
-	}
-	face := font.DefaultCache.Lookup(style, fontSize)
-	w.canvas.Push()
-	defer w.canvas.Pop()
-	w.canvas.Translate(l.at)
-	if l.upright {
-		w.canvas.Rotate(math.Pi / 2)
-	}
-	w.canvas.SetColor(l.ink)
-	w.canvas.FillString(face, vg.Point{X: vg.Length(l.align) * face.Width(l.text)}, l.text)
+	face := font.DefaultCache.Lookup(style.Font, fontSize)
+	r.Push()
+	defer r.Pop()
+	r.Translate(at)
+	r.Rotate(style.Rotation)
+	r.SetColor(style.Color)
+	r.FillString(face, vg.Point{X: vg.Length(style.XAlign) * face.Width(line)}, line)
 }
 
 // index reduces an opaque picture to its 256 commonest colours. A chart has few
 // besides its edges, and the file gets smaller and quicker to write.
 func index(src *image.RGBA) *image.Paletted {
-	const white = 0xffffff
-	rgb := func(i int) uint32 {
-		return uint32(src.Pix[4*i])<<16 | uint32(src.Pix[4*i+1])<<8 | uint32(src.Pix[4*i+2])
-	}
-	solid := func(c uint32) color.Color {
-		return color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 255}
-	}
 	dst := image.NewPaletted(src.Rect, nil)
-	counts := map[uint32]int{white: math.MaxInt}
-	for i := range dst.Pix {
-		if c := rgb(i); c != white {
-			counts[c]++
+	runs := func(yield func(color.RGBA, []uint8) bool) { // of one colour, with their pixels in dst
+		for start, end := 0, 1; start < len(dst.Pix); start, end = end, end+1 {
+			c := [4]uint8(src.Pix[4*start:])
+			for end < len(dst.Pix) && [4]uint8(src.Pix[4*end:]) == c {
+				end++
+			}
+			yield(color.RGBA{R: c[0], G: c[1], B: c[2], A: 255}, dst.Pix[start:end])
 		}
 	}
-	colours := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	})
-	for _, c := range colours[:min(256, len(colours))] {
-		dst.Palette = append(dst.Palette, solid(c))
+	counts, nearest := map[color.RGBA]int{}, map[color.RGBA]uint8{}
+	var colours []color.RGBA
+	for c, pixels := range runs {
+		if counts[c] += len(pixels); counts[c] == len(pixels) {
+			colours = append(colours, c)
+		}
 	}
-	nearest := make(map[uint32]uint8, len(colours))
-	for _, c := range colours {
-		nearest[c] = uint8(dst.Palette.Index(solid(c)))
+	slices.SortStableFunc(colours, func(a, b color.RGBA) int { return counts[b] - counts[a] })
+	for i, c := range colours {
+		if i < 256 {
+			dst.Palette = append(dst.Palette, c)
+		}
+		nearest[c] = uint8(dst.Palette.Index(c))
 	}
-	for i := range dst.Pix {
-		if c := rgb(i); c != white {
-			dst.Pix[i] = nearest[c]
+	for c, pixels := range runs {
+		for i, n := 0, nearest[c]; n != 0 && i < len(pixels); i++ {
+			pixels[i] = n
 		}
 	}
 	return dst

@@ -1,11 +1,14 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/exhibit"
 )
@@ -20,13 +23,11 @@ type sheet struct {
 	links   [][2]int             // runs of rows to join with a bar
 }
 
-func rowSheet(c *exhibit.Chart, palette *Palette) *sheet {
-	s := &sheet{
-		rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, palette: palette,
-		format: func(v float64) string { return Format(v, c.X.Unit) },
-	}
+func (d *Drawing) addRows(c *exhibit.Chart, palette *Palette) {
+	s := &sheet{rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, palette: palette}
+	s.format = func(v float64) string { return Format(v, c.X.Unit) }
 	s.hoistLabel()
-	return s
+	d.addSheet(s)
 }
 
 // hoistLabel says once, at the axis, a label that every row has. The groups
@@ -48,25 +49,20 @@ func (s *sheet) hoistLabel() {
 	s.x.Label += shared
 }
 
-// rankSheet sets a critical-difference diagram as rows, which unlike the usual
+// addRanks sets a critical-difference diagram as rows, which unlike the usual
 // two-sided form has room for long names on a narrow page.
-func rankSheet(c *exhibit.Chart, palette *Palette) *sheet {
-	s := &sheet{
-		x: &scale{Axis: exhibit.Axis{Label: c.X.Label}}, palette: palette, links: c.Ranks.Bars,
-		format: hundredths,
-	}
-	if s.x.Label == "" {
-		s.x.Label = "Mean rank (1 is best)"
-	}
+func (d *Drawing) addRanks(c *exhibit.Chart, palette *Palette) {
+	axis := exhibit.Axis{Label: cmp.Or(c.X.Label, "Mean rank (1 is best)")}
+	s := &sheet{x: &scale{Axis: axis}, palette: palette, links: c.Ranks.Bars, format: hundredths}
 	for i, name := range c.Ranks.Names[:min(len(c.Ranks.Names), len(c.Ranks.Means))] {
 		s.rows = append(s.rows, exhibit.Row{Label: name, Name: name, Value: c.Ranks.Means[i]})
 	}
 	s.x.include(1)
 	s.x.include(float64(max(len(s.rows), 2)))
-	return s
+	d.addSheet(s)
 }
 
-func (d *Drawing) addRows(s *sheet) {
+func (d *Drawing) addSheet(s *sheet) {
 	s.rows = limit(d, s.rows, MaxRows, "rows")
 	s.links = slices.DeleteFunc(slices.Clone(s.links), func(l [2]int) bool { return l[0] < 0 || l[0] >= l[1] || l[1] >= len(s.rows) })
 	s.rules = slices.DeleteFunc(slices.Clone(s.rules), func(r exhibit.Rule) bool { return !s.x.shows(r.At) })
@@ -76,35 +72,13 @@ func (d *Drawing) addRows(s *sheet) {
 		s.x.includeRange(r.Box)
 		s.x.Zero = s.x.Zero || r.Bar
 	}
-	for _, r := range s.rules {
+	for i, r := range s.rules {
+		s.rules[i].Horizontal = false // rows have no other axis
 		s.x.include(r.At)
 		s.x.includeRange(r.Band)
 	}
 	s.x.settle()
-	d.tiles, d.phone = []*tile{s.layout(wide).tile()}, s.layout(narrow).tile()
-}
-
-// A layout places a sheet's parts at one width. Depths are measured from the top.
-type layout struct {
-	*sheet
-	width       vg.Length
-	left, right vg.Length // the ends of the axis
-	stacked     bool      // labels stand above their marks, for want of room beside them
-	ticks       []plot.Tick
-	flags       []flag
-	axisLabel   []string
-	slots       []slot
-
-	repeatAxis           bool // the chart is tall, so its ticks are also named on top
-	linksDepth           vg.Length
-	start, end, fullSize vg.Length // depths of the first row, the axis and the foot
-}
-
-// A slot is the place of one row.
-type slot struct {
-	heading, label          []string
-	headingDepth, textDepth vg.Length
-	markDepth               vg.Length
+	d.tiles, d.phone = []*tile{s.tile(wide)}, s.tile(narrow)
 }
 
 const (
@@ -112,74 +86,109 @@ const (
 	linkHeight = 9
 )
 
-func (s *sheet) layout(w vg.Length) *layout {
-	l := &layout{sheet: s, width: w}
+// tile lays the sheet out at one width. Its y axis counts pixels downwards.
+func (s *sheet) tile(w vg.Length) *tile {
 	var labels, values vg.Length
 	for _, r := range s.rows {
-		labels = max(labels, widest(wrap(r.Label, math.MaxInt16)))
+		labels = max(labels, body.Width(wrap(r.Label, math.MaxInt16)))
 		values = max(values, width(s.format(r.Value)))
 	}
 	room := min(labels, 0.38*w)
-	l.left, l.right = room+18, w-values-14
-	if l.stacked = w == narrow && labels > room; l.stacked {
-		room, l.left = w-4, 10
+	left, right := room+18, w-values-14
+	stacked := w == narrow && labels > room // labels stand above their marks, for want of room beside them
+	if stacked {
+		room, left = w-4, 10
 	}
-	l.ticks = s.x.ticks(ruler{length: l.right - l.left - 16}, nil)
-	l.axisLabel = wrap(s.x.Label, l.right-l.left)
-	for _, r := range s.rules {
-		l.flags = append(l.flags, flag{text: r.Label, x: l.place(r.At)})
+	ticks := ruler{scale: s.x, length: right - left - 16}.ticks()
+	if len(ticks) > 0 { // a plot makes room for its last tick's label, but not for its first
+		left = max(left, width(ticks[0].Label)/2+1-vg.Length(s.x.at(ticks[0].Value))*(right-left))
 	}
-	var lanes int
-	l.flags, lanes = stack(l.flags, 2, w-2)
+	frame := newPlot()
+	s.x.apply(&frame.X, right-left)
+	frame.X.Tick.Marker = ticks
 
-	l.linksDepth = lineHeight*vg.Length(lanes) + 2
-	if l.repeatAxis = len(s.rows) > 16; l.repeatAxis {
-		l.linksDepth += lineHeight + 2
-	}
-	l.start = l.linksDepth + linkHeight*vg.Length(len(s.links))
-	l.end = l.placeRows(room) + 2
-	l.fullSize = l.end + 6 + lineHeight + 4 + heightOf(l.axisLabel) + 2
-	return l
-}
+	under, over, depth := s.layers(w, room, stacked)
+	frame.Add(under, rules(s.rules), over)
+	frame.Y.Min, frame.Y.Max, frame.Y.Padding = 0, float64(depth), 0
+	frame.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+	whole := vg.Rectangle{Min: vg.Point{X: left, Y: 2}, Max: vg.Point{X: right, Y: depth}}
+	data := dataArea(frame, whole)
+	whole.Max.Y = data.Min.Y + depth
+	data.Max.Y = whole.Max.Y
 
-// placeRows gives each row its slot, and returns the depth below the last.
-func (l *layout) placeRows(labelRoom vg.Length) vg.Length {
-	depth := l.start + 2
-	for i, r := range l.rows {
-		s := slot{label: wrap(r.Label, labelRoom)}
-		if i == 0 || r.Group != l.rows[i-1].Group {
-			s.heading = wrap(r.Group, (l.width-4)/boldWidth)
-			if i > 0 {
-				depth += rowGap
-			}
+	flags := stack(s.rules, s.x, data, 2, w-2)
+	top := whole.Max.Y + flags.height() + 2
+	if len(s.rows) > 16 { // the chart is tall, so its ticks are also named on top
+		top += lineHeight + 2
+	} else {
+		ticks = nil
+	}
+	return &tile{width: w, height: top, paint: func(c draw.Canvas) {
+		flags.draw(c, top)
+		inside := within(c, data)
+		for _, t := range ticks {
+			c.FillText(centred, vg.Point{X: inside.X(s.x.at(t.Value)), Y: data.Max.Y + lineHeight + 2}, t.Label)
 		}
-		s.headingDepth = depth
-		s.textDepth = depth + heightOf(s.heading) + rowGap/2
-		h := max(heightOf(s.label), lineHeight)
-		s.markDepth = s.textDepth + h/2
-		if l.stacked {
-			h += lineHeight
-			s.markDepth = s.textDepth + h - lineHeight/2
-		}
-		depth = s.textDepth + h + rowGap/2
-		l.slots = append(l.slots, s)
-	}
-	return depth
-}
-
-func (l *layout) place(v float64) vg.Length { return l.along(l.x.at(v)) }
-
-func (l *layout) along(share float64) vg.Length { return l.left + vg.Length(share)*(l.right-l.left) }
-
-func (l *layout) y(depth vg.Length) vg.Length { return l.fullSize - depth }
-
-func (l *layout) tile() *tile {
-	return &tile{width: l.width, height: l.fullSize, paint: func(on pen) {
-		l.paintAxis(on)
-		l.paintLinks(on)
-		for i, r := range l.rows {
-			l.paintLabels(on, r, l.slots[i])
-			l.paintMark(on, r, l.y(l.slots[i].markDepth))
-		}
+		frame.Draw(within(c, whole))
 	}}
+}
+
+// layers returns what lies under the rules and over them, and its whole depth.
+func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, depth vg.Length) {
+	if len(s.links) == 0 { // a grid would be mistaken for the lines that hang from the links
+		under = layers{&plotter.Grid{Vertical: gridLine}}
+	}
+	var hangers layers
+	depth = linkHeight*vg.Length(len(s.links)) + 2
+	for i, r := range s.rows {
+		text := rowText{label: wrap(r.Label, room), value: s.format(r.Value), width: w}
+		if i == 0 || r.Group != s.rows[i-1].Group {
+			text.heading = wrap(r.Group, (w-4)/boldWidth)
+			depth += rowGap * vg.Length(min(i, 1))
+		}
+		text.top = depth
+		h := max(body.Height(text.label), lineHeight)
+		depth += bold.Height(text.heading) + h + rowGap
+		text.mark = depth - (h+rowGap)/2
+		if stacked {
+			text.mark, depth = depth+(lineHeight-rowGap)/2, depth+lineHeight
+		}
+		y := float64(text.mark)
+		if !r.Bar { // leads the eye from a label to its mark and its value
+			under = append(under, segment(gridLine, s.x.low, y, s.x.high, y))
+		}
+		if len(s.links) > 0 {
+			hangers = append(hangers, segment(axisLine, r.Value, 0, r.Value, y))
+		}
+		over = append(over, text, s.mark(r, y))
+	}
+	for i, link := range s.links {
+		y := linkHeight * (float64(i) + 0.5)
+		overhang := (s.x.high - s.x.low) * 3 / float64(w) // so that equal ranks have a bar too
+		from, to := s.rows[link[0]].Value-overhang, s.rows[link[1]].Value+overhang
+		hangers = append(hangers, segment(draw.LineStyle{Color: textInk, Width: 4}, from, y, to, y))
+	}
+	return append(under, hangers), over, depth + 2
+}
+
+// A rowText plots the words of a row, on both sides of the axis.
+type rowText struct {
+	heading, label, value string
+	top, mark             vg.Length // depths
+	width                 vg.Length // of the tile
+}
+
+func (r rowText) Plot(c draw.Canvas, _ *plot.Plot) {
+	top := c.Max.Y - r.top
+	write := func(style draw.TextStyle, lines string) {
+		foot := top - style.Height(lines)
+		if end := 4 + style.Width(lines); end > c.Min.X { // text that reaches over the plot gets a clear ground
+			shade(c, paperInk, c.Min.X-1, top, min(end, r.width), foot)
+		}
+		c.FillText(style, vg.Point{X: 1, Y: top}, lines)
+		top = foot - rowGap/2
+	}
+	write(bold, r.heading)
+	write(body, r.label)
+	c.FillText(aside, vg.Point{X: r.width - 1, Y: c.Max.Y - r.mark}, r.value)
 }

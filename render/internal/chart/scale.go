@@ -3,6 +3,9 @@ package chart
 import (
 	"math"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
 	"github.com/assay/assay/render/exhibit"
 )
 
@@ -13,12 +16,11 @@ const (
 	tiny = 1e-300
 )
 
-// A scale maps an axis's values to the range from 0 to 1. gonum/plot sees only
-// that range: its own scales panic or hang on degenerate data.
+// A scale finds the range of an axis, and guards gonum's scales, which panic or
+// hang on degenerate data.
 type scale struct {
 	exhibit.Axis
-	low, high       float64
-	logLow, logHigh float64
+	low, high float64
 
 	seen      bool // any value was included
 	refused   bool // a point was left out for not being positive
@@ -59,7 +61,6 @@ func (s *scale) settle() {
 		}
 		factor = min(factor, 1e4)
 		s.low, s.high = s.low/factor, s.high*factor
-		s.logLow, s.logHigh = math.Log(s.low), math.Log(s.high)
 		return
 	}
 	if s.Zero {
@@ -80,17 +81,34 @@ func (s *scale) settle() {
 	}
 }
 
-// at returns the place of v. What lies beyond an end is put at that end.
-func (s *scale) at(v float64) float64 {
+// Normalize puts a value that lies beyond an end just outside the plot, where
+// the plotters clip it.
+func (s *scale) Normalize(low, high, v float64) float64 {
 	switch {
-	case !(v > s.low):
-		return 0
-	case v >= s.high:
-		return 1
+	case !(v >= low):
+		return -1e-4
+	case v > high:
+		return 1 + 1e-4
 	case s.Log:
-		return (math.Log(v) - s.logLow) / (s.logHigh - s.logLow)
+		return plot.LogScale{}.Normalize(low, high, v)
 	}
-	return (v - s.low) / (s.high - s.low)
+	return plot.LinearScale{}.Normalize(low, high, v)
+}
+
+func (s *scale) at(v float64) float64 { return s.Normalize(s.low, s.high, v) }
+
+// stride returns a function that moves a value along by this share of the axis.
+func (s *scale) stride(share float64) func(float64) float64 {
+	if s.Log {
+		factor := math.Exp(share * (math.Log(s.high) - math.Log(s.low)))
+		return func(v float64) float64 { return v * factor }
+	}
+	return func(v float64) float64 { return v + share*(s.high-s.low) }
+}
+
+// apply gives a its range, and a label no longer than room.
+func (s *scale) apply(a *plot.Axis, room vg.Length) {
+	a.Min, a.Max, a.Scale, a.Label.Text = s.low, s.high, s, wrap(s.Label, room)
 }
 
 // usable reports whether r is an interval that can be drawn.

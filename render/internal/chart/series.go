@@ -1,9 +1,13 @@
 package chart
 
 import (
+	"image/color"
 	"math"
 	"slices"
+	"sort"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -15,13 +19,6 @@ type series struct {
 	points []exhibit.Point // in order of X, unless they are a scatter
 }
 
-// A trace is a series in a canvas's coordinates, thinned to what can be seen.
-type trace struct {
-	Key
-	points    []vg.Point
-	low, high []vg.Point // the band's edges at each point; nil without one
-}
-
 const (
 	// columnWidth is the run of pixels within which a long line keeps two points.
 	columnWidth = 4
@@ -31,42 +28,24 @@ const (
 	maxScatter = 1500
 )
 
-func (s series) project(c draw.Canvas, x, y *scale) trace {
-	all := make([]vg.Point, len(s.points))
-	for i, p := range s.points {
-		all[i] = vg.Point{X: c.X(x.at(p.X)), Y: c.Y(y.at(p.Y))}
+// thin keeps of the series what can be seen in a plot of this size.
+func (s series) thin(x, y *scale, size vg.Point) series {
+	switch {
+	case s.Mark == exhibit.Points:
+		s.points = thinScatter(s.points, x, y, size)
+	case len(s.points) > maxMarkers:
+		s.points = thinLine(s.points, x.stride(float64(columnWidth/size.X)))
 	}
-	thin := thinLine
-	if s.Mark == exhibit.Points {
-		thin = thinScatter
-	}
-	banded := slices.ContainsFunc(s.points, func(p exhibit.Point) bool { return usable(p.Band) })
-	kept := thin(all)
-	t := trace{Key: s.Key, points: make([]vg.Point, 0, len(kept))}
-	if banded {
-		t.low, t.high = make([]vg.Point, 0, len(kept)), make([]vg.Point, 0, len(kept))
-	}
-	for _, i := range kept {
-		t.points = append(t.points, all[i])
-		if !banded {
-			continue
-		}
-		low, high := all[i], all[i]
-		if band := s.points[i].Band; usable(band) {
-			low.Y, high.Y = c.Y(y.at(band.Low)), c.Y(y.at(band.High))
-		}
-		t.low, t.high = append(t.low, low), append(t.high, high)
-	}
-	return t
+	return s
 }
 
-// thinLine returns the indexes of both ends and of the lowest and highest
-// point of each column, so that no spike is lost.
-func thinLine(points []vg.Point) []int {
-	kept := []int{0}
+// thinLine keeps both ends and the lowest and highest point of each column, so
+// that no spike is lost.
+func thinLine(points []exhibit.Point, next func(x float64) float64) []exhibit.Point {
+	kept := []exhibit.Point{points[0]}
 	for end := 0; end < len(points); {
-		start, lowest, highest := end, end, end
-		for end++; end < len(points) && len(points) > maxMarkers && points[end].X < points[start].X+columnWidth; end++ {
+		lowest, highest, edge := end, end, next(points[end].X)
+		for end++; end < len(points) && points[end].X <= edge; end++ {
 			if points[end].Y < points[lowest].Y {
 				lowest = end
 			}
@@ -74,89 +53,118 @@ func thinLine(points []vg.Point) []int {
 				highest = end
 			}
 		}
-		kept = append(kept, min(lowest, highest), max(lowest, highest))
+		kept = append(kept, points[min(lowest, highest)], points[max(lowest, highest)])
 	}
-	return slices.Compact(append(kept, len(points)-1))
+	return slices.Compact(append(kept, points[len(points)-1]))
 }
 
-// thinScatter returns the index of one point in each cell of a grid, the
-// finest that leaves few enough. Outliers therefore stay.
-func thinScatter(points []vg.Point) (kept []int) {
-	for cell := vg.Length(1); ; cell *= 2 {
+// thinScatter keeps one point in each cell of a grid, the finest that leaves
+// few enough. Outliers therefore stay.
+func thinScatter(points []exhibit.Point, x, y *scale, size vg.Point) (kept []exhibit.Point) {
+	for cell := 1.0; kept == nil || len(kept) > maxScatter; cell *= 2 {
 		filled := map[[2]int]bool{}
 		kept = kept[:0]
 		for i := 0; i < len(points) && len(kept) <= maxScatter; i++ {
-			if at := [2]int{int(points[i].X / cell), int(points[i].Y / cell)}; !filled[at] {
-				filled[at], kept = true, append(kept, i)
+			at := [2]int{int(x.at(points[i].X) * float64(size.X) / cell), int(y.at(points[i].Y) * float64(size.Y) / cell)}
+			if !filled[at] {
+				filled[at], kept = true, append(kept, points[i])
 			}
-		}
-		if len(kept) <= maxScatter {
-			return kept
 		}
 	}
+	return kept
 }
 
-// route appends to corners those of the line through points.
-func (t trace) route(corners, points []vg.Point) []vg.Point {
-	for i, p := range points {
-		if t.Mark == exhibit.Steps && i > 0 {
-			if p.Y == points[i-1].Y && i < len(points)-1 {
+func edges(p exhibit.Point) exhibit.Range {
+	if usable(p.Band) {
+		return *p.Band
+	}
+	return exhibit.Range{Low: p.Y, High: p.Y}
+}
+
+// route appends the corners of a line through the points, at the heights that
+// y gives. A line and its band get their steps here, without the corners of a level run.
+func (s series) route(corners plotter.XYs, y func(exhibit.Point) float64) plotter.XYs {
+	for i, p := range s.points {
+		if s.Mark == exhibit.Steps && i > 0 {
+			before := y(s.points[i-1])
+			if y(p) == before && i < len(s.points)-1 {
 				continue
 			}
-			corners = append(corners, vg.Point{X: p.X, Y: points[i-1].Y})
+			corners = append(corners, plotter.XY{X: p.X, Y: before})
 		}
-		corners = append(corners, p)
+		corners = append(corners, plotter.XY{X: p.X, Y: y(p)})
 	}
 	return corners
 }
 
-func (t trace) paintBand(on pen) {
-	if t.low == nil {
-		return
-	}
-	if t.Mark == exhibit.Points || len(t.points) == 1 {
-		for i := range t.points {
-			on.stroke(draw.LineStyle{Color: t.Style.ink(), Width: 1}, []vg.Point{t.low[i], t.high[i]})
+// band shades the points' intervals or, where no line joins them, draws a stroke for each.
+func (s series) band() (band layers) {
+	if s.Mark == exhibit.Points || len(s.points) == 1 {
+		for _, p := range s.points {
+			if usable(p.Band) {
+				band = append(band, segment(draw.LineStyle{Color: s.Style.ink(), Width: 1}, p.X, p.Band.Low, p.X, p.Band.High))
+			}
 		}
-		return
+	} else if slices.ContainsFunc(s.points, func(p exhibit.Point) bool { return usable(p.Band) }) {
+		ring := s.route(make(plotter.XYs, 0, 2*len(s.points)), func(p exhibit.Point) float64 { return edges(p).Low })
+		slices.Reverse(ring)
+		ring = s.route(ring, func(p exhibit.Point) float64 { return edges(p).High })
+		band = layers{area{ring, s.Style.ink().tint(0.15)}}
 	}
-	back := t.route(make([]vg.Point, 0, 4*len(t.low)), t.low)
-	slices.Reverse(back)
-	on.fill(t.Style.ink().tint(0.15), t.route(back, t.high))
+	return band
 }
 
-func (t trace) paint(on pen) {
-	if t.Mark != exhibit.Points && len(t.points) > 1 {
-		on.stroke(t.line(), t.route(make([]vg.Point, 0, 2*len(t.points)), t.points))
-	}
-	switch {
-	case t.Mark == exhibit.Guide:
-	case t.Mark == exhibit.Points, len(t.points) <= 3, t.Mark == exhibit.LinePoints && len(t.points) <= maxMarkers:
-		on.markers(t.Style, t.points...)
-	default:
-		on.markers(t.Style, t.milestones()...)
-	}
+// An area fills a ring. plotter.Polygon would copy a long band ten times to clip it.
+type area struct {
+	ring  plotter.XYs
+	color color.Color
 }
 
-// milestones returns a few places along the line for markers. Each style has
-// its own offset, so that lines on top of each other still show all of theirs.
-func (t trace) milestones() (places []vg.Point) {
+func (a area) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	corners := make([]vg.Point, len(a.ring))
+	for i, at := range a.ring {
+		corners[i] = vg.Point{X: x(at.X), Y: y(at.Y)}
+	}
+	c.FillPolygon(a.color, corners)
+}
+
+// marks returns the series's line and markers.
+func (s series) marks() (marks layers) {
+	line, markers := s.plotters()
+	if line != nil {
+		line.XYs = s.route(make(plotter.XYs, 0, len(s.points)), func(p exhibit.Point) float64 { return p.Y })
+		marks = layers{line}
+	}
+	switch n := len(s.points); {
+	case markers == nil:
+		return marks
+	case line == nil, n <= 3, s.Mark == exhibit.LinePoints && n <= maxMarkers:
+		for _, p := range s.points {
+			markers.XYs = append(markers.XYs, plotter.XY{X: p.X, Y: p.Y})
+		}
+		return append(marks, markers)
+	}
+	return append(marks, milestones{line.XYs, s.Style})
+}
+
+// milestones plots a few markers along a line. Each style has its own offset,
+// so that lines on top of each other still show all of theirs.
+type milestones struct {
+	line  plotter.XYs
+	style Style
+}
+
+func (m milestones) Plot(c draw.Canvas, p *plot.Plot) {
 	const count = 4
-	_, offset := math.Modf(0.3 + math.Phi*float64(max(t.Style, 0))) // spreads any number of styles evenly
-	first, last := t.points[0], t.points[len(t.points)-1]
-	i := 0
+	x, y := p.Transforms(&c)
+	_, offset := math.Modf(0.3 + math.Phi*float64(max(m.style, 0))) // spreads any number of styles evenly
+	first, last := x(m.line[0].X), x(m.line[len(m.line)-1].X)
 	for n := range count {
-		share := vg.Length(float64(n)+offset) / count
-		at := vg.Point{X: first.X + share*(last.X-first.X)}
-		for i+2 < len(t.points) && t.points[i+1].X <= at.X {
-			i++
-		}
-		a, b := t.points[i], t.points[i+1]
-		at.Y = a.Y
-		if t.Mark != exhibit.Steps && b.X > a.X {
-			at.Y += (b.Y - a.Y) * (at.X - a.X) / (b.X - a.X)
-		}
-		places = append(places, at)
+		at := first + vg.Length(float64(n)+offset)/count*(last-first)
+		i := sort.Search(len(m.line)-1, func(i int) bool { return x(m.line[i].X) > at })
+		a, b := m.line[max(i-1, 0)], m.line[i]
+		along := (at - x(a.X)) / max(x(b.X)-x(a.X), 1e-9)
+		c.DrawGlyph(m.style.glyph(), vg.Point{X: at, Y: y(a.Y) + along*(y(b.Y)-y(a.Y))})
 	}
-	return places
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/assay/assay/render/internal/plain"
@@ -26,11 +27,11 @@ type svg struct {
 	// Canvas is nil: its transforms, images and fonts are not used by charts.
 	vg.Canvas
 
-	height  vg.Length
-	out     []byte
-	scratch vg.Path // for the pen
+	height      vg.Length
+	out         []byte
+	unprintable []string
 
-	color color.NRGBA
+	color color.Color
 	width vg.Length
 	dash  []vg.Length
 
@@ -40,21 +41,12 @@ type svg struct {
 }
 
 type pathStyle struct {
-	color color.NRGBA
+	color color.Color
 	width vg.Length // 0 for a fill
 	dash  string
 }
 
-func newSVG(height vg.Length) *svg { return &svg{height: height} }
-
-func (s *svg) SetColor(c color.Color) {
-	if i, ok := c.(ink); ok {
-		s.color = i.tint(1)
-		return
-	}
-	s.color = color.NRGBAModel.Convert(c).(color.NRGBA)
-}
-
+func (s *svg) SetColor(c color.Color)                 { s.color = c }
 func (s *svg) SetLineWidth(w vg.Length)               { s.width = w }
 func (s *svg) SetLineDash(d []vg.Length, _ vg.Length) { s.dash = d }
 func (s *svg) Fill(p vg.Path)                         { s.add(pathStyle{color: s.color}, p) }
@@ -138,7 +130,8 @@ func (s *svg) flush() {
 	s.data = s.data[:0]
 }
 
-func (s *svg) paint(property string, c color.NRGBA) {
+func (s *svg) paint(property string, with color.Color) {
+	c := color.NRGBAModel.Convert(with).(color.NRGBA)
 	s.out = append(append(append(s.out, ' '), property...), `="#`...)
 	s.out = append(hex.AppendEncode(s.out, []byte{c.R, c.G, c.B}), '"')
 	if c.A != 255 {
@@ -151,33 +144,31 @@ func (s *svg) attribute(name string, value vg.Length) {
 	s.out = append(appendTenths(s.out, tenths(value)), '"')
 }
 
-func (s *svg) write(l label) {
+// write sets text on whole pixels.
+func (s *svg) write(line string, style text.Style, at vg.Point) {
 	s.flush()
 	s.out = append(s.out, "<text"...)
-	if l.upright {
+	x, y := vg.Length(math.Round(float64(at.X))), vg.Length(math.Round(float64(s.height-at.Y)))
+	if style.Rotation != 0 {
 		s.out = append(s.out, ` transform="rotate(-90)"`...)
-		s.attribute("x", l.at.Y-s.height)
-		s.attribute("y", l.at.X)
-	} else {
-		s.attribute("x", l.at.X)
-		s.attribute("y", s.height-l.at.Y)
+		x, y = -y, x
 	}
-	s.paint("fill", l.ink.tint(1))
-	switch l.align {
-	case centred:
+	s.attribute("x", x)
+	s.attribute("y", y)
+	s.paint("fill", style.Color)
+	switch style.XAlign {
+	case text.XCenter:
 		s.out = append(s.out, ` text-anchor="middle"`...)
-	case flushRight:
+	case text.XRight:
 		s.out = append(s.out, ` text-anchor="end"`...)
 	}
-	if l.bold {
+	if style.Font == bold.Font {
 		s.out = append(s.out, ` font-weight="700"`...)
 	}
-	s.out = append(append(append(s.out, '>'), escape(l.text)...), "</text>"...)
-}
-
-func (s *svg) elements() string {
-	s.flush()
-	return string(s.out)
+	s.out = append(append(append(s.out, '>'), escape(line)...), "</text>"...)
+	if !printable(line) {
+		s.unprintable = append(s.unprintable, line)
+	}
 }
 
 func escape(s string) string { return html.EscapeString(plain.Line(s)) }

@@ -7,11 +7,10 @@ import (
 
 	"github.com/rivo/uniseg"
 	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/internal/plain"
 )
@@ -23,37 +22,24 @@ const (
 	baseline   = 4
 )
 
-const (
-	flushLeft  = text.XLeft
-	centred    = text.XCenter
-	flushRight = text.XRight
+// boldWidth is at least how much wider bold text is than regular.
+const boldWidth = 1.12
 
-	// boldWidth is at least how much wider bold text is than regular.
-	boldWidth = 1.12
+var (
+	sans     = font.Font{Typeface: "Liberation", Variant: "Sans"}
+	boldSans = font.Font{Typeface: "Liberation", Variant: "Sans", Weight: xfont.WeightBold}
+
+	body    = text.Style{Color: textInk, Font: sans, YAlign: text.YTop, Handler: typesetter{}}
+	bold    = text.Style{Color: textInk, Font: boldSans, YAlign: text.YTop, Handler: typesetter{}}
+	muted   = text.Style{Color: mutedInk, Font: sans, YAlign: text.YTop, Handler: typesetter{}}
+	centred = text.Style{Color: mutedInk, Font: sans, XAlign: text.XCenter, YAlign: text.YTop, Handler: typesetter{}}
+	aside   = text.Style{Color: mutedInk, Font: sans, XAlign: text.XRight, YAlign: text.YCenter, Handler: typesetter{}}
 )
 
-// A label is one line of text, anchored on its baseline.
-type label struct {
-	text    string
-	at      vg.Point
-	align   text.XAlignment
-	ink     ink
-	bold    bool
-	upright bool // reads upwards
-}
-
-var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
-
 var asciiWidths = sync.OnceValue(func() (widths [utf8.RuneSelf]vg.Length) {
-	face := font.DefaultCache.Lookup(sans, fontSize).Face
-	var buffer sfnt.Buffer
+	face := font.DefaultCache.Lookup(sans, fontSize)
 	for r := ' '; r <= '~'; r++ {
-		widths[r] = fontSize
-		if glyph, err := face.GlyphIndex(&buffer, r); err == nil {
-			if advance, err := face.GlyphAdvance(&buffer, glyph, fixed.I(fontSize), xfont.HintingNone); err == nil {
-				widths[r] = vg.Length(advance) / 64
-			}
-		}
+		widths[r] = face.Width(string(r))
 	}
 	return widths
 })
@@ -87,23 +73,19 @@ func width(s string) (w vg.Length) {
 const maxLines = 8
 
 // wrap breaks s into lines no wider than room, between words where it can.
-func wrap(s string, room vg.Length) (lines []string) {
-	s = strings.TrimSpace(plain.Line(s))
-	for s != "" {
-		if len(lines) == maxLines-1 {
-			if n := fitting(s, room); n < len(s) {
-				s = s[:fitting(s, room-width("…"))] + "…"
-			}
-			return append(lines, s)
-		}
+func wrap(s string, room vg.Length) string {
+	var lines []string
+	for s = strings.TrimSpace(plain.Line(s)); s != ""; {
 		n := fitting(s, room)
-		if gap := strings.LastIndexAny(s[:n], " -_/,"); n < len(s) && s[n] != ' ' && gap > n/3 {
+		if n < len(s) && len(lines) == maxLines-1 {
+			s = s[:fitting(s, room-width("…"))] + "…"
+			n = len(s)
+		} else if gap := strings.LastIndexAny(s[:n], " -_/,"); n < len(s) && s[n] != ' ' && gap > n/3 {
 			n = gap + 1
 		}
-		lines = append(lines, strings.TrimSpace(s[:n]))
-		s = strings.TrimSpace(s[n:])
+		lines, s = append(lines, strings.TrimSpace(s[:n])), strings.TrimSpace(s[n:])
 	}
-	return lines
+	return strings.Join(lines, "\n")
 }
 
 // fitting returns the length of the longest start of s that fits in room, but
@@ -122,38 +104,56 @@ func fitting(s string, room vg.Length) (n int) {
 	return n
 }
 
-func widest(lines []string) (w vg.Length) {
-	for _, line := range lines {
-		w = max(w, width(line))
-	}
-	return w
+// A typesetter is the text.Handler of all charts. gonum's own measures only
+// what its font has, and leaves a canvas no way to anchor a line at its middle.
+type typesetter struct {
+	unmeasured bool // the text claims no width
 }
 
-func heightOf(lines []string) vg.Length { return lineHeight * vg.Length(len(lines)) }
+func (typesetter) Cache() *font.Cache { return font.DefaultCache }
 
-// A typesetter lets a plot.Plot measure and write the text of its axes with
-// this package's widths and labels.
-type typesetter struct{ pen pen }
-
-func (typesetter) Cache() *font.Cache      { return font.DefaultCache }
-func (typesetter) Lines(s string) []string { return strings.Split(s, "\n") }
+func (typesetter) Lines(s string) []string {
+	if s == "" {
+		return nil
+	}
+	return strings.Split(s, "\n")
+}
 
 func (typesetter) Extents(font.Font) font.Extents {
 	return font.Extents{Ascent: lineHeight, Height: lineHeight}
 }
 
-func (typesetter) Box(s string, _ font.Font) (w, height, depth vg.Length) {
+func (t typesetter) Box(s string, f font.Font) (w, height, depth vg.Length) {
+	switch {
+	case t.unmeasured:
+		return 0, lineHeight, 0
+	case f.Weight == xfont.WeightBold:
+		return width(s) * boldWidth, lineHeight, 0
+	}
 	return width(s), lineHeight, 0
 }
 
-func (t typesetter) Draw(_ vg.Canvas, s string, style text.Style, at vg.Point) {
-	lines := t.Lines(s)
-	for i, line := range lines {
-		rise := vg.Length(style.YAlign)*heightOf(lines) + heightOf(lines[i+1:]) + baseline
-		l := label{text: line, at: at.Add(vg.Point{Y: rise}), align: style.XAlign, ink: mutedInk}
-		if style.Rotation != 0 {
-			l.at, l.upright = at.Add(vg.Point{X: -rise}), true
+// A writer is a canvas that sets a line of text, anchored on its baseline.
+type writer interface {
+	write(line string, style text.Style, at vg.Point)
+}
+
+// Draw knows one rotation, a quarter turn to read upwards.
+func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
+	switch c := c.(type) {
+	case *draw.Canvas:
+		t.Draw(c.Canvas, s, style, at)
+	case draw.Canvas:
+		t.Draw(c.Canvas, s, style, at)
+	case writer:
+		lines := t.Lines(s)
+		for i, line := range lines {
+			rise := lineHeight*(vg.Length(1+style.YAlign)*vg.Length(len(lines))-vg.Length(i+1)) + baseline
+			if style.Rotation != 0 {
+				c.write(line, style, at.Add(vg.Point{X: -rise}))
+			} else {
+				c.write(line, style, at.Add(vg.Point{Y: rise}))
+			}
 		}
-		t.pen.write(l)
 	}
 }
