@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // Rules say what counts as the same answer.
@@ -135,7 +135,8 @@ func items(v Value, maps bool) (list []item, ok bool) {
 			return nil, false
 		}
 	}
-	for line, rest := "", string(v.Data); rest != ""; {
+	for rest := string(v.Data); rest != ""; {
+		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
 		list = append(list, item(strings.TrimRight(line, "\r")))
 	}

@@ -3,7 +3,7 @@ package answer
 import (
 	"testing"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol"
 )
 
 func data(s string) Value { return Value{Kind: JSON, Data: []byte(s)} }

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // A datum is an input or an answer: a Go value, or data from outside.

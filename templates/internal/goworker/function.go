@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // functions holds what is called outside the timed part, through reflection.

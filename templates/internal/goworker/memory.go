@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // collect gives back to the system what making the input left behind.

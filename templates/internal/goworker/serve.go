@@ -14,7 +14,7 @@ import (
 	"runtime"
 	"strings"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // A fault is an error in how the study is put together, not in its code.

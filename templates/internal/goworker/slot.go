@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // A candidate is a Slot with its types forgotten.

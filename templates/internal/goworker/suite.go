@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
-	. "github.com/assay/assay/templates/answer"   //nolint:staticcheck,revive // see templates.GoWorker
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/answer"   //nolint:staticcheck // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // A Suite is a study's checks, for "go test". Its functions are named as they

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 
-	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck,revive // see templates.GoWorker
+	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
 // A worker holds one input, one prepared candidate and one answer.

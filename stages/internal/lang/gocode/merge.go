@@ -154,9 +154,9 @@ func (m *merger) add(f *file, decls []ast.Decl, names map[string]string) {
 		}
 	}
 	settled := map[*ast.Ident]string{}
-	for _, call := range nodes[*ast.CallExpr](f.syntax) {
-		if s, ok := call.Fun.(*ast.SelectorExpr); ok && f.source == nil && s.Sel.IsExported() {
-			settled[s.Sel] = s.Sel.Name // a method, even if the library has a type of that name
+	for _, ident := range members(f.syntax) {
+		if f.source == nil && ident.IsExported() { // even if the library declares that name too
+			settled[ident] = ident.Name
 		}
 	}
 	for _, spec := range f.syntax.Imports {
@@ -185,6 +185,25 @@ func (m *merger) add(f *file, decls []ast.Decl, names map[string]string) {
 			})
 		}
 	}
+}
+
+// members lists the names of fields and methods in selectors, struct types and literals.
+func members(f *ast.File) (idents []*ast.Ident) {
+	for node := range ast.Preorder(f) {
+		switch n := node.(type) {
+		case *ast.SelectorExpr:
+			idents = append(idents, n.Sel)
+		case *ast.KeyValueExpr:
+			if key, ok := n.Key.(*ast.Ident); ok {
+				idents = append(idents, key)
+			}
+		case *ast.StructType:
+			for _, field := range n.Fields.List {
+				idents = append(idents, field.Names...)
+			}
+		}
+	}
+	return idents
 }
 
 func (m *merger) write(f *file, d ast.Decl, rename func(*ast.Ident) (string, bool)) {
