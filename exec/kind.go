@@ -6,6 +6,9 @@ package exec
 
 import "reflect"
 
+// Release is Assay's own version.
+const Release = "0.2.0"
+
 // A Mode says how a kind's work is cached.
 type Mode int
 
@@ -27,8 +30,8 @@ const (
 // A Kind is a sort of stage, such as "verify".
 type Kind struct {
 	Name string
-	// Version goes into every key. Raise it when the same inputs would give
-	// another output.
+	// Version goes into every key. Raise it when what a costly stage has stored
+	// would be wrong, since that sets users' measurements aside.
 	Version int
 	Mode    Mode
 	// Config lists the config keys that go into its key. A stage may override

@@ -216,7 +216,9 @@ func (j *Job) output(key cache.Key) ([]byte, error) {
 }
 
 // pure caches cheap work. It needs no lock and no cache that can be written.
+// Each release computes it anew, so that an audit by that release agrees.
 func (j *Job) pure(key cache.Key, run func() ([]byte, error)) ([]byte, error) {
+	key = cache.KeyOf([]string{Release, string(key)})
 	if data, ok := j.lookUp(key); ok {
 		return data, nil
 	}

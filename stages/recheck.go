@@ -48,12 +48,8 @@ func Restate(r *exec.Result) ([]byte, error) {
 		return nil, err
 	}
 	if proposal != nil {
-		wordsOnly := t.Caveats != nil && t.Grounds == nil // as Assay 0.1 stored them
 		delete(fields, "caveats")
-		delete(fields, "grounds")
-		if t.Remarks = benchmark.Caveats(proposal, &t); wordsOnly {
-			t.Grounds = nil
-		}
+		t.Remarks = benchmark.Caveats(proposal, &t)
 	}
 	// Laid over the recorded fields, it keeps those that only one kind has.
 	restated, err := json.Marshal(t)

@@ -78,6 +78,9 @@ func keeps(ts *testscript.TestScript, _ bool, args []string) {
 	for _, stage := range stages {
 		if stage, ok := stage.(map[string]any); ok {
 			delete(stage, "tools") // named as they are on this machine
+			if stage["made"] == nil && stage["parts"] == nil {
+				delete(stage, "key") // it is computed anew, from outputs that may have gained fields
+			}
 		}
 	}
 	lost := losses("", was, now)

@@ -37,7 +37,7 @@ func Words(r result.Reason) string {
 // Remark adds caveats to an output.
 func Remark(to *result.Remarks, caveats ...result.Reason) {
 	for _, r := range caveats {
-		to.Caveats, to.Grounds = append(to.Caveats, Words(r)), append(to.Grounds, r)
+		to.Caveats = append(to.Caveats, Words(r))
 	}
 }
 

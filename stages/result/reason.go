@@ -61,11 +61,10 @@ func (r Reason) For(because ...Reason) Reason {
 }
 
 // Remarks is the part that any output may have. The report gathers the caveats
-// of all stages on its first screen.
+// of all stages on its first screen. They are stored as package reason words
+// them, since an output is part of the keys of later stages.
 type Remarks struct {
 	Caveats []string `json:"caveats,omitempty"`
-	// Grounds has each caveat as data. The outputs of Assay 0.1 lack it.
-	Grounds []Reason `json:"grounds,omitempty"`
 }
 
 // Remarked returns the caveats.

@@ -92,7 +92,7 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 			return err
 		}
 	}
-	if len(a.Differences) == 0 && a.sameRelease {
+	if len(a.Differences) == 0 {
 		for i, r := range results {
 			a.key(r, recorded[i].Key)
 		}

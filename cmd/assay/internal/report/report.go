@@ -16,7 +16,7 @@ import (
 const Format = 1
 
 // Version is Assay's own.
-const Version = "0.2.0"
+const Version = exec.Release
 
 // A Report holds everything needed to draw a study's reports again.
 type Report struct {
