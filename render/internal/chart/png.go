@@ -99,11 +99,16 @@ func index(src *image.RGBA) *image.Paletted {
 		}
 	}
 	slices.SortStableFunc(colours, func(a, b color.RGBA) int { return counts[b] - counts[a] })
+	alike := map[color.RGBA]uint8{} // rare colours that differ only in their last bits share one search
 	for i, c := range colours {
+		coarse := color.RGBA{R: c.R >> 2, G: c.G >> 2, B: c.B >> 2}
+		n, known := alike[coarse]
 		if i < 256 {
-			dst.Palette = append(dst.Palette, c)
+			dst.Palette, n = append(dst.Palette, c), uint8(i)
+		} else if !known {
+			n = uint8(dst.Palette.Index(c))
 		}
-		nearest[c] = uint8(dst.Palette.Index(c))
+		nearest[c], alike[coarse] = n, n
 	}
 	for c, pixels := range runs {
 		for i, n := 0, nearest[c]; n != 0 && i < len(pixels); i++ {

@@ -175,15 +175,17 @@ func escape(s string) string { return html.EscapeString(plain.Line(s)) }
 
 func tenths(l vg.Length) int { return int(math.Round(float64(l) * 10)) }
 
-// appendTenths appends n/10, after a space where one is needed to part it from
-// a number before.
+// appendTenths appends n/10 with no leading zero, after a space where one is
+// needed to part it from a number before.
 func appendTenths(b []byte, n int) []byte {
 	if n < 0 {
 		b, n = append(b, '-'), -n
 	} else if len(b) > 0 && strings.IndexByte("0123456789", b[len(b)-1]) >= 0 {
 		b = append(b, ' ')
 	}
-	b = strconv.AppendInt(b, int64(n/10), 10)
+	if n == 0 || n >= 10 {
+		b = strconv.AppendInt(b, int64(n/10), 10)
+	}
 	if n%10 != 0 {
 		b = append(b, '.', byte('0'+n%10))
 	}
