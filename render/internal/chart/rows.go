@@ -91,7 +91,7 @@ func (s *sheet) tile(w vg.Length) *tile {
 	var labels, values vg.Length
 	for _, r := range s.rows {
 		labels = max(labels, body.Width(wrap(r.Label, math.MaxInt16)))
-		values = max(values, width(s.format(r.Value)))
+		values = max(values, aside.Width(s.format(r.Value)))
 	}
 	room := min(labels, 0.38*w)
 	left, right := room+18, w-values-14

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -123,14 +124,15 @@ func (typesetter) Extents(font.Font) font.Extents {
 	return font.Extents{Ascent: lineHeight, Height: lineHeight}
 }
 
+// Box rounds up, so that plots start on whole pixels, which take fewer digits.
 func (t typesetter) Box(s string, f font.Font) (w, height, depth vg.Length) {
-	switch {
-	case t.unmeasured:
-		return 0, lineHeight, 0
-	case f.Weight == xfont.WeightBold:
-		return width(s) * boldWidth, lineHeight, 0
+	if !t.unmeasured {
+		w = width(s)
 	}
-	return width(s), lineHeight, 0
+	if f.Weight == xfont.WeightBold {
+		w *= boldWidth
+	}
+	return vg.Length(math.Ceil(float64(w))), lineHeight, 0
 }
 
 // A writer is a canvas that sets a line of text, anchored on its baseline.
