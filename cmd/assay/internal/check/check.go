@@ -1,5 +1,5 @@
 // Package check measures a study afresh and holds the result against the
-// decision in its report.
+// decision in its report. It changes neither the report nor the cache.
 package check
 
 import (

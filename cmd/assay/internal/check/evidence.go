@@ -101,9 +101,9 @@ func (e *evidence) series(name string) (all []*result.Series) {
 
 func (e *evidence) timed(name string) bool { return e.series(name) != nil }
 
-// duel returns the cases that a candidate won and lost against a rival. A
+// verdicts returns the cases that a candidate won and lost against a rival. A
 // ranking of optimizers counts as one case.
-func (e *evidence) duel(name, rival string) (won, lost []result.Pair) {
+func (e *evidence) verdicts(name, rival string) (won, lost []result.Pair) {
 	pairs := slices.Clip(e.comparison.Pairs)
 	for _, p := range e.ranking.Pairs {
 		if f := e.ranking.Friedman; f == nil || f.FP < e.ranking.Alpha { // two optimizers have no Friedman test

@@ -146,13 +146,13 @@ func (c *checker) excluded(e *evidence) string {
 // beaten words how an eligible rival beats the chosen candidate in more cases
 // than it loses, unless the decision was made knowing all of those.
 func (c *checker) beaten(e *evidence, rival string) string {
-	won, lost := e.duel(c.chosen, rival)
+	won, lost := e.verdicts(c.chosen, rival)
 	if !e.eligible(rival) || len(lost) <= len(won) {
 		return ""
 	}
 	var known []result.Pair
 	if c.record.eligible(rival) {
-		_, known = c.record.duel(c.chosen, rival)
+		_, known = c.record.verdicts(c.chosen, rival)
 	}
 	for _, p := range slices.Backward(lost) {
 		switch {

@@ -1,4 +1,5 @@
-// Package export writes a stage's output in the formats of other tools.
+// Package export writes a stage's output in the formats of other tools. It
+// keeps every digit, and no cell can run as a formula.
 package export
 
 import (

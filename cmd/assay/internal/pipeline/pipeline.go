@@ -1,4 +1,5 @@
-// Package pipeline takes one study from its file to its reports.
+// Package pipeline takes one study from its file to its reports, which it
+// replaces only once all are on the disk.
 package pipeline
 
 import (

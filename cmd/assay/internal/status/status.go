@@ -1,4 +1,4 @@
-// Package status says what a run of a study would do.
+// Package status says what a run of a study would do. It measures nothing.
 package status
 
 import (

@@ -1,4 +1,5 @@
-// Package classic holds the textbook functions for testing optimizers.
+// Package classic holds the textbook functions for testing optimizers,
+// each with its bounds and its known optimum.
 package classic
 
 import "math"

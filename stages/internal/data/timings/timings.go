@@ -1,5 +1,5 @@
 // Package timings summarises, groups, checks and shows timed samples, whether
-// Assay measured or imported them.
+// Assay measured or imported them. All that it gives follows from the samples alone.
 package timings
 
 import (

@@ -1,4 +1,5 @@
 // Package compare is the stage that tests each pair of candidates in each case.
+// It is pure, and a verdict does not depend on the order of the candidates.
 package compare
 
 import (

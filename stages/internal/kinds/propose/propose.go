@@ -1,4 +1,5 @@
 // Package propose is the stage that declares the candidates and builds them.
+// Its output holds a digest of all their code, on which the keys of later stages rest.
 package propose
 
 import (

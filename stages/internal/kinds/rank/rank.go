@@ -1,5 +1,6 @@
 // Package rank is the stage that compares optimizers over functions: their
 // scores, their expected running times, their ranks and the tests of those.
+// It is pure, and counts a function once however many seeds it has.
 package rank
 
 import (

@@ -31,9 +31,9 @@ var (
 // parseComplexity reads a declared complexity such as "O(n^2 * d)". Letters
 // other than n are constants. Of several bounds, as in "O(n) on average, O(n²)
 // at worst", it takes the steepest.
-func parseComplexity(text string) (steepest order, ok bool) {
+func parseComplexity(text string) (steepest complexity, ok bool) {
 	if len(text) > maxComplexity {
-		return order{}, false
+		return complexity{}, false
 	}
 	text = spellings().Replace(strings.ToLower(text))
 	starts := boundStart().FindAllStringIndex(text, -1)
@@ -46,7 +46,7 @@ func parseComplexity(text string) (steepest order, ok bool) {
 	for _, start := range starts {
 		o, ok := newParser(text[start[1]:]).bound()
 		if !ok {
-			return order{}, false
+			return complexity{}, false
 		}
 		if o.compare(steepest) > 0 {
 			steepest = o
@@ -94,10 +94,10 @@ func (p *parser) take(token string) bool {
 
 // bound reads up to and including a closing parenthesis. A constant made of
 // words, as in "O(input)", is more likely a size by another name, and unreadable.
-func (p *parser) bound() (order, bool) {
+func (p *parser) bound() (complexity, bool) {
 	t := p.sum()
 	closed := p.take(")")
-	return t.order, closed && !p.failed && t.compare(order{}) >= 0 && (!p.words || !t.constant())
+	return t.complexity, closed && !p.failed && t.compare(complexity{}) >= 0 && (!p.words || !t.constant())
 }
 
 func (p *parser) sum() term {
@@ -130,13 +130,13 @@ func (p *parser) product() term {
 func (p *parser) power() term {
 	t := p.atom()
 	if p.take("!") && !t.constant() {
-		p.failed = p.failed || t.order != order{polynomial: 1}
-		t = term{1, order{factorial: 1}}
+		p.failed = p.failed || t.complexity != complexity{polynomial: 1}
+		t = term{1, complexity{factorial: 1}}
 	}
 	if p.take("^") {
 		t = t.raised(p.power())
 	}
-	if slices.ContainsFunc(t.order[:], func(x float64) bool { return !(math.Abs(x) <= 100) }) {
+	if slices.ContainsFunc(t.complexity[:], func(x float64) bool { return !(math.Abs(x) <= 100) }) {
 		p.failed = true
 	}
 	return t
@@ -151,7 +151,7 @@ func (p *parser) atom() term {
 	p.tokens = p.tokens[1:]
 	switch {
 	case token == "n":
-		return term{1, order{polynomial: 1}}
+		return term{1, complexity{polynomial: 1}}
 	case token == "(", (token == "max" || token == "min") && p.take("("):
 		// A constant may well exceed n, so even of a minimum only the steepest item is a sure bound.
 		return p.list()

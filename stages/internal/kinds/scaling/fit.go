@@ -20,17 +20,17 @@ type point struct {
 // A model is fixed + scale × growth(n).
 type model struct {
 	name string
-	order
+	complexity
 }
 
 var (
-	constantModel = model{"1", order{}}
+	constantModel = model{"1", complexity{}}
 	growingModels = [...]model{
-		{"log n", order{logarithm: 1}},
-		{"n", order{polynomial: 1}},
-		{"n log n", order{polynomial: 1, logarithm: 1}},
-		{"n^2", order{polynomial: 2}},
-		{"n^3", order{polynomial: 3}},
+		{"log n", complexity{logarithm: 1}},
+		{"n", complexity{polynomial: 1}},
+		{"n log n", complexity{polynomial: 1, logarithm: 1}},
+		{"n^2", complexity{polynomial: 2}},
+		{"n^3", complexity{polynomial: 3}},
 	}
 )
 
@@ -80,7 +80,7 @@ func identify(points []point) (*curve, string) {
 	case best.miss(points) > maxError:
 		return nil, fmt.Sprintf("cannot tell: the nearest model, %s, misses by %s", best.name, unit.Percent(best.miss(points)))
 	case !beats(second, rivalAlpha, freedom):
-		if best.compare(second.order) > 0 {
+		if best.compare(second.complexity) > 0 {
 			return nil, "cannot tell: these sizes do not separate " + second.name + " from " + best.name
 		}
 		return nil, "cannot tell: these sizes do not separate " + best.name + " from " + second.name
@@ -111,7 +111,7 @@ func fitAll(points []point) []curve {
 	if points[len(points)-1].n <= mostExponentialSize {
 		withFixed := len(points) > 3 // the base is a parameter too
 		at := func(logRate float64) curve {
-			return fit(points, model{"2^n", order{exponential: math.Exp(logRate)}}, withFixed)
+			return fit(points, model{"2^n", complexity{exponential: math.Exp(logRate)}}, withFixed)
 		}
 		c := at(minimize(func(x float64) float64 { return at(x).squares }, math.Log(math.Log(leastBase)), math.Log(math.Log(mostBase))))
 		c.parameters++
@@ -212,7 +212,7 @@ func slope(points []point, alpha float64) stats.Estimate {
 //
 // Falling out of a cache can cost ten times, but over a wide range of sizes. So
 // the excess must be steep, as a further factor of n is, or larger than that.
-func overshoot(points []point, o order) (from, factor float64) {
+func overshoot(points []point, o complexity) (from, factor float64) {
 	last := points[len(points)-1]
 	for _, p := range points[:len(points)-1] {
 		excess, span := last.log-o.log(last.n)-p.log+o.log(p.n), math.Log(last.n/p.n)
@@ -227,7 +227,7 @@ func overshoot(points []point, o order) (from, factor float64) {
 }
 
 // agreement says how points that do not overshoot an order stand to it. named may be nil.
-func agreement(points []point, named *curve, o order) string {
+func agreement(points []point, named *curve, o complexity) string {
 	var sign int
 	switch {
 	case named == nil:
@@ -236,7 +236,7 @@ func agreement(points []point, named *curve, o order) string {
 		if excess := (b.log - o.log(b.n) - a.log + o.log(a.n)) / math.Log(b.n/a.n); math.Abs(excess) > 0.2 {
 			sign = cmp.Compare(excess, 0)
 		}
-	case named.order[exponential] == 0 || o[exponential] == 0:
+	case named.complexity[exponential] == 0 || o[exponential] == 0:
 		sign = named.compare(o)
 	}
 	return [...]string{result.Better, result.Agrees, result.Steeper}[sign+1]

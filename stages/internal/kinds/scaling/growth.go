@@ -92,10 +92,10 @@ func describe(c timings.Curve, of string, points []point, declared string, alpha
 }
 
 // hold sets the agreement with a declared order.
-func (g *growth) hold(points []point, named *curve, o order) {
+func (g *growth) hold(points []point, named *curve, o complexity) {
 	g.Agreement = agreement(points, named, o)
 	// A process holds its input, which a declared space leaves out.
-	if linear := (order{polynomial: 1}); g.Of == result.OfRSS && o.compare(linear) < 0 {
+	if linear := (complexity{polynomial: 1}); g.Of == result.OfRSS && o.compare(linear) < 0 {
 		if o = linear; g.Agreement == result.Steeper {
 			g.Agreement = result.NotCompared
 		}

@@ -1,5 +1,6 @@
 // Package scaling is the stage that fits growth to the measured sizes, holds it
 // against the declared complexity, and finds where candidates change places.
+// It is pure, and says "cannot tell" where the sizes do not separate two models.
 package scaling
 
 import (

@@ -179,7 +179,7 @@ func TestCrossovers(t *testing.T) {
 	}
 }
 
-var complexities = map[string]order{
+var complexities = map[string]complexity{
 	"O(1)": {}, "O(k)": {}, "O(n^2 * d)": {polynomial: 2}, "O(N log N)": {polynomial: 1, logarithm: 1}, "O(n²)": {polynomial: 2},
 	"O(nlogn + n·k)": {polynomial: 1, logarithm: 1}, "n**3": {polynomial: 3}, "Θ(n√n)": {polynomial: 1.5}, "O(sqrt(n))": {polynomial: 0.5},
 	"O(log² n)": {logarithm: 2}, "O(log2(n))": {logarithm: 1}, "O(n log log n)": {polynomial: 1, logLog: 1}, "O(n log k)": {polynomial: 1},

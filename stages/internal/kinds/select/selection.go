@@ -1,5 +1,5 @@
 // Package selection is the select stage: it rules candidates out, ranks the
-// rest and words the decision.
+// rest and words the decision. It is pure, and never chooses one that is ruled out.
 package selection
 
 import (

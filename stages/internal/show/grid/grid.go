@@ -1,4 +1,5 @@
 // Package grid builds a table exhibit from a list of items and its columns.
+// No table has an empty column, or so many rows that it swells a report.
 package grid
 
 import (

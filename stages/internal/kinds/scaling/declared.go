@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// An order of growth is the power of each of its factors, steepest first, so
+// A complexity is the power of each of its factors, steepest first, so
 // that orders compare as lists do. The zero order is constant.
-type order [factors]float64
+type complexity [factors]float64
 
 const (
 	factorial   = iota // n!
@@ -18,10 +18,10 @@ const (
 	factors
 )
 
-func (o order) compare(other order) int { return slices.Compare(o[:], other[:]) }
+func (o complexity) compare(other complexity) int { return slices.Compare(o[:], other[:]) }
 
 // log returns the logarithm of the order's value at a size of 2 or more.
-func (o order) log(n float64) float64 {
+func (o complexity) log(n float64) float64 {
 	bits := math.Log2(n)
 	logFactorial, _ := math.Lgamma(n + 1)
 	return o[factorial]*logFactorial + o[exponential]*n + o[polynomial]*math.Log(n) +
@@ -32,13 +32,13 @@ func (o order) log(n float64) float64 {
 // where a letter other than n stands in it.
 type term struct {
 	coefficient float64
-	order
+	complexity
 }
 
-func (t term) constant() bool { return t.order == order{} }
+func (t term) constant() bool { return t.complexity == complexity{} }
 
 func (t term) plus(u term) term {
-	switch t.compare(u.order) {
+	switch t.compare(u.complexity) {
 	case -1:
 		return u
 	case 0:
@@ -49,16 +49,16 @@ func (t term) plus(u term) term {
 
 func (t term) times(u term) term {
 	t.coefficient *= u.coefficient
-	for i := range t.order {
-		t.order[i] += u.order[i]
+	for i := range t.complexity {
+		t.complexity[i] += u.complexity[i]
 	}
 	return t
 }
 
 func (t term) toThe(power float64) term {
 	t.coefficient = math.Pow(t.coefficient, power)
-	for i := range t.order {
-		t.order[i] *= power
+	for i := range t.complexity {
+		t.complexity[i] *= power
 	}
 	return t
 }
@@ -70,20 +70,20 @@ func (t term) raised(u term) term {
 		return term{coefficient: math.Pow(t.coefficient, u.coefficient)}
 	case u.constant():
 		return t.toThe(u.coefficient)
-	case t.constant() && u.order == order{polynomial: 1}:
-		return term{1, order{exponential: u.coefficient * math.Log(t.coefficient)}}
+	case t.constant() && u.complexity == complexity{polynomial: 1}:
+		return term{1, complexity{exponential: u.coefficient * math.Log(t.coefficient)}}
 	}
-	return term{order: order{math.NaN()}}
+	return term{complexity: complexity{math.NaN()}}
 }
 
 func (t term) logged() term {
-	of := [factors]order{
+	of := [factors]complexity{
 		factorial:   {polynomial: 1, logarithm: 1},
 		exponential: {polynomial: 1},
 		polynomial:  {logarithm: 1},
 		logarithm:   {logLog: 1},
 	}
-	for i, power := range t.order {
+	for i, power := range t.complexity {
 		if power > 0 {
 			return term{math.NaN(), of[i]}
 		}
