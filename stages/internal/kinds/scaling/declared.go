@@ -6,7 +6,7 @@ import (
 )
 
 // A complexity is the power of each of its factors, steepest first, so
-// that orders compare as lists do. The zero order is constant.
+// that complexities compare as lists do. The zero value is constant.
 type complexity [factors]float64
 
 const (
@@ -20,7 +20,7 @@ const (
 
 func (o complexity) compare(other complexity) int { return slices.Compare(o[:], other[:]) }
 
-// log returns the logarithm of the order's value at a size of 2 or more.
+// log returns the logarithm of its value at a size of 2 or more.
 func (o complexity) log(n float64) float64 {
 	bits := math.Log2(n)
 	logFactorial, _ := math.Lgamma(n + 1)
@@ -63,7 +63,7 @@ func (t term) toThe(power float64) term {
 	return t
 }
 
-// raised returns t to the power u, with a NaN in its order if that is unknown.
+// raised returns t to the power u, with a NaN in its complexity if that is unknown.
 func (t term) raised(u term) term {
 	switch {
 	case t.constant() && u.constant():

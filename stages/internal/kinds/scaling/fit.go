@@ -207,7 +207,7 @@ func slope(points []point, alpha float64) stats.Estimate {
 	return stats.Estimate{Value: exponent, Low: exponent - half, High: exponent + half}
 }
 
-// overshoot returns the size from which the figures clearly outgrow an order,
+// overshoot returns the size from which the figures clearly outgrow a complexity,
 // and by what factor up to the largest size; the factor is 0 if they do not.
 //
 // Falling out of a cache can cost ten times, but over a wide range of sizes. So
@@ -226,7 +226,7 @@ func overshoot(points []point, o complexity) (from, factor float64) {
 	return from, factor
 }
 
-// agreement says how points that do not overshoot an order stand to it. named may be nil.
+// agreement says how points that do not overshoot a complexity stand to it. named may be nil.
 func agreement(points []point, named *curve, o complexity) string {
 	var sign int
 	switch {

@@ -91,7 +91,7 @@ func describe(c timings.Curve, of string, points []point, declared string, alpha
 	return g
 }
 
-// hold sets the agreement with a declared order.
+// hold sets the agreement with a declared complexity.
 func (g *growth) hold(points []point, named *curve, o complexity) {
 	g.Agreement = agreement(points, named, o)
 	// A process holds its input, which a declared space leaves out.
