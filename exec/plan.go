@@ -213,3 +213,17 @@ func (d *Draft) latest(giver *Step, product string) *Step {
 	}
 	return giver
 }
+
+// Refuse reports an error, if there is one, as a fault of a key.
+func (d *Draft) Refuse(path string, err error) {
+	if err != nil {
+		d.Fault(path, err.Error())
+	}
+}
+
+// CheckEach reports what check finds wrong with each item of a list.
+func (d *Draft) CheckEach(path string, items []string, check func(string) error) {
+	for i, item := range items {
+		d.Refuse(fmt.Sprintf("%s[%d]", path, i), check(item))
+	}
+}

@@ -211,15 +211,11 @@ func readLayouts(paths []string) (layouts map[pipeline.Format]string, err error)
 		if strings.Contains(strings.ToLower(filepath.Base(path)), ".htm") {
 			format = pipeline.HTML
 		}
-		if layouts[format], err = readText(path); err != nil {
+		data, err := os.ReadFile(path)
+		if err != nil {
 			return nil, err
 		}
+		layouts[format] = saved.Text(data)
 	}
 	return layouts, nil
-}
-
-// readText reads a file that a person has saved.
-func readText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	return saved.Text(data), err
 }

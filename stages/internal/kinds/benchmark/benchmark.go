@@ -36,11 +36,7 @@ func Kind() *exec.Kind {
 			}
 			return s
 		},
-		Key: func(job *exec.Job, _ *settings, key *exec.Key) error {
-			harness.Inherit(job, key)
-			key.Add(exec.Local, "the kind of machine", job.Where())
-			return nil
-		},
+		Key: harness.MeasuredKey[settings],
 		Run: run,
 		Present: func(_ *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
 			return timings.Present(t), nil
@@ -53,27 +49,22 @@ func Kind() *exec.Kind {
 type sitting struct {
 	job      *exec.Job
 	template raceSpec
-	proposal *result.Proposal
 	fixed    map[string]*result.FixedCase
 	roster   *harness.Roster
 	out      *result.Timings
 }
 
 func run(job *exec.Job, s *settings) (*result.Timings, error) {
-	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	roster, err := harness.NewRoster(job)
 	if err != nil {
 		return nil, err
 	}
-	verification, err := exec.Read[result.Verification](job, result.Checks)
-	if err != nil {
-		return nil, err
-	}
-	st := &sitting{job: job, proposal: proposal, fixed: harness.FixedByName(proposal), roster: harness.NewRoster(proposal, verification)}
+	st := &sitting{job: job, fixed: harness.FixedByName(roster.Proposal), roster: roster}
 	st.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}}
 	if job.Step.Config.Repetitions != nil {
 		st.out.Design = result.Paired
 	}
-	cases := harness.Cases(proposal, job.Step.Config, true)
+	cases := harness.Cases(roster.Proposal, job.Step.Config, true)
 	if len(cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
 	}
@@ -97,7 +88,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil {
 		return nil, pending
 	}
-	st.out.Remarks = Caveats(proposal, st.out)
+	st.out.Remarks = Caveats(roster.Proposal, st.out)
 	return st.out, nil
 }
 
@@ -105,7 +96,7 @@ func (st *sitting) measure(cases []result.Case) error {
 	batch := exec.Batch[raceSpec, measurement]{Do: measure}
 	for _, c := range cases {
 		spec := st.template
-		spec.Proposal, spec.Case = harness.Only(st.proposal, st.fixed[c.Name]), c
+		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}

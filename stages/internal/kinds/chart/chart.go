@@ -86,11 +86,7 @@ func check(d *exec.Draft) *settings {
 	}
 	s.Series = cmp.Or(s.Series, s.GroupBy)
 	checkAxes(d, s)
-	for i, text := range s.Filter {
-		if err := sheet.CheckCondition(text); err != nil {
-			d.Fault(fmt.Sprintf("filter[%d]", i), err.Error())
-		}
-	}
+	d.CheckEach("filter", s.Filter, sheet.CheckCondition)
 	if _, err := sheet.StatisticNamed(cmp.Or(s.Summary, "median")); err != nil {
 		d.Fault("summary", err.Error())
 	} else if s.Summary != "" && (s.Kind == "box" || s.Kind == "ecdf") {

@@ -20,26 +20,19 @@ type input struct {
 }
 
 type format struct {
-	name, title string
-	json        bool
-	read        func(*importer, input) error
+	title string
+	json  bool
+	read  func(*importer, input) error
 }
 
-func formatNamed(name string) format {
-	for _, f := range []format{
-		{"go", "Go benchmark output", false, readGo},
-		{"csv", "CSV", false, readCSV},
-		{"hyperfine", "hyperfine's JSON", true, readHyperfine},
-		{"gbench", "Google Benchmark's JSON", true, readGbench},
-		{"jmh", "JMH's JSON", true, readJMH},
-		{"pytest", "pytest-benchmark's JSON", true, readPytest},
-		{"criterion", "criterion's sample.json", true, readCriterion},
-	} {
-		if f.name == name {
-			return f
-		}
-	}
-	return format{}
+var formats = map[string]format{
+	"go":        {"Go benchmark output", false, readGo},
+	"csv":       {"CSV", false, readCSV},
+	"hyperfine": {"hyperfine's JSON", true, readHyperfine},
+	"gbench":    {"Google Benchmark's JSON", true, readGbench},
+	"jmh":       {"JMH's JSON", true, readJMH},
+	"pytest":    {"pytest-benchmark's JSON", true, readPytest},
+	"criterion": {"criterion's sample.json", true, readCriterion},
 }
 
 // headSize is how much of a text is searched for the signs of its format.
@@ -86,7 +79,7 @@ func (im *importer) read(src source) error {
 
 // choose sets the format that the stage names against the one that was seen.
 func choose(named, seen string, isJSON bool) (format, error) {
-	want, got := formatNamed(named), formatNamed(seen)
+	want, got := formats[named], formats[seen]
 	switch {
 	case named == "" && seen == "" && isJSON:
 		return want, errors.New("this JSON has no results of hyperfine, gbench, jmh, pytest or criterion; turn it into CSV with the columns candidate and time_ns")

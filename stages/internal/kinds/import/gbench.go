@@ -33,18 +33,10 @@ func readGbench(im *importer, in input) error {
 	if err := sheet.Decode(in.json, &file); err != nil {
 		return err
 	}
-	if len(file.Benchmarks) == 0 {
-		return sheet.Errorf(0, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
-	}
 	if file.Context.Build == "debug" {
 		im.warn(reason.DebugBuild)
 	}
-	for _, row := range file.Benchmarks {
-		if err := row.addTo(im); err != nil {
-			return err
-		}
-	}
-	return im.takenAs(result.Independent, 0)
+	return addResults(im, file.Benchmarks, result.Independent, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
 }
 
 // kind returns the row's benchmark and, for an aggregate, which one. Before

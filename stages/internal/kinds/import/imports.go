@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/result"
@@ -56,7 +57,7 @@ func matches(job *exec.Job, pattern string) ([]source, error) {
 		return blocks(job.Study, name), nil
 	}
 	found, err := onDisk(job.Study, pattern)
-	if err != nil && !isFault(err) {
+	if _, placed := errors.AsType[doc.Fault](err); err != nil && !placed {
 		err = job.Fault("file", err.Error())
 	}
 	return found, err

@@ -28,15 +28,7 @@ func readJMH(im *importer, in input) error {
 	if err := sheet.Decode(in.json, &results); err != nil {
 		return err
 	}
-	if len(results) == 0 {
-		return sheet.Errorf(0, "it has no results; save them with -rf json")
-	}
-	for _, r := range results {
-		if err := r.addTo(im); err != nil {
-			return err
-		}
-	}
-	return im.takenAs(result.Forks, 0)
+	return addResults(im, results, result.Forks, "it has no results; save them with -rf json")
 }
 
 func (r jmhResult) addTo(im *importer) error {
@@ -74,10 +66,9 @@ func jmhConversion(scoreUnit string) func(float64) float64 {
 		scale := nanosecondsIn(name)
 		return func(time float64) float64 { return time * scale }
 	}
-	if name, ok := strings.CutPrefix(scoreUnit, "ops/"); ok {
-		if scale := nanosecondsIn(name); scale > 0 {
-			return func(rate float64) float64 { return scale / rate }
-		}
+	if name, ok := strings.CutPrefix(scoreUnit, "ops/"); ok && nanosecondsIn(name) > 0 {
+		scale := nanosecondsIn(name)
+		return func(rate float64) float64 { return scale / rate }
 	}
 	return nil
 }

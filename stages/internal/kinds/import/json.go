@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
 )
 
 // A number is NaN where the file has null or text, which encoding/json would
@@ -63,4 +64,17 @@ func (im *importer) addAll(s *series, values []number, factor float64) error {
 		}
 	}
 	return nil
+}
+
+// addResults takes in the list of a tool's results. none says what to do if it is empty.
+func addResults[R interface{ addTo(*importer) error }](im *importer, results []R, design result.Design, none string) error {
+	if len(results) == 0 {
+		return sheet.Errorf(0, "%s", none)
+	}
+	for _, r := range results {
+		if err := r.addTo(im); err != nil {
+			return err
+		}
+	}
+	return im.takenAs(design, 0)
 }

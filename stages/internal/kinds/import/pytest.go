@@ -32,16 +32,8 @@ func readPytest(im *importer, in input) error {
 	if err := sheet.Decode(in.json, &file); err != nil {
 		return err
 	}
-	if len(file.Benchmarks) == 0 {
-		return sheet.Errorf(0, `it has no "benchmarks"; save them with pytest --benchmark-json=FILE`)
-	}
 	im.ranOn(file.Machine.CPU.Brand)
-	for _, r := range file.Benchmarks {
-		if err := r.addTo(im); err != nil {
-			return err
-		}
-	}
-	return im.takenAs(result.Independent, 0)
+	return addResults(im, file.Benchmarks, result.Independent, `it has no "benchmarks"; save them with pytest --benchmark-json=FILE`)
 }
 
 func (r pytestResult) addTo(im *importer) error {

@@ -83,9 +83,7 @@ func check(d *exec.Draft) *settings {
 	if _, err := s.splitter(); err != nil {
 		d.Fault("pattern", err.Error())
 	}
-	if err := sheet.CheckDecimal(s.Decimal); err != nil {
-		d.Fault("decimal", err.Error())
-	}
+	d.Refuse("decimal", sheet.CheckDecimal(s.Decimal))
 	if s.Format != "csv" && (s.Format != "" || allJSON) {
 		d.Gives = []string{result.Times, result.Table}
 	}

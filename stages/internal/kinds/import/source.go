@@ -82,11 +82,6 @@ func (s source) fault(err error) error {
 	return fault
 }
 
-func isFault(err error) bool {
-	_, ok := errors.AsType[doc.Fault](err)
-	return ok
-}
-
 // inWork returns what follows $ASSAY_WORK/ in a pattern.
 func inWork(pattern string) (string, bool) {
 	if rest, ok := strings.CutPrefix(pattern, "${ASSAY_WORK}/"); ok {

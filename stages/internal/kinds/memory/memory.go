@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -41,11 +42,7 @@ func Kind() *exec.Kind {
 			}
 			return s
 		},
-		Key: func(job *exec.Job, _ *settings, key *exec.Key) error {
-			harness.Inherit(job, key)
-			key.Add(exec.Local, "the kind of machine", job.Where())
-			return nil
-		},
+		Key:     harness.MeasuredKey[settings],
 		Run:     run,
 		Present: present,
 		Rows:    rows,
@@ -61,19 +58,16 @@ type pass struct {
 }
 
 func run(job *exec.Job, s *settings) (*result.Memory, error) {
-	proposal, err := exec.Read[result.Proposal](job, result.Candidates)
+	roster, err := harness.NewRoster(job)
 	if err != nil {
 		return nil, err
 	}
-	verification, err := exec.Read[result.Verification](job, result.Checks)
-	if err != nil {
-		return nil, err
-	}
+	proposal := roster.Proposal
 	cases := harness.Cases(proposal, job.Step.Config, true)
 	if len(cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be measured; add a generator or another case")
 	}
-	p := &pass{job: job, roster: harness.NewRoster(proposal, verification), readings: map[string][]reading{}}
+	p := &pass{job: job, roster: roster, readings: map[string][]reading{}}
 	p.out = &result.Memory{Top: s.Top, Methods: []result.MethodMemory{}, Cases: []result.CaseMemory{}}
 	if len(p.roster.Names) == 0 {
 		return p.out, nil
@@ -147,16 +141,13 @@ func caveats(out *result.Memory) []result.Reason {
 	var floor int64
 	for _, c := range out.Cases {
 		if c.Peak != nil && *c.Peak <= c.Floor {
-			floor = max(floor, c.Floor)
-			if !slices.Contains(floored, c.Candidate) {
-				floored = append(floored, c.Candidate)
-			}
+			floor, floored = max(floor, c.Floor), append(floored, c.Candidate)
 		}
 	}
 	if floored == nil {
 		return nil
 	}
-	return []result.Reason{reason.RSSFloor.Of(floored...).With(float64(floor))}
+	return []result.Reason{reason.RSSFloor.Of(phrase.Distinct(floored)...).With(float64(floor))}
 }
 
 func rows(out *result.Memory) result.Rows {

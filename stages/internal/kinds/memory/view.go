@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
 )
 
 // What stands for a figure that is not there.
@@ -100,16 +101,9 @@ func (e *entry) addTimings(t *result.Timings) {
 		if e.fail(s.Case, s.Failure); len(s.Samples) == 0 {
 			return
 		}
-		means = append(means, mean(s.Samples))
+		means = append(means, stats.Mean(s.Samples))
 	}
-	e.average = result.Finite(mean(means))
-}
-
-func mean(xs []float64) (sum float64) {
-	for _, x := range xs {
-		sum += x
-	}
-	return sum / float64(len(xs))
+	e.average = result.Finite(stats.Mean(means))
 }
 
 func (e *entry) rss(figure *int64) string {

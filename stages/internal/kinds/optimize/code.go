@@ -26,11 +26,7 @@ func (c code) given() bool { return c.Func != "" || c.Command != "" }
 func (c code) id() string { return fmt.Sprintf("%q %q %q", c.Func, c.Command, c.Inputs) }
 
 func (c *code) check(d *draft, path string) {
-	for i, pattern := range c.Inputs {
-		if err := deps.CheckGlob(pattern); err != nil {
-			d.Fault(fmt.Sprintf("%s.inputs[%d]", path, i), err.Error())
-		}
-	}
+	d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
 	if c.Resolved = d.names.Resolve(path, harness.Ref{Func: c.Func, Command: c.Command}); c.Func != "" {
 		d.Report(d.names.SyntaxFaults()...)
 	}

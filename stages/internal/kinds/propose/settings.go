@@ -97,14 +97,16 @@ func check(d *exec.Draft) *Settings {
 	}
 	if g := w.Generator; g != nil {
 		code := names.Resolve("generator", g.Ref)
-		s.proposal.Generator, s.generatorInputs = &code, checkGlobs(d, "generator", g.Inputs)
+		s.proposal.Generator, s.generatorInputs = &code, g.Inputs
+		d.CheckEach("generator.inputs", g.Inputs, deps.CheckGlob)
 	}
 	taken := map[string]bool{}
 	for i, c := range w.Candidates {
 		path := fmt.Sprintf("candidate[%d]", i)
 		checkName(d, path, "candidate", c.Name, taken)
 		s.proposal.Candidates = append(s.proposal.Candidates, c.check(d, names, path))
-		s.inputs = append(s.inputs, checkGlobs(d, path, c.Inputs))
+		s.inputs = append(s.inputs, c.Inputs)
+		d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
 	}
 	clear(taken)
 	for i, c := range w.Cases {
@@ -127,15 +129,6 @@ func checkName(d *exec.Draft, path, what, name string, taken map[string]bool) {
 		d.Fault(path+".name", fmt.Sprintf("a second %s is named %q; give each its own name", what, name))
 	}
 	taken[name] = true
-}
-
-func checkGlobs(d *exec.Draft, path string, globs []string) []string {
-	for i, glob := range globs {
-		if err := deps.CheckGlob(glob); err != nil {
-			d.Fault(fmt.Sprintf("%s.inputs[%d]", path, i), err.Error())
-		}
-	}
-	return globs
 }
 
 func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string) result.Candidate {

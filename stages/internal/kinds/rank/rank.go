@@ -5,6 +5,7 @@ package rank
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
@@ -144,11 +145,7 @@ func (a *analysis) cost() string {
 
 // byFunction returns the summary as one row for each function.
 func (o *Output) byFunction() [][]Entry {
-	var rows [][]Entry
-	for rest := o.Summary; len(rest) > 0; rest = rest[len(o.Names):] {
-		rows = append(rows, rest[:len(o.Names)])
-	}
-	return rows
+	return slices.Collect(slices.Chunk(o.Summary, max(1, len(o.Names))))
 }
 
 func rows(out *Output) result.Rows {

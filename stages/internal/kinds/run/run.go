@@ -72,14 +72,8 @@ func check(d *exec.Draft) *settings {
 	} else if err := deps.Check(s.Command); err != nil {
 		d.Fault("command", err.Error())
 	}
-	for i, pattern := range s.Inputs {
-		if err := deps.CheckGlob(pattern); err != nil {
-			d.Fault(fmt.Sprintf("inputs[%d]", i), err.Error())
-		}
-	}
-	if err := sheet.CheckDecimal(s.Decimal); err != nil {
-		d.Fault("decimal", err.Error())
-	}
+	d.CheckEach("inputs", s.Inputs, deps.CheckGlob)
+	d.Refuse("decimal", sheet.CheckDecimal(s.Decimal))
 	if s.Output != "csv" && s.Output != "json" {
 		d.Gives = []string{result.Output}
 	}

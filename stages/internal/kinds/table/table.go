@@ -50,11 +50,7 @@ func check(d *exec.Draft) *settings {
 	s := new(settings)
 	exec.Settings(d, s)
 	d.Need(result.Table)
-	for i, text := range s.Filter {
-		if err := sheet.CheckCondition(text); err != nil {
-			d.Fault(fmt.Sprintf("filter[%d]", i), err.Error())
-		}
-	}
+	d.CheckEach("filter", s.Filter, sheet.CheckCondition)
 	for i, text := range s.Summary {
 		if _, err := parseSummary(text); err != nil {
 			d.Fault(fmt.Sprintf("summary[%d]", i), err.Error())

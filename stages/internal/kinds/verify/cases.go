@@ -6,6 +6,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -28,22 +29,14 @@ func timedConfigs(job *exec.Job) []doc.Config {
 // planCases returns the stage's own cases and all others that are timed. If the
 // author has set the stage's cases, it returns the labels of the others instead.
 func planCases(job *exec.Job, p *result.Proposal) (cases, leftOut []result.Case) {
-	cases = harness.Cases(p, job.Step.Config, false)
-	seen := map[result.Case]bool{}
-	for _, c := range cases {
-		seen[c] = true
-	}
+	own := harness.Cases(p, job.Step.Config, false)
+	all := slices.Clone(own)
 	for _, config := range timedConfigs(job) {
-		for _, c := range harness.Cases(p, config, true) {
-			switch {
-			case seen[c]:
-			case sameCases(job.Step.Config, job.Study.Config):
-				cases = append(cases, c)
-			default:
-				leftOut = append(leftOut, c)
-			}
-			seen[c] = true
-		}
+		all = append(all, harness.Cases(p, config, true)...)
 	}
-	return cases, leftOut
+	others := phrase.Distinct(all)[len(phrase.Distinct(own)):]
+	if sameCases(job.Step.Config, job.Study.Config) {
+		return append(own, others...), nil
+	}
+	return own, others
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -223,15 +224,14 @@ func (t *tally) caveats() (caveats []result.Reason) {
 
 // blankQualities lists the cases in which an approximate candidate has no figure.
 func (t *tally) blankQualities() (cases []result.Case) {
-	seen := map[result.Case]bool{}
 	for i, v := range t.out.Candidates {
 		known := map[result.Case]bool{} // an earlier stage's findings come first
 		for _, c := range v.Cases {
 			known[c.Case] = known[c.Case] || c.Quality != nil || c.Failure != nil
-			if t.proposal.Candidates[i].Approximate && !known[c.Case] && !seen[c.Case] {
-				cases, seen[c.Case] = append(cases, c.Case), true
+			if t.proposal.Candidates[i].Approximate && !known[c.Case] {
+				cases = append(cases, c.Case)
 			}
 		}
 	}
-	return cases
+	return phrase.Distinct(cases)
 }

@@ -15,12 +15,17 @@ import (
 	"github.com/assay/assay/templates/protocol"
 )
 
-// command says how to run a line for an input, apart from its stdin.
-func (k *Kit) command(line string, in *Input, env ...string) proc.Spec {
-	spec := k.spec(nil, append(env,
-		fmt.Sprint("ASSAY_SIZE=", in.Size), "ASSAY_DISTRIBUTION="+in.Distribution, fmt.Sprint("ASSAY_SEED=", in.Seed))...)
+// shell says how to run a line.
+func (k *Kit) shell(line string, env ...string) proc.Spec {
+	spec := k.spec(nil, env...)
 	spec.Argv = deps.Argv(line, spec.Env)
 	return spec
+}
+
+// command says how to run a line for an input, apart from its stdin.
+func (k *Kit) command(line string, in *Input, env ...string) proc.Spec {
+	return k.shell(line, append(env,
+		fmt.Sprint("ASSAY_SIZE=", in.Size), "ASSAY_DISTRIBUTION="+in.Distribution, fmt.Sprint("ASSAY_SEED=", in.Seed))...)
 }
 
 // candidateCommand says how to run a candidate on an input.

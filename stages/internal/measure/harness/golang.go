@@ -32,7 +32,7 @@ func (golang) digest(job *exec.Job, name string, key *exec.Key) (string, error) 
 // open builds the worker. Whether an imported candidate also returns an error
 // is known only to the compiler, so a binding that it refuses is tried once
 // more in the other form.
-func (golang) open(k *Kit) (runtime, error) {
+func (golang) open(k *Kit) (*runtime, error) {
 	p, err := gocode.Of(k.job)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,11 @@ func (golang) open(k *Kit) (runtime, error) {
 		}
 		program, err = buildGo(k, p, calls)
 	}
-	return goRuntime{k, program}, err
+	spec := func(layout int) (proc.Spec, error) {
+		path, err := program.Path(layout)
+		return k.spec([]string{path}), err
+	}
+	return &runtime{spec: spec, ready: program.Link}, err
 }
 
 func buildGo(k *Kit, p *gocode.Package, calls []goCall) (*gocode.Program, error) {
@@ -140,15 +144,3 @@ func init() {
 	})
 }`, c.index, types, results, slot, expr, c.Name, call("assaySlot.In"), call("assayIn"))
 }
-
-type goRuntime struct {
-	kit     *Kit
-	program *gocode.Program
-}
-
-func (r goRuntime) spec(layout int) (proc.Spec, error) {
-	path, err := r.program.Path(layout)
-	return r.kit.spec([]string{path}), err
-}
-
-func (r goRuntime) ready(layouts []int) error { return r.program.Link(layouts) }

@@ -32,7 +32,7 @@ type Kit struct {
 	work     string // $ASSAY_WORK
 	scratch  string
 
-	runtimes map[string]runtime
+	runtimes map[string]*runtime
 	untimed  map[string]*worker // by language; they run what is no candidate
 	filed    *Input             // whose data is in the input file
 	agrees   map[string]bool    // by case: the generator gives the work tree's inputs
@@ -43,7 +43,7 @@ type Kit struct {
 }
 
 func newKit(job *exec.Job, proposal *result.Proposal, extra []Use) *Kit {
-	return &Kit{job: job, proposal: proposal, extra: extra, runtimes: map[string]runtime{}, untimed: map[string]*worker{}, agrees: map[string]bool{}}
+	return &Kit{job: job, proposal: proposal, extra: extra, runtimes: map[string]*runtime{}, untimed: map[string]*worker{}, agrees: map[string]bool{}}
 }
 
 // With builds the proposal's code, and any more that the stage uses, and calls
@@ -151,9 +151,7 @@ func (k *Kit) build() (err error) {
 }
 
 func (k *Kit) runBuild(line string) error {
-	spec := k.spec(nil)
-	spec.Argv = deps.Argv(line, spec.Env)
-	_, err := proc.Run(k.job.Context, spec, proc.Limits{}, io.Discard)
+	_, err := proc.Run(k.job.Context, k.shell(line), proc.Limits{}, io.Discard)
 	if f, ok := errors.AsType[*proc.Failure](err); ok && f.Cause == proc.Leftover {
 		return nil // a compiler's server, which has been ended
 	}

@@ -21,7 +21,7 @@ type language interface {
 	// digest identifies a function's code, and adds its files and tools to key.
 	digest(job *exec.Job, name string, key *exec.Key) (string, error)
 	// open readies the kit's functions to be run.
-	open(k *Kit) (runtime, error)
+	open(k *Kit) (*runtime, error)
 }
 
 // A builtin is a language whose source blocks Assay reads itself.
@@ -39,11 +39,11 @@ type scope interface {
 }
 
 // A runtime starts workers.
-type runtime interface {
+type runtime struct {
 	// spec starts a worker with its code placed in one of many layouts.
-	spec(layout int) (proc.Spec, error)
-	// ready does ahead of time whatever is slow about those layouts.
-	ready(layouts []int) error
+	spec func(layout int) (proc.Spec, error)
+	// ready, if set, does ahead of time whatever is slow about those layouts.
+	ready func(layouts []int) error
 }
 
 var languages = []struct {
@@ -186,6 +186,13 @@ func Inherit(job *exec.Job, key *exec.Key) {
 			key.Put(part)
 		}
 	}
+}
+
+// MeasuredKey is the Key of a stage that measures: the candidates' tools and the machine.
+func MeasuredKey[S any](job *exec.Job, _ *S, key *exec.Key) error {
+	Inherit(job, key)
+	key.Add(exec.Local, "the kind of machine", job.Where())
+	return nil
 }
 
 func (k *Kit) spec(argv []string, env ...string) proc.Spec {

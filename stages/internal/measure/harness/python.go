@@ -15,20 +15,11 @@ func (python) digest(job *exec.Job, name string, key *exec.Key) (string, error) 
 	return pycode.Of(job).Digest(job, name, key)
 }
 
-func (python) open(k *Kit) (runtime, error) {
+func (python) open(k *Kit) (*runtime, error) {
 	argv, err := pycode.Of(k.job).Argv(k.job, "assay_worker.py")
-	return pythonRuntime{k, argv}, err
+	// The hash seed stands for the layout: it decides which keys collide, as a
+	// link order decides where code lies.
+	return &runtime{spec: func(layout int) (proc.Spec, error) {
+		return k.spec(argv, pycode.HashSeed(uint32(layout)+1)), nil
+	}}, err
 }
-
-type pythonRuntime struct {
-	kit  *Kit
-	argv []string
-}
-
-// spec takes the hash seed for the layout: it decides which keys collide, as a
-// link order decides where code lies.
-func (r pythonRuntime) spec(layout int) (proc.Spec, error) {
-	return r.kit.spec(r.argv, pycode.HashSeed(uint32(layout)+1)), nil
-}
-
-func (pythonRuntime) ready([]int) error { return nil }

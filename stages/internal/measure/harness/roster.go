@@ -3,13 +3,15 @@ package harness
 import (
 	"cmp"
 
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/result"
 )
 
 // A Roster says which candidates a stage measures, and on which cases.
 type Roster struct {
 	Limits
-	Names []string // of the active candidates that are not wrong
+	Proposal *result.Proposal
+	Names    []string // of the active candidates that are not wrong
 
 	failures  map[entry]*result.Failure
 	qualities map[entry]*float64
@@ -20,9 +22,17 @@ type entry struct {
 	result.Case
 }
 
-// NewRoster takes in what verification found, if there was any.
-func NewRoster(p *result.Proposal, v *result.Verification) *Roster {
-	r := &Roster{Names: []string{}, failures: map[entry]*result.Failure{}, qualities: map[entry]*float64{}}
+// NewRoster reads the job's candidates, and what verification found, if there was any.
+func NewRoster(job *exec.Job) (*Roster, error) {
+	p, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	v, err := exec.Read[result.Verification](job, result.Checks)
+	if err != nil {
+		return nil, err
+	}
+	r := &Roster{Proposal: p, Names: []string{}, failures: map[entry]*result.Failure{}, qualities: map[entry]*float64{}}
 	for i, c := range p.Candidates {
 		found := result.Verified{Passed: true}
 		if v != nil {
@@ -36,7 +46,7 @@ func NewRoster(p *result.Proposal, v *result.Verification) *Roster {
 			r.failures[at], r.qualities[at] = cmp.Or(own.Failure, r.failures[at]), cmp.Or(own.Quality, r.qualities[at])
 		}
 	}
-	return r
+	return r, nil
 }
 
 // Excuse returns why a candidate is not run on a case, or nil.

@@ -14,7 +14,7 @@ type Track struct {
 	gcOff    bool
 	round    int
 	input    *Input
-	runtimes []runtime // of its entrants
+	runtimes []*runtime // of its entrants, if they need readying
 }
 
 // Track returns the track for a case.
@@ -52,7 +52,9 @@ func (t *Track) Entrant(name string, p Profile) race.Entrant {
 		e.Runner, e.Command = &commandRunner{track: t, kit: kit, c: c, runs: 1}, true
 	} else {
 		e.Runner = &functionRunner{track: t, kit: kit, c: c, copies: p.Spoils, runs: 1}
-		t.runtimes = append(t.runtimes, kit.runtimes[c.Code.Lang])
+		if r := kit.runtimes[c.Code.Lang]; r.ready != nil {
+			t.runtimes = append(t.runtimes, r)
+		}
 	}
 	return e
 }
