@@ -60,12 +60,7 @@ func (p *Plan) Step(id string) *Step {
 // Keep narrows the plan to some of its steps, which it offers in order. They do
 // without what they would have read from the others.
 func (p *Plan) Keep(keep func(*Step) bool) {
-	var kept []*Step
-	for _, step := range p.Steps {
-		if keep(step) {
-			kept = append(kept, step)
-		}
-	}
+	kept := slices.DeleteFunc(slices.Clone(p.Steps), func(step *Step) bool { return !keep(step) })
 	for _, step := range kept {
 		maps.DeleteFunc(step.inputs, func(_ string, input *Step) bool { return !slices.Contains(kept, input) })
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -153,16 +154,12 @@ func located(step *Step, err error) error {
 
 func (r *run) stage(j *Job) (*Result, error) {
 	result := &Result{Step: j.Step, Job: j}
-	for _, input := range r.plan.Steps {
-		if done := r.results[input]; done != nil && done.Output == nil && j.Step.reads(input) {
-			result.Why = []string{"it waits for " + input.ID}
-		}
-	}
-	if result.Why != nil {
+	if pending := r.lastPending(slices.Collect(maps.Values(j.Step.inputs))); pending != nil {
+		result.Why = []string{"it waits for " + pending.ID}
 		return result, nil
 	}
 	key, err := j.key()
-	if pending := r.lastPending(); err != nil && pending != nil { // which may write a file that is missing
+	if pending := r.lastPending(r.plan.Steps); err != nil && pending != nil { // which may write a file that is missing
 		result.Why = []string{fmt.Sprintf("it waits for %s, and would fail as things stand: %v", pending.ID, err)}
 		return result, nil
 	} else if err != nil {
@@ -184,23 +181,14 @@ func (r *run) stage(j *Job) (*Result, error) {
 	return result, nil
 }
 
-// lastPending returns the latest stage that a dry run has left pending, or nil.
-func (r *run) lastPending() *Step {
+// lastPending returns the latest of some stages that a dry run has left pending, or nil.
+func (r *run) lastPending(among []*Step) *Step {
 	for _, step := range slices.Backward(r.plan.Steps) {
-		if done := r.results[step]; done != nil && done.Output == nil {
+		if done := r.results[step]; done != nil && done.Output == nil && slices.Contains(among, step) {
 			return step
 		}
 	}
 	return nil
-}
-
-func (s *Step) reads(other *Step) bool {
-	for _, input := range s.inputs {
-		if input == other {
-			return true
-		}
-	}
-	return false
 }
 
 func (j *Job) output(key cache.Key) ([]byte, error) {

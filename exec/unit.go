@@ -136,8 +136,6 @@ type Batch[In, Out any] struct {
 	// Valid, if set, can reject a cached result, such as one whose side file
 	// is damaged.
 	Valid func(i int, out Out) bool
-	// Each receives the results in the order of Pieces, once all are done.
-	Each func(i int, out Out) error
 }
 
 // Remotely adapts a Batch's Do for Kind.Remote.
@@ -151,9 +149,9 @@ func Remotely[In, Out any](do func(*Job, In) (Out, error)) func(*Job, []byte) ([
 	}
 }
 
-// Map does the pieces that the cache lacks, storing each as it ends. The
-// caller tells the meter how many to expect.
-func Map[In, Out any](j *Job, b Batch[In, Out]) error {
+// Map does the pieces that the cache lacks, storing each as it ends, and returns
+// the results of all in order. The caller tells the meter how many to expect.
+func Map[In, Out any](j *Job, b Batch[In, Out]) ([]Out, error) {
 	outs := make([]Out, len(b.Pieces))
 	var missing []int
 	for i, p := range b.Pieces {
@@ -170,20 +168,16 @@ func Map[In, Out any](j *Job, b Batch[In, Out]) error {
 		missing = append(missing, i)
 		j.lack(p.Label, key)
 	}
-	if len(missing) > 0 {
-		if err := j.begin(); err != nil {
-			return err
-		}
-		if err := doPieces(j, b, missing, outs); err != nil {
-			return err
-		}
+	if len(missing) == 0 {
+		return outs, nil
 	}
-	for i, out := range outs {
-		if err := b.Each(i, out); err != nil {
-			return err
-		}
+	if err := j.begin(); err != nil {
+		return nil, err
 	}
-	return nil
+	if err := doPieces(j, b, missing, outs); err != nil {
+		return nil, err
+	}
+	return outs, nil
 }
 
 func doPieces[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {

@@ -81,7 +81,7 @@ func (s *search) wrapped(args []word) {
 			s.set(name, value)
 		case arg.text == "" || strings.ContainsAny(arg.text[:1], "-{0123456789"):
 			s.arguments(args[i:i+1], false)
-		case i > 0 && oneOf(args[i-1].text, "-C --chdir") && isDir(resolve(s.root, arg.text)):
+		case i > 0 && oneOf(args[i-1].text, "-C --chdir") && IsDir(Resolve(s.root, arg.text)):
 			s.enter(arg.text)
 		case i > 0 && oneOf(args[i-1].text, "-s --signal -u --unset -a -d -I -f -o") && s.lookUp(arg.text) == "":
 			s.path(arg, false)
@@ -221,7 +221,7 @@ func (s *search) lookUp(name string) string {
 		dirs = filepath.SplitList(list)
 	}
 	for _, dir := range dirs {
-		path := resolve(resolve(s.root, dir), name)
+		path := Resolve(Resolve(s.root, dir), name)
 		if runtime.GOOS == "windows" && filepath.Ext(path) == "" {
 			path += ".exe"
 		}

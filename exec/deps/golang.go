@@ -52,13 +52,13 @@ func (g goSearch) target(name string) (found bool) {
 	}
 	for _, path := range paths {
 		switch {
-		case all && isDir(path):
+		case all && IsDir(path):
 			g.walk(path, func(file string) {
 				if strings.HasSuffix(file, ".go") {
 					g.pack(filepath.Dir(file))
 				}
 			}, isGenerated)
-		case isDir(path):
+		case IsDir(path):
 			g.pack(path)
 		case strings.HasSuffix(name, ".go"):
 			g.pack(filepath.Dir(path))

@@ -58,7 +58,7 @@ func (m *GoModules) Use(dir string) (*modfile.File, error) {
 func (m *GoModules) replace(dir string, replacements []*modfile.Replace) {
 	for _, r := range replacements {
 		if r.New.Version == "" {
-			m.local[r.Old.Path] = resolve(dir, r.New.Path)
+			m.local[r.Old.Path] = Resolve(dir, r.New.Path)
 		} else {
 			m.Versions = append(m.Versions, r.Old.String()+" => "+r.New.String())
 		}
@@ -83,7 +83,7 @@ func (m *GoModules) UseWorkspace(from string) error {
 		return err
 	}
 	for _, u := range work.Use {
-		if _, err := m.Use(resolve(filepath.Dir(path), u.Path)); err != nil {
+		if _, err := m.Use(Resolve(filepath.Dir(path), u.Path)); err != nil {
 			return err
 		}
 	}
@@ -95,11 +95,11 @@ func (m *GoModules) UseWorkspace(from string) error {
 // standard library or the module cache.
 func (m *GoModules) Folder(importPath string) string {
 	for prefix := importPath; prefix != ""; prefix = prefix[:max(0, strings.LastIndexByte(prefix, '/'))] {
-		if dir, ok := m.local[prefix]; ok && isDir(filepath.Join(dir, importPath[len(prefix):])) {
+		if dir, ok := m.local[prefix]; ok && IsDir(filepath.Join(dir, importPath[len(prefix):])) {
 			return filepath.Join(dir, importPath[len(prefix):])
 		}
 	}
-	if dir := filepath.Join(m.Vendor, importPath); m.Vendor != "" && isDir(dir) {
+	if dir := filepath.Join(m.Vendor, importPath); m.Vendor != "" && IsDir(dir) {
 		return dir
 	}
 	return ""

@@ -81,7 +81,7 @@ func (m *pythonSearch) extendPath(code, home string) {
 		}
 		for _, base := range append([]string{home}, m.dirs...) {
 			dir := filepath.Join(base, filepath.Join(elems...))
-			if base != "" && len(m.dirs) < maxDirs && isDir(dir) && !slices.Contains(m.dirs, dir) {
+			if base != "" && len(m.dirs) < maxDirs && IsDir(dir) && !slices.Contains(m.dirs, dir) {
 				m.dirs = append(slices.Clip(m.dirs), dir)
 			}
 		}
@@ -120,7 +120,7 @@ func (m *pythonSearch) descend(dir string, parts []string) (found bool) {
 		found = m.matching(dir, func(name string) bool {
 			return name == part+".py" || strings.HasPrefix(name, part+".") && (strings.HasSuffix(name, ".so") || strings.HasSuffix(name, ".pyd"))
 		}) || found
-		if dir = filepath.Join(dir, part); !isDir(dir) {
+		if dir = filepath.Join(dir, part); !IsDir(dir) {
 			break
 		}
 		found = m.file(filepath.Join(dir, "__init__.py")) || found

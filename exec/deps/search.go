@@ -1,9 +1,11 @@
 package deps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,9 +62,7 @@ func (q query) search(job *exec.Job) (*search, error) {
 	for _, line := range q.Built {
 		build := query{line, Options{Build: true}}.newSearch(job)
 		build.script(line)
-		for path, how := range build.outputs {
-			s.outputs[path] = how
-		}
+		maps.Copy(s.outputs, build.outputs)
 	}
 	s.script(q.line)
 	if q.Build && !s.sourced && q.line != "" {
@@ -94,11 +94,7 @@ func (q query) newSearch(job *exec.Job) *search {
 	return s
 }
 
-func (s *search) fail(err error) {
-	if s.err == nil {
-		s.err = err
-	}
-}
+func (s *search) fail(err error) { s.err = cmp.Or(s.err, err) }
 
 // first reports whether this is the first time that a thing is done to a path.
 func (s *search) first(action, path string) bool {
@@ -179,7 +175,8 @@ func readCode(path string) string {
 	return string(saved.UTF8(data))
 }
 
-func isDir(path string) bool {
+// IsDir reports whether a path leads to a folder.
+func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }

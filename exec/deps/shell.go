@@ -84,7 +84,7 @@ func (s *search) statement(stmt *syntax.Stmt) {
 			switch r.Op {
 			case syntax.RdrIn, syntax.RdrInOut:
 				s.path(target, false)
-				s.declared[s.rel(resolve(s.root, target.text))] = true
+				s.declared[s.rel(Resolve(s.root, target.text))] = true
 			case syntax.RdrOut, syntax.RdrClob, syntax.RdrAll:
 				s.writes(target.text, replaced)
 			case syntax.AppOut, syntax.AppAll:
@@ -98,7 +98,7 @@ func (s *search) statement(stmt *syntax.Stmt) {
 // writes notes an output, unless a cd has left in doubt where it lies.
 func (s *search) writes(name string, how output) {
 	if len(s.dirs) == 1 || filepath.IsAbs(name) {
-		path := resolve(s.root, name)
+		path := Resolve(s.root, name)
 		s.outputs[path] = max(s.outputs[path], how)
 	}
 }
@@ -236,7 +236,7 @@ func (s *search) take(path string, absolute, folders bool) bool {
 	switch {
 	case absolute && !inside(s.root, path):
 		s.foreign(path)
-	case !isDir(path):
+	case !IsDir(path):
 		if s.add(path) {
 			s.follow(path)
 			return true

@@ -39,7 +39,7 @@ func (s *search) input(pattern string) {
 		s.fail(err)
 		return
 	}
-	matches := []string{resolve(s.root, pattern)} // a name may hold a glob's marks
+	matches := []string{Resolve(s.root, pattern)} // a name may hold a glob's marks
 	s.declared[s.rel(matches[0])] = true
 	if _, err := os.Stat(matches[0]); err != nil {
 		matches = s.glob(s.root, pattern)
@@ -48,7 +48,7 @@ func (s *search) input(pattern string) {
 		switch {
 		case filepath.IsAbs(pattern) && !inside(s.root, match):
 			s.walk(match, func(path string) { s.foreign(path) }, nil)
-		case isDir(match):
+		case IsDir(match):
 			s.folder(match)
 		case s.add(match):
 			s.follow(match)
@@ -59,7 +59,8 @@ func (s *search) input(pattern string) {
 	}
 }
 
-func resolve(dir, path string) string {
+// Resolve returns a path that starts at dir, unless it is absolute.
+func Resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -72,7 +73,7 @@ func (s *search) glob(dir, pattern string) []string {
 		return nil
 	}
 	base, rest := doublestar.SplitPattern(path.Clean(filepath.ToSlash(pattern)))
-	base = resolve(dir, base)
+	base = Resolve(dir, base)
 	var opts []doublestar.GlobOption
 	if strings.Contains(rest, "**") {
 		opts = append(opts, doublestar.WithNoFollow()) // a link may lead in a circle
@@ -119,7 +120,7 @@ func (s *search) walk(root string, visit func(path string), skip func(dir string
 	seen := map[string]bool{}
 	var enter func(path string)
 	enter = func(path string) {
-		if !isDir(path) {
+		if !IsDir(path) {
 			visit(path)
 			return
 		}

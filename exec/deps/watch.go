@@ -51,7 +51,7 @@ func cacheOf(job *exec.Job) (*cache.Cache, error) {
 func (w changes) undo(s *search) map[string]content {
 	files := maps.Clone(s.files)
 	for path, c := range w {
-		full := resolve(s.root, path)
+		full := Resolve(s.root, path)
 		switch now, found := files[path]; {
 		case c.Doubted != "":
 		case found && now.Digest != c.Left:

@@ -247,9 +247,6 @@ func (w *Worker) Pause() { w.group.pause() }
 // Resume undoes Pause.
 func (w *Worker) Resume() { w.group.resume() }
 
-// PID returns the worker's process id.
-func (w *Worker) PID() int { return w.group.pid }
-
 // RSS returns the bytes that the worker's tree holds now, or 0 if unknown.
 func (w *Worker) RSS() int64 { return w.group.rss() }
 

@@ -69,7 +69,7 @@ func TestWorkerFailures(t *testing.T) {
 	} {
 		w := serving(t)
 		wantFailure(t, ask(w, c.step, c.lim), c.cause, c.message)
-		if alive(int64(w.PID())) {
+		if alive(int64(w.group.pid)) {
 			t.Errorf("%s: the worker lives on", c.step)
 		}
 	}
@@ -121,7 +121,7 @@ func TestDeathIsNoticedThoughADaemonHoldsThePipe(t *testing.T) {
 	if err := w.Send([]byte("\n"), patient); err != nil {
 		t.Fatal(err)
 	}
-	wantGone(t, int64(w.PID()))
+	wantGone(t, int64(w.group.pid))
 	if line, err := w.ReadLine(patient); string(line) != "last" {
 		t.Errorf("got %q, %v", line, err)
 	}
@@ -153,7 +153,7 @@ func TestPauseAndClose(t *testing.T) {
 	w.Pause()
 	w.Close()
 	w.Close()
-	if err := ask(w, "", patient); !errors.Is(err, ErrClosed) || alive(child) || alive(int64(w.PID())) || w.RSS() != 0 {
+	if err := ask(w, "", patient); !errors.Is(err, ErrClosed) || alive(child) || alive(int64(w.group.pid)) || w.RSS() != 0 {
 		t.Errorf("after Close: %v, RSS %d", err, w.RSS())
 	}
 }
@@ -200,7 +200,7 @@ func TestSweepSparesLiveWorkers(t *testing.T) {
 	if _, unreaped := readProcess(guardian); unreaped {
 		t.Error("the guardian remains")
 	}
-	wantGone(t, int64(w.PID()))
+	wantGone(t, int64(w.group.pid))
 	if must(NewTimer(shell(":"))); Sweep() != 0 || onDuty.Load() != nil {
 		t.Error("a guardian started with no child to guard")
 	}

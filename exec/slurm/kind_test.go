@@ -66,15 +66,12 @@ func (s *squares) Key(job *exec.Job, key *exec.Key) error {
 }
 
 func (s *squares) Run(job *exec.Job) ([]byte, error) {
-	outs := make([]int, s.Count)
-	batch := exec.Batch[int, int]{Do: square, Parallel: !s.Alone, Each: func(i, out int) error {
-		outs[i] = out
-		return nil
-	}}
+	batch := exec.Batch[int, int]{Do: square, Parallel: !s.Alone}
 	for n := range s.Count {
 		batch.Pieces = append(batch.Pieces, exec.Piece[int]{Label: fmt.Sprint("unit ", n), Key: cache.KeyOf([]int{n, s.Factor}), In: n})
 	}
-	if err := exec.Map(job, batch); err != nil {
+	outs, err := exec.Map(job, batch)
+	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(outs)

@@ -75,7 +75,7 @@ func Write(files ...File) error {
 		}
 	}()
 	for _, f := range files {
-		if holds(f) {
+		if Holds(f) {
 			continue
 		}
 		p, err := Create(f.Path)
@@ -109,7 +109,8 @@ func Sweep(dir string) {
 	}
 }
 
-func holds(f File) bool {
+// Holds reports whether the file has its content already.
+func Holds(f File) bool {
 	if info, err := os.Stat(f.Path); err != nil || info.Size() != int64(len(f.Data)) {
 		return false
 	}

@@ -123,12 +123,12 @@ func (o Options) write(rec *pipeline.Record, t target, layout *layout) (*Outcome
 	}
 	out := &Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.path(""), Created: isMissing(record)}
 	for i, p := range pages {
-		if files = append(files, p.file()); i > 0 && differs(p.file()) {
+		if files = append(files, p.file()); i > 0 && !whole.Holds(p.file()) {
 			out.Superseded = append(out.Superseded, p.path)
 		}
 	}
 	for _, f := range files {
-		out.Changed = out.Changed || differs(f)
+		out.Changed = out.Changed || !whole.Holds(f)
 	}
 	if err := whole.Write(files...); err != nil {
 		return nil, err
@@ -138,11 +138,6 @@ func (o Options) write(rec *pipeline.Record, t target, layout *layout) (*Outcome
 		o.Notify(note.Error())
 	}
 	return out, nil
-}
-
-func differs(f whole.File) bool {
-	old, err := os.ReadFile(f.Path)
-	return err != nil || string(old) != string(f.Data)
 }
 
 func isMissing(path string) bool {

@@ -3,6 +3,7 @@ package adr
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/deps"
 )
 
 // The forms of a record.
@@ -110,7 +112,7 @@ func folderIn(dir string) (best *folder, err error) {
 		return nil, err
 	}
 	for _, name := range []string{"doc/adr", "docs/decisions", "docs/adr", "doc/decisions", "docs/adrs", "docs/architecture/decisions", "doc/architecture/decisions"} {
-		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || !info.IsDir() {
+		if !deps.IsDir(filepath.Join(dir, name)) {
 			continue
 		}
 		f, err := openFolder(shown(filepath.Join(dir, name)))
@@ -130,10 +132,7 @@ func namedFolder(dir string, p *page) (*folder, error) {
 		return nil, doc.Fault{File: p.path, Line: 1, Message: "write the folder of the records on one line, such as doc/adr"}
 	}
 	path := filepath.FromSlash(strings.ReplaceAll(strings.TrimSpace(texts[0]), `\`, "/"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	f, err := openFolder(shown(path))
+	f, err := openFolder(shown(deps.Resolve(dir, path)))
 	if err == nil {
 		f.form = Nygard
 	}
@@ -155,8 +154,7 @@ func (f *folder) next() entry {
 			break
 		}
 	}
-	next.digits = strconv.Itoa(next.number)
-	next.digits = strings.Repeat("0", max(width-len(next.digits), 0)) + next.digits
+	next.digits = fmt.Sprintf("%0*d", width, next.number)
 	return next
 }
 

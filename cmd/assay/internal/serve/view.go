@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
 )
 
 // A view is the study as it stands, with what the cache holds for it.
@@ -49,11 +50,7 @@ func (v *view) cached() bool {
 func (v *view) files() (paths []string) {
 	for _, r := range v.results {
 		for _, part := range exec.Within(r.Parts, exec.OnDisk) {
-			path := filepath.FromSlash(part.Name)
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(v.plan.Study.Dir, path)
-			}
-			paths = append(paths, path)
+			paths = append(paths, deps.Resolve(v.plan.Study.Dir, filepath.FromSlash(part.Name)))
 		}
 	}
 	return paths

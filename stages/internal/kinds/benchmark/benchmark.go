@@ -100,11 +100,11 @@ func (st *sitting) measure(cases []result.Case) error {
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}
-	batch.Each = func(i int, m measurement) error {
+	measured, err := exec.Map(st.job, batch)
+	for i, m := range measured {
 		st.add(cases[i], m)
-		return nil
 	}
-	return exec.Map(st.job, batch)
+	return err
 }
 
 func (st *sitting) add(c result.Case, m measurement) {

@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/data/sheet"
 )
 
@@ -129,30 +130,24 @@ func onDisk(study *doc.Study, pattern string) ([]source, error) {
 }
 
 func expand(dir, pattern string) ([]string, error) {
-	absolute := func(p string) string {
-		if filepath.IsAbs(p) {
-			return filepath.Clean(p)
-		}
-		return filepath.Join(dir, p)
-	}
 	base, glob := doublestar.SplitPattern(filepath.ToSlash(pattern))
 	missing := fmt.Errorf("no file matches %q; paths start at the study's folder", pattern)
-	if info, err := os.Stat(absolute(pattern)); err == nil && !info.IsDir() {
-		return []string{absolute(pattern)}, nil
+	if info, err := os.Stat(deps.Resolve(dir, pattern)); err == nil && !info.IsDir() {
+		return []string{deps.Resolve(dir, pattern)}, nil
 	} else if err == nil {
 		base, glob = pattern, "**/new/sample.json"
-		if _, err := os.Stat(filepath.Join(absolute(pattern), "sample.json")); err == nil {
+		if _, err := os.Stat(filepath.Join(deps.Resolve(dir, pattern), "sample.json")); err == nil {
 			glob = "sample.json"
 		}
 		missing = fmt.Errorf("%q is a folder with no results of criterion; name files, such as %q", pattern, path.Join(pattern, "*.json"))
 	}
 	var paths []string
-	err := doublestar.GlobWalk(os.DirFS(absolute(base)), glob, func(p string, _ fs.DirEntry) error {
+	err := doublestar.GlobWalk(os.DirFS(deps.Resolve(dir, base)), glob, func(p string, _ fs.DirEntry) error {
 		if len(paths) == maxFiles {
 			return fmt.Errorf("it matches more than %s files", unit.Count(maxFiles))
 		}
 		if !ours(p) {
-			paths = append(paths, filepath.Join(absolute(base), p))
+			paths = append(paths, filepath.Join(deps.Resolve(dir, base), p))
 		}
 		return nil
 	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())

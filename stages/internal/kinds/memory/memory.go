@@ -104,12 +104,12 @@ func (p *pass) measure(call callSpec) error {
 		}
 		batch.Pieces = append(batch.Pieces, exec.Piece[callSpec]{Label: call.Name + ", " + c.Label(), Key: cache.KeyOf(call), In: call})
 	}
-	batch.Each = func(i int, r reading) error {
-		found[batch.Pieces[i].In.Name] = r
-		return nil
-	}
-	if err := exec.Map(p.job, batch); err != nil {
+	readings, err := exec.Map(p.job, batch)
+	if err != nil {
 		return err
+	}
+	for i, r := range readings {
+		found[batch.Pieces[i].In.Name] = r
 	}
 	for _, name := range p.roster.Names {
 		r, input := found[name], found[""]

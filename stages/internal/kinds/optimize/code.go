@@ -77,9 +77,7 @@ func (s *Settings) goHarness(job *exec.Job) ([]string, error) {
 		if err != nil {
 			return "", err
 		}
-		program, err := pkg.Build(job, gocode.Harness{
-			Package: "gotrial", Files: templates.GoTrial(), Main: "assayHarness.Serve()", Bindings: s.bindings(),
-		})
+		program, err := pkg.Build(job, gocode.Harness{Package: "gotrial", Files: templates.GoTrial(), Bindings: s.bindings()})
 		if err != nil {
 			return "", err
 		}

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"math"
 	"sort"
 
@@ -96,13 +97,7 @@ type Query struct {
 // Floor returns the value from which a precision is measured: the optimum, or
 // else the best value seen, or else NaN.
 func (f Function) Floor() float64 {
-	switch {
-	case f.Optimum != nil:
-		return *f.Optimum
-	case f.BestSeen != nil:
-		return *f.BestSeen
-	}
-	return math.NaN()
+	return *cmp.Or(f.Optimum, f.BestSeen, new(math.NaN()))
 }
 
 // Given returns the target that the query names for a function.

@@ -64,12 +64,15 @@ func run(job *exec.Job, s *Settings) (*Output, error) {
 			}
 			return intact(tracePath(job.Cache, pieces[i].In.Entry), o.Checksum)
 		},
-		Each: func(i int, o outcome) error {
-			out.add(&out.Functions[i/(len(s.Optimizers)*s.Seeds)], pieces[i].In, o)
-			return nil
-		},
 	}
-	if err := deps.Watch(job, func() error { return exec.Map(job, batch) }, s.commands()...); err != nil {
+	err = deps.Watch(job, func() error {
+		outcomes, err := exec.Map(job, batch)
+		for i, o := range outcomes {
+			out.add(&out.Functions[i/(len(s.Optimizers)*s.Seeds)], pieces[i].In, o)
+		}
+		return err
+	}, s.commands()...)
+	if err != nil {
 		return nil, err
 	}
 	if s.Catch == warn {

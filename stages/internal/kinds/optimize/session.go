@@ -111,9 +111,6 @@ func (s *session) start(p *program) (*proc.Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.workers == nil {
-		s.workers = map[string]*proc.Worker{}
-	}
 	s.workers[p.role] = w
 	return w, nil
 }

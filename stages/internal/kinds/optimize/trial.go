@@ -46,7 +46,7 @@ func limits(job *exec.Job) proc.Limits {
 // do runs one trial and streams its trace to the cache.
 func do(job *exec.Job, in trialSpec) (outcome, error) {
 	s := kind.Settings[Settings](job.Step)
-	session := &session{job: job, settings: s, trialSpec: in, began: time.Now()}
+	session := &session{job: job, settings: s, trialSpec: in, began: time.Now(), workers: map[string]*proc.Worker{}}
 	defer session.close()
 	trial, err := session.trial()
 	if err != nil {

@@ -10,12 +10,10 @@ import (
 
 // A Harness is the code that turns a study's package into a program.
 type Harness struct {
-	// Package is a package of its own, made of Files, which Main and the bindings
-	// know as "assayHarness". It may import only the standard library.
-	Package string
-	Files   fs.FS
-	// Main is the body of func main.
-	Main     string
+	// Package is a package of its own, made of Files, whose Serve is the program. The
+	// bindings know it as "assayHarness". It may import only the standard library.
+	Package  string
+	Files    fs.FS
 	Bindings []Binding
 }
 
@@ -36,20 +34,12 @@ const folderName = "assay_study"
 const bindPrefix = "assay-bind-"
 
 // sources returns the program's files by their path within its folder.
-func (p *Package) sources(h Harness, importPath string) (map[string]string, error) {
+func (p *Package) sources(h Harness, importPath string) map[string]string {
 	// The constraint gives our files the language that they need in an older module.
 	const modern = "//go:build go1.22\n\n"
 	files := map[string]string{}
-	entries, err := fs.ReadDir(h.Files, ".")
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		data, err := fs.ReadFile(h.Files, entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		files[path.Join(h.Package, entry.Name())] = modern + string(data)
+	for name, text := range embedded(h.Files) {
+		files[path.Join(h.Package, name)] = modern + text
 	}
 
 	var imports, body strings.Builder
@@ -65,7 +55,7 @@ func (p *Package) sources(h Harness, importPath string) (map[string]string, erro
 		}
 		fmt.Fprintf(&body, "%s%s\n", at, b.Code(expr))
 	}
-	files["main.go"] = fmt.Sprintf("%spackage main\n%sfunc main() { %s }\n%s", modern, &imports, h.Main, &body)
+	files["main.go"] = fmt.Sprintf("%spackage main\n%sfunc main() { assayHarness.Serve() }\n%s", modern, &imports, &body)
 
 	for i, f := range p.files {
 		text := f.text
@@ -77,5 +67,16 @@ func (p *Package) sources(h Harness, importPath string) (map[string]string, erro
 		}
 		files[fmt.Sprintf("source%03d.go", i)] = text
 	}
-	return files, nil
+	return files
+}
+
+// embedded returns the texts of files within Assay, which can always be read, by name.
+func embedded(files fs.FS) map[string]string {
+	texts := map[string]string{}
+	entries, _ := fs.ReadDir(files, ".")
+	for _, entry := range entries {
+		data, _ := fs.ReadFile(files, entry.Name())
+		texts[entry.Name()] = string(data)
+	}
+	return texts
 }

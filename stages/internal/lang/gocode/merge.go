@@ -76,10 +76,9 @@ func looksLikeTest(ident string) bool {
 func parseLibrary(t TestFile) (*Package, error) {
 	texts := []string{t.Tests}
 	for _, files := range t.Library {
-		entries, _ := fs.ReadDir(files, ".") // they are embedded
-		for _, entry := range entries {
-			data, _ := fs.ReadFile(files, entry.Name())
-			texts = append(texts, string(data))
+		byName := embedded(files)
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			texts = append(texts, byName[name])
 		}
 	}
 	library, _ := Parse(new(doc.Study))

@@ -40,10 +40,7 @@ func (p *Package) Build(job *exec.Job, h Harness) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := p.sources(h, importPath)
-	if err != nil {
-		return nil, err
-	}
+	files := p.sources(h, importPath)
 	key, err := p.programKey(job, h, files)
 	if err != nil {
 		return nil, err

@@ -11,11 +11,6 @@ import (
 	"github.com/assay/assay/exec/deps"
 )
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // sitesOf lists the folders under a prefix in which packages are installed.
 func sitesOf(prefix, version string) []string {
 	var sites []string
@@ -23,7 +18,7 @@ func sitesOf(prefix, version string) []string {
 		"lib/python" + version + "/site-packages", "lib64/python" + version + "/site-packages",
 		"lib/python" + version + "/dist-packages", "lib/python3/dist-packages", "Lib/site-packages",
 	} {
-		if path := filepath.Join(prefix, dir); isDir(path) {
+		if path := filepath.Join(prefix, dir); deps.IsDir(path) {
 			sites = append(sites, path)
 		}
 	}
@@ -40,7 +35,7 @@ func searchPath(sites []string, dir string) []string {
 	for _, site := range sites {
 		for _, file := range matching(site, "*.pth") {
 			for line := range strings.Lines(read(file)) {
-				if path := absolute(strings.TrimSpace(line), site); path != site && isDir(path) {
+				if path := absolute(strings.TrimSpace(line), site); path != site && deps.IsDir(path) {
 					paths = append(paths, path)
 				}
 			}
@@ -62,7 +57,7 @@ func (in *interpreter) addImports(code, dir string, known []string, key *exec.Ke
 	var stock *stock
 	for _, module := range others {
 		for _, site := range in.sites {
-			if !isDir(filepath.Join(site, module)) && len(matching(site, module+".*")) == 0 {
+			if !deps.IsDir(filepath.Join(site, module)) && len(matching(site, module+".*")) == 0 {
 				continue
 			}
 			if stock == nil {

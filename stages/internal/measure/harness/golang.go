@@ -62,7 +62,7 @@ func (golang) open(k *Kit) (*runtime, error) {
 }
 
 func buildGo(k *Kit, p *gocode.Package, calls []goCall) (*gocode.Program, error) {
-	h := gocode.Harness{Package: "goworker", Files: templates.GoWorker(), Main: "assayHarness.Serve()"}
+	h := gocode.Harness{Package: "goworker", Files: templates.GoWorker()}
 	for _, c := range calls {
 		h.Bindings = append(h.Bindings, gocode.Binding{Func: c.Code.Text, Code: c.code, Hint: c.hint()})
 	}
