@@ -3,6 +3,7 @@ package doc
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -100,13 +101,9 @@ func (p *reader) code(s *Source, flawed bool) {
 // isSafeFile holds a name to what stays inside a folder on every system.
 func isSafeFile(name string) bool {
 	parts := strings.Split(name, "/")
-	for _, part := range parts {
-		if part == ".." || len(part) > maxName {
-			return false
-		}
-	}
+	unsafe := func(part string) bool { return part == ".." || len(part) > maxName }
 	last := parts[len(parts)-1]
-	return filepath.IsLocal(name) && len(parts) <= MaxNesting && last != "" && last != "." &&
+	return filepath.IsLocal(name) && !slices.ContainsFunc(parts, unsafe) && len(parts) <= MaxNesting && last != "" && last != "." &&
 		name[0] != '~' && name[0] != '$' && !strings.ContainsAny(name, `\:`) && !strings.ContainsFunc(name, unicode.IsControl)
 }
 

@@ -15,41 +15,26 @@ const maxDecimals = 15
 // A filter spells a number. Times come in nanoseconds and sizes in bytes.
 type filter func(float64) string
 
+// filters holds all but round(n), by name in lower case.
+var filters = map[string]filter{
+	"time": unit.Time, "ns": inUnit(1, " ns"), "ms": inUnit(1e6, " ms"), "s": inUnit(1e9, " s"),
+	"us": inUnit(1e3, " µs"), "µs": inUnit(1e3, " µs"), "μs": inUnit(1e3, " µs"),
+	"bytes": unit.Size, "kb": inUnit(unit.KB, "KB"), "mb": inUnit(unit.MB, "MB"),
+	"percent": unit.Percent, "ratio": inUnit(1, "×"), "count": count, "round": rounded(0),
+}
+
 func filterNamed(name string) (filter, error) {
-	switch lower := strings.ToLower(name); lower {
-	case "time":
-		return unit.Time, nil
-	case "ns":
-		return inUnit(1, " ns"), nil
-	case "us", "µs", "μs":
-		return inUnit(1e3, " µs"), nil
-	case "ms":
-		return inUnit(1e6, " ms"), nil
-	case "s":
-		return inUnit(1e9, " s"), nil
-	case "bytes":
-		return unit.Size, nil
-	case "kb":
-		return inUnit(unit.KB, "KB"), nil
-	case "mb":
-		return inUnit(unit.MB, "MB"), nil
-	case "percent":
-		return unit.Percent, nil
-	case "ratio":
-		return inUnit(1, "×"), nil
-	case "count":
-		return count, nil
-	case "round":
-		return rounded(0), nil
-	default:
-		if argument, ok := strings.CutPrefix(lower, "round("); ok {
-			digits, closed := strings.CutSuffix(argument, ")")
-			n, err := strconv.Atoi(digits)
-			if !closed || err != nil || n < 0 || n > maxDecimals {
-				return nil, fmt.Errorf("round takes 0 to %d decimals; write round(2)", maxDecimals)
-			}
-			return rounded(n), nil
+	lower := strings.ToLower(name)
+	if f := filters[lower]; f != nil {
+		return f, nil
+	}
+	if argument, ok := strings.CutPrefix(lower, "round("); ok {
+		digits, closed := strings.CutSuffix(argument, ")")
+		n, err := strconv.Atoi(digits)
+		if !closed || err != nil || n < 0 || n > maxDecimals {
+			return nil, fmt.Errorf("round takes 0 to %d decimals; write round(2)", maxDecimals)
 		}
+		return rounded(n), nil
 	}
 	known := []string{"time", "ns", "us", "ms", "s", "bytes", "KB", "MB", "percent", "ratio", "round(n)", "count"}
 	return nil, fmt.Errorf("unknown filter %.60q; %s", name, Suggest(name, known))

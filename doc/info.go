@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,10 +88,8 @@ func liveInfo(words []word) info {
 	case slices.ContainsFunc(words, func(w word) bool { return w.key == "stage" && isName(w.value) }):
 		in.role = roleStage
 		values := in.attributes(words[1:], "stage", "id")
-		in.kind, in.id = strings.ToLower(values["stage"]), values["id"]
-		if in.id == "" {
-			in.id = in.kind
-		}
+		in.kind = strings.ToLower(values["stage"])
+		in.id = cmp.Or(values["id"], in.kind)
 	}
 	return in
 }

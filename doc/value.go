@@ -27,42 +27,31 @@ type Setter interface {
 }
 
 func (n *node) value() Value {
-	var out strings.Builder
-	n.writeJSON(&out)
 	if n.kind == kindString {
-		return Value{JSON: out.String(), IsString: true, Text: n.text}
+		return Value{JSON: n.json(), IsString: true, Text: n.text}
 	}
-	return Value{JSON: out.String()}
+	return Value{JSON: n.json()}
 }
 
-func (n *node) writeJSON(out *strings.Builder) {
+func (n *node) json() string {
+	var parts []string
 	switch n.kind {
 	case kindTable:
-		out.WriteByte('{')
-		for i, key := range slices.Sorted(slices.Values(n.keys)) {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			out.WriteString(jsonText(key))
-			out.WriteByte(':')
-			n.fields[key].writeJSON(out)
+		for _, key := range slices.Sorted(slices.Values(n.keys)) {
+			parts = append(parts, jsonText(key)+":"+n.fields[key].json())
 		}
-		out.WriteByte('}')
+		return "{" + strings.Join(parts, ",") + "}"
 	case kindList:
-		out.WriteByte('[')
-		for i, item := range n.items {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			item.writeJSON(out)
+		for _, item := range n.items {
+			parts = append(parts, item.json())
 		}
-		out.WriteByte(']')
+		return "[" + strings.Join(parts, ",") + "]"
 	case kindString, kindDate:
-		out.WriteString(jsonText(n.text))
+		return jsonText(n.text)
 	case kindFloat:
-		out.WriteString(floatJSON(n.text))
+		return floatJSON(n.text)
 	default:
-		out.WriteString(n.text)
+		return n.text
 	}
 }
 
