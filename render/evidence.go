@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"regexp"
 
 	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/render/internal/plain"
@@ -21,7 +22,7 @@ const marker = "<!-- Written by Assay. Edit the study instead: the next run repl
 // IsGenerated reports whether Assay wrote the report or index that begins with data.
 func IsGenerated(data []byte) bool {
 	data = saved.UTF8(data)
-	return bytes.HasPrefix(data[frontMatter(data):], []byte(marker))
+	return bytes.HasPrefix(data[len(frontMatter.Find(data)):], []byte(marker))
 }
 
 // ownLayout ends a page that a user's template laid out.
@@ -33,23 +34,12 @@ func HasOwnLayout(page []byte) bool { return bytes.Contains(page, []byte(ownLayo
 // mark puts the marker at the start of a file or, if a user's layout begins
 // with front matter, right after that.
 func mark(file []byte) []byte {
-	at := frontMatter(file)
+	at := len(frontMatter.Find(file))
 	return bytes.Join([][]byte{file[:at], []byte(marker + "\n"), file[at:]}, nil)
 }
 
-// frontMatter returns the length of the YAML block that data begins with, or 0.
-func frontMatter(data []byte) (n int) {
-	for line := range bytes.Lines(data) {
-		switch rule := string(bytes.TrimSpace(line)) == "---"; {
-		case n == 0 && !rule:
-			return 0
-		case n > 0 && rule:
-			return n + len(line)
-		}
-		n += len(line)
-	}
-	return 0
-}
+// frontMatter matches the YAML block that a file begins with.
+var frontMatter = regexp.MustCompile(`\A[ \t\r]*---[ \t\r]*\n(?:.*\n)*?[ \t\r]*---[ \t\r]*(?:\n|\z)`)
 
 // maxEvidence is the most bytes of JSON that Evidence unpacks.
 const maxEvidence = 1 << 30
@@ -65,7 +55,7 @@ func evidenceLink(s *stash, study string, packed []byte) string {
 		return ""
 	}
 	name := html.EscapeString(plain.Line(study) + ".report.json.gz")
-	return s.token(evidenceStart, packed) + `" download="` + name + `">` + name + "</a>"
+	return s.token(evidenceStart+base64.StdEncoding.EncodeToString(packed)) + `" download="` + name + `">` + name + "</a>"
 }
 
 func (r *Report) packEvidence() ([]byte, error) {
@@ -81,11 +71,8 @@ func (r *Report) packEvidence() ([]byte, error) {
 
 func compress(data []byte) ([]byte, error) {
 	var out bytes.Buffer
-	w, err := gzip.NewWriterLevel(&out, gzip.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
-	_, err = w.Write(data)
+	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed) // fails only for an unknown level
+	_, err := w.Write(data)
 	err = errors.Join(err, w.Close())
 	return out.Bytes(), err
 }

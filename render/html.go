@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/render/internal/chart"
 	"github.com/assay/assay/render/internal/highlight"
 	"github.com/assay/assay/render/internal/plain"
 	"github.com/assay/assay/render/internal/prose"
@@ -108,26 +109,20 @@ func (w *htmlWriter) body(layout string) (body string, err error) {
 	return w.prose.HTML(blocks)
 }
 
-// codeView is what the "code" part is given.
-type codeView struct {
-	Title            string
-	Lines            int
-	Settings, Folded bool
-	Code             template.HTML
-}
+// Code returns the block's code, coloured.
+func (b block) Code() template.HTML { return template.HTML(highlight.HTML(b.lang, b.code)) }
 
 func (w *htmlWriter) block(b block) (string, error) {
 	var out strings.Builder
 	if b.code != "" {
-		view := codeView{b.title, b.lines(), b.settings, b.folded(), template.HTML(highlight.HTML(b.lang, b.code))}
-		if err := w.layout.ExecuteTemplate(&out, "code", view); err != nil {
+		if err := w.layout.ExecuteTemplate(&out, "code", b); err != nil {
 			return "", err
 		}
 	}
 	for _, it := range b.items {
 		view, err := w.view(it)
 		if err == nil {
-			view.Content = template.HTML(w.token(string(view.Content), nil))
+			view.Content = template.HTML(w.token(string(view.Content)))
 			err = w.layout.ExecuteTemplate(&out, "exhibit", view)
 		}
 		if err != nil {
@@ -146,14 +141,9 @@ type exhibitView struct {
 	Note               string
 	Content            template.HTML
 	Lines              []string
-	Legend             []keyView
+	Legend             []chart.Key
 	Columns            int
 	Verdict            *exhibit.Verdict
-}
-
-type keyView struct {
-	Swatch template.HTML
-	Name   string
 }
 
 func (w *htmlWriter) view(it *item) (v exhibitView, err error) {
@@ -164,10 +154,8 @@ func (w *htmlWriter) view(it *item) (v exhibitView, err error) {
 		v.Kind, v.Content, v.Note = "table", w.htmlTable(table), plain.Line(table.Note)
 	case it.Chart != nil:
 		d := it.drawing
-		v.Kind, v.Content, v.Note, v.Columns = "chart", template.HTML(d.Inline()), d.Note, d.Columns()
-		for _, key := range d.Legend {
-			v.Legend = append(v.Legend, keyView{template.HTML(key.Swatch()), plain.Line(key.Name)})
-		}
+		v.Kind, v.Content, v.Note, v.Columns = "chart", template.HTML(d.Inline()), d.Note, d.Columns
+		v.Legend = d.Legend
 	case it.Verdict != nil:
 		v.Kind, v.Verdict = "verdict", w.inPlace(it.Verdict)
 	case it.markdown != nil:

@@ -2,7 +2,9 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"html/template"
+	texttemplate "text/template"
 
 	"github.com/assay/assay/render/internal/plain"
 	"github.com/assay/assay/templates"
@@ -36,20 +38,11 @@ func Index(entries []IndexEntry) (html, md []byte, err error) {
 			link(e.HTMLLink), link(e.MarkdownLink), plain.Block(e.Error),
 		})
 	}
+	// The layouts are built in, so they parse.
 	var page, text bytes.Buffer
-	htmlLayout, err := parseHTML(templates.IndexHTML)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := htmlLayout.Execute(&page, data); err != nil {
-		return nil, nil, err
-	}
-	markdownLayout, err := parseMarkdown(templates.IndexMarkdown)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := markdownLayout.Execute(&text, data); err != nil {
-		return nil, nil, err
-	}
-	return mark(page.Bytes()), mark(text.Bytes()), nil
+	err = errors.Join(
+		template.Must(parseHTML(templates.IndexHTML)).Execute(&page, data),
+		texttemplate.Must(parseMarkdown(templates.IndexMarkdown)).Execute(&text, data),
+	)
+	return mark(page.Bytes()), mark(text.Bytes()), err
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"net/url"
 	"path"
@@ -112,7 +113,7 @@ func (w *markdownWriter) placeCharts() error {
 	}
 	err := drawing.Wait()
 	for i, it := range charts {
-		w.sources[it] = w.token("data:image/png;base64,", pictures[i])
+		w.sources[it] = w.token("data:image/png;base64," + base64.StdEncoding.EncodeToString(pictures[i]))
 	}
 	return err
 }
@@ -141,7 +142,7 @@ func (w *markdownWriter) locate(p *prose.Picture) string {
 func (w *markdownWriter) block(b block) string {
 	var parts []string
 	if b.code != "" {
-		parts = append(parts, fold(b.folded(), b.title, prose.Fenced(b.lang, b.code)))
+		parts = append(parts, fold(b.Folded(), b.Title, prose.Fenced(b.lang, b.code)))
 	}
 	for _, it := range b.items {
 		parts = append(parts, w.exhibit(it))
@@ -162,7 +163,7 @@ func (w *markdownWriter) exhibit(it *item) string {
 	var content, caption string
 	switch {
 	case it.Table != nil:
-		content = w.token(strings.TrimSuffix(MarkdownTable(*it.Table), "\n"), nil) + "\n"
+		content = w.token(strings.TrimSuffix(MarkdownTable(*it.Table), "\n")) + "\n"
 	case it.Chart != nil:
 		content = w.figure(it)
 	case it.Verdict != nil:

@@ -67,7 +67,7 @@ type Memo func(key string, compute func() ([]byte, error)) ([]byte, error)
 type Report struct {
 	page    Page
 	palette chart.Palette
-	folio   prose.Folio
+	folio   *prose.Folio
 	items   []*item            // in document order
 	stages  map[string][]*item // by stage id
 	blocks  []block            // by slot
@@ -86,7 +86,7 @@ type item struct {
 // Prepare does the work that all formats share. A reference to an exhibit that
 // does not exist gives doc.Faults.
 func Prepare(p Page) (*Report, error) {
-	r := &Report{page: p, stages: map[string][]*item{}, folio: prose.Folio{Dir: p.Study.Dir}}
+	r := &Report{page: p, stages: map[string][]*item{}, palette: chart.Palette{}, folio: prose.NewFolio(p.Study.Dir)}
 	r.collect()
 	targets, err := r.resolve()
 	if err != nil {
@@ -101,7 +101,7 @@ func Prepare(p Page) (*Report, error) {
 		drawing.Go(func() error {
 			c := *it.Chart
 			c.Alt = it.alt()
-			it.drawing = chart.Draw(&c, &r.palette)
+			it.drawing = chart.Draw(&c, r.palette)
 			return nil
 		})
 	}

@@ -191,14 +191,7 @@ func (s *screen) row(columns []exhibit.Column, widths []int, row []exhibit.Cell)
 // can. A room of 0 is endless.
 func wrapCells(text string, room int) (lines []string) {
 	for room > 0 && len(text) > room {
-		end, used := 0, 0
-		for end < len(text) {
-			cluster, _, cells, _ := uniseg.FirstGraphemeClusterInString(text[end:], -1)
-			if used += cells; used > room && end > 0 {
-				break
-			}
-			end += len(cluster)
-		}
+		end := plain.Fitting(text, room, uniseg.StringWidth)
 		if end == len(text) {
 			break
 		}

@@ -58,19 +58,19 @@ func (t *tile) record() {
 
 // A Drawing is a chart, laid out and drawn.
 type Drawing struct {
-	Legend []Key  // empty where the rows name themselves
-	Note   string // what the chart leaves out, or ""
+	Legend  []Key  // empty where the rows name themselves
+	Note    string // what the chart leaves out, or ""
+	Columns int    // how many of the Inline pictures stand side by side on a wide page
 
-	alt     string
-	columns int
-	tiles   []*tile
-	phone   *tile // stands in for a single wide tile on a narrow screen
-	legend  *tile // for a standalone picture
+	alt    string
+	tiles  []*tile
+	phone  *tile // stands in for a single wide tile on a narrow screen
+	legend *tile // for a standalone picture
 }
 
 // Draw lays out c, whose Alt must be set.
-func Draw(c *exhibit.Chart, palette *Palette) *Drawing {
-	d := &Drawing{alt: c.Alt, columns: 1}
+func Draw(c *exhibit.Chart, palette Palette) *Drawing {
+	d := &Drawing{alt: c.Alt, Columns: 1}
 	switch {
 	case c.Ranks != nil:
 		d.addRanks(c, palette)
@@ -100,9 +100,6 @@ func limit[T any](d *Drawing, items []T, n int, what string) []T {
 	}
 	return items[:n]
 }
-
-// Columns is how many of the Inline pictures stand side by side on a wide page.
-func (d *Drawing) Columns() int { return d.columns }
 
 // Inline returns svg elements for a page, one for each panel. A chart that
 // spans the page comes twice, with the classes "wide" and "narrow", since
@@ -147,7 +144,7 @@ func (d *Drawing) arrange() (places []placement, width, height vg.Length) {
 		top += d.legend.height
 	}
 	for i, t := range d.tiles {
-		column := i % d.columns
+		column := i % d.Columns
 		if column == 0 {
 			top = max(top, height)
 		}

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"html/template"
 	"math"
 
 	"gonum.org/v1/plot"
@@ -56,12 +57,12 @@ func (k Key) legend(name string) *plot.Legend {
 }
 
 // Swatch returns an svg element that shows the key's line and marker.
-func (k Key) Swatch() string {
+func (k Key) Swatch() template.HTML {
 	l := k.legend("")
 	l.YOffs = -6
 	t := tile{width: l.ThumbnailWidth + 2, height: 12, paint: l.Draw}
 	t.record()
-	return fmt.Sprintf(`<svg aria-hidden="true" width="%.0f" height="12" fill="none" stroke-linecap="round">%s</svg>`, t.width, t.elements)
+	return template.HTML(fmt.Sprintf(`<svg aria-hidden="true" width="%.0f" height="12" fill="none" stroke-linecap="round">%s</svg>`, t.width, t.elements))
 }
 
 // legendTile sets keys in lines across a standalone picture. A plot.Legend is a

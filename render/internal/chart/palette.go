@@ -111,20 +111,17 @@ func (s Style) marker(at vg.Point) vg.Path {
 
 // A Palette gives each name one style. Once every name is added, it is safe
 // for concurrent use.
-type Palette struct{ styles map[string]Style }
+type Palette map[string]Style
 
 // Add gives name the next style, unless it has one.
-func (p *Palette) Add(name string) {
-	if p.styles == nil {
-		p.styles = map[string]Style{}
-	}
-	if _, known := p.styles[name]; !known && name != "" {
-		p.styles[name] = Style(len(p.styles) % (len(seriesInks) * len(shapes)))
+func (p Palette) Add(name string) {
+	if _, known := p[name]; !known && name != "" {
+		p[name] = Style(len(p) % (len(seriesInks) * len(shapes)))
 	}
 }
 
 // AddChart adds the names in c, in their order.
-func (p *Palette) AddChart(c *exhibit.Chart) {
+func (p Palette) AddChart(c *exhibit.Chart) {
 	for _, panel := range c.Panels {
 		for _, s := range panel.Series {
 			if s.Mark != exhibit.Guide {
@@ -142,8 +139,8 @@ func (p *Palette) AddChart(c *exhibit.Chart) {
 	}
 }
 
-func (p *Palette) style(name string) Style {
-	if s, known := p.styles[name]; known {
+func (p Palette) style(name string) Style {
+	if s, known := p[name]; known {
 		return s
 	}
 	return grey
@@ -151,7 +148,7 @@ func (p *Palette) style(name string) Style {
 
 // Class returns the CSS classes that put name's marker before an element's
 // text, or "" for a name without a style.
-func (p *Palette) Class(name string) string {
+func (p Palette) Class(name string) string {
 	if s := p.style(name); s != grey {
 		return "m m" + strconv.Itoa(int(s))
 	}
@@ -160,9 +157,9 @@ func (p *Palette) Class(name string) string {
 
 // CSS defines the markers of Class, and recolours what is inside an element of
 // class "chart" for a dark screen.
-func (p *Palette) CSS() string {
+func (p Palette) CSS() string {
 	var light, dark strings.Builder
-	used := min(len(p.styles), len(seriesInks)*len(shapes))
+	used := min(len(p), len(seriesInks)*len(shapes))
 	for s := range Style(used) {
 		outline := svg{height: 10}
 		outline.trace(s.marker(vg.Point{X: 5, Y: 5}))

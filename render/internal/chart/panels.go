@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/render/internal/plain"
 )
 
 // A panel is one plot of series, with only the points that its axes can show.
@@ -21,7 +22,7 @@ type panel struct {
 	x, y   *scale
 }
 
-func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
+func (d *Drawing) addPanels(c *exhibit.Chart, palette Palette) {
 	panels := d.measure(c, palette)
 	if slices.ContainsFunc(panels, func(p *panel) bool { return p.x.refused || p.y.refused }) {
 		d.Note = strings.TrimSpace(d.Note + " Values of zero or less are left out, since a logarithmic axis has no place for them.")
@@ -31,16 +32,16 @@ func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
 		d.tiles, d.phone = []*tile{panels[0].tile(wide, 330, 0)}, panels[0].tile(narrow, 260, 0)
 		return
 	case 2, 4:
-		d.columns = 2
+		d.Columns = 2
 	default:
-		d.columns = 3
+		d.Columns = 3
 	}
-	w := wide / vg.Length(d.columns)
+	w := wide / vg.Length(d.Columns)
 	h := 160 + w/4
 	if len(panels) <= 3 {
 		h = 280
 	}
-	for row := range slices.Chunk(panels, d.columns) {
+	for row := range slices.Chunk(panels, d.Columns) {
 		var heading vg.Length // shared, so that the plots of a row line up
 		for _, p := range row {
 			heading = max(heading, bold.Height(p.heading(w)))
@@ -52,7 +53,7 @@ func (d *Drawing) addPanels(c *exhibit.Chart, palette *Palette) {
 }
 
 // measure finds the panels' ranges and the legend.
-func (d *Drawing) measure(c *exhibit.Chart, palette *Palette) (panels []*panel) {
+func (d *Drawing) measure(c *exhibit.Chart, palette Palette) (panels []*panel) {
 	given := limit(d, c.Panels, MaxPanels, "panels")
 	if len(given) == 0 {
 		given = []exhibit.Panel{{}}
@@ -71,7 +72,7 @@ func (d *Drawing) measure(c *exhibit.Chart, palette *Palette) (panels []*panel) 
 		x, y = next(x, c.X), next(y, c.Y)
 		p := &panel{title: g.Title, x: x, y: y}
 		for _, s := range limit(d, g.Series, MaxSeries, "series") {
-			key := Key{s.Name, s.Mark, palette.style(s.Name)}
+			key := Key{plain.Line(s.Name), s.Mark, palette.style(s.Name)}
 			if s.Name == "" && len(g.Series) == 1 {
 				key.Style = 0
 			}

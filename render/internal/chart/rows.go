@@ -18,12 +18,12 @@ type sheet struct {
 	rows    []exhibit.Row
 	rules   []exhibit.Rule
 	x       *scale
-	palette *Palette
+	palette Palette
 	format  func(float64) string // for the value at the end of a row
 	links   [][2]int             // runs of rows to join with a bar
 }
 
-func (d *Drawing) addRows(c *exhibit.Chart, palette *Palette) {
+func (d *Drawing) addRows(c *exhibit.Chart, palette Palette) {
 	s := &sheet{rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, palette: palette}
 	s.format = func(v float64) string { return Format(v, c.X.Unit) }
 	s.hoistLabel()
@@ -51,7 +51,7 @@ func (s *sheet) hoistLabel() {
 
 // addRanks sets a critical-difference diagram as rows, which unlike the usual
 // two-sided form has room for long names on a narrow page.
-func (d *Drawing) addRanks(c *exhibit.Chart, palette *Palette) {
+func (d *Drawing) addRanks(c *exhibit.Chart, palette Palette) {
 	axis := exhibit.Axis{Label: cmp.Or(c.X.Label, "Mean rank (1 is best)")}
 	s := &sheet{x: &scale{Axis: axis}, palette: palette, links: c.Ranks.Bars, format: hundredths}
 	for i, name := range c.Ranks.Names[:min(len(c.Ranks.Names), len(c.Ranks.Means))] {

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"image/color"
 	"math"
 	"slices"
 	"sort"
@@ -109,24 +108,9 @@ func (s series) band() (band layers) {
 		ring := s.route(make(plotter.XYs, 0, 2*len(s.points)), func(p exhibit.Point) float64 { return edges(p).Low })
 		slices.Reverse(ring)
 		ring = s.route(ring, func(p exhibit.Point) float64 { return edges(p).High })
-		band = layers{area{ring, s.Style.ink().tint(0.15)}}
+		band = layers{&plotter.Polygon{XYs: []plotter.XYs{ring}, Color: s.Style.ink().tint(0.15)}}
 	}
 	return band
-}
-
-// An area fills a ring. plotter.Polygon would copy a long band ten times to clip it.
-type area struct {
-	ring  plotter.XYs
-	color color.Color
-}
-
-func (a area) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	corners := make([]vg.Point, len(a.ring))
-	for i, at := range a.ring {
-		corners[i] = vg.Point{X: x(at.X), Y: y(at.Y)}
-	}
-	c.FillPolygon(a.color, corners)
 }
 
 // marks returns the series's line and markers.

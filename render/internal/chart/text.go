@@ -77,9 +77,9 @@ const maxLines = 8
 func wrap(s string, room vg.Length) string {
 	var lines []string
 	for s = strings.TrimSpace(plain.Line(s)); s != ""; {
-		n := fitting(s, room)
+		n := plain.Fitting(s, room, width)
 		if n < len(s) && len(lines) == maxLines-1 {
-			s = s[:fitting(s, room-width("…"))] + "…"
+			s = s[:plain.Fitting(s, room-width("…"), width)] + "…"
 			n = len(s)
 		} else if gap := strings.LastIndexAny(s[:n], " -_/,"); n < len(s) && s[n] != ' ' && gap > n/3 {
 			n = gap + 1
@@ -87,22 +87,6 @@ func wrap(s string, room vg.Length) string {
 		lines, s = append(lines, strings.TrimSpace(s[:n])), strings.TrimSpace(s[n:])
 	}
 	return strings.Join(lines, "\n")
-}
-
-// fitting returns the length of the longest start of s that fits in room, but
-// at least that of one character.
-func fitting(s string, room vg.Length) (n int) {
-	for n < len(s) {
-		cluster := s[n : n+1]
-		if s[n] >= utf8.RuneSelf || n+1 < len(s) && s[n+1] >= utf8.RuneSelf {
-			cluster, _, _, _ = uniseg.FirstGraphemeClusterInString(s[n:], -1)
-		}
-		if room -= width(cluster); room < -0.01 && n > 0 {
-			break
-		}
-		n += len(cluster)
-	}
-	return n
 }
 
 // A typesetter is the text.Handler of all charts. gonum's own measures only

@@ -112,10 +112,5 @@ func isWord(c byte) bool {
 }
 
 func hasWord(words, word string) bool {
-	for w := range strings.SplitSeq(words, " ") {
-		if w == word {
-			return true
-		}
-	}
-	return false
+	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
 }

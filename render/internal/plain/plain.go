@@ -1,9 +1,12 @@
-// Package plain makes any string safe to show as text.
+// Package plain makes any string safe to show as text, and cuts it only between characters.
 package plain
 
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
 )
 
 // Line returns s as one line of valid UTF-8. Tabs and line ends become spaces,
@@ -42,4 +45,20 @@ func visible(r rune) rune {
 		return unicode.ReplacementChar
 	}
 	return r
+}
+
+// Fitting returns the length of the longest start of s that fits in room, but
+// at least that of one character.
+func Fitting[W ~int | ~float64](s string, room W, width func(string) W) (n int) {
+	for n < len(s) {
+		cluster := s[n : n+1]
+		if s[n] >= utf8.RuneSelf || n+1 < len(s) && s[n+1] >= utf8.RuneSelf {
+			cluster, _, _, _ = uniseg.FirstGraphemeClusterInString(s[n:], -1)
+		}
+		if room -= width(cluster); float64(room) < -0.01 && n > 0 {
+			break
+		}
+		n += len(cluster)
+	}
+	return n
 }

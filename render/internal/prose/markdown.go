@@ -9,28 +9,45 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// An edit replaces a range of a text's source.
-type edit struct {
-	start, end int
-	with       string
+// An Edit replaces a range of a text.
+type Edit struct {
+	Start, End int
+	With       string
+}
+
+// Apply returns source with the edits made, and the rest passed through clean.
+// It skips an edit that repeats another or starts inside one.
+func Apply(source string, edits []Edit, clean func(string) string) string {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
+	var b strings.Builder
+	at := 0
+	for _, e := range slices.Compact(edits) {
+		if e.Start >= at {
+			b.WriteString(clean(source[at:e.Start]))
+			b.WriteString(e.With)
+			at = e.End
+		}
+	}
+	b.WriteString(clean(source[at:]))
+	return b.String()
 }
 
 // Markdown returns the text with blocks[i] in slot i. Tags that viewers would
 // drop are escaped, and no fence is left that a study would run. A picture's
 // destination becomes what locate returns for it, unless that is "".
 func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
-	var edits []edit
-	t.each(func(node ast.Node) {
+	var edits []Edit
+	walk(t.root, func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.HTMLBlock:
 			edits = append(edits, t.replaceBlock(n, blocks)...)
 		case *ast.RawHTML:
 			if tag := string(n.Segments.Value(t.source)); !allowed(tag) && !isComment(tag) {
-				edits = append(edits, edit{n.Segments.At(0).Start, n.Segments.At(0).Start, `\`})
+				edits = append(edits, Edit{n.Segments.At(0).Start, n.Segments.At(0).Start, `\`})
 			}
 		case *ast.FencedCodeBlock:
 			if n.Info != nil {
-				edits = append(edits, edit{n.Info.Segment.Start + len(n.Language(t.source)), n.Info.Segment.Stop, ""})
+				edits = append(edits, Edit{n.Info.Segment.Start + len(n.Language(t.source)), n.Info.Segment.Stop, ""})
 			}
 		case *ast.Paragraph:
 			edits = append(edits, t.escapeOpenTags(n)...)
@@ -41,59 +58,47 @@ func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
 			edits = append(edits, t.relocate(n, locate)...)
 		}
 	})
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
-
-	var b strings.Builder
-	at := 0
-	for _, e := range slices.Compact(edits) {
-		if e.start >= at {
-			b.Write(t.source[at:e.start])
-			b.WriteString(e.with)
-			at = e.end
-		}
-	}
-	b.Write(t.source[at:])
-	return b.String()
+	return Apply(string(t.source), edits, func(kept string) string { return kept })
 }
 
 // replaceBlock fills a slot, or fences HTML that a viewer would drop or run. It
 // replaces whole lines: the result stands outside any list or quote.
-func (t *Text) replaceBlock(n *ast.HTMLBlock, blocks []string) []edit {
+func (t *Text) replaceBlock(n *ast.HTMLBlock, blocks []string) []Edit {
 	lines := n.Lines()
-	e := edit{start: bytes.LastIndexByte(t.source[:lines.At(0).Start], '\n') + 1, end: lines.At(lines.Len() - 1).Stop}
+	e := Edit{Start: bytes.LastIndexByte(t.source[:lines.At(0).Start], '\n') + 1, End: lines.At(lines.Len() - 1).Stop}
 	if n.HasClosure() {
-		e.end = n.ClosureLine.Stop
+		e.End = n.ClosureLine.Stop
 	}
 	i, isSlot := slotIndex(t.blockText(n))
 	switch s := t.literal(n); {
 	case isSlot && i < len(blocks):
-		e.with = blocks[i]
+		e.With = blocks[i]
 	case s != "" && n.HTMLBlockType == ast.HTMLBlockType2:
-		e.with = Escape(s)
+		e.With = Escape(s)
 	case s != "":
-		e.with = Fenced("html", s)
+		e.With = Fenced("html", s)
 	case !isSlot && strings.Contains(t.blockText(n), "-->"): // a comment left open would hide what follows the text
 		return nil
 	}
-	if e.with != "" {
-		e.with = strings.TrimRight(e.with, "\n") + "\n"
-		if !bytes.HasSuffix(t.source[:e.start], []byte("\n\n")) {
-			e.with = "\n" + e.with
+	if e.With != "" {
+		e.With = strings.TrimRight(e.With, "\n") + "\n"
+		if !bytes.HasSuffix(t.source[:e.Start], []byte("\n\n")) {
+			e.With = "\n" + e.With
 		}
-		if !bytes.HasPrefix(t.source[e.end:], []byte("\n")) {
-			e.with += "\n"
+		if !bytes.HasPrefix(t.source[e.End:], []byte("\n")) {
+			e.With += "\n"
 		}
 	}
-	return []edit{e}
+	return []Edit{e}
 }
 
 // escapeOpenTags escapes a line's leading "<div" and the like, which opens
 // an HTML block in other viewers even where it is no whole tag.
-func (t *Text) escapeOpenTags(n ast.Node) (edits []edit) {
+func (t *Text) escapeOpenTags(n ast.Node) (edits []Edit) {
 	for i := range n.Lines().Len() {
 		line := n.Lines().At(i)
 		if s := line.Value(t.source); len(s) > 1 && s[0] == '<' && s[1] > '9' && !bytes.Contains(s, []byte(">")) {
-			edits = append(edits, edit{line.Start, line.Start, `\`})
+			edits = append(edits, Edit{line.Start, line.Start, `\`})
 		}
 	}
 	return edits
@@ -101,7 +106,7 @@ func (t *Text) escapeOpenTags(n ast.Node) (edits []edit) {
 
 // endFold puts a blank line after a details or summary line, without which
 // other viewers take what follows for HTML.
-func (t *Text) endFold(n *ast.TextBlock) []edit {
+func (t *Text) endFold(n *ast.TextBlock) []Edit {
 	if n.Lines().Len() != 1 || n.Parent() != t.root {
 		return nil
 	}
@@ -109,12 +114,12 @@ func (t *Text) endFold(n *ast.TextBlock) []edit {
 	if !isFold(line.Value(t.source)) || bytes.HasPrefix(t.source[line.Stop:], []byte("\n\n")) {
 		return nil
 	}
-	return []edit{{line.Stop, line.Stop, "\n"}}
+	return []Edit{{line.Stop, line.Stop, "\n"}}
 }
 
 // relocate rewrites a picture's destination, where it is written after the
 // image's text or in a reference definition.
-func (t *Text) relocate(n *ast.Image, locate func(*Picture) string) []edit {
+func (t *Text) relocate(n *ast.Image, locate func(*Picture) string) []Edit {
 	p := t.pictures[n]
 	if p.Data == nil {
 		return nil
@@ -127,7 +132,7 @@ func (t *Text) relocate(n *ast.Image, locate func(*Picture) string) []edit {
 		if i := bytes.Index(t.source[from:], append([]byte(opener), n.Destination...)); i >= 0 {
 			if to := locate(p); to != "" {
 				start := from + i + len(opener)
-				return []edit{{start, start + len(n.Destination), to}}
+				return []Edit{{start, start + len(n.Destination), to}}
 			}
 		}
 	}

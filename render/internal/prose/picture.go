@@ -3,9 +3,11 @@ package prose
 import (
 	"bytes"
 	"encoding/base64"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -36,10 +38,7 @@ func (p *Picture) URI() string {
 func (f *Folio) picture(destination string) *Picture {
 	p := f.pictures[destination]
 	if p == nil {
-		p = readPicture(f.Dir, destination)
-		if f.pictures == nil {
-			f.pictures = map[string]*Picture{}
-		}
+		p = readPicture(f.dir, destination)
 		f.pictures[destination] = p
 	}
 	if f.inlined+len(p.Data) > maxPictures {
@@ -71,26 +70,11 @@ func readPicture(dir, destination string) *Picture {
 		return &Picture{problem: "cannot be read"}
 	}
 	// Judging by content keeps any other file out of a report that gets passed on.
-	kind := pictureKind(data, path)
-	if kind == "" {
-		return &Picture{problem: "not a PNG, JPEG, GIF, WebP or SVG file"}
-	}
-	return &Picture{Data: data, Kind: kind}
-}
-
-func pictureKind(data []byte, path string) string {
-	has := func(at int, magic string) bool { return len(data) > at && bytes.HasPrefix(data[at:], []byte(magic)) }
-	switch {
-	case has(0, "\x89PNG"):
-		return "png"
-	case has(0, "\xff\xd8\xff"):
-		return "jpeg"
-	case has(0, "GIF8"):
-		return "gif"
-	case has(0, "RIFF") && has(8, "WEBP"):
-		return "webp"
+	switch kind := strings.TrimPrefix(http.DetectContentType(data), "image/"); {
+	case slices.Contains([]string{"png", "jpeg", "gif", "webp"}, kind):
+		return &Picture{Data: data, Kind: kind}
 	case strings.EqualFold(filepath.Ext(path), ".svg") && bytes.Contains(data, []byte("<svg")):
-		return "svg"
+		return &Picture{Data: data, Kind: "svg"}
 	}
-	return ""
+	return &Picture{problem: "not a PNG, JPEG, GIF, WebP or SVG file"}
 }

@@ -33,21 +33,20 @@ func slotIndex(line string) (i int, ok bool) {
 
 // A Folio is what the texts of one page share: ids, and the pictures read.
 type Folio struct {
-	Dir string // where the paths of pictures start
-
+	dir      string         // where the paths of pictures start
 	ids      map[string]int // how often each was asked for
 	pictures map[string]*Picture
 	inlined  int // bytes of pictures so far
 	texts    int
 }
 
-// Reserve keeps headings from taking id.
-func (f *Folio) Reserve(id string) {
-	if f.ids == nil {
-		f.ids = map[string]int{}
-	}
-	f.ids[id]++
+// NewFolio returns a folio whose pictures have paths that start at dir.
+func NewFolio(dir string) *Folio {
+	return &Folio{dir: dir, ids: map[string]int{}, pictures: map[string]*Picture{}}
 }
+
+// Reserve keeps headings from taking id.
+func (f *Folio) Reserve(id string) { f.ids[id]++ }
 
 // id makes a unique id of a heading as forges do, keeping letters of any script.
 func (f *Folio) id(heading string) string {
@@ -94,7 +93,7 @@ func (f *Folio) Parse(markdown string) *Text {
 	t := &Text{source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
 	f.texts++
 	t.root = t.engine().Parser().Parse(text.NewReader(t.source))
-	t.each(func(node ast.Node) {
+	walk(t.root, func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Heading:
 			h := Heading{Level: n.Level, Text: t.plainText(n)}
@@ -126,8 +125,6 @@ func (t *Text) engine() goldmark.Markdown {
 		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteIDPrefix(t.prefix))),
 	)
 }
-
-func (t *Text) each(visit func(ast.Node)) { walk(t.root, visit) }
 
 func walk(n ast.Node, visit func(ast.Node)) {
 	visit(n)

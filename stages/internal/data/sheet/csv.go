@@ -103,8 +103,10 @@ func (s *Scanner) Next() ([]string, error) {
 
 func (s *Scanner) read() ([]string, error) {
 	row, err := s.csv.Read()
-	if err != nil {
-		return nil, quoteError(err)
+	if flaw, ok := errors.AsType[*csv.ParseError](err); ok {
+		return nil, Errorf(flaw.StartLine, `a quote is misplaced or never closed; write a cell that holds one as "say ""hi""", or see if the file is cut short`)
+	} else if err != nil {
+		return nil, err
 	}
 	s.Line, _ = s.csv.FieldPos(0)
 	for i, cell := range row {
@@ -114,13 +116,6 @@ func (s *Scanner) read() ([]string, error) {
 		row[i] = result.Unguard(strings.TrimSpace(strings.ReplaceAll(cell, "\u00a0", " ")))
 	}
 	return row, nil
-}
-
-func quoteError(err error) error {
-	if flaw, ok := errors.AsType[*csv.ParseError](err); ok {
-		return Errorf(flaw.StartLine, `a quote is misplaced or never closed; write a cell that holds one as "say ""hi""", or see if the file is cut short`)
-	}
-	return err
 }
 
 // width counts the cells up to the last that is not empty.

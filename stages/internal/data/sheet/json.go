@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/assay/assay/stages/result"
@@ -22,8 +23,8 @@ func Strict(data []byte) []byte {
 			quoted = !quoted
 		case quoted && b == '\\':
 			i++
-		case !quoted && (b == '-' || b > '9'):
-			if n := nonFinite(data[i:]); n > 0 {
+		case !quoted && strings.IndexByte("-NnIi", b) >= 0:
+			if n := len(nonFinite.Find(data[i:min(i+len("-Infinity"), len(data))])); n > 0 {
 				out = append(append(out, data[copied:i]...), "null"...)
 				copied = i + n
 				i = copied - 1
@@ -36,16 +37,7 @@ func Strict(data []byte) []byte {
 	return append(out, data[copied:]...)
 }
 
-// nonFinite returns the length of the non-finite number that data begins with.
-func nonFinite(data []byte) int {
-	unsigned := bytes.TrimPrefix(data, []byte("-"))
-	for _, word := range []string{"NaN", "nan", "Infinity", "inf"} {
-		if bytes.HasPrefix(unsigned, []byte(word)) {
-			return len(data) - len(unsigned) + len(word)
-		}
-	}
-	return 0
-}
+var nonFinite = regexp.MustCompile(`^-?(?:NaN|nan|Infinity|inf)`)
 
 // Decode is json.Unmarshal with an *Error that names the place and the cause.
 func Decode[T any](data []byte, into *T) error {

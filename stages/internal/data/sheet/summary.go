@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/stats"
 )
@@ -25,7 +27,7 @@ func StatisticNamed(name string) (Statistic, error) {
 	case "mean":
 		return stats.Mean, nil
 	case "geomean":
-		return geomean, nil
+		return func(x []float64) float64 { return stat.GeometricMean(x, nil) }, nil
 	case "sd":
 		return deviation, nil
 	case "iqr":
@@ -58,14 +60,6 @@ func sum(x []float64) (total float64) {
 		total += v
 	}
 	return total
-}
-
-func geomean(x []float64) float64 {
-	logs := make([]float64, len(x))
-	for i, v := range x {
-		logs[i] = math.Log(v)
-	}
-	return math.Exp(stats.Mean(logs))
 }
 
 // deviation is the sample standard deviation, with n - 1.
