@@ -55,7 +55,7 @@ func evidenceLink(s *stash, study string, packed []byte) string {
 		return ""
 	}
 	name := html.EscapeString(plain.Line(study) + ".report.json.gz")
-	return s.token(evidenceStart+base64.StdEncoding.EncodeToString(packed)) + `" download="` + name + `">` + name + "</a>"
+	return s.token(base64.StdEncoding.AppendEncode([]byte(evidenceStart), packed)) + `" download="` + name + `">` + name + "</a>"
 }
 
 func (r *Report) packEvidence() ([]byte, error) {

@@ -122,7 +122,7 @@ func (w *htmlWriter) block(b block) (string, error) {
 	for _, it := range b.items {
 		view, err := w.view(it)
 		if err == nil {
-			view.Content = template.HTML(w.token(string(view.Content)))
+			view.Content = template.HTML(w.token([]byte(view.Content)))
 			err = w.layout.ExecuteTemplate(&out, "exhibit", view)
 		}
 		if err != nil {

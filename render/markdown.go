@@ -113,7 +113,7 @@ func (w *markdownWriter) placeCharts() error {
 	}
 	err := drawing.Wait()
 	for i, it := range charts {
-		w.sources[it] = w.token("data:image/png;base64," + base64.StdEncoding.EncodeToString(pictures[i]))
+		w.sources[it] = "data:image/png;base64," + w.token(base64.StdEncoding.AppendEncode(nil, pictures[i]))
 	}
 	return err
 }
@@ -163,7 +163,7 @@ func (w *markdownWriter) exhibit(it *item) string {
 	var content, caption string
 	switch {
 	case it.Table != nil:
-		content = w.token(strings.TrimSuffix(MarkdownTable(*it.Table), "\n")) + "\n"
+		content = w.token([]byte(strings.TrimSuffix(MarkdownTable(*it.Table), "\n"))) + "\n"
 	case it.Chart != nil:
 		content = w.figure(it)
 	case it.Verdict != nil:
