@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,11 +41,7 @@ func prepare(spec Spec) (*command, error) {
 	}
 	cmd := exec.Cmd{Dir: spec.Dir}
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), runMark()+"=1")
-	c := &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: spec.Stdin}
-	if c.stdin == "" {
-		c.stdin = os.DevNull
-	}
-	return c, nil
+	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull)}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.

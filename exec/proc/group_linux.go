@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -105,12 +106,7 @@ func (g *group) leftover() string {
 }
 
 func (g *group) anyAlive() bool {
-	for _, p := range g.members() {
-		if p.group == g.pid && !p.dying() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(g.members(), func(p process) bool { return p.group == g.pid && !p.dying() })
 }
 
 // footprints measures each member that has memory.

@@ -41,7 +41,7 @@ func prepareUnlessDone(ctx context.Context, spec Spec) (*command, error) {
 
 // A Timer runs one command many times. The program is found and its
 // environment built once; each run gets its pipes and opens its input before
-// the clock starts.
+// the clock starts. No process or descriptor is held between runs.
 type Timer struct{ command *command }
 
 // NewTimer prepares spec and starts no process. The error is a *Failure if the
@@ -58,9 +58,6 @@ func NewTimer(spec Spec) (*Timer, error) {
 func (t *Timer) Time(ctx context.Context, lim Limits) (Outcome, error) {
 	return t.command.run(ctx, lim, nil)
 }
-
-// Close ends the use of t. No process or descriptor is held between runs.
-func (t *Timer) Close() {}
 
 // Profile is Run with the output discarded and the memory of the command's
 // process tree measured. Being watched slows the command, so the Outcome's time

@@ -79,7 +79,6 @@ func TestTimerRereadsInputAndWritesToAPipe(t *testing.T) {
 	spec := shell("test -p /dev/stdout && cat && sleep 0.02")
 	spec.Stdin = write(t, t.TempDir(), "in", strings.Repeat("x", 3*mb), 0o600)
 	timer := must(NewTimer(spec))
-	defer timer.Close()
 	for range 3 {
 		outcome, err := timer.Time(t.Context(), Limits{Output: 3 * mb, Memory: 100 * mb})
 		if err != nil || outcome.OutputBytes != 3*mb || outcome.Elapsed < 20*time.Millisecond {
@@ -235,7 +234,6 @@ func TestParallelChildrenKeepTheirOwnResults(t *testing.T) {
 // what hyperfine reads if that is in PATH.
 func BenchmarkTimer(b *testing.B) {
 	timer := must(NewTimer(Spec{Argv: []string{"/bin/true"}}))
-	defer timer.Close()
 	var times []time.Duration
 	for b.Loop() {
 		times = append(times, must(timer.Time(b.Context(), Limits{Timeout: time.Minute, Memory: 1024 * mb})).Elapsed)

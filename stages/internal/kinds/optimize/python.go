@@ -9,14 +9,6 @@ import (
 	"github.com/assay/assay/stages/internal/measure/harness"
 )
 
-// python readies a spec to start the study's Python code. The hashes of strings
-// are fixed, since the order of a set could change the points.
-func (s *session) python(spec *proc.Spec) (err error) {
-	spec.Env = append(spec.Env, pycode.HashSeed(1))
-	spec.Argv, err = pycode.Of(s.job).Argv(s.job, "assay_trial.py")
-	return err
-}
-
 // raised reads the last words of the Python harness. An exception fails the
 // trial. Code that cannot be loaded or called is a fault of the study, which
 // stops the run whatever catch says.

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/lang/pycode"
 	"github.com/assay/assay/stages/optimize"
 	"github.com/assay/assay/stages/result"
 )
@@ -84,7 +85,9 @@ func (s *session) program(role string, c code) (p *program, err error) {
 	case result.Command:
 		spec.Argv = deps.Argv(c.Command, spec.Env)
 	case result.Python:
-		err = s.python(&spec)
+		// The hashes of strings are fixed, since the order of a set could change the points.
+		spec.Env = append(spec.Env, pycode.HashSeed(1))
+		spec.Argv, err = pycode.Of(s.job).Argv(s.job, "assay_trial.py")
 		spec.Argv = append(spec.Argv, role, c.Resolved.Text)
 	default:
 		spec.Argv, err = s.settings.goHarness(s.job)

@@ -3,7 +3,6 @@ package rank
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/assay/assay/doc"
@@ -72,7 +71,7 @@ func (s *settings) checkNumbers(d *exec.Draft) {
 	case s.AtCU > 0 && s.AtIter > 0:
 		d.Fault("at_iter", "at_cu and at_iter are both set; keep one, or write two rank stages")
 	}
-	unfit := func(p float64) bool { return p < 0 || p > math.MaxFloat64 || math.IsNaN(p) }
+	unfit := func(p float64) bool { return p < 0 || !finite(p) }
 	if n := len(s.Precisions); n == 0 || n > maxPrecisions || slices.ContainsFunc(s.Precisions, unfit) {
 		d.Fault("precision", fmt.Sprintf("precision must be a distance from the optimum, such as 0.01, or a list of up to %d", maxPrecisions))
 	}

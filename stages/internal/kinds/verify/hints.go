@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -23,12 +24,11 @@ func (t *tally) hints() (caveats []result.Reason) {
 		if f := fixed[v.Wrong.Name]; f != nil && hint == "" {
 			hint = t.fileMeant(f)
 		}
-		if hint != "" && names[hint] == nil {
-			hints = append(hints, hint)
+		if hint != "" {
+			hints, names[hint] = append(hints, hint), append(names[hint], v.Name)
 		}
-		names[hint] = append(names[hint], v.Name)
 	}
-	for _, hint := range hints {
+	for _, hint := range phrase.Distinct(hints) {
 		caveats = append(caveats, reason.Unfair.Of(names[hint]...).Quoting(hint))
 	}
 	return caveats

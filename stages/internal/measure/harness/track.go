@@ -87,11 +87,7 @@ func (r *commandRunner) Sample(int, int) (race.Sample, error) {
 
 func (r *commandRunner) Spoiled() (bool, error) { return false, nil }
 
-func (r *commandRunner) Stop() {
-	if r.timer != nil {
-		r.timer.Close()
-	}
-}
+func (r *commandRunner) Stop() {}
 
 type functionRunner struct {
 	track  *Track
