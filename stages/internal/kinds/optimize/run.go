@@ -129,7 +129,7 @@ const fewEvaluations = 20
 
 func (o *Output) remark() {
 	if n := len(o.Failed); n > 0 {
-		reason.Remark(&o.Remarks, reason.TrialsFailed.Counting(n, n+len(o.Trials)).Quoting(o.Failed[0].ID.String(), o.Failed[0].Message))
+		reason.Remark(&o.Remarks, reason.TrialsFailed.Counting(n, n+len(o.Trials)).Quoting(o.Failed[0].String(), o.Failed[0].Message))
 	}
 	var starved []Trial
 	for _, t := range o.Trials {
@@ -138,7 +138,7 @@ func (o *Output) remark() {
 		}
 	}
 	if starved != nil {
-		reason.Remark(&o.Remarks, reason.TrialsStarved.Counting(len(starved), fewEvaluations).Quoting(starved[0].ID.String()))
+		reason.Remark(&o.Remarks, reason.TrialsStarved.Counting(len(starved), fewEvaluations).Quoting(starved[0].String()))
 	}
 	for _, f := range o.Functions {
 		if f.Optimum != nil && f.BestSeen != nil && *f.BestSeen < *f.Optimum-1e-8*max(1, *f.Optimum, -*f.Optimum) {
