@@ -68,6 +68,8 @@ func explain(j *Job, before, now []Part) []string {
 		return []string{"it was asked to run again"}
 	case before == nil:
 		return []string{"it has not run to its end yet"}
+	case len(changes) == 0 && j.Step.Def.Mode == Pure:
+		return []string{"this release has not computed it yet, which measures nothing"}
 	case len(changes) == 0:
 		return []string{"part of its result is missing from the cache"}
 	default:

@@ -16,13 +16,14 @@ const (
 type Difference struct {
 	Where     string // a line that says which parts, or "" for the whole
 	Want, Got tree   // or bytes, of what is no text
+	Unmatched bool   // Want and Got hold only the items that the other lacks
 }
 
 func (r Rules) diffTrees(want, got tree) *Difference {
 	if r.compare(want, got) == 0 {
 		return nil
 	}
-	return &Difference{"", want, got}
+	return &Difference{Want: want, Got: got}
 }
 
 func trees(list []item) []tree {
@@ -42,7 +43,7 @@ func (r Rules) diffLists(wants, gots []item) *Difference {
 		return nil
 	}
 	from := max(0, i-3)
-	diff := &Difference{"", trees(wants[from:]), trees(gots[from:])}
+	diff := &Difference{Want: trees(wants[from:]), Got: trees(gots[from:])}
 	if from > 0 || max(len(wants), len(gots)) > shownItems {
 		diff.Where = fmt.Sprintf("wanted %d items, got %d; from index %d on:\n", len(wants), len(gots), from)
 	}
@@ -53,7 +54,7 @@ func diffSets(missing, extra []item) *Difference {
 	if len(missing)+len(extra) == 0 {
 		return nil
 	}
-	return &Difference{fmt.Sprintf("%d missing, %d extra:\n", len(missing), len(extra)), trees(missing), trees(extra)}
+	return &Difference{fmt.Sprintf("%d missing, %d extra:\n", len(missing), len(extra)), trees(missing), trees(extra), true}
 }
 
 func diffText(want, got []byte) *Difference {
@@ -70,7 +71,7 @@ func diffText(want, got []byte) *Difference {
 	}
 	w, g := want[from:min(len(want), from+shownBytes)], got[from:min(len(got), from+shownBytes)]
 	if utf8.Valid(want) && utf8.Valid(got) {
-		return &Difference{heading, string(w), string(g)}
+		return &Difference{heading, string(w), string(g), false}
 	}
-	return &Difference{heading, w, g}
+	return &Difference{heading, w, g, false}
 }

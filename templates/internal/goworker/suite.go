@@ -266,7 +266,11 @@ func (s *Suite) compare(e Entrant, tr trial, answer, oracle datum) error {
 			return s.score(recall, want, answer)
 		}
 		if d := s.Rules.Diff(w, got); d != nil {
-			return fmt.Errorf("the answer is not %s:\n%swant: %.200s\ngot:  %.200s",
+			sides := "want: %.200s\ngot:  %.200s"
+			if d.Unmatched {
+				sides = "missing: %.200s\nextra:   %.200s"
+			}
+			return fmt.Errorf("the answer is not %s:\n%s"+sides,
 				[...]string{"the expected one", "the input", "the oracle's"}[i], d.Where, shown(d.Want), shown(d.Got))
 		}
 	}

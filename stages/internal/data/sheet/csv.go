@@ -26,8 +26,8 @@ const (
 	headRows  = 200
 )
 
-// A Scanner reads CSV a row at a time. It passes over titles above the header
-// (a "sep=" line is one), empty rows, comments and repeats of the header.
+// A Scanner reads CSV a row at a time. It passes over a "sep=" line, titles
+// above the header, empty rows, comments and repeats of the header.
 type Scanner struct {
 	Header    []string // trimmed; a column with no name has ""
 	Line      int      // of the header, then of the row last read

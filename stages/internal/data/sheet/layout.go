@@ -17,6 +17,10 @@ type layout struct {
 }
 
 func findLayout(head []byte, known func(string) bool) layout {
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	if mark, ok := bytes.CutPrefix(bytes.ToLower(bytes.Trim(first, `" `)), []byte("sep=")); ok && len(mark) > 0 && bytes.ContainsAny(mark[:1], ",;\t|:") {
+		return tryLayout(head[len(first):], rune(mark[0]), known)
+	}
 	best := tryLayout(head, ',', known)
 	for _, separator := range ";\t|" {
 		l := tryLayout(head, separator, known)

@@ -210,6 +210,7 @@ var spreadsheets = []string{
 	"candidate,size,time_ns\ré,1000,1234\ré,1000,2500.5\r",
 	asUTF16("candidate\tsize\ttime_ns\r\né\t1000\t1234\r\né\t1000\t2500,5\r\n"),
 	"sep=;\ncandidate;size;time_ns\né;1.000;1.234\né;1.000;2.500,5\n",
+	"sep=:\ncandidate:size:time_ns\né:1.000:1.234\né:1.000:2.500,5\n",
 	"Run of 3 May, \"cold\" cache,,\n,,\n Candidate , Size ,Time (ns),\n\né, \"1,000\",\"1,234\",\n,,,\né,1000,\"2,500.5\",\n",
 	"```csv\ncandidate,size,time_ns\né,1000,1234\né,1000,2500.5\nTotal,,3734.5\n```\n",
 	"time_ns;note;candidate;size\n1 234;a, b;é;1K\ntime_ns;note;candidate;size\n# again\n2\u00a0500,50;;é;1e3\n",
