@@ -91,11 +91,12 @@ func (r *Report) placeBlocks() (edits []prose.Edit) {
 		r.blocks, edits = append(r.blocks, b), append(edits, edit(span, slot))
 	}
 	if span := study.ConfigSpan; span != nil {
-		code := fenceBody(study.Text[span.Start:span.End])
+		var code strings.Builder
+		code.WriteString(fenceBody(study.Text[span.Start:span.End]))
 		for _, override := range study.Overrides {
-			code += "\n# Overridden on the command line: " + plain.Line(override)
+			code.WriteString("\n# Overridden on the command line: " + plain.Line(override))
 		}
-		add(*span, block{Title: "Study settings", lang: "toml", code: code, Settings: true})
+		add(*span, block{Title: "Study settings", lang: "toml", code: code.String(), Settings: true})
 	}
 	for _, s := range study.Sources {
 		title := s.File

@@ -29,7 +29,7 @@ type htmlData struct {
 
 // parseHTML reads a layout, which may call and redefine the built-in parts.
 func parseHTML(layout string) (*template.Template, error) {
-	t, err := template.New("layout").Funcs(template.FuncMap{"join": strings.Join, "capitalize": capitalize}).Parse(templates.ReportHTML)
+	t, err := template.New("layout").Funcs(template.FuncMap{"join": strings.Join, "capitalize": Capitalize}).Parse(templates.ReportHTML)
 	if err != nil || layout == "" {
 		return t, err
 	}

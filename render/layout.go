@@ -100,7 +100,8 @@ func textLines(body string) []string {
 	return slices.DeleteFunc(strings.Split(plain.Block(body), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
-func capitalize(s string) string {
+// Capitalize makes the first letter a capital.
+func Capitalize(s string) string {
 	if first, n := utf8.DecodeRuneInString(s); n > 0 {
 		return string(unicode.ToUpper(first)) + s[n:]
 	}

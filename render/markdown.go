@@ -46,7 +46,7 @@ type markdownData struct {
 
 func parseMarkdown(layouts ...string) (t *template.Template, err error) {
 	t = template.New("layout").Funcs(template.FuncMap{
-		"escape": EscapeMarkdown, "code": prose.CodeSpan, "join": strings.Join, "capitalize": capitalize,
+		"escape": EscapeMarkdown, "code": prose.CodeSpan, "join": strings.Join, "capitalize": Capitalize,
 	})
 	for _, layout := range layouts {
 		if t, err = t.Parse(layout); err != nil {
@@ -205,15 +205,16 @@ func (w *markdownWriter) figure(it *item) string {
 }
 
 func markdownVerdict(v *exhibit.Verdict) string {
-	quote := "> " + strong(v.Label, ". ") + EscapeMarkdown(v.Sentence) + "\n"
+	var quote strings.Builder
+	quote.WriteString("> " + strong(v.Label, ". ") + EscapeMarkdown(v.Sentence) + "\n")
 	for _, q := range v.Requirements {
 		outcome := "Met"
 		if !q.Met {
 			outcome = "**Missed**"
 		}
-		quote += strings.TrimSuffix("> - "+outcome+": "+prose.CodeSpan(q.Text)+" · "+prose.EscapeInline(q.Detail), " · ") + "\n"
+		quote.WriteString(strings.TrimSuffix("> - "+outcome+": "+prose.CodeSpan(q.Text)+" · "+prose.EscapeInline(q.Detail), " · ") + "\n")
 	}
-	return quote
+	return quote.String()
 }
 
 func markdownText(t *exhibit.Text) string {

@@ -115,7 +115,7 @@ func TestBlocksStandInPlace(t *testing.T) {
 	text := "one\n'''toml stage=run id=a\n'''\ntwo [link][later]\n\n<details>\n'''toml stage=run id=b\n'''\n</details>\n\n" +
 		"- three\n\n  '''toml stage=run id=c\n  '''\n- four\n\n> '''toml stage=run id=d\n> '''\n\n'''\nbare fence\n'''\n\n[later]: #x\n\n'''toml stage=run id=e\n'''"
 	exhibits := map[string][]exhibit.Exhibit{}
-	for _, id := range strings.Fields("a b c d e") {
+	for id := range strings.FieldsSeq("a b c d e") {
 		exhibits[id] = []exhibit.Exhibit{{Text: &exhibit.Text{Body: "shown by " + id}}}
 	}
 	p := page(t, text, exhibits)

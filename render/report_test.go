@@ -178,15 +178,15 @@ func TestEscapedTextReadsAsItself(t *testing.T) {
 	tags := regexp.MustCompile(`</?(p|h2|ul|li|table|thead|tbody|tr|th|td)>|\n`)
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 1500 {
-		var s string
+		var s strings.Builder
 		for range 1 + random.IntN(6) {
-			s += pieces[random.IntN(len(pieces))]
+			s.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		escaped := render.EscapeMarkdown(s)
-		cell := exhibit.Table{Columns: []exhibit.Column{{}}, Rows: [][]exhibit.Cell{{{Text: s}}}}
+		escaped := render.EscapeMarkdown(s.String())
+		cell := exhibit.Table{Columns: []exhibit.Column{{}}, Rows: [][]exhibit.Cell{{{Text: s.String()}}}}
 		for _, md := range []string{escaped, "## " + escaped, "- " + escaped, render.MarkdownTable(cell)} {
-			if got := html.UnescapeString(tags.ReplaceAllString(viewed(t, md), "")); got != strings.TrimSpace(s) {
-				t.Fatalf("%q, written as %q, reads %q", s, md, got)
+			if got := html.UnescapeString(tags.ReplaceAllString(viewed(t, md), "")); got != strings.TrimSpace(s.String()) {
+				t.Fatalf("%q, written as %q, reads %q", s.String(), md, got)
 			}
 		}
 	}

@@ -198,7 +198,7 @@ func (s *search) foreign(path string) {
 
 // interpreter takes in the programs of a #! line, and names the last.
 func (s *search) interpreter(shebang string) string {
-	for _, field := range strings.Fields(shebang) {
+	for field := range strings.FieldsSeq(shebang) {
 		if strings.HasPrefix(field, "-") || strings.Contains(field, "=") {
 			continue
 		}

@@ -108,7 +108,7 @@ func TestPrograms(t *testing.T) {
 	t.Setenv("PATH", filepath.Join(p.dir, "../bin"))
 	t.Setenv("FLAGS", "-a")
 	first := p.run()
-	for _, want := range strings.Fields("$FLAGS env lang timeout tool") {
+	for want := range strings.FieldsSeq("$FLAGS env lang timeout tool") {
 		if got := paths(p.found.Programs); !slices.Contains(strings.Fields(got), want) || len(p.found.Files) > 0 {
 			t.Errorf("programs %q, files %v; want %s", got, p.found.Files, want)
 		}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 	"text/template"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/render"
@@ -33,7 +31,7 @@ func newLayout(builtIn, file string) (*layout, error) {
 		}
 	}
 	t := template.New(file).Funcs(template.FuncMap{
-		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": capitalize,
+		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": render.Capitalize,
 	})
 	for _, text := range []string{templates.RecordParts, builtIn, string(saved.UTF8(own))} {
 		if t, err = t.Parse(strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
@@ -72,11 +70,4 @@ func codeSpan(s string) string {
 	}
 	ticks := strings.Repeat("`", strings.Count(s, "`")+1)
 	return ticks + " " + s + " " + ticks
-}
-
-func capitalize(s string) string {
-	if first, n := utf8.DecodeRuneInString(s); n > 0 {
-		return string(unicode.ToUpper(first)) + s[n:]
-	}
-	return s
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -83,11 +84,11 @@ func Giver[T any](name, product string, output *T, needs ...string) *exec.Kind {
 // Run runs a study with one stage of each kind, in order, and returns the last
 // one's output and result. bodies holds the settings of some, by kind.
 func Run[T any](bodies map[string]string, kinds ...*exec.Kind) (*T, *exec.Result, error) {
-	text := ""
+	var text strings.Builder
 	for _, k := range kinds {
-		text += "```toml stage=" + k.Name + "\n" + bodies[k.Name] + "\n```\n"
+		text.WriteString("```toml stage=" + k.Name + "\n" + bodies[k.Name] + "\n```\n")
 	}
-	study, faults := doc.Parse("study.md", []byte(text), nil)
+	study, faults := doc.Parse("study.md", []byte(text.String()), nil)
 	plan, more := exec.NewPlan(study, kinds)
 	if err := append(faults, more...).Err(); err != nil {
 		return nil, nil, err

@@ -62,13 +62,14 @@ func TestDemsarsRanks(t *testing.T) {
 
 // ordered returns scores in which the named optimizers come in that order on n functions.
 func ordered(n int, names ...string) string {
-	csv := "function,optimizer,score\n"
+	var csv strings.Builder
+	csv.WriteString("function,optimizer,score\n")
 	for f := range n {
 		for place, name := range names {
-			csv += fmt.Sprintf("f%d,%s,%d\n", f, name, place)
+			csv.WriteString(fmt.Sprintf("f%d,%s,%d\n", f, name, place))
 		}
 	}
-	return csv
+	return csv.String()
 }
 
 func TestPerfectAgreement(t *testing.T) {

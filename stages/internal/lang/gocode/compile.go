@@ -82,7 +82,7 @@ func (c *compiled) link(layout int, out string) error {
 		_, err = c.run([]string{"GOGC=off"}, slices.Concat(c.linker, flags, []string{"-o", out, c.main})...)
 		return err
 	}
-	for _, own := range strings.Fields(c.tools.env["GOFLAGS"]) {
+	for own := range strings.FieldsSeq(c.tools.env["GOFLAGS"]) {
 		if value, ok := strings.CutPrefix(own, "-ldflags="); ok {
 			flags = append(flags, value)
 		}

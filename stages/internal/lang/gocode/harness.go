@@ -58,14 +58,15 @@ func (p *Package) sources(h Harness, importPath string) map[string]string {
 	files["main.go"] = fmt.Sprintf("%spackage main\n%sfunc main() { assayHarness.Serve() }\n%s", modern, &imports, &body)
 
 	for i, f := range p.files {
-		text := f.text
+		var text strings.Builder
+		text.WriteString(f.text)
 		for _, spec := range f.syntax.Imports { // an import may be there only for func = "pkg.Name"
 			importPath, _ := strconv.Unquote(spec.Path.Value)
 			if local := localName(spec, importPath); uses[importPath] != "" && (spec.Name == nil || spec.Name.Name == local) {
-				text += fmt.Sprintf("var _ = %s.%s\n", local, uses[importPath])
+				text.WriteString(fmt.Sprintf("var _ = %s.%s\n", local, uses[importPath]))
 			}
 		}
-		files[fmt.Sprintf("source%03d.go", i)] = text
+		files[fmt.Sprintf("source%03d.go", i)] = text.String()
 	}
 	return files
 }

@@ -35,3 +35,22 @@ func onePackage(without ...string) fs.FS {
 	})
 	return files
 }
+
+//go:embed internal/gotrial/gotrial.go
+var goTrial embed.FS
+
+// GoTrial returns the files of package gotrial, the harness for a study's Go
+// optimizers and the functions that they minimise.
+func GoTrial() fs.FS {
+	files, _ := fs.Sub(goTrial, "internal/gotrial") // the path is valid
+	return files
+}
+
+//go:embed python/*.py
+var python embed.FS
+
+// Python returns the scripts that run a study's Python code, and their modules.
+func Python() fs.FS {
+	files, _ := fs.Sub(python, "python") // the path is valid
+	return files
+}
