@@ -52,6 +52,8 @@ type Cell struct {
 	Tone Tone
 	// Named says that Text is a candidate's name, to be shown with its marker.
 	Named bool
+	// Below is a smaller second line: an interval, a role, a case.
+	Below string
 }
 
 // A Style says how a Text is set.
@@ -81,7 +83,17 @@ type Verdict struct {
 	Tone         Tone
 	Sentence     string // the decision, with its ratio and interval
 	Requirements []Requirement
+
+	Objective string // a sentence on what decides
+	// Options has a row for each candidate and a column for each criterion. It has
+	// the Requirements in it, so a page that shows it need not list those. It is
+	// nil for a ranking of optimizers.
+	Options *Table
+	Notes   []VerdictNote // the team's reason, the price, the worst case, what would change it
 }
+
+// A VerdictNote is a sentence or two under a label.
+type VerdictNote struct{ Label, Text string }
 
 // A Requirement is one condition of the decision.
 type Requirement struct {

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -28,29 +30,51 @@ type Metric struct {
 	// stored reads the figure if a series has a field for it.
 	stored func(*result.Series) *float64
 	// statistic, for a metric of the timed samples, turns some into its figure.
+	// Any other metric is in the series' Readings, or only stored.
 	statistic func([]float64) float64
+	scale     float64 // from the unit of its Readings to Unit; 0 is 1
+	// rough, for a stored figure that would vary if it were read again, says by how much at most.
+	rough func(float64) float64
+	// counted says that readings which all agree are exact.
+	counted bool
 }
 
 // The metrics that Assay measures by itself.
 var (
-	// Time is what a call costs, and what verdicts are on.
-	Time   = Metric{Name: "time", Title: "Time", Unit: Nanoseconds, statistic: stats.Median, stored: Median.stored}
+	// Time is what a call costs: see result.Series.Amortized.
+	Time   = Metric{Name: "time", Title: "Time", Unit: Nanoseconds, statistic: stats.Mean}
 	Median = Metric{Name: "median", Title: "Median", Unit: Nanoseconds, statistic: stats.Median, stored: func(s *result.Series) *float64 { return s.Median }}
 	P95    = Metric{Name: "p95", Title: "p95", Unit: Nanoseconds, statistic: quantile(0.95), stored: func(s *result.Series) *float64 { return s.P95 }}
 	Mean   = Metric{Name: "mean", Title: "Mean", Unit: Nanoseconds, statistic: stats.Mean}
 	Min    = Metric{Name: "min", Title: "Minimum", Unit: Nanoseconds, statistic: quantile(0)}
 	Max    = Metric{Name: "max", Title: "Maximum", Unit: Nanoseconds, statistic: quantile(1)}
 
-	Setup       = Metric{Name: "setup", Title: "Set-up", Unit: Nanoseconds, stored: func(s *result.Series) *float64 { return s.Setup }}
-	PeakRSS     = Metric{Name: "peak_rss", Title: "Peak RSS", Unit: Memory, stored: func(s *result.Series) *float64 { return float(s.PeakRSS) }}
-	PeakHeap    = Metric{Name: "peak_heap", Title: "Peak heap", Unit: Memory, stored: func(s *result.Series) *float64 { return float(s.PeakHeap) }}
+	CPUTime    = Metric{Name: "cpu_time", Title: "CPU time", Unit: Nanoseconds}
+	Allocs     = Metric{Name: "allocs", Title: "Allocations", Unit: plain(""), counted: true}
+	AllocBytes = Metric{Name: "alloc_bytes", Title: "Allocated", Unit: Bytes, counted: true}
+
+	Setup = Metric{Name: "setup", Title: "Set-up", Unit: Nanoseconds, stored: func(s *result.Series) *float64 { return s.Setup },
+		rough: func(x float64) float64 { return x / 2 }}
+	// A process is watched once, and its peak moves with the collector's timing and by whole pages.
+	PeakRSS = Metric{Name: "peak_rss", Title: "Peak RSS", Unit: Memory, stored: func(s *result.Series) *float64 { return float(s.PeakRSS) },
+		rough: func(x float64) float64 { return min(0.15*x+512*unit.KB, x/2) }}
+	PeakHeap = Metric{Name: "peak_heap", Title: "Peak heap", Unit: Memory, stored: func(s *result.Series) *float64 { return float(s.PeakHeap) },
+		rough: func(x float64) float64 { return 0.15 * x }}
 	OutputBytes = Metric{Name: "output_bytes", Title: "Output", Unit: Bytes, stored: func(s *result.Series) *float64 { return float(s.OutputBytes) }}
 	Quality     = Metric{Name: "quality", Title: "Quality", Unit: Share, Higher: true, stored: func(s *result.Series) *float64 { return s.Quality }}
 )
 
 // Beside lists the metrics that are not of the timed samples, in the order in
-// which a report shows them.
-func Beside() []Metric { return []Metric{PeakRSS, PeakHeap, Setup, OutputBytes, Quality} }
+// which a report shows them: the built-in ones, and then the declared ones.
+func Beside(declared []result.Metric) []Metric {
+	all := []Metric{CPUTime, Allocs, AllocBytes, PeakRSS, PeakHeap, Setup, OutputBytes, Quality}
+	for _, d := range declared {
+		m := Metric{Name: d.Name, Title: d.Name, Higher: d.Better == result.Higher}
+		m.Unit, m.scale = unitNamed(d.Unit)
+		all = append(all, m)
+	}
+	return all
+}
 
 func quantile(q float64) func([]float64) float64 {
 	return func(samples []float64) float64 { return stats.Quantile(samples, q) }
@@ -64,13 +88,21 @@ func float(n *int64) *float64 {
 }
 
 // Named returns the metric that a study means by a name, in any letter case.
-func Named(written string) (Metric, error) {
-	all := append([]Metric{Median, P95, Mean, Min, Max}, Beside()...)
-	name := strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(written))
+func Named(written string, declared []result.Metric) (Metric, error) {
+	all := append([]Metric{Time, Median, P95, Mean, Min, Max}, Beside(declared)...)
+	if i := slices.IndexFunc(all, func(m Metric) bool { return m.Name == written }); i >= 0 {
+		return all[i], nil
+	}
+	name := strings.Map(func(r rune) rune {
+		if r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return '_'
+	}, written)
 	if name == "p50" { // a summary has it too
 		return Median, nil
 	}
-	if i := slices.IndexFunc(all, func(m Metric) bool { return m.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(all, func(m Metric) bool { return strings.EqualFold(m.Name, name) }); i >= 0 {
 		return all[i], nil
 	}
 	if digits, ok := strings.CutPrefix(name, "p"); ok {
@@ -85,16 +117,43 @@ func Named(written string) (Metric, error) {
 	for i, m := range all {
 		names[i] = m.Name
 	}
-	return Metric{}, fmt.Errorf("unknown figure %.40q; %s", written, doc.Suggest(name, names))
+	return Metric{}, fmt.Errorf("unknown metric %.40q; %s", written, doc.Suggest(name, names))
 }
 
 // Is reports whether two metrics are the same.
 func (m Metric) Is(other Metric) bool { return m.Name == other.Name }
 
+// OfSamples reports that the metric is a statistic of the timed samples.
+func (m Metric) OfSamples() bool { return m.statistic != nil }
+
 // Of returns the figure of a series, or nil if it has none. It is never NaN.
 func (m Metric) Of(s *result.Series) *float64 {
-	if m.stored != nil {
+	switch {
+	case m.stored != nil:
 		return m.stored(s)
+	case m.Is(Time) && (!s.Amortized || len(s.Rounds) == 0):
+		return s.Median
+	case m.OfSamples() && !m.Is(Time):
+		return result.Finite(m.statistic(s.Samples))
 	}
-	return result.Finite(m.statistic(s.Samples))
+	return result.Finite(stats.Median(m.Units(s)))
 }
+
+// Exact returns the least and the most that a figure can be, if it is known
+// without sampling. For most such figures the two are the same.
+func (m Metric) Exact(s *result.Series) (low, high float64, ok bool) {
+	x := m.Of(s)
+	r, read := s.Readings[m.Name]
+	switch {
+	case x == nil || m.OfSamples():
+		return 0, 0, false
+	case read:
+		return *x, *x, r.Exact || m.counted && len(r.Values) > 1 && slices.Min(r.Values) == slices.Max(r.Values)
+	case m.rough != nil:
+		return *x - m.rough(*x), *x + m.rough(*x), true
+	}
+	return *x, *x, true
+}
+
+// Better reports whether x is a better figure than y.
+func (m Metric) Better(x, y float64) bool { return x != y && x > y == m.Higher }

@@ -1,6 +1,11 @@
 package metric
 
-import "github.com/assay/assay/stages/result"
+import (
+	"slices"
+
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
 
 // A Round is a series' samples from one round or fork, and their figure.
 type Round struct {
@@ -9,24 +14,47 @@ type Round struct {
 	Value   float64
 }
 
+// Samples returns all that a series has read of the metric, in its Unit, and each
+// value's round if there are rounds. The slices may be the series' own.
+func (m Metric) Samples(s *result.Series) (values []float64, rounds []int) {
+	if m.OfSamples() {
+		return s.Samples, s.Rounds
+	}
+	r := s.Readings[m.Name]
+	if m.scale != 0 {
+		r.Values = slices.Clone(r.Values)
+		for i := range r.Values {
+			r.Values[i] *= m.scale
+		}
+	}
+	return r.Values, r.Rounds
+}
+
 // Rounds splits a series' samples by round, in the order first seen. It returns
-// nil for a series that has no rounds, and for an exact metric.
+// nil if they have no rounds.
 func (m Metric) Rounds(s *result.Series) []Round {
-	if m.statistic == nil || len(s.Rounds) != len(s.Samples) {
+	samples, numbers := m.Samples(s)
+	if len(numbers) != len(samples) {
 		return nil
+	}
+	statistic := m.statistic
+	if m.Is(Time) && !s.Amortized {
+		statistic = stats.Median
+	} else if statistic == nil {
+		statistic = stats.Mean
 	}
 	var rounds []Round
 	index := map[int]int{}
-	for i, number := range s.Rounds {
+	for i, number := range numbers {
 		at, ok := index[number]
 		if !ok {
 			at, index[number] = len(rounds), len(rounds)
 			rounds = append(rounds, Round{Number: number})
 		}
-		rounds[at].Samples = append(rounds[at].Samples, s.Samples[i])
+		rounds[at].Samples = append(rounds[at].Samples, samples[i])
 	}
 	for i := range rounds {
-		rounds[i].Value = m.statistic(rounds[i].Samples)
+		rounds[i].Value = statistic(rounds[i].Samples)
 	}
 	return rounds
 }
@@ -37,7 +65,8 @@ func (m Metric) Rounds(s *result.Series) []Round {
 func (m Metric) Units(s *result.Series) []float64 {
 	rounds := m.Rounds(s)
 	if rounds == nil {
-		return s.Samples
+		samples, _ := m.Samples(s)
+		return samples
 	}
 	values := make([]float64, len(rounds))
 	for i, r := range rounds {

@@ -1,6 +1,6 @@
 package result
 
-// The verdicts of a Pair.
+// The verdicts of a Pair. On any metric, the first two name the better one.
 const (
 	AFaster    = "a"
 	BFaster    = "b"
@@ -13,9 +13,10 @@ type Pair struct {
 	A string `json:"a"`
 	B string `json:"b"`
 	Case
-	U         float64  `json:"u"`      // pairs of samples in which A took longer, ties as half
-	Effect    float64  `json:"effect"` // 1 - 2U/(n1 n2)
-	Ratio     *float64 `json:"ratio"`  // B's time over A's
+	Metric    string   `json:"metric,omitempty"` // "" is time
+	U         float64  `json:"u"`                // pairs of samples in which A took longer, ties as half
+	Effect    float64  `json:"effect"`           // 1 - 2U/(n1 n2)
+	Ratio     *float64 `json:"ratio"`            // B's figure over A's
 	RatioLow  *float64 `json:"ratio_low"`
 	RatioHigh *float64 `json:"ratio_high"`
 	P         float64  `json:"p_value"`
@@ -52,7 +53,7 @@ func (p Pair) From(name string) Pair {
 		return Finite(1 / *x)
 	}
 	turned := Pair{
-		A: p.B, B: p.A, Case: p.Case, Effect: -p.Effect,
+		A: p.B, B: p.A, Case: p.Case, Metric: p.Metric, Effect: -p.Effect,
 		Ratio: inverse(p.Ratio), RatioLow: inverse(p.RatioHigh), RatioHigh: inverse(p.RatioLow),
 		P: p.P, PAdjusted: p.PAdjusted, Verdict: p.Verdict, Units: [2]int{p.Units[1], p.Units[0]},
 	}
@@ -68,7 +69,9 @@ func (p Pair) From(name string) Pair {
 // A Comparison is the output of a compare stage.
 type Comparison struct {
 	Remarks
-	Pairs []Pair `json:"comparisons"`
+	Pairs []Pair `json:"comparisons"` // on time
+	// MetricPairs has those on the other metrics, one metric after another.
+	MetricPairs []Pair `json:"metric_comparisons,omitempty"`
 
 	Alpha         float64 `json:"alpha"` // each interval's confidence is 1 - Alpha
 	MinDifference float64 `json:"min_difference"`
@@ -77,6 +80,9 @@ type Comparison struct {
 // The bases of a Decision.
 const (
 	Faster       = "faster"
+	BetterOn     = "better" // as Faster, on another metric
+	Kept         = "baseline"
+	Chosen       = "chosen"
 	OnlyEligible = "only-eligible"
 	Tie          = "tie"
 	NoWinner     = "none"
@@ -91,7 +97,26 @@ type Decision struct {
 	Recommendation string   `json:"recommendation"`
 	Consequences   []string `json:"consequences"`
 
-	// Margin is the comparison that Recommendation quotes, or nil.
+	// Best is the candidate that the evidence puts first. It is not the Winner if
+	// the baseline is kept, or the team chose another.
+	Best *string `json:"best"`
+	// Objective lists the metrics that decide, in order. It is empty if the cases
+	// won and lost do.
+	Objective []string `json:"objective"`
+	Weights   []Weight `json:"weights,omitempty"` // of the cases that have any, if the study gives them
+	Baseline  string   `json:"baseline,omitempty"`
+	SwitchIf  *float64 `json:"switch_if,omitempty"` // set with a Baseline
+	Because   string   `json:"because,omitempty"`   // the team's reason for its own choice
+	// Overall has each pair's test on each metric of the objective, or on time.
+	Overall []Overall `json:"overall"`
+	// Price is the Winner, as B, against the Best, if that is another.
+	Price *Overall `json:"price"`
+	// WorstCase is where an eligible rival beats the winner by most, if anywhere.
+	WorstCase *Margin `json:"worst_case"`
+	Flips     []Flip  `json:"flips"`
+
+	// Margin is the comparison that Recommendation quotes, or nil. With an
+	// objective it is over all cases, and so has none.
 	Margin *Margin `json:"margin"`
 	// Standings has every candidate: the eligible ones first, best first.
 	Standings []Standing `json:"standings"`
@@ -101,7 +126,7 @@ type Decision struct {
 type Margin struct {
 	Rival string `json:"rival"`
 	Case
-	Ratio     *float64 `json:"ratio"` // the rival's time over the winner's
+	Ratio     *float64 `json:"ratio"` // the rival's figure over the winner's
 	RatioLow  *float64 `json:"ratio_low"`
 	RatioHigh *float64 `json:"ratio_high"`
 }
@@ -120,6 +145,9 @@ type Standing struct {
 	Missing  int      `json:"missing_cases"`       // timed cases in which it has no time
 	MeanRank *float64 `json:"mean_rank,omitempty"` // of an optimizer
 
+	// Metrics has each metric's figure over all the cases that count.
+	Metrics map[string]float64 `json:"metrics,omitempty"`
+
 	Requirements []Finding `json:"requirements"` // in the order of the study
 }
 
@@ -130,6 +158,7 @@ type Finding struct {
 	// Worst is the figure nearest to missing the limit or furthest past it, in
 	// nanoseconds, bytes or as a share. It is nil when Case has no figure.
 	Worst *float64 `json:"worst"`
+	Limit *float64 `json:"limit,omitempty"` // that Worst was held against
 	Case
 	Detail string `json:"detail"` // the figure and its case, in words
 }

@@ -5,9 +5,10 @@ import "strings"
 // A Proposal is the output of a propose stage.
 type Proposal struct {
 	Remarks
-	Candidates []Candidate `json:"candidates"`
-	Generator  *Code       `json:"generator"`
-	Fixed      []FixedCase `json:"cases"`
+	Candidates []Candidate      `json:"candidates"`
+	Generator  *Code            `json:"generator"`
+	Fixed      []FixedCase      `json:"cases"`
+	Metrics    []DeclaredMetric `json:"metrics,omitempty"`
 	// Active, if set, names the one candidate that is run, apart from an oracle.
 	Active string `json:"active,omitempty"`
 }
@@ -57,6 +58,7 @@ type Candidate struct {
 	Decode *Code  `json:"decode,omitempty"`
 	Build  *Code  `json:"build,omitempty"`
 	Params string `json:"params,omitempty"` // a JSON object
+	Facts  Facts  `json:"facts,omitempty"`
 
 	Variant Variant `json:"variant,omitzero"`
 }

@@ -52,6 +52,15 @@ type Series struct {
 	OutputBytes *int64   `json:"output_bytes"`
 	Quality     *float64 `json:"quality"`
 
+	// Amortized says that a round's time is the mean of its samples, so that a cost
+	// paid once in many calls counts. Without it, as Assay 0.1 measured, it is their median.
+	Amortized bool `json:"amortized,omitempty"`
+	// Readings holds what was read of each metric that has no field here.
+	Readings map[string]Readings `json:"readings,omitempty"`
+	// Metrics has the figure of every metric, with times in nanoseconds and sizes
+	// in bytes. It follows from the rest: see timings.Figure.
+	Metrics map[string]float64 `json:"metrics,omitempty"`
+
 	Batch   int      `json:"batch,omitempty"`    // the most calls in one sample
 	Setup   *float64 `json:"setup_ns,omitempty"` // median over the rounds
 	Failure *Failure `json:"failure,omitempty"`
@@ -81,6 +90,8 @@ type Timings struct {
 	// the order of Names. An imported candidate may lack a case.
 	Series   []Series `json:"series"`
 	Imported bool     `json:"imported,omitempty"`
+	// Metrics describes those of the series' Readings that are not built in.
+	Metrics []Metric `json:"metrics,omitempty"`
 	// Effort has an entry for each case that Assay measured.
 	Effort []Effort `json:"effort,omitempty"`
 }

@@ -77,6 +77,7 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	if err != nil {
 		return err
 	}
+	plan.Release = a.Report.Provenance.Assay
 	results, err := exec.Replay(ctx, plan, a.Report.Records(), false)
 	if err != nil {
 		return err

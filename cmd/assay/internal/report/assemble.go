@@ -67,6 +67,8 @@ func Assemble(study *doc.Study, rs Results) (*Report, error) {
 	}
 	r.Winner, r.Decisive, r.Basis = decision.Winner, decision.Decisive, cmp.Or(decision.Basis, result.NoWinner)
 	r.Recommendation, r.Consequences = decision.Recommendation, append([]string{}, decision.Consequences...)
+	r.Best, r.Objective, r.Baseline, r.Because = decision.Best, append([]string{}, decision.Objective...), decision.Baseline, decision.Because
+	r.Overall, r.Flips = append([]result.Overall{}, decision.Overall...), append([]result.Flip{}, decision.Flips...)
 	r.addCaveats(decision.Caveats)
 	for _, done := range rs {
 		caveats, err := stages.Caveats(done)
@@ -79,7 +81,7 @@ func Assemble(study *doc.Study, rs Results) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Comparisons = comparison.Pairs
+	r.Comparisons, r.MetricComparisons = comparison.Pairs, comparison.MetricPairs
 	return r, r.addCandidates(rs)
 }
 
@@ -169,7 +171,7 @@ func (r *Report) addCandidates(rs Results) error {
 		if c.Approximate {
 			correctness = "approximate"
 		}
-		r.Candidates = append(r.Candidates, Candidate{c.Name, c.Time, c.Space, correctness, passed[c.Name], peak[c.Name]})
+		r.Candidates = append(r.Candidates, Candidate{c.Name, c.Time, c.Space, correctness, passed[c.Name], peak[c.Name], c.Facts})
 	}
 	return nil
 }

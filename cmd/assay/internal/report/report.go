@@ -21,24 +21,31 @@ const Version = exec.Release
 // A Report holds everything needed to draw a study's reports again.
 type Report struct {
 	Summary
-	Candidates  []Candidate     `json:"candidates"`
-	Series      []result.Series `json:"series"`
-	Comparisons []result.Pair   `json:"comparisons"`
-	Stages      []Stage         `json:"stages"`
+	Candidates        []Candidate     `json:"candidates"`
+	Series            []result.Series `json:"series"`
+	Comparisons       []result.Pair   `json:"comparisons"`
+	MetricComparisons []result.Pair   `json:"metric_comparisons"`
+	Stages            []Stage         `json:"stages"`
 }
 
 // A Summary is the part of a report that is not a list of results.
 type Summary struct {
-	Format         int      `json:"format"`
-	Problem        string   `json:"problem"`
-	Status         string   `json:"status"`
-	Date           string   `json:"date"`
-	Winner         *string  `json:"winner"`
-	Decisive       bool     `json:"decisive"`
-	Basis          string   `json:"basis"`
-	Recommendation string   `json:"recommendation"`
-	Caveats        []string `json:"caveats"`
-	Consequences   []string `json:"consequences"`
+	Format         int              `json:"format"`
+	Problem        string           `json:"problem"`
+	Status         string           `json:"status"`
+	Date           string           `json:"date"`
+	Winner         *string          `json:"winner"`
+	Decisive       bool             `json:"decisive"`
+	Basis          string           `json:"basis"`
+	Best           *string          `json:"best"`
+	Objective      []string         `json:"objective"`
+	Baseline       string           `json:"baseline,omitempty"`
+	Because        string           `json:"because,omitempty"`
+	Overall        []result.Overall `json:"overall"`
+	Flips          []result.Flip    `json:"flips"`
+	Recommendation string           `json:"recommendation"`
+	Caveats        []string         `json:"caveats"`
+	Consequences   []string         `json:"consequences"`
 
 	Provenance Provenance `json:"provenance"`
 	Study      Study      `json:"study"`
@@ -69,12 +76,13 @@ func (s Study) With(more []string) []string {
 
 // A Candidate is one option, in brief.
 type Candidate struct {
-	Name             string   `json:"name"`
-	ComplexityTime   string   `json:"complexity_time"`
-	ComplexitySpace  string   `json:"complexity_space"`
-	Correctness      string   `json:"correctness"`
-	PropertiesPassed bool     `json:"properties_passed"` // false if nothing verified it
-	MemoryMB         *float64 `json:"memory_mb"`         // its largest peak RSS
+	Name             string       `json:"name"`
+	ComplexityTime   string       `json:"complexity_time"`
+	ComplexitySpace  string       `json:"complexity_space"`
+	Correctness      string       `json:"correctness"`
+	PropertiesPassed bool         `json:"properties_passed"` // false if nothing verified it
+	MemoryMB         *float64     `json:"memory_mb"`         // its largest peak RSS
+	Facts            result.Facts `json:"facts,omitempty"`
 }
 
 // A Stage is one stage's result.

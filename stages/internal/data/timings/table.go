@@ -38,7 +38,7 @@ func table(t *result.Timings) exhibit.Exhibit {
 		}),
 		grid.Figure("p95", func(s row) string { return phrase.Or(s.P95, unit.Time, "") }),
 	}
-	for _, m := range metric.Beside() {
+	for _, m := range metric.Beside(t.Metrics) {
 		columns = append(columns, grid.Figure(m.Title, func(s row) string {
 			if m.Is(metric.PeakRSS) && s.Status == result.OK {
 				return phrase.Or(m.Of(&s), m.Unit.Format, noRSS)

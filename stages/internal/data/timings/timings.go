@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -18,6 +19,30 @@ func Summarize(s *result.Series) {
 	}
 	q := stats.Quantiles(s.Samples, 0.25, 0.5, 0.75, 0.95)
 	s.Q1, s.Median, s.Q3, s.P95 = result.Finite(q[0]), result.Finite(q[1]), result.Finite(q[2]), result.Finite(q[3])
+}
+
+// Figure sets the Metrics of each series that has a result.
+func Figure(t *result.Timings) {
+	all := append([]metric.Metric{metric.Time, metric.Median, metric.Mean, metric.P95}, metric.Beside(t.Metrics)...)
+	for i := range t.Series {
+		s := &t.Series[i]
+		if s.Metrics = nil; s.Status != result.OK {
+			continue
+		}
+		s.Metrics = map[string]float64{}
+		for _, m := range all {
+			if x := m.Of(s); x != nil {
+				s.Metrics[m.Name] = *x
+			}
+		}
+	}
+}
+
+// Having lists the metrics beside time of which some series has a figure.
+func Having(t *result.Timings) []metric.Metric {
+	return slices.DeleteFunc(metric.Beside(t.Metrics), func(m metric.Metric) bool {
+		return !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Status == result.OK && m.Of(&s) != nil })
+	})
 }
 
 // Timed reports whether a series has a time, be it only a summary.

@@ -88,6 +88,10 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil {
 		return nil, pending
 	}
+	for _, m := range roster.Proposal.Metrics {
+		st.out.Metrics = append(st.out.Metrics, m.Metric)
+	}
+	timings.Figure(st.out)
 	st.out.Remarks = Caveats(roster.Proposal, st.out)
 	return st.out, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -26,6 +27,8 @@ type Settings struct {
 	Test       string `toml:"test" oneof:"wilcoxon,mann-whitney"`
 	Correction string `toml:"correction" oneof:"holm,bonferroni,none"`
 	Family     string `toml:"family" oneof:"study,case"`
+	// Metrics names those to test beside time. Unset, they are the usual ones.
+	Metrics []string `toml:"metrics" json:",omitempty"`
 }
 
 // Kind returns the compare stage.
@@ -76,8 +79,39 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	for i, test := range tests {
 		out.Pairs[i] = test.Pair
 	}
+	others, err := s.metrics(job, t, pairs)
+	if err != nil {
+		return nil, err
+	}
+	for _, of := range others {
+		tests, err := m.testAll(job.Context, of, timings.ByCase(t, func(s *result.Series) bool { return verdict.Testable(of, s) }))
+		if err != nil {
+			return nil, err
+		}
+		for _, test := range tests {
+			out.MetricPairs = append(out.MetricPairs, test.Pair)
+		}
+	}
 	reason.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)
 	return out, nil
+}
+
+// metrics returns those to test beside time, each of which has so many pairs at most.
+func (s *Settings) metrics(job *exec.Job, t *result.Timings, pairs int) (all []metric.Metric, err error) {
+	if s.Metrics == nil {
+		all = slices.DeleteFunc(timings.Having(t), func(m metric.Metric) bool { return m.Is(metric.Setup) || m.Is(metric.PeakHeap) })
+		return all[:min(len(all), maxPairs/max(pairs, 1)-1)], nil
+	}
+	for i, name := range s.Metrics {
+		m, err := metric.Named(name, t.Metrics)
+		if err != nil {
+			return nil, job.Fault(fmt.Sprintf("metrics[%d]", i), err.Error())
+		}
+		if !m.Is(metric.Time) && !slices.ContainsFunc(all, m.Is) {
+			all = append(all, m)
+		}
+	}
+	return all, nil
 }
 
 func rows(out *result.Comparison) result.Rows {

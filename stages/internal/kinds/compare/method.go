@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -18,6 +20,11 @@ type method struct {
 
 func newMethod(s *Settings, c doc.Config, design result.Design) method {
 	return method{verdict.Method{Rules: verdict.RulesOf(c), Design: design, MannWhitney: s.Test == mannWhitney, Correction: s.Correction}, s.Family == "case"}
+}
+
+// MethodOf returns the way in which a compare stage tests samples of a design.
+func MethodOf(step *exec.Step, design result.Design) verdict.Method {
+	return newMethod(kind.Settings[Settings](step), step.Config, design).Method
 }
 
 func (m method) sequential() bool { return m.Design == result.Sequential }

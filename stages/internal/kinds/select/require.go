@@ -26,7 +26,7 @@ func parseRequirement(text string) (requirement, error) {
 	limit, inclusive := strings.CutPrefix(plain[at+1:], "=")
 	r.atMost, r.inclusive = plain[at] == '<', inclusive
 	var err error
-	if r.Metric, err = metric.Named(strings.TrimSpace(plain[:at])); err == nil {
+	if r.Metric, err = metric.Named(strings.TrimSpace(plain[:at]), nil); err == nil {
 		r.limit, err = r.Unit.Parse(strings.TrimSpace(limit))
 	}
 	if err != nil {

@@ -87,6 +87,8 @@ func (r *commandRunner) Sample(int, int) (race.Sample, error) {
 
 func (r *commandRunner) Spoiled() (bool, error) { return false, nil }
 
+func (r *commandRunner) Read() (map[string]float64, error) { return nil, nil }
+
 func (r *commandRunner) Stop() {}
 
 type functionRunner struct {
@@ -132,5 +134,7 @@ func (r *functionRunner) Spoiled() (bool, error) {
 	r.copies = rep.Spoiled
 	return rep.Spoiled, err
 }
+
+func (r *functionRunner) Read() (map[string]float64, error) { return nil, nil }
 
 func (r *functionRunner) Stop() { r.worker.close() }

@@ -23,6 +23,9 @@ type Runner interface {
 	// Spoiled reports that calls of this round got an input that an earlier call
 	// had changed. The runner sees to it that this does not happen again.
 	Spoiled() (bool, error)
+	// Read returns what the round showed of metrics other than time, by name. It
+	// follows the round's last sample, is not timed, and gives only finite values.
+	Read() (map[string]float64, error)
 	// Stop ends the process. It follows every Start.
 	Stop()
 }
@@ -62,11 +65,12 @@ type Field struct {
 
 // A Series is what one entrant did. After a failure it has no samples.
 type Series struct {
-	Samples []float64 // nanoseconds per call
-	Rounds  []int     // of each sample
-	Setups  []float64
-	Batch   int // the most calls in one sample
-	Failure *result.Failure
+	Samples  []float64 // nanoseconds per call
+	Rounds   []int     // of each sample
+	Setups   []float64
+	Readings map[string]result.Readings // a value a round
+	Batch    int                        // the most calls in one sample
+	Failure  *result.Failure
 }
 
 // An Outcome is a finished race.

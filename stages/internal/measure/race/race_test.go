@@ -63,6 +63,8 @@ func (p *program) Spoiled() (bool, error) {
 	return spoiled, nil
 }
 
+func (p *program) Read() (map[string]float64, error) { return nil, nil }
+
 func (p *program) Stop() { p.running = false }
 
 var rules = verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}

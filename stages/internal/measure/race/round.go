@@ -40,6 +40,7 @@ type turn struct {
 	setup   float64
 	samples []float64
 	batch   int
+	read    map[string]float64
 }
 
 // round runs one round and records it. It runs it again if an input was spoiled.
@@ -83,6 +84,13 @@ func (r *race) attempt(round int, candidates []*candidate, turns map[*candidate]
 	err = r.each("finish", alive(candidates), func(l *candidate) error {
 		own, err := l.Spoiled()
 		spoiled = spoiled || own
+		return err
+	})
+	if spoiled || err != nil {
+		return spoiled, err
+	}
+	err = r.each("read", alive(candidates), func(l *candidate) (err error) {
+		turns[l].read, err = l.Read()
 		return err
 	})
 	return spoiled, err
@@ -147,6 +155,13 @@ func (l *candidate) record(round int, p *turn) {
 	l.Samples = append(l.Samples, p.samples...)
 	l.Rounds = append(l.Rounds, slices.Repeat([]int{round}, len(p.samples))...)
 	l.Setups = append(l.Setups, p.setup)
+	for name, x := range p.read {
+		if l.Readings == nil {
+			l.Readings = map[string]result.Readings{}
+		}
+		r := l.Readings[name]
+		l.Readings[name] = result.Readings{Values: append(r.Values, x), Rounds: append(r.Rounds, round)}
+	}
 	l.Batch = max(l.Batch, p.batch)
 	l.medians = append(l.medians, stats.Median(p.samples))
 	l.Estimate = stats.Median(l.medians)

@@ -3,6 +3,7 @@
 package verdict
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,27 +24,51 @@ type Method struct {
 type Test struct {
 	result.Pair
 	evidence
+	exact      bool
 	signedRank bool    // else Mann-Whitney
+	higher     bool    // is better
 	level      float64 // what the smallest p of its family must be below
 }
 
 // A Side is one metric of a series, made ready for all its pairs.
 type Side struct {
+	metric  metric.Metric
 	series  *result.Series
+	figure  float64
 	samples []float64 // sorted
 	rounds  []metric.Round
-	units   []float64 // logs, sorted
-	zero    bool      // the clock read nothing, so there is no ratio
+	units   []float64 // in the order taken
+	logs    []float64 // of units, sorted
+	// An exact figure is known to lie from low to high, and needs no samples.
+	exact     bool
+	low, high float64
 }
 
-// NewSide reads a series that has samples.
-func NewSide(m metric.Metric, s *result.Series) Side {
-	samples := stats.Sorted(s.Samples)
-	units := samples // in order already, which saves a sort
-	if len(s.Rounds) > 0 {
-		units = m.Units(s)
+// Testable reports whether a series has a metric's samples, or its exact figure.
+func Testable(m metric.Metric, s *result.Series) bool {
+	if s.Status != result.OK || m.OfSamples() {
+		return s.Status == result.OK && len(s.Samples) > 0
 	}
-	return Side{s, samples, m.Rounds(s), sortedLogs(units), stats.Median(samples) <= 0}
+	return m.Of(s) != nil
+}
+
+// NewSide reads a series that is Testable.
+func NewSide(m metric.Metric, s *result.Series) Side {
+	samples, _ := m.Samples(s)
+	side := Side{metric: m, series: s, figure: *cmp.Or(m.Of(s), new(0.0)), rounds: m.Rounds(s), units: m.Units(s)}
+	if side.low, side.high, side.exact = m.Exact(s); len(samples) == 0 {
+		samples, side.units = []float64{side.figure}, []float64{side.figure}
+	}
+	if side.samples = stats.Sorted(samples); side.rounds == nil {
+		side.logs = sortedLogs(side.samples) // in order already, which saves a sort
+	} else {
+		side.logs = sortedLogs(side.units)
+	}
+	return side
+}
+
+func (s Side) bounds() stats.Estimate {
+	return stats.Estimate{Value: logOf(s.figure), Low: logOf(s.low), High: logOf(s.high)}
 }
 
 func sortedLogs(values []float64) []float64 {
@@ -57,28 +82,43 @@ func sortedLogs(values []float64) []float64 {
 
 // Test tests two sides of one case. The test has no verdict until its family is judged.
 func (m Method) Test(a, b Side) Test {
-	t := Test{Pair: result.Pair{A: a.series.Candidate, B: b.series.Candidate, Case: a.series.Case}}
+	t := Test{Pair: result.Pair{A: a.series.Candidate, B: b.series.Candidate, Case: a.series.Case}, higher: a.metric.Higher}
+	if !a.metric.Is(metric.Time) {
+		t.Metric = a.metric.Name
+	}
 	t.U, t.Effect = stats.Dominance(a.samples, b.samples)
-	as, bs := metric.Matched(a.rounds, b.rounds)
-	if sequential := m.Design == result.Sequential; m.Design.Interleaved() && len(as) > 0 {
-		t.evidence, t.Units = paired(LogRatios(as, bs), m.Alpha, sequential), [2]int{len(as), len(as)}
+	as, bs, matched := m.units(a, b)
+	t.Units = [2]int{len(as), len(bs)}
+	switch sequential := m.Design == result.Sequential; {
+	case a.exact && b.exact:
+		t.evidence, t.exact = exact(a.bounds(), b.bounds()), true
+	case matched:
+		t.evidence = paired(LogRatios(as, bs), m.Alpha, sequential)
 		t.PairedEffect = result.Finite(t.effect)
 		if t.signedRank = sequential || !m.MannWhitney; !t.signedRank {
 			other := unpaired(sortedLogs(as), sortedLogs(bs), m.Alpha)
 			t.Shift, t.p = other.Shift, other.p
 		}
-	} else {
-		t.evidence, t.Units = unpaired(a.units, b.units, m.Alpha), [2]int{len(a.units), len(b.units)}
+	default:
+		t.evidence = unpaired(a.logs, b.logs, m.Alpha)
 	}
 	t.P = t.p
-	if !a.zero && !b.zero {
+	if a.figure > 0 && b.figure > 0 {
 		t.Ratio, t.RatioLow, t.RatioHigh = ratio(t.Shift.Value), ratio(t.Shift.Low), ratio(t.Shift.High)
 	}
 	return t
 }
 
+// units returns what is tested of two sides, and whether it is matched by round.
+func (m Method) units(a, b Side) (as, bs []float64, matched bool) {
+	if as, bs = metric.Matched(a.rounds, b.rounds); m.Design.Interleaved() && len(as) > 0 {
+		return as, bs, true
+	}
+	return a.units, b.units, false
+}
+
 func ratio(log float64) *float64 {
-	if math.IsInf(log, 0) {
+	if math.Abs(log) > -math.Log(least)/2 { // a bound that is open, or that rests on a zero
 		return nil
 	}
 	return result.Finite(math.Exp(log))
@@ -102,12 +142,18 @@ func (m Method) Judge(family []Test) {
 	for i := range family {
 		t := &family[i]
 		t.PAdjusted, t.Verdict, t.level = p[i], m.verdict(t.evidence, p[i]), level
+		if t.higher && t.Faster() != "" {
+			t.Verdict = map[string]string{result.AFaster: result.BFaster, result.BFaster: result.AFaster}[t.Verdict]
+		}
 	}
 }
 
 // Fewest returns how many units a judged test needs on each side before any
 // outcome could pass, or 0 if it has enough.
 func (m Method) Fewest(t Test) int {
+	if t.exact {
+		return 0
+	}
 	if t.signedRank {
 		if n := stats.FewestRounds(t.level, m.Design == result.Sequential); t.Units[0] < n {
 			return n

@@ -27,8 +27,8 @@ func Settled(logRatios []float64, rules Rules, family int) bool {
 	return rules.verdict(e, min(1, e.p*float64(max(family, 1)))) != result.Undecided
 }
 
-// LogRatio returns log(b/a) for two times in nanoseconds. It is finite even
-// when a clock read zero.
+// LogRatio returns log(b/a) for two figures. It is finite, and has the sign of
+// b - a, even when one is zero or negative.
 func LogRatio(a, b float64) float64 { return logOf(b) - logOf(a) }
 
 // LogRatios returns the LogRatio of each round that both lists have.
@@ -41,12 +41,18 @@ func LogRatios(as, bs []float64) []float64 {
 }
 
 // least stands in for a figure of zero.
-const least = 1e-6
+const least = 1e-100
 
-func logOf(ns float64) float64 { return math.Log(max(ns, least)) }
+// logOf is the logarithm, carried on through zero so that it keeps the order of all figures.
+func logOf(x float64) float64 {
+	if x < 0 {
+		return 2*math.Log(least) - logOf(-x)
+	}
+	return math.Log(max(x, least))
+}
 
 // evidence is what a test says about a pair. A positive shift or effect means
-// that b takes longer.
+// that b has the larger figure.
 type evidence struct {
 	Shift  stats.Estimate // of the log ratio
 	effect float64
@@ -69,6 +75,16 @@ func unpaired(a, b []float64, alpha float64) evidence {
 	return evidence{stats.Shift(a, b, alpha), test.Effect, test.P}
 }
 
+// exact compares figures that are known to lie within bounds, which are logs.
+func exact(a, b stats.Estimate) evidence {
+	e := evidence{stats.Estimate{Value: b.Value - a.Value, Low: b.Low - a.High, High: b.High - a.Low}, 0, 1}
+	if e.Shift.Low > 0 || e.Shift.High < 0 {
+		e.effect, e.p = math.Copysign(1, e.Shift.Value), 0
+	}
+	return e
+}
+
+// verdict takes the lower figure for the better one.
 func (r Rules) verdict(e evidence, adjustedP float64) string {
 	// The slack keeps a ratio of exactly 101/100 on the line, not beside it.
 	const slack = 1e-12
