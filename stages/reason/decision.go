@@ -12,32 +12,37 @@ var (
 	OverBudget  = kind("over-budget", `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Text 0}}`)
 	Misses      = kind("misses", `misses {{printf "%q" (.Text 0)}}: {{.Text 1}}`)
 	NotTimed    = kind("not-timed", `was not timed`)
+	NoFigure    = kind("no-figure", `has no {{.Text 0}} figure, which the objective needs`)
 	NotRanked   = kind("not-ranked", `was not ranked`)
 	FailedTrial = kind("failed-trial", `failed in {{.Noun 0 "trial"}}`)
 )
 
 const failure = `{{.Where}}: {{.Text 0}}{{if .Raw 0}}, and failed in {{.Noun 0 "more case"}}{{end}}`
 
-// The caveats of a decision. A second candidate is the winner.
+// The caveats of a decision. A second candidate is the winner, and a text
+// is "faster" or its like on another metric.
 var (
 	TooFewCandidates = kind("too-few-candidates", insufficient+`the study has {{.Raw 0}}.`)
 	TooFewVerified   = kind("too-few-verified", insufficient+`{{.Raw 0}} of {{.Raw 1}} passed verification.`)
 	Unverified       = kind("unverified", `None of the candidates was verified, so the decision assumes that all give right answers.`)
 	RuledOut         = kind("ruled-out", `{{.Name 0}} is ruled out: {{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}.`+
-		`{{if .Cases}} It is faster than {{.Name 1}}{{.Where}}.{{end}}`)
+		`{{if .Cases}} It is {{.Text 0}} than {{.Name 1}}{{.Where}}.{{end}}`)
 	MoreRuledOut = kind("more-ruled-out", `Also ruled out: {{.Names 0}}.`)
-	Ahead        = kind("ahead", `{{.Name 0}} is faster than {{.Name 1}}{{.Where}}.`)
-	MoreAhead    = kind("more-ahead", `Also faster in some cases: {{.Names 0}}.`)
+	Ahead        = kind("ahead", `{{.Name 0}} is {{.Text 0}} than {{.Name 1}}{{.Where}}.`)
+	MoreAhead    = kind("more-ahead", `Also {{.Text 0}} in some cases: {{.Names 0}}.`)
 	Lacking      = kind("lacking", `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`)
 	MoreLacking  = kind("more-lacking", `Also lacking cases: {{.Names 0}}.`)
 
-	// The first candidate of a tie is the winner, and its cause is one of the four below.
+	// The first candidate of a tie is the winner, and its cause is one of those below.
 	Tie         = kind("tie", tie+`so let simplicity or the expected input decide.`)
 	TieUntested = kind("tie-untested", tie+`and there are too few measurements to say that they are alike.`)
 	ByScore     = kind("by-score", `by its score over all candidates`)
 	ByCoverage  = kind("by-coverage", `because it lacks fewer cases`)
 	ByLargest   = kind("by-largest", `by its lower median at the largest size`)
+	ByFigure    = kind("by-figure", `by a lead in {{.Text 0}} that may be chance`)
 	ByName      = kind("by-name", `by its name`)
+	Behind      = kind("behind", `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Set objective to decide by that, and weights to say which cases matter.`)
+	TieBroken   = kind("tie-broken", `The evidence does not separate {{.Name 0}} from {{.Names 1}} on {{.Text 0}}, so {{.Text 1}} decided; it does not show that they are alike.`)
 	TieOfRanks  = kind("tie-of-ranks", `This is a tie: the tests do not put {{.Name 0}} ahead of every rival. Add functions, since each counts once however many seeds it has.`)
 )
 

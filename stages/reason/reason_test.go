@@ -19,7 +19,7 @@ func TestEveryKindCanBeWorded(t *testing.T) {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	got := Words(RuledOut.Of("{{.Kind}}", "b").At(result.Case{Size: 1000}).For(Misses.Quoting("p95 < 1%s", "2 s"), NotTimed))
+	got := Words(RuledOut.Of("{{.Kind}}", "b").At(result.Case{Size: 1000}).Quoting("faster").For(Misses.Quoting("p95 < 1%s", "2 s"), NotTimed))
 	if want := `{{.Kind}} is ruled out: it misses "p95 < 1%s": 2 s; it was not timed. It is faster than b at n = 1,000.`; got != want {
 		t.Errorf("got %q", got)
 	}

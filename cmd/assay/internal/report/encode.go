@@ -40,6 +40,8 @@ func (r *Report) JSON() ([]byte, error) {
 	list("candidates", len(r.Candidates), func(i int) error { return enc.Encode(r.Candidates[i]) })
 	list("series", len(r.Series), func(i int) error { return enc.Encode(r.Series[i]) })
 	list("comparisons", len(r.Comparisons), func(i int) error { return enc.Encode(r.Comparisons[i]) })
+	list("metric_comparisons", len(r.MetricComparisons), func(i int) error { return enc.Encode(r.MetricComparisons[i]) })
+	list("overall", len(r.Overall), func(i int) error { return enc.Encode(r.Overall[i]) })
 	list("stages", len(r.Stages), func(i int) error {
 		// An output can be large, and is compact JSON already.
 		err := enc.Encode(r.Stages[i].StageHead)

@@ -21,31 +21,31 @@ const Version = exec.Release
 // A Report holds everything needed to draw a study's reports again.
 type Report struct {
 	Summary
-	Candidates        []Candidate     `json:"candidates"`
-	Series            []result.Series `json:"series"`
-	Comparisons       []result.Pair   `json:"comparisons"`
-	MetricComparisons []result.Pair   `json:"metric_comparisons"`
-	Stages            []Stage         `json:"stages"`
+	Candidates        []Candidate      `json:"candidates"`
+	Series            []result.Series  `json:"series"`
+	Comparisons       []result.Pair    `json:"comparisons"`
+	MetricComparisons []result.Pair    `json:"metric_comparisons"`
+	Overall           []result.Overall `json:"overall"`
+	Stages            []Stage          `json:"stages"`
 }
 
 // A Summary is the part of a report that is not a list of results.
 type Summary struct {
-	Format         int              `json:"format"`
-	Problem        string           `json:"problem"`
-	Status         string           `json:"status"`
-	Date           string           `json:"date"`
-	Winner         *string          `json:"winner"`
-	Decisive       bool             `json:"decisive"`
-	Basis          string           `json:"basis"`
-	Best           *string          `json:"best"`
-	Objective      []string         `json:"objective"`
-	Baseline       string           `json:"baseline,omitempty"`
-	Because        string           `json:"because,omitempty"`
-	Overall        []result.Overall `json:"overall"`
-	Flips          []result.Flip    `json:"flips"`
-	Recommendation string           `json:"recommendation"`
-	Caveats        []string         `json:"caveats"`
-	Consequences   []string         `json:"consequences"`
+	Format         int           `json:"format"`
+	Problem        string        `json:"problem"`
+	Status         string        `json:"status"`
+	Date           string        `json:"date"`
+	Winner         *string       `json:"winner"`
+	Decisive       bool          `json:"decisive"`
+	Basis          string        `json:"basis"`
+	Best           *string       `json:"best"`
+	Objective      []string      `json:"objective"`
+	Baseline       string        `json:"baseline,omitempty"`
+	Because        string        `json:"because,omitempty"`
+	Flips          []result.Flip `json:"flips"`
+	Recommendation string        `json:"recommendation"`
+	Caveats        []string      `json:"caveats"`
+	Consequences   []string      `json:"consequences"`
 
 	Provenance Provenance `json:"provenance"`
 	Study      Study      `json:"study"`

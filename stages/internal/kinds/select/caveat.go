@@ -10,7 +10,7 @@ import (
 // maxAlike is how many candidates get a caveat of one sort each. The rest share one.
 const maxAlike = 6
 
-// caveats returns what a reader must know beside the decision, which is nil if there is no winner.
+// caveats returns what a reader must know beside the decision.
 func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 	switch n := c.passed(); {
 	case c.verification != nil && n < 2:
@@ -24,14 +24,19 @@ func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 	caveats = append(caveats, each(c.excluded, reason.MoreRuledOut, func(e *entrant) (result.Reason, bool) {
 		return c.ahead(reason.RuledOut.For(e.Grounds...), e), true
 	})...)
-	if d == nil {
+	if d.Winner == nil {
 		return caveats
 	}
-	if d.Basis == result.Tie {
+	switch behind := c.overtaker(); {
+	case d.Basis == result.Tie && behind != nil:
+		caveats = append(caveats, reason.Behind.Of(behind.Name, c.winner.Name))
+	case d.Basis == result.Tie:
 		caveats = append(caveats, c.tieBreak(d.Margin))
+	case d.Decisive:
+		caveats = append(caveats, c.tieBroken()...)
 	}
 	return slices.Concat(caveats,
-		each(c.eligible[1:], reason.MoreAhead, func(e *entrant) (result.Reason, bool) {
+		each(c.rivals(), reason.MoreAhead.Quoting(better(c.first().Metric)), func(e *entrant) (result.Reason, bool) {
 			r := c.ahead(reason.Ahead, e)
 			return r, r.Cases != nil
 		}),
@@ -59,24 +64,28 @@ func each(entrants []*entrant, more result.Reason, caveat func(*entrant) (result
 
 // ahead gives a reason a rival, and the cases in which it beats the winner, if any.
 func (c *contest) ahead(r result.Reason, e *entrant) result.Reason {
-	if d := c.duels[e.Name]; d != nil && d.lost != nil {
-		return r.Of(e.Name, c.winner().Name).At(d.lost...)
+	if d := c.records[e.Name]; d != nil && d.lost != nil {
+		return r.Of(e.Name, c.winner.Name).At(d.lost...).Quoting(better(c.first().Metric))
 	}
 	return r.Of(e.Name)
 }
 
 // tieBreak names the rivals that the winner did not beat, and what put it first.
 func (c *contest) tieBreak(margin *result.Margin) result.Reason {
-	first, second := c.winner(), c.eligible[1]
+	first, second := c.winner, c.rivals()[0]
 	tied := []string{first.Name}
-	for _, rival := range c.eligible[1:] {
-		if !c.duels[rival.Name].beaten() {
+	for _, rival := range c.rivals() {
+		if !c.beats(rival) {
 			tied = append(tied, rival.Name)
 		}
 	}
-	cases := c.largest(c.eligible[:2])
+	cases := c.largest([]*entrant{first, second})
 	tie, why := reason.Tie, reason.ByName
 	switch {
+	case len(c.objective) > 0:
+		if c.first().leads(first, second) || c.first().leads(second, first) {
+			why = reason.ByFigure.Quoting(c.first().Name)
+		}
 	case first.Score > second.Score:
 		why = reason.ByScore
 	case first.Missing < second.Missing:
@@ -88,4 +97,18 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 		tie = reason.TieUntested
 	}
 	return tie.Of(tied...).For(why)
+}
+
+// tieBroken says where a later metric of the objective decided for want of evidence on the first.
+func (c *contest) tieBroken() []result.Reason {
+	names, later := []string{c.winner.Name}, ""
+	for _, rival := range c.rivals() {
+		if len(c.objective) > 1 && c.first().between(c.winner, rival).Verdict == result.Undecided {
+			names, later = append(names, rival.Name), c.deciding(c.winner, rival).Metric
+		}
+	}
+	if later == "" {
+		return nil
+	}
+	return []result.Reason{reason.TieBroken.Of(names...).Quoting(c.first().Name, later)}
 }

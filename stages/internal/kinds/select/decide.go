@@ -5,19 +5,27 @@ import (
 	"math"
 	"slices"
 
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
-// A contest is the candidates in their final order, with the winner's record.
+// A contest is the candidates in the order of the evidence, with the winner's record.
 type contest struct {
 	*evidence
 	eligible, excluded []*entrant // best first; in the order of the study
-	duels              map[string]*duel
+	winner             *entrant
+	records            map[string]*record
+	// firstRelease asks for the rule of Assay 0.1, by which its reports are audited:
+	// it did not look at the figure over all cases.
+	firstRelease bool
 }
 
-// A duel is the winner's record against one other candidate. The winner is A in each pair.
-type duel struct {
+// A record is the winner's results against one other candidate, case by case, on
+// the first metric. The winner is A in each pair.
+type record struct {
 	rival      *entrant
 	pairs      []result.Pair
 	won, lost  []result.Case
@@ -27,127 +35,212 @@ type duel struct {
 
 // beaten reports that the winner won more cases than it lost, and would have
 // even by losing each one that it lacks.
-func (d *duel) beaten() bool { return len(d.won) > len(d.lost)+d.absent }
+func (d *record) beaten() bool { return len(d.won) > len(d.lost)+d.absent }
 
-func (e *evidence) decide() *result.Decision {
-	c := &contest{evidence: e}
-	for _, entrant := range e.entrants() {
-		if entrant.Eligible {
-			c.eligible = append(c.eligible, entrant)
-		} else {
-			c.excluded = append(c.excluded, entrant)
-		}
+func newDecision() *result.Decision {
+	return &result.Decision{
+		Basis: result.NoWinner, Consequences: []string{}, Standings: []result.Standing{},
+		Objective: []string{}, Overall: []result.Overall{}, Flips: []result.Flip{},
 	}
-	c.score()
-	c.rank()
-	d := &result.Decision{Basis: result.NoWinner, Consequences: []string{}, Standings: []result.Standing{}}
-	for _, entrant := range slices.Concat(c.eligible, c.excluded) {
-		d.Standings = append(d.Standings, entrant.Standing)
-	}
-	if len(c.eligible) == 0 {
+}
+
+func (e *evidence) decide(firstRelease bool) *result.Decision {
+	c, d := &contest{evidence: e, firstRelease: firstRelease}, newDecision()
+	c.rank(d)
+	if c.winner = c.pick(d); c.winner == nil {
 		d.Recommendation = c.noWinner()
-		reason.Remark(&d.Remarks, c.caveats(nil)...)
+		reason.Remark(&d.Remarks, c.caveats(d)...)
 		return d
 	}
-	c.fight()
+	c.gatherRecords()
 	closest := c.closest()
-	switch {
-	case len(c.eligible) == 1:
-		d.Basis = result.OnlyEligible
-	case closest.beaten():
-		d.Basis, d.Decisive = result.Faster, true
-	default:
-		d.Basis = result.Tie
+	d.Winner, d.Basis = &c.winner.Name, c.basis()
+	d.Decisive = d.Basis == result.Faster || d.Basis == result.BetterOn
+	if best := c.eligible[0]; best != c.winner {
+		d.Price = new(c.deciding(best, c.winner))
 	}
-	d.Winner, d.Margin = &c.winner().Name, closest.margin(d.Decisive)
-	d.Recommendation, d.Consequences = c.recommend(d, closest), c.consequences(closest)
+	if d.Margin = closest.margin(d.Decisive); len(c.objective) > 0 && closest != nil {
+		o := c.deciding(c.winner, closest.rival)
+		d.Margin = &result.Margin{Rival: o.B, Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh}
+	}
+	d.WorstCase = c.worstCase()
+	d.Recommendation, d.Consequences, d.Flips = c.recommend(d, closest), c.consequences(closest), c.flips(d)
 	reason.Remark(&d.Remarks, c.caveats(d)...)
 	return d
 }
 
-func (c *contest) winner() *entrant { return c.eligible[0] }
-
-// score counts the verdicts among the eligible.
-func (c *contest) score() {
-	eligible := map[string]*entrant{}
-	for _, entrant := range c.eligible {
-		eligible[entrant.Name] = entrant
-	}
-	for _, p := range c.comparison.Pairs {
-		p = p.From(p.Faster())
-		if faster, slower := eligible[p.A], eligible[p.B]; p.Verdict == result.AFaster && faster != nil && slower != nil {
-			faster.Wins++
-			faster.Score++
-			slower.Losses++
-			slower.Score--
+// rank judges, tests and orders the candidates, and notes all that in the decision.
+func (c *contest) rank(d *result.Decision) {
+	for _, e := range c.entrants {
+		if c.judge(e); e.Eligible {
+			c.eligible = append(c.eligible, e)
+		} else {
+			c.excluded = append(c.excluded, e)
 		}
+	}
+	for _, m := range c.decisive() {
+		d.Overall = append(d.Overall, c.scale(m).testAll(allPairs(c.entrants))...)
+	}
+	if c.score(); len(c.objective) == 0 {
+		c.rankByCount()
+	} else {
+		c.rankByObjective()
+	}
+	for _, e := range slices.Concat(c.eligible, c.excluded) {
+		e.Metrics = map[string]float64{}
+		for _, m := range slices.Concat(c.decisive(), []metric.Metric{metric.Time}, timings.Having(c.timings)) {
+			if s := c.scale(m); len(s.cases) > 0 && len(s.shared(e)) == len(s.cases) {
+				e.Metrics[m.Name] = s.over(e, s.cases)
+			}
+		}
+		d.Standings = append(d.Standings, e.Standing)
+	}
+	for _, m := range c.objective {
+		d.Objective = append(d.Objective, m.Name)
+	}
+	for _, at := range c.cases {
+		if c.shares[at] > 0 {
+			d.Weights = append(d.Weights, result.Weight{Case: at, Share: c.shares[at]})
+		}
+	}
+	if d.Baseline, d.Because = c.Baseline, c.Because; c.baseline != nil {
+		d.SwitchIf = cmp.Or(c.switchIf, &c.comparison.MinDifference)
+	}
+	if len(c.eligible) > 0 {
+		d.Best = &c.eligible[0].Name
 	}
 }
 
-// rank orders the eligible by score, then by fewer missing cases, then by time
-// at the largest size. Names come last, so the order of the study plays no part.
-func (c *contest) rank() {
-	byScore := func(a, b *entrant) int { return cmp.Or(b.Score-a.Score, a.Missing-b.Missing) }
-	slices.SortFunc(c.eligible, byScore)
-	for rest := c.eligible; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && byScore(rest[0], rest[n]) == 0 {
-			n++
+// first returns the scale of the metric that decides first.
+func (e *evidence) first() *scale { return e.scale(e.decisive()[0]) }
+
+// deciding returns the first test of the objective that separates two candidates,
+// or else that of its first metric.
+func (e *evidence) deciding(a, b *entrant) result.Overall {
+	for _, m := range e.decisive() {
+		if o := e.scale(m).between(a, b); o.Verdict == result.AFaster || o.Verdict == result.BFaster {
+			return o
 		}
-		cases := c.largest(rest[:n])
-		times := map[*entrant]float64{}
-		for _, entrant := range rest[:n] {
-			times[entrant] = entrant.logTime(cases)
+	}
+	return e.first().between(a, b)
+}
+
+// rankByObjective takes the metrics in turn, each among those whom none beats on
+// the one before. Their figure on the first, and then their names, settle the rest.
+func (c *contest) rankByObjective() {
+	first := c.first()
+	cases, figures := first.shared(c.eligible...), map[*entrant]float64{}
+	for _, e := range c.eligible {
+		if figures[e] = first.over(e, cases); first.Higher {
+			figures[e] = -figures[e]
 		}
-		slices.SortFunc(rest[:n], func(a, b *entrant) int {
-			return cmp.Or(cmp.Compare(times[a], times[b]), cmp.Compare(a.Name, b.Name))
-		})
-		rest = rest[n:]
+	}
+	rest := slices.SortedFunc(slices.Values(c.eligible), func(a, b *entrant) int {
+		return cmp.Or(cmp.Compare(figures[a], figures[b]), a.Missing-b.Missing, cmp.Compare(a.Name, b.Name))
+	})
+	for c.eligible = nil; len(rest) > 0; {
+		leaders := rest
+		for _, m := range c.objective {
+			unbeaten := slices.DeleteFunc(slices.Clone(leaders), func(e *entrant) bool {
+				return slices.ContainsFunc(leaders, func(rival *entrant) bool { return c.scale(m).between(rival, e).Verdict == result.AFaster })
+			})
+			if len(unbeaten) > 0 { // verdicts over different cases can go round in a ring
+				leaders = unbeaten
+			}
+		}
+		c.eligible = append(c.eligible, leaders...)
+		rest = slices.DeleteFunc(slices.Clone(rest), func(e *entrant) bool { return slices.Contains(leaders, e) })
 	}
 }
 
-// largest returns the cases of the largest size in which all the entrants have a time.
-func (e *evidence) largest(entrants []*entrant) []result.Case {
-	var cases []result.Case
-	for _, at := range e.cases {
-		switch {
-		case slices.ContainsFunc(entrants, func(c *entrant) bool { return c.median(at) == nil }):
-		case cases == nil || at.Size > cases[0].Size:
-			cases = []result.Case{at}
-		case at.Size == cases[0].Size:
-			cases = append(cases, at)
+// pick returns the winner, or nil.
+func (c *contest) pick(d *result.Decision) *entrant {
+	switch chosen := c.byName[c.Choose]; {
+	case len(c.eligible) == 0 || c.Choose != "" && (chosen == nil || !chosen.Eligible):
+		return nil
+	case c.Choose != "":
+		return chosen
+	case c.baseline == nil || !c.baseline.Eligible:
+		return c.eligible[0]
+	}
+	for _, rival := range c.eligible {
+		if gain, ok := c.sureGain(rival); ok && gain >= *d.SwitchIf-1e-12 {
+			return rival
 		}
 	}
-	return cases
+	return c.baseline
 }
 
-// logTime orders candidates as the geometric mean of their medians does.
-func (c *entrant) logTime(cases []result.Case) float64 {
-	sum := 0.0
-	for _, at := range cases {
-		sum += math.Log(*c.median(at))
+// sureGain returns the share by which a rival that beats the baseline does so at
+// the near end of the interval.
+func (c *contest) sureGain(rival *entrant) (gain float64, beats bool) {
+	o := c.deciding(c.baseline, rival)
+	s := c.scales[o.Metric]
+	switch {
+	case o.Verdict != result.BFaster || s.lacks(rival, c.baseline) > 0:
+		return 0, false
+	case o.Ratio == nil: // a figure is zero or less
+		cases := s.shared(c.baseline, rival)
+		return min(math.Abs(s.over(rival, cases)/s.over(c.baseline, cases)-1), math.MaxFloat64), true
+	case s.Higher:
+		return max(0, *cmp.Or(o.RatioLow, new(1.0))-1), true
 	}
-	return sum
+	return max(0, 1-*cmp.Or(o.RatioHigh, new(1.0))), true
 }
 
-// fight gathers the winner's direct results.
-func (c *contest) fight() {
-	c.duels = map[string]*duel{}
-	for _, rival := range slices.Concat(c.eligible[1:], c.excluded) {
-		d := &duel{rival: rival}
-		for _, at := range c.winner().lacking {
-			if rival.median(at) != nil {
+func (c *contest) basis() string {
+	switch {
+	case c.Choose != "":
+		return result.Chosen
+	case len(c.eligible) == 1:
+		return result.OnlyEligible
+	case !slices.ContainsFunc(c.rivals(), func(rival *entrant) bool { return !c.beats(rival) }):
+		if c.deciding(c.winner, c.rivals()[0]).Metric != metric.Time.Name {
+			return result.BetterOn
+		}
+		return result.Faster
+	case c.winner == c.baseline:
+		return result.Kept
+	}
+	return result.Tie
+}
+
+// rivals returns the eligible candidates other than the winner, best first.
+func (c *contest) rivals() []*entrant {
+	return slices.DeleteFunc(slices.Clone(c.eligible), func(e *entrant) bool { return e == c.winner })
+}
+
+// beats reports that the evidence puts the winner ahead of a rival.
+func (c *contest) beats(rival *entrant) bool {
+	if len(c.objective) > 0 {
+		return c.deciding(c.winner, rival).Verdict == result.AFaster && c.first().lacks(c.winner, rival) == 0
+	}
+	return c.records[rival.Name].beaten() && (c.firstRelease || !c.first().leads(rival, c.winner))
+}
+
+// overtaker returns a rival that loses by the count of cases, and yet is ahead over all of them, or nil.
+func (c *contest) overtaker() *entrant {
+	for _, rival := range c.rivals() {
+		if len(c.objective) == 0 && c.records[rival.Name].beaten() && !c.beats(rival) {
+			return rival
+		}
+	}
+	return nil
+}
+
+func (c *contest) gatherRecords() {
+	c.records = map[string]*record{}
+	for _, rival := range slices.Concat(c.rivals(), c.excluded) {
+		d := &record{rival: rival}
+		for _, at := range c.winner.lacking {
+			if rival.figure(metric.Time, at) != nil {
 				d.absent++
 			}
 		}
-		c.duels[rival.Name] = d
+		c.records[rival.Name] = d
 	}
-	for _, p := range c.comparison.Pairs {
-		p = p.From(c.winner().Name)
-		d := c.duels[p.B]
-		if p.A != c.winner().Name || d == nil {
-			continue
-		}
+	for _, p := range c.first().byCase(c.winner) {
+		d := c.records[p.B]
 		d.pairs = append(d.pairs, p)
 		switch p.Verdict {
 		case result.AFaster:
@@ -160,21 +253,16 @@ func (c *contest) fight() {
 	}
 }
 
-// closest returns the duel that limits the claim: with the best rival that the
+// closest returns the record that limits the claim: with the best rival that the
 // winner did not beat, else with the runner-up. A winner with no eligible rival
 // is set beside the excluded one that did best against it, if there is any.
-func (c *contest) closest() *duel {
-	for _, rival := range c.eligible[1:] {
-		if d := c.duels[rival.Name]; !d.beaten() {
-			return d
-		}
+func (c *contest) closest() *record {
+	if rivals := c.rivals(); len(rivals) > 0 {
+		return c.records[rivals[max(0, slices.IndexFunc(rivals, func(rival *entrant) bool { return !c.beats(rival) }))].Name]
 	}
-	if len(c.eligible) > 1 {
-		return c.duels[c.eligible[1].Name]
-	}
-	var best *duel
+	var best *record
 	for _, rival := range c.excluded {
-		d := c.duels[rival.Name]
+		d := c.records[rival.Name]
 		if len(d.pairs) > 0 && (best == nil ||
 			cmp.Or(len(d.won)-len(d.lost)-len(best.won)+len(best.lost), cmp.Compare(rival.Name, best.rival.Name)) < 0) {
 			best = d
@@ -183,9 +271,29 @@ func (c *contest) closest() *duel {
 	return best
 }
 
+// worstCase returns the case in which an eligible rival beats the winner by most, or nil.
+func (c *contest) worstCase() (worst *result.Margin) {
+	most, m := 0.0, c.first().Metric
+	for _, rival := range c.rivals() {
+		for _, p := range c.records[rival.Name].pairs {
+			if p.Verdict != result.BFaster {
+				continue
+			}
+			gap := math.Abs(verdict.LogRatio(*c.winner.figure(m, p.Case), *rival.figure(m, p.Case)))
+			if p.Ratio != nil {
+				gap = math.Abs(math.Log(*p.Ratio))
+			}
+			if gap > most {
+				most, worst = gap, &result.Margin{Rival: p.B, Case: p.Case, Ratio: p.Ratio, RatioLow: p.RatioLow, RatioHigh: p.RatioHigh}
+			}
+		}
+	}
+	return worst
+}
+
 // margin picks the comparison to quote: at the largest size, the one that
 // flatters the winner least. With wonOnly it is among the cases won.
-func (d *duel) margin(wonOnly bool) *result.Margin {
+func (d *record) margin(wonOnly bool) *result.Margin {
 	if d == nil {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/doc/unit"
-	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
@@ -19,9 +19,14 @@ type evidence struct {
 	verification *result.Verification // nil with no verify stage
 	proposal     *result.Proposal     // nil for an import
 	budget       unit.Bytes
-	requirements []requirement
+	method       verdict.Method
+	terms
 
-	cases []result.Case // in which any candidate was run
+	cases    []result.Case // in which any candidate was run
+	entrants []*entrant    // in the order of the study
+	byName   map[string]*entrant
+	baseline *entrant          // or nil
+	scales   map[string]*scale // by metric
 }
 
 // An entrant is one candidate with what is known of it.
@@ -34,17 +39,17 @@ type entrant struct {
 	lacking  []result.Case // with no series at all
 }
 
-// entrants returns every candidate, judged but not yet scored.
-func (e *evidence) entrants() []*entrant {
-	var all []*entrant
+// gather finds every candidate, and returns what the settings may name.
+func (e *evidence) gather() scope {
 	byName := map[string]*entrant{}
+	e.byName, e.scales = byName, map[string]*scale{}
 	named := func(name string) *entrant {
 		if byName[name] == nil {
 			byName[name] = &entrant{
 				Standing: result.Standing{Name: name, Reasons: []string{}, Requirements: []result.Finding{}},
 				series:   map[result.Case]*result.Series{}, failures: map[result.Case]*result.Failure{},
 			}
-			all = append(all, byName[name])
+			e.entrants = append(e.entrants, byName[name])
 		}
 		return byName[name]
 	}
@@ -62,27 +67,61 @@ func (e *evidence) entrants() []*entrant {
 		e.cases = append(e.cases, s.Case)
 	}
 	e.cases = phrase.Distinct(e.cases)
+	in := scope{names: e.timings.Names, metrics: e.timings.Metrics, cases: e.cases}
 	if p := e.proposal; p != nil {
+		in.names = nil
+		in.declare(p)
 		for i := range p.Candidates {
 			if c := byName[p.Candidates[i].Name]; c != nil {
-				c.declared = &p.Candidates[i]
+				c.declare(&p.Candidates[i])
 			}
 		}
 	}
-	for _, c := range all {
-		e.judge(c)
+	return in
+}
+
+// declare gives a candidate's series the figures that follow from what it is.
+func (c *entrant) declare(declared *result.Candidate) {
+	c.declared = declared
+	setup, _ := c.given(metric.Setup)
+	quality, _ := c.given(metric.Quality)
+	for at, shared := range c.series {
+		s := *shared
+		s.Setup, s.Quality, c.series[at] = cmp.Or(s.Setup, setup), cmp.Or(s.Quality, quality), &s
 	}
-	return all
+}
+
+// given returns a figure that needs no measuring, and why, or nil.
+func (c *entrant) given(m metric.Metric) (*float64, string) {
+	switch {
+	case c.declared == nil:
+	case m.Is(metric.Setup) && c.declared.Setup == nil:
+		return new(0.0), "it has no set-up"
+	case m.Is(metric.Quality) && !c.declared.Approximate:
+		return new(1.0), "100%, as it is exact"
+	}
+	return nil, ""
+}
+
+func (c *entrant) facts() result.Facts {
+	if c.declared == nil {
+		return nil
+	}
+	return c.declared.Facts
 }
 
 func (c *entrant) wrong() bool { return c.verified != nil && !c.verified.Passed }
 
-// median returns the candidate's time in a case, or nil.
-func (c *entrant) median(at result.Case) *float64 {
-	if s := c.series[at]; s != nil && timings.Timed(s) {
-		return s.Median
+// figure returns the candidate's figure in a case, or nil.
+func (c *entrant) figure(m metric.Metric, at result.Case) *float64 {
+	s := c.series[at]
+	if s == nil || s.Status != result.OK {
+		return nil
 	}
-	return nil
+	if x, known := s.Metrics[m.Name]; known {
+		return &x
+	}
+	return m.Of(s)
 }
 
 func exclude(s *result.Standing, grounds ...result.Reason) {
@@ -94,7 +133,7 @@ func exclude(s *result.Standing, grounds ...result.Reason) {
 // judge finds whether a candidate may be chosen, and every reason why not.
 func (e *evidence) judge(c *entrant) {
 	for _, at := range e.cases {
-		if c.median(at) == nil {
+		if c.figure(metric.Time, at) == nil {
 			c.Missing++
 		}
 		if c.series[at] == nil {
@@ -109,13 +148,18 @@ func (e *evidence) judge(c *entrant) {
 	if len(c.Reasons) == 0 && c.Missing == len(e.cases) {
 		exclude(&c.Standing, reason.NotTimed)
 	}
+	for _, m := range e.objective {
+		if len(c.Reasons) == 0 && len(e.scale(m).shared(c)) == 0 {
+			exclude(&c.Standing, reason.NoFigure.Quoting(m.Name))
+		}
+	}
 	excluded := len(c.Reasons) > 0
 	for _, r := range e.requirements {
 		f := e.find(c, r)
 		c.Requirements = append(c.Requirements, f)
 		// A figure that is missing for a reason already given is no further reason.
 		// Nor is a quality that is too low twice over.
-		if !f.Met && (f.Worst != nil || !excluded) && (!r.Is(metric.Quality) || e.lowQuality(c) == nil) {
+		if !f.Met && (f.Worst != nil || r.fact != "" || !excluded) && (!r.Is(metric.Quality) || e.lowQuality(c) == nil) {
 			exclude(&c.Standing, reason.Misses.At(f.Case).Quoting(r.text, f.Detail))
 		}
 	}

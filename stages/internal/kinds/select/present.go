@@ -14,8 +14,18 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-func present(_ *exec.Job, _ *settings, d *result.Decision) ([]exhibit.Exhibit, error) {
-	exhibits := []exhibit.Exhibit{{Name: "verdict", Verdict: verdict(d)}}
+func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
+	v := headline(d)
+	if job.Step.Input(result.Ranks) == nil && len(d.Standings) > 0 {
+		e, err := readEvidence(job, s, func(string, string) {}) // the stage has run, so there is no fault
+		if err != nil {
+			return nil, err
+		}
+		first := summary{e.restore(d), d}
+		v.Objective, v.Options, v.Notes = first.objectiveSentence(), first.options(), append(v.Notes, first.notes()...)
+		v.Requirements = first.requirementLines()
+	}
+	exhibits := []exhibit.Exhibit{{Name: "verdict", Verdict: v}}
 	if len(d.Standings) == 0 {
 		return exhibits, nil
 	}
@@ -26,16 +36,43 @@ func present(_ *exec.Job, _ *settings, d *result.Decision) ([]exhibit.Exhibit, e
 	return exhibits, nil
 }
 
-func verdict(d *result.Decision) *exhibit.Verdict {
+// restore returns the contest that led to a decision, without testing anything again.
+func (e *evidence) restore(d *result.Decision) *contest {
+	c := &contest{evidence: e}
+	for _, s := range d.Standings {
+		own := e.byName[s.Name]
+		if own.Standing = s; s.Eligible {
+			c.eligible = append(c.eligible, own)
+		} else {
+			c.excluded = append(c.excluded, own)
+		}
+	}
+	if d.Winner != nil {
+		c.winner = e.byName[*d.Winner]
+	}
+	for _, m := range e.decisive() {
+		e.scale(m).tests = map[[2]string]result.Overall{}
+	}
+	for _, o := range d.Overall {
+		e.scales[o.Metric].tests[[2]string{o.A, o.B}] = o
+	}
+	return c
+}
+
+func headline(d *result.Decision) *exhibit.Verdict {
 	v := &exhibit.Verdict{Sentence: d.Recommendation, Tone: exhibit.Warning}
 	switch d.Basis {
-	case result.Faster:
+	case result.Faster, result.BetterOn:
 		v.Label, v.Tone = "Decisive", exhibit.Good
+	case result.Kept:
+		v.Label, v.Tone = "Baseline kept", exhibit.Plain
+	case result.Chosen:
+		v.Label, v.Tone = "The team's choice", exhibit.Plain
 	case result.OnlyEligible:
 		v.Label = "Only one eligible"
 	case result.Tie:
 		v.Label = "Tie"
-		if m := d.Margin; m != nil && m.RatioLow == nil {
+		if m := d.Margin; m != nil && m.Ratio != nil && m.RatioLow == nil {
 			v.Label = "Too few measurements"
 		}
 	default:
@@ -44,29 +81,34 @@ func verdict(d *result.Decision) *exhibit.Verdict {
 	if d.Winner != nil {
 		v.Winner = *d.Winner
 	}
-	if len(d.Standings) == 0 {
-		return v
-	}
-	for i, f := range d.Standings[0].Requirements {
-		if d.Winner == nil {
-			f = amongAll(d.Standings, i)
-		}
-		v.Requirements = append(v.Requirements, exhibit.Requirement{Text: f.Text, Met: f.Met, Detail: f.Detail})
+	if d.Because != "" {
+		v.Notes = []exhibit.VerdictNote{{Label: "The team's reason", Text: d.Because}}
 	}
 	return v
 }
 
+// requirementLines gives the winner's result on each requirement or, with no winner, everyone's.
+func (s summary) requirementLines() (lines []exhibit.Requirement) {
+	for i, r := range s.requirements {
+		f := amongAll(s.Standings, r, i)
+		if s.winner != nil {
+			f = s.winner.Requirements[i]
+		}
+		lines = append(lines, exhibit.Requirement{Text: f.Text, Met: f.Met, Detail: f.Detail})
+	}
+	return lines
+}
+
 // amongAll says who meets the i-th requirement, or who comes nearest.
-func amongAll(standings []result.Standing, i int) result.Finding {
+func amongAll(standings []result.Standing, r requirement, i int) result.Finding {
 	f := result.Finding{Text: standings[0].Requirements[i].Text, Detail: "no candidate has this figure in every case"}
-	r, _ := parseRequirement(f.Text) // it was read before the stage ran
 	var meeting []string
 	for _, s := range standings {
 		switch own := s.Requirements[i]; {
 		case own.Met:
 			meeting = append(meeting, s.Name)
-		case own.Worst != nil && (f.Worst == nil || *own.Worst < *f.Worst == r.atMost):
-			f.Worst, f.Detail = own.Worst, fmt.Sprintf("%s comes nearest: %s", s.Name, own.Detail)
+		case own.Worst != nil && (f.Worst == nil || r.excess(*own.Worst, *own.Limit) < r.excess(*f.Worst, *f.Limit)):
+			f.Worst, f.Limit, f.Detail = own.Worst, own.Limit, fmt.Sprintf("%s comes nearest: %s", s.Name, own.Detail)
 		}
 	}
 	if meeting != nil {
@@ -86,6 +128,9 @@ func scoreboard(d *result.Decision) exhibit.Exhibit {
 		})
 	}
 	note := "A win is a case in which a candidate is faster than another eligible one. The score is wins minus losses."
+	if len(d.Objective) > 0 {
+		note = "A win is a case in which a candidate is better on " + d.Objective[0] + " than another eligible one. The objective decides, not the score."
+	}
 	if slices.ContainsFunc(d.Standings, func(s row) bool { return s.MeanRank != nil }) {
 		note = "The best mean rank, the lowest, decides. A win is a test that puts an optimizer ahead of another eligible one."
 	}
@@ -99,7 +144,7 @@ func scoreboard(d *result.Decision) exhibit.Exhibit {
 			switch {
 			case !s.Eligible:
 				return exhibit.Cell{Text: "Ruled out: " + strings.Join(s.Reasons, "; "), Tone: exhibit.Bad}
-			case s.Name == *d.Winner:
+			case d.Winner != nil && s.Name == *d.Winner:
 				return exhibit.Cell{Text: "Chosen", Tone: exhibit.Good}
 			}
 			return exhibit.Cell{Text: "Eligible"}

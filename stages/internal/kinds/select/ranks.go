@@ -11,10 +11,32 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// decideByRank chooses the optimizer of the best mean rank among those with no failed trial.
-func decideByRank(r *result.Ranking) *result.Decision {
+// decideByRank chooses the optimizer of the best mean rank among those with no failed trial,
+// unless the team chose.
+func decideByRank(r *result.Ranking, s *Settings) *result.Decision {
+	d := bestRanked(r)
+	i := slices.IndexFunc(d.Standings, func(own result.Standing) bool { return own.Name == s.Choose })
+	if d.Best = d.Winner; i < 0 {
+		return d
+	}
+	chosen := d.Standings[i]
+	if d.Because, d.Decisive = s.Because, false; !chosen.Eligible {
+		d.Winner, d.Basis, d.Recommendation, d.Consequences = nil, result.NoWinner, choiceRuledOut(chosen), []string{}
+		return d
+	}
+	d.Winner, d.Basis = &chosen.Name, result.Chosen
+	if d.Recommendation = fmt.Sprintf("The team chooses %s, which also has the best mean rank.", chosen.Name); i > 0 {
+		d.Recommendation = fmt.Sprintf("The team chooses %s, whose mean rank is %s against %s for %s.",
+			chosen.Name, unit.Number(*chosen.MeanRank), unit.Number(*d.Standings[0].MeanRank), *d.Best)
+		d.Consequences = d.Consequences[1:]
+	}
+	return d
+}
+
+func bestRanked(r *result.Ranking) *result.Decision {
 	eligible, excluded := rankStandings(r)
-	d := &result.Decision{Basis: result.NoWinner, Consequences: []string{}, Standings: append(append([]result.Standing{}, eligible...), excluded...)}
+	d := newDecision()
+	d.Standings = append(append(d.Standings, eligible...), excluded...)
 	if len(r.Names) < 2 {
 		reason.Remark(&d.Remarks, reason.TooFewCandidates.Counting(len(r.Names)))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -26,9 +25,12 @@ func casesOf(readings []reading) []result.Case {
 	return cases
 }
 
-// qualities returns the quality figures that a candidate has.
+// qualities returns the quality figures that were measured of a candidate.
 func (e *evidence) qualities(c *entrant) []reading {
 	var found []reading
+	if x, _ := c.given(metric.Quality); x != nil {
+		return nil
+	}
 	if c.verified != nil {
 		for _, v := range c.verified.Cases {
 			if v.Quality != nil {
@@ -43,10 +45,8 @@ func (e *evidence) qualities(c *entrant) []reading {
 func (e *evidence) readings(c *entrant, m metric.Metric) []reading {
 	var found []reading
 	for _, at := range e.cases {
-		if s := c.series[at]; s != nil && s.Status == result.OK {
-			if x := m.Of(s); x != nil {
-				found = append(found, reading{at, *x})
-			}
+		if x := c.figure(m, at); x != nil {
+			found = append(found, reading{at, *x})
 		}
 	}
 	return found
@@ -72,59 +72,4 @@ func (e *evidence) overBudget(c *entrant) []result.Reason {
 		return nil
 	}
 	return []result.Reason{reason.OverBudget.With(slices.MaxFunc(over, byValue).value).At(casesOf(over)...).Quoting(e.budget.String())}
-}
-
-// find holds a candidate against a requirement in every case.
-func (e *evidence) find(c *entrant, r requirement) result.Finding {
-	f := result.Finding{Text: r.text}
-	constant := func(x float64, why string) result.Finding {
-		f.Met, f.Worst, f.Detail = r.holds(x), &x, why
-		return f
-	}
-	var found []reading
-	switch {
-	case c.wrong():
-		f.Detail = "not measured"
-		return f
-	case r.Is(metric.Setup) && c.declared != nil && c.declared.Setup == nil:
-		return constant(0, "it has no set-up")
-	case !r.Is(metric.Quality):
-		found = e.readings(c, r.Metric)
-	case c.declared != nil && !c.declared.Approximate:
-		return constant(1, "100%, as it is exact")
-	default:
-		found = e.qualities(c)
-	}
-	if found != nil {
-		worst := slices.MinFunc(found, byValue)
-		if r.atMost {
-			worst = slices.MaxFunc(found, byValue)
-		}
-		f.Met, f.Worst, f.Case = r.holds(worst.value), &worst.value, worst.Case
-		if f.Detail = r.Unit.Format(worst.value) + phrase.At(worst.Case); !f.Met {
-			return f
-		}
-	}
-	if at, missing := e.unmeasured(c, r, found); missing {
-		return result.Finding{Text: r.text, Case: at, Detail: "no " + r.Name + " figure" + phrase.At(at)}
-	}
-	return f
-}
-
-// unmeasured returns the first case that lacks a required figure. A verified
-// candidate's null quality means that there was nothing to find, and is no lack.
-func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (result.Case, bool) {
-	if found == nil {
-		return result.Case{}, true
-	}
-	has := make(map[result.Case]bool, len(found))
-	for _, reading := range found {
-		has[reading.Case] = true
-	}
-	for _, at := range e.cases {
-		if !has[at] && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
-			return at, true
-		}
-	}
-	return result.Case{}, false
 }

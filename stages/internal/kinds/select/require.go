@@ -1,33 +1,60 @@
 package selection
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
 )
 
-// A requirement is one entry of require, such as "p95 < 100ms".
+// A requirement is one entry of require: "p95 < 100ms", "allocs <= 0.5 * baseline"
+// or `licence != "GPL-3.0"`.
 type requirement struct {
-	text string
+	text     string
+	operator string // <, <=, >, >=, == or !=
 	metric.Metric
-	atMost    bool // the limit is an upper one
-	inclusive bool
-	limit     float64
+	limit    float64
+	relative bool // the limit is a multiple of the baseline's figure
+
+	fact  string       // if set, it is on this fact and on no metric
+	value result.Value // that the fact is held against
 }
 
-func parseRequirement(text string) (requirement, error) {
+var (
+	requirementForm = regexp.MustCompile(`^([^<>=!]+?)\s*(<=|>=|==|!=|<|>)\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^<>=!]+)$`)
+	relativeForm    = regexp.MustCompile(`(?i)^(?:(.+?)\s*[*×x]\s*)?baseline(?:\s*\*\s*(.+))?$`)
+)
+
+func parseRequirement(text string, in scope) (requirement, error) {
 	r := requirement{text: strings.TrimSpace(text)}
-	plain := strings.NewReplacer("≤", "<=", "≥", ">=").Replace(r.text)
-	at := strings.IndexAny(plain, "<>")
-	if at < 0 || strings.ContainsAny(plain[at+1:], "<>") || strings.Contains(plain[:at], "=") {
-		return r, fmt.Errorf(`requirement %.60q is not one figure, one of <, <=, > and >=, and a limit; write it like "p95 < 100ms"`, text)
+	parts := requirementForm.FindStringSubmatch(strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=").Replace(r.text))
+	if parts == nil {
+		return r, fmt.Errorf(`requirement %.60q is not one metric or fact, one of <, <=, >, >=, == and !=, and a limit; write it like "p95 < 100ms"`, text)
 	}
-	limit, inclusive := strings.CutPrefix(plain[at+1:], "=")
-	r.atMost, r.inclusive = plain[at] == '<', inclusive
-	var err error
-	if r.Metric, err = metric.Named(strings.TrimSpace(plain[:at]), nil); err == nil {
-		r.limit, err = r.Unit.Parse(strings.TrimSpace(limit))
+	name, limit := parts[1], parts[3]
+	r.operator = parts[2]
+	var facts []string
+	for _, own := range in.facts {
+		facts = slices.AppendSeq(facts, maps.Keys(own))
+	}
+	slices.Sort(facts)
+	m, err := metric.Named(name, in.metrics)
+	switch i := slices.IndexFunc(facts, func(fact string) bool { return strings.EqualFold(fact, name) }); {
+	case err == nil:
+		err = r.onMetric(m, limit)
+	case i >= 0:
+		err = r.onFact(facts[i], limit, in)
+	case facts != nil:
+		err = fmt.Errorf("%w (the facts are %s)", err, phrase.List(slices.Compact(facts)))
 	}
 	if err != nil {
 		return r, fmt.Errorf("requirement %.60q: %w", text, err)
@@ -35,9 +62,168 @@ func parseRequirement(text string) (requirement, error) {
 	return r, nil
 }
 
-func (r requirement) holds(x float64) bool {
-	if x == r.limit {
-		return r.inclusive
+func (r *requirement) onMetric(m metric.Metric, limit string) (err error) {
+	r.Metric = m
+	factor := relativeForm.FindStringSubmatch(limit)
+	if r.relative = factor != nil; !r.relative {
+		if strings.Contains(strings.ToLower(limit), "baseline") {
+			return errors.New(`write a limit that is relative to the baseline like "0.5 * baseline"`)
+		}
+		r.limit, err = m.Unit.Parse(limit)
+		return err
 	}
-	return x < r.limit == r.atMost
+	r.limit, err = metric.ParsePercent(cmp.Or(factor[1], factor[2], "1"))
+	if err != nil || r.limit < 0 || factor[1] != "" && factor[2] != "" {
+		return errors.New(`the baseline takes one factor, as in "0.5 * baseline"`)
+	}
+	return nil
+}
+
+func (r *requirement) onFact(fact, limit string, in scope) error {
+	r.fact = fact
+	if inner, quoted := strings.CutPrefix(limit, "'"); quoted {
+		r.value.Text = strings.TrimSuffix(inner, "'")
+	} else if r.value = factValue([]byte(limit)); !json.Valid([]byte(limit)) {
+		r.value.Bare = false // a word without its quotes
+	}
+	if _, number := r.value.Number(); !number && r.bounds() {
+		return fmt.Errorf("%s takes a number; hold other facts by == or !=", r.operator)
+	}
+	for _, name := range in.names {
+		if stated, ok := in.facts[name][fact]; ok && typeOf(factValue(stated)) != typeOf(r.value) {
+			return fmt.Errorf("%s is %s, but the %s of %s is %s", limit, typeOf(r.value), fact, name, typeOf(factValue(stated)))
+		}
+	}
+	return nil
+}
+
+func factValue(stated json.RawMessage) result.Value {
+	v := result.Value{Text: string(stated)}
+	v.Bare = json.Unmarshal(stated, &v.Text) != nil
+	return v
+}
+
+func typeOf(v result.Value) string {
+	if _, number := v.Number(); number {
+		return "a number"
+	} else if v.Bare {
+		return "true or false"
+	}
+	return "a text"
+}
+
+// bounds reports that the limit is an upper or a lower one.
+func (r requirement) bounds() bool { return strings.ContainsAny(r.operator, "<>") }
+
+func (r requirement) admits(sign int) bool {
+	if r.operator == "!=" {
+		return sign != 0
+	}
+	return strings.Contains(r.operator, "<=>"[sign+1:sign+2])
+}
+
+// holds takes a figure within rounding of its limit for the limit, as 0.7 * 10 is 7.
+func (r requirement) holds(x, limit float64) bool {
+	if math.Abs(x-limit) <= 1e-12*math.Abs(limit) {
+		return r.admits(0)
+	}
+	return r.admits(cmp.Compare(x, limit))
+}
+
+// excess grows as a figure nears the wrong side of its limit, and passes it.
+func (r requirement) excess(x, limit float64) float64 {
+	over := x - limit
+	if r.relative && limit != 0 {
+		over /= math.Abs(limit)
+	}
+	switch r.operator[0] {
+	case '>':
+		return -over
+	case '=':
+		return math.Abs(over)
+	case '!':
+		return -math.Abs(over)
+	}
+	return over
+}
+
+// find holds a candidate against a requirement in every case.
+func (e *evidence) find(c *entrant, r requirement) result.Finding {
+	f := result.Finding{Text: r.text}
+	switch {
+	case r.fact != "":
+		return r.findFact(c)
+	case r.relative && c == e.baseline:
+		f.Met, f.Detail = true, "it is the baseline"
+		return f
+	case c.wrong():
+		f.Detail = "not measured"
+		return f
+	}
+	if x, why := c.given(r.Metric); x != nil && !r.relative {
+		f.Met, f.Worst, f.Limit, f.Detail = r.holds(*x, r.limit), x, &r.limit, why
+		return f
+	}
+	found := e.readings(c, r.Metric)
+	if r.Is(metric.Quality) && !r.relative {
+		found = e.qualities(c)
+	}
+	for _, own := range found {
+		limit := r.limit
+		if r.relative {
+			base := e.baseline.figure(r.Metric, own.Case)
+			if base == nil {
+				return result.Finding{Text: r.text, Case: own.Case, Detail: "the baseline has no " + r.Name + " figure" + phrase.At(own.Case)}
+			}
+			limit *= *base
+		}
+		if met := r.holds(own.value, limit); f.Worst == nil || f.Met && !met || f.Met == met && r.excess(own.value, limit) > r.excess(*f.Worst, *f.Limit) {
+			f.Met, f.Worst, f.Limit, f.Case = met, &own.value, &limit, own.Case
+		}
+	}
+	if f.Worst != nil {
+		if f.Detail = r.Unit.Format(*f.Worst) + phrase.At(f.Case); r.relative {
+			f.Detail += ", where the limit is " + r.Unit.Format(*f.Limit)
+		}
+		if !f.Met {
+			return f
+		}
+	}
+	if at, missing := e.unmeasured(c, r, found); missing {
+		return result.Finding{Text: r.text, Case: at, Detail: "no " + r.Name + " figure" + phrase.At(at)}
+	}
+	return f
+}
+
+// findFact takes a fact that is not stated for one that does not meet the requirement.
+func (r requirement) findFact(c *entrant) result.Finding {
+	stated, ok := c.facts()[r.fact]
+	if !ok {
+		return result.Finding{Text: r.text, Detail: "no " + r.fact + " is stated"}
+	}
+	own := factValue(stated)
+	f := result.Finding{Text: r.text, Met: r.admits(strings.Compare(own.Text, r.value.Text)), Detail: own.Text + ", as stated"}
+	if x, number := own.Number(); number {
+		limit, _ := r.value.Number()
+		f.Met, f.Worst, f.Limit = r.holds(x, limit), &x, &limit
+	}
+	return f
+}
+
+// unmeasured returns the first case that lacks a required figure. A verified
+// candidate's null quality means that there was nothing to find, and is no lack.
+func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (result.Case, bool) {
+	if found == nil {
+		return result.Case{}, true
+	}
+	has := make(map[result.Case]bool, len(found))
+	for _, reading := range found {
+		has[reading.Case] = true
+	}
+	for _, at := range e.cases {
+		if !has[at] && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
+			return at, true
+		}
+	}
+	return result.Case{}, false
 }

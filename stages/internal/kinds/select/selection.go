@@ -3,27 +3,25 @@
 package selection
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
-// maxRequirements bounds the columns of the requirements table.
-const maxRequirements = 100
-
-type settings struct {
-	Require []string `toml:"require"`
-
-	requirements []requirement
-}
-
 // Kind returns the select stage.
 func Kind() *exec.Kind {
-	return kind.New(kind.Spec[settings, result.Decision]{
+	return kind.New(kind.Spec[Settings, result.Decision]{
 		Kind: exec.Kind{
 			Name: "select", Version: 3, Mode: exec.Pure,
 			Config: []string{"memory_budget"},
@@ -36,42 +34,26 @@ func Kind() *exec.Kind {
 	})
 }
 
-func check(d *exec.Draft) *settings {
-	s := &settings{}
-	exec.Settings(d, s)
-	d.Need(result.Comparisons, result.Ranks)
-	switch {
-	case d.Input(result.Ranks) == nil:
-		d.Want(result.Times)
-		d.Want(result.Checks)
-		d.Want(result.Candidates)
-	case len(s.Require) > 0:
-		d.Fault("require", "a rank stage has no times, memory or quality to require anything of; remove require")
-		return s
-	}
-	if len(s.Require) > maxRequirements {
-		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
-		return s
-	}
-	for i, text := range s.Require {
-		r, err := parseRequirement(text)
-		if err != nil {
-			d.Fault(fmt.Sprintf("require[%d]", i), err.Error())
-		}
-		s.requirements = append(s.requirements, r)
-	}
-	return s
-}
-
-func run(job *exec.Job, s *settings) (*result.Decision, error) {
+func run(job *exec.Job, s *Settings) (*result.Decision, error) {
+	var faults doc.Faults
+	fault := func(path, message string) { faults = append(faults, job.Step.Fault(path, "%s", message)) }
 	ranking, err := exec.Read[result.Ranking](job, result.Ranks)
 	if err != nil {
 		return nil, err
 	}
 	if ranking != nil {
-		return decideByRank(ranking), nil
+		scope{names: ranking.Names}.checkName("choose", s.Choose, fault)
+		return decideByRank(ranking, s), faults.Err()
 	}
-	e := &evidence{budget: job.Step.Config.MemoryBudget, requirements: s.requirements}
+	e, err := readEvidence(job, s, fault)
+	if err = cmp.Or(err, faults.Err()); err != nil {
+		return nil, err
+	}
+	return e.decide(job.Release() == "0.1.0"), nil
+}
+
+func readEvidence(job *exec.Job, s *Settings, fault faulter) (e *evidence, err error) {
+	e = &evidence{budget: job.Step.Config.MemoryBudget}
 	if e.comparison, err = exec.Read[result.Comparison](job, result.Comparisons); err != nil {
 		return nil, err
 	}
@@ -84,7 +66,29 @@ func run(job *exec.Job, s *settings) (*result.Decision, error) {
 	if e.proposal, err = exec.Read[result.Proposal](job, result.Candidates); err != nil {
 		return nil, err
 	}
-	return e.decide(), nil
+	e.method = compare.MethodOf(job.Step.Source(), e.timings.Design)
+	e.terms = s.read(e.gather(), fault)
+	e.baseline = e.byName[s.Baseline]
+	for _, m := range e.objective {
+		has := func(m metric.Metric) bool {
+			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil })
+		}
+		if !has(m) && has(metric.Time) {
+			fault("objective", fmt.Sprintf("no candidate has a figure for %s, so it cannot decide; %s", m.Name, whyMissing(e.timings, job.Step.Input(result.Times).ID)))
+		}
+	}
+	return e, nil
+}
+
+func whyMissing(t *result.Timings, source string) string {
+	names := []string{metric.Time.Name}
+	for _, m := range timings.Having(t) {
+		names = append(names, m.Name)
+	}
+	if !t.Imported && !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Amortized }) {
+		return "an earlier release measured them, so run again with --redo " + source
+	}
+	return "there are " + phrase.List(names)
 }
 
 func rows(out *result.Decision) result.Rows {

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -81,7 +82,7 @@ func expect(t *testing.T, d *result.Decision, winner, basis string, words ...str
 	if d.Winner != nil {
 		got = *d.Winner
 	}
-	if got != winner || d.Basis != basis || d.Decisive != (basis == result.Faster) {
+	if got != winner || d.Basis != basis || d.Decisive != (basis == result.Faster || basis == result.BetterOn) {
 		t.Errorf("winner %q by %s, want %q by %s", got, d.Basis, winner, basis)
 	}
 	for _, w := range words {
@@ -156,7 +157,7 @@ func TestThinEvidenceIsNotLabelledATie(t *testing.T) {
 	m := simulate.Quiet(5)
 	m.Rounds = 2
 	s := &study{timings: simulate.Timings(result.Paired, m.Case(10, 1, 20))}
-	if label := verdict(decide(t, "", s.kinds()...)).Label; label != "Too few measurements" {
+	if label := headline(decide(t, "", s.kinds()...)).Label; label != "Too few measurements" {
 		t.Errorf("the label is %q", label)
 	}
 }
@@ -226,8 +227,8 @@ func TestRequirementsAreRead(t *testing.T) {
 		"p95<100ms": 1e8, " Peak RSS ≤ 64 MB ": 64 << 20, "p99.9 <= 2.5ns": 2.5, "output_bytes < 2000": 2000,
 		"output_bytes < 2KB": 2048, "quality >= 57%": 0.57, "mean > 1min": 6e10,
 	} {
-		r, err := parseRequirement(text)
-		if err != nil || r.limit != limit || r.holds(limit) != strings.ContainsAny(text, "=≤") || r.holds(0) == strings.Contains(text, ">") {
+		r, err := parseRequirement(text, scope{})
+		if err != nil || r.limit != limit || r.holds(limit, limit) != strings.ContainsAny(text, "=≤") || r.holds(0, limit) == strings.Contains(text, ">") {
 			t.Errorf("%q: %+v, %v", text, r, err)
 		}
 	}
@@ -247,8 +248,8 @@ func FuzzRequirement(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		r, err := parseRequirement(text)
-		if err == nil && (result.Finite(r.limit) == nil || r.limit < 0 || r.Unit.Format == nil) {
+		r, err := parseRequirement(text, scope{})
+		if err == nil && (result.Finite(r.limit) == nil || r.limit < 0 && !r.Is(metric.Allocs) || r.Unit.Format == nil) {
 			t.Errorf("%q gives %+v", text, r)
 		}
 	})

@@ -14,6 +14,8 @@ import (
 
 func (c *contest) noWinner() string {
 	switch {
+	case c.byName[c.Choose] != nil:
+		return choiceRuledOut(c.byName[c.Choose].Standing)
 	case len(c.excluded) == 0:
 		return "There is no winner: there are no candidates."
 	case c.passed() == 0:
@@ -38,32 +40,172 @@ func (c *contest) passed() int {
 	return n
 }
 
-// recommend words the decision in one sentence.
-func (c *contest) recommend(d *result.Decision, closest *duel) string {
-	name := c.winner().Name
+func choiceRuledOut(s result.Standing) string {
+	return fmt.Sprintf("There is no winner: the team's choice, %s, is ruled out, as it %s.", s.Name, strings.Join(s.Reasons, "; it "))
+}
+
+// recommend words the decision in one sentence, which ends with the winner's worst case.
+func (c *contest) recommend(d *result.Decision, closest *record) string {
+	if d.WorstCase == nil || len(c.cases) == 1 || c.firstRelease {
+		return c.claim(d, closest) + "."
+	}
+	return fmt.Sprintf("%s; but in its worst case,%s, it %s.", c.claim(d, closest), phrase.At(d.WorstCase.Case), c.shortfall(d.WorstCase))
+}
+
+func (c *contest) claim(d *result.Decision, closest *record) string {
+	choose := "Choose " + c.winner.Name
+	if c.winner == c.baseline {
+		choose = "Keep " + c.winner.Name
+	}
 	switch {
-	case d.Basis == result.Faster:
-		claim := "faster than " + closest.rival.Name
-		if len(c.eligible) > 2 {
-			claim = "faster than the runner-up, " + closest.rival.Name + ","
-		}
-		claim += c.share(len(closest.won))
+	case d.Basis == result.Chosen && d.Price == nil:
+		return "The team chooses " + c.winner.Name + ", which the evidence also puts first"
+	case d.Basis == result.Chosen:
+		return "The team chooses " + c.winner.Name + ", though the evidence puts " + *d.Best + " first: " + c.price(*d.Price)
+	case d.Basis == result.Kept:
+		return choose + ", the baseline: " + c.kept(d, closest)
+	case d.Decisive && len(c.objective) > 0:
+		o := c.deciding(c.winner, closest.rival)
+		return fmt.Sprintf("%s: it is %s than %s%s%s", choose, better(c.scales[o.Metric].Metric), c.runnerUp(closest), c.span(), c.quoteOverall(", and", o))
+	case d.Decisive:
+		claim := "faster than " + c.runnerUp(closest) + c.among(len(closest.won))
 		if len(closest.won) < len(c.cases) {
 			claim += " and slower in " + cmp.Or(strings.TrimPrefix(unit.Count(len(closest.lost)), "0"), "none")
 		}
-		return fmt.Sprintf("Choose %s: it is %s%s.", name, strings.TrimSuffix(claim, ","), c.quote(", and", d.Margin))
+		return fmt.Sprintf("%s: it is %s%s", choose, claim, c.quote(", and", d.Margin))
+	case d.Basis == result.Tie && len(c.objective) > 0:
+		o := c.first().between(c.winner, closest.rival)
+		return fmt.Sprintf("%s, though it is no clear winner: %s%s", choose, c.tieOverall(o, closest.rival), c.quoteOverall(";", o))
+	case d.Basis == result.Tie && c.overtaker() != nil:
+		return fmt.Sprintf("%s, though it is no clear winner: it wins more cases, yet %s is ahead overall", choose, c.overtaker().Name)
 	case d.Basis == result.Tie:
-		return fmt.Sprintf("Choose %s, though it is no clear winner: %s%s.", name, c.tie(closest), c.quote(";", d.Margin))
+		return fmt.Sprintf("%s, though it is no clear winner: %s%s", choose, c.tie(closest), c.quote(";", d.Margin))
 	case c.passed() < 2 && len(c.excluded) > 0:
-		return fmt.Sprintf("Choose %s, the only candidate that passed verification; there are insufficient candidates to compare.", name)
+		return choose + ", the only candidate that passed verification; there are insufficient candidates to compare"
 	case len(c.excluded) == 0:
-		return fmt.Sprintf("Choose %s, the only candidate; there are insufficient candidates to compare.", name)
+		return choose + ", the only candidate; there are insufficient candidates to compare"
+	case len(c.objective) > 0 && closest != nil:
+		return choose + ", the only candidate that is not ruled out" + c.quoteOverall(";", c.first().between(c.winner, closest.rival))
 	}
-	return fmt.Sprintf("Choose %s, the only candidate that is not ruled out%s.", name, c.quote(";", d.Margin))
+	return choose + ", the only candidate that is not ruled out" + c.quote(";", d.Margin)
 }
 
-// share says in how many of the study's cases something holds, unless there is only one.
-func (c *contest) share(n int) string {
+// runnerUp names the closest rival, with the comma that a longer sentence needs.
+func (c *contest) runnerUp(closest *record) string {
+	switch {
+	case len(c.eligible) <= 2:
+		return closest.rival.Name
+	case len(c.cases) == 1:
+		return "the runner-up, " + closest.rival.Name
+	}
+	return "the runner-up, " + closest.rival.Name + ","
+}
+
+// span says what the overall figure is over, unless there is only one case.
+func (c *contest) span() string {
+	switch {
+	case len(c.cases) == 1:
+		return ""
+	case c.shares != nil:
+		return " on the weighted mix of cases"
+	}
+	return " overall"
+}
+
+// better words that a candidate is ahead on a metric, to stand before "than".
+func better(m metric.Metric) string {
+	if m.Is(metric.Time) {
+		return "faster"
+	}
+	return "better on " + m.Name
+}
+
+// kept says why no rival replaces the baseline.
+func (c *contest) kept(d *result.Decision, closest *record) string {
+	o := c.deciding(c.winner, closest.rival)
+	if o.Verdict == result.BFaster {
+		return fmt.Sprintf("%s is %s, but not surely by the %s that a switch needs%s",
+			o.B, better(c.scales[o.Metric].Metric), unit.Percent(*d.SwitchIf), c.quoteOverall(";", o))
+	}
+	return fmt.Sprintf("no rival is shown to be %s%s", better(c.first().Metric), c.quoteOverall(";", o))
+}
+
+// relation words a ratio of b's figure to a's, to follow b: "takes 2× as long".
+func relation(m metric.Metric, ratio float64) string {
+	if m.Is(metric.Time) {
+		return "takes " + phrase.Ratio(ratio) + " as long"
+	}
+	return "has " + phrase.Ratio(ratio) + " the " + m.Name
+}
+
+func (c *contest) interval(low, high *float64) string {
+	switch span := phrase.Span(low, high); {
+	case span == "":
+		return " (too few measurements for an interval)"
+	case *low == *high:
+		return ""
+	default:
+		return " (" + phrase.Confidence(c.comparison.Alpha) + " interval " + span + ")"
+	}
+}
+
+// versus words B's figure beside A's, to follow B: as a ratio, or where there is none as the two figures.
+func (c *contest) versus(o result.Overall, naming bool) string {
+	s, a, b := c.scales[o.Metric], c.byName[o.A], c.byName[o.B]
+	switch cases := s.shared(a, b); {
+	case o.Ratio != nil && naming:
+		return relation(s.Metric, *o.Ratio) + joint(s.Metric) + o.A + c.interval(o.RatioLow, o.RatioHigh)
+	case o.Ratio != nil:
+		return relation(s.Metric, *o.Ratio) + c.interval(o.RatioLow, o.RatioHigh)
+	case len(cases) == 0:
+		return "shares no case with " + o.A
+	default:
+		return against(s.Metric, s.over(b, cases), s.over(a, cases), o.A)
+	}
+}
+
+func joint(m metric.Metric) string {
+	if m.Is(metric.Time) {
+		return " as "
+	}
+	return " of "
+}
+
+func against(m metric.Metric, own, other float64, name string) string {
+	return fmt.Sprintf("has %s %s against %s for %s", m.Name, m.Unit.Format(own), m.Unit.Format(other), name)
+}
+
+func (c *contest) quoteOverall(joint string, o result.Overall) string {
+	return joint + " " + o.B + " " + c.versus(o, false)
+}
+
+// price words a test whose B is the winner.
+func (c *contest) price(o result.Overall) string { return "it " + c.versus(o, true) + c.span() }
+
+// shortfall words how the winner stands in its worst case, to follow "it".
+func (c *contest) shortfall(worst *result.Margin) string {
+	m := c.first().Metric
+	if worst.Ratio == nil {
+		return against(m, *c.winner.figure(m, worst.Case), *c.byName[worst.Rival].figure(m, worst.Case), worst.Rival)
+	}
+	return relation(m, 1 / *worst.Ratio) + joint(m) + worst.Rival
+}
+
+// tieOverall says why the objective names no winner.
+func (c *contest) tieOverall(o result.Overall, rival *entrant) string {
+	switch lacks := c.first().lacks(c.winner, rival); {
+	case lacks > 0:
+		return fmt.Sprintf("it lacks %s that %s was measured in", phrase.Count(lacks, "case"), o.B)
+	case c.deciding(c.winner, rival).Verdict == result.BFaster:
+		return o.B + " beats it, but does not clear the bar that it does"
+	case o.Verdict == result.Equivalent:
+		return fmt.Sprintf("it ties with %s on %s, to within %s", o.B, o.Metric, unit.Percent(c.comparison.MinDifference))
+	}
+	return fmt.Sprintf("the evidence does not separate it from %s on %s", o.B, o.Metric)
+}
+
+// among says in how many of the study's cases something holds, unless there is only one.
+func (c *contest) among(n int) string {
 	switch total := len(c.cases); {
 	case total == 1:
 		return ""
@@ -74,8 +216,8 @@ func (c *contest) share(n int) string {
 	}
 }
 
-// tie says why a duel names no winner.
-func (c *contest) tie(d *duel) string {
+// tie says why a record names no winner.
+func (c *contest) tie(d *record) string {
 	rival := d.rival.Name
 	switch {
 	case len(d.pairs) == 0:
@@ -96,64 +238,5 @@ func (c *contest) quote(joint string, m *result.Margin) string {
 	if m == nil {
 		return ""
 	}
-	interval := "too few measurements for an interval"
-	if span := phrase.Span(m.RatioLow, m.RatioHigh); span != "" {
-		interval = phrase.Confidence(c.comparison.Alpha) + " interval " + span
-	}
-	return fmt.Sprintf("%s%s %s takes %s as long (%s)", joint, phrase.At(m.Case), m.Rival, phrase.Ratio(*m.Ratio), interval)
-}
-
-// consequences says what adopting the winner will mean, as far as it was measured.
-func (c *contest) consequences(closest *duel) []string {
-	w := c.winner()
-	slowest := slices.MaxFunc(c.readings(w, metric.Time), byValue)
-	time := fmt.Sprintf("Expect %s to take about %s a call%s", w.Name, unit.Time(slowest.value), phrase.At(slowest.Case))
-	if len(c.cases) > 1 {
-		time += ", its slowest case"
-	}
-	if p95 := w.series[slowest.Case].P95; p95 != nil {
-		time += "; the 95th percentile is " + unit.Time(*p95)
-	}
-	list := []string{time + "."}
-	for _, f := range []struct {
-		sentence string
-		metric.Metric
-	}{
-		{"Its process peaks at %s of memory%s.", metric.PeakRSS},
-		{"Its set-up takes up to %s%s; the times leave that out.", metric.Setup},
-		{"Its output is up to %s%s.", metric.OutputBytes},
-	} {
-		own := c.readings(w, f.Metric)
-		if own == nil {
-			continue
-		}
-		most, against := slices.MaxFunc(own, byValue), ""
-		if closest != nil {
-			if s := closest.rival.series[most.Case]; s != nil && f.Of(s) != nil {
-				against = fmt.Sprintf(", against %s for %s", f.Unit.Format(*f.Of(s)), closest.rival.Name)
-			}
-		}
-		list = append(list, fmt.Sprintf(f.sentence, f.Unit.Format(most.value), phrase.At(most.Case)+against))
-	}
-	if found := c.qualities(w); found != nil {
-		least := slices.MinFunc(found, byValue)
-		list = append(list, fmt.Sprintf("Its answers are approximate, with a quality of %s at worst%s.", unit.Percent(least.value), phrase.At(least.Case)))
-	}
-	if sizes := c.sizeRange(); sizes != "" {
-		list = append(list, "The evidence covers "+sizes+"; measure again before relying on it for other sizes.")
-	}
-	return list
-}
-
-func (c *contest) sizeRange() string {
-	generated := slices.DeleteFunc(slices.Clone(c.cases), func(at result.Case) bool { return at.Name != "" || at.Size == 0 })
-	if len(generated) == 0 {
-		return ""
-	}
-	bySize := func(a, b result.Case) int { return cmp.Compare(a.Size, b.Size) }
-	least, most := slices.MinFunc(generated, bySize).Size, slices.MaxFunc(generated, bySize).Size
-	if least == most {
-		return "only n = " + unit.Count(most)
-	}
-	return "sizes from " + unit.Count(least) + " to " + unit.Count(most)
+	return fmt.Sprintf("%s%s %s %s%s", joint, phrase.At(m.Case), m.Rival, relation(metric.Time, *m.Ratio), c.interval(m.RatioLow, m.RatioHigh))
 }

@@ -1,0 +1,90 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/result"
+)
+
+// flips lists what would change the decision, as far as that can be computed.
+func (c *contest) flips(d *result.Decision) []result.Flip {
+	flips := []result.Flip{}
+	for _, rival := range c.rivals() {
+		if d.Basis == result.Kept {
+			flips = append(flips, c.bySwitch(rival, *d.SwitchIf)...)
+		}
+		flips = append(flips, c.byWeight(rival)...)
+	}
+	for _, rival := range c.excluded {
+		flips = append(flips, c.byRequirement(rival)...)
+	}
+	return flips
+}
+
+func (c *contest) bySwitch(rival *entrant, switchIf float64) []result.Flip {
+	gain, beats := c.sureGain(rival)
+	if !beats {
+		return nil
+	}
+	return []result.Flip{{Kind: result.FlipSwitch, Rival: rival.Name, By: &gain, Text: fmt.Sprintf(
+		"%s would replace the baseline if switch_if were %s or less, not %s.", rival.Name, unit.Percent(math.Floor(1000*gain)/1000), unit.Percent(switchIf))}}
+}
+
+// byWeight finds, for each case that a rival wins, the share of the calls at which
+// the weighted means meet, with the other cases in their present proportions.
+func (c *contest) byWeight(rival *entrant) (flips []result.Flip) {
+	s := c.first()
+	lead := func(at result.Case) (float64, bool) { // the winner's, in the metric's unit
+		own, other := c.winner.figure(s.Metric, at), rival.figure(s.Metric, at)
+		if own == nil || other == nil {
+			return 0, false
+		}
+		if s.Higher {
+			return *own - *other, true
+		}
+		return *other - *own, true
+	}
+	var sum, total float64
+	for _, at := range c.cases {
+		if x, ok := lead(at); ok {
+			sum, total = sum+c.share(at)*x, total+c.share(at)
+		}
+	}
+	for _, at := range c.records[rival.Name].lost {
+		here, _ := lead(at)
+		rest := (sum - c.share(at)*here) / (total - c.share(at))
+		if weight := rest / (rest - here); here < 0 && rest > 0 && 0 < weight && weight < 1 {
+			now := ", with the other cases in equal parts"
+			if c.shares != nil {
+				now = "; it has " + unit.Percent(c.share(at))
+			}
+			flips = append(flips, result.Flip{Kind: result.FlipWeight, Rival: rival.Name, Case: at, Weight: &weight, Text: fmt.Sprintf(
+				"%s draws level when the case %s has %s of the calls%s.", rival.Name, at.Label(), unit.Percent(weight), now)})
+		}
+	}
+	slices.SortStableFunc(flips, func(a, b result.Flip) int { return cmp.Compare(*a.Weight, *b.Weight) })
+	return flips[:min(len(flips), maxAlike)]
+}
+
+// byRequirement names the requirement that alone keeps out a candidate that beats the winner.
+func (c *contest) byRequirement(rival *entrant) []result.Flip {
+	o := c.deciding(c.winner, rival)
+	if len(rival.Grounds) != 1 || rival.Grounds[0].Kind != reason.Misses.Kind || o.Verdict != result.BFaster {
+		return nil
+	}
+	i := slices.IndexFunc(rival.Requirements, func(f result.Finding) bool { return !f.Met })
+	f, by := rival.Requirements[i], ""
+	flip := result.Flip{Kind: result.FlipRequirement, Rival: rival.Name, Case: f.Case, Requirement: f.Text, Worst: f.Worst, Limit: f.Limit}
+	if f.Worst != nil && *f.Limit != 0 && c.requirements[i].bounds() {
+		if flip.By = result.Finite(math.Abs(*f.Worst / *f.Limit - 1)); flip.By != nil {
+			by = " by " + unit.Percent(*flip.By)
+		}
+	}
+	flip.Text = fmt.Sprintf("%s is %s, and only %s keeps it out, which it misses%s: %s.", rival.Name, better(c.scales[o.Metric].Metric), f.Text, by, f.Detail)
+	return []result.Flip{flip}
+}

@@ -1,0 +1,223 @@
+package selection
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/grid"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
+)
+
+// A summary draws the first screen of a decision on timings.
+type summary struct {
+	*contest
+	*result.Decision
+}
+
+// objectiveSentence says what decides.
+func (s summary) objectiveSentence() string {
+	var goals []string
+	for _, m := range s.objective {
+		goals = append(goals, map[bool]string{false: "the lowest ", true: "the highest "}[m.Higher]+m.Name)
+	}
+	text := strings.Join(goals, ", then ")
+	switch {
+	case goals == nil && len(s.cases) > 1:
+		text = "the most cases won on time, less those lost"
+	case goals == nil:
+		text = "the lowest time"
+	case s.shares != nil:
+		var mix []string
+		for _, w := range s.Decision.Weights {
+			mix = append(mix, unit.Percent(w.Share)+phrase.At(w.Case))
+		}
+		text += ", as the mean of a mix of calls: " + phrase.List(mix)
+	case len(s.cases) > 1:
+		text += ", as the " + s.first().mean() + " over " + phrase.Count(len(s.cases), "case")
+	}
+	if s.baseline != nil && s.Choose == "" {
+		text += fmt.Sprintf(". The baseline, %s, stays unless a rival is better by %s", s.baseline.Name, unit.Percent(*s.Decision.SwitchIf))
+	}
+	return strings.ToUpper(text[:1]) + text[1:] + "."
+}
+
+func (s *scale) mean() string {
+	switch {
+	case s.geometric:
+		return "geometric mean"
+	case s.shares != nil:
+		return "weighted mean"
+	}
+	return "mean"
+}
+
+// reference returns the candidate that ratios refer to, or nil.
+func (s summary) reference() *entrant {
+	if s.baseline != nil && len(s.first().shared(s.baseline)) > 0 {
+		return s.baseline
+	}
+	if s.winner == nil && len(s.eligible) > 0 {
+		return s.eligible[0]
+	}
+	return s.winner
+}
+
+// options returns the table of candidates against criteria.
+func (s summary) options() *exhibit.Table {
+	type row = *entrant
+	columns := []grid.Column[row]{{Title: "Option", Cell: func(e row) exhibit.Cell { return exhibit.Cell{Text: e.Name, Named: true} }}, {Title: "Outcome", Cell: s.outcome}}
+	for _, m := range s.decisive() {
+		columns = append(columns, grid.Column[row]{Title: m.Title + " (objective)", Numeric: true, Cell: func(e row) exhibit.Cell { return s.objectiveCell(m, e) }})
+	}
+	for i, r := range s.requirements {
+		columns = append(columns, grid.Column[row]{Title: r.text, Cell: func(e row) exhibit.Cell { return r.cell(e.Requirements[i], e.wrong()) }})
+	}
+	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
+		if !slices.ContainsFunc(s.decisive(), m.Is) {
+			columns = append(columns, grid.Figure(m.Title, func(e row) string { return figureText(m, e) }))
+		}
+	}
+	var facts []string
+	for _, e := range s.entrants {
+		facts = slices.AppendSeq(facts, maps.Keys(e.facts()))
+	}
+	for _, fact := range slices.Compact(slices.Sorted(slices.Values(facts))) {
+		columns = append(columns, grid.Words(fact+" (stated)", func(e row) string { return factValue(e.facts()[fact]).Text }))
+	}
+	var notes []string
+	if len(s.cases) > 1 {
+		notes = append(notes, "A figure is the "+s.first().mean()+" over the cases, and a requirement shows the worst case.")
+	}
+	if ref := s.reference(); ref != nil && len(s.entrants) > 1 {
+		notes = append(notes, fmt.Sprintf("Ratios are to %s, with their %s intervals.", ref.Name, phrase.Confidence(s.comparison.Alpha)))
+	}
+	if facts != nil {
+		notes = append(notes, "Facts are as the author stated them, not measured.")
+	}
+	rows := slices.Concat(s.eligible, s.excluded)
+	if i := slices.Index(rows, s.winner); i > 0 {
+		rows = slices.Concat(rows[i:i+1], rows[:i], rows[i+1:])
+	}
+	return grid.Table("", "", strings.Join(notes, " "), rows, columns...).Table
+}
+
+func figureText(m metric.Metric, e *entrant) string {
+	if x, ok := e.Metrics[m.Name]; ok {
+		return m.Unit.Format(x)
+	}
+	return ""
+}
+
+func (s summary) outcome(e *entrant) exhibit.Cell {
+	var roles []string
+	if e == s.baseline {
+		roles = append(roles, "baseline")
+	}
+	if e.Name == s.Choose {
+		roles = append(roles, "the team's choice")
+	}
+	if s.Best != nil && *s.Best == e.Name && e != s.winner {
+		roles = append(roles, "best measured")
+	}
+	cell := exhibit.Cell{Text: "Eligible", Below: strings.Join(roles, ", ")}
+	if !e.Eligible {
+		cell.Text, cell.Tone = "Ruled out", exhibit.Bad
+	} else if e == s.winner {
+		cell.Text, cell.Tone = "Chosen", exhibit.Good
+	}
+	return cell
+}
+
+func (s summary) objectiveCell(m metric.Metric, e *entrant) exhibit.Cell {
+	cell := exhibit.Cell{Text: figureText(m, e)}
+	if own := s.scale(m).shared(e); len(own) == 0 {
+		return exhibit.Cell{Text: "not measured", Tone: exhibit.Muted}
+	} else if cell.Text == "" {
+		cell = exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted}
+	}
+	if ref := s.reference(); ref != nil && ref != e {
+		o := s.scale(m).between(ref, e)
+		if cell.Below = phrase.Or(o.Ratio, phrase.Ratio, ""); o.RatioLow != nil && o.RatioHigh != nil && *o.RatioLow != *o.RatioHigh {
+			cell.Below += " (" + strings.Replace(phrase.Span(o.RatioLow, o.RatioHigh), "×", "", 2) + ")"
+		}
+	}
+	return cell
+}
+
+func (r requirement) cell(f result.Finding, wrong bool) exhibit.Cell {
+	cell := exhibit.Cell{Text: "Missed", Tone: exhibit.Bad, Below: f.Detail}
+	if f.Met {
+		cell.Text, cell.Tone = "Met", exhibit.Good
+	}
+	switch {
+	case r.fact != "" && f.Met:
+		cell.Below = "" // the fact has a column of its own
+	case r.fact != "":
+	case f.Worst != nil:
+		cell.Below = r.Unit.Format(*f.Worst)
+	case r.relative && f.Met:
+		return exhibit.Cell{Text: "does not apply", Tone: exhibit.Muted}
+	case wrong:
+		return exhibit.Cell{Text: f.Detail, Tone: exhibit.Muted}
+	}
+	return cell
+}
+
+// notes gives the price of the choice, its worst case, and what would change it.
+func (s summary) notes() (notes []exhibit.VerdictNote) {
+	if s.winner == nil || len(s.entrants) < 2 {
+		return nil
+	}
+	notes = append(notes, exhibit.VerdictNote{Label: "Price", Text: s.priceNote()})
+	if w := s.WorstCase; w != nil && len(s.cases) > 1 {
+		notes = append(notes, exhibit.VerdictNote{Label: "Worst case", Text: fmt.Sprintf("It %s%s.", s.shortfall(w), phrase.At(w.Case))})
+	} else if len(s.cases) > 1 && len(s.eligible) > 1 {
+		notes = append(notes, exhibit.VerdictNote{Label: "Worst case", Text: "No eligible rival is shown to be " + better(s.first().Metric) + " in any case."})
+	}
+	const shown = 3
+	var flips []string
+	for _, f := range s.Flips[:min(len(s.Flips), shown)] {
+		flips = append(flips, f.Text)
+	}
+	if flips != nil {
+		notes = append(notes, exhibit.VerdictNote{Label: "What would change it", Text: strings.Join(flips, " ")})
+	}
+	return notes
+}
+
+// priceNote says, for each metric, where the winner is furthest behind an eligible rival.
+func (s summary) priceNote() string {
+	var costs []string
+	if s.Price != nil {
+		costs = append(costs, s.versus(*s.Price, true))
+	}
+	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
+		scale := s.scale(m)
+		var leader *entrant
+		for _, rival := range s.rivals() {
+			if x, ok := rival.Metrics[m.Name]; ok && (leader == nil || m.Better(x, leader.Metrics[m.Name])) {
+				leader = rival
+			}
+		}
+		if leader == nil || s.Price != nil && s.Price.Metric == m.Name {
+			continue
+		}
+		if scale.tests == nil {
+			scale.testAll([][2]*entrant{{leader, s.winner}})
+		}
+		if o := scale.between(leader, s.winner); o.Verdict == result.AFaster {
+			costs = append(costs, s.versus(o, true))
+		}
+	}
+	if costs == nil {
+		return "None was measured: no eligible rival is shown to be better overall on any metric."
+	}
+	return "It " + phrase.List(costs) + "."
+}

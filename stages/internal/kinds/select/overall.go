@@ -1,0 +1,177 @@
+package selection
+
+import (
+	"slices"
+
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
+)
+
+// A scale weighs the candidates on one metric over all the cases that count.
+type scale struct {
+	metric.Metric
+	*evidence
+	cases []result.Case // that count
+	// geometric says that the figure is a geometric mean. With weights it is not,
+	// nor where a figure of zero or less would swamp all others.
+	geometric bool
+	sides     map[*entrant]map[result.Case]verdict.Side // made when first needed
+	tests     map[[2]string]result.Overall
+}
+
+func (e *evidence) scale(m metric.Metric) *scale {
+	if s := e.scales[m.Name]; s != nil {
+		return s
+	}
+	s := &scale{Metric: m, evidence: e, geometric: e.shares == nil, sides: map[*entrant]map[result.Case]verdict.Side{}}
+	for _, at := range e.cases {
+		if e.share(at) > 0 {
+			s.cases = append(s.cases, at)
+		}
+	}
+	for _, c := range e.entrants {
+		s.geometric = s.geometric && !slices.ContainsFunc(e.readings(c, m), func(r reading) bool { return r.value <= 0 })
+	}
+	e.scales[m.Name] = s
+	return s
+}
+
+func (e *evidence) share(at result.Case) float64 {
+	if e.shares == nil {
+		return 1
+	}
+	return e.shares[at]
+}
+
+// shared returns the cases that count in which all the entrants have a figure.
+func (s *scale) shared(entrants ...*entrant) []result.Case {
+	return slices.DeleteFunc(slices.Clone(s.cases), func(at result.Case) bool {
+		return slices.ContainsFunc(entrants, func(c *entrant) bool { return c.figure(s.Metric, at) == nil })
+	})
+}
+
+// over returns a candidate's figure over some cases in which it has one. It is NaN over none.
+func (s *scale) over(c *entrant, cases []result.Case) float64 {
+	if len(cases) == 1 {
+		return *c.figure(s.Metric, cases[0])
+	}
+	figures, shares := make([]float64, len(cases)), make([]float64, len(cases))
+	for i, at := range cases {
+		figures[i], shares[i] = *c.figure(s.Metric, at), s.share(at)
+	}
+	return verdict.Combine(figures, shares, s.geometric)
+}
+
+// side returns a candidate's series made ready for a test, if it can be tested.
+func (s *scale) side(c *entrant, at result.Case) (verdict.Side, bool) {
+	if s.sides[c] == nil {
+		s.sides[c] = map[result.Case]verdict.Side{}
+		for at, series := range c.series {
+			if verdict.Testable(s.Metric, series) {
+				s.sides[c][at] = verdict.NewSide(s.Metric, series)
+			}
+		}
+	}
+	side, ok := s.sides[c][at]
+	return side, ok
+}
+
+// test tests a pair over the cases that both have. ok is false if there are none,
+// or if one has only a summary.
+func (s *scale) test(a, b *entrant) (t verdict.Test, ok bool) {
+	var terms []verdict.Term
+	for _, at := range s.shared(a, b) {
+		x, hasX := s.side(a, at)
+		y, hasY := s.side(b, at)
+		if !hasX || !hasY {
+			return t, false
+		}
+		terms = append(terms, verdict.Term{A: x, B: y, Share: s.share(at)})
+	}
+	if terms == nil {
+		return t, false
+	}
+	return s.method.Overall(terms, s.geometric), true
+}
+
+// testAll tests some pairs as one family.
+func (s *scale) testAll(pairs [][2]*entrant) []result.Overall {
+	var family []verdict.Test
+	for _, pair := range pairs {
+		if t, ok := s.test(pair[0], pair[1]); ok {
+			family = append(family, t)
+		}
+	}
+	s.method.Judge(family)
+	all := make([]result.Overall, len(family))
+	s.tests = map[[2]string]result.Overall{}
+	for i, t := range family {
+		all[i] = result.Overall{A: t.A, B: t.B, Metric: s.Name, Ratio: t.Ratio, RatioLow: t.RatioLow, RatioHigh: t.RatioHigh, PAdjusted: t.PAdjusted, Verdict: t.Verdict}
+		s.tests[[2]string{t.A, t.B}] = all[i]
+	}
+	return all
+}
+
+// between returns the test of two candidates with the first as A. A pair that
+// was not tested is undecided, and has no ratio.
+func (s *scale) between(a, b *entrant) result.Overall {
+	for _, pair := range [][2]string{{a.Name, b.Name}, {b.Name, a.Name}} {
+		if o, ok := s.tests[pair]; ok {
+			return o.From(a.Name)
+		}
+	}
+	return result.Overall{A: a.Name, B: b.Name, Metric: s.Name, PAdjusted: 1, Verdict: result.Undecided}
+}
+
+// leads reports that a's figure is the better one over the cases that both have, be it by chance.
+func (s *scale) leads(a, b *entrant) bool {
+	if o := s.between(a, b); o.Ratio != nil {
+		return s.Better(1, *o.Ratio)
+	}
+	cases := s.shared(a, b)
+	return len(cases) > 0 && s.Better(s.over(a, cases), s.over(b, cases))
+}
+
+// lacks counts the cases that count in which only b has a figure.
+func (s *scale) lacks(a, b *entrant) int { return len(s.shared(b)) - len(s.shared(a, b)) }
+
+// byCase returns the tests of a candidate, as A, against each other in each case.
+// The compare stage has them for most metrics; the rest are made as it would.
+func (s *scale) byCase(c *entrant) (pairs []result.Pair) {
+	known := s.comparison.Pairs
+	if !s.Is(metric.Time) {
+		known = slices.DeleteFunc(slices.Clone(s.comparison.MetricPairs), func(p result.Pair) bool { return p.Metric != s.Name })
+	}
+	if len(known) == 0 {
+		var family []verdict.Test
+		for _, rival := range s.entrants {
+			for _, at := range s.evidence.cases {
+				a, hasA := s.side(c, at)
+				if b, hasB := s.side(rival, at); hasA && hasB && rival != c {
+					family = append(family, s.method.Test(a, b))
+				}
+			}
+		}
+		s.method.Judge(family)
+		for _, t := range family {
+			known = append(known, t.Pair)
+		}
+	}
+	for _, p := range known {
+		if p = p.From(c.Name); p.A == c.Name {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
+}
+
+// allPairs lists each pair of entrants, in the order of the study.
+func allPairs(entrants []*entrant) (pairs [][2]*entrant) {
+	for i, a := range entrants {
+		for _, b := range entrants[i+1:] {
+			pairs = append(pairs, [2]*entrant{a, b})
+		}
+	}
+	return pairs
+}

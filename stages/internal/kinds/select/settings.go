@@ -1,0 +1,210 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
+)
+
+// maxRequirements bounds the columns of the table of options.
+const maxRequirements = 100
+
+// Settings are the keys of a select stage.
+type Settings struct {
+	Require   []string               `toml:"require"`
+	Objective []string               `toml:"objective" json:",omitempty"`
+	Weights   []map[string]doc.Value `toml:"weights" json:",omitempty"`
+	Baseline  string                 `toml:"baseline" json:",omitempty"`
+	SwitchIf  doc.Value              `toml:"switch_if" json:",omitzero"`
+	Choose    string                 `toml:"choose" json:",omitempty"`
+	Because   string                 `toml:"because" json:",omitempty"`
+}
+
+// Decides lists the metrics that the stage ranks by, as written, for the stages that sample for it.
+func (s *Settings) Decides() []string { return s.Objective }
+
+// A scope is what the settings may name.
+type scope struct {
+	names   []string
+	facts   map[string]result.Facts // by candidate
+	metrics []result.Metric
+	cases   []result.Case
+	unsized bool // the size of a fixed case is not known yet
+}
+
+// terms are the settings, read against a scope.
+type terms struct {
+	*Settings
+	objective    []metric.Metric // empty if the cases won and lost decide
+	requirements []requirement
+	shares       map[result.Case]float64 // they add up to 1; nil without weights
+	switchIf     *float64
+}
+
+// A faulter records a fault at the line of a key.
+type faulter func(path, message string)
+
+func check(d *exec.Draft) *Settings {
+	s := &Settings{}
+	if d.Need(result.Comparisons, result.Ranks); !exec.Settings(d, s) {
+		return s
+	}
+	switch because := strings.TrimSpace(s.Because); {
+	case s.Choose != "" && because == "":
+		d.Fault("choose", `choose needs its reason; add because = "..."`)
+	case s.Choose == "" && because != "":
+		d.Fault("because", `because gives the reason for a choice; add choose = "NAME", or remove it`)
+	}
+	if d.Input(result.Ranks) != nil {
+		for _, key := range []string{"require", "objective", "weights", "baseline", "switch_if"} {
+			if d.Has(key) && (key != "require" || len(s.Require) > 0) {
+				d.Fault(key, "a rank stage has no times, memory or quality to decide by; remove "+key)
+			}
+		}
+		return s
+	}
+	times := d.Want(result.Times)
+	d.Want(result.Checks)
+	switch declared := kind.Settings[propose.Settings](d.Want(result.Candidates)); {
+	case len(s.Require) > maxRequirements:
+		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
+	case declared != nil && times != nil && times.Kind == "benchmark":
+		// All is known beforehand, so a mistake costs no measuring.
+		p := declared.Proposal()
+		in := scope{cases: harness.Cases(&p, times.Config, true), unsized: len(p.Fixed) > 0}
+		in.declare(&p)
+		for _, m := range p.Metrics {
+			in.metrics = append(in.metrics, m.Metric)
+		}
+		s.read(in, d.Fault)
+	}
+	return s
+}
+
+func (in *scope) declare(p *result.Proposal) {
+	in.facts = map[string]result.Facts{}
+	for _, c := range p.Candidates {
+		in.names, in.facts[c.Name] = append(in.names, c.Name), c.Facts
+	}
+}
+
+func (s *Settings) read(in scope, fault faulter) terms {
+	t := terms{Settings: s}
+	for i, name := range s.Objective {
+		m, err := metric.Named(strings.TrimSpace(name), in.metrics)
+		if err != nil {
+			fault(fmt.Sprintf("objective[%d]", i), err.Error())
+		} else if !slices.ContainsFunc(t.objective, m.Is) {
+			t.objective = append(t.objective, m)
+		}
+	}
+	if s.Weights != nil {
+		if t.shares = in.shares(s.Weights, fault); len(s.Objective) == 0 {
+			t.objective = []metric.Metric{metric.Time}
+		}
+	}
+	in.checkName("baseline", s.Baseline, fault)
+	in.checkName("choose", s.Choose, fault)
+	if !s.SwitchIf.IsZero() {
+		share, err := metric.ParsePercent(cmp.Or(s.SwitchIf.Text, s.SwitchIf.JSON))
+		switch t.switchIf = &share; {
+		case s.Baseline == "":
+			fault("switch_if", `switch_if says how far a rival must beat the baseline; add baseline = "NAME"`)
+		case err != nil || share < 0 || share >= 1 && !s.SwitchIf.IsString:
+			fault("switch_if", `switch_if is a share; write it like "20%"`)
+		case share >= 1 && !t.decisive()[0].Higher:
+			fault("switch_if", fmt.Sprintf(`no rival can have %s less %s; for "twice as good" write "50%%"`, unit.Percent(share), t.decisive()[0].Name))
+		}
+	}
+	for i, text := range s.Require {
+		r, err := parseRequirement(text, in)
+		if err == nil && r.relative && s.Baseline == "" {
+			err = fmt.Errorf(`requirement %.60q refers to the baseline; add baseline = "NAME"`, text)
+		}
+		if err != nil {
+			fault(fmt.Sprintf("require[%d]", i), err.Error())
+		}
+		t.requirements = append(t.requirements, r)
+	}
+	return t
+}
+
+// decisive returns the metrics on which candidates are tested over all cases.
+func (t terms) decisive() []metric.Metric {
+	if len(t.objective) == 0 {
+		return []metric.Metric{metric.Time}
+	}
+	return t.objective
+}
+
+func (in scope) checkName(key, name string, fault faulter) {
+	if name != "" && !slices.Contains(in.names, name) {
+		fault(key, fmt.Sprintf("no candidate is named %.60q; %s", name, doc.Suggest(name, in.names)))
+	}
+}
+
+// shares deals each entry's weight out to the cases that it matches.
+func (in scope) shares(entries []map[string]doc.Value, fault faulter) map[result.Case]float64 {
+	shares, total, axes := map[result.Case]float64{}, 0.0, result.Columns(in.cases)
+	for i, entry := range entries {
+		path := fmt.Sprintf("weights[%d]", i)
+		weight, err := metric.ParsePercent(cmp.Or(entry["weight"].Text, entry["weight"].JSON))
+		if err != nil || weight < 0 {
+			fault(path+".weight", "each entry of weights needs a weight of 0 or more, as in { size = 100, weight = 3 }")
+			return nil
+		}
+		matched, unsure := slices.Clone(in.cases), false
+		for _, axis := range slices.Sorted(maps.Keys(entry)) {
+			if axis == "weight" {
+				continue
+			}
+			if !slices.Contains(axes, axis) {
+				fault(path+"."+axis, fmt.Sprintf("unknown axis %.40q; %s", axis, doc.Suggest(axis, axes)))
+				return nil
+			}
+			unsure = unsure || axis == result.SizeAxis && in.unsized
+			matched = slices.DeleteFunc(matched, func(c result.Case) bool { return !sameValue(c.On(axis), entry[axis]) })
+		}
+		if len(matched) == 0 && !unsure {
+			fault(path, "this weight matches no case that is timed; the cases are"+phrase.At(in.cases...))
+			return nil
+		}
+		for _, c := range matched {
+			shares[c] += weight / float64(len(matched))
+		}
+		total += weight
+	}
+	if total == 0 || math.IsInf(total, 0) {
+		fault("weights", "the weights must add up to a number above 0; give a case a weight, or remove weights")
+		return nil
+	}
+	for c := range shares {
+		shares[c] /= total
+	}
+	return shares
+}
+
+// sameValue holds 4, 4.0 and "4" to be one value, since an import cannot tell them apart.
+func sameValue(v result.Value, written doc.Value) bool {
+	text := written.JSON
+	if written.IsString {
+		text = written.Text
+	}
+	x, isNumber := v.Number()
+	y, err := strconv.ParseFloat(text, 64)
+	return v.Text == text || isNumber && err == nil && x == y
+}
