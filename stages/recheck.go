@@ -2,7 +2,6 @@ package stages
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
@@ -44,9 +43,7 @@ func Restate(r *exec.Result) ([]byte, error) {
 	for i := range t.Series {
 		timings.Summarize(&t.Series[i])
 	}
-	if slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Metrics != nil || s.Amortized || s.Readings != nil }) {
-		timings.Figure(&t) // which Assay 0.1 did not
-	}
+	timings.Figure(&t)
 	proposal, err := exec.Read[result.Proposal](r.Job, result.Candidates)
 	if err != nil {
 		return nil, err

@@ -87,7 +87,7 @@ func TestEverySingleEditIsCaught(t *testing.T) {
 			}
 			for _, m := range matches {
 				edited := append(re.Expand(bytes.Clone(evidence[:m[0]]), []byte(with), evidence, m), evidence[m[1]:]...)
-				if differences(t, edited) == "" {
+				if !bytes.Equal(edited, evidence) && differences(t, edited) == "" {
 					t.Errorf("release %s: an edit of %s at byte %d passes", release, evidence[m[0]:m[1]], m[0])
 				}
 			}

@@ -104,7 +104,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	for i, series := range outcome.Series {
 		s := racing[i]
 		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
-		s.Readings = series.Readings
+		s.Readings, s.Amortized = series.Readings, true
 		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
 		}

@@ -84,10 +84,10 @@ type Outcome struct {
 type candidate struct {
 	Entrant
 	Series
-	index   int
-	medians []float64     // of each round
-	spent   time.Duration // in its runner
-	last    time.Duration // of that, in its latest round
+	index int
+	times []float64     // of each round
+	spent time.Duration // in its runner
+	last  time.Duration // of that, in its latest round
 }
 
 type race struct {
@@ -154,4 +154,4 @@ func pairs(candidates []*candidate) func(yield func(a, b *candidate) bool) {
 }
 
 // logRatios returns those of the rounds that both have run.
-func logRatios(a, b *candidate) []float64 { return verdict.LogRatios(a.medians, b.medians) }
+func logRatios(a, b *candidate) []float64 { return verdict.LogRatios(a.times, b.times) }

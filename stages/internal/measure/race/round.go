@@ -163,6 +163,6 @@ func (l *candidate) record(round int, p *turn) {
 		l.Readings[name] = result.Readings{Values: append(r.Values, x), Rounds: append(r.Rounds, round)}
 	}
 	l.Batch = max(l.Batch, p.batch)
-	l.medians = append(l.medians, stats.Median(p.samples))
-	l.Estimate = stats.Median(l.medians)
+	l.times = append(l.times, stats.Mean(p.samples))
+	l.Estimate = stats.Median(l.times)
 }

@@ -96,7 +96,7 @@ func (r *race) account(a, b *candidate, ahead float64) time.Duration {
 	for _, l := range r.candidates {
 		if l.Estimate <= 3*max(a.Estimate, b.Estimate) {
 			spent += l.spent
-			if len(l.medians) == len(a.medians) { // it is still running
+			if len(l.times) == len(a.times) { // it is still running
 				spent += time.Duration(ahead * float64(l.last))
 			}
 		}

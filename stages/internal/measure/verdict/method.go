@@ -104,7 +104,7 @@ func (m Method) Test(a, b Side) Test {
 	}
 	t.P = t.p
 	if a.figure > 0 && b.figure > 0 {
-		t.Ratio, t.RatioLow, t.RatioHigh = ratio(t.Shift.Value), ratio(t.Shift.Low), ratio(t.Shift.High)
+		t.Ratio, t.RatioLow, t.RatioHigh = t.ratio(t.Shift.Value), t.ratio(t.Shift.Low), t.ratio(t.Shift.High)
 	}
 	return t
 }
@@ -117,11 +117,11 @@ func (m Method) units(a, b Side) (as, bs []float64, matched bool) {
 	return a.units, b.units, false
 }
 
-func ratio(log float64) *float64 {
-	if math.Abs(log) > -math.Log(least)/2 { // a bound that is open, or that rests on a zero
+func (t Test) ratio(log float64) *float64 {
+	if math.Abs(log-t.Shift.Value) > -math.Log(least)/2 { // a bound that is open, or that rests on a zero
 		return nil
 	}
-	return result.Finite(math.Exp(log))
+	return result.Finite(min(math.Exp(log), math.MaxFloat64))
 }
 
 // Judge corrects one family of tests and gives each its verdict.
