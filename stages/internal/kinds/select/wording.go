@@ -49,7 +49,7 @@ func (c *contest) recommend(d *result.Decision, closest *record) string {
 	if d.WorstCase == nil || len(c.cases) == 1 || c.firstRelease {
 		return c.claim(d, closest) + "."
 	}
-	return fmt.Sprintf("%s; but in its worst case,%s, it %s.", c.claim(d, closest), phrase.At(d.WorstCase.Case), c.shortfall(d.WorstCase))
+	return fmt.Sprintf("%s; in its worst case,%s, it %s.", c.claim(d, closest), phrase.At(d.WorstCase.Case), c.shortfall(d.WorstCase))
 }
 
 func (c *contest) claim(d *result.Decision, closest *record) string {

@@ -1,0 +1,210 @@
+package selection
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/stages/internal/data/simulate"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+// of returns a study of candidates a, b, ... with true times at the sizes 1, 2, ...
+func of(body string, times ...[]float64) *study {
+	m := simulate.Quiet(7)
+	var cases [][]result.Series
+	for i, at := range times {
+		cases = append(cases, m.Case(i+1, at...))
+	}
+	s := &study{proposal: &result.Proposal{}, verification: &result.Verification{}, timings: simulate.Timings(result.Paired, cases...), body: body}
+	for _, name := range s.timings.Names {
+		s.proposal.Candidates = append(s.proposal.Candidates, result.Candidate{Name: name})
+		s.verification.Candidates = append(s.verification.Candidates, result.Verified{Name: name, Passed: true})
+	}
+	return s
+}
+
+// reading gives each candidate one value of a metric, in every round of every case.
+func (s *study) reading(name string, values ...float64) *study {
+	if name == "hit_ratio" {
+		s.timings.Metrics = []result.Metric{{Name: name, Unit: "%", Better: result.Higher}}
+	}
+	for i := range s.timings.Series {
+		series := &s.timings.Series[i]
+		rounds := slices.Compact(slices.Clone(series.Rounds))
+		series.Readings = map[string]result.Readings{name: {Values: slices.Repeat(values[i%len(values):][:1], len(rounds)), Rounds: rounds}}
+	}
+	return s
+}
+
+func (s *study) stating(facts ...string) *study {
+	for i, text := range facts {
+		_ = json.Unmarshal([]byte(text), &s.proposal.Candidates[i].Facts)
+	}
+	return s
+}
+
+func TestObjectives(t *testing.T) {
+	type at = []float64
+	cliff := []at{{130, 100}, {130, 100}, {130, 100}, {130, 2600}}
+	crossing := []at{{10, 20}, {1000, 800}}
+	for name, c := range map[string]struct {
+		study         *study
+		winner, basis string
+		words         []string
+	}{
+		"one bad case":        {of("", cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 19.9× as long as a", "a is ahead over all"}},
+		"and an objective":    {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"b takes 1.7", "it takes 1.3"}},
+		"geometric mean":      {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"b takes 1.2"}},
+		"the cost of a mix":   {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},
+		"a case of no weight": {of("objective = 'time'\nweights = [{ size = 1, weight = 1 }]", crossing...), "a", result.Faster, []string{"b takes 2"}},
+		"zero is a figure":    {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"a has allocs 3 against 0 for b"}},
+		"higher is better":    {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", 0.6, 0.9), "b", result.BetterOn, nil},
+		"below zero":          {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", -0.6, -0.5), "b", result.BetterOn, nil},
+		"a percentile":        {of(`objective = "p99"`, at{200, 100}), "b", result.BetterOn, nil},
+		"a tie is broken":     {of(`objective = ["time", "allocs"]`, at{100, 100.1, 300}).reading("allocs", 5, 4, 0), "b", result.BetterOn, nil},
+		"no tie to break":     {of(`objective = ["time", "allocs"]`, at{100, 120}).reading("allocs", 5, 4), "a", result.Faster, nil},
+		"alike":               {of(`objective = "allocs"`, at{100, 120}).reading("allocs", 4, 4), "a", result.Tie, []string{"ties with b on allocs"}},
+		"baseline kept":       {of("baseline = 'a'\nswitch_if = '20%'", at{100, 85}), "a", result.Kept, []string{"Keep a", "not surely by the 20%"}},
+		"at the near end":     {of("baseline = 'a'\nswitch_if = '20%'", at{100, 79.9}), "a", result.Kept, nil},
+		"baseline replaced":   {of("baseline = 'a'\nswitch_if = '20%'", at{100, 75}), "b", result.Faster, nil},
+		"20% more":            {of("objective = 'hit_ratio'\nbaseline = 'a'\nswitch_if = 0.2", at{1, 1}).reading("hit_ratio", 0.5, 0.61), "b", result.BetterOn, nil},
+		"baseline ruled out":  {of("baseline = 'a'\nswitch_if = '50%'\nrequire = ['allocs == 0']", at{100, 95}).reading("allocs", 1, 0), "b", result.OnlyEligible, nil},
+		"half the baseline's": {of("baseline = 'a'\nrequire = ['allocs <= 0.5 * baseline']", at{100, 50, 70}).reading("allocs", 10, 6, 5), "c", result.Faster,
+			[]string{`b is ruled out: it misses "allocs <= 0.5 * baseline": 6 at n = 1 (random), where the limit is 5`}},
+		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first: it takes 1.5"}},
+		"a choice ruled out": {of("choose = 'b'\nbecause = 'x'\nrequire = ['time < 120ns']", at{100, 150}), "", result.NoWinner, []string{"the team's choice, b, is ruled out"}},
+		"facts": {of(`require = ["stable == true", 'licence != "GPL-3.0"', "deps <= 3"]`, at{1, 2, 3, 4, 5}).stating(
+			`{"stable":false,"licence":"MIT","deps":0}`, `{"stable":true,"licence":"GPL-3.0","deps":0}`, `{"stable":true,"licence":"MIT"}`,
+			`{"stable":true,"licence":"MIT","deps":3}`, `{"stable":true,"licence":"MIT","deps":4}`), "d", result.OnlyEligible, []string{"no deps is stated"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, decide(t, c.study.body, c.study.kinds()...), c.winner, c.basis, c.words...)
+		})
+	}
+}
+
+func TestWhatWouldChangeIt(t *testing.T) {
+	s := of(`weights = [{ size = 1, weight = 99 }, { size = 2, weight = 1 }]`+"\nrequire = ['allocs <= 4']", []float64{10, 20, 1}, []float64{1000, 800, 1})
+	d := decide(t, s.body, s.reading("allocs", 1, 1, 5).kinds()...)
+	if len(d.Flips) != 2 {
+		t.Fatalf("%+v", d.Flips)
+	}
+	// 10 (1 - w) = 200 w
+	if f := d.Flips[0]; f.Rival != "b" || f.Size != 2 || math.Abs(*f.Weight*21-1) > 0.05 {
+		t.Errorf("%+v", f)
+	}
+	if f := d.Flips[1]; f.Rival != "c" || f.Requirement != "allocs <= 4" || *f.By != 0.25 {
+		t.Errorf("%+v", f)
+	}
+}
+
+func TestOneReadingOfMemoryNeedsAWideGap(t *testing.T) {
+	for rss, basis := range map[int64]string{11 << 20: result.Tie, 20 << 20: result.BetterOn} {
+		s := of(`objective = "peak_rss"`, []float64{1, 1})
+		s.timings.Series[0].PeakRSS, s.timings.Series[1].PeakRSS = new(int64(10<<20)), &rss
+		expect(t, decide(t, s.body, s.kinds()...), "a", basis)
+	}
+}
+
+func TestBadSettingsHaveTheirLine(t *testing.T) {
+	for line, want := range map[string]string{
+		`objective = "tiem"`: `did you mean "time"`, `objective = "allocs"`: "no candidate has a figure for allocs",
+		`weights = [{ size = 7, weight = 1 }]`: "matches no case", `weights = [{ sise = 1, weight = 1 }]`: `did you mean "size"`,
+		`weights = [{ size = 1 }]`: "needs a weight", `weights = [{ size = 1, weight = 0 }]`: "above 0", `weights = [{ size = 1, weight = nan }]`: "needs a weight",
+		`choose = "a"`: "add because", `because = "x"`: "add choose", `baseline = "A"`: `did you mean "a"`, `switch_if = "20%"`: "add baseline",
+		"switch_if = 20\nbaseline = 'a'": `like "20%"`, `require = ["time < 2 * baseline"]`: "add baseline", `require = ["allocs < 3ms"]`: "no unit",
+		`require = ["stable == 1"]`: "true or false", `require = ["stable < true"]`: "takes a number", `require = ["stabel == true"]`: "the facts are stable",
+	} {
+		_, _, err := simulate.Run[result.Decision](map[string]string{"select": "\n" + line}, of("", []float64{1, 2}).stating(`{"stable":true}`).kinds()...)
+		if err == nil || !strings.HasPrefix(err.Error(), "study.md:15: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+}
+
+// placed returns two candidates on ten cases whose rounds share their link
+// orders. b's time is a's times the case's ratio. Unless rounds are fixed, each
+// case is sampled until it is decided.
+func placed(r *rand.Rand, design result.Design, ratios []float64) *result.Timings {
+	const most = 64
+	var luck [most][2]float64
+	for i := range luck {
+		luck[i] = [2]float64{0.02 * r.NormFloat64(), 0.02 * r.NormFloat64()}
+	}
+	var cases [][]result.Series
+	for i, ratio := range ratios {
+		pair := simulate.Machine{}.Case(i+1, 1, 1)
+		for round := 0; round < most && (design == result.Sequential || round < 20); round++ {
+			input := 0.02 * r.NormFloat64()
+			for side, ns := range []float64{100 * float64(i+1), 100 * float64(i+1) * ratio} {
+				s := &pair[side]
+				s.Samples, s.Rounds = append(s.Samples, ns*math.Exp(luck[round][side]+input+0.01*r.NormFloat64())), append(s.Rounds, round)
+			}
+			if design == result.Sequential && stats.IsLook(round+1) && verdict.Settled(
+				verdict.LogRatios(pair[0].Samples, pair[1].Samples), verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, 5*len(ratios)) {
+				break
+			}
+		}
+		timings.Summarize(&pair[0])
+		timings.Summarize(&pair[1])
+		cases = append(cases, pair)
+	}
+	return simulate.Timings(design, cases...)
+}
+
+// overall tests the two candidates of placed as a select stage does.
+func overall(t *result.Timings, shares map[result.Case]float64) result.Overall {
+	e := &evidence{timings: t, terms: terms{shares: shares}}
+	e.method = verdict.Method{Rules: verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, Design: t.Design, Correction: "holm"}
+	e.gather()
+	return e.first().testAll(allPairs(e.entrants))[0]
+}
+
+func TestCasesThatShareLinkOrdersShareTheirLuck(t *testing.T) {
+	const studies = 1000
+	for _, design := range []result.Design{result.Paired, result.Sequential} {
+		r, decisive := rand.New(rand.NewPCG(1, 1)), 0
+		for range studies {
+			if v := overall(placed(r, design, slices.Repeat([]float64{1}, 10)), nil).Verdict; v == result.AFaster || v == result.BFaster {
+				decisive++
+			}
+		}
+		if t.Logf("%s: %d false winners in %d", design, decisive, studies); decisive > studies*15/1000 {
+			t.Error("that is too many")
+		}
+	}
+}
+
+func TestOverallIntervalCoversTheTruth(t *testing.T) {
+	const studies = 1000
+	ratios := []float64{0.5, 0.9, 0.98, 1, 1, 1.02, 1.05, 1.3, 2, 1.01}
+	var logs, a, b float64
+	shares := map[result.Case]float64{}
+	for i, ratio := range ratios {
+		share := 1 / float64(1+i*i)
+		shares[result.Case{Size: i + 1, Distribution: "random"}] = share
+		logs, a, b = logs+math.Log(ratio)/10, a+share*float64(i+1), b+share*float64(i+1)*ratio
+	}
+	for _, design := range []result.Design{result.Paired, result.Sequential} {
+		r, covered := rand.New(rand.NewPCG(2, 2)), [2]int{}
+		for range studies {
+			timings := placed(r, design, ratios)
+			for i, o := range []result.Overall{overall(timings, nil), overall(timings, shares)} {
+				if truth := []float64{math.Exp(logs), b / a}[i]; *o.RatioLow <= truth && truth <= *o.RatioHigh {
+					covered[i]++
+				}
+			}
+		}
+		// 936 is two standard errors below 95%.
+		if t.Logf("%s: covered in %d of %d, and with weights in %d", design, covered[0], studies, covered[1]); min(covered[0], covered[1]) < 936 {
+			t.Error("that is too few")
+		}
+	}
+}
