@@ -79,5 +79,16 @@ func restore(result *Result, records []Record, withFiles bool) error {
 		result.set(output)
 		return err
 	}
+	if task, ok := step.Task.(Relabeler); ok && len(result.Why) == 0 {
+		output, err := task.Relabel(result.Job, record.Output)
+		result.set(output)
+		return err
+	}
 	return nil
+}
+
+// A Relabeler is a Task whose output repeats words of the study that are in no key.
+type Relabeler interface {
+	// Relabel returns a recorded output with those words as they are now.
+	Relabel(job *Job, recorded []byte) ([]byte, error)
 }

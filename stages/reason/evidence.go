@@ -29,6 +29,15 @@ var (
 	PythonAllocs = kind("python-allocs", `Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.`)
 )
 
+// Of a study's own metrics. A text is a metric's name.
+var (
+	NotFinite   = kind("not-finite", noFigure+`a reading was NaN or infinite.`)
+	NotReported = kind("not-reported", noFigure+`it takes a command that writes "{{.Text 0}}" and a finite number to $ASSAY_METRICS in every run.`)
+	Undeclared  = kind("undeclared", `What {{.Names 0}} wrote to $ASSAY_METRICS as {{.List}} was ignored. To keep a figure, declare a [[metric]] with its name and no func or command.`)
+)
+
+const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end}} no figure for {{.Text 0}}{{.Where}}: `
+
 const drifted = `Times drifted by up to {{.Whole 0}} during measuring{{.Where}}. `
 
 // Of importing.

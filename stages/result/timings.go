@@ -57,6 +57,8 @@ type Series struct {
 	Amortized bool `json:"amortized,omitempty"`
 	// Readings holds what was read of each metric that has no field here.
 	Readings map[string]Readings `json:"readings,omitempty"`
+	// Undeclared has names that the candidate reported and the study does not declare.
+	Undeclared []string `json:"undeclared,omitempty"`
 	// Metrics has the figure of every metric, with times in nanoseconds and sizes
 	// in bytes. It follows from the rest: see timings.Figure.
 	Metrics map[string]float64 `json:"metrics,omitempty"`

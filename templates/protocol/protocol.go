@@ -37,6 +37,7 @@ const (
 	Decoder   Role = "decode"
 	Property  Role = "property"
 	Quality   Role = "quality"
+	Metric    Role = "metric"
 )
 
 // A Payload is the data that follows a message's line, and the members that announce it.
@@ -85,6 +86,8 @@ type Reply struct {
 	AllocBytes  *int64   `json:"alloc_bytes,omitempty"`
 	Allocs      *int64   `json:"allocs,omitempty"`
 	OutputBytes *int64   `json:"output_bytes,omitempty"`
+
+	Value json.RawMessage `json:"value,omitempty"` // of a metric: a number, or null if it is not finite
 	Payload
 }
 
@@ -99,6 +102,8 @@ func ParseReply(line []byte) (rep Reply, ok bool) {
 // Lacks names what a reply to op must have and does not, lest silence pass for an answer.
 func (r Reply) Lacks(op string) string {
 	switch {
+	case op == "metric" && len(r.Value) == 0:
+		return `"value"`
 	case op == "time" && r.Calls == 0:
 		return `"calls"`
 	case (op == "input" || op == "answer") && !slices.Contains([]string{Text, Binary, JSON, Raw}, r.Kind):

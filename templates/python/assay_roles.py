@@ -20,6 +20,7 @@ PARAMETERS = {
     "decode": ["output"],
     "property": ["data", "answer"],
     "quality": ["want", "got"],
+    "metric": ["data", "answer"],
     "function": ["x"],
     "optimizer": ["f", "lower", "upper", "r"],
 }

@@ -102,6 +102,10 @@ class Worker:
         quality = float(find(request.func)(*both))
         return {"quality": quality if math.isfinite(quality) else None}
 
+    def metric(self, request: Request) -> Reply:
+        value = float(find(request.func)(*roles.arguments(request.func, self.given, self.answered)))
+        return {"value": value if math.isfinite(value) else None}
+
     def handle(self, request: Request) -> Reply:
         try:
             return getattr(self, request.op, lambda _: None)(request) or {}

@@ -25,6 +25,9 @@ type Spec[S, O any] struct {
 	Key func(job *exec.Job, s *S, key *exec.Key) error
 	// Run is the costly half.
 	Run func(job *exec.Job, s *S) (*O, error)
+	// Relabel, which may be nil, brings a recorded output up to date with words of
+	// the study that are in no key, and reports whether any had changed. It is pure.
+	Relabel func(job *exec.Job, out *O) (bool, error)
 	// Present is the pure half. It may Read the stage's inputs, but no file and
 	// no cache: the report's JSON must be enough to draw it again.
 	Present func(job *exec.Job, s *S, out *O) ([]exhibit.Exhibit, error)
@@ -63,6 +66,20 @@ func (t *task[S, O]) Run(job *exec.Job) ([]byte, error) {
 	}
 	if t.spec.Mode == exec.Units { // it was put together from JSON, so decoding would change nothing
 		exec.Keep(job, out)
+	}
+	return json.Marshal(out)
+}
+
+func (t *task[S, O]) Relabel(job *exec.Job, recorded []byte) ([]byte, error) {
+	if t.spec.Relabel == nil {
+		return recorded, nil
+	}
+	out := new(O)
+	if err := json.Unmarshal(recorded, out); err != nil {
+		return nil, err
+	}
+	if changed, err := t.spec.Relabel(job, out); !changed || err != nil {
+		return recorded, err
 	}
 	return json.Marshal(out)
 }

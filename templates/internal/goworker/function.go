@@ -14,7 +14,7 @@ var functions = map[string]reflect.Value{}
 // Register makes a function known by the name that the study gives it.
 func Register[F any](name string, f F) { functions[name] = reflect.ValueOf(f) }
 
-var errorType = reflect.TypeFor[error]()
+var errorType, floatType = reflect.TypeFor[error](), reflect.TypeFor[float64]()
 
 // invoke calls f and returns its first result, and its last if that is an error.
 func invoke(f reflect.Value, args ...reflect.Value) (reflect.Value, error) {
@@ -63,6 +63,8 @@ func fits(req Request) error {
 		want, ok = "func(Out) Answer", gives && t.NumIn() == 1
 	case Property:
 		want, ok = "func(in In, out Out) error", t.NumIn() == 2 && t.NumOut() == 1 && t.Out(0) == errorType
+	case Metric:
+		want, ok = "func(in In, out Out) float64", gives && t.NumIn() == 2 && t.Out(0).ConvertibleTo(floatType)
 	case Quality:
 		want, ok = "func(want, got Out) float64", gives && t.NumIn() == 2 && t.Out(0).Kind() == reflect.Float64
 	}

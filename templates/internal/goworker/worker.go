@@ -1,6 +1,7 @@
 package goworker
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -53,6 +54,8 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		w.answer.value, err = apply(req.Func, w.answer)
 	case "check":
 		return w.check(req, rep)
+	case "metric":
+		return w.metric(req, rep)
 	case "quality":
 		return w.quality(req, rep)
 	}
@@ -80,6 +83,17 @@ func (w *worker) check(req Request, rep *Reply) error {
 	}
 	if rep.Wrong = err.Error(); rep.Wrong == "" {
 		rep.Wrong = "it does not hold"
+	}
+	return nil
+}
+
+func (w *worker) metric(req Request, rep *Reply) error {
+	v, err := apply(req.Func, w.input, w.answer)
+	if err != nil {
+		return err
+	}
+	if rep.Value, err = json.Marshal(v.Convert(floatType).Float()); err != nil { // it is not finite
+		rep.Value = json.RawMessage("null")
 	}
 	return nil
 }

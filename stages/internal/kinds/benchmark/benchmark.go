@@ -36,8 +36,9 @@ func Kind() *exec.Kind {
 			}
 			return s
 		},
-		Key: harness.MeasuredKey[settings],
-		Run: run,
+		Key:     harness.MeteredKey[settings],
+		Run:     run,
+		Relabel: relabel,
 		Present: func(_ *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
 			return timings.Present(t), nil
 		},
@@ -51,6 +52,7 @@ type sitting struct {
 	template raceSpec
 	fixed    map[string]*result.FixedCase
 	roster   *harness.Roster
+	once     figures
 	out      *result.Timings
 }
 
@@ -70,8 +72,11 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	}
 	n := len(st.out.Names)
 	st.template = newRaceSpec(job, s, max(1, len(cases)*n*(n-1)/2))
-	job.Meter.Expect(len(cases))
-	var pending error // a dry run goes on, to find every case that is missing
+	job.Meter.Expect(len(cases) + min(1, len(harness.Metrics(roster.Proposal, true))))
+	pending := st.readOnce() // a dry run goes on, to find every case that is missing
+	if pending != nil && !errors.Is(pending, exec.ErrPending) {
+		return nil, pending
+	}
 	for len(cases) > 0 {
 		// Cases of one size do not depend on each other; a larger size may be skipped.
 		wave := 1
@@ -88,9 +93,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil {
 		return nil, pending
 	}
-	for _, m := range roster.Proposal.Metrics {
-		st.out.Metrics = append(st.out.Metrics, m.Metric)
-	}
+	st.out.Metrics = described(roster.Proposal)
 	timings.Figure(st.out)
 	st.out.Remarks = Caveats(roster.Proposal, st.out)
 	return st.out, nil
@@ -101,6 +104,7 @@ func (st *sitting) measure(cases []result.Case) error {
 	for _, c := range cases {
 		spec := st.template
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
+		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}
@@ -122,6 +126,7 @@ func (st *sitting) add(c result.Case, m measurement) {
 			st.roster.Note(name, c, s.Failure)
 			s.Status, s.Samples, s.Rounds = st.roster.Status(name, c, s.Failure), []float64{}, []int{}
 		}
+		st.settle(&s)
 		timings.Summarize(&s)
 		st.out.Series = append(st.out.Series, s)
 	}
@@ -130,7 +135,7 @@ func (st *sitting) add(c result.Case, m measurement) {
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, append(mixed(p, t.Names), timings.Warnings(t)...)...)
+	reason.Remark(&r, slices.Concat(mixed(p, t.Names), unread(p, t), timings.Warnings(t))...)
 	return r
 }
 

@@ -90,6 +90,9 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	field := race.Field{Ready: track.Ready, Now: func() time.Duration { return time.Since(start) }}
 	for i, name := range spec.Names {
 		p, err := k.Profile(name, track.Input(0))
+		if err == nil {
+			err = track.TryMetrics(name)
+		}
 		s := &m.Series[i]
 		*s = result.Series{Candidate: name, Case: spec.Case, PeakRSS: p.PeakRSS(), PeakHeap: p.PeakHeap, OutputBytes: p.OutputBytes}
 		if f, ok := errors.AsType[*result.Failure](err); ok {
@@ -105,6 +108,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		s := racing[i]
 		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
 		s.Readings, s.Amortized = series.Readings, true
+		s.Undeclared = track.Undeclared(s.Candidate)
 		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
 		}

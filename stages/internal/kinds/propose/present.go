@@ -2,6 +2,8 @@ package propose
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +16,9 @@ import (
 
 func present(_ *exec.Job, _ *Settings, p *result.Proposal) ([]exhibit.Exhibit, error) {
 	exhibits := []exhibit.Exhibit{{Name: "candidates", Caption: "The candidates.", Table: candidates(p.Candidates)}}
+	if len(p.Metrics) > 0 {
+		exhibits = append(exhibits, exhibit.Exhibit{Name: "metrics", Caption: "The study's own metrics.", Table: metrics(p.Metrics)})
+	}
 	if len(p.Fixed) > 0 {
 		exhibits = append(exhibits, exhibit.Exhibit{Name: "cases", Caption: "The fixed cases.", Table: cases(p.Fixed), Folded: len(p.Fixed) > 8})
 	}
@@ -49,6 +54,32 @@ func candidates(cs []result.Candidate) *exhibit.Table {
 	})
 	column("Declared time", "Undeclared", func(c result.Candidate) string { return c.Time })
 	column("Declared space", "Undeclared", func(c result.Candidate) string { return c.Space })
+	column("Facts (stated, not measured)", "None", facts)
+	return table
+}
+
+func facts(c result.Candidate) string {
+	var stated []string
+	for _, name := range slices.Sorted(maps.Keys(c.Facts)) {
+		text := string(c.Facts[name])
+		_ = json.Unmarshal(c.Facts[name], &text) // a string loses its quotes; the rest stays as it is
+		stated = append(stated, name+": "+text)
+	}
+	return strings.Join(stated, "; ")
+}
+
+func metrics(declared []result.DeclaredMetric) *exhibit.Table {
+	table := &exhibit.Table{Columns: []exhibit.Column{{Title: "Metric"}, {Title: "Better"}, {Title: "Unit"}, {Title: "Read by"}, {Title: "Per"}}}
+	for _, m := range declared {
+		by, per := "the candidate itself", "round"
+		if m.Code != nil {
+			by = runs(result.Candidate{Code: *m.Code})
+		}
+		if m.PerCandidate {
+			per = "candidate"
+		}
+		table.Rows = append(table.Rows, []exhibit.Cell{{Text: m.Name}, {Text: m.Better}, {Text: m.Unit}, {Text: by}, {Text: per}})
+	}
 	return table
 }
 

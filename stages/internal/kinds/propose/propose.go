@@ -78,6 +78,11 @@ func (id *identity) find(s *Settings) (err error) {
 			return id.at(fmt.Sprintf("candidate[%d]", i), err)
 		}
 	}
+	for i, m := range s.proposal.Metrics {
+		if err := id.metric(m, deps.Options{Inputs: s.metricInputs[i], Built: builds}); err != nil {
+			return id.at(fmt.Sprintf("metric[%d]", i), err)
+		}
+	}
 	for i, f := range s.proposal.Fixed {
 		if err := id.fixed(f, s.sized[i], fmt.Sprintf("case[%d]", i)); err != nil {
 			return err
@@ -108,9 +113,24 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 	c.Build, errs[2] = id.code(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
 
-	c.Description, c.Time, c.Space = "", "", ""
+	c.Description, c.Time, c.Space, c.Facts = "", "", "", nil
 	id.key.Add(exec.Written, fmt.Sprintf("candidate %q", c.Name), string(cache.KeyOf(c)))
 	return errors.Join(errs[:]...)
+}
+
+func (id *identity) metric(m result.DeclaredMetric, opts deps.Options) error {
+	if m.Code != nil {
+		code, err := harness.IdentifyMetric(id.job, *m.Code, opts, &id.key)
+		if err != nil {
+			return err
+		}
+		m.Code = &code
+	}
+	id.proposal.Metrics = append(id.proposal.Metrics, m)
+
+	m.Unit, m.Better = "", ""
+	id.key.Add(exec.Written, fmt.Sprintf("metric %q", m.Name), string(cache.KeyOf(m)))
+	return nil
 }
 
 func (id *identity) fixed(f result.FixedCase, sized bool, path string) error {

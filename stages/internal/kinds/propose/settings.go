@@ -24,6 +24,7 @@ type written struct {
 	} `toml:"generator"`
 	Candidates []writtenCandidate `toml:"candidate"`
 	Cases      []writtenCase      `toml:"case"`
+	Metrics    []writtenMetric    `toml:"metric"`
 }
 
 type writtenCandidate struct {
@@ -40,6 +41,8 @@ type writtenCandidate struct {
 	Build       string    `toml:"build"`
 	Inputs      []string  `toml:"inputs"`
 	Params      doc.Value `toml:"params"`
+
+	Facts map[string]doc.Value `toml:"facts"`
 }
 
 // A decoder's short form is a function if one has that name, else a command.
@@ -66,6 +69,7 @@ type writtenCase struct {
 type Settings struct {
 	proposal        result.Proposal
 	inputs          [][]string // of each candidate
+	metricInputs    [][]string // of each metric
 	generatorInputs []string
 	sized           []bool // for each fixed case, whether the author gave its size
 }
@@ -100,11 +104,18 @@ func check(d *exec.Draft) *Settings {
 		s.proposal.Generator, s.generatorInputs = &code, g.Inputs
 		d.CheckEach("generator.inputs", g.Inputs, deps.CheckGlob)
 	}
+	var declared []result.Metric
+	for i, written := range w.Metrics {
+		m := written.check(d, names, fmt.Sprintf("metric[%d]", i), declared)
+		s.proposal.Metrics, s.metricInputs = append(s.proposal.Metrics, m), append(s.metricInputs, written.Inputs)
+		declared = append(declared, m.Metric)
+	}
 	taken := map[string]bool{}
 	for i, c := range w.Candidates {
 		path := fmt.Sprintf("candidate[%d]", i)
 		checkName(d, path, "candidate", c.Name, taken)
 		s.proposal.Candidates = append(s.proposal.Candidates, c.check(d, names, path))
+		s.proposal.Candidates[i].Facts = checkFacts(d, path+".facts", c.Facts, declared)
 		s.inputs = append(s.inputs, c.Inputs)
 		d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
 	}

@@ -34,7 +34,11 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 	if err != nil {
 		return spec, err
 	}
-	spec = k.command(c.Code.Text, in, env...)
+	report, err := k.freshReport()
+	if err != nil {
+		return spec, err
+	}
+	spec = k.command(c.Code.Text, in, append(env, "ASSAY_METRICS="+report)...)
 	spec.Stdin, err = in.file()
 	return spec, err
 }

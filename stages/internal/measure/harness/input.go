@@ -47,11 +47,11 @@ func Cases(p *result.Proposal, config doc.Config, timed bool) []result.Case {
 }
 
 // Only returns the part of a proposal that one case needs, as the key and the
-// input of a unit of work: no other fixed case, and none of the author's words.
+// input of a unit of work: no other fixed case, no metric, and none of the author's words.
 func Only(p *result.Proposal, fixed *result.FixedCase) *result.Proposal {
 	part := &result.Proposal{Generator: p.Generator}
 	for _, c := range p.Candidates {
-		c.Description, c.Time, c.Space = "", "", ""
+		c.Description, c.Time, c.Space, c.Facts = "", "", "", nil
 		part.Candidates = append(part.Candidates, c)
 	}
 	if fixed != nil {

@@ -104,6 +104,9 @@ func (k *Kit) uses() []Use {
 		add(protocol.Setup, c.Setup)
 		add(protocol.Decoder, c.Decode)
 	}
+	for _, m := range k.proposal.Metrics {
+		add(protocol.Metric, m.Code)
+	}
 	return append(uses, k.extra...)
 }
 

@@ -182,7 +182,7 @@ func Identify(job *exec.Job, code result.Code, opts deps.Options, key *exec.Key)
 // Inherit adds to a key the tools that the candidates of the job depend on.
 func Inherit(job *exec.Job, key *exec.Key) {
 	for _, part := range job.Result(job.Step.Input(result.Candidates)).Parts {
-		if part.Scope == exec.Local {
+		if part.Scope == exec.Local && !strings.HasPrefix(part.Name, ofMetric) {
 			key.Put(part)
 		}
 	}

@@ -81,16 +81,20 @@ func (s *Subject) callCommand(in *Input) (*Answer, error) {
 	return &Answer{Value: v}, err
 }
 
-func (s *Subject) callFunction(in *Input) (a *Answer, err error) {
-	if s.worker == nil || s.worker.dead {
-		if s.worker, err = s.kit.start(s.Code.Lang, 0); err != nil {
-			return nil, err
-		}
-	}
-	if err := s.callAsTimed(in); err != nil {
+func (s *Subject) callFunction(in *Input) (*Answer, error) {
+	if err := s.startAndCall(in); err != nil {
 		return nil, err
 	}
 	return s.lastAnswer()
+}
+
+func (s *Subject) startAndCall(in *Input) (err error) {
+	if s.worker == nil || s.worker.dead {
+		if s.worker, err = s.kit.start(s.Code.Lang, 0); err != nil {
+			return err
+		}
+	}
+	return s.callAsTimed(in)
 }
 
 func (s *Subject) lastAnswer() (a *Answer, err error) {
@@ -158,7 +162,7 @@ func whileDecoding(err error) error {
 
 func (k *Kit) decode(code result.Code, in *Input, a *Answer) (_ *Answer, err error) {
 	if code.Lang != result.Command {
-		w, err := k.holder(code.Lang, a)
+		w, err := k.holder(code.Lang, 0, a)
 		if err != nil {
 			return nil, err
 		}
@@ -172,12 +176,12 @@ func (k *Kit) decode(code result.Code, in *Input, a *Answer) (_ *Answer, err err
 	return &Answer{Value: v}, whileDecoding(err)
 }
 
-// holder returns a worker of a language that holds the answer.
-func (k *Kit) holder(lang string, a *Answer) (*worker, error) {
-	if w := a.holder; w != nil && w.lang == lang && !w.dead {
+// holder returns a worker of a language that holds the answer, and makes inputs as those of a round do.
+func (k *Kit) holder(lang string, round int, a *Answer) (*worker, error) {
+	if w := a.holder; w != nil && w.lang == lang && !w.dead && (w.round == round || lang == result.Go) {
 		return w, nil
 	}
-	w, err := k.untimedWorker(lang)
+	w, err := k.untimedWorkerFor(lang, round)
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +193,7 @@ func (k *Kit) holder(lang string, a *Answer) (*worker, error) {
 // that fails on an answer, or cannot read it, does not hold for that answer.
 func (k *Kit) Check(property result.Code, in *Input, a *Answer) (wrong string, err error) {
 	if property.Lang == result.Command {
-		err = k.checkCommand(property.Text, in, a)
+		_, err = k.examine(property.Text, in, a)
 	} else {
 		wrong, err = k.checkFunction(property, in, a)
 	}
@@ -199,21 +203,21 @@ func (k *Kit) Check(property result.Code, in *Input, a *Answer) (wrong string, e
 	return k.Scrub(wrong), err
 }
 
-func (k *Kit) checkCommand(line string, in *Input, a *Answer) error {
+// examine runs a command on an input and its answer, and returns what it prints.
+func (k *Kit) examine(line string, in *Input, a *Answer, env ...string) (v protocol.Value, err error) {
 	input, err := in.file()
 	if err != nil {
-		return err
+		return v, err
 	}
 	output, err := k.outputFile(a.Value)
 	if err != nil {
-		return err
+		return v, err
 	}
-	_, err = k.capture(k.command(line, in, "ASSAY_INPUT="+input, "ASSAY_OUTPUT="+output), k.untimedLimits())
-	return err
+	return k.capture(k.command(line, in, append(env, "ASSAY_INPUT="+input, "ASSAY_OUTPUT="+output)...), k.untimedLimits())
 }
 
 func (k *Kit) checkFunction(property result.Code, in *Input, a *Answer) (string, error) {
-	w, err := k.holder(property.Lang, a)
+	w, err := k.holder(property.Lang, 0, a)
 	if err != nil {
 		return "", err
 	}
@@ -229,7 +233,7 @@ func (k *Kit) checkFunction(property result.Code, in *Input, a *Answer) (string,
 
 // Quality scores an answer against the right one. It is nil if not finite.
 func (k *Kit) Quality(function result.Code, want protocol.Value, a *Answer) (*float64, error) {
-	w, err := k.holder(function.Lang, a)
+	w, err := k.holder(function.Lang, 0, a)
 	if err != nil {
 		return nil, err
 	}

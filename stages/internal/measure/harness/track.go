@@ -15,11 +15,13 @@ type Track struct {
 	round    int
 	input    *Input
 	runtimes []*runtime // of its entrants, if they need readying
+
+	undeclared map[string][]string // by candidate
 }
 
 // Track returns the track for a case.
 func (k *Kit) Track(c result.Case, gcOff bool) *Track {
-	return &Track{kit: k, c: c, gcOff: gcOff}
+	return &Track{kit: k, c: c, gcOff: gcOff, undeclared: map[string][]string{}}
 }
 
 // Input returns the input that every entrant gets in a round.
@@ -56,7 +58,7 @@ func (t *Track) Entrant(name string, p Profile) race.Entrant {
 			t.runtimes = append(t.runtimes, r)
 		}
 	}
-	return e
+	return t.meter(name, e)
 }
 
 type commandRunner struct {

@@ -42,6 +42,7 @@ type Entrant struct {
 	First    float64 // nanoseconds of the first call in a process, roughly
 	Estimate float64 // nanoseconds of a later call, roughly
 	Command  bool    // each call is a process, so there are no batches
+	Warm     func()  // if set, it is called in each round between the warm-up and the samples
 }
 
 // A Plan holds the study's settings. A nil field is one that the author left unset.

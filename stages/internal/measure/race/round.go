@@ -134,6 +134,9 @@ func (p *turn) start(l *candidate, round int) (err error) {
 		}
 		fastest = min(fastest, s.NS)
 	}
+	if l.Warm != nil {
+		l.Warm()
+	}
 	// This round's input may cost far more than those that set the pace.
 	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && float64(max(p.calls, p.lead)) > most {
 		p.calls, p.lead = min(p.calls, int(most)), min(p.lead, int(most))
