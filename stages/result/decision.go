@@ -155,6 +155,8 @@ type Standing struct {
 type Finding struct {
 	Text string `json:"text"` // as the author wrote it
 	Met  bool   `json:"met"`
+	// Metric names the metric that it limits, or is empty for a fact.
+	Metric string `json:"metric,omitempty"`
 	// Worst is the figure nearest to missing the limit or furthest past it, in
 	// nanoseconds, bytes or as a share. It is nil when Case has no figure.
 	Worst *float64 `json:"worst"`

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -108,17 +109,18 @@ func (c *checker) raceVariants(now, then *exec.Result, bench exec.Step) error {
 	d := rematch{now.Job.For(&bench), *c.sittings[0].proposal, []string{c.chosen, was.Name}}
 	d.proposal.Candidates = append(slices.Clip(d.proposal.Candidates), was)
 	stages.Supply(d.job, c.Against, then)
-	var all shifts
+	var raced [][]result.Series
 	for _, s := range c.sittings[0].series(c.chosen) {
-		rounds, err := c.raceCase(d, s)
+		pair, err := c.raceCase(d, s)
 		if err != nil {
 			return err
 		}
-		if rounds != nil {
-			all = append(all, shift{matchup: matchup{"itself at " + c.Against, s.Case}, ratios: ratios{sittings: [][]float64{rounds}}})
+		if pair != nil {
+			raced = append(raced, pair)
 		}
 	}
-	if len(all) == 0 && c.out.Holds() {
+	all := c.holdRaced(raced)
+	if len(raced) == 0 && c.out.Holds() {
 		return fmt.Errorf("--against: %s as it was at %s could be timed in no case. %s", c.chosen, c.Against, c.out.Notes[len(c.out.Notes)-1])
 	}
 	if err := c.settle(d, all); err != nil {
@@ -132,22 +134,51 @@ func (c *checker) raceVariants(now, then *exec.Result, bench exec.Step) error {
 	return nil
 }
 
+// holdRaced adds a finding for each figure that stands alone, and returns the
+// shifts of those that are sampled. Each pair is the series now and then.
+func (c *checker) holdRaced(raced [][]result.Series) (all shifts) {
+	for _, m := range c.held() {
+		f, alone, read := Finding{Name: keeps(m)}, false, false
+		for _, pair := range raced {
+			now, then := &pair[0], &pair[1]
+			read = read || m.Of(now) != nil && m.Of(then) != nil
+			if standsAlone(m, then, now) {
+				alone, f.Reason = true, cmp.Or(c.worsened(m, then, now, "at "+c.Against), f.Reason)
+			}
+			if rounds := losses(m, now, then); rounds != nil {
+				all = append(all, shift{matchup: matchup{"itself at " + c.Against, m.Name, now.Case}, higher: m.Higher, ratios: ratios{sittings: [][]float64{rounds}}})
+			}
+		}
+		if f.Broken = f.Reason != ""; alone {
+			c.out.add(f)
+		} else if !read { // such as quality, which a race does not give
+			c.out.add(c.figures([]metric.Metric{m}, true)...)
+		}
+	}
+	return all
+}
+
 // settle races the cases again that are still in doubt.
 func (c *checker) settle(d rematch, all shifts) error {
 	all.judge(c.Tolerance)
 	for n := 1; n < mostSittings && all.open() && !all.worse(); n++ {
 		d.job.Step.Config.Seed++
 		for _, s := range c.sittings[0].series(c.chosen) {
-			doubtful := first(all, func(x shift) bool { return x.open && x.Case == s.Case })
-			if doubtful == nil {
+			if !slices.ContainsFunc(all, func(x shift) bool { return x.open && x.Case == s.Case }) {
 				continue
 			}
-			rounds, err := c.raceCase(d, s)
+			pair, err := c.raceCase(d, s)
 			if err != nil {
 				return err
 			}
-			if rounds != nil {
-				doubtful.sittings = append(doubtful.sittings, rounds)
+			for _, m := range c.held() {
+				known := first(all, func(x shift) bool { return x.metric == m.Name && x.Case == s.Case })
+				if pair == nil || known == nil {
+					continue
+				}
+				if rounds := losses(m, &pair[0], &pair[1]); rounds != nil {
+					known.sittings = append(known.sittings, rounds)
+				}
 			}
 		}
 		all.judge(c.Tolerance)
@@ -164,8 +195,8 @@ const (
 )
 
 // raceCase races one case, given the candidate's series there. It returns the
-// rounds' log ratios, or nil if a side failed.
-func (c *checker) raceCase(d rematch, s *result.Series) ([]float64, error) {
+// series now and then, or nil if a side failed.
+func (c *checker) raceCase(d rematch, s *result.Series) ([]result.Series, error) {
 	c.Exec.Meter.Print(fmt.Sprintf("racing against %s: %s", c.Against, s.Label()))
 	step := *d.job.Step
 	if step.Config.Repetitions == nil {
@@ -185,7 +216,7 @@ func (c *checker) raceCase(d rematch, s *result.Series) ([]float64, error) {
 	case then.Failure != nil:
 		c.out.note(fmt.Sprintf("At %s it failed at %s, so there is nothing to race there: %s", c.Against, s.Label(), then.Failure.Error()))
 	default:
-		return stages.LogRatios(metric.Time, &now, &then), nil
+		return series, nil
 	}
 	return nil, nil
 }

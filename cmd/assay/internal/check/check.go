@@ -5,6 +5,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -84,7 +85,21 @@ func (c *checker) open(ctx context.Context, path string) (err error) {
 	if c.record, err = recordOf(ctx, c.recorded); err != nil {
 		return fmt.Errorf("the recorded report cannot be used; make it again with `assay run`: %w", err)
 	}
+	c.keepBaseline(path)
 	return nil
+}
+
+// keepBaseline has the study refer to the record's baseline, if that is still a
+// candidate, so that a relative requirement means what it meant then.
+func (c *checker) keepBaseline(path string) {
+	choice, baseline := lastChoice(c.plan), c.record.decision.Baseline
+	if choice == nil || baseline == "" {
+		return
+	}
+	quoted, _ := json.Marshal(baseline) // a string always can be
+	if plan, err := pipeline.Open(path, append(slices.Clip(c.Overrides), choice.ID+".baseline="+string(quoted))); err == nil {
+		c.plan = plan
+	}
 }
 
 func (c *checker) run(ctx context.Context, temp string) error {
@@ -139,6 +154,9 @@ func (c *checker) measure(ctx context.Context, choice, bench *exec.Step) error {
 		}
 		c.sittings = append(c.sittings, e)
 		standing := c.standing(bench != nil)
+		if c.Against == "" {
+			standing = append(standing, c.figures(c.held(), bench != nil)...)
+		}
 		var shifts shifts
 		if bench != nil && c.Against == "" {
 			shifts = c.shifts()

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -97,6 +98,43 @@ func (e *evidence) series(name string) (all []*result.Series) {
 		}
 	}
 	return all
+}
+
+// byCase returns a candidate's series that have a result, be it only a summary.
+func (e *evidence) byCase(name string) map[result.Case]*result.Series {
+	all := map[result.Case]*result.Series{}
+	for i := range e.timings.Series {
+		if s := &e.timings.Series[i]; s.Candidate == name && s.Status == result.OK {
+			all[s.Case] = s
+		}
+	}
+	return all
+}
+
+// byMedians reports that the rounds' times are medians, as Assay 0.1 measured them.
+func (e *evidence) byMedians() bool {
+	return !e.timings.Imported && slices.ContainsFunc(e.timings.Series, func(s result.Series) bool { return len(s.Samples) > 0 && !s.Amortized })
+}
+
+// overall returns the test over all cases that decides between a candidate, as A,
+// and a rival: the first that separates them, or else the first. It may be nil.
+func (e *evidence) overall(name, rival string) (found *result.Overall) {
+	for _, o := range e.decision.Overall {
+		switch o = o.From(name); {
+		case o.A != name || o.B != rival:
+		case o.Verdict == result.AFaster || o.Verdict == result.BFaster:
+			return &o
+		case found == nil:
+			found = &o
+		}
+	}
+	return found
+}
+
+// higher reports that more of a metric is better.
+func (e *evidence) higher(name string) bool {
+	m, _ := metric.Named(name, e.timings.Metrics) // the run itself gave the name
+	return m.Higher
 }
 
 func (e *evidence) timed(name string) bool { return e.series(name) != nil }

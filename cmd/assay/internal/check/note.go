@@ -8,18 +8,23 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/metric"
 )
 
 // conclude adds the ratios, and says what the check could not hold.
 func (c *checker) conclude(all shifts, timed bool) {
 	e := c.sittings[0]
 	c.noteChanges(e)
+	if timed && c.record.byMedians() && !c.out.Holds() {
+		c.out.note("The record took a round's time to be its median, and its ratios are held as such. Whether a rival wins now goes by the mean, which counts costs that come once in many calls.")
+	}
 	switch {
 	case e.ranking.Ranks != nil:
 		c.out.note("The optimizers were ranked again. Only the ranking is held, not their scores or times.")
 	case !timed:
 		c.out.note("The results were imported again, not measured, so they are only as fresh as their files. Ratios are not held, since the samples were not interleaved.")
 	case c.Against != "" || !e.timed(c.chosen):
+	case len(all) == 0 && !slices.ContainsFunc(c.held(), metric.Metric.OfSamples):
 	case len(all) == 0:
 		c.out.note("No rival was timed beside the chosen candidate both in the record and now, so a slowdown would not show. Use --against to race it against its earlier self.")
 	default:
@@ -53,8 +58,8 @@ func (c *checker) noteChanges(e *evidence) {
 }
 
 func (c *checker) noteCoverage(all shifts) {
-	recorded, _ := c.record.matchups(c.chosen)
-	fresh, _ := c.sittings[0].matchups(c.chosen)
+	recorded, _ := c.matchups(c.record)
+	fresh, _ := c.matchups(c.sittings[0])
 	if left := len(recorded) + len(fresh) - 2*len(all); left > 0 {
 		c.out.note(fmt.Sprintf("Ratios that only the record or only this run has are not held: there are %d. A new run records the study as it is now.", left))
 	}
@@ -76,5 +81,9 @@ func (c *checker) noteNoise(all shifts, advice string) {
 	if !math.IsInf(visible, 1) {
 		sure = "only one of " + percent(visible) + " is sure to show"
 	}
-	c.out.note(fmt.Sprintf("The evidence is too coarse to rule out a slowdown of %s at %s: %s. %s", unit.Percent(aim), at.Label(), sure, advice))
+	loss := "slowdown"
+	if all[0].metric != metric.Time.Name {
+		loss = "loss in " + all[0].metric
+	}
+	c.out.note(fmt.Sprintf("The evidence is too coarse to rule out a %s of %s at %s: %s. %s", loss, unit.Percent(aim), at.Label(), sure, advice))
 }

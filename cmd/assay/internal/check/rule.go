@@ -35,8 +35,7 @@ func widened(l, fresh stats.Trimmed) stats.Trimmed {
 	return l
 }
 
-// ratios holds the rounds' log ratios of the chosen candidate's time
-// over a rival's in one case.
+// ratios holds the rounds' losses of the chosen candidate to a rival in one case.
 type ratios struct {
 	recorded []float64   // nil when the rival is the candidate's earlier self, and the ratio should be 1
 	sittings [][]float64 // fresh

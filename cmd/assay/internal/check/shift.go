@@ -12,15 +12,17 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// A matchup is the chosen candidate beside one rival in one case.
+// A matchup is the chosen candidate beside one rival on one metric in one case.
 type matchup struct {
-	rival string
+	rival, metric string
 	result.Case
 }
 
-// A shift is how the ratio of a matchup has moved.
+// A shift is how the ratio of a matchup has moved. Its logs rise as the chosen
+// candidate does worse, whichever way the metric is better.
 type shift struct {
 	matchup
+	higher bool // more of the metric is better
 	ratios
 	judgement
 }
@@ -39,19 +41,44 @@ func (all shifts) judge(tolerance float64) {
 	}
 }
 
-// matchups returns a candidate's log ratios to all that were timed beside it.
-func (e *evidence) matchups(name string) (order []matchup, rounds map[matchup][]float64) {
-	own, rounds := map[result.Case]*result.Series{}, map[matchup][]float64{}
-	for _, s := range e.series(name) {
-		own[s.Case] = s
+// losses returns by how much a does worse than b in each round, as a log. It is
+// nil if they have no ratio: a figure is zero or less, or neither is sampled.
+func losses(m metric.Metric, a, b *result.Series) []float64 {
+	if exact(m, a) && exact(m, b) || reachesZero(m, a) || reachesZero(m, b) {
+		return nil
 	}
-	for _, s := range e.timings.Series {
-		if s.Candidate == name || own[s.Case] == nil {
-			continue
-		}
-		if x := stages.LogRatios(metric.Time, own[s.Case], &s); len(x) > 0 {
-			m := matchup{s.Candidate, s.Case}
-			order, rounds[m] = append(order, m), x
+	if m.Higher {
+		a, b = b, a
+	}
+	if x := stages.LogRatios(m, a, b); len(x) > 0 {
+		return x
+	}
+	return nil
+}
+
+// matchups returns the chosen candidate's losses to all that were measured beside
+// it. A round's time is taken as the record took it in that case.
+func (c *checker) matchups(e *evidence) (order []matchup, rounds map[matchup][]float64) {
+	own, medians, rounds := map[result.Case]result.Series{}, map[result.Case]bool{}, map[matchup][]float64{}
+	for _, s := range e.series(c.chosen) {
+		own[s.Case] = *s
+	}
+	for _, s := range c.record.series(c.chosen) {
+		medians[s.Case] = !s.Amortized
+	}
+	for _, m := range c.held() {
+		for _, rival := range e.timings.Series {
+			chosen, ok := own[rival.Case]
+			if rival.Candidate == c.chosen || !ok {
+				continue
+			}
+			if medians[rival.Case] {
+				chosen.Amortized, rival.Amortized = false, false
+			}
+			if x := losses(m, &chosen, &rival); x != nil {
+				at := matchup{rival.Candidate, m.Name, rival.Case}
+				order, rounds[at] = append(order, at), x
+			}
 		}
 	}
 	return order, rounds
@@ -59,18 +86,20 @@ func (e *evidence) matchups(name string) (order []matchup, rounds map[matchup][]
 
 // shifts judges every ratio that both the record and a sitting have.
 func (c *checker) shifts() shifts {
-	order, recorded := c.record.matchups(c.chosen)
+	order, recorded := c.matchups(c.record)
 	fresh := map[matchup][][]float64{}
 	for _, e := range c.sittings {
-		_, rounds := e.matchups(c.chosen)
+		_, rounds := c.matchups(e)
 		for m, x := range rounds {
 			fresh[m] = append(fresh[m], x)
 		}
 	}
 	var all shifts
+	held := c.held()
 	for _, m := range order {
 		if fresh[m] != nil {
-			all = append(all, shift{matchup: m, ratios: ratios{recorded[m], fresh[m]}})
+			higher := first(held, func(h metric.Metric) bool { return h.Name == m.metric }).Higher
+			all = append(all, shift{matchup: m, higher: higher, ratios: ratios{recorded[m], fresh[m]}})
 		}
 	}
 	all.judge(c.Tolerance)
@@ -79,40 +108,50 @@ func (c *checker) shifts() shifts {
 
 // addShifts gives the outcome a finding and a row for each shift.
 func (c *checker) addShifts(all shifts) {
+	if len(all) == 0 {
+		return
+	}
 	c.out.Ratios = &exhibit.Table{
 		Columns: []exhibit.Column{
 			{Title: "Against"}, {Title: "Case"}, {Title: "Before", Numeric: true}, {Title: "Now", Numeric: true},
 			{Title: "Change", Numeric: true}, {Title: "Noise", Numeric: true}, {Title: "Result"},
 		},
-		Note: fmt.Sprintf("Each ratio is the time of %s over the other's. It is worse if it has risen beyond both the noise and the tolerance of %s, and more than once.",
+		Note: fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's. It is worse if it has moved the wrong way beyond both the noise and the tolerance of %s, and more than once.",
 			c.chosen, unit.Percent(c.Tolerance)),
 	}
 	for _, s := range all {
-		f := Finding{Name: fmt.Sprintf("keeps its ratio to %s at %s", s.rival, s.Label()), Broken: s.worse, tabled: true}
-		before, now, rise := times(math.Exp(s.before)), times(math.Exp(s.now)), s.now-s.before
+		against, in, sign := s.rival, "", 1.0
+		if s.metric != metric.Time.Name {
+			against, in = s.metric+" of "+s.rival, " in "+s.metric
+		}
+		if s.higher {
+			sign = -1
+		}
+		f := Finding{Name: fmt.Sprintf("keeps its ratio to %s%s at %s", s.rival, in, s.Label()), Broken: s.worse, tabled: true}
+		before, now, rise := times(math.Exp(sign*s.before)), times(math.Exp(sign*s.now)), s.now-s.before
 		word := exhibit.Cell{Text: "holds"}
 		switch {
 		case s.worse:
 			word = exhibit.Cell{Text: "worse", Tone: exhibit.Bad}
-			f.Reason = fmt.Sprintf("The ratio of %s to %s at %s has worsened by %s, from %s to %s; the tolerance is %s.",
-				c.chosen, s.rival, s.Label(), percent(rise), before, now, unit.Percent(c.Tolerance))
+			f.Reason = fmt.Sprintf("The ratio of %s to %s%s at %s has worsened by %s, from %s to %s; the tolerance is %s.",
+				c.chosen, s.rival, in, s.Label(), percent(rise), before, now, unit.Percent(c.Tolerance))
 		case rise > math.Log1p(c.Tolerance):
 			word = exhibit.Cell{Text: "unconfirmed", Tone: exhibit.Warning}
 		}
 		c.out.add(f)
 		c.out.Ratios.Rows = append(c.out.Ratios.Rows, []exhibit.Cell{
-			{Text: s.rival}, {Text: s.Label()}, {Text: before}, {Text: now},
-			{Text: fmt.Sprintf("%+.1f%%", 100*math.Expm1(rise))}, {Text: percent(s.doubt)}, word,
+			{Text: against}, {Text: s.Label()}, {Text: before}, {Text: now},
+			{Text: fmt.Sprintf("%+.1f%%", 100*math.Expm1(sign*rise))}, {Text: percent(s.doubt)}, word,
 		})
 	}
 }
 
-// blindest returns the case in which a slowdown would have to be largest to
-// show against any rival, and the log of that slowdown.
+// blindest returns the case in which a loss on the first metric would have to be
+// largest to show against any rival, and the log of that loss.
 func (all shifts) blindest() (at result.Case, visible float64) {
 	least := map[result.Case]float64{}
 	for _, s := range all {
-		if v, ok := least[s.Case]; !ok || s.visible < v {
+		if v, ok := least[s.Case]; s.metric == all[0].metric && (!ok || s.visible < v) {
 			least[s.Case] = s.visible
 		}
 	}

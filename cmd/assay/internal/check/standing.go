@@ -91,26 +91,13 @@ func (c *checker) standing(timed bool) []Finding {
 	if own == nil {
 		return []Finding{c.gone()}
 	}
-	vote := func(name string, test func(*evidence) string) Finding {
-		var t tally
-		f := Finding{Name: name}
-		for _, e := range c.sittings {
-			reason := test(e)
-			t.add(reason != "")
-			f.Reason = cmp.Or(reason, f.Reason)
-		}
-		if f.Broken, f.open = t.confirmed() || !timed && t.seen > 0, timed && t.open(); !f.Broken {
-			f.Reason = ""
-		}
-		return f
-	}
-	runs := vote("runs within its limits", c.excluded)
+	runs := c.vote(timed, "runs within its limits", c.excluded)
 	if s := first(latest.timings.Series, c.crashed); s != nil { // no noise explains that
 		runs.Broken, runs.Reason, runs.Detail = true, c.excluded(latest), s.Failure.Stderr
 	}
 	findings := []Finding{runs}
 	for i, r := range own.Requirements {
-		findings = append(findings, vote("meets "+r.Text, func(e *evidence) string {
+		findings = append(findings, c.vote(timed, "meets "+r.Text, func(e *evidence) string {
 			if r := e.standing(c.chosen).Requirements[i]; !r.Met {
 				return fmt.Sprintf("%s now misses %q: %s.", c.chosen, r.Text, r.Detail)
 			}
@@ -119,10 +106,26 @@ func (c *checker) standing(timed bool) []Finding {
 	}
 	for _, rival := range latest.decision.Standings {
 		if rival.Name != c.chosen {
-			findings = append(findings, vote("is not beaten by "+rival.Name, func(e *evidence) string { return c.beaten(e, rival.Name) }))
+			findings = append(findings, c.vote(timed, "is not beaten by "+rival.Name, func(e *evidence) string { return c.beaten(e, rival.Name) }))
+			findings = append(findings, c.price(timed, rival.Name)...)
 		}
 	}
 	return findings
+}
+
+// vote puts a test, which words what is broken, to each sitting.
+func (c *checker) vote(timed bool, name string, test func(*evidence) string) Finding {
+	var t tally
+	f := Finding{Name: name}
+	for _, e := range c.sittings {
+		reason := test(e)
+		t.add(reason != "")
+		f.Reason = cmp.Or(reason, f.Reason)
+	}
+	if f.Broken, f.open = t.confirmed() || !timed && t.seen > 0, timed && t.open(); !f.Broken {
+		f.Reason = ""
+	}
+	return f
 }
 
 func (c *checker) crashed(s result.Series) bool {
@@ -141,32 +144,4 @@ func (c *checker) excluded(e *evidence) string {
 		return ""
 	}
 	return fmt.Sprintf("%s is now ruled out: it %s.", c.chosen, strings.Join(reasons, "; it "))
-}
-
-// beaten words how an eligible rival beats the chosen candidate in more cases
-// than it loses, unless the decision was made knowing all of those.
-func (c *checker) beaten(e *evidence, rival string) string {
-	won, lost := e.verdicts(c.chosen, rival)
-	if !e.eligible(rival) || len(lost) <= len(won) {
-		return ""
-	}
-	var known []result.Pair
-	if c.record.eligible(rival) {
-		_, known = c.record.verdicts(c.chosen, rival)
-	}
-	for _, p := range slices.Backward(lost) {
-		switch {
-		case slices.ContainsFunc(known, func(k result.Pair) bool { return k.Case == p.Case }):
-		case e.ranking.Ranks != nil:
-			return fmt.Sprintf("%s is now decisively beaten by %s, with a mean rank of %s against %s.",
-				c.chosen, rival, unit.Number(e.ranking.Ranks[c.chosen]), unit.Number(e.ranking.Ranks[rival]))
-		default:
-			reason := fmt.Sprintf("%s is now decisively beaten by %s (cases lost: %d, won: %d)", c.chosen, rival, len(lost), len(won))
-			if p.Ratio != nil {
-				reason += fmt.Sprintf("; at %s it takes %s as long", p.Label(), times(1 / *p.Ratio))
-			}
-			return reason + "."
-		}
-	}
-	return ""
 }

@@ -148,8 +148,9 @@ func (r requirement) excess(x, limit float64) float64 {
 }
 
 // find holds a candidate against a requirement in every case.
-func (e *evidence) find(c *entrant, r requirement) result.Finding {
-	f := result.Finding{Text: r.text}
+func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
+	defer func() { f.Metric = r.Name }()
+	f.Text = r.text
 	switch {
 	case r.fact != "":
 		return r.findFact(c)
