@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -177,17 +176,4 @@ type Progress struct {
 	Skipped      bool // its trace was there already
 	Wall         time.Duration
 	Err          error
-}
-
-// Run runs the trials that have no trace. If it stops early, for a failure or
-// because ctx ends, the finished trials are kept and the next run goes on.
-func (b *Benchmark) Run(ctx context.Context, opts Options) error {
-	if err := b.Budget.check(); err != nil {
-		return err
-	}
-	if b.traces == nil {
-		b.traces = map[ID]*Trace{}
-	}
-	b.failures = nil
-	return b.run(ctx, opts)
 }

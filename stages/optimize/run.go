@@ -19,7 +19,16 @@ type task struct {
 	err     error
 }
 
-func (b *Benchmark) run(ctx context.Context, opts Options) error {
+// Run runs the trials that have no trace. If it stops early, for a failure or
+// because ctx ends, the finished trials are kept and the next run goes on.
+func (b *Benchmark) Run(ctx context.Context, opts Options) error {
+	if err := b.Budget.check(); err != nil {
+		return err
+	}
+	if b.traces == nil {
+		b.traces = map[ID]*Trace{}
+	}
+	b.failures = nil
 	trials := b.trials()
 	tasks, queue := make([]*task, len(trials)), make(chan *task, len(trials))
 	for i, t := range trials {

@@ -1,21 +1,11 @@
 package stats
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Holm returns p-values adjusted by Holm's step-down method, in the order given.
 // None exceeds Bonferroni's.
 func Holm(p []float64) []float64 {
-	order := make([]int, len(p))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(p[i], p[j]) })
 	adjusted := make([]float64, len(p))
 	highest := 0.0
-	for place, i := range order {
+	for place, i := range rising(p) {
 		highest = max(highest, min(1, p[i]*float64(len(p)-place)))
 		adjusted[i] = highest
 	}

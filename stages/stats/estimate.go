@@ -71,9 +71,6 @@ func exactCut(mass []float64, alpha float64) int64 {
 
 // normalCut is exactCut for a statistic from 0 to top that is close to normal.
 func normalCut(top int64, variance, alpha float64) int64 {
-	if variance == 0 {
-		return 0
-	}
 	return int64(max(0, math.Floor(float64(top)/2+0.5-CriticalZ(alpha)*math.Sqrt(variance))))
 }
 

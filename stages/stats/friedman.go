@@ -1,8 +1,6 @@
 package stats
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -12,7 +10,7 @@ type BlockRanks struct {
 	Ranks   []float64 // mean rank of each column; 1 is the lowest score
 	Chi2, P float64
 	// F is Iman and Davenport's statistic. When every block gives the same order
-	// it is +Inf, and FP is the exact chance of such agreement.
+	// it is +Inf, and FP is 0.
 	F, FP float64
 }
 
@@ -42,27 +40,9 @@ func Friedman(scores [][]float64) BlockRanks {
 	}
 	test.Chi2 = (k - 1) * between / total
 	test.P = distuv.ChiSquared{K: k - 1}.Survival(test.Chi2)
-	if between == n*total {
-		test.F, test.FP = math.Inf(1), math.Pow(orderings(scores[0]), 1-n)
-		return test
-	}
 	test.F = (n - 1) * between / (n*total - between)
-	test.FP = fTail(test.F, k-1, (k-1)*(n-1))
+	// This form of F's tail keeps its precision where 1 - CDF would round to zero.
+	d1, d2 := k-1, (k-1)*(n-1)
+	test.FP = mathext.RegIncBeta(d2/2, d1/2, d2/(d2+d1*max(test.F, 0)))
 	return test
-}
-
-// orderings counts the distinct orders of a row's values.
-func orderings(row []float64) float64 {
-	count, seen := 1.0, map[float64]int{}
-	for i, x := range row {
-		seen[x]++
-		count = count * float64(i+1) / float64(seen[x])
-	}
-	return count
-}
-
-// fTail returns the chance that an F variable with d1 and d2 degrees of freedom
-// exceeds f. It keeps its precision where 1 - CDF would round to zero.
-func fTail(f, d1, d2 float64) float64 {
-	return mathext.RegIncBeta(d2/2, d1/2, d2/(d2+d1*max(f, 0)))
 }

@@ -1,13 +1,21 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // exactUpTo is the largest sample whose p-value is counted exactly.
 const exactUpTo = 50
+
+// rising returns the positions of the values, from the lowest to the highest.
+func rising(x []float64) []int {
+	order := make([]int, len(x))
+	floats.Argsort(slices.Clone(x), order)
+	return order
+}
 
 // Ranks returns the rank of each value, from 1 for the lowest. Equal values
 // share the mean of their ranks.
@@ -18,11 +26,7 @@ func Ranks(x []float64) []float64 {
 
 // tiedRanks also returns the sum of t³ - t over the runs of t equal values.
 func tiedRanks(x []float64) (ranks []float64, ties float64) {
-	order := make([]int, len(x))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(x[i], x[j]) })
+	order := rising(x)
 	ranks = make([]float64, len(x))
 	for start := 0; start < len(x); {
 		end := start + 1

@@ -152,7 +152,7 @@ func TestDegenerateSamples(t *testing.T) {
 		t.Errorf("no samples: %v", e)
 	}
 	agreed := Friedman([][]float64{{1, 2, 3}, {4, 5, 6}, {1, 5, 9}})
-	near(t, "full agreement", []float64{agreed.F, agreed.FP}, []float64{math.Inf(1), 1.0 / 36})
+	near(t, "full agreement", []float64{agreed.F, agreed.FP}, []float64{math.Inf(1), 0})
 }
 
 func TestLooksSpendAlphaOnce(t *testing.T) {

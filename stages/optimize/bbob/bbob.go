@@ -102,9 +102,7 @@ func (p *Problem) place(seed int64) {
 	case 5:
 		p.at = signs(p.at, 0, Bound)
 	case 8:
-		for i := range p.at {
-			p.at[i] *= 0.75
-		}
+		affine(p.at, 0.75, 0)
 	case 9, 19:
 		clear(p.at)
 		for _, row := range p.q {

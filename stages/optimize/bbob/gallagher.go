@@ -1,9 +1,9 @@
 package bbob
 
 import (
-	"cmp"
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A peak is one Gaussian hill of Gallagher's functions.
@@ -33,13 +33,10 @@ func (p *Problem) raisePeaks(seed int64, count int, bound, condition float64) {
 	}
 }
 
-// order returns the positions that sort the values.
+// order returns the positions that sort the values, which it overwrites.
 func order(values []float64) []int {
 	positions := make([]int, len(values))
-	for i := range positions {
-		positions[i] = i
-	}
-	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	floats.ArgsortStable(values, positions)
 	return positions
 }
 

@@ -126,7 +126,10 @@ func run(job *exec.Job, s *settings) (*Output, error) {
 		out.Names = append(out.Names, o.Name)
 	}
 	if a.traced {
-		out.Cost, out.Failed = a.cost(), map[string]int{}
+		out.Cost, out.Failed = "evaluations", map[string]int{}
+		if a.in.InCU() {
+			out.Cost = "CU"
+		}
 		for _, f := range a.in.Failed {
 			out.Failed[f.Optimizer]++
 		}
@@ -134,13 +137,6 @@ func run(job *exec.Job, s *settings) (*Output, error) {
 	a.rank(out)
 	reason.Remark(&out.Remarks, a.caveats(out)...)
 	return out, nil
-}
-
-func (a *analysis) cost() string {
-	if a.in.InCU() {
-		return "CU"
-	}
-	return "evaluations"
 }
 
 // byFunction returns the summary as one row for each function.

@@ -36,9 +36,6 @@ func (a *analysis) rank(out *Output) {
 	}
 	if len(blocks) >= leastForFriedman && len(blocks[0]) >= leastForFriedman {
 		out.Friedman = &result.Friedman{Chi2: test.Chi2, P: test.P, F: result.Finite(test.F), FP: test.FP}
-		if math.IsInf(test.F, 1) {
-			out.Friedman.FP = 0 // the tail of F beyond infinity
-		}
 	}
 	out.Pairs = a.testPairs(blocks)
 }
