@@ -161,7 +161,7 @@ func (s *search) program(name string) {
 	case s.job.Replaying() && !inside(s.root, name):
 	default:
 		if path := s.lookUp(name); path == "" && !inside(s.root, name) {
-			s.programs[File{filepath.Base(name), missing}] = true
+			s.addLocal(filepath.Base(name), missing)
 		} else if path != "" {
 			s.executable(path, inside(s.root, name))
 		}
@@ -191,7 +191,7 @@ func (s *search) foreign(path string) {
 		return
 	}
 	if c, ok := s.read(path); ok {
-		s.programs[File{filepath.Base(path), c.Digest}] = true
+		s.addLocal(filepath.Base(path), c.Digest)
 		s.interpreter(c.Shebang)
 	}
 }

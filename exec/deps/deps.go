@@ -9,8 +9,6 @@
 package deps
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/assay/assay/exec"
@@ -30,86 +28,48 @@ type Options struct {
 	Built []string
 }
 
-// A File is a name with the SHA-256 of what it stands for.
-type File struct {
-	Path   string
-	Digest string
-}
-
-// Found is what a line depends on. Each list is sorted.
-type Found struct {
-	// Files have paths with slashes, relative to the study.
-	Files []File
-	// Blocks are all the study's file= blocks, since any program can find them
-	// through its environment.
-	Blocks []File
-	// Programs are what belongs to this machine, by base name: executables,
-	// files named by an absolute path, and the variables that the line reads
-	// ("$CC"). A replay has none.
-	Programs []File
-
-	// unrecorded holds, in a replay, the files that a word names but that did
-	// not exist for the recorded run, which shows them to be its products.
-	unrecorded map[string]bool
-}
-
-// Find returns what a line depends on. The line may be empty, for Inputs alone.
-func Find(job *exec.Job, line string, opts Options) (*Found, error) {
+// Find adds what a line depends on to a key. The line may be empty, for Inputs alone.
+//
+// Files go by their path from the study, with slashes. All the study's file=
+// blocks count, since any program can find them through its environment. What
+// belongs to this machine goes by base name: executables, files named by an
+// absolute path, and the variables that the line reads ("$CC"). A replay has none.
+func Find(job *exec.Job, line string, opts Options, key *exec.Key) error {
 	q := query{line, opts}
 	s, err := q.search(job)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	stateOf(job).asked(q)
 	written := q.written(job)
 	for _, pattern := range s.unmatched {
 		if !written.matches(pattern) {
-			return nil, noMatch(pattern)
+			return noMatch(pattern)
 		}
 	}
-	found := &Found{unrecorded: map[string]bool{}}
 	for path, c := range written.undo(s) {
-		if c.Compiled && q.builds() {
-			s.programs[File{path, c.Digest}] = true // it may be a product, which a clone lacks
-			continue
+		switch {
+		case c.Compiled && q.builds():
+			s.addLocal(path, c.Digest) // it may be a product, which a clone lacks
+		case s.named[path] && lacks(job.Recorded, path):
+			// A word names it, but it did not exist for the recorded run: it is a product.
+		default:
+			key.Add(exec.OnDisk, path, c.Digest)
 		}
-		found.Files = append(found.Files, File{path, c.Digest})
-		found.unrecorded[path] = s.named[path] && lacks(job.Recorded, path)
 	}
 	for _, source := range job.Study.Sources {
 		if source.File != "" {
-			found.Blocks = append(found.Blocks, File{source.File, cache.Sum([]byte(source.Code))})
+			key.Add(exec.Written, "the block file="+source.File, cache.Sum([]byte(source.Code)))
 		}
 	}
 	if !job.Replaying() {
-		found.Programs = slices.SortedFunc(maps.Keys(s.programs), compareFiles)
+		key.Merge(&s.local)
 	}
-	slices.SortFunc(found.Files, compareFiles)
-	slices.SortFunc(found.Blocks, compareFiles)
-	return found, nil
+	return nil
 }
 
 func lacks(recorded []exec.Part, path string) bool {
 	return recorded != nil && !slices.ContainsFunc(recorded, func(p exec.Part) bool {
 		return p.Scope == exec.OnDisk && p.Name == path
 	})
-}
-
-func compareFiles(a, b File) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Digest, b.Digest))
-}
-
-// AddTo adds one part to a key for each thing found.
-func (f *Found) AddTo(key *exec.Key) {
-	for _, file := range f.Files {
-		if !f.unrecorded[file.Path] {
-			key.Add(exec.OnDisk, file.Path, file.Digest)
-		}
-	}
-	for _, block := range f.Blocks {
-		key.Add(exec.Written, "the block file="+block.Path, block.Digest)
-	}
-	for _, program := range f.Programs {
-		key.Add(exec.Local, "this machine's "+program.Path, program.Digest)
-	}
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/assay/assay/exec"
 )
 
-func paths(list []File) string {
+// names lists what the last key holds in one scope.
+func (p *probe) names(scope exec.Scope) string {
 	var names []string
-	for _, f := range list {
-		names = append(names, f.Path)
+	for _, part := range exec.Within(p.found.Parts(), scope) {
+		names = append(names, strings.TrimPrefix(strings.TrimPrefix(part.Name, "this machine's "), "the block file="))
 	}
 	return strings.Join(names, " ")
 }
@@ -71,7 +72,7 @@ func TestFiles(t *testing.T) {
 	} {
 		p := newProbe(t, c.line, c.opts, c.content)
 		before := p.run().Key
-		if got := paths(p.found.Files); got != c.want {
+		if got := p.names(exec.OnDisk); got != c.want {
 			t.Errorf("%s: got %q; want %q", c.line, got, c.want)
 		}
 		moved := filepath.Join(t.TempDir(), "moved")
@@ -98,8 +99,8 @@ func TestLinksInACircle(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	if p.run(); paths(p.found.Files) != "d/data/y d/x" {
-		t.Errorf("got %q", paths(p.found.Files))
+	if p.run(); p.names(exec.OnDisk) != "d/data/y d/x" {
+		t.Errorf("got %q", p.names(exec.OnDisk))
 	}
 }
 
@@ -109,8 +110,8 @@ func TestPrograms(t *testing.T) {
 	t.Setenv("FLAGS", "-a")
 	first := p.run()
 	for want := range strings.FieldsSeq("$FLAGS env lang timeout tool") {
-		if got := paths(p.found.Programs); !slices.Contains(strings.Fields(got), want) || len(p.found.Files) > 0 {
-			t.Errorf("programs %q, files %v; want %s", got, p.found.Files, want)
+		if got := p.names(exec.Local); !slices.Contains(strings.Fields(got), want) || p.names(exec.OnDisk) != "" {
+			t.Errorf("programs %q, files %v; want %s", got, p.names(exec.OnDisk), want)
 		}
 	}
 	p.want(true, "unchanged")
@@ -118,8 +119,8 @@ func TestPrograms(t *testing.T) {
 	p.want(false, "a new interpreter")
 	t.Setenv("FLAGS", "-b")
 	p.want(false, "a new value")
-	if why := p.replay(first); why != nil || p.found.Programs != nil {
-		t.Errorf("a replay saw this machine: %v, %v", why, p.found.Programs)
+	if why := p.replay(first); why != nil || p.names(exec.Local) != "" {
+		t.Errorf("a replay saw this machine: %v, %v", why, p.names(exec.Local))
 	}
 }
 
@@ -133,7 +134,7 @@ func TestBlocks(t *testing.T) {
 		}
 		return err
 	}
-	if p.run(); paths(p.found.Blocks) != "bin/run" || paths(p.found.Files) != "x" {
+	if p.run(); p.names(exec.Written) != "bin/run" || p.names(exec.OnDisk) != "x" {
 		t.Errorf("got %+v", p.found)
 	}
 	p.text = strings.Replace(p.text, "cat", "tac", 1)

@@ -31,7 +31,8 @@ func PythonLines(code string) []PythonLine {
 		c, next := code[i], i+1
 		switch {
 		case c == '#':
-			i = lineEnd(code, i)
+			comment, _, _ := strings.Cut(code[i:], "\n")
+			i += len(comment)
 			continue
 		case c == '\n' && depth == 0:
 			flush()
@@ -55,13 +56,6 @@ func PythonLines(code string) []PythonLine {
 	}
 	flush()
 	return lines
-}
-
-func lineEnd(code string, i int) int {
-	if n := strings.IndexByte(code[i:], '\n'); n >= 0 {
-		return i + n
-	}
-	return len(code)
 }
 
 // stringEnd returns the offset after the string whose first quote is at start.

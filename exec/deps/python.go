@@ -15,14 +15,10 @@ import (
 // PythonImports returns the files in dirs that code imports, directly or not,
 // and the top-level names of the other modules that any of it imports. Both are
 // sorted; a file's path begins with one of dirs. An import counts wherever it
-// stands, even if it never runs.
+// stands, even if it never runs. The code lies in the first of dirs.
 func PythonImports(code string, dirs []string) (files, others []string) {
 	m := pythonSearch{dirs: dirs, files: map[string]bool{}, others: map[string]bool{}}
-	home := ""
-	if len(dirs) > 0 {
-		home = dirs[0]
-	}
-	m.scan(code, home)
+	m.scan(code, dirs[0])
 	return slices.Sorted(maps.Keys(m.files)), slices.Sorted(maps.Keys(m.others))
 }
 
@@ -81,7 +77,7 @@ func (m *pythonSearch) extendPath(code, home string) {
 		}
 		for _, base := range append([]string{home}, m.dirs...) {
 			dir := filepath.Join(base, filepath.Join(elems...))
-			if base != "" && len(m.dirs) < maxDirs && IsDir(dir) && !slices.Contains(m.dirs, dir) {
+			if len(m.dirs) < maxDirs && IsDir(dir) && !slices.Contains(m.dirs, dir) {
 				m.dirs = append(slices.Clip(m.dirs), dir)
 			}
 		}
@@ -92,9 +88,6 @@ func (m *pythonSearch) extendPath(code, home string) {
 func (m *pythonSearch) load(name, home string, member bool) {
 	dirs, bare := m.dirs, strings.TrimLeft(name, ".")
 	if dots := len(name) - len(bare); dots > 0 {
-		if home == "" {
-			return
-		}
 		dirs = []string{filepath.Join(home, strings.Repeat("../", dots-1))}
 		m.file(filepath.Join(dirs[0], "__init__.py"))
 	}

@@ -33,8 +33,8 @@ type search struct {
 	named     map[string]bool // files that a word names outright
 	followed  map[string]bool // files that code imports or includes
 	declared  map[string]bool // files given on stdin, or by name in Inputs
-	programs  map[File]bool
-	unmatched []string // of Inputs
+	local     exec.Key        // what belongs to this machine
+	unmatched []string        // of Inputs
 
 	outputs  map[string]output // by absolute path
 	visited  map[string]bool
@@ -85,7 +85,7 @@ func (q query) search(job *exec.Job) (*search, error) {
 func (q query) newSearch(job *exec.Job) *search {
 	s := &search{
 		query: q, job: job, state: stateOf(job), root: job.Study.Dir, dirs: []string{job.Study.Dir},
-		files: map[string]content{}, named: map[string]bool{}, followed: map[string]bool{}, programs: map[File]bool{},
+		files: map[string]content{}, named: map[string]bool{}, followed: map[string]bool{},
 		outputs: map[string]output{}, visited: map[string]bool{}, vars: map[string]string{}, declared: map[string]bool{},
 	}
 	if c, err := cacheOf(job); err == nil {
@@ -95,6 +95,10 @@ func (q query) newSearch(job *exec.Job) *search {
 }
 
 func (s *search) fail(err error) { s.err = cmp.Or(s.err, err) }
+
+func (s *search) addLocal(name, digest string) {
+	s.local.Add(exec.Local, "this machine's "+name, digest)
+}
 
 // first reports whether this is the first time that a thing is done to a path.
 func (s *search) first(action, path string) bool {

@@ -181,7 +181,7 @@ func (s *search) variable(name string) string {
 	}
 	value := os.Getenv(name)
 	if value != "" && !filepath.IsAbs(value) {
-		s.programs[File{"$" + name, cache.Sum([]byte(value))}] = true
+		s.addLocal("$"+name, cache.Sum([]byte(value)))
 	}
 	return value
 }

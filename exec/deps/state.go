@@ -1,10 +1,10 @@
 package deps
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -109,17 +109,12 @@ func readContent(path string) (content, error) {
 		return content{}, err
 	}
 	defer func() { _ = f.Close() }()
-	head := make([]byte, 256)
-	n, err := io.ReadFull(f, head)
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return content{}, err
-	}
-	head = head[:n]
-	h := sha256.New()
-	if _, err := io.Copy(h, io.MultiReader(bytes.NewReader(head), f)); err != nil {
-		return content{}, err
-	}
-	return content{Digest: hex.EncodeToString(h.Sum(nil)), Compiled: isCompiled(head), Shebang: shebang(head)}, nil
+	in, h := bufio.NewReader(f), sha256.New()
+	head, _ := in.Peek(256) // the copy will meet the error itself
+	c := content{Compiled: isCompiled(head), Shebang: shebang(head)}
+	_, err = io.Copy(h, in)
+	c.Digest = hex.EncodeToString(h.Sum(nil))
+	return c, err
 }
 
 func shebang(head []byte) string {

@@ -21,7 +21,7 @@ type probe struct {
 	opts Options
 	work func(job *exec.Job) error
 
-	found *Found
+	found *exec.Key
 }
 
 type files map[string]string
@@ -57,10 +57,10 @@ func (p *probe) writing(content files) {
 	}
 }
 
-func (p *probe) Key(job *exec.Job, key *exec.Key) (err error) {
-	if p.found, err = Find(job, p.line, p.opts); err == nil {
-		p.found.AddTo(key)
-	}
+func (p *probe) Key(job *exec.Job, key *exec.Key) error {
+	p.found = new(exec.Key)
+	err := Find(job, p.line, p.opts, p.found)
+	key.Merge(p.found)
 	return err
 }
 

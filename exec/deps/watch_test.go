@@ -33,8 +33,8 @@ func TestWhatOneLineWritesIsAnInputOfAnother(t *testing.T) {
 	p.writing(files{"out": "1"})
 	p.run()
 	p.line, p.work = "read-it out", nil
-	if p.run(); paths(p.found.Files) != "out" {
-		t.Errorf("got %v", p.found.Files)
+	if p.run(); p.names(exec.OnDisk) != "out" {
+		t.Errorf("got %v", p.names(exec.OnDisk))
 	}
 }
 
@@ -57,8 +57,8 @@ func TestFailedWorkIsNoted(t *testing.T) {
 	if _, err := p.try(); err == nil {
 		t.Fatal("the error was lost")
 	}
-	if p.work = nil; p.run().Cached || len(p.found.Files) > 0 {
-		t.Errorf("got %v", p.found.Files)
+	if p.work = nil; p.run().Cached || p.names(exec.OnDisk) != "" {
+		t.Errorf("got %v", p.names(exec.OnDisk))
 	}
 }
 

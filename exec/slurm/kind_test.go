@@ -58,11 +58,7 @@ func kinds() []*exec.Kind {
 }
 
 func (s *squares) Key(job *exec.Job, key *exec.Key) error {
-	found, err := deps.Find(job, "cat helper.py", deps.Options{})
-	if err == nil {
-		found.AddTo(key)
-	}
-	return err
+	return deps.Find(job, "cat helper.py", deps.Options{}, key)
 }
 
 func (s *squares) Run(job *exec.Job) ([]byte, error) {

@@ -81,12 +81,7 @@ func check(d *exec.Draft) *settings {
 }
 
 func key(job *exec.Job, s *settings, key *exec.Key) error {
-	found, err := deps.Find(job, s.Command, deps.Options{Inputs: s.Inputs})
-	if err != nil {
-		return err
-	}
-	found.AddTo(key)
-	return nil
+	return deps.Find(job, s.Command, deps.Options{Inputs: s.Inputs}, key)
 }
 
 func run(job *exec.Job, s *settings) (*output, error) {

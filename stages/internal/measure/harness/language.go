@@ -169,11 +169,9 @@ func Identify(job *exec.Job, code result.Code, opts deps.Options, key *exec.Key)
 			return code, err
 		}
 	}
-	found, err := deps.Find(job, line, opts)
-	if err != nil {
+	if err := deps.Find(job, line, opts, own); err != nil {
 		return code, err
 	}
-	found.AddTo(own)
 	key.Merge(own)
 	code.Digest = string(cache.KeyOf([]string{text, string(own.Sum(exec.Written, exec.OnDisk))}))[:32]
 	return code, nil
