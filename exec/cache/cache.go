@@ -81,11 +81,7 @@ func (c *Cache) Aside(dir string) *Cache { return &Cache{Dir: c.Dir, create: c.c
 
 // Open returns the cache for the studies in dir: $ASSAY_CACHE, or dir/.assay.
 func Open(dir string) (*Cache, error) {
-	path := os.Getenv("ASSAY_CACHE")
-	if path == "" {
-		path = filepath.Join(dir, ".assay")
-	}
-	path, err := filepath.Abs(path)
+	path, err := filepath.Abs(cmp.Or(os.Getenv("ASSAY_CACHE"), filepath.Join(dir, ".assay")))
 	if err != nil {
 		return nil, err
 	}

@@ -103,7 +103,8 @@ exec "$1/assay" task "$1" "$SLURM_ARRAY_TASK_ID" >"$1/$SLURM_ARRAY_TASK_ID.log" 
 `
 
 // submit queues tasks of a batch as one array.
-func submit(ctx context.Context, f folder, settings doc.Slurm, tasks []int, alone bool) error {
+func (w *watch) submit(tasks []int) error {
+	f, settings := w.folder, w.job.Step.Config.Slurm
 	indexes := make([]string, len(tasks))
 	for i, task := range tasks {
 		indexes[i] = strconv.Itoa(task)
@@ -112,7 +113,7 @@ func submit(ctx context.Context, f folder, settings doc.Slurm, tasks []int, alon
 		"--job-name=" + f.jobName(), "--array=" + strings.Join(indexes, ","), "--nodes=1", "--ntasks=1",
 		"--no-requeue", "--export=ALL", "--chdir=/", "--output=/dev/null", "--error=/dev/null",
 	}
-	if alone {
+	if w.parcels[0].Alone {
 		args = append(args, "--exclusive")
 	}
 	if settings.Partition != "" {
@@ -124,7 +125,7 @@ func submit(ctx context.Context, f folder, settings doc.Slurm, tasks []int, alon
 	if limit := time.Duration(settings.TimeLimit); limit > 0 {
 		args = append(args, fmt.Sprintf("--time=%d", int64((limit-1)/time.Minute+1)))
 	}
-	if _, err := call(ctx, "sbatch", append(args, f.path(scriptFile), string(f))...); err != nil {
+	if _, err := call(w.job.Context, "sbatch", append(args, f.path(scriptFile), string(f))...); err != nil {
 		return fmt.Errorf("the cluster refused the job; check partition, account and time_limit under [slurm]\n%w", err)
 	}
 	return nil

@@ -37,8 +37,7 @@ type watch struct {
 type task struct {
 	parcels  []int // indexes, in the order in which it does them
 	received int   // how many of them have gone to done
-	atStart  int   // how many had when it was last submitted
-	tries    int   // in a row, with nothing to show
+	tries    int   // submissions since it last stored one
 }
 
 func (t *task) finished() bool { return t.received == len(t.parcels) }
@@ -46,7 +45,7 @@ func (t *task) finished() bool { return t.received == len(t.parcels) }
 func newWatch(job *exec.Job, f folder, parcels []exec.Parcel, tasks int, done func(int) error) *watch {
 	w := &watch{job: job, folder: f, parcels: parcels, done: done, left: len(parcels)}
 	for i := range tasks {
-		w.tasks = append(w.tasks, task{parcels: share(i, tasks, len(parcels))})
+		w.tasks = append(w.tasks, task{parcels: share(i, tasks, len(parcels)), tries: 1})
 	}
 	return w
 }
@@ -80,10 +79,6 @@ func (w *watch) run() error {
 	}
 }
 
-func (w *watch) submit(tasks []int) error {
-	return submit(w.job.Context, w.folder, w.job.Step.Config.Slurm, tasks, w.parcels[0].Alone)
-}
-
 // collect takes in what the tasks have stored, and returns a parcel's error.
 func (w *watch) collect() error {
 	for n := range w.tasks {
@@ -100,6 +95,7 @@ func (w *watch) collect() error {
 				return err
 			}
 			w.left--
+			t.tries = 0
 		}
 		if err := w.folder.failure(n, w.job.Study); err != nil {
 			return err
@@ -162,12 +158,9 @@ func (w *watch) review(queued map[int]status) error {
 // lose counts a try against a task.
 func (w *watch) lose(n int) error {
 	t := &w.tasks[n]
-	if t.tries++; t.received > t.atStart {
-		t.tries = 0
-	}
-	t.atStart = t.received
 	label := w.parcels[t.parcels[t.received]].Label
 	if t.tries < maxTries {
+		t.tries++
 		w.job.Meter.Print(fmt.Sprintf("%s: a Slurm task was lost at %s; submitting the rest of it again", w.job.Step.ID, label))
 		return nil
 	}

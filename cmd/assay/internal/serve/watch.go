@@ -61,11 +61,8 @@ func newWatcher(study, cache string, warn func(string)) (*watcher, error) {
 // follow sets the files that the study depends on.
 func (w *watcher) follow(files []string) {
 	w.known = map[string]change{}
-	for dir := filepath.Dir(w.study); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			w.addFile(filepath.Join(dir, "go.mod"), change{data: true})
-			break
-		}
+	if dir := deps.Above(filepath.Dir(w.study), "go.mod"); dir != "" {
+		w.addFile(filepath.Join(dir, "go.mod"), change{data: true})
 	}
 	for _, path := range files {
 		w.addFile(path, change{code: deps.IsSource(path), data: true})

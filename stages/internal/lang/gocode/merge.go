@@ -1,6 +1,7 @@
 package gocode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -113,10 +114,7 @@ func (m *merger) expression(p *Package, text string, names map[string]string) st
 	if n.importPath != "" {
 		return m.use(localName(new(ast.ImportSpec), n.importPath), n.importPath, true) + "." + n.ident + n.typeArgs
 	}
-	if renamed := names[n.ident]; renamed != "" {
-		return renamed + n.typeArgs
-	}
-	return text
+	return cmp.Or(names[n.ident], n.ident) + n.typeArgs
 }
 
 // use imports a package under the wanted name or, if that is taken, a like one.
@@ -175,13 +173,7 @@ func (m *merger) add(f *file, decls []ast.Decl, names map[string]string) {
 	}
 	for _, d := range decls {
 		if g, ok := d.(*ast.GenDecl); !ok || g.Tok != token.IMPORT {
-			m.write(f, d, func(ident *ast.Ident) (string, bool) {
-				if name, ok := settled[ident]; ok {
-					return name, true
-				}
-				name, ok := names[ident.Name]
-				return name, ok
-			})
+			m.write(f, d, func(ident *ast.Ident) string { return cmp.Or(settled[ident], names[ident.Name]) })
 		}
 	}
 }
@@ -205,7 +197,7 @@ func members(f *ast.File) (idents []*ast.Ident) {
 	return idents
 }
 
-func (m *merger) write(f *file, d ast.Decl, rename func(*ast.Ident) (string, bool)) {
+func (m *merger) write(f *file, d ast.Decl, rename func(*ast.Ident) string) {
 	offset := func(pos token.Pos) int { return int(pos - f.syntax.FileStart) }
 	at := offset(d.Pos())
 	m.body.WriteString("\n")
@@ -217,7 +209,7 @@ func (m *merger) write(f *file, d ast.Decl, rename func(*ast.Ident) (string, boo
 	idents := nodes[*ast.Ident](d)
 	slices.SortFunc(idents, func(a, b *ast.Ident) int { return int(a.Pos() - b.Pos()) })
 	for _, ident := range idents {
-		if name, ok := rename(ident); ok {
+		if name := rename(ident); name != "" {
 			m.body.WriteString(f.text[at:offset(ident.Pos())] + name)
 			at = offset(ident.End())
 		}

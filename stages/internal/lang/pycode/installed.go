@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
@@ -54,16 +55,13 @@ func searchPath(sites []string, dir string) []string {
 // addImports adds what code imports from this machine, apart from the known files.
 func (in *interpreter) addImports(code, dir string, known []string, key *exec.Key) {
 	files, others := deps.PythonImports(code, append([]string{dir}, in.paths...))
-	var stock *stock
+	installed := sync.OnceValue(func() *stock { return stockOf(in.sites) })
 	for _, module := range others {
 		for _, site := range in.sites {
 			if !deps.IsDir(filepath.Join(site, module)) && len(matching(site, module+".*")) == 0 {
 				continue
 			}
-			if stock == nil {
-				stock = stockOf(in.sites)
-			}
-			if !stock.addOwners(module, key) {
+			if !installed().addOwners(module, key) {
 				loose, _ := deps.PythonImports("import "+module, []string{site})
 				files = append(files, loose...)
 			}
