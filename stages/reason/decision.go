@@ -27,11 +27,13 @@ var (
 	Unverified       = kind("unverified", `None of the candidates was verified, so the decision assumes that all give right answers.`)
 	RuledOut         = kind("ruled-out", `{{.Name 0}} is ruled out: {{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}.`+
 		`{{if .Cases}} It is {{.Text 0}} than {{.Name 1}}{{.Where}}.{{end}}`)
-	MoreRuledOut = kind("more-ruled-out", `Also ruled out: {{.Names 0}}.`)
-	Ahead        = kind("ahead", `{{.Name 0}} is {{.Text 0}} than {{.Name 1}}{{.Where}}.`)
-	MoreAhead    = kind("more-ahead", `Also {{.Text 0}} in some cases: {{.Names 0}}.`)
-	Lacking      = kind("lacking", `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`)
-	MoreLacking  = kind("more-lacking", `Also lacking cases: {{.Names 0}}.`)
+	MoreRuledOut  = kind("more-ruled-out", `Also ruled out: {{.Names 0}}.`)
+	BetterAssumed = kind("better-assumed", `Lower is taken to be better for {{.Text 0}}, since its file does not say. If more is better, this decision is upside down: `+
+		`give the import a [[metric]] table with its name and better.`)
+	Ahead       = kind("ahead", `{{.Name 0}} is {{.Text 0}} than {{.Name 1}}{{.Where}}.`)
+	MoreAhead   = kind("more-ahead", `Also {{.Text 0}} in some cases: {{.Names 0}}.`)
+	Lacking     = kind("lacking", `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`)
+	MoreLacking = kind("more-lacking", `Also lacking cases: {{.Names 0}}.`)
 
 	// The first candidate of a tie is the winner, and its cause is one of those below.
 	Tie         = kind("tie", tie+`so let simplicity or the expected input decide.`)

@@ -51,6 +51,8 @@ var (
 	OtherProcs     = kind("other-procs", `The files were made with different values of GOMAXPROCS, which may account for a difference.`)
 	DebugBuild     = kind("debug-build", `Google Benchmark was built for debugging, which may have changed the timings.`)
 	Untimed        = kind("untimed", `Some results have no ns/op and were left out.`)
+	FigureLeftOut  = kind("figure-left-out", `The figure {{printf "%.60q" (.Text 0)}} was left out: {{.Text 1}}.`)
+	NotExact       = kind("not-exact", `The file calls {{printf "%.60s" (.Text 0)}} exact, but its values differ, so they are tested as samples.`)
 	Unsplit        = kind("unsplit", `Benchmarks with different values of {{printf "%.60s" (.Text 0)}} are compared as candidates. `+
 		`If they do different work, split the names with the import's size or pattern.`)
 )

@@ -7,6 +7,8 @@ type Metric struct {
 	Name   string `json:"name"`
 	Unit   string `json:"unit"`   // of its Readings: "ms", "KB", "%", any other word, or ""
 	Better string `json:"better"` // Lower or Higher
+	// Assumed says that Better is only the default, for an imported figure.
+	Assumed bool `json:"assumed,omitempty"`
 }
 
 // The ways in which a metric can be better.

@@ -3,6 +3,9 @@ package export
 import (
 	"bufio"
 	"encoding/csv"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
@@ -33,11 +36,39 @@ func writeCSV(w *bufio.Writer, r *exec.Result) error {
 // eachRow gives record the header and then every row.
 func eachRow(r *exec.Result, record func([]string) error) error {
 	rows, err := stages.Rows(r)
-	if err == nil {
-		err = record(rows.Columns)
+	if err != nil {
+		return err
 	}
+	var head, last []string
+	if slices.Contains(r.Step.Gives, result.Times) {
+		t, err := exec.Decode[result.Timings](r)
+		if err != nil {
+			return err
+		}
+		if text := legend(t); text != "" {
+			head, last = []string{result.Legend}, []string{text}
+		}
+	}
+	err = record(slices.Concat(rows.Columns, head))
 	for i := 0; err == nil && i < len(rows.Cells); i++ {
-		err = record(rows.Cells[i])
+		err = record(append(slices.Clip(rows.Cells[i]), last...))
 	}
 	return err
+}
+
+// legend says what a header cannot: "threads:axis hit_rate:higher:%25". Every row
+// has it, so that it outlasts sorting and filtering.
+func legend(t *result.Timings) string {
+	var entries []string
+	for _, axis := range result.Columns(t.Series)[result.FixedAxes:] {
+		entries = append(entries, url.QueryEscape(axis)+":axis")
+	}
+	for _, d := range describe(t) {
+		entry := url.QueryEscape(d.column) + ":" + d.better + ":" + url.QueryEscape(d.unit)
+		if d.exact {
+			entry += ":exact"
+		}
+		entries = append(entries, strings.TrimRight(entry, ":"))
+	}
+	return strings.Join(entries, " ")
 }

@@ -86,3 +86,27 @@ func (f Format) Write(w io.Writer, r *exec.Result) error {
 	}
 	return buffered.Flush()
 }
+
+// A description is what a reader must be told of a metric to judge it as Assay did.
+type description struct {
+	column, better, unit string
+	exact                bool
+}
+
+// describe leaves out the metrics of which there is nothing to tell.
+func describe(t *result.Timings) []description {
+	var all []description
+	for _, column := range t.Figures() {
+		d := description{column: column}
+		if i := slices.IndexFunc(t.Metrics, func(m result.Metric) bool { return m.Name == column }); i >= 0 {
+			if d.unit = t.Metrics[i].Unit; !t.Metrics[i].Assumed {
+				d.better = t.Metrics[i].Better
+			}
+		}
+		d.exact = slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Readings[column].Exact })
+		if d != (description{column: column}) {
+			all = append(all, d)
+		}
+	}
+	return all
+}

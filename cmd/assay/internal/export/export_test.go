@@ -116,3 +116,23 @@ func TestBenchstatReadsGoFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestMetricsAndAxesComeBack(t *testing.T) {
+	for _, column := range []string{"round", "fork", "seed"} {
+		text := "candidate,size," + column + ",time_ns,cpu_time_ns,allocs,hits,wait,binary,guess,peak_heap_bytes,threads,mode,legend\n"
+		for i := range 24 {
+			text += fmt.Sprintf("%c,8,%d,%d,%d,%d,0.%d,%d,7,%d,64,%d,a b/c,threads:axis mode:axis hits:higher:%%25 wait:lower:ms binary::KB:exact\n",
+				'a'+i/12, i/2%3, 100+i*i, 90+i, i/12, 1+i/2, i, i, 1+i/6%2)
+		}
+		for _, format := range []string{"csv", "go"} {
+			first, exported := pass(t, text, format)
+			second, _ := pass(t, exported, format)
+			if diff := cmp.Diff(first, second); diff != "" {
+				t.Errorf("%s with %s: %s", format, column, diff)
+			}
+			if s := second.Series[0]; len(second.Series) != 4 || s.Axes != `{"mode":"a b/c","threads":1}` || s.Metrics["wait"] != 2.5e6 || *s.PeakHeap != 64 {
+				t.Errorf("%s with %s: got %+v", format, column, s)
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,6 +12,27 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/result"
 )
+
+// goUnits has the columns for which Go has a unit. Any other is its own.
+var goUnits = map[string]string{"alloc_bytes": "B/op", "allocs": "allocs/op", result.CPUColumn: "cpu-ns/op"}
+
+func goUnit(column string) string { return cmp.Or(goUnits[column], column) }
+
+func writeUnits(w *bufio.Writer, t *result.Timings) {
+	for _, d := range describe(t) {
+		line := "Unit " + goUnit(d.column)
+		if d.better != "" {
+			line += " better=" + d.better
+		}
+		if d.exact {
+			line += " assume=exact"
+		}
+		if d.unit != "" {
+			line += " unit=" + escape(d.unit)
+		}
+		fmt.Fprintln(w, line)
+	}
+}
 
 // writeGo writes a line for each sample. A series that has none gets a comment,
 // since a reader would take any figure for a sample.
@@ -22,16 +44,30 @@ func writeGo(w *bufio.Writer, r *exec.Result) error {
 	if !slices.ContainsFunc(t.Series, func(s result.Series) bool { return len(s.Samples) > 0 }) {
 		return fmt.Errorf("stage %q has no timed samples; --format csv gives what it has", r.Step.ID)
 	}
+	writeUnits(w, t)
+	figures, group := t.Figures(), "round"
+	if t.Design == result.Forks {
+		group = "fork"
+	}
 	for _, s := range t.Series {
-		name := goName(s)
+		name, spread := goName(s), s.Spread(figures)
 		switch {
 		case s.Status != result.OK:
 			fmt.Fprintf(w, "--- FAIL: %s\n", name)
 		case len(s.Samples) == 0:
 			fmt.Fprintf(w, "# %s has only a summary\n", name)
 		}
-		for _, ns := range s.Samples {
-			fmt.Fprintf(w, "%s\t1\t%s ns/op\n", name, strconv.FormatFloat(ns, 'f', -1, 64))
+		for i := range s.Samples {
+			if i < len(s.Rounds) && (i == 0 || s.Rounds[i] != s.Rounds[i-1]) {
+				fmt.Fprintf(w, "%s%s %d\n", result.GoGroup, group, s.Rounds[i])
+			}
+			fmt.Fprintf(w, "%s\t1\t%s ns/op", name, result.Cell(&s.Samples[i]))
+			for f, cells := range spread {
+				if cells[i] != "" {
+					fmt.Fprintf(w, "\t%s %s", cells[i], goUnit(figures[f]))
+				}
+			}
+			fmt.Fprintln(w)
 		}
 	}
 	return nil
@@ -46,6 +82,9 @@ func goName(s result.Series) string {
 	}
 	if s.Name != "" {
 		name += "/case=" + escape(s.Name)
+	}
+	for _, v := range s.Axes.Values() {
+		name += "/" + strings.ReplaceAll(escape(v.Axis), "=", "%3D") + "=" + escape(v.Text)
 	}
 	return name + "/size=" + strconv.Itoa(s.Size)
 }

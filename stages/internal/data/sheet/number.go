@@ -170,7 +170,8 @@ func plain(cell string, mark byte) string {
 	return whole
 }
 
-func missing(cell string) bool {
+// Missing reports whether a cell is empty, or a word such as NA.
+func Missing(cell string) bool {
 	return len(cell) < 5 && slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(cell))
 }
 
@@ -215,7 +216,7 @@ func respell(rows result.Rows, lines []int, start Numbers) error {
 func numeric(rows result.Rows, column int) bool {
 	some := false
 	for _, row := range rows.Cells {
-		if cell := row[column]; !missing(cell) {
+		if cell := row[column]; !Missing(cell) {
 			if some = isNumber(plain(cell, '.')) || isNumber(plain(cell, ',')); !some {
 				return false
 			}

@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -115,16 +116,18 @@ func (s *Settings) metrics(job *exec.Job, t *result.Timings, pairs int) (all []m
 }
 
 func rows(out *result.Comparison) result.Rows {
-	axes := result.Columns(out.Pairs)
-	rows := result.Rows{Columns: slices.Concat([]string{"a", "b"}, axes, []string{
-		"u", "effect", "ratio", "ratio_low", "ratio_high", "p_value", "p_adjusted", "verdict",
-	})}
-	for _, p := range out.Pairs {
-		rows.Cells = append(rows.Cells, slices.Concat([]string{p.A, p.B}, p.Cells(axes), []string{
+	pairs := slices.Concat(out.Pairs, out.MetricPairs)
+	axes := result.Columns(pairs)
+	rows := result.Rows{Columns: slices.Concat([]string{"a", "b"}, axes[:result.FixedAxes], []string{
+		"u", "effect", "ratio", "ratio_low", "ratio_high", "p_value", "p_adjusted", "verdict", "metric",
+	}, axes[result.FixedAxes:])}
+	for _, p := range pairs {
+		place := p.Cells(axes)
+		rows.Cells = append(rows.Cells, slices.Concat([]string{p.A, p.B}, place[:result.FixedAxes], []string{
 			result.Cell(&p.U), result.Cell(&p.Effect),
 			result.Cell(p.Ratio), result.Cell(p.RatioLow), result.Cell(p.RatioHigh),
-			result.Cell(&p.P), result.Cell(&p.PAdjusted), p.Verdict,
-		}))
+			result.Cell(&p.P), result.Cell(&p.PAdjusted), p.Verdict, cmp.Or(p.Metric, "time"),
+		}, place[result.FixedAxes:]))
 	}
 	return rows
 }

@@ -2,8 +2,10 @@ package imports
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/result"
@@ -17,6 +19,8 @@ type criterionName struct {
 	Function string `json:"function_id"`
 	Value    string `json:"value_str"`
 	Full     string `json:"full_id"`
+	// Throughput is the work of one iteration, such as {"Bytes": 1024}.
+	Throughput json.RawMessage
 }
 
 func readCriterion(im *importer, in input) error {
@@ -39,8 +43,18 @@ func readCriterion(im *importer, in input) error {
 	}
 	// The folder is the baseline: "new", "base" or a saved one.
 	s, err := im.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.name))}, parts)
+	work := sheet.Members(name.Throughput)
+	if len(work) == 1 && work[0].Name == "ElementsAndBytes" {
+		work = sheet.Members(work[0].Value)
+	}
 	for i := 0; err == nil && i < len(file.Times); i++ {
 		err = im.add(s, float64(file.Times[i]/file.Iters[i]), 0)
+		for _, w := range work {
+			if amount, ok := sheet.Number(string(w.Value)); ok {
+				what := strings.ToLower(strings.TrimSuffix(w.Name, "Decimal"))
+				im.note(s, what+"_per_second", "", amount*1e9*float64(file.Iters[i]/file.Times[i]), noRound)
+			}
+		}
 	}
 	return cmp.Or(err, im.takenAs(result.Independent, 0))
 }

@@ -16,6 +16,7 @@ type csvFile struct {
 	*sheet.Scanner
 	names   []string
 	numbers *sheet.Numbers
+	atEnd   func() error // if set, is called once all rows are read
 }
 
 // errAgain says that a file's decimal mark showed only after it was needed.
@@ -49,6 +50,9 @@ func readCSV(im *importer, in input) error {
 	if again != "" {
 		im.decimals[in.path+in.name] = again
 		return errAgain
+	}
+	if err == nil && f.atEnd != nil {
+		return f.atEnd()
 	}
 	return err
 }

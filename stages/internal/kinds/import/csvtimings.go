@@ -26,13 +26,16 @@ type csvTimings struct {
 	sum    float64 // of the time column so far
 	summed int
 
-	known map[[4]string]*series // by the cells that name it
+	axes   []axisColumn
+	spares []*spare
+
+	known map[[5]string]*series // by the cells that name it
 }
 
 func prepareTimings(im *importer, f *csvFile) (func([]string) error, error) {
 	s := im.settings
 	t := &csvTimings{
-		importer: im, csvFile: f, known: map[[4]string]*series{}, grouped: result.Paired,
+		importer: im, csvFile: f, known: map[[5]string]*series{}, grouped: result.Paired,
 		candidate: f.column(cmp.Or(s.Candidate, "candidate")), size: f.column(cmp.Or(s.Size, "size")),
 		distribution: f.column(cmp.Or(s.Distribution, "distribution")),
 		name:         f.column("case"), round: f.column("round"), status: f.column("status"),
@@ -58,12 +61,18 @@ func prepareTimings(im *importer, f *csvFile) (func([]string) error, error) {
 	if t.scale, t.rate = timeUnit(f.names[t.time]); t.scale == 0 {
 		return nil, sheet.Errorf(f.Line, "the name of the column %.60q has no unit; end it with _ns, _us, _ms, _s or _per_s", f.Header[t.time])
 	}
+	f.atEnd = t.finish
 	return t.take, nil
 }
 
 func (t *csvTimings) take(row []string) error {
 	if t.isTotal(row) {
 		return nil
+	}
+	if len(t.known) == 0 {
+		if err := t.layOut(row); err != nil {
+			return err
+		}
 	}
 	s, err := t.seriesOf(row)
 	if err != nil {
@@ -91,6 +100,7 @@ func (t *csvTimings) take(row []string) error {
 		ns = t.scale / x
 	}
 	if status == summaryStatus {
+		t.hold(s, row, noRound)
 		return s.summarise(ns)
 	}
 	return cmp.Or(t.add(s, ns, t.Line), t.takeRound(s, row))
@@ -111,6 +121,7 @@ func (t *csvTimings) isTotal(row []string) bool {
 
 func (t *csvTimings) takeRound(s *series, row []string) error {
 	if cell(row, t.round) == "" {
+		t.hold(s, row, noRound)
 		return t.takenAs(result.Independent, t.Line)
 	}
 	round, err := t.whole(row, t.round)
@@ -118,15 +129,19 @@ func (t *csvTimings) takeRound(s *series, row []string) error {
 		err = sheet.Errorf(t.Line, "%s is negative; count from 0 or 1", t.Header[t.round])
 	}
 	s.rounds = append(s.rounds, int(round))
+	t.hold(s, row, int(round))
 	return cmp.Or(err, t.takenAs(t.grouped, t.Line))
 }
 
 func (t *csvTimings) seriesOf(row []string) (*series, error) {
-	cells := [4]string{cell(row, t.candidate), cell(row, t.size), cell(row, t.distribution), cell(row, t.name)}
+	cells := [5]string{cell(row, t.candidate), cell(row, t.size), cell(row, t.distribution), cell(row, t.name)}
+	for _, axis := range t.axes {
+		cells[4] += row[axis.index] + "\x00"
+	}
 	if s := t.known[cells]; s != nil {
 		return s, nil
 	}
-	id := identity{name: cells[0], settled: true, sized: cells[1] != "", Case: result.Case{Distribution: cells[2], Name: cells[3]}}
+	id := identity{name: cells[0], settled: true, sized: cells[1] != "", Case: result.Case{Distribution: cells[2], Name: cells[3], Axes: t.axesOf(row)}}
 	if id.name == "" && t.candidate >= 0 {
 		return nil, sheet.Errorf(t.Line, "%s is empty; fill it in or remove the row", t.Header[t.candidate])
 	}
@@ -144,26 +159,5 @@ func (t *csvTimings) seriesOf(row []string) (*series, error) {
 		return nil, err
 	}
 	t.known[cells] = s
-	return s, t.figures(s, row)
-}
-
-// figures reads what assay export repeats on each row of a series.
-func (t *csvTimings) figures(s *series, row []string) error {
-	var failed error
-	read := func(name string) *float64 {
-		if cell(row, t.column(name)) == "" {
-			return nil
-		}
-		x, err := t.number(row, t.column(name))
-		failed = cmp.Or(failed, err)
-		return &x
-	}
-	if x := read("peak_rss_bytes"); x != nil {
-		s.peakRSS = new(int64(*x))
-	}
-	if x := read("output_bytes"); x != nil {
-		s.outputBytes = new(int64(*x))
-	}
-	s.quality = read("quality")
-	return failed
+	return s, nil
 }

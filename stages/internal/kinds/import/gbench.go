@@ -2,6 +2,7 @@ package imports
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
@@ -15,12 +16,27 @@ type gbenchRow struct {
 	RunType   string  `json:"run_type"`
 	Aggregate string  `json:"aggregate_name"`
 	RealTime  *number `json:"real_time"`
+	CPUTime   *number `json:"cpu_time"`
+	Allocs    *number `json:"allocs_per_iter"`
 	TimeUnit  string  `json:"time_unit"`
 
 	Failed       bool   `json:"error_occurred"`
 	ErrorMessage string `json:"error_message"`
 	Skipped      bool
 	SkipMessage  string `json:"skip_message"`
+
+	whole json.RawMessage // counters are members of the row itself
+}
+
+// gbenchOwn lists the numbers of a row that are no counters.
+var gbenchOwn = []string{
+	"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations", "real_time", "cpu_time", "allocs_per_iter",
+}
+
+func (r gbenchRow) noteFigures(im *importer, s *series, scale float64) {
+	im.note(s, result.CPUColumn, "", r.CPUTime.times(scale), noRound)
+	im.note(s, "allocs", "", r.Allocs.times(1), noRound)
+	im.noteMembers(s, r.whole, gbenchOwn...)
 }
 
 func readGbench(im *importer, in input) error {
@@ -32,6 +48,13 @@ func readGbench(im *importer, in input) error {
 	}
 	if err := sheet.Decode(in.json, &file); err != nil {
 		return err
+	}
+	var rows struct{ Benchmarks []json.RawMessage }
+	if err := sheet.Decode(in.json, &rows); err != nil {
+		return err
+	}
+	for i := range min(len(rows.Benchmarks), len(file.Benchmarks)) {
+		file.Benchmarks[i].whole = rows.Benchmarks[i]
 	}
 	if file.Context.Build == "debug" {
 		im.warn(reason.DebugBuild)
@@ -78,8 +101,14 @@ func (r gbenchRow) addTo(im *importer) error {
 	case aggregate == "" && r.RealTime == nil:
 		return sheet.Errorf(0, "%.100q has no real_time", name)
 	case aggregate == "":
+		if len(s.samples) == 0 {
+			s.readings = nil // those of a summary
+		}
+		r.noteFigures(im, s, scale)
 		return im.add(s, r.RealTime.times(scale), 0)
 	case len(s.samples) == 0 && (aggregate == "median" || s.median == nil):
+		s.readings = nil
+		r.noteFigures(im, s, scale)
 		return s.summarise(r.RealTime.times(scale))
 	}
 	return nil

@@ -3,9 +3,11 @@ package imports
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/url"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,6 +21,12 @@ import (
 
 // failedUnit marks the result line that goLines makes of a "--- FAIL" line.
 const failedUnit = "assay-failed"
+
+// groupKey is the setting that goLines makes of an export's comment on the round or fork.
+const groupKey = "assay-group"
+
+// goColumns has the units that are built-in metrics.
+var goColumns = map[string]string{"B/op": "alloc_bytes", "allocs/op": "allocs", "cpu-ns/op": result.CPUColumn}
 
 // goReader reads the output of go test -bench.
 type goReader struct {
@@ -55,7 +63,29 @@ func readGo(im *importer, in input) error {
 	if err := g.markFailures(); err != nil {
 		return err
 	}
-	return im.takenAs(result.Independent, 0)
+	for _, fields := range lines.units {
+		g.takeUnit(fields[1], fields[2:])
+	}
+	if im.design == "" {
+		return im.takenAs(result.Independent, 0)
+	}
+	return nil
+}
+
+// takeUnit reads a line such as "Unit hit-rate better=higher assume=exact".
+func (g *goReader) takeUnit(unit string, pairs []string) {
+	st := statement{Name: metricName(cmp.Or(goColumns[unit], unit))}
+	for _, pair := range pairs {
+		switch key, value, _ := strings.Cut(pair, "="); key {
+		case "better":
+			st.Better = value
+		case "assume":
+			st.exact = value == "exact"
+		case "unit":
+			st.Unit, _ = url.PathUnescape(value)
+		}
+	}
+	g.state(st)
 }
 
 func config(r *benchfmt.Result, key string) []byte {
@@ -88,7 +118,28 @@ func (g *goReader) take(r *benchfmt.Result) error {
 		g.known[string(r.Name)] = s
 		g.ranOn(string(config(r, "cpu")))
 	}
-	return g.add(s, ns, line)
+	design, round := result.Independent, noRound
+	if word, number, ok := bytes.Cut(config(r, groupKey), []byte(" ")); ok && s.settled {
+		if n, err := strconv.Atoi(string(number)); err == nil && n >= 0 {
+			design, round, s.rounds = result.Paired, n, append(s.rounds, n)
+			if string(word) == "fork" {
+				design = result.Forks
+			}
+		}
+	}
+	for _, v := range r.Values {
+		if v.OrigUnit != "" {
+			v.Value, v.Unit = v.OrigValue, v.OrigUnit
+		}
+		switch {
+		case v.Unit == "ns/op" || v.Unit == "sec/op":
+		case strings.Contains(v.Unit, "/"):
+			g.note(s, cmp.Or(goColumns[v.Unit], v.Unit), v.Unit, v.Value, round)
+		default:
+			g.note(s, v.Unit, "", v.Value, round)
+		}
+	}
+	return cmp.Or(g.add(s, ns, line), g.takenAs(design, line))
 }
 
 // goTime prefers the figure as it was written, which no scaling has rounded.
@@ -140,6 +191,10 @@ func exported(id identity, parts []part) identity {
 			id.Distribution = value
 		case "case":
 			id.Name = value
+		default:
+			if axis, err := url.PathUnescape(p.key); err == nil && axis != "" {
+				id.Axes = result.NewAxes(append(id.Axes.Values(), axisValue(axis, value))...)
+			}
 		}
 	}
 	return id
@@ -190,10 +245,11 @@ func (g *goReader) markFailures() error {
 // place of any other: benchfmt stops at a long line, takes "Benchmarking..."
 // for a result and overlooks a failure.
 type goLines struct {
-	in   *bufio.Reader
-	line int
-	rest []byte
-	err  error
+	in    *bufio.Reader
+	line  int
+	rest  []byte
+	err   error
+	units [][]string // the fields of each Unit line
 }
 
 func (l *goLines) Read(p []byte) (n int, err error) {
@@ -236,6 +292,12 @@ func (l *goLines) next() []byte {
 	switch {
 	case bytes.HasPrefix(line, []byte("pkg:")), bytes.HasPrefix(line, []byte("cpu:")):
 		return line
+	case bytes.HasPrefix(line, []byte(result.GoGroup)):
+		return append([]byte(groupKey+": "), line[len(result.GoGroup):]...)
+	case bytes.HasPrefix(line, []byte("Unit")):
+		if fields := strings.Fields(string(line)); len(fields) > 2 && fields[0] == "Unit" {
+			l.units = append(l.units, fields)
+		}
 	case !isResult || unicode.IsLower(first) || first == ':' || bytes.Contains(rest, []byte("--- SKIP")):
 	case errors.Is(err, io.EOF) && !bytes.Contains(rest, []byte("/op")):
 		l.err = sheet.Errorf(l.line, "the file ends within a benchmark result; is it cut short?")

@@ -18,20 +18,30 @@ type hyperfineResult struct {
 	Name       string
 	Parameters json.RawMessage
 
-	Times     []number // seconds
-	ExitCodes []number `json:"exit_codes"` // null for a signal
-	Median    *number
+	Times        []number // seconds
+	ExitCodes    []number `json:"exit_codes"` // null for a signal
+	Median       *number
+	User, System *number // means over the runs
 
 	Measurements []struct {
-		Wall struct {
-			Value *number
-			Unit  string
-		} `json:"time_wall_clock"`
-		ExitCode number `json:"exit_code"`
+		Wall     hyperfineTime `json:"time_wall_clock"`
+		User     hyperfineTime `json:"time_user"`
+		System   hyperfineTime `json:"time_system"`
+		ExitCode number        `json:"exit_code"`
 	}
 	Summary struct {
 		Wall struct{ Median *number } `json:"time_wall_clock"`
 	}
+}
+
+type hyperfineTime struct {
+	Value *number
+	Unit  string
+}
+
+// ns is NaN if the time is missing or its unit unknown.
+func (t hyperfineTime) ns() float64 {
+	return t.Value.times(cmp.Or(nanosecondsIn(cmp.Or(t.Unit, "second")), math.NaN()))
 }
 
 func readHyperfine(im *importer, in input) error {
@@ -64,6 +74,7 @@ func readHyperfine(im *importer, in input) error {
 }
 
 func (r hyperfineResult) addTo(im *importer, s *series) error {
+	im.note(s, result.CPUColumn, "", r.User.times(1e9)+r.System.times(1e9), noRound)
 	if len(r.Times)+len(r.Measurements) == 0 {
 		return s.summarise(cmp.Or(r.Median, r.Summary.Wall.Median).times(1e9))
 	}
@@ -75,6 +86,7 @@ func (r hyperfineResult) addTo(im *importer, s *series) error {
 		if err := im.add(s, m.Wall.Value.times(scale), 0); err != nil {
 			return err
 		}
+		im.note(s, result.CPUColumn, "", m.User.ns()+m.System.ns(), noRound)
 		r.ExitCodes = append(r.ExitCodes, m.ExitCode)
 	}
 	for i, code := range r.ExitCodes {

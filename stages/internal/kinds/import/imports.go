@@ -26,7 +26,7 @@ type output struct {
 // Kind returns the import stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
-		Kind:  exec.Kind{Name: "import", Version: 1, Mode: exec.Whole, Gives: []string{result.Times, result.Trials}},
+		Kind:  exec.Kind{Name: "import", Version: 2, Mode: exec.Whole, Gives: []string{result.Times, result.Trials}},
 		Check: check, Key: key, Run: run, Present: show, Rows: rows,
 	})
 }
@@ -111,7 +111,9 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		return nil, err
 	}
 	out, err := im.output()
-	if err != nil {
+	if _, ok := errors.AsType[metricError](err); ok {
+		return nil, job.Fault("metric", err.Error())
+	} else if err != nil {
 		return nil, job.Fault(s.splitKey(), err.Error())
 	}
 	for _, src := range all {

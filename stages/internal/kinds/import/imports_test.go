@@ -125,7 +125,7 @@ func TestResultsOfRealTools(t *testing.T) {
 const (
 	sorts = "pkg: p\nBenchmarkSort/algo=a/size=1K/in=rev-8 1 10 ns/op\nBenchmarkSort/algo=b/size=1K/in=rev-8 1 20 ns/op\n" +
 		"BenchmarkSort/algo=a/size=1K/in=asc-8 1 30 ns/op\nBenchmarkSort/algo=a/size=4kB/in=asc-8 1 0.5 ns/op\n"
-	sortsSplit = "a | n = 1,000, in=rev | [10]\nb | n = 1,000, in=rev | [20]\na | n = 1,000, in=asc | [30]\na | n = 4,096, in=asc | [0.5]"
+	sortsSplit = "a | n = 1,000, in = rev | [10]\nb | n = 1,000, in = rev | [20]\na | n = 1,000, in = asc | [30]\na | n = 4,096, in = asc | [0.5]"
 	jmhFile    = `[{"benchmark":"x.f","mode":"thrpt","params":{"n":"10"},"primaryMetric":{"scoreError":"NaN","scoreUnit":"ops/us","rawData":[[2,4],[5]]}},
 {"benchmark":"x.f","mode":"sample","params":{"n":"10"},"primaryMetric":{"scoreUnit":"us/op","rawDataHistogram":[[[[1,3],[5,1]]]]}}]`
 	hyperfineFile = `{"results":[{"command":"gzip -1 f1","times":[1],"parameters":{"n":"1"}},{"command":"xz f1","times":[2],"exit_codes":[null],"parameters":{"n":"1"}},
@@ -180,6 +180,8 @@ var readings = []struct {
 		"criterion's baselines", "file = '**/*.json'", fileTexts{"f/new/sample.json": sampleFile, "f/base/sample.json": sampleFile, "f/new/estimates.json": "{}"},
 		"f (base) | all samples | [5 10]\nf (new) | all samples | [5 10]",
 	},
+	{"a parameter as an axis", "axes = ['t']", fileTexts{"in": "BenchmarkA/t=1 1 1 ns/op\nBenchmarkA/t=4 1 2 ns/op\n"}, "BenchmarkA | t = 1 | [1]\nBenchmarkA | t = 4 | [2]"},
+	{"a column as an axis", "axes = ['v']", fileTexts{"in": "candidate,V,time_ns\na,1.1,1\na,1.10,2\n"}, "a | v = 1.1 | [1]\na | v = 1.10 | [2]"},
 	{"rounds", "", fileTexts{"in": "candidate,round,time_us,status\na,1,2,\na,2,3,OK\nb,1,,timeout\n"}, "a | all samples | [2000 3000] rounds [1 2]\nb | all samples | [] timeout"},
 	{"throughput", "candidate = 'server'\ntime = 'req per s'", fileTexts{"in": "server,req per s\na,1000\nb,2000\n"}, "a | all samples | [1e+06]\nb | all samples | [500000]"},
 	{"a stated decimal mark", "decimal = '.'", fileTexts{"in": "candidate;time_ns\na;1,234\n"}, "a | all samples | [1234]"},
@@ -258,6 +260,11 @@ var refusals = []struct{ body, text, want string }{
 	{"size = 'algo'", sorts, `gives the size "a"`},
 	{"file = 'gone*'", "", `s.md:2: no file matches "gone*"`},
 	{"file = '$ASSAY_WORK/x'", "", "s.md:2: no source block has file=x"},
+	{"axes = ['size']", sorts, `s.md:3: "size" cannot be a further axis`},
+	{"axes = ['t']", "candidate,time_ns\na,1\n", "the column t is missing"},
+	{"[[metric]]\nname = 'hit'", "candidate,time_ns,hits\na,1,2\n", `no figure "hit"; did you mean "hits"?`},
+	{"[[metric]]\nname = 'allocs'", sorts, "allocs is built in"},
+	{"[[metric]]\nname = 'x'\nbetter = 'more'", sorts, "higher"},
 	{"file = 3", "", "s.md:2: file: write a path"},
 }
 
@@ -276,6 +283,8 @@ func TestCaveats(t *testing.T) {
 		want  string
 	}{
 		{"", fileTexts{"in": "candidate,time_ns\nQuick,1\nquick,2\n"}, "differ only in letter case"},
+		{"", fileTexts{"in": "candidate,time_ns,hits\na,1,2\na,1,many\n"}, `"hits" was left out: "many" is not a number`},
+		{"", fileTexts{"in": "Unit x assume=exact\nBenchmarkA 1 1 ns/op 1 x\nBenchmarkA 1 1 ns/op 2 x\n"}, "its values differ"},
 		{"", fileTexts{"in": gbenchFile}, "1 of 3 imported series have only a summary"},
 		{"", fileTexts{"in": sorts}, "different values of size are compared as candidates"},
 		{"pattern = 'rev'", fileTexts{"in": sorts}, "2 of 4 imported series did not match"},

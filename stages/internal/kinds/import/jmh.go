@@ -3,6 +3,8 @@ package imports
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
@@ -10,17 +12,20 @@ import (
 )
 
 type jmhResult struct {
-	Benchmark     string
-	Mode          string
-	Threads       number
-	Params        json.RawMessage
-	PrimaryMetric struct {
-		Score     *number
-		ScoreUnit string
-		RawData   [][]number // by fork and iteration
-		// Sample mode has pairs of a time and its count, by fork and iteration.
-		RawDataHistogram [][][][2]number
-	}
+	Benchmark        string
+	Mode             string
+	Threads          number
+	Params           json.RawMessage
+	PrimaryMetric    jmhMetric
+	SecondaryMetrics map[string]jmhMetric
+}
+
+type jmhMetric struct {
+	Score     *number
+	ScoreUnit string
+	RawData   [][]number // by fork and iteration
+	// Sample mode has pairs of a time and its count, by fork and iteration.
+	RawDataHistogram [][][][2]number
 }
 
 func readJMH(im *importer, in input) error {
@@ -45,7 +50,10 @@ func (r jmhResult) addTo(im *importer) error {
 	if toTime == nil {
 		return sheet.Errorf(0, "%.100q has the primaryMetric.scoreUnit %.20q, not one such as ns/op or ops/s", s.name, r.PrimaryMetric.ScoreUnit)
 	}
-	for _, fork := range r.forks() {
+	for _, name := range slices.Sorted(maps.Keys(r.SecondaryMetrics)) {
+		r.SecondaryMetrics[name].addTo(im, s, name)
+	}
+	for _, fork := range r.PrimaryMetric.forks() {
 		for _, score := range fork {
 			if err := im.add(s, toTime(float64(score)), 0); err != nil {
 				return err
@@ -58,6 +66,39 @@ func (r jmhResult) addTo(im *importer) error {
 		return s.summarise(toTime(r.PrimaryMetric.Score.times(1)))
 	}
 	return nil
+}
+
+// addTo notes a secondary metric, before the forks of its result are counted.
+func (m jmhMetric) addTo(im *importer, s *series, name string) {
+	if _, after, ok := strings.Cut(name, "·"); ok { // as older releases mark a profiler's figures and percentiles
+		name = after
+	}
+	unit, convert := m.ScoreUnit, func(x float64) float64 { return x }
+	switch toTime := jmhConversion(unit); {
+	case toTime != nil && strings.HasPrefix(unit, "ops/"):
+		unit, convert = "ops/s", func(x float64) float64 { return x * (1e9 / toTime(1)) }
+	case toTime != nil:
+		unit, convert = "ns", toTime
+	case unit == "%": // 0 to 100, where a share is 0 to 1
+		convert = func(x float64) float64 { return x / 100 }
+	}
+	if strings.HasPrefix(name, "gc.") { // even its rates are costs
+		im.state(statement{Name: metricName(name), Better: result.Lower})
+	}
+	note := func(x float64, fork int) {
+		if im.note(s, name, unit, convert(x), fork); name == "gc.alloc.rate.norm" {
+			im.note(s, "alloc_bytes", "", x, fork)
+		}
+	}
+	forks := m.forks()
+	for i, fork := range forks {
+		for _, score := range fork {
+			note(float64(score), s.forks+i)
+		}
+	}
+	if len(forks) == 0 {
+		note(m.Score.times(1), noRound)
+	}
 }
 
 // jmhConversion returns what turns a score into ns per operation, or nil.
@@ -74,9 +115,9 @@ func jmhConversion(scoreUnit string) func(float64) float64 {
 }
 
 // forks returns a score for each iteration; of a histogram, that is its mean.
-func (r jmhResult) forks() [][]number {
-	forks := r.PrimaryMetric.RawData
-	for _, fork := range r.PrimaryMetric.RawDataHistogram {
+func (m jmhMetric) forks() [][]number {
+	forks := m.RawData
+	for _, fork := range m.RawDataHistogram {
 		var means []number
 		for _, bins := range fork {
 			var total, count number

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/assay/assay/doc/unit"
@@ -77,4 +78,13 @@ func addResults[R interface{ addTo(*importer) error }](im *importer, results []R
 		}
 	}
 	return im.takenAs(design, 0)
+}
+
+// noteMembers takes each member of an object that is a number for a reading, but for some.
+func (im *importer) noteMembers(s *series, object json.RawMessage, but ...string) {
+	for _, m := range sheet.Members(object) {
+		if x, ok := sheet.Number(string(m.Value)); ok && !slices.Contains(but, m.Name) {
+			im.note(s, m.Name, "", x, noRound)
+		}
+	}
 }

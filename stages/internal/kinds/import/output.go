@@ -27,9 +27,13 @@ func (im *importer) output() (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := arrange(&out.Timings, all); err != nil {
+	if err := im.arrange(&out.Timings, all); err != nil {
 		return nil, err
 	}
+	if err := im.describe(&out.Timings); err != nil {
+		return nil, err
+	}
+	timings.Figure(&out.Timings)
 	reason.Remark(&out.Remarks, append(caveats(&out.Timings), im.caveats...)...)
 	if len(im.machines) > 1 {
 		reason.Remark(&out.Remarks, reason.OtherMachines.Quoting(im.machines[:2]...))
@@ -100,7 +104,7 @@ func keysOf(s *series) string {
 }
 
 // arrange orders the series by case and then by candidate, each as first seen.
-func arrange(t *result.Timings, all []*placed) error {
+func (im *importer) arrange(t *result.Timings, all []*placed) error {
 	names, cases := map[string]int{}, map[result.Case]int{}
 	for _, p := range all {
 		p.candidate, p.at.Distribution, p.at.Name = valid(p.candidate), valid(p.at.Distribution), valid(p.at.Name)
@@ -118,11 +122,11 @@ func arrange(t *result.Timings, all []*placed) error {
 	for i, p := range all {
 		switch {
 		case i == 0 || byCase(all[i-1], p) != 0:
-			t.Series = append(t.Series, p.result())
+			t.Series = append(t.Series, im.result(p))
 		case all[i-1].name != p.name:
 			return fmt.Errorf("%.200q and %.200q are both candidate %.60q in one case; split the names so that they differ", all[i-1].name, p.name, p.candidate)
 		case p.failure != nil:
-			t.Series[len(t.Series)-1] = p.result()
+			t.Series[len(t.Series)-1] = im.result(p)
 		case all[i-1].failure == nil:
 			return fmt.Errorf("%.200q is given twice for one case, in different ways; keep one", p.name)
 		}
@@ -130,10 +134,10 @@ func arrange(t *result.Timings, all []*placed) error {
 	return nil
 }
 
-func (p *placed) result() result.Series {
+func (im *importer) result(p *placed) result.Series {
 	s := result.Series{
 		Candidate: p.candidate, Case: p.at, Status: result.OK, Samples: []float64{}, Rounds: []int{},
-		Failure: p.failure, PeakRSS: p.peakRSS, OutputBytes: p.outputBytes, Quality: p.quality,
+		Failure: p.failure, Amortized: true,
 	}
 	switch {
 	case p.failure != nil && p.failure.Cause == result.TimedOut:
@@ -147,6 +151,9 @@ func (p *placed) result() result.Series {
 			s.Rounds = p.rounds
 		}
 		timings.Summarize(&s)
+	}
+	if s.Status == result.OK {
+		im.keep(p.series, &s)
 	}
 	return s
 }

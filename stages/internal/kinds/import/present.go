@@ -28,6 +28,13 @@ func show(_ *exec.Job, _ *settings, out *output) ([]exhibit.Exhibit, error) {
 		samples += len(s.Samples)
 	}
 	source := &exhibit.Text{Body: fmt.Sprintf("Imported from %s: %s series, with %s samples in all.", from, unit.Count(len(out.Series)), unit.Count(samples))}
+	for _, m := range out.Metrics {
+		if m.Assumed {
+			source.Body += fmt.Sprintf(" Lower is taken to be better for %s, since nothing says which is.", m.Name)
+		} else {
+			source.Body += fmt.Sprintf(" For %s, %s is better.", m.Name, m.Better)
+		}
+	}
 	return append([]exhibit.Exhibit{{Name: "source", Text: source}}, timings.Present(&out.Timings)...), nil
 }
 

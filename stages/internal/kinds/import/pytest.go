@@ -14,6 +14,7 @@ type pytestResult struct {
 	Fullname string
 	Param    string // the id in brackets
 	Params   json.RawMessage
+	Extra    json.RawMessage `json:"extra_info"`
 	Stats    struct {
 		Data           []number // seconds per call
 		Median, Q1, Q3 *number
@@ -42,6 +43,7 @@ func (r pytestResult) addTo(im *importer) error {
 	if err != nil {
 		return err
 	}
+	im.noteMembers(s, r.Extra)
 	if len(r.Stats.Data) > 0 {
 		return im.addAll(s, r.Stats.Data, 1e9)
 	}

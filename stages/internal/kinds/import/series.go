@@ -17,6 +17,8 @@ const (
 	maxSamples  = 20_000_000
 	maxScores   = 2_000_000
 	maxSeries   = 100_000
+	maxMetrics  = 200
+	maxFigure   = 1e100
 	maxName     = 4096 // bytes
 	maxTime     = 1e24 // ns; squares and sums of such times stay finite
 )
@@ -54,8 +56,7 @@ type series struct {
 	median, q1, q3 *float64 // from a file that has no samples
 	failure        *result.Failure
 
-	peakRSS, outputBytes *int64
-	quality              *float64
+	readings map[string]result.Readings // by column
 }
 
 // An importer holds all that has been read so far.
@@ -74,12 +75,19 @@ type importer struct {
 	trials map[result.Score]bool // those read, with no score
 	seeds  map[[2]string]int64   // the next one, by function and optimizer
 
+	metrics []result.Metric      // those that are not built in, as first seen
+	columns map[[2]string]string // by a figure's name and unit as written
+	stated  map[string]statement // by column
+
 	machines []string
 	caveats  []result.Reason
 }
 
 func newImporter(s *settings, decimals map[string]string) *importer {
-	return &importer{settings: s, decimals: decimals, byID: map[identity]*series{}, trials: map[result.Score]bool{}, seeds: map[[2]string]int64{}}
+	return &importer{
+		columns: map[[2]string]string{}, stated: map[string]statement{},
+		settings: s, decimals: decimals, byID: map[identity]*series{}, trials: map[result.Score]bool{}, seeds: map[[2]string]int64{},
+	}
 }
 
 // find returns the series with an identity, adding it if it is new. Files that

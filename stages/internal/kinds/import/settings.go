@@ -29,6 +29,9 @@ type settings struct {
 	Time         string `toml:"time"`
 
 	Decimal string `toml:"decimal"`
+
+	Axes    []string    `toml:"axes" json:",omitempty"`
+	Metrics []statement `toml:"metric" json:",omitempty"`
 }
 
 // files is a path, a list of paths, or a table of candidate name to either.
@@ -83,6 +86,14 @@ func check(d *exec.Draft) *settings {
 	if _, err := s.splitter(); err != nil {
 		d.Fault("pattern", err.Error())
 	}
+	for i, axis := range s.Axes {
+		if !canBeAxis(axis) || slices.Contains(slices.Concat(s.Axes[:i], []string{s.Candidate, s.Size, s.Distribution, s.Time}), axis) {
+			d.Fault("axes", fmt.Sprintf("%.60q cannot be a further axis, since it is empty or has a role already", axis))
+		}
+	}
+	if slices.ContainsFunc(s.Metrics, func(m statement) bool { return m.Name == "" }) {
+		d.Fault("metric", "a metric needs the name of a figure in the files")
+	}
 	d.Refuse("decimal", sheet.CheckDecimal(s.Decimal))
 	if s.Format != "csv" && (s.Format != "" || allJSON) {
 		d.Gives = []string{result.Times, result.Table}
@@ -106,7 +117,7 @@ func checkPath(d *exec.Draft, pattern string) {
 }
 
 func (s *settings) splitter() (splitter, error) {
-	sp := splitter{keys: []string{s.Candidate, s.Size, s.Distribution}}
+	sp := splitter{keys: []string{s.Candidate, s.Size, s.Distribution}, axes: s.Axes}
 	if s.Pattern == "" {
 		return sp, nil
 	}
@@ -121,7 +132,7 @@ func (s *settings) splitter() (splitter, error) {
 		}
 	}
 	if sp.byKeys() && s.Format != "csv" {
-		return sp, errors.New("pattern cannot stand beside candidate, size or distribution; keep one way to split the names")
+		return sp, errors.New("pattern cannot stand beside candidate, size, distribution or axes; keep one way to split the names")
 	}
 	return sp, nil
 }
@@ -132,6 +143,9 @@ func (s *settings) splitKey() string {
 		if value != "" {
 			return append([]string{"pattern"}, roles...)[i]
 		}
+	}
+	if len(s.Axes) > 0 {
+		return "axes"
 	}
 	return "file"
 }

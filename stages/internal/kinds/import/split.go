@@ -62,10 +62,11 @@ func qualify(all []*series) (mixedProcs bool) {
 type splitter struct {
 	pattern *regexp.Regexp
 	keys    []string // the parameter for each of roles, or ""
+	axes    []string // the parameters that the stage names as axes
 }
 
 func (sp splitter) byKeys() bool {
-	return slices.ContainsFunc(sp.keys, func(key string) bool { return key != "" })
+	return len(sp.axes) > 0 || slices.ContainsFunc(sp.keys, func(key string) bool { return key != "" })
 }
 
 // split returns a value for each of roles and what is left of the name. It
@@ -124,6 +125,9 @@ func (sp splitter) place(s *series) (*placed, error) {
 	}
 	p := &placed{series: s, candidate: values[0], at: s.Case, hasSize: s.sized, rest: rest}
 	p.at.Distribution, p.at.Name = cmp.Or(values[2], s.Distribution), cmp.Or(values[3], s.Name)
+	if !s.settled && p.takeAxes(func(key string) bool { return slices.Contains(sp.axes, key) }) < len(sp.axes) {
+		return nil, nil
+	}
 	if values[1] != "" {
 		if p.at.Size, p.hasSize = parseSize(values[1]); !p.hasSize {
 			return nil, fmt.Errorf("%.100q gives the size %.60q; a size is a whole number such as 1000, 100K or 4KB, so take this as the distribution", s.name, values[1])
@@ -137,6 +141,29 @@ func (sp splitter) place(s *series) (*placed, error) {
 	}
 	p.candidate = strings.TrimSpace(s.label + " " + p.candidate)
 	return p, nil
+}
+
+// takeAxes moves some parameters from the rest of the name to the case, and counts them.
+func (p *placed) takeAxes(wanted func(key string) bool) (n int) {
+	for _, param := range p.parts {
+		if i := slices.Index(p.rest, param.String()); i >= 0 && wanted(param.key) && p.at.On(param.key).Text == "" && param.value != "" {
+			p.at.Axes = result.NewAxes(append(p.at.Axes.Values(), axisValue(param.key, param.value))...)
+			p.rest, n = slices.Delete(p.rest, i, i+1), n+1
+		}
+	}
+	return n
+}
+
+func canBeAxis(name string) bool {
+	name = sheet.Fold(name)
+	return name != "" && !slices.Contains(taken, name) && !builtIn(name)
+}
+
+// axisValue takes for a number only what is spelt as one would be written, so
+// that the versions 1.1 and 1.10 stay apart.
+func axisValue(axis, text string) result.Value {
+	x, number := sheet.Number(text)
+	return result.Value{Axis: valid(axis), Text: valid(text), Bare: number && result.Cell(&x) == text || text == "true" || text == "false"}
 }
 
 func joinRest(rest []string) string {
@@ -154,6 +181,9 @@ func (sp splitter) separate(all []*placed) {
 		dropShared(all)
 	}
 	for _, p := range all {
+		if sp.pattern != nil || sp.byKeys() {
+			p.takeAxes(canBeAxis)
+		}
 		switch rest := joinRest(p.rest); {
 		case p.hasSize && p.at.Name == "":
 			p.at.Distribution = joinSome(p.at.Distribution, rest)

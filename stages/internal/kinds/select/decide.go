@@ -97,6 +97,9 @@ func (c *contest) rank(d *result.Decision) {
 	}
 	for _, m := range c.objective {
 		d.Objective = append(d.Objective, m.Name)
+		if slices.ContainsFunc(c.timings.Metrics, func(known result.Metric) bool { return known.Name == m.Name && known.Assumed }) {
+			reason.Remark(&d.Remarks, reason.BetterAssumed.Quoting(m.Name))
+		}
 	}
 	for _, at := range c.cases {
 		if c.shares[at] > 0 {
