@@ -78,6 +78,11 @@ func keeps(ts *testscript.TestScript, _ bool, args []string) {
 	for _, stage := range stages {
 		if stage, ok := stage.(map[string]any); ok {
 			delete(stage, "tools") // named as they are on this machine
+			if made, ok := stage["made"].(map[string]any); ok && len(args) > 2 && stage["id"] == args[2] {
+				// A third argument names a stage that ran again, with a new key and date.
+				delete(made, "time")
+				delete(stage, "key")
+			}
 			if stage["made"] == nil && stage["parts"] == nil {
 				delete(stage, "key") // it is computed anew, from outputs that may have gained fields
 			}
