@@ -61,6 +61,7 @@ func (f *Failure) Error() string {
 // An Outcome describes a command that exited with 0.
 type Outcome struct {
 	Elapsed     time.Duration // from just before its start to its exit
+	CPU         time.Duration // user and system, with the children that it waited for; not from Profile
 	OutputBytes int64
 }
 

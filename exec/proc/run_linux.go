@@ -25,7 +25,9 @@ type method interface {
 }
 
 // direct is the method that leaves a child undisturbed.
-type direct struct{}
+type direct struct {
+	usage *syscall.Rusage // if not nil, reap fills it in
+}
 
 func (direct) start(c *command, attr *syscall.ProcAttr) (pid, exited int, err error) {
 	if pid, err = syscall.ForkExec(c.path, c.argv, attr); err != nil {
@@ -42,9 +44,9 @@ func (direct) measure(g *group, limit int64) (int64, time.Duration) {
 	return g.rssAbove(limit), memoryPeriod
 }
 
-func (direct) reap(pid int) (status syscall.WaitStatus, err error) {
+func (d direct) reap(pid int) (status syscall.WaitStatus, err error) {
 	for {
-		if _, err = syscall.Wait4(pid, &status, 0, nil); !errors.Is(err, syscall.EINTR) {
+		if _, err = syscall.Wait4(pid, &status, 0, d.usage); !errors.Is(err, syscall.EINTR) {
 			return status, os.NewSyscallError("wait4", err)
 		}
 	}
@@ -86,11 +88,16 @@ type job struct {
 }
 
 func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcome, error) {
-	j := job{lim: lim, method: direct{}}
+	var usage syscall.Rusage
+	j := job{lim: lim, method: direct{&usage}}
 	if lim.Memory > 0 {
 		j.measured = memoryPeriod
 	}
-	return j.run(ctx, c, stdout)
+	outcome, err := j.run(ctx, c, stdout)
+	if err == nil {
+		outcome.CPU = time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return outcome, err
 }
 
 func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, error) {

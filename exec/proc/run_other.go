@@ -65,7 +65,7 @@ func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcom
 	g.release()
 
 	if err = explain(ctx, cmd, context.Cause(running), err); err == nil {
-		return Outcome{Elapsed: elapsed, OutputBytes: out.written}, nil
+		return Outcome{Elapsed: elapsed, CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), OutputBytes: out.written}, nil
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		failure.Stderr = stderr.String()

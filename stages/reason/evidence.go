@@ -24,6 +24,8 @@ var (
 	DriftedUnmatched = kind("drifted-unmatched", drifted+`That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`)
 	TwoModes         = kind("two-modes", `The times of {{.Names 0}} fall into two modes, up to {{.Ratio 0}} apart{{.Where}}, so a median describes only one. `+
 		`Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`)
+	Uncovered = kind("uncovered", `The time of {{.Names 0}} may be too low{{.Where}}: a cost comes once in about {{.Count 0}} calls, and the budget allows no round that long. `+
+		`Raise budget and measure again with --redo.`)
 	CoarseClock  = kind("coarse-clock", `The times of {{.Names 0}} are at the clock's resolution{{.Where}}, so small differences cannot show. Give each call more work.`)
 	RSSFloor     = kind("rss-floor", `Peak RSS cannot read below {{.Memory 0}} on this machine, so {{.Names 0}} may use less than is shown.`)
 	PythonAllocs = kind("python-allocs", `Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.`)

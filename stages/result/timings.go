@@ -63,6 +63,9 @@ type Series struct {
 	// in bytes. It follows from the rest: see timings.Figure.
 	Metrics map[string]float64 `json:"metrics,omitempty"`
 
+	// Uncovered is how many calls lie between bursts of cost, if its rounds were too short to hold one.
+	Uncovered int `json:"uncovered_period,omitempty"`
+
 	Batch   int      `json:"batch,omitempty"`    // the most calls in one sample
 	Setup   *float64 `json:"setup_ns,omitempty"` // median over the rounds
 	Failure *Failure `json:"failure,omitempty"`

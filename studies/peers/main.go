@@ -33,7 +33,7 @@ var sections = []struct {
 	name string
 	run  func(*lab)
 }{
-	{"speed", speed}, {"power", power}, {"false", falseWinners}, {"render", rendering}, {"growth", growth}, {"import", importing},
+	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"render", rendering}, {"growth", growth}, {"import", importing},
 }
 
 func main() {

@@ -68,6 +68,7 @@ type Request struct {
 	GCOff        bool            `json:"gc_off,omitempty"`
 	Calls        int             `json:"calls,omitempty"`
 	Lead         int             `json:"lead,omitempty"`
+	Count        bool            `json:"count,omitempty"`
 	Payload
 }
 
@@ -87,7 +88,10 @@ type Reply struct {
 	Allocs      *int64   `json:"allocs,omitempty"`
 	OutputBytes *int64   `json:"output_bytes,omitempty"`
 
-	Value json.RawMessage `json:"value,omitempty"` // of a metric: a number, or null if it is not finite
+	Value       json.RawMessage `json:"value,omitempty"` // of a metric: a number, or null if it is not finite
+	CPU         *int64          `json:"cpu_ns,omitempty"`
+	Counted     int64           `json:"counted,omitempty"` // the calls that Allocs and AllocBytes are of
+	Collections int             `json:"collections,omitempty"`
 	Payload
 }
 
@@ -96,7 +100,7 @@ func ParseReply(line []byte) (rep Reply, ok bool) {
 	err := json.Unmarshal(line, &rep)
 	negative := func(n *int64) bool { return n != nil && *n < 0 }
 	return rep, err == nil && bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) && rep.NS >= 0 && rep.Calls >= 0 &&
-		!slices.ContainsFunc([]*int64{&rep.Bytes, rep.PeakHeap, rep.AllocBytes, rep.Allocs, rep.OutputBytes}, negative)
+		!slices.ContainsFunc([]*int64{&rep.Bytes, &rep.Counted, rep.CPU, rep.PeakHeap, rep.AllocBytes, rep.Allocs, rep.OutputBytes}, negative)
 }
 
 // Lacks names what a reply to op must have and does not, lest silence pass for an answer.

@@ -30,6 +30,17 @@ def loop(function, state, inputs, answers, clock, {names}):
     return elapsed
 """
 
+try:
+    from resource import RUSAGE_CHILDREN, getrusage
+
+    def cpu_time() -> int:
+        """Returns the nanoseconds that all threads and ended children have used."""
+        children = getrusage(RUSAGE_CHILDREN)
+        return round(1e9 * (children.ru_utime + children.ru_stime)) + time.process_time_ns()
+
+except ImportError:  # Windows
+    cpu_time = time.process_time_ns
+
 
 def taken(function: Callable[..., object], params: dict[str, object]) -> dict[str, object]:
     """Returns the params that a function has a parameter for."""
@@ -70,6 +81,7 @@ class Slot:
         self.copy = copier(self.input)
         self.before = Fingerprint(self.input)
         self.state: object = None
+        self.cpu = 0  # nanoseconds of the latest run
         self.answers: list[object] = [None]
         self.last_copy: object = None  # kept, since an answer may be that copy, whose end is not to be timed
 
@@ -82,7 +94,9 @@ class Slot:
 
     def run(self, inputs: Iterable[object]) -> int:
         self.answers = self.answers or [None]  # empty after a failure
+        cpu = cpu_time()
         elapsed = self.loop(self.function, self.state, inputs, self.answers, time.perf_counter_ns, *self.params.values())
+        self.cpu = cpu_time() - cpu
         if isinstance(self.answers[0], (abc.Iterator, abc.Awaitable)):
             kind = type(self.answers[0]).__name__
             raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; return its results, as with list(...)")

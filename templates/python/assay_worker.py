@@ -66,7 +66,7 @@ class Worker:
         self.answered = Datum()
         elapsed, calls = self.slot.time(request.calls, request.lead)
         self.answered = Datum(self.slot.answers[0])
-        return {"ns": elapsed, "calls": calls}
+        return {"ns": elapsed, "calls": calls, "cpu_ns": self.slot.cpu}
 
     def spoiled(self, _: Request) -> Reply:
         return {"spoiled": self.slot.spoiled()}

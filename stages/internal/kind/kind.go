@@ -87,6 +87,27 @@ func (t *task[S, O]) Relabel(job *exec.Job, recorded []byte) ([]byte, error) {
 // Settings lets a later stage read them without knowing O.
 func (t *task[S, O]) Settings() *S { return t.settings }
 
+// A decider is the settings of a stage that ranks by metrics.
+type decider interface{ Decides() []string }
+
+func (t *task[S, O]) Decides() []string {
+	if d, ok := reflect.TypeAssert[decider](reflect.ValueOf(t.settings)); ok && t.settings != nil {
+		return d.Decides()
+	}
+	return nil
+}
+
+// Objectives lists the metrics, as written, by which the stages after a step rank.
+func Objectives(step *exec.Step) (names []string) {
+	for _, reader := range step.Readers() {
+		if d, ok := reader.Task.(decider); ok {
+			names = append(names, d.Decides()...)
+		}
+		names = append(names, Objectives(reader)...)
+	}
+	return names
+}
+
 func (t *task[S, O]) present(r *exec.Result) ([]exhibit.Exhibit, error) {
 	out, err := exec.Decode[O](r)
 	if err != nil {

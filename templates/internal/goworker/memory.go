@@ -21,18 +21,31 @@ func totals() *runtime.MemStats {
 	return &memStats
 }
 
+type counters struct{ bytes, objects, collections int64 }
+
+func count() counters {
+	t := totals()
+	return counters{int64(t.TotalAlloc), int64(t.Mallocs), int64(t.NumGC)}
+}
+
+// since puts into a reply how far the counters have moved.
+func (c counters) since(rep *Reply) {
+	now := count()
+	rep.AllocBytes, rep.Allocs, rep.Collections = pointer(now.bytes-c.bytes), pointer(now.objects-c.objects), int(now.collections-c.collections)
+}
+
+// pointer allocates when it is called, and not where its argument was declared.
+func pointer(n int64) *int64 { return &n }
+
 // once makes one call on the input itself, so that no copy adds to the RSS, and
 // counts what it allocates.
 func (s *Slot[S, I, P, O]) once(rep *Reply) error {
-	before := totals()
-	bytes, objects := before.TotalAlloc, before.Mallocs
+	before := count()
 	s.Calls = 1
 	start := time.Now()
 	s.repeat()
 	rep.NS = float64(time.Since(start))
-	after := totals()
-	allocated, allocs := int64(after.TotalAlloc-bytes), int64(after.Mallocs-objects)
-	rep.AllocBytes, rep.Allocs = &allocated, &allocs
+	before.since(rep)
 	return s.Err
 }
 

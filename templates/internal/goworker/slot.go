@@ -43,6 +43,7 @@ type Slot[S, I, P, O any] struct {
 	inputSum   uint64 // of In, before any call
 	inputBytes int
 	gcOff      bool
+	counting   bool   // allocations have been asked for
 	collected  uint64 // bytes allocated up to the last collection
 }
 
@@ -108,6 +109,16 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	if s.gcOff {
 		s.collectBetweenSamples()
 	}
+	if req.Count && !s.counting {
+		s.counting = true
+		runtime.GC() // the collector allocates for itself when it first runs
+	}
+	// Reading the counters disturbs the next calls, so it comes before the lead,
+	// unless copies are made after that.
+	var before counters
+	if req.Count && !s.copies {
+		before, rep.Counted = count(), int64(req.Lead)
+	}
 	if req.Lead > 0 {
 		run, _ := s.batch(req.Lead)
 		if run(); s.Err != nil {
@@ -116,11 +127,26 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	}
 	run, calls := s.batch(req.Calls)
 	s.Out = *new(O)
+	if req.Count && s.copies {
+		before = count()
+	}
+	cpu := cpuTime()
 	start := time.Now()
 	run()
 	rep.NS, rep.Calls = float64(time.Since(start)), calls
+	used := cpuTime() - cpu
+	if req.Count {
+		before.since(rep)
+		rep.Counted += int64(calls)
+	}
+	if cpu >= 0 {
+		rep.CPU = pointer(used)
+	}
 	return s.Err
 }
+
+// cpuTime returns the nanoseconds that all threads and ended children have used, or -1.
+var cpuTime = func() int64 { return -1 }
 
 func (s *Slot[S, I, P, O]) collectBetweenSamples() {
 	debug.SetGCPercent(-1)

@@ -135,8 +135,24 @@ func (st *sitting) add(c result.Case, m measurement) {
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, slices.Concat(mixed(p, t.Names), unread(p, t), timings.Warnings(t))...)
+	reason.Remark(&r, slices.Concat(mixed(p, t.Names), unread(p, t), uncovered(t), timings.Warnings(t))...)
 	return r
+}
+
+// uncovered warns of bursts that were seen, and that no round was long enough for.
+func uncovered(t *result.Timings) []result.Reason {
+	var names []string
+	var cases []result.Case
+	period := 0
+	for _, s := range t.Series {
+		if s.Uncovered > 0 {
+			names, cases, period = append(names, s.Candidate), append(cases, s.Case), max(period, s.Uncovered)
+		}
+	}
+	if period == 0 {
+		return nil
+	}
+	return []result.Reason{reason.Uncovered.Of(names...).At(slices.Compact(cases)...).With(float64(period))}
 }
 
 // mixed warns that functions and commands are not timed alike.

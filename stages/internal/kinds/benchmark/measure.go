@@ -36,19 +36,24 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 	if c.Repetitions != nil {
 		spec.Plan.Rounds = min(c.Rounds, *c.Repetitions)
 	}
-	// Sample for the stage that will test the samples, if it has rules of its own.
+	// Sample for every stage that will test the samples.
+	var rules []verdict.Rules
 	for _, reader := range job.Step.Readers() {
 		if reader.Kind == "compare" {
-			c = reader.Config
+			rules = append(rules, verdict.RulesOf(reader.Config))
 		}
 	}
-	spec.Plan.Rules = verdict.RulesOf(c)
+	if rules == nil {
+		rules = append(rules, verdict.RulesOf(c))
+	}
+	spec.Plan.Rules, spec.Plan.Further, spec.Plan.Objectives = rules[0], rules[1:], kind.Objectives(job.Step)
 	return spec
 }
 
 // key leaves out what only decides when to stop.
 func (spec raceSpec) key() cache.Key {
 	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family = nil, verdict.Rules{}, 0
+	spec.Plan.Further, spec.Plan.Objectives = nil, nil
 	return cache.KeyOf(spec)
 }
 
@@ -80,14 +85,17 @@ func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]r
 	return m.Series, cmp.Or(job.Context.Err(), err) // what was interrupted may look like a result
 }
 
-// timeAll makes the memory pass, which also ends a runaway early, and then races
-// those that came through it.
+// timeAll makes the memory pass, which also ends a runaway early, looks for bursts,
+// and then races those that came through.
 func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	track := k.Track(spec.Case, spec.GCOff)
 	m.Series = make([]result.Series, len(spec.Names))
 	var racing []*result.Series
 	start := time.Now()
 	field := race.Field{Ready: track.Ready, Now: func() time.Duration { return time.Since(start) }}
+	for _, declared := range spec.Proposal.Metrics {
+		field.Metrics = append(field.Metrics, declared.Metric)
+	}
 	for i, name := range spec.Names {
 		p, err := k.Profile(name, track.Input(0))
 		if err == nil {
@@ -95,12 +103,17 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		}
 		s := &m.Series[i]
 		*s = result.Series{Candidate: name, Case: spec.Case, PeakRSS: p.PeakRSS(), PeakHeap: p.PeakHeap, OutputBytes: p.OutputBytes}
+		var e race.Entrant
+		if err == nil {
+			e = track.Entrant(name, p)
+			err = e.Survey(field.Now)
+		}
 		if f, ok := errors.AsType[*result.Failure](err); ok {
 			s.Failure = f
 		} else if err != nil {
 			return m, err
 		} else {
-			racing, field.Entrants = append(racing, s), append(field.Entrants, track.Entrant(name, p))
+			racing, field.Entrants = append(racing, s), append(field.Entrants, e)
 		}
 	}
 	outcome, err := race.Run(spec.Plan, field)
@@ -109,6 +122,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
 		s.Readings, s.Amortized = series.Readings, true
 		s.Undeclared = track.Undeclared(s.Candidate)
+		s.Uncovered = series.Uncovered
 		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
 		}

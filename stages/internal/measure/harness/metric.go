@@ -179,8 +179,13 @@ type meter struct {
 
 func (t *Track) meter(name string, e race.Entrant) race.Entrant {
 	m := &meter{Runner: e.Runner, track: t, subject: t.kit.Subject(name)}
-	e.Runner, e.Warm = m, func() { m.runs = nil }
+	e.Runner = m
 	return e
+}
+
+func (m *meter) Warmed() {
+	m.runs = nil
+	m.Runner.Warmed()
 }
 
 func (m *meter) Start(round int) (float64, error) {

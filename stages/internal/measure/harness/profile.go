@@ -22,8 +22,9 @@ type Profile struct {
 	OutputBytes *int64  // of a command, or of a function that gives text or bytes
 
 	PeakHeap   *int64 // most bytes live at once during a call, beyond its input
-	AllocBytes *int64 // of one call
+	AllocBytes *int64 // of a call after the first, where the worker can say
 	Allocs     *int64
+	Cold       bool // the first call made over 1% more allocations than that
 }
 
 // PeakRSS returns the peak, or nil if it could not be read.
@@ -96,7 +97,39 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 	if err := w.estimate(p); err != nil {
 		return err
 	}
-	return w.peakHeap(p)
+	allocates := p.Allocs != nil && *p.Allocs > 0
+	if err := w.peakHeap(p); err != nil || !allocates || w.dead {
+		return err
+	}
+	return w.steadyAllocs(p)
+}
+
+// steadyAllocs replaces the counts of the first call, which fills pools and tables.
+func (w *worker) steadyAllocs(p *Profile) error {
+	const long, slow = 5e6, 500e6
+	batches := []int{1, max(3, int(long/max(p.Estimate, 10)))}
+	if p.Estimate > slow {
+		batches = batches[:1]
+	} else if p.Estimate > long {
+		batches[1] = 1
+	}
+	var used tally
+	for _, calls := range batches { // the last one counts
+		lim := w.roomy()
+		lim.Memory += w.kit.limits().Memory + 32<<20 // for the garbage of many calls
+		lim.Timeout *= 3
+		rep, err := w.ask(protocol.Request{Op: "time", Calls: calls, Count: true}, lim)
+		if err != nil {
+			return err
+		}
+		used = tally{}
+		used.add(rep)
+	}
+	if used.counted > 0 {
+		p.Cold = float64(*p.Allocs) > 1.01*float64(used.allocs/used.counted)
+		p.Allocs, p.AllocBytes = new(used.allocs/used.counted), new(used.bytes/used.counted)
+	}
+	return nil
 }
 
 func (w *worker) watchOnce(c result.Candidate, p *Profile) (protocol.Reply, error) {

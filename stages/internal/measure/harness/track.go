@@ -1,8 +1,12 @@
 package harness
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -49,7 +53,7 @@ func (t *Track) Ready(from, to int) error {
 // Entrant returns a candidate ready to race, given its profile on this track.
 func (t *Track) Entrant(name string, p Profile) race.Entrant {
 	c, kit := t.kit.Candidate(name), t.kit.kitOf[name]
-	e := race.Entrant{First: p.First, Estimate: p.Estimate}
+	e := race.Entrant{First: p.First, Estimate: p.Estimate, Cold: p.Cold}
 	if c.Code.Lang == result.Command {
 		e.Runner, e.Command = &commandRunner{track: t, kit: kit, c: c, runs: 1}, true
 	} else {
@@ -66,6 +70,7 @@ type commandRunner struct {
 	kit   *Kit
 	c     result.Candidate
 	timer *proc.Timer
+	used  tally
 	runs  int
 }
 
@@ -84,12 +89,15 @@ func (r *commandRunner) Sample(int, int) (race.Sample, error) {
 	lim.Output = 0 // it is counted, not kept
 	r.runs++
 	outcome, err := r.timer.Time(k.job.Context, lim)
+	r.used.add(protocol.Reply{Calls: 1, CPU: new(int64(outcome.CPU))})
 	return race.Sample{NS: float64(outcome.Elapsed), Calls: 1}, numbered(k.failure(err), r.runs)
 }
 
+func (r *commandRunner) Warmed() { r.used = tally{} }
+
 func (r *commandRunner) Spoiled() (bool, error) { return false, nil }
 
-func (r *commandRunner) Read() (map[string]float64, error) { return nil, nil }
+func (r *commandRunner) Read() (map[string]float64, error) { return r.used.perCall(), nil }
 
 func (r *commandRunner) Stop() {}
 
@@ -100,6 +108,9 @@ type functionRunner struct {
 	copies bool
 	worker *worker
 	limits proc.Limits
+	used   tally
+	setup  float64 // nanoseconds, in this round
+	call   float64 // nanoseconds of a call in the latest sample
 	runs   int
 }
 
@@ -117,14 +128,25 @@ func (r *functionRunner) Start(round int) (setup float64, err error) {
 	if setup, err = r.worker.setUp(r.c, r.limits); err != nil {
 		return 0, numbered(err, r.runs+1)
 	}
+	r.setup = setup
 	return setup, nil
 }
 
 func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	r.runs++
-	rep, err := r.worker.ask(protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead}, r.limits)
-	return race.Sample{NS: rep.NS, Calls: max(1, rep.Calls)}, numbered(err, r.runs)
+	lim := r.limits
+	// The timeout is for one call, and a sample that covers a period has many.
+	if expected := time.Duration(float64(calls-1) * r.call); lim.Timeout > 0 && 20*expected > lim.Timeout {
+		lim.Timeout += (20 * expected).Round(time.Millisecond)
+	}
+	rep, err := r.worker.ask(protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead, Count: true}, lim)
+	r.used.add(rep)
+	s := race.Sample{NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Collections: rep.Collections}
+	r.call = s.NS / float64(s.Calls)
+	return s, numbered(err, r.runs)
 }
+
+func (r *functionRunner) Warmed() { r.used = tally{} }
 
 // Spoiled catches a candidate that changes only some inputs, such as a sort
 // that leaves sorted data alone. It gets copies from then on.
@@ -137,6 +159,12 @@ func (r *functionRunner) Spoiled() (bool, error) {
 	return rep.Spoiled, err
 }
 
-func (r *functionRunner) Read() (map[string]float64, error) { return nil, nil }
+func (r *functionRunner) Read() (map[string]float64, error) {
+	read := r.used.perCall()
+	if r.setup > 0 {
+		read[metric.Setup.Name] = r.setup
+	}
+	return read, nil
+}
 
 func (r *functionRunner) Stop() { r.worker.close() }

@@ -12,8 +12,10 @@ import (
 type pace struct {
 	warmup  int // untimed calls after the start
 	samples int
-	calls   int // in one sample
-	lead    int // untimed calls before each sample
+	calls   int  // in one sample
+	lead    int  // untimed calls before each sample
+	settle  int  // untimed calls after the warm-up
+	whole   bool // a sample has all its calls, even if the runner makes fewer at a time
 }
 
 // All in nanoseconds.
@@ -66,10 +68,11 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 			p.lead = int(math.Ceil(leadTime / max(class[0].Estimate, 0.1)))
 		}
 		p.samples = r.samples(round, class, p)
+		r.lengthen(class, &p)
 		for _, l := range class {
 			own := p
 			if l.Command {
-				own.calls, own.lead = 1, 0
+				own.calls, own.lead, own.settle = 1, 0, 0
 			}
 			if l.Command && round > 0 {
 				own.warmup = 0
@@ -85,7 +88,7 @@ func (r *race) warmup(class []*candidate) int {
 		return *r.Warmup
 	}
 	call := class[0].Estimate
-	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *candidate) bool { return l.First > 1.5*l.Estimate }) {
+	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *candidate) bool { return l.Cold || l.First > 1.5*l.Estimate }) {
 		return 0
 	}
 	return 1 + int(min(defaultWarmup-1, warmTime/max(call, 1)))

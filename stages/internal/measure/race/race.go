@@ -20,6 +20,8 @@ type Runner interface {
 	Start(round int) (setup float64, err error)
 	// Sample makes lead untimed calls, then times up to calls more.
 	Sample(calls, lead int) (Sample, error)
+	// Warmed says that the warm-up is over: Read is of the calls that follow.
+	Warmed()
 	// Spoiled reports that calls of this round got an input that an earlier call
 	// had changed. The runner sees to it that this does not happen again.
 	Spoiled() (bool, error)
@@ -34,6 +36,9 @@ type Runner interface {
 type Sample struct {
 	NS    float64
 	Calls int
+	// If they are known: the processor's nanoseconds, and the cycles of a garbage collector.
+	CPU         float64
+	Collections int
 }
 
 // An Entrant is a candidate in a race.
@@ -42,7 +47,8 @@ type Entrant struct {
 	First    float64 // nanoseconds of the first call in a process, roughly
 	Estimate float64 // nanoseconds of a later call, roughly
 	Command  bool    // each call is a process, so there are no batches
-	Warm     func()  // if set, it is called in each round between the warm-up and the samples
+	Cold     bool    // its first call allocates more than later ones
+	Rhythm
 }
 
 // A Plan holds the study's settings. A nil field is one that the author left unset.
@@ -54,24 +60,30 @@ type Plan struct {
 	Budget      *time.Duration
 	Rules       verdict.Rules
 	Family      int // how many tests the study makes in all
+	// Further holds the rules of other stages that will test the samples, and
+	// Objectives the metrics beside time that will decide. A pair must satisfy all.
+	Further    []verdict.Rules `json:",omitempty"`
+	Objectives []string        `json:",omitempty"`
 }
 
 // A Field is what a race is run with.
 type Field struct {
 	Entrants []Entrant
 	// Ready builds what the rounds from..to-1 need. Its time is not counted.
-	Ready func(from, to int) error
-	Now   func() time.Duration
+	Ready   func(from, to int) error
+	Now     func() time.Duration
+	Metrics []result.Metric // that the study declares
 }
 
 // A Series is what one entrant did. After a failure it has no samples.
 type Series struct {
-	Samples  []float64 // nanoseconds per call
-	Rounds   []int     // of each sample
-	Setups   []float64
-	Readings map[string]result.Readings // a value a round
-	Batch    int                        // the most calls in one sample
-	Failure  *result.Failure
+	Samples   []float64 // nanoseconds per call
+	Rounds    []int     // of each sample
+	Setups    []float64
+	Readings  map[string]result.Readings // a value a round
+	Batch     int                        // the most calls in one sample
+	Uncovered int                        // calls between bursts, if the rounds were too short for that
+	Failure   *result.Failure
 }
 
 // An Outcome is a finished race.

@@ -20,22 +20,27 @@ type machine struct {
 	process, inner float64
 	drift          float64 // a second
 	calls          []*program
+	stalls         float64 // the share of samples that are held up for 3 ms
+	surveyed       bool
 }
 
 // A program is a simulated candidate.
 type program struct {
-	m           *machine
-	call, setup float64
-	offset      float64
-	failAt      int // the sample that fails
-	spoilsIn    int // the round, from 1, in which it changes its input
-	samples     int
-	round       int
-	running     bool
+	m            *machine
+	call, setup  float64
+	offset       float64
+	failAt       int // the sample that fails
+	spoilsIn     int // the round, from 1, in which it changes its input
+	samples      int
+	round        int
+	running      bool
+	period, made int // every period'th call of a process costs a burst more
+	burst, cpu   float64
 }
 
 func (p *program) Start(round int) (float64, error) {
 	p.m.now += 2e6 + p.setup
+	p.made = 0
 	p.round, p.running, p.offset = round, true, math.Exp(p.m.process*p.m.random.NormFloat64())
 	return p.setup, nil
 }
@@ -49,10 +54,17 @@ func (p *program) Sample(calls, lead int) (Sample, error) {
 	if p.spoilsIn == p.round+1 {
 		call /= 100
 	}
-	m.now += call*float64(calls+lead) + 20e3
+	var extra float64
+	if p.made += lead + calls; p.period > 0 {
+		extra = p.burst * p.offset * float64(p.made/p.period-(p.made-calls)/p.period)
+	}
+	if m.stalls > 0 && m.random.Float64() < m.stalls {
+		extra += 3e6
+	}
+	m.now += call*float64(calls+lead) + extra + 20e3
 	m.calls = append(m.calls, p)
 	const clock = 30 // its cost and its resolution
-	return Sample{NS: clock * math.Ceil(1+call*float64(calls)/clock), Calls: calls}, nil
+	return Sample{NS: clock * math.Ceil(1+(call*float64(calls)+extra)/clock), Calls: calls}, nil
 }
 
 func (p *program) Spoiled() (bool, error) {
@@ -63,7 +75,11 @@ func (p *program) Spoiled() (bool, error) {
 	return spoiled, nil
 }
 
-func (p *program) Read() (map[string]float64, error) { return nil, nil }
+func (p *program) Read() (map[string]float64, error) {
+	return map[string]float64{"cpu_time": p.cpu * p.offset, "allocs": 3}, nil
+}
+
+func (p *program) Warmed() {}
 
 func (p *program) Stop() { p.running = false }
 
@@ -84,7 +100,13 @@ func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (O
 	for i := range programs {
 		p := &programs[i]
 		p.m = &m
-		field.Entrants = append(field.Entrants, Entrant{Runner: p, First: p.call, Estimate: p.call})
+		e := Entrant{Runner: p, First: p.call, Estimate: p.call}
+		if m.surveyed {
+			if err := e.Survey(field.Now); err != nil {
+				t.Fatal(err)
+			}
+		}
+		field.Entrants = append(field.Entrants, e)
 	}
 	out, err := Run(plan, field)
 	if err != nil || ready < out.Rounds || slices.ContainsFunc(programs, func(p program) bool { return p.running }) {

@@ -134,18 +134,32 @@ func (p *turn) start(l *candidate, round int) (err error) {
 		}
 		fastest = min(fastest, s.NS)
 	}
-	if l.Warm != nil {
-		l.Warm()
-	}
 	// This round's input may cost far more than those that set the pace.
-	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && float64(max(p.calls, p.lead)) > most {
+	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && !p.whole && float64(max(p.calls, p.lead)) > most {
 		p.calls, p.lead = min(p.calls, int(most)), min(p.lead, int(most))
 	}
-	return nil
+	_, err = l.whole(p.settle)
+	l.Warmed()
+	return err
 }
 
-func (p *turn) sample(l *candidate) error {
-	s, err := l.Sample(p.calls, p.lead)
+// whole times so many calls, in as many batches as the runner needs.
+func (l *candidate) whole(calls int) (all Sample, err error) {
+	for all.Calls < calls && err == nil {
+		var s Sample
+		s, err = l.Sample(calls-all.Calls, 0)
+		all.NS, all.Calls = all.NS+s.NS, all.Calls+s.Calls
+	}
+	return all, err
+}
+
+func (p *turn) sample(l *candidate) (err error) {
+	var s Sample
+	if p.whole {
+		s, err = l.whole(p.calls)
+	} else {
+		s, err = l.Sample(p.calls, p.lead)
+	}
 	if err == nil {
 		// Finer than a picosecond, the digits would only fill the report.
 		p.samples = append(p.samples, math.Round(1000*s.NS/float64(s.Calls))/1000)

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
 
@@ -79,13 +81,50 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		if broke {
 			family = r.Family
 		}
-		r.settled[pair] = verdict.Settled(logRatios(a, b), r.Rules, family)
+		r.settled[pair] = r.decided(a, b, family)
 		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha
 	}
 	if r.settled[pair] {
 		return false
 	}
-	return !broke || r.Budget == nil && n < stats.FewestRounds(r.Rules.Alpha/float64(r.Family), true)
+	return !broke || r.Budget == nil && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)
+}
+
+// alpha is the strictest of the stages that will test the samples.
+func (r *race) alpha() float64 {
+	alpha := r.Rules.Alpha
+	for _, rules := range r.Further {
+		alpha = min(alpha, rules.Alpha)
+	}
+	return alpha
+}
+
+// decided reports whether a pair has a verdict under all the rules, on time and
+// on each objective that more rounds could tell more about.
+func (r *race) decided(a, b *candidate, family int) bool {
+	tested := [][]float64{logRatios(a, b)}
+	sa, sb := a.series(), b.series()
+	for _, name := range r.Objectives {
+		m, err := metric.Named(name, r.Metrics)
+		if err != nil || m.Is(metric.Time) { // the stage that names it reports the error
+			continue
+		}
+		_, _, exactA := m.Exact(sa)
+		_, _, exactB := m.Exact(sb)
+		if as, bs := metric.Matched(m.Rounds(sa), m.Rounds(sb)); len(as) > 0 && (!exactA || !exactB) {
+			tested = append(tested, verdict.LogRatios(as, bs))
+		}
+	}
+	for _, rules := range append([]verdict.Rules{r.Rules}, r.Further...) {
+		if slices.ContainsFunc(tested, func(ratios []float64) bool { return !verdict.Settled(ratios, rules, family) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *candidate) series() *result.Series {
+	return &result.Series{Samples: l.Samples, Rounds: l.Rounds, Readings: l.Readings, Amortized: true}
 }
 
 // account returns the time that will count against a pair's budget some rounds

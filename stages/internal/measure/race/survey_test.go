@@ -1,0 +1,77 @@
+package race
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/stats"
+)
+
+// periodic costs twice its usual call on average.
+func periodic(call float64, period int) program {
+	return program{call: call, period: period, burst: call * float64(period)}
+}
+
+func TestPeriodicCostIsCounted(t *testing.T) {
+	m := machine{process: 0.01, inner: 0.02, surveyed: true}
+	for _, p := range []program{periodic(10e3, 64), periodic(200e3, 64), periodic(2e3, 1000), periodic(500, 10_000), periodic(20, 10_000)} {
+		for _, plan := range []Plan{{}, {Repetitions: new(30), Rounds: 10}, {Repetitions: new(12), Rounds: 12, Warmup: new(0)}} {
+			out, _ := m.race(t, 1, plan, program{call: 1.5 * p.call}, p)
+			got := stats.Mean(out.Series[1].Samples)
+			if faster(out, 0, 1) != -1 || math.Abs(got/(2*p.call)-1) > 0.05 || out.Series[0].Batch != out.Series[1].Batch {
+				t.Errorf("period %d, %+v: %.0f ns, want %.0f, in batches of %d and %d", p.period, plan, got, 2*p.call, out.Series[0].Batch, out.Series[1].Batch)
+			}
+		}
+	}
+}
+
+func TestIdenticalPeriodicCandidatesHaveNoWinner(t *testing.T) {
+	const studies = 300
+	m, wrong := machine{process: 0.05, inner: 0.02, stalls: 0.01, surveyed: true}, 0
+	for seed := range studies {
+		if out, _ := m.race(t, seed, Plan{}, periodic(10e3, 64), periodic(10e3, 64)); faster(out, 0, 1) != 0 {
+			wrong++
+		}
+	}
+	if wrong > studies*5/100 {
+		t.Errorf("%d false winners in %d", wrong, studies)
+	}
+}
+
+func TestStallsOfTheMachineLengthenNoRound(t *testing.T) {
+	m, long := machine{inner: 0.05, stalls: 0.01, surveyed: true}, 0
+	for seed := range 100 {
+		if out, _ := m.race(t, seed, Plan{}, program{call: 100e3}); out.Series[0].Batch > 1 {
+			long++
+		}
+	}
+	if long > 5 {
+		t.Errorf("%d of 100 steady functions got long rounds", long)
+	}
+}
+
+func TestPeriodBeyondTheBudgetIsNoted(t *testing.T) {
+	out, _ := machine{surveyed: true}.race(t, 1, Plan{Budget: new(100 * time.Millisecond)}, program{call: 15e3}, periodic(10e3, 1000))
+	if steady, got := out.Series[0].Uncovered, out.Series[1].Uncovered; steady != 0 || got != 1000 {
+		t.Errorf("uncovered periods %d and %d", steady, got)
+	}
+}
+
+func TestSamplingSatisfiesEveryReader(t *testing.T) {
+	rounds := func(plan Plan) int {
+		out, _ := machine{process: 0.02}.race(t, 1, plan, program{call: 1e6, cpu: 1e6}, program{call: 2e6, cpu: 1e6})
+		return out.Rounds
+	}
+	plain := rounds(Plan{})
+	if got := rounds(Plan{Further: []verdict.Rules{{Alpha: 1e-6}}}); got <= plain {
+		t.Errorf("%d rounds for a stricter alpha, %d without", got, plain)
+	}
+	if got := rounds(Plan{Objectives: []string{"cpu_time"}}); got <= plain {
+		t.Errorf("%d rounds for a close objective, %d without", got, plain)
+	}
+	if got := rounds(Plan{Objectives: []string{"allocs", "peak_rss", "time"}}); got != plain {
+		t.Errorf("%d rounds for objectives that are exact or not sampled, %d without", got, plain)
+	}
+}

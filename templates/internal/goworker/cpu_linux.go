@@ -1,0 +1,12 @@
+package goworker
+
+import "syscall"
+
+func init() {
+	cpuTime = func() int64 {
+		var own, children syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &children) // it fails only for a wrong argument
+		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own)
+		return own.Utime.Nano() + own.Stime.Nano() + children.Utime.Nano() + children.Stime.Nano()
+	}
+}
