@@ -92,6 +92,7 @@ type Reply struct {
 	CPU         *int64          `json:"cpu_ns,omitempty"`
 	Counted     int64           `json:"counted,omitempty"` // the calls that Allocs and AllocBytes are of
 	Collections int             `json:"collections,omitempty"`
+	Headroom    int64           `json:"headroom,omitempty"` // bytes allocated from one collection to the next
 	Payload
 }
 

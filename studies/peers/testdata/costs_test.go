@@ -1,10 +1,16 @@
 package main
 
-import "testing"
+import (
+	"runtime"
+	"testing"
+)
 
+// Each result is kept, as Assay keeps it, so that none can live on the stack.
 func loop[O any](b *testing.B, f func(int) O) {
+	out := new(O)
+	b.Cleanup(func() { runtime.KeepAlive(out) })
 	for b.Loop() {
-		f(500)
+		*out = f(500)
 	}
 }
 

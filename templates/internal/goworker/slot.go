@@ -43,7 +43,8 @@ type Slot[S, I, P, O any] struct {
 	inputSum   uint64 // of In, before any call
 	inputBytes int
 	gcOff      bool
-	counting   bool   // allocations have been asked for
+	counting   bool // allocations have been asked for
+	headroom   int64
 	collected  uint64 // bytes allocated up to the last collection
 }
 
@@ -111,7 +112,10 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	}
 	if req.Count && !s.counting {
 		s.counting = true
-		runtime.GC() // the collector allocates for itself when it first runs
+		runtime.GC()                                                   // the collector allocates for itself when it first runs
+		if t := totals(); t.NextGC > t.HeapAlloc && t.NextGC < 1<<40 { // else it is off
+			s.headroom = int64(t.NextGC - t.HeapAlloc)
+		}
 	}
 	// Reading the counters disturbs the next calls, so it comes before the lead,
 	// unless copies are made after that.
@@ -137,7 +141,7 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	used := cpuTime() - cpu
 	if req.Count {
 		before.since(rep)
-		rep.Counted += int64(calls)
+		rep.Counted, rep.Headroom = rep.Counted+int64(calls), s.headroom
 	}
 	if cpu >= 0 {
 		rep.CPU = pointer(used)

@@ -39,6 +39,8 @@ type Sample struct {
 	// If they are known: the processor's nanoseconds, and the cycles of a garbage collector.
 	CPU         float64
 	Collections int
+	// The bytes that a call allocated, and that may be from one collection to the next.
+	Allocated, Headroom float64
 }
 
 // An Entrant is a candidate in a race.

@@ -1,6 +1,7 @@
 package race
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -65,6 +66,9 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 		if n := first.collections; n > 0 && float64(first.calls)/float64(n) > period {
 			period, seen = float64(first.calls)/float64(n), n
 		}
+		if due := first.collectionDue(); due > period {
+			period, seen = due, 0
+		}
 		if e.Rhythm = (Rhythm{}); period > 0 {
 			e.Rhythm = Rhythm{Period: max(1, period), Wall: float64(first.wall) / float64(first.calls)}
 		}
@@ -105,6 +109,20 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 		return e.stretch(now, done)
 	}
 	return s, err
+}
+
+// collectionDue returns the calls between collections of a function that allocates
+// heavily, if the stretch was too short for one. Otherwise it returns 0.
+func (s *stretch) collectionDue() float64 {
+	const heavy = 0.05 // bytes a nanosecond
+	var bytes, ns float64
+	for _, b := range s.batches {
+		bytes, ns = bytes+b.Allocated*float64(b.Calls), ns+min(b.NS, cmp.Or(b.CPU, b.NS))
+	}
+	if s.collections > 0 || bytes <= heavy*ns {
+		return 0
+	}
+	return s.batches[0].Headroom / bytes * float64(s.calls)
 }
 
 func elapsed(_ int, b Sample) float64 { return b.NS }
