@@ -1,21 +1,44 @@
 package main
 
-import (
-	"runtime"
-	"testing"
+import "testing"
+
+// Each call is direct and its result is kept, as in Assay: inlining and escape decide what is allocated.
+var (
+	text  string
+	ints  []int
+	words []string
+	data  []byte
+	root  *Node
 )
 
-// Each result is kept, as Assay keeps it, so that none can live on the stack.
-func loop[O any](b *testing.B, f func(int) O) {
-	out := new(O)
-	b.Cleanup(func() { runtime.KeepAlive(out) })
-	for b.Loop() {
-		*out = f(500)
+func BenchmarkConcat(b *testing.B) {
+	for range b.N {
+		text = Concat(costSize)
 	}
 }
 
-func BenchmarkConcat(b *testing.B)  { loop(b, Concat) }
-func BenchmarkGrow(b *testing.B)    { loop(b, Grow) }
-func BenchmarkFormat(b *testing.B)  { loop(b, Format) }
-func BenchmarkMarshal(b *testing.B) { loop(b, Marshal) }
-func BenchmarkTree(b *testing.B)    { loop(b, Tree) }
+func BenchmarkGrow(b *testing.B) {
+	for range b.N {
+		ints = Grow(costSize)
+	}
+}
+
+func BenchmarkFormat(b *testing.B) {
+	for range b.N {
+		words = Format(costSize)
+	}
+}
+
+func BenchmarkMarshal(b *testing.B) {
+	for range b.N {
+		data = Marshal(costSize)
+	}
+}
+
+func BenchmarkTree(b *testing.B) {
+	for range b.N {
+		root = Tree(costSize)
+	}
+}
+
+var costSize = 500
