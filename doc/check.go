@@ -25,9 +25,13 @@ func (c *Config) apply(table *node, file string) Faults {
 			c.check(d, key, n)
 		}
 	}
-	for _, key := range []string{"sizes", "distributions"} {
-		if n, cases := table.get(key), int64(len(c.Sizes))*int64(len(c.Distributions)); n != nil && cases > MaxCases {
-			d.fail(n, "sizes and distributions make %s cases; the limit is %s", unit.Count(cases), unit.Count(MaxCases))
+	for _, key := range []string{"sizes", "distributions", "axes"} {
+		if n, cases := table.get(key), int64(len(c.Sizes))*int64(len(c.Distributions))*c.combinations(); n != nil && cases > MaxCases {
+			what := "sizes and distributions"
+			if len(c.Axes) > 0 {
+				what = "sizes, distributions and axes"
+			}
+			d.fail(n, "%s make %s cases; the limit is %s", what, unit.Count(cases), unit.Count(MaxCases))
 			break
 		}
 	}
@@ -69,6 +73,8 @@ func (c *Config) check(d *decoder, key string, n *node) {
 		checkList(d, key, n, c.Sizes, func(size int) bool { return size >= 0 }, "0 or more")
 	case "distributions":
 		checkList(d, key, n, c.Distributions, isLabel, "a name on one line")
+	case "axes":
+		c.checkAxes(d, n)
 	case "warmup":
 		need(*c.Warmup >= 0, "0 or more")
 	case "repetitions":

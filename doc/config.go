@@ -11,22 +11,23 @@ import (
 // Config holds the settings of a whole study. A nil field is one that the
 // author left unset, which means something other than any fixed value.
 type Config struct {
-	Sizes         []int          `toml:"sizes" json:"sizes"`
-	Distributions []string       `toml:"distributions" json:"distributions"`
-	Seed          int64          `toml:"seed" json:"seed"`
-	Warmup        *int           `toml:"warmup" json:"warmup"`
-	Repetitions   *int           `toml:"repetitions" json:"repetitions"`
-	Rounds        int            `toml:"rounds" json:"rounds"`
-	Budget        *unit.Duration `toml:"budget" json:"budget"`
-	Timeout       unit.Duration  `toml:"timeout" json:"timeout"`
-	Alpha         float64        `toml:"alpha" json:"alpha"`
-	MinEffectSize float64        `toml:"min_effect_size" json:"min_effect_size"`
-	MinDifference float64        `toml:"min_difference" json:"min_difference"`
-	MemoryBudget  unit.Bytes     `toml:"memory_budget" json:"memory_budget"`
-	Figures       string         `toml:"figures" json:"figures" oneof:"embedded,files"`
-	Python        string         `toml:"python" json:"python"` // the interpreter; "" picks one
-	ADR           ADR            `toml:"adr" json:"adr"`
-	Slurm         Slurm          `toml:"slurm" json:"slurm"`
+	Sizes         []int                  `toml:"sizes" json:"sizes"`
+	Distributions []string               `toml:"distributions" json:"distributions"`
+	Axes          map[string][]AxisValue `toml:"axes" json:"axes,omitempty"`
+	Seed          int64                  `toml:"seed" json:"seed"`
+	Warmup        *int                   `toml:"warmup" json:"warmup"`
+	Repetitions   *int                   `toml:"repetitions" json:"repetitions"`
+	Rounds        int                    `toml:"rounds" json:"rounds"`
+	Budget        *unit.Duration         `toml:"budget" json:"budget"`
+	Timeout       unit.Duration          `toml:"timeout" json:"timeout"`
+	Alpha         float64                `toml:"alpha" json:"alpha"`
+	MinEffectSize float64                `toml:"min_effect_size" json:"min_effect_size"`
+	MinDifference float64                `toml:"min_difference" json:"min_difference"`
+	MemoryBudget  unit.Bytes             `toml:"memory_budget" json:"memory_budget"`
+	Figures       string                 `toml:"figures" json:"figures" oneof:"embedded,files"`
+	Python        string                 `toml:"python" json:"python"` // the interpreter; "" picks one
+	ADR           ADR                    `toml:"adr" json:"adr"`
+	Slurm         Slurm                  `toml:"slurm" json:"slurm"`
 }
 
 // ADR is the [adr] table: what a decision record says about itself.
@@ -64,12 +65,13 @@ func DefaultConfig() Config {
 var configFields = sync.OnceValue(func() fields { return fieldsOf(reflect.TypeFor[Config](), "toml") })
 
 // Values returns the canonical text of each named key, for cache keys. Lists
-// keep their written order. A name that is no config key is left out.
+// keep their written order. A name that is no config key is left out, and so
+// are the axes of a study that has none.
 func (c Config) Values(keys []string) map[string]string {
 	values := make(map[string]string, len(keys))
 	for _, key := range keys {
 		f := configFields().named(key)
-		if f == nil {
+		if f == nil || key == "axes" && len(c.Axes) == 0 {
 			continue
 		}
 		v := reflect.Indirect(f.in(reflect.ValueOf(c)))

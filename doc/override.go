@@ -20,7 +20,7 @@ func (p *reader) override(set string, sets *node) {
 		return
 	}
 	table := sets
-	if f := configFields().named(path[0]); len(path) > 1 && (f == nil || f.typ.Kind() != reflect.Struct) {
+	if f := configFields().named(path[0]); len(path) > 1 && (f == nil || f.typ.Kind() != reflect.Struct && f.typ.Kind() != reflect.Map) {
 		stage := p.byID[path[0]]
 		switch {
 		case stage != nil:
@@ -29,7 +29,7 @@ func (p *reader) override(set string, sets *node) {
 			p.faults = append(p.faults, setFault(set, fmt.Sprintf("set %s as a whole", f.name)))
 			return
 		default:
-			hint := Suggest(path[0], append([]string{"adr", "slurm"}, p.ids...))
+			hint := Suggest(path[0], append([]string{"adr", "slurm", "axes"}, p.ids...))
 			p.faults = append(p.faults, setFault(set, fmt.Sprintf("no stage or config table is called %q; %s", path[0], hint)))
 			return
 		}

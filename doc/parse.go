@@ -169,11 +169,16 @@ func (p *reader) leaf(n ast.Node, f *fence) {
 // configure settles the config of the study and of each stage.
 func (p *reader) configure(overrides []string) {
 	config, sets := &p.study.Config, &node{}
-	if p.config != nil {
-		p.faults = append(p.faults, config.apply(p.config, p.study.Path)...)
-	}
 	for _, set := range overrides {
 		p.override(set, sets)
+	}
+	for _, axes := range []*node{p.config.get("axes"), sets.get("axes")} {
+		if axes != nil && len(axes.keys) > 0 {
+			config.Sizes = []int{0} // unless sizes are given
+		}
+	}
+	if p.config != nil {
+		p.faults = append(p.faults, config.apply(p.config, p.study.Path)...)
 	}
 	p.faults = append(p.faults, config.apply(sets, p.study.Path)...)
 	for _, s := range p.study.Stages {

@@ -54,7 +54,15 @@ func (s *Stage) Decode(into any, uses []string) (ok bool, faults Faults) {
 // override lays the stage's config keys on s.Config. --set KEY beats the
 // block, and --set ID.KEY beats both.
 func (s *Stage) override(own *node) Faults {
+	declared := s.Config.Axes
 	faults := s.Config.apply(own, s.path)
+	if axes := own.get("axes"); axes != nil {
+		for _, name := range axes.keys {
+			if _, ok := declared[name]; !ok {
+				faults = append(faults, axes.fields[name].fault(s.path, "the config has no axis %.60q; a stage may only change the values of one under [axes]", name))
+			}
+		}
+	}
 	for _, key := range own.keys {
 		if set := s.sets.get(key); set != nil && own.fields[key].set == "" {
 			again := &node{}

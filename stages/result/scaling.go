@@ -26,12 +26,56 @@ const (
 	NotCompared = "not compared"
 )
 
-// A Fit is the growth of one candidate on one distribution.
-type Fit struct {
-	Candidate    string `json:"candidate"`
+// A Sweep is the cases that differ on one numeric axis alone.
+type Sweep struct {
 	Distribution string `json:"distribution"`
-	Of           string `json:"of"`
-	Sizes        []int  `json:"sizes"` // that were used
+	Axis         string `json:"axis,omitempty"` // "" is size
+	Name         string `json:"case,omitempty"`
+	AtSize       int    `json:"at_size,omitempty"`
+	Axes         Axes   `json:"axes,omitempty"` // the others
+}
+
+// Sweep returns the one along an axis that the case is in.
+func (c Case) Sweep(axis string) Sweep {
+	if c = c.Without(axis); axis == SizeAxis {
+		axis = ""
+	}
+	return Sweep{c.Distribution, axis, c.Name, c.Size, c.Axes}
+}
+
+// Shared words what the cases share: "random, threads = 4". It may be empty.
+func (s Sweep) Shared() string {
+	c := Case{s.AtSize, s.Distribution, s.Name, s.Axes}
+	switch {
+	case s.Axis == "":
+		c.Size = 1 // it has sizes, so its distribution counts
+	case c.Size > 0:
+		return c.Label()
+	case c.Distribution == "random":
+		c.Distribution = ""
+	}
+	return c.Qualifier()
+}
+
+// Where words Shared to follow a clause, with its leading space.
+func (s Sweep) Where() string {
+	switch shared := s.Shared(); shared {
+	case "":
+		return ""
+	case s.Distribution, s.Name:
+		return " on " + shared + " input"
+	default:
+		return " (" + shared + ")"
+	}
+}
+
+// A Fit is the growth of one candidate over one sweep.
+type Fit struct {
+	Candidate string `json:"candidate"`
+	Sweep
+	Of     string    `json:"of"`
+	Sizes  []int     `json:"sizes"`            // that were used
+	Values []float64 `json:"values,omitempty"` // in their place, on another axis
 
 	// Model is "1", "log n", "n", "n log n", "n^2", "n^3" or "2^n". Without
 	// one, Reason starts with "cannot fit" or "cannot tell".
@@ -51,20 +95,20 @@ type Fit struct {
 	Agreement string `json:"agreement"`
 }
 
-// A Crossover is a size at which two candidates change places. A is the earlier one.
+// A Crossover is a size, or a value on the axis of its sweep, at which two candidates change places. A is the earlier one.
 type Crossover struct {
-	A            string  `json:"a"`
-	B            string  `json:"b"`
-	Distribution string  `json:"distribution"`
-	Size         float64 `json:"size"`
-	SizeLow      float64 `json:"size_low"`
-	SizeHigh     float64 `json:"size_high"`
-	Below        string  `json:"below"` // the faster on smaller inputs
-	Above        string  `json:"above"`
+	A string `json:"a"`
+	B string `json:"b"`
+	Sweep
+	Size     float64 `json:"size"`
+	SizeLow  float64 `json:"size_low"`
+	SizeHigh float64 `json:"size_high"`
+	Below    string  `json:"below"` // the faster on smaller inputs
+	Above    string  `json:"above"`
 }
 
-// A SizeRule says which candidate is fastest at which sizes of one distribution.
+// A SizeRule says which candidate is fastest at which sizes of one sweep.
 type SizeRule struct {
-	Distribution string `json:"distribution"`
-	Text         string `json:"text"` // "insertion below about 40, standard above"
+	Sweep
+	Text string `json:"text"` // "insertion below about 40, standard above"
 }

@@ -61,6 +61,7 @@ type Request struct {
 	Role         Role            `json:"role,omitempty"`
 	Setup        string          `json:"setup,omitempty"`
 	Params       json.RawMessage `json:"params,omitempty"`
+	Axes         json.RawMessage `json:"axes,omitempty"` // only to the workers of Go and Python
 	Size         int             `json:"size,omitempty"`
 	Distribution string          `json:"distribution,omitempty"`
 	Seed         uint32          `json:"seed,omitempty"`

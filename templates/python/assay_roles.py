@@ -11,7 +11,7 @@ from typing import Callable
 from assay_copy import copier
 from assay_decode import Datum
 from assay_load import Fault, find, message, trace
-from assay_slot import taken
+from assay_slot import taken, wanted
 
 PARAMETERS = {
     "candidate": ["data"],
@@ -26,14 +26,14 @@ PARAMETERS = {
 }
 
 
-def fits(name: str, role: str, setup: str, params: dict[str, object]) -> None:
+def fits(name: str, role: str, setup: str, params: dict[str, object], axes: dict[str, object] | None = None) -> None:
     """Raises a Fault unless the function can be called in its role."""
     if role == "setup":  # it is checked with its candidate, whose params it may need
         _found(name)
         return
-    used = _bind(name, role, ["state"] * bool(setup) + PARAMETERS[role], params)
+    used = _bind(name, role, ["state"] * bool(setup) + PARAMETERS[role], params, axes if role in ("candidate", "generator") else None)
     if setup:
-        used += _bind(setup, "setup", PARAMETERS["setup"], params)
+        used += _bind(setup, "setup", PARAMETERS["setup"], params, axes)
     for param in params:
         if param not in used:
             raise Fault(f"{name} has no parameter {param}; params are passed as keyword arguments")
@@ -48,11 +48,11 @@ def _found(name: str) -> Callable[..., object]:
         raise Fault(f"cannot import {name}: {message(error)}\n{trace(error)}".replace("\n", "\n  ").rstrip()) from None
 
 
-def _bind(name: str, role: str, positional: list[str], params: dict[str, object]) -> list[str]:
+def _bind(name: str, role: str, positional: list[str], params: dict[str, object], axes: dict[str, object] | None) -> list[str]:
     import inspect
 
     function = _found(name)
-    keywords = taken(function, params)
+    keywords = {**taken(function, params), **wanted(function, len(positional), axes or {})}
     try:
         signature = inspect.signature(function)
     except (ValueError, TypeError):  # some built-in functions do not tell
@@ -60,16 +60,16 @@ def _bind(name: str, role: str, positional: list[str], params: dict[str, object]
     try:
         signature.bind(*positional, **keywords)
     except TypeError as error:
-        wanted = ", ".join([*positional, *keywords])
+        names = ", ".join([*positional, *keywords])
         role = ("an " if role == "optimizer" else "a ") + role
-        raise Fault(f"{name} cannot be called as {role} ({error}); write def {name.split('.')[-1]}({wanted})") from None
+        raise Fault(f"{name} cannot be called as {role} ({error}); write def {name.split('.')[-1]}({names})") from None
     return list(keywords)
 
 
-def generate(name: str, size: int, distribution: str, seed: int) -> object:
+def generate(name: str, size: int, distribution: str, seed: int, axes: dict[str, object]) -> object:
     function = find(name)
     seed_globals(function, seed + (1 << 31))  # so that they do not repeat r's stream
-    return function(size, distribution, random.Random(seed))
+    return function(size, distribution, random.Random(seed), **wanted(function, 3, axes))
 
 
 def seed_globals(function: Callable[..., object], seed: int) -> None:

@@ -57,6 +57,19 @@ def taken(function: Callable[..., object], params: dict[str, object]) -> dict[st
     return {name: value for name, value in params.items() if name in own}
 
 
+def wanted(function: Callable[..., object], positional: int, axes: dict[str, object]) -> dict[str, object]:
+    """Returns the axes that a function has a parameter for, after so many positional ones."""
+    if not axes:
+        return {}
+    import inspect
+
+    try:
+        filled = inspect.signature(function).bind_partial(*range(positional)).arguments
+    except (ValueError, TypeError):
+        return {}
+    return {name: value for name, value in taken(function, axes).items() if name not in filled}
+
+
 def _loop(stateful: bool, params: dict[str, object]) -> Callable[..., int]:
     names = [f"param{i}" for i in range(len(params))]
     keywords = [
@@ -72,10 +85,11 @@ def _loop(stateful: bool, params: dict[str, object]) -> Callable[..., int]:
 class Slot:
     """A candidate with its arguments and its last answer."""
 
-    def __init__(self, name: str, setup: str, params: dict[str, object], given: Datum, copies: bool, gc_off: bool) -> None:
+    def __init__(self, name: str, setup: str, params: dict[str, object], axes: dict[str, object], given: Datum, copies: bool, gc_off: bool) -> None:
         self.name, self.setup, self.copies, self.gc_off = name, setup, copies, gc_off
         self.function = find(name)
-        self.all_params, self.params = params, taken(self.function, params)
+        self.all_params, self.axes = params, axes
+        self.params = {**taken(self.function, params), **wanted(self.function, 1 + bool(setup), axes)}
         self.loop = _loop(bool(setup), self.params)
         self.input = given.argument(self.function, int(bool(setup)), name)
         self.copy = copier(self.input)
@@ -87,7 +101,7 @@ class Slot:
 
     def set_up(self) -> int:
         function = find(self.setup)
-        given, params = self.copy(), taken(function, self.all_params)
+        given, params = self.copy(), {**taken(function, self.all_params), **wanted(function, 1, self.axes)}
         start = time.perf_counter_ns()
         self.state = function(given, **params)
         return time.perf_counter_ns() - start

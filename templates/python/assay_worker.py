@@ -26,6 +26,7 @@ class Request:
 
     def __init__(self, line: bytes, channel: BinaryIO) -> None:
         self.params: dict[str, object] = {}
+        self.axes: dict[str, object] = {}
         vars(self).update(json.loads(line))
         self.datum = Datum(kind=self.kind, data=channel.read(self.bytes))
 
@@ -39,10 +40,10 @@ class Worker:
         self.given = self.answered = Datum()
 
     def fits(self, request: Request) -> None:
-        roles.fits(request.func, request.role, request.setup, request.params)
+        roles.fits(request.func, request.role, request.setup, request.params, request.axes)
 
     def generate(self, request: Request) -> None:
-        self.given = Datum(roles.generate(request.func, request.size, request.distribution, request.seed))
+        self.given = Datum(roles.generate(request.func, request.size, request.distribution, request.seed, request.axes))
 
     def load(self, request: Request) -> None:
         self.given = request.datum
@@ -57,7 +58,7 @@ class Worker:
         return dict(zip(("kind", "payload"), self.answered.wire()))
 
     def prepare(self, request: Request) -> None:
-        self.slot = Slot(request.func, request.setup, request.params, self.given, request.copy, request.gc_off)
+        self.slot = Slot(request.func, request.setup, request.params, request.axes, self.given, request.copy, request.gc_off)
 
     def setup(self, _: Request) -> Reply:
         return {"ns": self.slot.set_up()}

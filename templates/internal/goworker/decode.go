@@ -127,12 +127,7 @@ func decodeObject(data []byte, v reflect.Value) error {
 	}
 	names := fieldNames(t)
 	for name, member := range members {
-		i := slices.Index(names, name)
-		if i < 0 {
-			i = slices.IndexFunc(names, func(n string) bool {
-				return strings.EqualFold(strings.ReplaceAll(n, "_", ""), strings.ReplaceAll(name, "_", ""))
-			})
-		}
+		i := fieldIndex(names, name)
 		if i < 0 {
 			return fmt.Errorf("%s has no field %q; write one of %s", t, name, strings.Join(names, ", "))
 		}
@@ -141,6 +136,15 @@ func decodeObject(data []byte, v reflect.Value) error {
 		}
 	}
 	return nil
+}
+
+func fieldIndex(names []string, name string) int {
+	if i := slices.Index(names, name); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(names, func(n string) bool {
+		return strings.EqualFold(strings.ReplaceAll(n, "_", ""), strings.ReplaceAll(name, "_", ""))
+	})
 }
 
 func decodeMap(members map[string]json.RawMessage, v reflect.Value) error {

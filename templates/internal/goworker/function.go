@@ -52,9 +52,9 @@ func fits(req Request) error {
 	switch req.Role {
 	case Generator:
 		want = "func(n int, distribution string, r *rand.Rand) In, with math/rand/v2"
-		ok = gives && t.NumIn() == 3 && t.In(0) == reflect.TypeFor[int]() &&
+		ok = gives && (t.NumIn() == 3 || t.NumIn() == 4 && len(req.Axes) > 0) && t.In(0) == reflect.TypeFor[int]() &&
 			t.In(1) == reflect.TypeFor[string]() && t.In(2) == reflect.TypeFor[*rand.Rand]()
-		if t.NumIn() == 3 && t.In(2).Kind() == reflect.Pointer && t.In(2).Elem().PkgPath() == "math/rand" {
+		if t.NumIn() >= 3 && t.In(2).Kind() == reflect.Pointer && t.In(2).Elem().PkgPath() == "math/rand" {
 			return fault(req.Func + ` takes the Rand of "math/rand"; import "math/rand/v2" instead, in which Intn is IntN`)
 		}
 	case Setup:

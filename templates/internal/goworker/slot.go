@@ -39,8 +39,9 @@ type Slot[S, I, P, O any] struct {
 	each   func() // makes one call on each of Copies
 
 	setupFunc  string
-	copies     bool   // it changes its input, so each call gets a copy
-	inputSum   uint64 // of In, before any call
+	setupLast  reflect.Value // its second argument, if it takes one
+	copies     bool          // it changes its input, so each call gets a copy
+	inputSum   uint64        // of In, before any call
 	inputBytes int
 	gcOff      bool
 	counting   bool // allocations have been asked for
@@ -61,9 +62,15 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 	}
 	*s = Slot[S, I, P, O]{repeat: s.repeat, each: s.each, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
 	reflect.ValueOf(&s.In).Elem().Set(in)
-	if len(req.Params) > 0 {
-		if err := decode(req.Params, reflect.ValueOf(&s.Params).Elem()); err != nil {
-			return fault(fmt.Sprintf("the params of %s: %v", req.Func, err))
+	last, err := lastArgument(req.Func, reflect.TypeFor[P](), req.Params, req.Axes)
+	if err != nil {
+		return err
+	}
+	reflect.ValueOf(&s.Params).Elem().Set(last)
+	s.setupLast = reflect.ValueOf(&s.Params).Elem()
+	if f := functions[req.Setup]; len(req.Axes) > 0 && f.IsValid() && f.Type().NumIn() == 2 && f.Type().In(1) != last.Type() {
+		if s.setupLast, err = setupArgument(req.Setup, req.Params, req.Axes); err != nil {
+			return err
 		}
 	}
 	s.inputSum, s.inputBytes = fingerprint(reflect.ValueOf(&s.In).Elem())
@@ -72,7 +79,7 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 
 func (s *Slot[S, I, P, O]) setup(rep *Reply) error {
 	f := functions[s.setupFunc]
-	args := []reflect.Value{clone(reflect.ValueOf(&s.In).Elem()), reflect.ValueOf(&s.Params).Elem()}[:f.Type().NumIn()]
+	args := []reflect.Value{clone(reflect.ValueOf(&s.In).Elem()), s.setupLast}[:f.Type().NumIn()]
 	for i, arg := range args {
 		if !arg.Type().AssignableTo(f.Type().In(i)) {
 			return fault(fmt.Sprintf("%s takes a %s, but its candidate takes a %s", s.setupFunc, f.Type().In(i), arg.Type()))

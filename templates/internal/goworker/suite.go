@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -20,6 +19,7 @@ type Suite struct {
 	Generator     string
 	Sizes         []int
 	Distributions []string
+	Axes          []string // each combination of the further axes, as a JSON object; without axes, one ""
 	Seed          int64
 	Examples      int
 	Fixed         []FixedCase
@@ -51,7 +51,7 @@ type FixedCase struct{ Name, Kind, Input, ExpectedKind, Expected string }
 
 // A trial is one input, and what is checked on it.
 type trial struct {
-	label           string
+	label, axes     string
 	input, expected datum
 	generator       string // if it is a property's own, that property is the only check
 	optional        bool   // it may lie outside the problem's domain
@@ -68,18 +68,28 @@ func (s *Suite) TestExamples(t *testing.T) {
 	for _, generator := range s.generators() {
 		for i := range s.Examples {
 			size, distribution := i*(largest+1)/s.Examples, s.Distributions[i%len(s.Distributions)]
-			s.draw(t, trial{generator: generator, blamed: blamed}, size, distribution, s.seed(size, distribution, -1-i))
+			s.draw(t, trial{generator: generator, blamed: blamed, axes: s.Axes[i/len(s.Distributions)%len(s.Axes)]}, size, distribution, s.seed(size, distribution, -1-i))
 		}
 	}
 }
 
 // TestCases checks every case of the study.
 func (s *Suite) TestCases(t *testing.T) {
+	for _, axes := range s.Axes {
+		if axes == "" {
+			s.cases(t, axes)
+		} else {
+			t.Run(axes, func(t *testing.T) { s.cases(t, axes) })
+		}
+	}
+}
+
+func (s *Suite) cases(t *testing.T, axes string) {
 	for _, size := range s.Sizes {
 		for _, distribution := range s.Distributions {
 			if s.Generator != "" {
 				t.Run(fmt.Sprintf("n=%d,%s", size, distribution), func(t *testing.T) {
-					s.draw(t, trial{scored: true}, size, distribution, s.seed(size, distribution, 0))
+					s.draw(t, trial{scored: true, axes: axes}, size, distribution, s.seed(size, distribution, 0))
 				})
 			}
 		}
@@ -87,7 +97,7 @@ func (s *Suite) TestCases(t *testing.T) {
 	for _, c := range s.Fixed {
 		t.Run(c.Name, func(t *testing.T) {
 			input, expected := datum{kind: c.Kind, data: []byte(c.Input)}, datum{kind: c.ExpectedKind, data: []byte(c.Expected)}
-			s.try(t, trial{label: c.Name, input: input, expected: expected, scored: true})
+			s.try(t, trial{label: c.Name, input: input, expected: expected, scored: true, axes: axes})
 		})
 	}
 }
@@ -99,7 +109,9 @@ func (s *Suite) Fuzz(f *testing.F) {
 			f.Add([]byte(c.Input))
 		}
 		f.Fuzz(func(t *testing.T, data []byte) {
-			s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: Raw, data: data}, optional: true})
+			for _, axes := range s.Axes {
+				s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: Raw, data: data}, optional: true, axes: axes})
+			}
 		})
 		return
 	}
@@ -109,7 +121,7 @@ func (s *Suite) Fuzz(f *testing.F) {
 	f.Fuzz(func(t *testing.T, n uint16, distribution uint8, seed uint32) {
 		size := int(n) % (min(1000, slices.Max(s.Sizes)) + 1)
 		for _, generator := range s.generators() {
-			s.draw(t, trial{generator: generator}, size, s.Distributions[int(distribution)%len(s.Distributions)], seed)
+			s.draw(t, trial{generator: generator, axes: s.Axes[seed%uint32(len(s.Axes))]}, size, s.Distributions[int(distribution)%len(s.Distributions)], seed)
 		}
 	})
 }
@@ -142,8 +154,7 @@ func (s *Suite) draw(t *testing.T, tr trial, size int, distribution string, seed
 		generator = s.Generator
 	}
 	err := recovered(func() (err error) {
-		r := rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15))
-		tr.input.value, err = invoke(functions[generator], reflect.ValueOf(size), reflect.ValueOf(distribution), reflect.ValueOf(r))
+		tr.input.value, err = generate(generator, size, distribution, seed, []byte(tr.axes))
 		return err
 	})
 	if err == nil {
@@ -163,10 +174,13 @@ func recovered(do func() error) (err error) {
 }
 
 func (s *Suite) try(t *testing.T, tr trial) {
+	if tr.axes != "" {
+		tr.label += ", " + tr.axes
+	}
 	answers, errs := make([]datum, len(s.Entrants)), make([]error, len(s.Entrants))
 	for i, e := range s.Entrants {
 		errs[i] = recovered(func() (err error) {
-			answers[i].value, err = e.call(tr.input)
+			answers[i].value, err = e.call(tr.input, []byte(tr.axes))
 			return err
 		})
 	}
@@ -192,26 +206,33 @@ func (s *Suite) try(t *testing.T, tr trial) {
 }
 
 // call gives the candidate a copy of the input, and returns its decoded answer.
-func (e Entrant) call(input datum) (reflect.Value, error) {
-	args := []datum{input}
-	if e.Params != "" {
-		args = append(args, datum{kind: JSON, data: []byte(e.Params)})
-	}
+func (e Entrant) call(input datum, axes []byte) (reflect.Value, error) {
 	f := functions[e.Func]
 	var values []reflect.Value
 	if e.Setup != "" {
-		state, err := apply(e.Setup, args[:min(len(args), functions[e.Setup].Type().NumIn())]...)
+		args := []datum{input}
+		if functions[e.Setup].Type().NumIn() == 2 {
+			last, err := setupArgument(e.Setup, []byte(e.Params), axes)
+			if err != nil {
+				return last, err
+			}
+			args = append(args, datum{value: last})
+		}
+		state, err := apply(e.Setup, args...)
 		if err != nil {
 			return state, err
 		}
 		values = append(values, state)
 	}
-	for _, arg := range args {
-		v, err := arg.as(f.Type().In(len(values)))
-		if err != nil {
+	v, err := input.as(f.Type().In(len(values)))
+	if err != nil {
+		return v, err
+	}
+	if values = append(values, clone(v)); f.Type().NumIn() > len(values) {
+		if v, err = lastArgument(e.Func, f.Type().In(len(values)), []byte(e.Params), axes); err != nil {
 			return v, err
 		}
-		values = append(values, clone(v))
+		values = append(values, v)
 	}
 	out, err := invoke(f, values...)
 	if err != nil || e.Decode == "" {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"reflect"
 
 	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
@@ -69,9 +68,8 @@ func attach(rep *Reply, d datum) error {
 }
 
 func (w *worker) generate(req Request) (err error) {
-	r := rand.New(rand.NewPCG(uint64(req.Seed), 0x9e3779b97f4a7c15))
 	w.input = datum{}
-	w.input.value, err = invoke(functions[req.Func], reflect.ValueOf(req.Size), reflect.ValueOf(req.Distribution), reflect.ValueOf(r))
+	w.input.value, err = generate(req.Func, req.Size, req.Distribution, req.Seed, req.Axes)
 	return err
 }
 

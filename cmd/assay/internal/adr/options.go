@@ -257,9 +257,10 @@ func (f *findings) addGrowth(o *Option) {
 			continue
 		}
 		text := "its time grows as O(" + *fit.Model + ")"
-		if fit.Distribution != "" {
-			text += " on " + fit.Distribution + " input"
+		if fit.Axis != "" {
+			text += ", where n is " + fit.Axis
 		}
+		text += fit.Where()
 		if fit.Agreement == result.Worse {
 			o.Bad = append(o.Bad, text+", worse than the declared "+fit.Declared)
 		} else {

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/grid"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
 )
 
 // Past these a chart cannot be read, and the table has the rest.
@@ -19,73 +22,105 @@ const (
 	maxBars   = 60
 )
 
+// maxFurther bounds the charts of metrics beside time.
+const maxFurther = 6
+
 // Present returns the exhibits of timings: "scaling", "times" and "quality" are
-// charts, "table" has every figure, and "failures" says what went wrong.
-func Present(t *result.Timings) []exhibit.Exhibit {
+// charts, "table" has every figure, and "failures" says what went wrong. Each
+// metric of the objective, and each declared one, has a chart "metric-NAME".
+func Present(t *result.Timings, objective ...string) []exhibit.Exhibit {
 	if len(t.Series) == 0 {
 		return []exhibit.Exhibit{{Text: &exhibit.Text{Style: exhibit.Note, Tone: exhibit.Warning, Body: "No candidate was timed."}}}
 	}
-	var exhibits []exhibit.Exhibit
-	chart, drawn := scaling(t)
+	axis := DefaultAxis(t)
+	exhibits := newPlot(t, metric.Time, axis).charts("scaling", "times")
+	for _, m := range further(t, objective) {
+		name := "metric-" + strings.ReplaceAll(m.Name, ".", "-")
+		charts := newPlot(t, m, axis).charts(name, name+"-cases")
+		if len(charts) > 0 {
+			charts[0].Name = name
+		}
+		exhibits = append(exhibits, charts...)
+	}
+	return slices.Concat(exhibits, quality(t), []exhibit.Exhibit{table(t)}, failures(t))
+}
+
+// further lists the metrics to draw beside time and quality, which have their charts.
+func further(t *result.Timings, objective []string) []metric.Metric {
+	names := slices.Clone(objective)
+	for _, m := range t.Metrics {
+		names = append(names, m.Name)
+	}
+	all := []metric.Metric{metric.Time, metric.Quality}
+	for _, name := range names {
+		// An objective may also name a fact, which no case has.
+		if m, err := metric.Named(strings.TrimSpace(name), t.Metrics); err == nil && !slices.ContainsFunc(all, m.Is) {
+			all = append(all, m)
+		}
+	}
+	return all[2:min(len(all), 2+maxFurther)]
+}
+
+// A plot draws one metric of some timings along one axis.
+type plot struct {
+	metric.Metric
+	timings      *result.Timings
+	axis         string
+	title, label string // of the charts, and of the metric's own axis
+	ofSamples    bool   // the figure is the median of the samples, and not of the rounds
+}
+
+func newPlot(t *result.Timings, m metric.Metric, axis string) plot {
+	p := plot{Metric: m, timings: t, axis: axis, title: m.Title, label: m.Title}
+	if m.Is(metric.Time) {
+		p.title, p.label = "Time per call", "Time per call"
+		if p.ofSamples = !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Amortized }); p.ofSamples {
+			p.title = "Median time per call"
+		}
+	} else if m.Higher {
+		p.title += " (higher is better)"
+	}
+	return p
+}
+
+// charts draws lines where it can, and bars for the cases that are left.
+func (p plot) charts(linesName, barsName string) (exhibits []exhibit.Exhibit) {
+	chart, drawn := p.lines()
 	if chart != nil {
-		exhibits = append(exhibits, exhibit.Exhibit{
-			Name: "scaling", Chart: chart,
-			Caption: "Median time per call against size, on log scales. A band holds the middle half of the samples.",
-		})
-	}
-	rest := ByCase(t, func(s *result.Series) bool { return Timed(s) && !drawn[s] })
-	return slices.Concat(exhibits, bars(rest), quality(t), []exhibit.Exhibit{table(t)}, failures(t))
-}
-
-// Scaling returns the log-log chart of time against size, with a panel titled
-// by each distribution, or nil if no candidate was timed at two sizes.
-func Scaling(t *result.Timings) *exhibit.Chart {
-	chart, _ := scaling(t)
-	return chart
-}
-
-func scaling(t *result.Timings) (*exhibit.Chart, map[*result.Series]bool) {
-	chart := &exhibit.Chart{
-		Alt: "Median time of each candidate against input size",
-		X:   exhibit.Axis{Label: "Size", Log: true},
-		Y:   exhibit.Axis{Label: "Time per call", Unit: exhibit.Nanoseconds, Log: true},
-	}
-	drawn := map[*result.Series]bool{}
-	for _, curves := range Curves(t) {
-		panel := exhibit.Panel{Title: curves[0].Distribution}
-		var shown []*result.Series
-		for _, c := range curves[:min(len(curves), maxLines)] {
-			series := slices.DeleteFunc(c.Series, func(s *result.Series) bool { return s.Size <= 0 || *s.Median <= 0 })
-			if len(series) > 0 {
-				panel.Series, shown = append(panel.Series, line(c.Candidate, series)), append(shown, series...)
+		caption := p.title + " against " + p.axis + ", on log scales."
+		if !chart.Y.Log {
+			caption = p.title + " against " + p.axis + "."
+		}
+		for s := range drawn {
+			if p.middle(s) != nil {
+				caption += p.spread("A band holds")
+				break
 			}
 		}
-		if len(shown) == len(panel.Series) || len(chart.Panels) == maxPanels {
-			continue
-		}
-		chart.Panels = append(chart.Panels, panel)
-		for _, s := range shown {
-			drawn[s] = true
-		}
+		exhibits = append(exhibits, exhibit.Exhibit{Name: linesName, Chart: chart, Caption: caption})
 	}
-	if chart.Panels == nil {
-		return nil, nil
-	}
-	return chart, drawn
+	rest := ByCase(p.timings, func(s *result.Series) bool { return Timed(s) && !drawn[s] && p.Of(s) != nil })
+	return append(exhibits, p.bars(barsName, rest)...)
 }
 
-func line(name string, series []*result.Series) exhibit.Series {
-	line := exhibit.Series{Name: name}
-	if len(series) > 30 {
-		line.Mark = exhibit.Line
+func (p plot) spread(subject string) string {
+	if p.ofSamples {
+		return " " + subject + " the middle half of the samples."
 	}
-	step := 1 + (len(series)-1)/maxPoints
-	for i, s := range series {
-		if i%step == 0 || i == len(series)-1 {
-			line.Points = append(line.Points, exhibit.Point{X: float64(s.Size), Y: *s.Median, Band: quartiles(s)})
-		}
+	return " " + subject + " the middle half of the rounds."
+}
+
+// middle returns the quartiles of what a series' figure is the median of, or nil.
+func (p plot) middle(s *result.Series) *exhibit.Range {
+	if p.ofSamples {
+		return quartiles(s)
 	}
-	return line
+	units := p.Units(s)
+	if len(units) < 2 || p.OfSamples() && !p.Is(metric.Time) {
+		return nil
+	}
+	q := stats.Quantiles(units, 0.25, 0.75)
+	return &exhibit.Range{Low: q[0], High: q[1]}
 }
 
 func quartiles(s *result.Series) *exhibit.Range {
@@ -95,14 +130,75 @@ func quartiles(s *result.Series) *exhibit.Range {
 	return &exhibit.Range{Low: *s.Q1, High: *s.Q3}
 }
 
-// bars draws the cases that have no place on the scaling chart. Bars start at
-// zero; where that would leave some too short to see, boxes on a log scale stand in.
-func bars(groups []Group) []exhibit.Exhibit {
+// Scaling returns the log-log chart of time against an axis, with a panel titled
+// by what each sweep's cases share, or nil if no candidate was timed at two values.
+func Scaling(t *result.Timings, axis string) *exhibit.Chart {
+	chart, _ := newPlot(t, metric.Time, axis).lines()
+	return chart
+}
+
+func (p plot) lines() (*exhibit.Chart, map[*result.Series]bool) {
+	// Zero is a figure like any other, except for a time.
+	log := p.Is(metric.Time) || p.Unit.Ticks != exhibit.Share && !slices.ContainsFunc(p.timings.Series, func(s result.Series) bool {
+		return Timed(&s) && p.Of(&s) != nil && *p.Of(&s) <= 0
+	})
+	chart := &exhibit.Chart{
+		Alt: p.title + " of each candidate against " + p.axis,
+		X:   exhibit.Axis{Label: p.axis, Log: true},
+		Y:   exhibit.Axis{Label: p.label, Unit: p.Unit.Ticks, Log: log, Zero: !log},
+	}
+	if p.axis == result.SizeAxis {
+		chart.X.Label = "Size"
+	}
+	drawn := map[*result.Series]bool{}
+	for _, curves := range Curves(p.timings, p.axis) {
+		panel := exhibit.Panel{Title: curves[0].Shared()}
+		var shown []Point
+		for _, c := range curves[:min(len(curves), maxLines)] {
+			points := slices.DeleteFunc(c.Series, func(s Point) bool {
+				y := p.Of(s.Series)
+				return s.X <= 0 || y == nil || log && *y <= 0
+			})
+			if len(points) > 0 {
+				panel.Series, shown = append(panel.Series, p.line(c.Candidate, points)), append(shown, points...)
+			}
+		}
+		if len(shown) == len(panel.Series) || len(chart.Panels) == maxPanels {
+			continue
+		}
+		chart.Panels = append(chart.Panels, panel)
+		for _, s := range shown {
+			drawn[s.Series] = true
+		}
+	}
+	if chart.Panels == nil {
+		return nil, nil
+	}
+	return chart, drawn
+}
+
+func (p plot) line(name string, points []Point) exhibit.Series {
+	line := exhibit.Series{Name: name}
+	if len(points) > 30 {
+		line.Mark = exhibit.Line
+	}
+	step := 1 + (len(points)-1)/maxPoints
+	for i, s := range points {
+		if i%step == 0 || i == len(points)-1 {
+			line.Points = append(line.Points, exhibit.Point{X: s.X, Y: *p.Of(s.Series), Band: p.middle(s.Series)})
+		}
+	}
+	return line
+}
+
+// bars draws the cases that have no place on a line. Bars start at zero; where
+// that would leave some too short to see, boxes on a log scale stand in.
+func (p plot) bars(name string, groups []Group) []exhibit.Exhibit {
 	var rows []exhibit.Row
 	for _, g := range groups {
 		for _, s := range g.Series {
 			rows = append(rows, exhibit.Row{
-				Group: grid.Label(g.Case), Label: s.Candidate, Name: s.Candidate, Value: *s.Median, Interval: quartiles(s), Bar: true,
+				Group: grid.Label(g.Case), Label: s.Candidate, Name: s.Candidate, Value: *p.Of(s), Interval: p.middle(s), Bar: true,
 			})
 		}
 	}
@@ -110,24 +206,28 @@ func bars(groups []Group) []exhibit.Exhibit {
 		return nil
 	}
 	chart := &exhibit.Chart{
-		Alt:  "Median time of each candidate",
-		X:    exhibit.Axis{Label: "Time per call", Unit: exhibit.Nanoseconds, Zero: true},
+		Alt:  p.title + " of each candidate",
+		X:    exhibit.Axis{Label: p.label, Unit: p.Unit.Ticks, Zero: true},
 		Rows: rows[:min(len(rows), maxBars)],
 	}
-	caption := "Median time per call. Whiskers hold the middle half of the samples."
+	caption, mark := p.title+".", "Whiskers hold"
+	spreads := slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Interval != nil })
 	byValue := func(a, b exhibit.Row) int { return cmp.Compare(a.Value, b.Value) }
 	if least := slices.MinFunc(chart.Rows, byValue).Value; least > 0 && slices.MaxFunc(chart.Rows, byValue).Value > 100*least {
 		chart.X.Log, chart.X.Zero = true, false
-		caption = "Median time per call, on a log scale. A box holds the middle half of the samples."
+		caption, mark = p.title+", on a log scale.", "A box holds"
 		for i := range chart.Rows {
 			row := &chart.Rows[i]
 			row.Bar, row.Box, row.Interval = false, row.Interval, nil
 		}
 	}
+	if spreads {
+		caption += p.spread(mark)
+	}
 	if len(rows) > maxBars {
 		caption += fmt.Sprintf(" The first %d of %s are drawn.", maxBars, unit.Count(len(rows)))
 	}
-	return []exhibit.Exhibit{{Name: "times", Caption: caption, Chart: chart}}
+	return []exhibit.Exhibit{{Name: name, Caption: caption, Chart: chart}}
 }
 
 // quality plots quality against time in each case that has a quality figure,
@@ -138,7 +238,7 @@ func quality(t *result.Timings) []exhibit.Exhibit {
 		approximate[s.Candidate] = approximate[s.Candidate] || s.Quality != nil
 	}
 	groups := ByCase(t, func(s *result.Series) bool {
-		return Timed(s) && *s.Median > 0 && (s.Quality != nil || !approximate[s.Candidate])
+		return Timed(s) && timeOf(s) > 0 && (s.Quality != nil || !approximate[s.Candidate])
 	})
 	groups = slices.DeleteFunc(groups, func(g Group) bool {
 		return !slices.ContainsFunc(g.Series, func(s *result.Series) bool { return s.Quality != nil })
@@ -147,16 +247,16 @@ func quality(t *result.Timings) []exhibit.Exhibit {
 		return nil
 	}
 	if len(groups) > 3 {
-		largest := map[string]int{}
+		largest := map[result.Case]int{}
 		for _, g := range groups {
 			if g.Name == "" {
-				largest[g.Distribution] = max(largest[g.Distribution], g.Size)
+				largest[g.Without(result.SizeAxis)] = max(largest[g.Without(result.SizeAxis)], g.Size)
 			}
 		}
-		groups = slices.DeleteFunc(groups, func(g Group) bool { return g.Name == "" && g.Size < largest[g.Distribution] })
+		groups = slices.DeleteFunc(groups, func(g Group) bool { return g.Name == "" && g.Size < largest[g.Without(result.SizeAxis)] })
 	}
 	chart := &exhibit.Chart{
-		Alt: "Quality of each candidate against its median time",
+		Alt: "Quality of each candidate against its time",
 		X:   exhibit.Axis{Label: "Time per call", Unit: exhibit.Nanoseconds, Log: true, Free: true},
 		Y:   exhibit.Axis{Label: "Quality", Unit: exhibit.Share, Zero: true},
 	}
@@ -173,7 +273,7 @@ func tradeOff(g Group) exhibit.Panel {
 	panel := exhibit.Panel{Title: g.Label()}
 	var points []exhibit.Point
 	for _, s := range g.Series[:min(len(g.Series), maxLines)] {
-		p := exhibit.Point{X: *s.Median, Y: 1}
+		p := exhibit.Point{X: timeOf(s), Y: 1}
 		if s.Quality != nil {
 			p.Y = *s.Quality
 		}

@@ -3,7 +3,6 @@
 package timings
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/assay/assay/stages/metric"
@@ -75,46 +74,4 @@ func ByCase(t *result.Timings, keep func(*result.Series) bool) []Group {
 		groups[at].Series = append(groups[at].Series, s)
 	}
 	return groups
-}
-
-// A Curve is one candidate's timed series over the sizes of one distribution.
-type Curve struct {
-	Candidate, Distribution string
-	Series                  []*result.Series // by rising size
-}
-
-// Curves returns the curves of the generated cases, grouped by distribution.
-// Distributions and candidates come in the order of the study.
-func Curves(t *result.Timings) [][]Curve {
-	place := make(map[string]int, len(t.Names))
-	for i, name := range t.Names {
-		place[name] = i
-	}
-	var all [][]Curve
-	distributions, curves := map[string]int{}, map[[2]string]int{}
-	for i := range t.Series {
-		s := &t.Series[i]
-		if !Timed(s) || s.Name != "" {
-			continue
-		}
-		d, ok := distributions[s.Distribution]
-		if !ok {
-			d, distributions[s.Distribution] = len(all), len(all)
-			all = append(all, nil)
-		}
-		key := [2]string{s.Distribution, s.Candidate}
-		c, ok := curves[key]
-		if !ok {
-			c, curves[key] = len(all[d]), len(all[d])
-			all[d] = append(all[d], Curve{Candidate: s.Candidate, Distribution: s.Distribution})
-		}
-		all[d][c].Series = append(all[d][c].Series, s)
-	}
-	for _, curves := range all {
-		slices.SortStableFunc(curves, func(a, b Curve) int { return place[a.Candidate] - place[b.Candidate] })
-		for _, c := range curves {
-			slices.SortStableFunc(c.Series, func(a, b *result.Series) int { return cmp.Compare(a.Size, b.Size) })
-		}
-	}
-	return all
 }

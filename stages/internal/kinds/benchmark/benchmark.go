@@ -24,7 +24,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Timings]{
 		Kind: exec.Kind{
 			Name: "benchmark", Version: 1, Mode: exec.Units, Gives: []string{result.Times},
-			Config:   []string{"sizes", "distributions", "seed", "warmup", "repetitions", "rounds", "timeout", "memory_budget"},
+			Config:   []string{"sizes", "distributions", "axes", "seed", "warmup", "repetitions", "rounds", "timeout", "memory_budget"},
 			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
 			Remote:   exec.Remotely(measure),
 		},
@@ -39,8 +39,8 @@ func Kind() *exec.Kind {
 		Key:     harness.MeteredKey[settings],
 		Run:     run,
 		Relabel: relabel,
-		Present: func(_ *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
-			return timings.Present(t), nil
+		Present: func(job *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
+			return timings.Present(t, kind.Objectives(job.Step)...), nil
 		},
 		Rows: func(t *result.Timings) result.Rows { return t.Rows() },
 	})

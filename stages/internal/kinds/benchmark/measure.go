@@ -68,7 +68,7 @@ func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
 	}
 	return harness.With(job, spec.Proposal, nil, func(k *harness.Kit) (measurement, error) {
-		if err := k.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution}); err != nil && spec.Case.Name == "" {
+		if err := k.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution, Axes: spec.Case.Axes}); err != nil && spec.Case.Name == "" {
 			return measurement{}, err
 		}
 		spec.Plan.Seed = harness.Seed(job.Step.Config.Seed, spec.Case, 0)

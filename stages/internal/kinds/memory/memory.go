@@ -7,7 +7,6 @@ package memory
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
@@ -27,7 +26,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Memory]{
 		Kind: exec.Kind{
 			Name: "memory", Version: 1, Mode: exec.Units, Gives: []string{result.Footprints},
-			Config: []string{"sizes", "distributions", "seed", "timeout", "memory_budget"},
+			Config: []string{"sizes", "distributions", "axes", "seed", "timeout", "memory_budget"},
 			Remote: exec.Remotely(measure),
 		},
 		Check: func(d *exec.Draft) *settings {
@@ -151,20 +150,21 @@ func caveats(out *result.Memory) []result.Reason {
 }
 
 func rows(out *result.Memory) result.Rows {
-	rows := result.Rows{Columns: []string{
-		"candidate", "size", "distribution", "case", "status", "peak_rss_bytes", "p95_rss_bytes", "median_rss_bytes",
+	axes := result.Columns(out.Cases)
+	rows := result.Rows{Columns: slices.Concat([]string{"candidate"}, axes, []string{
+		"status", "peak_rss_bytes", "p95_rss_bytes", "median_rss_bytes",
 		"peak_heap_bytes", "alloc_bytes", "allocs", "time_ns", "input_shape", "input_bytes",
-	}}
+	})}
 	var limits harness.Limits
 	for _, c := range out.Cases {
 		status := result.OK
 		if limits.Note(c.Candidate, c.Case, c.Failure); c.Failure != nil {
 			status = limits.Status(c.Candidate, c.Case, c.Failure)
 		}
-		rows.Cells = append(rows.Cells, []string{
-			c.Candidate, strconv.Itoa(c.Size), c.Distribution, c.Name, status, result.Cell(c.Peak), result.Cell(c.P95), result.Cell(c.Median),
+		rows.Cells = append(rows.Cells, slices.Concat([]string{c.Candidate}, c.Cells(axes), []string{
+			status, result.Cell(c.Peak), result.Cell(c.P95), result.Cell(c.Median),
 			result.Cell(c.PeakHeap), result.Cell(c.AllocBytes), result.Cell(c.Allocs), result.Cell(c.Time), c.InputShape, result.Cell(c.InputBytes),
-		})
+		}))
 	}
 	return rows
 }

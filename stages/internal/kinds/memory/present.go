@@ -81,10 +81,10 @@ func (v View) caseTables() []exhibit.Exhibit {
 
 // overTime draws the traces of the largest size of each distribution, and of fixed cases.
 func overTime(out *result.Memory) []exhibit.Exhibit {
-	largest := map[string]int{}
+	largest := map[result.Case]int{}
 	for _, c := range out.Cases {
 		if c.Name == "" && c.Peak != nil {
-			largest[c.Distribution] = max(largest[c.Distribution], c.Size)
+			largest[c.Without(result.SizeAxis)] = max(largest[c.Without(result.SizeAxis)], c.Size)
 		}
 	}
 	chart := &exhibit.Chart{
@@ -93,7 +93,7 @@ func overTime(out *result.Memory) []exhibit.Exhibit {
 		Y:   exhibit.Axis{Label: "RSS", Unit: exhibit.Bytes, Zero: true},
 	}
 	for _, c := range out.Cases {
-		if c.Peak == nil || c.Name == "" && c.Size < largest[c.Distribution] {
+		if c.Peak == nil || c.Name == "" && c.Size < largest[c.Without(result.SizeAxis)] {
 			continue
 		}
 		for i, rss := range c.Trace {
@@ -119,9 +119,9 @@ func (g gauge) againstSize(name, caption string) []exhibit.Exhibit {
 		if y == nil || *y <= 0 || c.Size <= 0 || c.Failure != nil {
 			continue
 		}
-		title, mark := c.Distribution, exhibit.LinePoints
+		title, mark := c.Qualifier(), exhibit.LinePoints
 		if c.Name != "" {
-			title, mark = "fixed cases", exhibit.Points
+			title, mark = result.Case{Name: "fixed cases", Axes: c.Axes}.Qualifier(), exhibit.Points
 		}
 		plot(chart, title, c.Candidate, mark, exhibit.Point{X: float64(c.Size), Y: float64(*y)})
 	}

@@ -151,6 +151,13 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 	if c.Params != "" && !strings.HasPrefix(c.Params, "{") {
 		d.Fault(path+".params", "params is a table; write params = { name = 1 }")
 	}
+	for _, param := range d.Keys(path + ".params") {
+		for axis := range d.Config.Axes {
+			if doc.SameParam(param, axis) {
+				d.Fault(path+".params."+param, fmt.Sprintf("the param %s clashes with the axis %s, which arrives under the same name; rename one", param, axis))
+			}
+		}
+	}
 	if w.Setup != "" && w.Command != "" {
 		d.Fault(path+".setup", "setup is for a func, whose state it makes; prepare a command with build")
 	} else if w.Setup != "" && w.Worker != "" {

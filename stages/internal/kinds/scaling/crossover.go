@@ -27,10 +27,10 @@ type search struct {
 // A gap is the log of b's time over a's at one size.
 type gap struct {
 	stats.Estimate
-	n, difference float64 // difference is of the medians
+	n, difference float64 // difference is of the times
 }
 
-// crossovers returns every change of places among one distribution's curves, by rising size.
+// crossovers returns every change of places among one sweep's curves, by rising size.
 func (s search) crossovers(curves []timings.Curve) []result.Crossover {
 	var found []result.Crossover
 	for i, a := range curves {
@@ -52,7 +52,7 @@ func (s search) between(a, b timings.Curve) []result.Crossover {
 			continue
 		}
 		if last >= 0 && gaps[last].Value*g.Value < 0 {
-			c := result.Crossover{A: a.Candidate, B: b.Candidate, Distribution: a.Distribution, Below: a.Candidate, Above: b.Candidate}
+			c := result.Crossover{A: a.Candidate, B: b.Candidate, Sweep: a.Sweep, Below: a.Candidate, Above: b.Candidate}
 			if g.Value > 0 {
 				c.Below, c.Above = c.Above, c.Below
 			}
@@ -65,15 +65,15 @@ func (s search) between(a, b timings.Curve) []result.Crossover {
 }
 
 // gaps compares two curves at their common sizes, with intervals that hold at
-// all sizes at once. It returns nil if one has the lower median throughout.
+// all sizes at once. It returns nil if one has the lower time throughout.
 func (s search) gaps(a, b timings.Curve) []gap {
-	var pairs [][2]*result.Series
+	var pairs [][2]timings.Point
 	ahead, behind := false, false
 	for _, x := range a.Series {
-		j, ok := slices.BinarySearchFunc(b.Series, x.Size, func(y *result.Series, size int) int { return cmp.Compare(y.Size, size) })
-		if ok && x.Size > 0 {
+		j, ok := slices.BinarySearchFunc(b.Series, x.X, func(y timings.Point, at float64) int { return cmp.Compare(y.X, at) })
+		if ok && x.X > 0 {
 			y := b.Series[j]
-			pairs, ahead, behind = append(pairs, [2]*result.Series{x, y}), ahead || *x.Median < *y.Median, behind || *x.Median > *y.Median
+			pairs, ahead, behind = append(pairs, [2]timings.Point{x, y}), ahead || x.Time < y.Time, behind || x.Time > y.Time
 		}
 	}
 	if !ahead || !behind {
@@ -82,16 +82,16 @@ func (s search) gaps(a, b timings.Curve) []gap {
 	gaps := make([]gap, len(pairs))
 	for i, pair := range pairs {
 		x, y := pair[0], pair[1]
-		e := stats.Estimate{Value: verdict.LogRatio(*x.Median, *y.Median), Low: math.Inf(-1)}
-		if timings.Sampled(x) && timings.Sampled(y) {
+		e := stats.Estimate{Value: verdict.LogRatio(x.Time, y.Time), Low: math.Inf(-1)}
+		if timings.Sampled(x.Series) && timings.Sampled(y.Series) {
 			e = verdict.Method{Rules: verdict.Rules{Alpha: s.alpha / float64(len(pairs))}, Design: s.design}.
-				Test(verdict.NewSide(metric.Time, x), verdict.NewSide(metric.Time, y)).Shift
+				Test(verdict.NewSide(metric.Time, x.Series), verdict.NewSide(metric.Time, y.Series)).Shift
 		}
 		if math.IsInf(e.Low, 0) {
 			half := leeway + 3*math.Hypot(medianNoise(x), medianNoise(y))
 			e.Low, e.High = e.Value-half, e.Value+half
 		}
-		gaps[i] = gap{e, float64(x.Size), *y.Median - *x.Median}
+		gaps[i] = gap{e, x.X, y.Time - x.Time}
 	}
 	return gaps
 }
@@ -127,11 +127,11 @@ func zeros(gaps []gap, x, y func(gap) float64) []float64 {
 // lead returns the crossovers at which the fastest candidate changes, by rising
 // size. It is nil if there are none, or if they do not explain every size.
 func lead(curves []timings.Curve, crossovers []result.Crossover) []result.Crossover {
-	fastest, largest := map[int]*result.Series{}, 0
+	fastest, largest := map[float64]timings.Point{}, math.Inf(-1)
 	for _, c := range curves {
 		for _, s := range c.Series {
-			if best := fastest[s.Size]; best == nil || *s.Median < *best.Median {
-				fastest[s.Size], largest = s, max(largest, s.Size)
+			if best, ok := fastest[s.X]; !ok || s.Time < best.Time {
+				fastest[s.X], largest = s, max(largest, s.X)
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func lead(curves []timings.Curve, crossovers []result.Crossover) []result.Crosso
 	slices.Reverse(chain)
 	for _, c := range curves {
 		for _, s := range c.Series {
-			if s.Size > 0 && picks(chain, leader, s) && verdict.LogRatio(*fastest[s.Size].Median, *s.Median) > leeway {
+			if s.X > 0 && picks(chain, leader, s) && verdict.LogRatio(fastest[s.X].Time, s.Time) > leeway {
 				return nil
 			}
 		}
@@ -154,9 +154,9 @@ func lead(curves []timings.Curve, crossovers []result.Crossover) []result.Crosso
 }
 
 // picks reports whether a chain that starts with first picks a series' candidate at its size.
-func picks(chain []result.Crossover, first string, s *result.Series) bool {
+func picks(chain []result.Crossover, first string, s timings.Point) bool {
 	for _, c := range chain {
-		if c.Size < float64(s.Size) {
+		if c.Size < s.X {
 			first = c.Above
 		}
 	}
@@ -165,12 +165,17 @@ func picks(chain []result.Crossover, first string, s *result.Series) bool {
 
 // rule words a chain: "insertion below about 40, standard above".
 func rule(chain []result.Crossover) string {
-	parts := []string{chain[0].Below + " below about " + about(chain[0].Size)}
+	parts := []string{chain[0].Below + " below about " + about(chain[0].Sweep, chain[0].Size)}
 	for _, c := range chain[1:] {
-		parts = append(parts, c.Below+" up to about "+about(c.Size))
+		parts = append(parts, c.Below+" up to about "+about(c.Sweep, c.Size))
 	}
 	return strings.Join(parts, ", ") + ", " + chain[len(chain)-1].Above + " above"
 }
 
-// about spells an estimated size.
-func about(size float64) string { return unit.Number(roughly(math.Round(size))) }
+// about spells an estimated place on a sweep's axis. A size is whole.
+func about(s result.Sweep, x float64) string {
+	if s.Axis == "" {
+		x = math.Round(x)
+	}
+	return unit.Number(roughly(x))
+}

@@ -19,6 +19,8 @@ const (
 	leastSize = 2 // log n vanishes below it
 	// The least relative errors that a point is given. Memory comes in size classes and pages.
 	timeNoise, memoryNoise = 0.002, 0.02
+	// falling is the exponent below which a figure is not called constant.
+	falling = -0.05
 	// trivialMemory is too little to call its growth a fault.
 	trivialMemory = 64 * unit.KB
 )
@@ -29,39 +31,53 @@ type growth struct {
 	from, factor float64 // see overshoot
 }
 
-// timeGrowth fits a candidate's medians.
+// usable reports whether a point counts. On another axis than size, such as
+// threads, 1 is a value that matters, so the exponent takes it in.
+func usable(c timings.Curve, s timings.Point) bool {
+	return s.X >= leastSize || c.Axis != "" && s.X > 0
+}
+
+// places words the values on a sweep's axis.
+func places(s result.Sweep) string {
+	if s.Axis == "" {
+		return "sizes"
+	}
+	return "values"
+}
+
+// timeGrowth fits a candidate's times.
 func timeGrowth(c timings.Curve, declared string, alpha float64) growth {
 	var points []point
 	for _, s := range c.Series {
-		if s.Size >= leastSize && *s.Median > 0 {
-			points = append(points, point{float64(s.Size), math.Log(*s.Median), max(timeNoise, medianNoise(s))})
+		if usable(c, s) && s.Time > 0 {
+			points = append(points, point{s.X, math.Log(s.Time), max(timeNoise, medianNoise(s))})
 		}
 	}
 	return describe(c, result.OfTime, points, declared, alpha)
 }
 
 // medianNoise returns the relative standard error of a series' median.
-func medianNoise(s *result.Series) float64 {
-	units := metric.Time.Units(s)
+func medianNoise(s timings.Point) float64 {
+	units := metric.Time.Units(s.Series)
 	if len(units) < 2 {
 		return 0
 	}
 	// For normal data it is 1.253 σ/√n, and σ is the interquartile range over 1.349.
 	q := stats.Quantiles(units, 0.25, 0.75)
-	return 0.929 * (q[1] - q[0]) / *s.Median / math.Sqrt(float64(len(units)))
+	return 0.929 * (q[1] - q[0]) / s.Time / math.Sqrt(float64(len(units)))
 }
 
 // spaceGrowth fits a candidate's peak heap, or else its peak RSS. ok is false if it has neither.
 func spaceGrowth(c timings.Curve, declared string, alpha float64) (g growth, ok bool) {
 	of, read := result.OfRSS, metric.PeakRSS.Of
-	if slices.ContainsFunc(c.Series, func(s *result.Series) bool { return s.PeakHeap != nil }) {
+	if slices.ContainsFunc(c.Series, func(s timings.Point) bool { return s.PeakHeap != nil }) {
 		of, read = result.OfHeap, metric.PeakHeap.Of
 	}
 	var points []point
 	for _, s := range c.Series {
-		if bytes := read(s); bytes != nil && s.Size >= leastSize {
+		if bytes := read(s.Series); bytes != nil && usable(c, s) {
 			// A call that allocates nothing still needs a logarithm.
-			points = append(points, point{float64(s.Size), math.Log(max(*bytes, 1)), memoryNoise})
+			points = append(points, point{s.X, math.Log(max(*bytes, 1)), memoryNoise})
 		}
 	}
 	return describe(c, of, points, declared, alpha), points != nil
@@ -69,16 +85,22 @@ func spaceGrowth(c timings.Curve, declared string, alpha float64) (g growth, ok 
 
 func describe(c timings.Curve, of string, points []point, declared string, alpha float64) growth {
 	g := growth{Fit: result.Fit{
-		Candidate: c.Candidate, Distribution: c.Distribution, Of: of, Sizes: []int{}, Declared: declared, Agreement: result.NotCompared,
+		Candidate: c.Candidate, Sweep: c.Sweep, Of: of, Sizes: []int{}, Declared: declared, Agreement: result.NotCompared,
 	}}
 	for _, p := range points {
-		g.Sizes = append(g.Sizes, int(p.n))
+		if c.Axis == "" {
+			g.Sizes = append(g.Sizes, int(p.n))
+		} else {
+			g.Values = append(g.Values, p.n)
+		}
 	}
 	var named *curve
-	if len(points) < 3 {
-		g.Reason = fmt.Sprintf("cannot fit: it takes 3 sizes of %d or more, and there %s %d", leastSize, phrase.Agree(len(points), "is", "are"), len(points))
-	} else if named, g.Reason = identify(points); named != nil {
-		g.Model, g.FixedCost, g.Error = &named.name, result.Finite(named.fixed), result.Finite(named.miss(points))
+	if large := slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.n < leastSize }); len(large) < 3 {
+		g.Reason = fmt.Sprintf("cannot fit: it takes 3 %s of %d or more, and there %s %d", places(c.Sweep), leastSize, phrase.Agree(len(large), "is", "are"), len(large))
+	} else if c.Axis != "" && slope(points, alpha).High < falling {
+		g.Reason = "cannot fit: it falls as " + c.Axis + " rises, and the models are of growth"
+	} else if named, g.Reason = identify(large); named != nil {
+		g.Model, g.FixedCost, g.Error = &named.name, result.Finite(named.fixed), result.Finite(named.miss(large))
 	}
 	if len(points) < 2 {
 		return g
@@ -113,8 +135,8 @@ func worse(fits []growth) []result.Reason {
 	var distributions []string
 	var worst growth
 	for _, g := range fits {
-		if g.factor > 0 && g.Distribution != "" {
-			distributions = append(distributions, g.Distribution)
+		if g.factor > 0 && g.Shared() != "" {
+			distributions = append(distributions, g.Shared())
 		}
 		if g.factor > worst.factor {
 			worst = g

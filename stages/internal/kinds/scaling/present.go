@@ -1,6 +1,7 @@
 package scaling
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -18,7 +19,7 @@ import (
 // maxMarks is how many crossovers a panel shows. Past it, only changes of the lead are marked.
 const maxMarks = 3
 
-func present(job *exec.Job, _ *struct{}, out *result.Scaling) ([]exhibit.Exhibit, error) {
+func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit, error) {
 	if len(out.Fits) == 0 {
 		return []exhibit.Exhibit{{Text: &exhibit.Text{Body: "Cannot fit: no candidate was timed on generated sizes."}}}, nil
 	}
@@ -26,18 +27,19 @@ func present(job *exec.Job, _ *struct{}, out *result.Scaling) ([]exhibit.Exhibit
 	if err != nil {
 		return nil, err
 	}
-	exhibits := []exhibit.Exhibit{fitTable("time", "How time grows with size.", out.Fits, out.Alpha, unit.Time)}
+	axis := cmp.Or(out.Fits[0].Axis, result.SizeAxis)
+	exhibits := []exhibit.Exhibit{fitTable("time", "How time grows with "+axis+".", out.Fits, out.Alpha, unit.Time)}
 	if len(out.SpaceFits) > 0 {
 		kilobytes := func(bytes float64) string { return unit.Memory(math.Round(bytes/unit.KB) * unit.KB) }
-		exhibits = append(exhibits, fitTable("space", "How memory grows with size.", out.SpaceFits, out.Alpha, kilobytes))
+		exhibits = append(exhibits, fitTable("space", "How memory grows with "+axis+".", out.SpaceFits, out.Alpha, kilobytes))
 	}
 	if len(out.Crossovers) == 0 {
-		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes) > 1 }) {
-			exhibits = append(exhibits, exhibit.Exhibit{Name: "rule", Text: &exhibit.Text{Body: "No two candidates clearly change places over these sizes."}})
+		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes)+len(f.Values) > 1 }) {
+			exhibits = append(exhibits, exhibit.Exhibit{Name: "rule", Text: &exhibit.Text{Body: "No two candidates clearly change places over these " + places(out.Fits[0].Sweep) + "."}})
 		}
 		return exhibits, nil
 	}
-	return slices.Concat(exhibits, rules(out), chart(t, out), []exhibit.Exhibit{crossoverTable(out)}), nil
+	return slices.Concat(exhibits, rules(out), chart(t, out, axis), []exhibit.Exhibit{crossoverTable(out)}), nil
 }
 
 func fitTable(name, caption string, fits []result.Fit, alpha float64, format func(float64) string) exhibit.Exhibit {
@@ -45,7 +47,10 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 	exponent := func(x float64) string { return strings.Replace(fmt.Sprintf("%.2f", x), "-0.00", "0.00", 1) }
 	note := "A model is a fixed cost plus a multiple of its term. The exponent is the slope on log-log axes, which a fixed cost flattens."
 	if slices.ContainsFunc(fits, func(f row) bool { return f.Model == nil }) {
-		note += " More sizes, over a wider range, separate more models."
+		note += " More " + places(fits[0].Sweep) + ", over a wider range, separate more models."
+	}
+	if fits[0].Axis != "" {
+		note += " Here n is " + fits[0].Axis + "."
 	}
 	mixed := slices.ContainsFunc(fits, func(f row) bool { return f.Of != fits[0].Of })
 	if !mixed && fits[0].Of != result.OfTime {
@@ -53,7 +58,7 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 	}
 	return grid.Table(name, caption, note, fits,
 		grid.Names("Candidate", func(f row) string { return f.Candidate }),
-		grid.Words("Input", func(f row) string { return f.Distribution }),
+		grid.Words("Input", func(f row) string { return f.Shared() }),
 		grid.Words("Figure", func(f row) string {
 			if mixed {
 				return f.Of
@@ -98,9 +103,9 @@ func agreementCell(f result.Fit) exhibit.Cell {
 func rules(out *result.Scaling) []exhibit.Exhibit {
 	var sentences []string
 	for _, r := range out.Rules {
-		where := ""
-		if r.Distribution != "" {
-			where = " on " + r.Distribution + " input"
+		where := r.Where()
+		if r.Axis != "" {
+			where = " by " + r.Axis + where
 		}
 		sentences = append(sentences, "Fastest"+where+": "+r.Text+".")
 	}
@@ -111,38 +116,38 @@ func rules(out *result.Scaling) []exhibit.Exhibit {
 	return []exhibit.Exhibit{{Name: "rule", Text: &exhibit.Text{Style: exhibit.Note, Body: strings.Join(sentences, " ")}}}
 }
 
-func chart(t *result.Timings, out *result.Scaling) []exhibit.Exhibit {
-	chart := timings.Scaling(t)
+func chart(t *result.Timings, out *result.Scaling, axis string) []exhibit.Exhibit {
+	chart := timings.Scaling(t, axis)
 	if chart == nil {
 		return nil
 	}
-	for _, curves := range timings.Curves(t) {
-		distribution := curves[0].Distribution
-		i := slices.IndexFunc(chart.Panels, func(p exhibit.Panel) bool { return p.Title == distribution })
+	for _, curves := range timings.Curves(t, axis) {
+		sweep := curves[0].Sweep
+		i := slices.IndexFunc(chart.Panels, func(p exhibit.Panel) bool { return p.Title == sweep.Shared() })
 		if i < 0 {
 			continue
 		}
-		marks := slices.DeleteFunc(slices.Clone(out.Crossovers), func(c result.Crossover) bool { return c.Distribution != distribution })
+		marks := slices.DeleteFunc(slices.Clone(out.Crossovers), func(c result.Crossover) bool { return c.Sweep != sweep })
 		if len(marks) > maxMarks {
 			marks = lead(curves, marks)
 		}
 		for _, c := range marks {
 			chart.Panels[i].Rules = append(chart.Panels[i].Rules, exhibit.Rule{
-				At: c.Size, Band: &exhibit.Range{Low: c.SizeLow, High: c.SizeHigh}, Label: "n ≈ " + about(c.Size),
+				At: c.Size, Band: &exhibit.Range{Low: c.SizeLow, High: c.SizeHigh}, Label: cmp.Or(c.Axis, "n") + " ≈ " + about(c.Sweep, c.Size),
 			})
 		}
 	}
-	return []exhibit.Exhibit{{Name: "chart", Chart: chart, Caption: "Median time against size. An upright line marks a crossover, and its shade the interval."}}
+	return []exhibit.Exhibit{{Name: "chart", Chart: chart, Caption: "Time against " + axis + ". An upright line marks a crossover, and its shade the interval."}}
 }
 
 func crossoverTable(out *result.Scaling) exhibit.Exhibit {
 	type row = result.Crossover
-	table := grid.Table("crossovers", "Where two candidates change places.", "Measuring more sizes near a crossover narrows its interval.", out.Crossovers,
-		grid.Words("Input", func(c row) string { return c.Distribution }),
+	table := grid.Table("crossovers", "Where two candidates change places.", "Measuring more "+places(out.Crossovers[0].Sweep)+" near a crossover narrows its interval.", out.Crossovers,
+		grid.Words("Input", func(c row) string { return c.Shared() }),
 		grid.Names("Faster below", func(c row) string { return c.Below }),
 		grid.Names("Faster above", func(c row) string { return c.Above }),
-		grid.Figure("At about", func(c row) string { return about(c.Size) }),
-		grid.Figure("Interval", func(c row) string { return about(c.SizeLow) + " to " + about(c.SizeHigh) }),
+		grid.Figure("At about", func(c row) string { return about(c.Sweep, c.Size) }),
+		grid.Figure("Interval", func(c row) string { return about(c.Sweep, c.SizeLow) + " to " + about(c.Sweep, c.SizeHigh) }),
 	)
 	table.Folded = len(out.Crossovers) > 8
 	return table

@@ -4,11 +4,16 @@
 package scaling
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -16,18 +21,48 @@ import (
 // maxRivals bounds the search for crossovers, which takes every pair.
 const maxRivals = 50
 
+type settings struct {
+	Axis string `toml:"axis" json:",omitempty"`
+}
+
+// checkAxis finds a wrong axis before anything is measured.
+func (s *settings) checkAxis(d *exec.Draft, config doc.Config) {
+	numeric := []string{result.SizeAxis}
+	for _, name := range slices.Sorted(maps.Keys(config.Axes)) {
+		if slices.ContainsFunc(config.Axes[name], doc.AxisValue.IsNumber) {
+			numeric = append(numeric, name)
+		}
+	}
+	if s.Axis != "" && !slices.Contains(numeric, s.Axis) {
+		d.Fault("axis", fmt.Sprintf("no axis of numbers is called %.60q; %s", s.Axis, doc.Suggest(s.Axis, numeric)))
+	}
+}
+
+// axis returns the one to fit along.
+func (s *settings) axis(job *exec.Job, t *result.Timings) (string, error) {
+	switch varying := timings.Varying(t); {
+	case s.Axis != "" && !slices.Contains(result.Columns(t.Series), s.Axis) && len(t.Series) > 0:
+		return "", job.Fault("axis", fmt.Sprintf("the timings have no axis %.60q; %s", s.Axis, doc.Suggest(s.Axis, append(varying, result.SizeAxis))))
+	case s.Axis == "" && len(varying) > 1 && varying[0] != result.SizeAxis:
+		return "", job.Fault("", fmt.Sprintf("%s vary, and size does not; say which to fit, as in axis = %q", phrase.List(varying), varying[0]))
+	}
+	return cmp.Or(s.Axis, timings.DefaultAxis(t)), nil
+}
+
 // Kind returns the scaling stage.
 func Kind() *exec.Kind {
-	return kind.New(kind.Spec[struct{}, result.Scaling]{
+	return kind.New(kind.Spec[settings, result.Scaling]{
 		Kind: exec.Kind{
 			Name: "scaling", Version: 1, Mode: exec.Pure,
 			Config: []string{"alpha", "min_difference"},
 			Gives:  []string{result.Growth},
 		},
-		Check: func(d *exec.Draft) *struct{} {
-			s := &struct{}{}
+		Check: func(d *exec.Draft) *settings {
+			s := &settings{}
 			exec.Settings(d, s)
-			d.Need(result.Times)
+			if times := d.Need(result.Times); times != nil && times.Kind == "benchmark" {
+				s.checkAxis(d, times.Config)
+			}
 			d.Want(result.Candidates)
 			return s
 		},
@@ -37,7 +72,7 @@ func Kind() *exec.Kind {
 	})
 }
 
-func run(job *exec.Job, _ *struct{}) (*result.Scaling, error) {
+func run(job *exec.Job, s *settings) (*result.Scaling, error) {
 	t, err := exec.Read[result.Timings](job, result.Times)
 	if err != nil {
 		return nil, err
@@ -46,8 +81,12 @@ func run(job *exec.Job, _ *struct{}) (*result.Scaling, error) {
 	if err != nil {
 		return nil, err
 	}
+	axis, err := s.axis(job, t)
+	if err != nil {
+		return nil, err
+	}
 	declared := map[string]result.Candidate{}
-	if proposal != nil {
+	if proposal != nil && axis == result.SizeAxis { // a complexity is declared in terms of size
 		for _, c := range proposal.Candidates {
 			declared[c.Name] = c
 		}
@@ -56,7 +95,7 @@ func run(job *exec.Job, _ *struct{}) (*result.Scaling, error) {
 	out := &result.Scaling{
 		Fits: []result.Fit{}, SpaceFits: []result.Fit{}, Crossovers: []result.Crossover{}, Rules: []result.SizeRule{}, Alpha: config.Alpha,
 	}
-	all := timings.Curves(t)
+	all := timings.Curves(t, axis)
 	addFits(out, t.Names, slices.Concat(all...), declared)
 	addCrossovers(out, all, search{t.Design, config.Alpha, config.MinDifference})
 	return out, nil
@@ -94,7 +133,7 @@ func addCrossovers(out *result.Scaling, all [][]timings.Curve, s search) {
 		found := s.crossovers(curves)
 		out.Crossovers = append(out.Crossovers, found...)
 		if chain := lead(curves, found); chain != nil {
-			out.Rules = append(out.Rules, result.SizeRule{Distribution: curves[0].Distribution, Text: rule(chain)})
+			out.Rules = append(out.Rules, result.SizeRule{Sweep: curves[0].Sweep, Text: rule(chain)})
 		}
 	}
 	if crowded != nil {
@@ -107,7 +146,17 @@ func rows(out *result.Scaling) result.Rows {
 		"candidate", "distribution", "of", "model", "exponent", "exponent_low", "exponent_high",
 		"fixed_cost", "relative_error", "declared", "agreement",
 	}}
-	for _, f := range slices.Concat(out.Fits, out.SpaceFits) {
+	fits := slices.Concat(out.Fits, out.SpaceFits)
+	shared := make([]result.Case, len(fits))
+	for i, f := range fits {
+		shared[i] = result.Case{Size: f.AtSize, Name: f.Name, Axes: f.Axes}
+	}
+	// What else tells one sweep from another.
+	others := slices.DeleteFunc(result.Columns(shared), func(axis string) bool {
+		return !slices.ContainsFunc(shared, func(c result.Case) bool { return c.On(axis) != result.Case{}.On(axis) })
+	})
+	rows.Columns = append(rows.Columns, others...)
+	for i, f := range fits {
 		model := ""
 		if f.Model != nil {
 			model = *f.Model
@@ -116,6 +165,9 @@ func rows(out *result.Scaling) result.Rows {
 			f.Candidate, f.Distribution, f.Of, model, result.Cell(f.Exponent), result.Cell(f.ExponentLow), result.Cell(f.ExponentHigh),
 			result.Cell(f.FixedCost), result.Cell(f.Error), f.Declared, f.Agreement,
 		})
+		for _, axis := range others {
+			rows.Cells[i] = append(rows.Cells[i], shared[i].On(axis).Text)
+		}
 	}
 	return rows
 }

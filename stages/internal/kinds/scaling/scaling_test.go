@@ -73,7 +73,7 @@ func TestTheTrueModelIsNamed(t *testing.T) {
 			}
 			fixed := float64(i%2) * c.growth(float64(sizes[0])) // half the time at the smallest size, or none
 			study := measure(m, sizes, func(n float64) float64 { return 20 * (fixed + c.growth(n)) })
-			switch g := timeGrowth(timings.Curves(study)[0][0], "", 0.05); {
+			switch g := timeGrowth(timings.Curves(study, result.SizeAxis)[0][0], "", 0.05); {
 			case g.Model == nil:
 			case *g.Model == c.name:
 				right++
@@ -167,9 +167,9 @@ func TestCrossovers(t *testing.T) {
 	invented, covered := 0, 0
 	for i := range 200 {
 		s := search{result.Paired, 0.05, 0}
-		invented += len(s.crossovers(timings.Curves(measure(m, decades(10), linear, linear))[0]))
+		invented += len(s.crossovers(timings.Curves(measure(m, decades(10), linear, linear), result.SizeAxis)[0]))
 		rival := []cost{standard, func(n float64) float64 { return 1200 + 10*n }}[i%2]
-		found := s.crossovers(timings.Curves(measure(m, [][]int{{10, 100, 1000}, decades(2)}[i/2%2], quadratic, rival))[0])
+		found := s.crossovers(timings.Curves(measure(m, [][]int{{10, 100, 1000}, decades(2)}[i/2%2], quadratic, rival), result.SizeAxis)[0])
 		if len(found) == 1 && found[0].SizeLow <= 40 && 40 <= found[0].SizeHigh {
 			covered++
 		}

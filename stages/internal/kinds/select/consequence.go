@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
@@ -51,7 +52,25 @@ func (c *contest) consequences(closest *record) []string {
 	if sizes := c.sizeRange(); sizes != "" {
 		list = append(list, "The evidence covers "+sizes+"; measure again before relying on it for other sizes.")
 	}
+	if axes := c.axisValues(); axes != "" {
+		list = append(list, "It was measured with "+axes+"; measure again before relying on it for other values.")
+	}
 	return list
+}
+
+// axisValues words the values of the further axes: "threads = 1 and 4".
+func (c *contest) axisValues() string {
+	var names, parts []string
+	values := map[string][]string{}
+	for _, at := range c.cases {
+		for _, v := range at.Axes.Values() {
+			names, values[v.Axis] = append(names, v.Axis), append(values[v.Axis], v.Text)
+		}
+	}
+	for _, name := range phrase.Distinct(names) {
+		parts = append(parts, name+" = "+phrase.List(phrase.Distinct(values[name])))
+	}
+	return strings.Join(parts, ", and with ")
 }
 
 func (c *contest) sizeRange() string {

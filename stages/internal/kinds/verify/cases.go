@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/assay/assay/doc"
@@ -11,7 +12,7 @@ import (
 )
 
 func sameCases(a, b doc.Config) bool {
-	return slices.Equal(a.Sizes, b.Sizes) && slices.Equal(a.Distributions, b.Distributions)
+	return slices.Equal(a.Sizes, b.Sizes) && slices.Equal(a.Distributions, b.Distributions) && maps.EqualFunc(a.Axes, b.Axes, slices.Equal)
 }
 
 // timedConfigs lists the configs of the stages that time the job's candidates on

@@ -20,10 +20,24 @@ type examples struct {
 	Largest       int // size
 	Optional      int // inputs below this size may be outside the problem's domain
 	Distributions []string
+	Axes          []result.Axes `json:",omitempty"` // their combinations, if the study has any
+}
+
+// at returns the case of the i-th input, which goes round the distributions and the axes.
+func (plan *examples) at(i, size int) result.Case {
+	c := result.Case{Size: size, Distribution: plan.Distributions[i%len(plan.Distributions)]}
+	if plan.Axes != nil {
+		c.Axes = plan.Axes[i/len(plan.Distributions)%len(plan.Axes)]
+	}
+	return c
 }
 
 func planExamples(c doc.Config, count int) *examples {
-	return &examples{count, min(largestExample, slices.Max(c.Sizes)), min(largestExample+1, slices.Min(c.Sizes)), c.Distributions}
+	plan := &examples{count, min(largestExample, slices.Max(c.Sizes)), min(largestExample+1, slices.Min(c.Sizes)), c.Distributions, nil}
+	if len(c.Axes) > 0 {
+		plan.Axes = harness.Combinations(c)
+	}
+	return plan
 }
 
 // A source makes inputs, and says what is checked on them.
@@ -101,8 +115,8 @@ func (e *exam) run() error {
 	if err := e.kit.CheckSignatures(); err != nil {
 		return err
 	}
-	for _, distribution := range e.Examples.Distributions {
-		if err := e.kit.CheckRepeatable(result.Case{Size: e.Examples.Largest, Distribution: distribution}); err != nil {
+	for i := range e.Examples.Distributions {
+		if err := e.kit.CheckRepeatable(e.Examples.at(i, e.Examples.Largest)); err != nil {
 			return err
 		}
 	}
@@ -118,7 +132,7 @@ func (e *exam) run() error {
 func (e *exam) tryExamples(src source) error {
 	plan := e.Examples
 	for i := 0; i < plan.Count && src.generator != nil; i++ {
-		c := result.Case{Size: i * (plan.Largest + 1) / plan.Count, Distribution: plan.Distributions[i%len(plan.Distributions)]}
+		c := plan.at(i, i*(plan.Largest+1)/plan.Count)
 		err := e.try(src, e.kit.Generated(src.generator, c, -1-i), i == plan.Count-1)
 		if _, refused := errors.AsType[*harness.GeneratorError](err); refused && (c.Size < plan.Optional && src.compared || c.Size < plan.Largest) {
 			e.finding.Refused = append(e.finding.Refused, c.Size)

@@ -177,7 +177,7 @@ func (e *exam) shrink(src source, s *subject, in *harness.Input, m mark) (*harne
 	}
 	fails := func(size, draws int) (bool, error) {
 		for draw := range draws {
-			smaller := e.kit.Generated(src.generator, result.Case{Size: size, Distribution: in.Distribution}, draw)
+			smaller := e.kit.Generated(src.generator, result.Case{Size: size, Distribution: in.Distribution, Axes: in.Axes}, draw)
 			again, err := e.retry(src, s, smaller)
 			if _, refused := errors.AsType[*harness.GeneratorError](err); refused {
 				return false, nil

@@ -140,11 +140,16 @@ func explain(c result.Verified) []exhibit.Exhibit {
 }
 
 func rows(v *result.Verification) result.Rows {
-	out := result.Rows{Columns: []string{"candidate", "size", "distribution", "case", "passed", "quality"}}
+	var all []result.VerifiedCase
+	for _, c := range v.Candidates {
+		all = append(all, c.Cases...)
+	}
+	axes := result.Columns(all)
+	out := result.Rows{Columns: slices.Concat([]string{"candidate"}, axes, []string{"passed", "quality"})}
 	for _, c := range v.Candidates {
 		for _, own := range c.Cases {
 			passed := strconv.FormatBool(c.Passed && own.Failure == nil)
-			out.Cells = append(out.Cells, []string{c.Name, strconv.Itoa(own.Size), own.Distribution, own.Name, passed, result.Cell(own.Quality)})
+			out.Cells = append(out.Cells, slices.Concat([]string{c.Name}, own.Cells(axes), []string{passed, result.Cell(own.Quality)}))
 		}
 	}
 	return out

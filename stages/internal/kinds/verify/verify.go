@@ -23,13 +23,13 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[Settings, result.Verification]{
 		Kind: exec.Kind{
 			Name: "verify", Version: 2, Mode: exec.Units, Gives: []string{result.Checks},
-			Config: []string{"sizes", "distributions", "seed", "timeout", "memory_budget"},
+			Config: []string{"sizes", "distributions", "axes", "seed", "timeout", "memory_budget"},
 		},
 		Check: check,
 		Key: func(job *exec.Job, s *Settings, key *exec.Key) error {
 			harness.Inherit(job, key)
 			for _, c := range timedConfigs(job) {
-				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions))
+				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions)+c.Values([]string{"axes"})["axes"])
 			}
 			_, err := s.identified(job, key)
 			return err

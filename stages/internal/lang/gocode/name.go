@@ -74,3 +74,13 @@ func (p *Package) Results(text string) (count int, known bool) {
 	}
 	return 0, false
 }
+
+// Parameters says how many arguments a function of the study takes. It is 0 for any other.
+func (p *Package) Parameters(text string) int {
+	if n, ok := p.split(text); ok && n.importPath == "" {
+		if f := p.function(n.ident); f != nil {
+			return f.Type.Params.NumFields()
+		}
+	}
+	return 0
+}

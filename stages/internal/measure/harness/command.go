@@ -24,21 +24,21 @@ func (k *Kit) shell(line string, env ...string) proc.Spec {
 
 // command says how to run a line for an input, apart from its stdin.
 func (k *Kit) command(line string, in *Input, env ...string) proc.Spec {
-	return k.shell(line, append(env,
+	return k.commandWith("", line, in, env...)
+}
+
+func (k *Kit) commandWith(params, line string, in *Input, env ...string) proc.Spec {
+	return k.shell(line, append(append(env, paramsEnv(withAxes(params, in.Axes))...),
 		fmt.Sprint("ASSAY_SIZE=", in.Size), "ASSAY_DISTRIBUTION="+in.Distribution, fmt.Sprint("ASSAY_SEED=", in.Seed))...)
 }
 
 // candidateCommand says how to run a candidate on an input.
 func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, err error) {
-	env, err := paramsEnv(c.Params)
-	if err != nil {
-		return spec, err
-	}
 	report, err := k.freshReport()
 	if err != nil {
 		return spec, err
 	}
-	spec = k.command(c.Code.Text, in, append(env, "ASSAY_METRICS="+report)...)
+	spec = k.commandWith(c.Params, c.Code.Text, in, "ASSAY_METRICS="+report)
 	spec.Stdin, err = in.file()
 	return spec, err
 }
@@ -66,19 +66,17 @@ func (k *Kit) outputFile(v protocol.Value) (string, error) {
 
 // paramsEnv gives a command its params: all as JSON in ASSAY_PARAMS, and each
 // in ASSAY_PARAM_NAME.
-func paramsEnv(params string) ([]string, error) {
+func paramsEnv(params string) []string {
 	if params == "" {
-		return nil, nil
+		return nil
 	}
 	var members map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(params), &members); err != nil {
-		return nil, err
-	}
+	_ = json.Unmarshal([]byte(params), &members) // Assay wrote the object
 	env := []string{"ASSAY_PARAMS=" + params}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		text := string(members[name])
 		_ = json.Unmarshal(members[name], &text) // a string loses its quotes; the rest stays JSON
 		env = append(env, "ASSAY_PARAM_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))+"="+text)
 	}
-	return env, nil
+	return env
 }

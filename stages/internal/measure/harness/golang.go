@@ -29,9 +29,9 @@ func (golang) digest(job *exec.Job, name string, key *exec.Key) (string, error) 
 	return p.Digest(job, name, key)
 }
 
-// open builds the worker. Whether an imported candidate also returns an error
-// is known only to the compiler, so a binding that it refuses is tried once
-// more in the other form.
+// open builds the worker. Whether an imported candidate also returns an error,
+// or takes the axes, is known only to the compiler, so a binding that it refuses
+// is tried again in the other forms.
 func (golang) open(k *Kit) (*runtime, error) {
 	p, err := gocode.Of(k.job)
 	if err != nil {
@@ -41,16 +41,24 @@ func (golang) open(k *Kit) (*runtime, error) {
 	for _, c := range k.proposal.Candidates {
 		if c.Code.Lang == result.Go {
 			results, known := p.Results(c.Code.Text)
-			calls = append(calls, goCall{Candidate: c, index: len(calls), fails: results == 2, guessed: !known})
+			call := goCall{Candidate: c, index: len(calls), fails: results == 2, guessed: !known, takes: c.Params != ""}
+			call.mayTake = !call.takes && len(k.job.Step.Config.Axes) > 0
+			if params := p.Parameters(c.Code.Text); call.mayTake {
+				call.takes = params > 2 || params == 2 && c.Setup == nil
+			}
+			calls = append(calls, call)
 		}
 	}
 	program, err := buildGo(k, p, calls)
-	if refused, ok := errors.AsType[*gocode.BindError](err); ok {
-		for _, i := range refused.Bindings {
-			if i >= len(calls) || !calls[i].guessed {
+	for {
+		refused, ok := errors.AsType[*gocode.BindError](err)
+		if !ok {
+			break
+		}
+		for _, i := range slices.Compact(slices.Sorted(slices.Values(refused.Bindings))) {
+			if i >= len(calls) || !calls[i].guessAgain() {
 				return nil, err
 			}
-			calls[i].fails = true
 		}
 		program, err = buildGo(k, p, calls)
 	}
@@ -91,7 +99,22 @@ type goCall struct {
 	result.Candidate
 	index   int
 	fails   bool // it returns an error too
+	takes   bool // a last argument, for params and axes
+	mayTake bool // one for the axes alone
 	guessed bool
+}
+
+// guessAgain moves on to the next form that the function may have, if there is one.
+func (c *goCall) guessAgain() bool {
+	switch {
+	case c.guessed && !c.fails:
+		c.fails = true
+	case c.guessed && c.mayTake && !c.takes:
+		c.fails, c.takes = false, true
+	default:
+		return false
+	}
+	return true
 }
 
 // choose lists the items for the arguments that the candidate takes.
@@ -101,7 +124,7 @@ func (c goCall) choose(state, in, params string) string {
 		items = append(items, state)
 	}
 	items = append(items, in)
-	if c.Params != "" {
+	if c.takes {
 		items = append(items, params)
 	}
 	return strings.Join(items, ", ")
@@ -119,7 +142,7 @@ func (c goCall) code(expr string) string {
 	if c.Setup != nil {
 		state = "S"
 	}
-	if c.Params != "" {
+	if c.takes {
 		params = "P"
 	}
 	call := func(in string) string {

@@ -28,19 +28,25 @@ type Input struct {
 }
 
 // Cases lists the cases of a proposal: the generated ones from small to large,
-// then the fixed ones. Those that are only verified are left out if timed.
+// then the fixed ones, each on every combination of the axes. Those that are only verified are left out if timed.
 func Cases(p *result.Proposal, config doc.Config, timed bool) []result.Case {
 	var cases []result.Case
+	combinations := Combinations(config)
+	add := func(c result.Case) {
+		for _, c.Axes = range combinations {
+			cases = append(cases, c)
+		}
+	}
 	if p.Generator != nil || len(p.Fixed) == 0 {
 		for _, size := range slices.Sorted(slices.Values(config.Sizes)) {
 			for _, distribution := range config.Distributions {
-				cases = append(cases, result.Case{Size: size, Distribution: distribution})
+				add(result.Case{Size: size, Distribution: distribution})
 			}
 		}
 	}
 	for _, f := range p.Fixed {
 		if !timed || !f.VerifyOnly {
-			cases = append(cases, f.Case)
+			add(f.Case)
 		}
 	}
 	return cases
@@ -70,7 +76,7 @@ func FixedByName(p *result.Proposal) map[string]*result.FixedCase {
 }
 
 // Seed derives a seed from the study's and a purpose. It has 31 bits, so that
-// any language can take it.
+// any language can take it. Cases that differ only on further axes share it, and so their input.
 func Seed(study int64, c result.Case, draw int) uint32 {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %q %q %d", study, c.Size, c.Distribution, c.Name, draw))
 	return binary.LittleEndian.Uint32(sum[:]) >> 1

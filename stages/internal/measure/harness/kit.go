@@ -169,7 +169,7 @@ func (k *Kit) CheckSignatures() error {
 		if err != nil {
 			return err
 		}
-		_, err = w.ask(req, k.untimedLimits())
+		_, err = w.ask(w.placed(req, anyCombination(k.job.Step.Config)), k.untimedLimits())
 		switch fault, ok := errors.AsType[doc.Fault](err); {
 		case !ok && err != nil:
 			return fmt.Errorf("the study's code failed as it was loaded: %s", k.locate(err))

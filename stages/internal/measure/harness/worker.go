@@ -109,7 +109,7 @@ func (w *worker) hold(in *Input) error {
 	w.input = nil
 	if g := w.kit.generatorOf(in); g != nil && g.Lang == w.lang {
 		req := protocol.Request{Op: "generate", Func: g.Text, Size: in.Size, Distribution: in.Distribution, Seed: in.Seed}
-		if _, err := w.ask(req, w.kit.untimedLimits()); err != nil {
+		if _, err := w.ask(w.placed(req, in.Axes), w.kit.untimedLimits()); err != nil {
 			return w.kit.generatorError(in, err)
 		}
 	} else {
@@ -133,7 +133,7 @@ func (w *worker) prepare(c result.Candidate, in *Input, copies, gcOff bool) erro
 	if err := w.hold(in); err != nil {
 		return err
 	}
-	req := about(c)
+	req := w.placed(about(c), in.Axes)
 	req.Op, req.Copy, req.GCOff = "prepare", copies, gcOff
 	_, err := w.ask(req, w.kit.untimedLimits())
 	return err

@@ -20,6 +20,7 @@ import (
 	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/lang/gocode"
+	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates"
 	"github.com/assay/assay/templates/protocol"
@@ -108,6 +109,11 @@ func (s *suite) inputs(p result.Proposal, config doc.Config) error {
 	case p.Generator == nil && len(p.Fixed) == 0:
 		return errors.New("the study has no inputs; add a generator or a [[case]]")
 	}
+	s.WriteString("Axes: []string{")
+	for _, axes := range harness.Combinations(config) {
+		fmt.Fprintf(s, "%q, ", axes)
+	}
+	s.WriteString("},\n")
 	fmt.Fprintf(s, "Generator: %q,\nSizes: %#v,\nDistributions: %#v,\nSeed: %d,\nFixed: []FixedCase{\n",
 		s.name(p.Generator), config.Sizes, config.Distributions, config.Seed)
 	for _, f := range p.Fixed {
