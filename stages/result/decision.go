@@ -72,6 +72,7 @@ type Comparison struct {
 	Pairs []Pair `json:"comparisons"` // on time
 	// MetricPairs has those on the other metrics, one metric after another.
 	MetricPairs []Pair `json:"metric_comparisons,omitempty"`
+	Named       bool   `json:"metrics_named,omitempty"` // the study named those metrics
 
 	Alpha         float64 `json:"alpha"` // each interval's confidence is 1 - Alpha
 	MinDifference float64 `json:"min_difference"`

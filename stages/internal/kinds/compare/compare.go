@@ -76,7 +76,7 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &result.Comparison{Pairs: make([]result.Pair, len(tests)), Alpha: c.Alpha, MinDifference: c.MinDifference}
+	out := &result.Comparison{Pairs: make([]result.Pair, len(tests)), Alpha: c.Alpha, MinDifference: c.MinDifference, Named: s.Metrics != nil}
 	for i, test := range tests {
 		out.Pairs[i] = test.Pair
 	}
@@ -115,8 +115,13 @@ func (s *Settings) metrics(job *exec.Job, t *result.Timings, pairs int) (all []m
 	return all, nil
 }
 
+// rows has other metrics than time only if the stage names them, so that a table
+// or a chart of ratios never mixes metrics unasked.
 func rows(out *result.Comparison) result.Rows {
-	pairs := slices.Concat(out.Pairs, out.MetricPairs)
+	pairs := out.Pairs
+	if out.Named {
+		pairs = slices.Concat(pairs, out.MetricPairs)
+	}
 	axes := result.Columns(pairs)
 	rows := result.Rows{Columns: slices.Concat([]string{"a", "b"}, axes[:result.FixedAxes], []string{
 		"u", "effect", "ratio", "ratio_low", "ratio_high", "p_value", "p_adjusted", "verdict", "metric",

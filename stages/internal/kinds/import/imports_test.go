@@ -125,7 +125,7 @@ func TestResultsOfRealTools(t *testing.T) {
 const (
 	sorts = "pkg: p\nBenchmarkSort/algo=a/size=1K/in=rev-8 1 10 ns/op\nBenchmarkSort/algo=b/size=1K/in=rev-8 1 20 ns/op\n" +
 		"BenchmarkSort/algo=a/size=1K/in=asc-8 1 30 ns/op\nBenchmarkSort/algo=a/size=4kB/in=asc-8 1 0.5 ns/op\n"
-	sortsSplit = "a | n = 1,000, in = rev | [10]\nb | n = 1,000, in = rev | [20]\na | n = 1,000, in = asc | [30]\na | n = 4,096, in = asc | [0.5]"
+	sortsSplit = "a | n = 1,000, in=rev | [10]\nb | n = 1,000, in=rev | [20]\na | n = 1,000, in=asc | [30]\na | n = 4,096, in=asc | [0.5]"
 	jmhFile    = `[{"benchmark":"x.f","mode":"thrpt","params":{"n":"10"},"primaryMetric":{"scoreError":"NaN","scoreUnit":"ops/us","rawData":[[2,4],[5]]}},
 {"benchmark":"x.f","mode":"sample","params":{"n":"10"},"primaryMetric":{"scoreUnit":"us/op","rawDataHistogram":[[[[1,3],[5,1]]]]}}]`
 	hyperfineFile = `{"results":[{"command":"gzip -1 f1","times":[1],"parameters":{"n":"1"}},{"command":"xz f1","times":[2],"exit_codes":[null],"parameters":{"n":"1"}},

@@ -181,9 +181,6 @@ func (sp splitter) separate(all []*placed) {
 		dropShared(all)
 	}
 	for _, p := range all {
-		if sp.pattern != nil || sp.byKeys() {
-			p.takeAxes(canBeAxis)
-		}
 		switch rest := joinRest(p.rest); {
 		case p.hasSize && p.at.Name == "":
 			p.at.Distribution = joinSome(p.at.Distribution, rest)
