@@ -23,9 +23,20 @@ type htmlData struct {
 	summary
 	CSS      template.CSS
 	Body     template.HTML // the author's text with the exhibits in place
+	Options  *optionsView  // nil if the first screen has no table
 	Contents []prose.Heading
 	Evidence template.HTML // a link that holds the report's JSON
 }
+
+// An optionsView is the table of options against criteria.
+type optionsView struct {
+	Content template.HTML // its head and body
+	Note    string
+	Wide    bool // it needs more room than the text has
+}
+
+// narrowColumns is how many columns of options fit the width of the text.
+const narrowColumns = 8
 
 // parseHTML reads a layout, which may call and redefine the built-in parts.
 func parseHTML(layout string) (*template.Template, error) {
@@ -57,6 +68,9 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 	data := htmlData{
 		summary: r.summary(), CSS: template.CSS(templates.ReportCSS + r.palette.CSS()),
 		Body: template.HTML(body), Contents: r.contents(), Evidence: template.HTML(evidence),
+	}
+	if t := r.options(); t != nil {
+		data.Options = &optionsView{r.htmlTable(*t), plain.Line(t.Note), len(t.Columns) > narrowColumns}
 	}
 	var out bytes.Buffer
 	if err := w.layout.Execute(&out, data); err != nil {

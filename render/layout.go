@@ -44,6 +44,14 @@ func (r *Report) summary() summary {
 	return s
 }
 
+// options returns the first screen's table, or nil.
+func (r *Report) options() *exhibit.Table {
+	if r.page.Verdict == nil || r.page.Verdict.Options == nil {
+		return nil
+	}
+	return new(shown(*r.page.Verdict.Options))
+}
+
 // consequencesTitle tells our section from one that the author wrote.
 func (r *Report) consequencesTitle() string {
 	if slices.ContainsFunc(r.prose.Headings, func(h prose.Heading) bool { return strings.EqualFold(h.Text, "Consequences") }) {
@@ -77,7 +85,10 @@ func cleanVerdict(v *exhibit.Verdict) *exhibit.Verdict {
 	}
 	clean := &exhibit.Verdict{
 		Winner: plain.Line(v.Winner), Label: plain.Line(v.Label), Tone: v.Tone, Sentence: plain.Line(v.Sentence),
-		Requirements: slices.Clone(v.Requirements),
+		Requirements: slices.Clone(v.Requirements), Objective: plain.Line(v.Objective), Options: v.Options,
+	}
+	for _, n := range v.Notes {
+		clean.Notes = append(clean.Notes, exhibit.VerdictNote{Label: plain.Line(n.Label), Text: plain.Line(n.Text)})
 	}
 	for i, q := range clean.Requirements {
 		clean.Requirements[i] = exhibit.Requirement{Text: plain.Line(q.Text), Met: q.Met, Detail: plain.Line(q.Detail)}

@@ -41,7 +41,8 @@ func EscapeMarkdown(s string) string { return prose.Escape(s) }
 // markdownData is what a Markdown layout is given.
 type markdownData struct {
 	summary
-	Body string // the author's text with the exhibits in place
+	Body    string // the author's text with the exhibits in place
+	Options string // the table of options against criteria, or ""
 }
 
 func parseMarkdown(layouts ...string) (t *template.Template, err error) {
@@ -84,8 +85,12 @@ func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err er
 		blocks[i] = w.block(b)
 	}
 	body := strings.Trim(r.prose.Markdown(blocks, w.locate), "\n")
+	data := markdownData{summary: r.summary(), Body: body}
+	if options := r.options(); options != nil {
+		data.Options = MarkdownTable(*options)
+	}
 	var out bytes.Buffer
-	if err := t.Execute(&out, markdownData{r.summary(), body}); err != nil {
+	if err := t.Execute(&out, data); err != nil {
 		return nil, nil, err
 	}
 	return w.expand(mark(out.Bytes())), w.files, nil

@@ -58,7 +58,13 @@ func MarkdownTable(t exhibit.Table) string {
 			return "---"
 		})
 		for _, row := range t.Rows {
-			line(func(i int) string { return prose.EscapeInline(cell(row, i).Text) })
+			line(func(i int) string {
+				c := cell(row, i)
+				if c.Below != "" {
+					return prose.EscapeInline(c.Text) + " <br>" + prose.EscapeInline(c.Below)
+				}
+				return prose.EscapeInline(c.Text)
+			})
 		}
 	}
 	if t.Note != "" {
@@ -109,6 +115,10 @@ func (r *Report) htmlTable(t exhibit.Table) template.HTML {
 				class += " " + r.palette.Class(c.Text)
 			}
 			write("<td", class, c.Text)
+			if c.Below != "" {
+				write(" <small", "", c.Below)
+				b.WriteString("</small>")
+			}
 			b.WriteString("</td>")
 		}
 		b.WriteString("</tr>\n")
@@ -124,7 +134,7 @@ func columnClasses(t exhibit.Table) []string {
 	for i, c := range t.Columns {
 		longest := 0
 		for _, row := range t.Rows {
-			longest = max(longest, len(cell(row, i).Text))
+			longest = max(longest, len(cell(row, i).Text), len(cell(row, i).Below))
 		}
 		switch {
 		case c.Numeric:

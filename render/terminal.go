@@ -146,7 +146,7 @@ func (s *screen) columnWidths(columns []exhibit.Column, rows [][]exhibit.Cell) [
 	}
 	for _, row := range rows {
 		for i := range widths {
-			widths[i] = max(widths[i], uniseg.StringWidth(plain.Line(cell(row, i).Text)))
+			widths[i] = max(widths[i], uniseg.StringWidth(plain.Line(cell(row, i).Text)), uniseg.StringWidth(plain.Line(cell(row, i).Below)))
 		}
 	}
 	for limit := s.Width; limit >= minColumn; limit-- {
@@ -167,6 +167,9 @@ func (s *screen) row(columns []exhibit.Column, widths []int, row []exhibit.Cell)
 	wrapped, height := make([][]string, len(columns)), 1
 	for i := range columns {
 		wrapped[i] = wrapCells(plain.Line(cell(row, i).Text), widths[i])
+		if below := cell(row, i).Below; below != "" {
+			wrapped[i] = append(wrapped[i], wrapCells(plain.Line(below), widths[i])...)
+		}
 		height = max(height, len(wrapped[i]))
 	}
 	parts := make([]string, len(columns))

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -33,12 +34,13 @@ type Data struct {
 	Verdict                *exhibit.Verdict // nil if the study decides nothing
 	Caveats, Consequences  []string
 
-	Table      string // Markdown
-	Figures    []Figure
-	Links      Links
-	Check      string // the command that tests the decision again, or ""
-	Audit      string
-	Provenance []render.Fact
+	OptionsTable string // Markdown: the options against the criteria
+	Table        string // Markdown
+	Figures      []Figure
+	Links        Links
+	Check        string // the command that tests the decision again, or ""
+	Audit        string
+	Provenance   []render.Fact
 }
 
 // A Figure is one chart.
@@ -58,13 +60,16 @@ func (b bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	}
 	d := &Data{
 		Title: r.Problem, Name: b.study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
-		Drivers: f.drivers(), Options: f.options(), Basis: r.Basis, Because: f.because(), Verdict: page.Verdict,
+		Drivers: f.drivers(page.Verdict), Options: f.options(), Basis: r.Basis, Because: f.because(), Verdict: page.Verdict,
 		Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
 		Links: Links{
 			Study: link(relative(b.dir, b.study.Path)), HTML: b.link(b.report(pipeline.HTML)),
 			Markdown: b.link(b.report(pipeline.Markdown)), JSON: b.link(b.report(pipeline.JSON)),
 		},
 		Provenance: slices.DeleteFunc(slices.Clone(page.Provenance), func(f render.Fact) bool { return strings.HasPrefix(f.Label, "Key of ") }),
+	}
+	if v := page.Verdict; v != nil && v.Options != nil {
+		d.OptionsTable = strings.TrimSpace(render.MarkdownTable(*v.Options))
 	}
 	root := repositoryRoot(b.dir)
 	filed := quoted(relative(root, b.path(b.report(pipeline.JSON))))
@@ -87,18 +92,22 @@ func quoted(word string) string {
 	return word
 }
 
-func (f *findings) drivers() (drivers []string) {
+func (f *findings) drivers(v *exhibit.Verdict) (drivers []string) {
 	if len(f.verification.Candidates) > 0 {
 		drivers = append(drivers, "Its answers must pass the study's checks.")
 	}
-	for _, s := range f.decision.Standings {
-		for _, q := range s.Requirements {
-			if text := "It must meet " + q.Text + " in every case."; !slices.Contains(drivers, text) {
-				drivers = append(drivers, text)
+	if standings := f.decision.Standings; len(standings) > 0 {
+		for i, q := range standings[0].Requirements {
+			text := "It must meet " + q.Text
+			if slices.ContainsFunc(standings, func(s result.Standing) bool { return s.Requirements[i].Worst != nil }) {
+				text += " in every case" // a fact has no cases
 			}
+			drivers = append(drivers, text+".")
 		}
 	}
 	switch {
+	case v != nil && v.Objective != "" && (len(f.Objective) > 0 || f.Baseline != ""):
+		drivers = append(drivers, "The objective is "+strings.ToLower(v.Objective[:1])+v.Objective[1:])
 	case len(f.ranking.Names) > 0:
 		drivers = append(drivers, "A better rank over the test functions is preferred.")
 	case len(f.Series) > 0 && len(drivers) > 0:
@@ -106,33 +115,48 @@ func (f *findings) drivers() (drivers []string) {
 	case len(f.Series) > 0:
 		drivers = append(drivers, "Faster is better.")
 	}
+	if f.Because != "" {
+		drivers = append(drivers, "The team has a reason of its own: "+f.reason()+".")
+	}
 	return drivers
 }
+
+// reason is the team's, to end a sentence.
+func (f *findings) reason() string { return strings.TrimRight(strings.TrimSpace(f.Because), ".") }
 
 // because completes "Chosen option: X, because".
 func (f *findings) because() string {
 	switch {
 	case f.Winner == nil:
 		return ""
+	case f.Basis == result.Chosen:
+		return "the team chose it: " + f.reason()
+	case f.Basis == result.Kept:
+		return "it is the baseline, and no option that qualifies is shown to be better by enough to switch"
 	case f.Basis == result.OnlyEligible:
 		return "it is the only option that qualifies"
 	case f.Basis == result.Tie:
 		return "it comes first on a tie-break; the evidence does not show that it is the best"
 	case len(f.ranking.Names) > 0:
 		return "it ranks better than each other option that qualifies"
+	case f.Basis == result.BetterOn || len(f.Objective) > 1:
+		return "of the options that qualify it does best on " + strings.Join(f.Objective, ", then ")
 	case slices.ContainsFunc(f.decision.Standings, func(s result.Standing) bool { return s.Name == *f.Winner && s.Losses > 0 }):
 		return "on balance it is the fastest of the options that qualify, though not in every case"
 	}
 	return "it is the fastest of the options that qualify"
 }
 
-// table returns the median times, a row for each case.
+// table returns the times, a row for each case.
 func (f *findings) table() string {
 	const maxCases, maxNames = 24, 8
 	if len(f.Series) == 0 {
 		return ""
 	}
 	t := exhibit.Table{Columns: []exhibit.Column{{Title: "Median time"}}}
+	if slices.ContainsFunc(f.Series, func(s result.Series) bool { return s.Amortized && len(s.Rounds) > 0 }) {
+		t.Columns[0].Title = "Time per call"
+	}
 	column, row := map[string]int{}, map[result.Case]int{}
 	for _, s := range f.Series {
 		if column[s.Candidate] == 0 {
@@ -151,8 +175,8 @@ func (f *findings) table() string {
 	}
 	for _, s := range f.Series {
 		text := s.Status
-		if s.Median != nil {
-			text = unit.Time(*s.Median)
+		if x := metric.Time.Of(&s); x != nil {
+			text = unit.Time(*x)
 		}
 		t.Rows[row[s.Case]-1][column[s.Candidate]].Text = text
 	}

@@ -2,7 +2,9 @@ package adr
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
@@ -51,21 +53,46 @@ func readFindings(rec *pipeline.Record) (*findings, error) {
 func (f *findings) options() []Option {
 	options := make([]Option, len(f.Candidates))
 	memory, output := f.largest(metric.PeakRSS), f.largest(metric.OutputBytes)
+	tested := f.tested()
 	for i, c := range f.Candidates {
 		o := &options[i]
 		o.Name, o.Chosen = c.Name, f.Winner != nil && *f.Winner == c.Name
 		if i < len(f.proposal.Candidates) {
 			o.Description = f.proposal.Candidates[i].Description
 		}
-		f.addSpeed(o)
+		f.addRole(o)
+		for _, name := range tested {
+			f.addMetric(o, name)
+		}
 		f.addRank(o)
 		f.addStanding(o)
 		f.addChecks(o)
 		o.addAmount(memory, "its memory peaks at", unit.Memory, true)
 		o.addAmount(output, "its output is up to", unit.Size, false)
 		f.addGrowth(o)
+		o.addFacts(c.Facts)
 	}
 	return options
+}
+
+func (f *findings) addRole(o *Option) {
+	if o.Chosen && f.Basis == result.Chosen {
+		o.Good = append(o.Good, "the team chose it: "+f.reason())
+	}
+	if !o.Chosen && f.Best != nil && *f.Best == o.Name {
+		o.Neutral = append(o.Neutral, "the measurements alone put it first")
+	}
+	if o.Name == f.Baseline {
+		o.Neutral = append(o.Neutral, "it is the baseline")
+	}
+}
+
+func (o *Option) addFacts(facts result.Facts) {
+	for _, name := range slices.Sorted(maps.Keys(facts)) {
+		value := string(facts[name])
+		_ = json.Unmarshal(facts[name], &value) // a number or a boolean stays as written
+		o.Neutral = append(o.Neutral, fmt.Sprintf("the author states its %s as %s", name, value))
+	}
 }
 
 func (f *findings) addStanding(o *Option) {
@@ -79,7 +106,9 @@ func (f *findings) addStanding(o *Option) {
 		}
 		o.Bad = append(reasons, o.Bad...)
 		for _, q := range s.Requirements {
-			if q.Met {
+			if q.Met && q.Worst == nil {
+				o.Good = append(o.Good, "it meets "+q.Text)
+			} else if q.Met {
 				o.Good = append(o.Good, fmt.Sprintf("it meets %s, at worst with %s", q.Text, q.Detail))
 			}
 		}
@@ -111,80 +140,6 @@ func (f *findings) addChecks(o *Option) {
 			o.Good = append(o.Good, "it passed the checks on every input tried ("+unit.Count(v.Tried)+")")
 		}
 	}
-}
-
-// rivals lists those that an option is held against: all others or, in a large
-// field, only the leader, which is held against all.
-func (f *findings) rivals(name string) (names []string) {
-	const smallField = 4
-	leader := f.Candidates[0].Name
-	if len(f.decision.Standings) > 0 {
-		leader = f.decision.Standings[0].Name
-	}
-	for _, c := range f.Candidates {
-		if c.Name != name && (len(f.Candidates) <= smallField || name == leader || c.Name == leader) {
-			names = append(names, c.Name)
-		}
-	}
-	return names
-}
-
-func (f *findings) addSpeed(o *Option) {
-	for _, rival := range f.rivals(o.Name) {
-		var won, lost []result.Pair // each with the faster as A
-		cases, equivalent := 0, 0
-		for _, p := range f.Comparisons {
-			if (p.A != o.Name || p.B != rival) && (p.B != o.Name || p.A != rival) {
-				continue
-			}
-			switch cases++; {
-			case p.Faster() == o.Name:
-				won = append(won, p.From(o.Name))
-			case p.Faster() == rival:
-				lost = append(lost, p.From(rival))
-			case p.Verdict == result.Equivalent:
-				equivalent++
-			}
-		}
-		if won != nil {
-			o.Good = append(o.Good, "it is faster than "+rival+extent(won, cases))
-		}
-		if lost != nil {
-			o.Bad = append(o.Bad, "it is slower than "+rival+extent(lost, cases))
-		}
-		if cases > 0 && equivalent == cases {
-			o.Neutral = append(o.Neutral, "it is as fast as "+rival)
-		} else if cases > 0 && won == nil && lost == nil {
-			o.Neutral = append(o.Neutral, "the measurements do not separate its time from that of "+rival)
-		}
-	}
-}
-
-// extent words where and by how much: " in 3 of 4 cases, by 1.2× to 3×".
-func extent(pairs []result.Pair, cases int) (text string) {
-	switch {
-	case cases == 1:
-	case len(pairs) == cases:
-		text = " in every case"
-	case len(pairs) == 1:
-		text = fmt.Sprintf(" in 1 of %d cases (%s)", cases, pairs[0].Label())
-	default:
-		text = fmt.Sprintf(" in %d of %d cases", len(pairs), cases)
-	}
-	var ratios []float64
-	for _, p := range pairs {
-		if p.Ratio != nil {
-			ratios = append(ratios, *p.Ratio)
-		}
-	}
-	if ratios == nil {
-		return text
-	}
-	low, high := unit.Number(slices.Min(ratios)), unit.Number(slices.Max(ratios))
-	if low == high {
-		return text + ", by " + low + "×"
-	}
-	return text + ", by " + low + "× to " + high + "×"
 }
 
 func (f *findings) addRank(o *Option) {

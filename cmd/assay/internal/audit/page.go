@@ -36,6 +36,10 @@ func (a *auditor) page(file []byte, rec *pipeline.Record) error {
 	}
 	a.Limits = append(a.Limits, "The author's own template laid out the page, so only the parts that Assay drew were compared, not what the template adds or leaves out.")
 	a.decision(shown, false)
+	const options = `<section class="options" aria-label="Options against criteria">`
+	for _, part := range between(shown, options, "</section>") {
+		a.whole(pieces(part), pieces(strings.Join(between(string(redrawn), options, "</section>"), "")))
+	}
 	a.exhibits(shown, string(redrawn), "table", "<table>", "</tr>", "</table>")
 	a.exhibits(shown, string(redrawn), "chart", "<svg", ">", "</svg>")
 	return nil

@@ -2,8 +2,10 @@ package sheet
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/assay/assay/exec"
@@ -62,13 +64,17 @@ func Columns(columns, names []string) ([]int, error) {
 
 // UnitOf returns the unit that ends a column's name, and the name without it.
 func UnitOf(column string) (u exhibit.Unit, title string) {
+	words := strings.Join(word().FindAllString(strings.ToLower(column), -1), " ")
 	for _, u := range []exhibit.Unit{exhibit.Nanoseconds, exhibit.Bytes} {
-		if title, ok := strings.CutSuffix(Fold(column), "_"+string(u)); ok {
-			return u, strings.ReplaceAll(title, "_", " ")
+		if title, ok := strings.CutSuffix(words, " "+string(u)); ok {
+			return u, title
 		}
 	}
 	return exhibit.Number, strings.ReplaceAll(column, "_", " ")
 }
+
+// word matches one word of a column's name. A decimal point, as in p99.9, is part of it.
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\p{Nd}\.\p{Nd}|[\pL\p{Nd}])+`) })
 
 // Values returns the numbers in a column, leaving out empty cells.
 func Values(rows result.Rows, column int) ([]float64, error) {

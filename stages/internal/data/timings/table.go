@@ -26,9 +26,13 @@ func table(t *result.Timings) exhibit.Exhibit {
 	if slices.ContainsFunc(t.Series, func(s row) bool { return s.Batch > 1 }) {
 		note = "Short calls are timed in batches, so their IQR and p95 describe the means of batches."
 	}
+	if slices.ContainsFunc(t.Series, func(s row) bool { return ownTime(s) != "" }) {
+		note = strings.TrimSpace("Time is the median of the rounds' means, so it counts costs that few calls pay. " + note)
+	}
 	columns := []grid.Column[row]{
 		grid.Words("Case", func(s row) string { return grid.Label(s.Case) }),
 		grid.Names("Candidate", func(s row) string { return s.Candidate }),
+		grid.Figure(metric.Time.Title, ownTime),
 		{Title: "Median", Numeric: true, Cell: median},
 		grid.Figure("IQR", func(s row) string {
 			if q := quartiles(&s); q != nil {
@@ -48,6 +52,14 @@ func table(t *result.Timings) exhibit.Exhibit {
 	}
 	columns = append(columns, grid.Figure("Samples", func(s row) string { return samples(&s, t.Design) }))
 	return grid.Table("table", "Time per call and other figures of each candidate in each case.", note, t.Series, columns...)
+}
+
+// ownTime is empty for a series whose time is its median.
+func ownTime(s result.Series) string {
+	if s.Status != result.OK || !s.Amortized || len(s.Rounds) == 0 {
+		return ""
+	}
+	return phrase.Or(metric.Time.Of(&s), unit.Time, "")
 }
 
 func median(s result.Series) exhibit.Cell {

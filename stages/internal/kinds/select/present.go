@@ -33,6 +33,9 @@ func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit,
 	if len(d.Standings[0].Requirements) > 0 {
 		exhibits = append(exhibits, requirements(d))
 	}
+	for i := range exhibits[1:] {
+		exhibits[1+i].Folded = exhibits[1+i].Folded || v.Options != nil // they are the detail behind the options
+	}
 	return exhibits, nil
 }
 
