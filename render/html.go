@@ -36,7 +36,7 @@ type optionsView struct {
 }
 
 // narrowColumns is how many columns of options fit the width of the text.
-const narrowColumns = 8
+const narrowColumns = 9
 
 // parseHTML reads a layout, which may call and redefine the built-in parts.
 func parseHTML(layout string) (*template.Template, error) {

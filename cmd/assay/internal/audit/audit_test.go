@@ -79,6 +79,7 @@ func TestEverySingleEditIsCaught(t *testing.T) {
 			`("(ratio|ratio_low|u)":)[^,]+`: "${1}77", `("verdict":")\w+`: "${1}equivalent",
 			`("winner": ?")quick`: "${1}slow", `("decisive": ?)true`: "${1}false", `("recommendation": ?")`: "${1}Never ",
 			`("caveats": ?\[\s*")`: "${1}Not so: ", `("caveats": ?\[\s*)"`: `$1"One more.","`, `("passed":)true`: "${1}false",
+			`("best": ?")quick`: "${1}slow", `("objective": ?\[)`: `$1"allocs"`, `("metrics":\{[^}]*"time":)`: "${1}1",
 		} {
 			re := regexp.MustCompile(pattern)
 			matches := re.FindAllSubmatchIndex(evidence, -1)
@@ -111,7 +112,8 @@ func TestEditsThatAgreeWithEachOther(t *testing.T) {
 
 func TestEditedPage(t *testing.T) {
 	decision := [][2]string{{"<strong>quick", "<strong>slow"}, {`class="sentence">Choose`, `class="sentence">Avoid`}, {"Caveats</h2>\n<ul><li>", "Caveats</h2>\n<ul><li "}}
-	figures := [][2]string{{" ms<", " ns<"}, {` d="M`, ` d="M1`}, {"</main>", "<p>Approved.</p></main>"}, {"</html>", "</html>More"}}
+	figures := [][2]string{{" ms<", " ns<"}, {` d="M`, ` d="M1`}, {"</main>", "<p>Approved.</p></main>"}, {"</html>", "</html>More"},
+		{">Eligible<", ">Ruled out<"}, {"<small>", "<small>1"}, {"Objective</b> The", "Objective</b> Not the"}, {"Price</dt><dd>", "Price</dt><dd>No. "}}
 	for release, edits := range map[string][][2]string{report.Version: append(figures, decision...), "0.0.1": decision} {
 		page, _ := redraw(t, release)
 		if d := differences(t, page); d != "" {

@@ -55,7 +55,7 @@ func Run(ctx context.Context, req Request, opts exec.Options) ([]exhibit.Exhibit
 	}
 	var exhibits []exhibit.Exhibit
 	if req.Benchmark {
-		exhibits = slices.Concat(s.Bars(), s.Summary())
+		exhibits = slices.Concat(s.Bars(), s.Summary(), s.Readings())
 	}
 	exhibits = append(exhibits, s.Troubles()...)
 	if req.Trace {

@@ -17,19 +17,20 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	for _, e := range t.Effort {
 		settled[e.Case] = e.Settled
 	}
-	var few, stricter, unfinished []result.Case
-	have, need := 0, 0
+	var undecided, few, stricter []result.Case
+	have, need, unfinished := 0, 0, false
 	for _, test := range tests {
 		if test.Verdict != result.Undecided {
 			continue
 		}
+		undecided = append(undecided, test.Case)
 		switch fewest := m.Fewest(test); {
 		case settled[test.Case]:
 			stricter = append(stricter, test.Case)
 		case fewest > 0:
 			few, have, need = append(few, test.Case), max(have, min(test.Units[0], test.Units[1])), max(need, fewest)
 		case m.sequential():
-			unfinished = append(unfinished, test.Case)
+			unfinished = true
 		}
 	}
 	if few != nil {
@@ -44,8 +45,8 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	if stricter != nil {
 		caveats = append(caveats, reason.Stricter.At(phrase.Distinct(stricter)...).Counting(len(stricter)).Quoting(source))
 	}
-	if unfinished != nil {
-		caveats = append(caveats, reason.Unfinished.At(phrase.Distinct(unfinished)...).Counting(len(unfinished), len(tests)).Quoting(source))
+	if unfinished { // it counts all that the table calls undecided, whatever the cause
+		caveats = append(caveats, reason.Unfinished.At(phrase.Distinct(undecided)...).Counting(len(undecided), len(tests)).Quoting(source))
 	}
 	return caveats
 }

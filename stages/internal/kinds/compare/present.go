@@ -11,8 +11,10 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -23,7 +25,11 @@ const (
 
 func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhibit, error) {
 	if len(out.Pairs) == 0 {
-		return []exhibit.Exhibit{{Name: "method", Text: &exhibit.Text{Body: "No case has samples of two candidates, so there is nothing to test."}}}, nil
+		text := "No case has samples of two candidates, so there is nothing to test."
+		if len(out.MetricPairs) > 0 {
+			text = "No case has samples of two candidates, so their times were not tested."
+		}
+		return append(metricTable(out), exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: text}}), nil
 	}
 	t, err := exec.Read[result.Timings](job, result.Times)
 	if err != nil {
@@ -31,7 +37,18 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 	}
 	m := newMethod(s, job.Step.Config, t.Design)
 	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(len(out.Pairs))}}
-	return append(ratios(t, out), m.table(out), words), nil
+	return slices.Concat(ratios(t, out, baseline(job.Step)), []exhibit.Exhibit{m.table(out)}, metricTable(out), []exhibit.Exhibit{words}), nil
+}
+
+// baseline returns that of the last decision that reads a stage and has one, or "".
+// It only changes the drawing, so it is in no key.
+func baseline(step *exec.Step) (name string) {
+	for _, reader := range step.Readers() {
+		if s, ok := kind.Ask[interface{ Reference() string }](reader); ok {
+			name = cmp.Or(s.Reference(), name)
+		}
+	}
+	return name
 }
 
 func (m method) describe(pairs int) string {
@@ -61,9 +78,11 @@ func (m method) describe(pairs int) string {
 		test, p, m.Alpha, m.MinEffect, unit.Percent(m.MinDifference))
 }
 
-func ratios(t *result.Timings, out *result.Comparison) []exhibit.Exhibit {
+func ratios(t *result.Timings, out *result.Comparison, baseline string) []exhibit.Exhibit {
 	pairs, subject := out.Pairs, "Ratio of times"
-	if len(pairs) > everyPairUpTo && len(t.Names) > 2 {
+	if own := against(pairs, func(result.Case) string { return baseline }); own != nil {
+		pairs, subject = own, "Each candidate's time over that of the baseline, "+baseline
+	} else if len(pairs) > everyPairUpTo && len(t.Names) > 2 {
 		pairs, subject = againstFastest(t, pairs), "Each candidate's time over that of the case's fastest"
 	}
 	var rows []exhibit.Row
@@ -99,19 +118,23 @@ func ratios(t *result.Timings, out *result.Comparison) []exhibit.Exhibit {
 	}}}
 }
 
-// againstFastest keeps the pairs that hold their case's lowest median, with that one as A.
+// againstFastest keeps the pairs that hold their case's lowest time, with that one as A.
 func againstFastest(t *result.Timings, pairs []result.Pair) []result.Pair {
-	fastest := map[result.Case]*result.Series{}
+	fastest, least := map[result.Case]string{}, map[result.Case]float64{}
 	for i := range t.Series {
 		s := &t.Series[i]
-		if best := fastest[s.Case]; timings.Timed(s) && timings.Sampled(s) && (best == nil || *s.Median < *best.Median) {
-			fastest[s.Case] = s
+		if x := metric.Time.Of(s); x != nil && timings.Sampled(s) && (fastest[s.Case] == "" || *x < least[s.Case]) {
+			fastest[s.Case], least[s.Case] = s.Candidate, *x
 		}
 	}
-	var kept []result.Pair
+	return against(pairs, func(c result.Case) string { return fastest[c] })
+}
+
+// against keeps the pairs that hold their case's reference, with that one as A.
+func against(pairs []result.Pair, reference func(result.Case) string) (kept []result.Pair) {
 	for _, p := range pairs {
-		if best := fastest[p.Case]; best != nil && (p.A == best.Candidate || p.B == best.Candidate) {
-			kept = append(kept, p.From(best.Candidate))
+		if name := reference(p.Case); p.A == name || p.B == name {
+			kept = append(kept, p.From(name))
 		}
 	}
 	return kept
@@ -141,11 +164,15 @@ func (m method) table(out *result.Comparison) exhibit.Exhibit {
 }
 
 func verdictCell(p result.Pair) exhibit.Cell {
+	ahead := " faster"
+	if p.Metric != "" {
+		ahead = " better"
+	}
 	switch p.Verdict {
 	case result.AFaster:
-		return exhibit.Cell{Text: "A faster", Tone: exhibit.Good}
+		return exhibit.Cell{Text: "A" + ahead, Tone: exhibit.Good}
 	case result.BFaster:
-		return exhibit.Cell{Text: "B faster", Tone: exhibit.Good}
+		return exhibit.Cell{Text: "B" + ahead, Tone: exhibit.Good}
 	case result.Undecided:
 		return exhibit.Cell{Text: p.Verdict, Tone: exhibit.Muted}
 	}

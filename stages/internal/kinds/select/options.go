@@ -21,6 +21,9 @@ type summary struct {
 	*result.Decision
 }
 
+// Reference names the candidate that an earlier stage's ratios should refer to, or is "".
+func (s *Settings) Reference() string { return s.Baseline }
+
 // objectiveSentence says what decides.
 func (s summary) objectiveSentence() string {
 	var goals []string
@@ -81,7 +84,7 @@ func (s summary) options() *exhibit.Table {
 	}
 	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
 		if !slices.ContainsFunc(s.decisive(), m.Is) {
-			columns = append(columns, grid.Figure(m.Title, func(e row) string { return figureText(m, e) }))
+			columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell { return s.figureCell(m, e) }})
 		}
 	}
 	var facts []string
@@ -108,11 +111,15 @@ func (s summary) options() *exhibit.Table {
 	return grid.Table("", "", strings.Join(notes, " "), rows, columns...).Table
 }
 
-func figureText(m metric.Metric, e *entrant) string {
+// figureCell gives a candidate's figure over all cases, or says how many it has if not all.
+func (s summary) figureCell(m metric.Metric, e *entrant) exhibit.Cell {
 	if x, ok := e.Metrics[m.Name]; ok {
-		return m.Unit.Format(x)
+		return exhibit.Cell{Text: m.Unit.Format(x)}
 	}
-	return ""
+	if own := s.scale(m).shared(e); len(own) > 0 {
+		return exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted}
+	}
+	return exhibit.Cell{}
 }
 
 func (s summary) outcome(e *entrant) exhibit.Cell {
@@ -136,17 +143,13 @@ func (s summary) outcome(e *entrant) exhibit.Cell {
 }
 
 func (s summary) objectiveCell(m metric.Metric, e *entrant) exhibit.Cell {
-	cell := exhibit.Cell{Text: figureText(m, e)}
-	if own := s.scale(m).shared(e); len(own) == 0 {
+	cell := s.figureCell(m, e)
+	if cell.Text == "" {
 		return exhibit.Cell{Text: "not measured", Tone: exhibit.Muted}
-	} else if cell.Text == "" {
-		cell = exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted}
 	}
 	if ref := s.reference(); ref != nil && ref != e {
 		o := s.scale(m).between(ref, e)
-		if cell.Below = phrase.Or(o.Ratio, phrase.Ratio, ""); o.RatioLow != nil && o.RatioHigh != nil && *o.RatioLow != *o.RatioHigh {
-			cell.Below += " (" + strings.Replace(phrase.Span(o.RatioLow, o.RatioHigh), "×", "", 2) + ")"
-		}
+		cell.Below = phrase.RatioWithin(o.Ratio, o.RatioLow, o.RatioHigh)
 	}
 	return cell
 }

@@ -123,6 +123,15 @@ func Span(low, high *float64) string {
 	return Ratio(*low) + " to " + Ratio(*high)
 }
 
+// RatioWithin spells a ratio and any interval for a cell: "2.15× (2.10 to 2.31)".
+func RatioWithin(ratio, low, high *float64) string {
+	text := Or(ratio, Ratio, "")
+	if text != "" && low != nil && high != nil && *low != *high {
+		text += " (" + strings.ReplaceAll(Span(low, high), "×", "") + ")"
+	}
+	return text
+}
+
 // Confidence spells the confidence that goes with alpha: "95%".
 func Confidence(alpha float64) string { return fmt.Sprintf("%.10g%%", 100*(1-alpha)) }
 
