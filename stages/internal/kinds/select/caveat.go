@@ -83,8 +83,8 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 	tie, why := reason.Tie, reason.ByName
 	switch {
 	case len(c.objective) > 0:
-		if c.first().leads(first, second) || c.first().leads(second, first) {
-			why = reason.ByFigure.Quoting(c.first().Name)
+		if s := c.scales[c.deciding(first, second).Metric]; s.leads(first, second) || s.leads(second, first) {
+			why = reason.ByFigure.Quoting(s.Name)
 		}
 	case first.Score > second.Score:
 		why = reason.ByScore

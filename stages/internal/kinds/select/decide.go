@@ -118,14 +118,36 @@ func (c *contest) rank(d *result.Decision) {
 func (e *evidence) first() *scale { return e.scale(e.decisive()[0]) }
 
 // deciding returns the first test of the objective that separates two candidates,
-// or else that of its first metric.
+// or else that of its first metric. Too few measurements for an interval are no
+// tie, so no later metric breaks it.
 func (e *evidence) deciding(a, b *entrant) result.Overall {
 	for _, m := range e.decisive() {
 		if o := e.scale(m).between(a, b); o.Verdict == result.AFaster || o.Verdict == result.BFaster {
 			return o
+		} else if o.Verdict == result.Undecided && o.RatioLow == nil && o.RatioHigh == nil {
+			break
 		}
 	}
 	return e.first().between(a, b)
+}
+
+// surelyBeats reports that the objective puts a ahead of b, that up to the metric which
+// does so a lacks no case, and that it trails on none by more than min_difference.
+func (e *evidence) surelyBeats(a, b *entrant) bool {
+	o := e.deciding(a, b)
+	for _, m := range e.decisive() {
+		s := e.scale(m)
+		if s.lacks(a, b) > 0 {
+			return false
+		}
+		if m.Name == o.Metric {
+			break
+		}
+		if r := s.between(a, b).Ratio; r != nil && s.leads(b, a) && math.Abs(math.Log(*r)) > math.Log1p(e.comparison.MinDifference) {
+			return false
+		}
+	}
+	return o.Verdict == result.AFaster
 }
 
 // rankByObjective takes the metrics in turn, each among those whom none beats on
@@ -145,7 +167,10 @@ func (c *contest) rankByObjective() {
 		leaders := rest
 		for _, m := range c.objective {
 			unbeaten := slices.DeleteFunc(slices.Clone(leaders), func(e *entrant) bool {
-				return slices.ContainsFunc(leaders, func(rival *entrant) bool { return c.scale(m).between(rival, e).Verdict == result.AFaster })
+				return slices.ContainsFunc(leaders, func(rival *entrant) bool {
+					o := c.deciding(rival, e)
+					return o.Metric == m.Name && o.Verdict == result.AFaster
+				})
 			})
 			if len(unbeaten) > 0 { // verdicts over different cases can go round in a ring
 				leaders = unbeaten
@@ -180,7 +205,7 @@ func (c *contest) sureGain(rival *entrant) (gain float64, beats bool) {
 	o := c.deciding(c.baseline, rival)
 	s := c.scales[o.Metric]
 	switch {
-	case o.Verdict != result.BFaster || s.lacks(rival, c.baseline) > 0:
+	case !c.surelyBeats(rival, c.baseline):
 		return 0, false
 	case o.Ratio == nil: // a figure is zero or less
 		cases := s.shared(c.baseline, rival)
@@ -216,7 +241,7 @@ func (c *contest) rivals() []*entrant {
 // beats reports that the evidence puts the winner ahead of a rival.
 func (c *contest) beats(rival *entrant) bool {
 	if len(c.objective) > 0 {
-		return c.deciding(c.winner, rival).Verdict == result.AFaster && c.first().lacks(c.winner, rival) == 0
+		return c.surelyBeats(c.winner, rival)
 	}
 	return c.records[rival.Name].beaten() && (c.firstRelease || !c.first().leads(rival, c.winner))
 }

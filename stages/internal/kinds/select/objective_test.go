@@ -90,6 +90,41 @@ func TestObjectives(t *testing.T) {
 	}
 }
 
+func TestALaterMetricBreaksOnlyATie(t *testing.T) {
+	const body = `objective = ["time", "allocs"]`
+	// timed gives b the fewer allocations, and the two these times by round.
+	timed := func(body string, a, b []float64) *study {
+		s := of(body, []float64{1, 1})
+		for i, samples := range [][]float64{a, b} {
+			series := &s.timings.Series[i]
+			series.Samples, series.Rounds = samples, nil
+			for round := range samples {
+				series.Rounds = append(series.Rounds, round)
+			}
+			series.Readings = map[string]result.Readings{"allocs": {Values: []float64{float64(5 - i)}, Exact: true}}
+			timings.Summarize(series)
+		}
+		return s
+	}
+	steady, noisy := slices.Repeat([]float64{100}, 8), []float64{60, 70, 80, 200, 210, 220, 230, 240}
+	lacking := of(body, []float64{100, 100}, []float64{100, 100}).reading("allocs", 5, 4)
+	lacking.timings.Series[3].Readings = nil
+	for name, c := range map[string]struct {
+		study         *study
+		winner, basis string
+	}{
+		"too few rounds":          {timed(body, []float64{100}, []float64{1000}), "a", result.Tie},
+		"behind, if not surely":   {timed(body, steady, noisy), "b", result.Tie},
+		"behind the baseline":     {timed(body+"\nbaseline = 'a'", steady, noisy), "a", result.Kept},
+		"ahead, if not surely":    {timed(body, noisy, steady), "b", result.BetterOn},
+		"a case with no such one": {lacking, "b", result.Tie},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, decide(t, c.study.body, c.study.kinds()...), c.winner, c.basis)
+		})
+	}
+}
+
 func TestWhatWouldChangeIt(t *testing.T) {
 	s := of(`weights = [{ size = 1, weight = 99 }, { size = 2, weight = 1 }]`+"\nrequire = ['allocs <= 4']", []float64{10, 20, 1}, []float64{1000, 800, 1})
 	d := decide(t, s.body, s.reading("allocs", 1, 1, 5).kinds()...)

@@ -123,6 +123,13 @@ func better(m metric.Metric) string {
 // kept says why no rival replaces the baseline.
 func (c *contest) kept(d *result.Decision, closest *record) string {
 	o := c.deciding(c.winner, closest.rival)
+	if o.Verdict == result.BFaster && !c.surelyBeats(closest.rival, c.winner) {
+		if lacks := c.scales[o.Metric].lacks(closest.rival, c.winner); lacks > 0 {
+			return fmt.Sprintf("%s lacks %s in %s", o.B, o.Metric, phrase.Count(lacks, "case"))
+		}
+		o = c.first().between(c.winner, closest.rival)
+		return fmt.Sprintf("%s is not shown to match it on the objective%s", o.B, c.quoteOverall(";", o))
+	}
 	if o.Verdict == result.BFaster {
 		return fmt.Sprintf("%s is %s, but not surely by the %s that a switch needs%s",
 			o.B, better(c.scales[o.Metric].Metric), unit.Percent(*d.SwitchIf), c.quoteOverall(";", o))
@@ -193,7 +200,7 @@ func (c *contest) shortfall(worst *result.Margin) string {
 
 // tieOverall says why the objective names no winner.
 func (c *contest) tieOverall(o result.Overall, rival *entrant) string {
-	switch lacks := c.first().lacks(c.winner, rival); {
+	switch lacks := max(c.first().lacks(c.winner, rival), c.scales[c.deciding(c.winner, rival).Metric].lacks(c.winner, rival)); {
 	case lacks > 0:
 		return fmt.Sprintf("it lacks %s that %s was measured in", phrase.Count(lacks, "case"), o.B)
 	case c.deciding(c.winner, rival).Verdict == result.BFaster:
