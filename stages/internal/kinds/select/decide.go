@@ -78,6 +78,7 @@ func (c *contest) rank(d *result.Decision) {
 			c.excluded = append(c.excluded, e)
 		}
 	}
+	clear(c.scales) // their kind of mean depends on who is eligible
 	for _, m := range c.decisive() {
 		d.Overall = append(d.Overall, c.scale(m).testAll(allPairs(c.entrants))...)
 	}

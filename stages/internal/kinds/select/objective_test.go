@@ -125,6 +125,22 @@ func TestALaterMetricBreaksOnlyATie(t *testing.T) {
 	}
 }
 
+func TestAZeroThatIsRuledOutDoesNotChangeTheWinner(t *testing.T) {
+	for _, least := range []float64{5, 0} {
+		s := of("objective = 'allocs'\nrequire = ['time < 500ns']", []float64{1, 1, 900}, []float64{1, 1, 900}).reading("allocs", 1, 10, least, 1000, 800, 5)
+		d := decide(t, s.body, s.kinds()...)
+		if expect(t, d, "a", result.BetterOn, "b has 2.83×"); least == 0 && d.Standings[2].Metrics["allocs"] != 2.5 {
+			t.Errorf("%+v", d.Standings[2])
+		}
+	}
+}
+
+func TestABaselineThatWasNotRun(t *testing.T) {
+	s := of("baseline = 'z'\nrequire = ['time <= 2 * baseline']", []float64{1, 2})
+	s.proposal.Candidates = append(s.proposal.Candidates, result.Candidate{Name: "z"})
+	expect(t, decide(t, s.body, s.kinds()...), "", result.NoWinner, "the baseline has no time figure")
+}
+
 func TestWhatWouldChangeIt(t *testing.T) {
 	s := of(`weights = [{ size = 1, weight = 99 }, { size = 2, weight = 1 }]`+"\nrequire = ['allocs <= 4']", []float64{10, 20, 1}, []float64{1000, 800, 1})
 	d := decide(t, s.body, s.reading("allocs", 1, 1, 5).kinds()...)

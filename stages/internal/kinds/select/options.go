@@ -97,6 +97,11 @@ func (s summary) options() *exhibit.Table {
 	var notes []string
 	if len(s.cases) > 1 {
 		notes = append(notes, "A figure is the "+s.first().mean()+" over the cases, and a requirement shows the worst case.")
+		if s.shares == nil && slices.ContainsFunc(timings.Having(s.timings), func(m metric.Metric) bool {
+			return slices.ContainsFunc(s.entrants, func(e row) bool { return !s.scale(m).positive(e) })
+		}) {
+			notes = append(notes, "A metric with a figure of zero or less takes the plain mean, and the others the geometric.")
+		}
 	}
 	if ref := s.reference(); ref != nil && len(s.entrants) > 1 {
 		notes = append(notes, fmt.Sprintf("Ratios are to %s, with their %s intervals.", ref.Name, phrase.Confidence(s.comparison.Alpha)))

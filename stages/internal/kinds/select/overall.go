@@ -14,7 +14,7 @@ type scale struct {
 	*evidence
 	cases []result.Case // that count
 	// geometric says that the figure is a geometric mean. With weights it is not,
-	// nor where a figure of zero or less would swamp all others.
+	// nor where an eligible candidate's figure of zero or less would swamp all others.
 	geometric bool
 	sides     map[*entrant]map[result.Case]verdict.Side // made when first needed
 	tests     map[[2]string]result.Overall
@@ -30,11 +30,14 @@ func (e *evidence) scale(m metric.Metric) *scale {
 			s.cases = append(s.cases, at)
 		}
 	}
-	for _, c := range e.entrants {
-		s.geometric = s.geometric && !slices.ContainsFunc(e.readings(c, m), func(r reading) bool { return r.value <= 0 })
-	}
+	s.geometric = s.geometric && !slices.ContainsFunc(e.entrants, func(c *entrant) bool { return c.Eligible && !s.positive(c) })
 	e.scales[m.Name] = s
 	return s
+}
+
+// positive reports that a candidate's figures have a geometric mean.
+func (s *scale) positive(c *entrant) bool {
+	return !slices.ContainsFunc(s.readings(c, s.Metric), func(r reading) bool { return r.value <= 0 })
 }
 
 func (e *evidence) share(at result.Case) float64 {
@@ -60,7 +63,7 @@ func (s *scale) over(c *entrant, cases []result.Case) float64 {
 	for i, at := range cases {
 		figures[i], shares[i] = *c.figure(s.Metric, at), s.share(at)
 	}
-	return verdict.Combine(figures, shares, s.geometric)
+	return verdict.Combine(figures, shares, s.geometric && s.positive(c))
 }
 
 // side returns a candidate's series made ready for a test, if it can be tested.
@@ -92,7 +95,7 @@ func (s *scale) test(a, b *entrant) (t verdict.Test, ok bool) {
 	if terms == nil {
 		return t, false
 	}
-	return s.method.Overall(terms, s.geometric), true
+	return s.method.Overall(terms, s.geometric && s.positive(a) && s.positive(b)), true
 }
 
 // testAll tests some pairs as one family.

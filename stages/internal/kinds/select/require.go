@@ -172,7 +172,10 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 	for _, own := range found {
 		limit := r.limit
 		if r.relative {
-			base := e.baseline.figure(r.Metric, own.Case)
+			var base *float64
+			if e.baseline != nil { // else it is declared, but neither verified nor timed
+				base = e.baseline.figure(r.Metric, own.Case)
+			}
 			if base == nil {
 				return result.Finding{Text: r.text, Case: own.Case, Detail: "the baseline has no " + r.Name + " figure" + phrase.At(own.Case)}
 			}
