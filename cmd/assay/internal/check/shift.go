@@ -141,7 +141,7 @@ func (c *checker) addShifts(all shifts) {
 		c.out.add(f)
 		c.out.Ratios.Rows = append(c.out.Ratios.Rows, []exhibit.Cell{
 			{Text: against}, {Text: s.Label()}, {Text: before}, {Text: now},
-			{Text: fmt.Sprintf("%+.1f%%", 100*math.Expm1(sign*rise))}, {Text: percent(s.doubt)}, word,
+			{Text: change(sign * rise)}, {Text: percent(s.doubt)}, word,
 		})
 	}
 }
@@ -164,6 +164,15 @@ func (all shifts) blindest() (at result.Case, visible float64) {
 }
 
 func times(ratio float64) string { return unit.Number(ratio) + "×" }
+
+// change spells a move that is given as a log, with its sign unless it rounds to nothing.
+func change(move float64) string {
+	text := fmt.Sprintf("%+.1f%%", 100*math.Expm1(move))
+	if text[1:] == "0.0%" {
+		return text[1:]
+	}
+	return text
+}
 
 // percent spells a rise that is given as a log.
 func percent(rise float64) string {
