@@ -166,7 +166,7 @@ func TestOneReadingOfMemoryNeedsAWideGap(t *testing.T) {
 
 func TestBadSettingsHaveTheirLine(t *testing.T) {
 	for line, want := range map[string]string{
-		`objective = "tiem"`: `did you mean "time"`, `objective = "allocs"`: "no candidate has a figure for allocs",
+		`objective = "tyme"`: `did you mean "time"`, `objective = "allocs"`: "no candidate has a figure for allocs",
 		`weights = [{ size = 7, weight = 1 }]`: "matches no case", `weights = [{ sise = 1, weight = 1 }]`: `did you mean "size"`,
 		`weights = [{ size = 1 }]`: "needs a weight", `weights = [{ size = 1, weight = 0 }]`: "above 0", `weights = [{ size = 1, weight = nan }]`: "needs a weight",
 		`choose = "a"`: "add because", `because = "x"`: "add choose", `baseline = "A"`: `did you mean "a"`, `switch_if = "20%"`: "add baseline",

@@ -38,7 +38,7 @@ func (s summary) objectiveSentence() string {
 		text = "the lowest time"
 	case s.shares != nil:
 		var mix []string
-		for _, w := range s.Decision.Weights {
+		for _, w := range s.Weights {
 			mix = append(mix, unit.Percent(w.Share)+phrase.At(w.Case))
 		}
 		text += ", as the mean of a mix of calls: " + phrase.List(mix)
@@ -46,7 +46,7 @@ func (s summary) objectiveSentence() string {
 		text += ", as the " + s.first().mean() + " over " + phrase.Count(len(s.cases), "case")
 	}
 	if s.baseline != nil && s.Choose == "" {
-		text += fmt.Sprintf(". The baseline, %s, stays unless a rival is better by %s", s.baseline.Name, unit.Percent(*s.Decision.SwitchIf))
+		text += fmt.Sprintf(". The baseline, %s, stays unless a rival is better by %s", s.baseline.Name, unit.Percent(*s.SwitchIf))
 	}
 	return strings.ToUpper(text[:1]) + text[1:] + "."
 }
