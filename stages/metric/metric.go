@@ -131,12 +131,27 @@ func (m Metric) Of(s *result.Series) *float64 {
 	switch {
 	case m.stored != nil:
 		return m.stored(s)
-	case m.Is(Time) && (!s.Amortized || len(s.Rounds) == 0):
+	case m.Is(Time) && (!s.Amortized || len(s.Samples) == 0):
 		return s.Median
 	case m.OfSamples() && !m.Is(Time):
 		return result.Finite(m.statistic(s.Samples))
 	}
-	return result.Finite(stats.Median(m.Units(s)))
+	units := m.Units(s)
+	median := stats.Median(units)
+	// One slow round may be the machine's doing. More are the candidate's, and count.
+	if n := float64(len(units)); m.Summed(s) && n > 2 && (n*stats.Mean(units)-slices.Max(units))/(n-1) > Lopsided*median {
+		return result.Finite(stats.Mean(units))
+	}
+	return result.Finite(median)
+}
+
+// Lopsided is the factor from which a mean and a typical figure tell different stories.
+const Lopsided = 1.25
+
+// Summed reports that the figure stands for a total over many calls, so that a
+// few costly ones must count for all that they cost.
+func (m Metric) Summed(s *result.Series) bool {
+	return m.Is(Mean) || s.Amortized && (m.Is(Time) || m.Is(CPUTime))
 }
 
 // Exact returns the least and the most that a figure can be, if it is known

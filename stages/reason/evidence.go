@@ -69,6 +69,8 @@ var (
 		`To sample further, use assay run --redo {{.Text 0}}.`)
 	Unfinished = kind("unfinished", `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. `+
 		`If so small a difference matters, raise budget and run again with --redo {{.Text 0}}.`)
+	Belied = kind("belied", `Most runs of {{.Names 0}} are the faster ones{{.Where}}, but a few are so slow that its mean is the higher, so there is no verdict. `+
+		`Set repetitions high enough for each round to hold such a run.`)
 	NoSharedCase  = kind("no-shared-case", `No two candidates have samples in the same case, so nothing was tested.`)
 	NoSharedRound = kind("no-shared-round", `Some candidates have no round in common, so Mann-Whitney compares them unpaired. Give samples that were taken together the same round.`)
 	TestReplaced  = kind("test-replaced", `Mann-Whitney's p is not valid when sampling stops on a decision, so the sequential signed-rank test took its place. Set repetitions to use it.`)

@@ -17,7 +17,8 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	for _, e := range t.Effort {
 		settled[e.Case] = e.Settled
 	}
-	var undecided, few, stricter []result.Case
+	var undecided, few, stricter, belied []result.Case
+	var costly []string
 	have, need, unfinished := 0, 0, false
 	for _, test := range tests {
 		if test.Verdict != result.Undecided {
@@ -25,6 +26,8 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 		}
 		undecided = append(undecided, test.Case)
 		switch fewest := m.Fewest(test); {
+		case test.Belied:
+			belied, costly = append(belied, test.Case), append(costly, map[bool]string{true: test.B, false: test.A}[test.Shift.Value > 0])
 		case settled[test.Case]:
 			stricter = append(stricter, test.Case)
 		case fewest > 0:
@@ -32,6 +35,9 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 		case m.sequential():
 			unfinished = true
 		}
+	}
+	if belied != nil {
+		caveats = append(caveats, reason.Belied.Of(costly...).At(phrase.Distinct(belied)...))
 	}
 	if few != nil {
 		tooFew := reason.TooFewRounds

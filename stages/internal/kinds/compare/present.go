@@ -59,7 +59,7 @@ func (m method) describe(pairs int) string {
 	case m.Design.Interleaved() && !m.MannWhitney:
 		test = "Wilcoxon's signed-rank test on the rounds' log ratios"
 	case m.unit() != "sample":
-		test = "the Mann-Whitney test on each " + m.unit() + "'s median"
+		test = "the Mann-Whitney test on each " + m.unit() + "'s time"
 	}
 	over := "over all " + unit.Count(pairs) + " tests"
 	if m.perCase {

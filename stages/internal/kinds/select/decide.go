@@ -201,20 +201,28 @@ func (c *contest) pick(d *result.Decision) *entrant {
 }
 
 // sureGain returns the share by which a rival that beats the baseline does so at
-// the near end of the interval.
+// the near end of the interval. Of several metrics the largest gain counts, up to
+// the first on which the rival is worse.
 func (c *contest) sureGain(rival *entrant) (gain float64, beats bool) {
-	o := c.deciding(c.baseline, rival)
-	s := c.scales[o.Metric]
-	switch {
-	case !c.surelyBeats(rival, c.baseline):
+	if !c.surelyBeats(rival, c.baseline) {
 		return 0, false
-	case o.Ratio == nil: // a figure is zero or less
-		cases := s.shared(c.baseline, rival)
-		return min(math.Abs(s.over(rival, cases)/s.over(c.baseline, cases)-1), math.MaxFloat64), true
-	case s.Higher:
-		return max(0, *cmp.Or(o.RatioLow, new(1.0))-1), true
 	}
-	return max(0, 1-*cmp.Or(o.RatioHigh, new(1.0))), true
+	for _, m := range c.decisive() {
+		s := c.scale(m)
+		switch o := s.between(c.baseline, rival); {
+		case o.Verdict == result.AFaster:
+			return gain, true
+		case o.Verdict != result.BFaster:
+		case o.Ratio == nil: // a figure is zero or less
+			cases := s.shared(c.baseline, rival)
+			gain = max(gain, min(math.Abs(s.over(rival, cases)/s.over(c.baseline, cases)-1), math.MaxFloat64))
+		case s.Higher:
+			gain = max(gain, *cmp.Or(o.RatioLow, new(1.0))-1)
+		default:
+			gain = max(gain, 1-*cmp.Or(o.RatioHigh, new(1.0)))
+		}
+	}
+	return gain, true
 }
 
 func (c *contest) basis() string {

@@ -43,6 +43,17 @@ func (s *study) reading(name string, values ...float64) *study {
 	return s
 }
 
+// spiking makes every eighth round of the first series forty times as slow.
+func (s *study) spiking() *study {
+	for i, round := range s.timings.Series[0].Rounds {
+		if round%8 == 7 {
+			s.timings.Series[0].Samples[i] *= 40
+		}
+	}
+	s.timings.Series[0].Amortized, s.timings.Series[1].Amortized = true, true
+	return s
+}
+
 func (s *study) stating(facts ...string) *study {
 	for i, text := range facts {
 		_ = json.Unmarshal([]byte(text), &s.proposal.Candidates[i].Facts)
@@ -59,23 +70,26 @@ func TestObjectives(t *testing.T) {
 		winner, basis string
 		words         []string
 	}{
-		"one bad case":        {of("", cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 19.9× as long as a", "a is ahead over all"}},
-		"and an objective":    {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"b takes 1.7", "it takes 1.3"}},
-		"geometric mean":      {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"b takes 1.2"}},
-		"the cost of a mix":   {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},
-		"a case of no weight": {of("objective = 'time'\nweights = [{ size = 1, weight = 1 }]", crossing...), "a", result.Faster, []string{"b takes 2"}},
-		"zero is a figure":    {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"a has allocs 3 against 0 for b"}},
-		"higher is better":    {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", 0.6, 0.9), "b", result.BetterOn, nil},
-		"below zero":          {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", -0.6, -0.5), "b", result.BetterOn, nil},
-		"a percentile":        {of(`objective = "p99"`, at{200, 100}), "b", result.BetterOn, nil},
-		"a tie is broken":     {of(`objective = ["time", "allocs"]`, at{100, 100.1, 300}).reading("allocs", 5, 4, 0), "b", result.BetterOn, nil},
-		"no tie to break":     {of(`objective = ["time", "allocs"]`, at{100, 120}).reading("allocs", 5, 4), "a", result.Faster, nil},
-		"alike":               {of(`objective = "allocs"`, at{100, 120}).reading("allocs", 4, 4), "a", result.Tie, []string{"ties with b on allocs"}},
-		"baseline kept":       {of("baseline = 'a'\nswitch_if = '20%'", at{100, 85}), "a", result.Kept, []string{"Keep a", "not surely by the 20%"}},
-		"at the near end":     {of("baseline = 'a'\nswitch_if = '20%'", at{100, 79.9}), "a", result.Kept, nil},
-		"baseline replaced":   {of("baseline = 'a'\nswitch_if = '20%'", at{100, 75}), "b", result.Faster, nil},
-		"20% more":            {of("objective = 'hit_ratio'\nbaseline = 'a'\nswitch_if = 0.2", at{1, 1}).reading("hit_ratio", 0.5, 0.61), "b", result.BetterOn, nil},
-		"baseline ruled out":  {of("baseline = 'a'\nswitch_if = '50%'\nrequire = ['allocs == 0']", at{100, 95}).reading("allocs", 1, 0), "b", result.OnlyEligible, nil},
+		"one bad case":         {of("", cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 19.9× as long as a", "a is ahead over all"}},
+		"and an objective":     {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"b takes 1.7", "it takes 1.3"}},
+		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"b takes 1.2"}},
+		"the cost of a mix":    {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},
+		"a case of no weight":  {of("objective = 'time'\nweights = [{ size = 1, weight = 1 }]", crossing...), "a", result.Faster, []string{"b takes 2"}},
+		"zero is a figure":     {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"a has a figure of 3 for allocs, against 0 for b"}},
+		"higher is better":     {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", 0.6, 0.9), "b", result.BetterOn, nil},
+		"below zero":           {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", -0.6, -0.5), "b", result.BetterOn, nil},
+		"a percentile":         {of(`objective = "p99"`, at{200, 100}), "b", result.BetterOn, nil},
+		"a tie is broken":      {of(`objective = ["time", "allocs"]`, at{100, 100.1, 300}).reading("allocs", 5, 4, 0), "b", result.BetterOn, nil},
+		"no tie to break":      {of(`objective = ["time", "allocs"]`, at{100, 120}).reading("allocs", 5, 4), "a", result.Faster, nil},
+		"alike":                {of(`objective = "allocs"`, at{100, 120}).reading("allocs", 4, 4), "a", result.Tie, []string{"ties with b on allocs"}},
+		"baseline kept":        {of("baseline = 'a'\nswitch_if = '20%'", at{100, 85}), "a", result.Kept, []string{"Keep a", "not surely by the 20%"}},
+		"at the near end":      {of("baseline = 'a'\nswitch_if = '20%'", at{100, 79.9}), "a", result.Kept, nil},
+		"baseline replaced":    {of("baseline = 'a'\nswitch_if = '20%'", at{100, 75}), "b", result.Faster, nil},
+		"a gain on the second": {of("objective = ['time', 'allocs']\nbaseline = 'a'\nswitch_if = '20%'", at{100, 90}).reading("allocs", 10, 1), "b", result.Faster, nil},
+		"a few costly rounds":  {of(`objective = "time"`, at{100, 400}).spiking(), "b", result.Tie, nil},
+		"those by the mean":    {of(`objective = "mean"`, at{100, 400}).spiking(), "b", result.Tie, nil},
+		"20% more":             {of("objective = 'hit_ratio'\nbaseline = 'a'\nswitch_if = 0.2", at{1, 1}).reading("hit_ratio", 0.5, 0.61), "b", result.BetterOn, nil},
+		"baseline ruled out":   {of("baseline = 'a'\nswitch_if = '50%'\nrequire = ['allocs == 0']", at{100, 95}).reading("allocs", 1, 0), "b", result.OnlyEligible, nil},
 		"half the baseline's": {of("baseline = 'a'\nrequire = ['allocs <= 0.5 * baseline']", at{100, 50, 70}).reading("allocs", 10, 6, 5), "c", result.Faster,
 			[]string{`b is ruled out: it misses "allocs <= 0.5 * baseline": 6 at n = 1 (random), where the limit is 5`}},
 		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first: it takes 1.5"}},

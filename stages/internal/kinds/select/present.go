@@ -74,7 +74,9 @@ func headline(d *result.Decision) *exhibit.Verdict {
 	case result.OnlyEligible:
 		v.Label = "Only one eligible"
 	case result.Tie:
-		v.Label = "Tie"
+		if v.Label = "Tie"; d.WorstCase != nil {
+			v.Label = "No clear winner"
+		}
 		if m := d.Margin; m != nil && m.Ratio != nil && m.RatioLow == nil {
 			v.Label = "Too few measurements"
 		}

@@ -149,7 +149,7 @@ func (c *contest) interval(low, high *float64) string {
 	switch span := phrase.Span(low, high); {
 	case span == "":
 		return " (too few measurements for an interval)"
-	case *low == *high:
+	case phrase.Ratio(*low) == phrase.Ratio(*high):
 		return ""
 	default:
 		return " (" + phrase.Confidence(c.comparison.Alpha) + " interval " + span + ")"
@@ -179,7 +179,7 @@ func joint(m metric.Metric) string {
 }
 
 func against(m metric.Metric, own, other float64, name string) string {
-	return fmt.Sprintf("has %s %s against %s for %s", m.Name, m.Unit.Format(own), m.Unit.Format(other), name)
+	return fmt.Sprintf("has a figure of %s for %s, against %s for %s", m.Unit.Format(own), m.Name, m.Unit.Format(other), name)
 }
 
 func (c *contest) quoteOverall(joint string, o result.Overall) string {

@@ -103,6 +103,9 @@ func (r *race) alpha() float64 {
 // on each objective that more rounds could tell more about.
 func (r *race) decided(a, b *candidate, family int) bool {
 	tested := [][]float64{logRatios(a, b)}
+	if n := len(tested[0]); verdict.Belied(a.times[:n], b.times[:n], stats.Median(tested[0])) {
+		return false // more rounds dilute a stall, but not a cost that recurs
+	}
 	sa, sb := a.series(), b.series()
 	for _, name := range r.Objectives {
 		m, err := metric.Named(name, r.Metrics)

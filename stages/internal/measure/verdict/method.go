@@ -24,6 +24,7 @@ type Method struct {
 type Test struct {
 	result.Pair
 	evidence
+	Belied     bool // see the function; the ratio is then that of the means
 	exact      bool
 	signedRank bool    // else Mann-Whitney
 	higher     bool    // is better
@@ -101,6 +102,9 @@ func (m Method) Test(a, b Side) Test {
 		}
 	default:
 		t.evidence = unpaired(a.logs, b.logs, m.Alpha)
+	}
+	if t.Belied = !t.exact && a.metric.Summed(a.series) && Belied(as, bs, t.Shift.Value); t.Belied {
+		t.Shift, t.p = stats.Estimate{Value: LogRatio(stats.Mean(as), stats.Mean(bs)), Low: math.Inf(-1), High: math.Inf(1)}, 1
 	}
 	t.P = t.p
 	if a.figure > 0 && b.figure > 0 {

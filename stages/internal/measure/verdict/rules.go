@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -25,6 +26,14 @@ func RulesOf(c doc.Config) Rules { return Rules{c.Alpha, c.MinEffectSize, c.MinD
 func Settled(logRatios []float64, rules Rules, family int) bool {
 	e := paired(logRatios, rules.Alpha, true)
 	return rules.verdict(e, min(1, e.p*float64(max(family, 1)))) != result.Undecided
+}
+
+// Belied reports that the means of two sides put them the other way round than
+// their typical log ratio does, and far from it: a few units hold much of one
+// side's cost. Ranks cannot weigh those, so they give no verdict.
+func Belied(as, bs []float64, typical float64) bool {
+	means := LogRatio(stats.Mean(as), stats.Mean(bs))
+	return means*typical < 0 && math.Abs(means-typical) > math.Log(metric.Lopsided)
 }
 
 // LogRatio returns log(b/a) for two figures. It is finite, and has the sign of
