@@ -23,23 +23,32 @@ func cost(l *lab) {
 	l.write("cost/study.md", "# Cost\n"+block("toml config", "sizes = [500]")+block("go source", source("costs.go"))+
 		block("toml stage=propose", "candidate = ["+strings.Join(candidates, ", ")+"]")+deciding)
 
-	units := []string{"ns/op", "B/op", "allocs/op"}
-	theirs := map[string][]float64{} // by name and unit
-	out, _ := l.run("go", "test", "-C", "costs", "-bench=.", "-benchmem", "-benchtime=300ms", "-count=5")
-	for line := range strings.Lines(out) {
-		if f := strings.Fields(line); len(f) == 8 && strings.HasPrefix(line, "Benchmark") {
-			name, _, _ := strings.Cut(strings.TrimPrefix(f[0], "Benchmark"), "-")
-			for i := 2; i < len(f); i += 2 {
-				theirs[name+f[i+1]] = append(theirs[name+f[i+1]], must(strconv.ParseFloat(f[i], 64)))
+	// The machine's speed moves by more than the target, so the two take turns.
+	const turns = 7
+	units, metrics := []string{"ns/op", "B/op", "allocs/op"}, []string{"time", "alloc_bytes", "allocs"}
+	ours, theirs := map[string][]float64{}, map[string][]float64{} // by name and unit
+	for seed := range turns {
+		out, _ := l.run("go", "test", "-C", "costs", "-bench=.", "-benchmem", "-benchtime=300ms")
+		for line := range strings.Lines(out) {
+			if f := strings.Fields(line); len(f) == 8 && strings.HasPrefix(line, "Benchmark") {
+				name, _, _ := strings.Cut(strings.TrimPrefix(f[0], "Benchmark"), "-")
+				for i := 2; i < len(f); i += 2 {
+					theirs[name+f[i+1]] = append(theirs[name+f[i+1]], must(strconv.ParseFloat(f[i], 64)))
+				}
+			}
+		}
+		for _, s := range l.assay("cost/study.md", seed, "repetitions=48", "rounds=12").Series {
+			for i, name := range metrics {
+				ours[s.Candidate+units[i]] = append(ours[s.Candidate+units[i]], s.Metrics[name])
 			}
 		}
 	}
 	header("function", "unit", "Assay", "go test", "difference", "target")
-	for _, s := range l.assay("cost/study.md", 1, "repetitions=48", "rounds=12").Series {
-		for i, name := range []string{"time", "alloc_bytes", "allocs"} {
-			got, want := s.Metrics[name], stats.Median(theirs[s.Candidate+units[i]])
+	for _, name := range names {
+		for i, unit := range units {
+			got, want := stats.Median(ours[name+unit]), stats.Median(theirs[name+unit])
 			off, allowed := got/want-1, []float64{0.1, 0.01, 0.01}[i]
-			row(s.Candidate, units[i], fmt.Sprintf("%.0f", got), fmt.Sprintf("%.0f", want), fmt.Sprintf("%+.1f%%", 100*off), verdict(math.Abs(off) <= allowed))
+			row(name, unit, fmt.Sprintf("%.0f", got), fmt.Sprintf("%.0f", want), fmt.Sprintf("%+.1f%%", 100*off), verdict(math.Abs(off) <= allowed))
 		}
 	}
 }
