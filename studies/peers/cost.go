@@ -24,7 +24,7 @@ func cost(l *lab) {
 		block("toml stage=propose", "candidate = ["+strings.Join(candidates, ", ")+"]")+deciding)
 
 	// The machine's speed moves by more than the target, so the two take turns.
-	const turns = 7
+	const turns = 5
 	units, metrics := []string{"ns/op", "B/op", "allocs/op"}, []string{"time", "alloc_bytes", "allocs"}
 	ours, theirs := map[string][]float64{}, map[string][]float64{} // by name and unit
 	for seed := range turns {
@@ -37,7 +37,7 @@ func cost(l *lab) {
 				}
 			}
 		}
-		for _, s := range l.assay("cost/study.md", seed, "repetitions=48", "rounds=12").Series {
+		for _, s := range l.assay("cost/study.md", seed).Series {
 			for i, name := range metrics {
 				ours[s.Candidate+units[i]] = append(ours[s.Candidate+units[i]], s.Metrics[name])
 			}
