@@ -22,6 +22,8 @@ type command struct {
 	dir   string
 	env   []string
 	stdin string // never ""
+
+	observer *Observer
 }
 
 // prepare resolves spec. A program that is missing or not executable is a
@@ -35,20 +37,23 @@ func prepare(spec Spec) (*command, error) {
 			return nil, fmt.Errorf("starting %s: %w", spec.Argv[0], err)
 		}
 	}
+	if stdin, err := filepath.Abs(spec.Stdin); spec.Stdin != "" && err == nil {
+		spec.Observer.add(Access{stdin, Read})
+	}
 	path, err := locate(spec)
 	if err != nil {
 		return nil, cannotStart(spec.Argv[0], whyNotFound(err))
 	}
 	cmd := exec.Cmd{Dir: spec.Dir}
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), runMark()+"=1")
-	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull)}, nil
+	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), observer: spec.Observer}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.
 func locate(spec Spec) (string, error) {
 	name := spec.Argv[0]
 	if filepath.Base(name) != name {
-		return executable(spec.Dir, name)
+		return executable(spec, name)
 	}
 	search := os.Getenv("PATH")
 	for _, pair := range spec.Env {
@@ -57,20 +62,21 @@ func locate(spec Spec) (string, error) {
 		}
 	}
 	for _, folder := range filepath.SplitList(search) {
-		if path, err := executable(spec.Dir, filepath.Join(folder, name)); err == nil {
+		if path, err := executable(spec, filepath.Join(folder, name)); err == nil {
 			return path, nil
 		}
 	}
 	return "", exec.ErrNotFound
 }
 
-func executable(dir, path string) (string, error) {
+func executable(spec Spec, path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		var err error
-		if path, err = filepath.Abs(filepath.Join(dir, path)); err != nil {
+		if path, err = filepath.Abs(filepath.Join(spec.Dir, path)); err != nil {
 			return "", err
 		}
 	}
+	spec.Observer.add(Access{path, Stat})
 	return exec.LookPath(path)
 }
 

@@ -14,11 +14,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Assay starts its own binary in two roles, chosen by these variables before
+// Assay starts its own binary in three roles, chosen by these variables before
 // main runs, so that any program that holds this package can play them.
 const (
 	guardianRole = "ASSAY_GUARDIAN" // holds the run's mark
 	launcherRole = "ASSAY_LAUNCHER" // holds the program's path
+	usherRole    = "ASSAY_USHER"    // holds a descriptor and the program's path
 	ownBinary    = "/proc/self/exe"
 )
 
@@ -26,6 +27,10 @@ func init() {
 	if mark := os.Getenv(guardianRole); mark != "" {
 		keepGuard(mark)
 		syscall.Exit(0)
+	}
+	if role := os.Getenv(usherRole); role != "" {
+		usher(role)
+		syscall.Exit(1)
 	}
 	if path := os.Getenv(launcherRole); path != "" {
 		launch(path)

@@ -56,9 +56,10 @@ func (l *launcher) start(c *command, attr *syscall.ProcAttr) (pid, exited int, e
 		return 0, 0, err
 	}
 	defer closeAll(p.w)
-	attr.Env = slices.Concat(attr.Env, []string{launcherRole + "=" + c.path})
+	through := *c
+	through.path, through.env = ownBinary, slices.Concat(c.env, []string{launcherRole + "=" + c.path})
 	attr.Files = append(attr.Files, uintptr(p.w))
-	if pid, exited, err = (direct{}).start(&command{path: ownBinary, argv: c.argv}, attr); err != nil {
+	if pid, exited, err = (direct{}).start(&through, attr); err != nil {
 		closeAll(p.r)
 		return 0, 0, errNoLauncher
 	}

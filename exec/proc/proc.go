@@ -19,6 +19,8 @@ type Spec struct {
 	Dir   string
 	Env   []string // KEY=VALUE, added to Assay's own environment
 	Stdin string   // the path of a file; "" gives no input
+	// Observer, if not nil, is told of the paths that the command uses. A Timer ignores it.
+	Observer *Observer `json:"-"`
 }
 
 // Limits bound one command, or one request to a worker. Zero means none.

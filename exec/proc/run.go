@@ -47,6 +47,7 @@ type Timer struct{ command *command }
 // NewTimer prepares spec and starts no process. The error is a *Failure if the
 // program is missing or not executable.
 func NewTimer(spec Spec) (*Timer, error) {
+	spec.Observer = nil
 	c, err := prepare(spec)
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ type direct struct {
 }
 
 func (direct) start(c *command, attr *syscall.ProcAttr) (pid, exited int, err error) {
-	if pid, err = syscall.ForkExec(c.path, c.argv, attr); err != nil {
+	if pid, err = c.fork(*attr, nil); err != nil {
 		return 0, 0, err
 	}
 	if exited, err = exitDescriptor(pid); err != nil {
@@ -110,7 +110,7 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 		return Outcome{}, err
 	}
 	defer j.streams.close()
-	attr := &syscall.ProcAttr{Dir: c.dir, Env: c.env, Files: j.streams.childEnds(), Sys: groupAttr()}
+	attr := &syscall.ProcAttr{Dir: c.dir, Files: j.streams.childEnds(), Sys: groupAttr()}
 
 	runtime.LockOSThread() // the child is killed if the thread that started it ends
 	defer runtime.UnlockOSThread()

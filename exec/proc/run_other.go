@@ -15,6 +15,13 @@ import (
 
 const noMemory = "memory is not measured on " + runtime.GOOS
 
+const notObserved = "files are not observed on " + runtime.GOOS
+
+func (c *command) usherIn(int) (*command, *os.File, func() error) {
+	c.observer.miss(notObserved)
+	return c, nil, func() error { return nil }
+}
+
 // A sink counts a command's output and stops the command on a fault.
 type sink struct {
 	stdout  io.Writer // nil discards
@@ -40,6 +47,7 @@ func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcom
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}
+	c.observer.miss(notObserved)
 	stdin, err := os.Open(c.stdin)
 	if err != nil {
 		return Outcome{}, err

@@ -72,14 +72,11 @@ func (t *tracer) start(c *command, attr *syscall.ProcAttr) (pid, exited int, err
 // attach starts the child, which stops before its first instruction.
 func (t *tracer) attach(c *command, attr *syscall.ProcAttr) (int, error) {
 	attr.Sys.Ptrace = true
-	pid, err := syscall.ForkExec(c.path, c.argv, attr)
+	pid, err := c.fork(*attr, awaitExecs)
 	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) || errors.Is(err, syscall.EACCES) {
 		return 0, errNoTrace
 	} else if err != nil {
 		return 0, err
-	}
-	if status, err := (direct{}).reap(pid); err != nil || !status.Stopped() {
-		return 0, errNoTrace
 	}
 	if setTraceOptions(pid, traceOptions) != nil {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
@@ -89,6 +86,23 @@ func (t *tracer) attach(c *command, attr *syscall.ProcAttr) (int, error) {
 	t.ledger, t.tasks[pid] = newLedger(), task{leader: pid}
 	_ = unix.PtraceCont(pid, 0)
 	return pid, nil
+}
+
+// awaitExecs lets a new tracee run until it has stopped after so many execs.
+func awaitExecs(pid, execs int) error {
+	for {
+		status, err := direct{}.reap(pid)
+		if err != nil || !status.Stopped() {
+			return errNoTrace
+		}
+		signal := status.StopSignal()
+		if signal == syscall.SIGTRAP {
+			if execs, signal = execs-1, 0; execs == 0 {
+				return nil
+			}
+		}
+		_ = unix.PtraceCont(pid, int(signal))
+	}
 }
 
 // follow serves the tracees until none is left.

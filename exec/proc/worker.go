@@ -91,7 +91,17 @@ func startWorker(ctx context.Context, spec Spec, connect connector) (*Worker, er
 			if err := connect(cmd, requests, replies); err != nil {
 				return err
 			}
-			return w.start(cmd)
+			first, socket, entered := c.usherIn(3 + len(cmd.ExtraFiles))
+			if socket != nil {
+				cmd.Path, cmd.Env, cmd.ExtraFiles = first.path, append(cmd.Env, first.env[len(c.env):]...), append(cmd.ExtraFiles, socket)
+			}
+			err := w.start(cmd)
+			if failed := entered(); failed != nil && err == nil {
+				<-w.exited
+				w.exited = make(chan struct{})
+				return failed
+			}
+			return err
 		})
 		if err != nil {
 			err = c.startError(err)
