@@ -37,8 +37,25 @@ func (all shifts) open() bool { return slices.ContainsFunc(all, func(s shift) bo
 
 func (all shifts) judge(tolerance float64) {
 	for i := range all {
-		all[i].judgement = rule{tolerance, len(all)}.judge(all[i].ratios)
+		all[i].judgement = rule{all[i].allowed(tolerance), len(all)}.judge(all[i].ratios)
 	}
+}
+
+// allowed returns by how much the loss may rise. Where more is better, the
+// tolerance is a share by which the ratio may drop.
+func (s shift) allowed(tolerance float64) float64 {
+	if s.higher {
+		return tolerance / max(0, 1-tolerance)
+	}
+	return tolerance
+}
+
+// share spells a rise of the loss, given as a log, as a share of the ratio before.
+func (s shift) share(rise float64) string {
+	if s.higher && !math.IsInf(rise, 1) {
+		return fmt.Sprintf("%.1f%%", -100*math.Expm1(-rise))
+	}
+	return percent(rise)
 }
 
 // losses returns by how much a does worse than b in each round, as a log. It is
@@ -134,14 +151,14 @@ func (c *checker) addShifts(all shifts) {
 		case s.worse:
 			word = exhibit.Cell{Text: "worse", Tone: exhibit.Bad}
 			f.Reason = fmt.Sprintf("The ratio of %s to %s%s at %s has worsened by %s, from %s to %s; the tolerance is %s.",
-				c.chosen, s.rival, in, s.Label(), percent(rise), before, now, unit.Percent(c.Tolerance))
-		case rise > math.Log1p(c.Tolerance):
+				c.chosen, s.rival, in, s.Label(), s.share(rise), before, now, unit.Percent(c.Tolerance))
+		case rise > math.Log1p(s.allowed(c.Tolerance)):
 			word = exhibit.Cell{Text: "unconfirmed", Tone: exhibit.Warning}
 		}
 		c.out.add(f)
 		c.out.Ratios.Rows = append(c.out.Ratios.Rows, []exhibit.Cell{
 			{Text: against}, {Text: s.Label()}, {Text: before}, {Text: now},
-			{Text: change(sign * rise)}, {Text: percent(s.doubt)}, word,
+			{Text: change(sign * rise)}, {Text: s.share(s.doubt)}, word,
 		})
 	}
 }

@@ -3,10 +3,12 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -57,22 +59,48 @@ func (c *checker) flaw(e *evidence, v *result.Verified) (reason, detail string) 
 				c.chosen, unit.Percent(*at.Quality), at.Label(), unit.Percent(least)), ""
 		}
 	}
-	// An oracle is right by definition, so its faults show as those of the others.
-	if e.verification.Oracle != c.chosen || c.unchanged(e, c.chosen) {
-		return "", ""
+	if e.verification.Oracle == c.chosen {
+		return c.dissent(e)
 	}
+	return "", ""
+}
+
+// dissent words how a rival has come to disagree with the chosen candidate, which
+// is the oracle. An oracle is right by definition, so its faults show as those of
+// the others. It is cleared only if it is unchanged and something else explains
+// the difference, since it may read data that no digest covers.
+func (c *checker) dissent(e *evidence) (reason, detail string) {
+	seconded := slices.ContainsFunc(e.verification.Candidates, func(v result.Verified) bool {
+		return v.Passed && v.Name != c.chosen && c.unchanged(e, v.Name)
+	})
+	sameInputs := reflect.DeepEqual(c.record.proposal.Generator, e.proposal.Generator) &&
+		slices.EqualFunc(c.record.proposal.Fixed, e.proposal.Fixed, func(a, b result.FixedCase) bool { return a.Input == b.Input })
 	for _, rival := range c.newlyWrong(e) {
-		if rival.Wrong != nil && rival.Wrong.Check == "oracle" {
-			_, detail = counterexample(rival.Name, rival.Wrong)
-			return fmt.Sprintf("%s is the oracle, has changed, and no longer agrees with %s at %s.", c.chosen, rival.Name, rival.Wrong.Label()), detail
+		if rival.Wrong == nil || rival.Wrong.Check != "oracle" {
+			continue
+		}
+		_, detail = counterexample(rival.Name, rival.Wrong)
+		switch at := rival.Wrong.Label(); {
+		case !c.unchanged(e, c.chosen):
+			return fmt.Sprintf("%s is the oracle, has changed, and no longer agrees with %s at %s.", c.chosen, rival.Name, at), detail
+		case c.unchanged(e, rival.Name) && sameInputs && !seconded && rival.Wrong.Failure == nil:
+			return fmt.Sprintf("%s is the oracle, and no longer agrees with %s at %s. The code of neither has changed, so look at what they read: either may be wrong.",
+				c.chosen, rival.Name, at), detail
 		}
 	}
 	return "", ""
 }
 
+// unchanged reports that a candidate is made and run as in the record.
 func (c *checker) unchanged(e *evidence, name string) bool {
 	was, is := c.record.candidate(name), e.candidate(name)
-	return was != nil && is != nil && was.Code == is.Code && was.Params == is.Params
+	return was != nil && is != nil && cache.KeyOf(working(*was)) == cache.KeyOf(working(*is))
+}
+
+// working leaves out what only describes a candidate.
+func working(c result.Candidate) result.Candidate {
+	c.Description, c.Time, c.Space, c.Facts = "", "", "", nil
+	return c
 }
 
 // newlyWrong lists the rivals that passed verification in the record and now do not.
