@@ -35,6 +35,8 @@ type Job struct {
 	lacks  []Lack
 	stamp  cache.Stamp // of the newest entry used
 	worked int         // entries made
+
+	readings []*reading // of the work under way, innermost last
 }
 
 // Replaying reports that the run draws on a report, not on the cache. A key
@@ -91,10 +93,24 @@ func Decode[T any](r *Result) (*T, error) {
 func Keep[T any](j *Job, v *T) { j.decoded.Store(reflect.TypeFor[T](), v) }
 
 // Shared returns the value that all stages of the run know by a name, such as
-// a built program. The first caller makes it.
+// a built program. The first caller makes it, and every caller's unit inherits
+// what was read to make it.
 func Shared[T any](j *Job, name string, create func() (T, error)) (T, error) {
-	once, _ := j.run.shared.LoadOrStore(name, sync.OnceValues(create))
-	return once.(func() (T, error))()
+	stored, _ := j.run.shared.LoadOrStore(name, new(shared[T]))
+	s := stored.(*shared[T])
+	s.once.Do(func() {
+		s.reading = newReading()
+		j.during(s.reading, func() { s.value, s.err = create() })
+	})
+	j.reading().inherit(s.reading)
+	return s.value, s.err
+}
+
+type shared[T any] struct {
+	once    sync.Once
+	reading *reading
+	value   T
+	err     error
 }
 
 // Scratch makes an empty folder that is removed when the run ends. Call it
