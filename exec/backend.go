@@ -45,6 +45,9 @@ func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) erro
 		if !ok {
 			return fmt.Errorf("%s was done, but is not in the cache; the cache folder must be shared", parcels[n].Label)
 		}
+		if err := j.adopt(parcels[n].Key, e); err != nil {
+			return err
+		}
 		j.made(parcels[n].Key, e.Stamp)
 		return json.Unmarshal(e.Data, &outs[missing[n]])
 	})
@@ -64,6 +67,7 @@ func Serve(ctx context.Context, plan *Plan, stageID string, c *cache.Cache, mete
 	defer os.RemoveAll(scratch)
 	r := newRun(ctx, plan, Options{Cache: c, Meter: meter, Force: true})
 	r.scratch, r.lock = scratch, func() error { return nil }
+	r.view().Skip(scratch)
 	job := r.job(step)
 	for i, p := range parcels {
 		if _, err := job.entry(p.Label, p.Key, func() ([]byte, error) { return step.Def.Remote(job, p.In) }); err != nil {

@@ -36,7 +36,7 @@ func (r *run) remember(j *Job, result *Result) {
 	for _, why := range result.Why {
 		r.Meter.Detail(j.Step.ID + " ran because " + why)
 	}
-	last := LastRun{study, j.Step.ID, result.Parts, result.Used}
+	last := LastRun{study, j.Step.ID, result.Parts, slices.Concat(result.Used, result.Beside)}
 	if err := cache.WriteNote(r.Cache, HistoryTopic, name, last); err != nil {
 		r.Meter.Detail(err.Error())
 	}
@@ -53,6 +53,22 @@ func causes(before, now []Part) []string {
 			}
 		}
 	}
+	return changes
+}
+
+// observedCauses lists how things differ from what the stage's stored results read.
+func (j *Job) observedCauses() (changes []string) {
+	for _, c := range j.outdated {
+		for _, change := range c.changes {
+			if !slices.Contains(changes[:min(len(changes), 100*maxCauses)], change) {
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
+}
+
+func abridge(changes []string) []string {
 	if more := len(changes) - maxCauses; more > 1 {
 		return append(changes[:maxCauses], fmt.Sprintf("%d more things changed", more))
 	}
@@ -63,16 +79,20 @@ func causes(before, now []Part) []string {
 const maxCauses = 4
 
 func explain(j *Job, before, now []Part) []string {
-	switch changes := causes(before, now); {
+	changes := j.observedCauses()
+	if len(changes) == 0 {
+		changes = causes(before, now)
+	}
+	switch {
 	case j.force:
 		return []string{"it was asked to run again"}
-	case before == nil:
+	case before == nil && j.outdated == nil:
 		return []string{"it has not run to its end yet"}
 	case len(changes) == 0 && j.Step.Def.Mode == Pure:
 		return []string{"this release has not computed it yet, which measures nothing"}
 	case len(changes) == 0:
 		return []string{"part of its result is missing from the cache"}
 	default:
-		return changes
+		return abridge(changes)
 	}
 }

@@ -8,10 +8,12 @@ import (
 	"os"
 	"reflect"
 	"sync"
+	"time"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/progress"
+	"github.com/assay/assay/exec/seen"
 )
 
 // A Job is one stage within one run.
@@ -29,6 +31,8 @@ type Job struct {
 
 	decoded sync.Map // the stage's output, by type
 	parts   []Part
+	keyedAt time.Time // when the files in parts were read
+	checked sync.Map  // see check
 
 	mu     sync.Mutex
 	used   []cache.Key
@@ -36,7 +40,10 @@ type Job struct {
 	stamp  cache.Stamp // of the newest entry used
 	worked int         // entries made
 
-	readings []*reading // of the work under way, innermost last
+	readings []*reading               // of the work under way, innermost last
+	lists    map[cache.Key]*seen.List // of the entries used
+	beside   []cache.Key              // the displaced results among them
+	outdated []checked                // for each miss, the list that came nearest
 }
 
 // Replaying reports that the run draws on a report, not on the cache. A key

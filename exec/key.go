@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/exec/cache"
 )
@@ -117,6 +118,7 @@ func Changes(before, after []Part, scopes ...Scope) []string {
 // key collects all that the job's output depends on.
 func (j *Job) key() (*Key, error) {
 	key, def := new(Key), j.Step.Def
+	j.keyedAt = time.Now()
 	key.Add(Local, "Assay's "+def.Name+" stage", fmt.Sprint(def.Version))
 	for name, value := range j.Step.Config.Values(def.Config) {
 		key.Add(Written, name, value)

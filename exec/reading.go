@@ -1,11 +1,14 @@
 package exec
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/exec/seen"
 )
 
 // A reading gathers what one unit, or the making of one shared value, reads.
@@ -13,8 +16,9 @@ type reading struct {
 	began    time.Time
 	observer *proc.Observer
 
-	mu   sync.Mutex
-	uses []*reading // of the shared values that it asked for
+	mu    sync.Mutex
+	uses  []*reading // of the shared values that it asked for
+	blind string     // why some of its processes were not observed
 }
 
 func newReading() *reading { return &reading{began: time.Now(), observer: proc.NewObserver()} }
@@ -57,6 +61,7 @@ func (r *reading) inherit(other *reading) {
 // way. Outside costly work it is nil.
 func (j *Job) Observer() *proc.Observer {
 	if r := j.reading(); r != nil {
+		seen.Pass(r.began)
 		return r.observer
 	}
 	return nil
@@ -69,4 +74,56 @@ func (j *Job) Reads(accesses ...proc.Access) {
 	if r := j.reading(); r != nil {
 		r.observer.Add(accesses...)
 	}
+}
+
+// Unobserved says why the work under way starts a process without its Observer.
+func (j *Job) Unobserved(why string) {
+	if r := j.reading(); r != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.blind = why
+	}
+}
+
+// list returns what a unit has read, with all that it inherits.
+func (j *Job) list(unit *reading) *seen.List {
+	work := seen.Work{Stage: j.Step.ID, Keyed: j.keyed(), Whole: j.Step.Def.Mode == Whole, Remote: j.run.scratch != ""}
+	for all := []*reading{unit}; len(work.Trails) < len(all); {
+		r := all[len(work.Trails)]
+		accesses, unobserved := r.observer.Accesses()
+		work.Trails = append(work.Trails, seen.Trail{Began: r.began, Accesses: accesses, Shared: r != unit})
+		r.mu.Lock()
+		work.Unobserved = cmp.Or(work.Unobserved, r.blind, unobserved)
+		for _, used := range r.uses {
+			if !slices.Contains(all, used) {
+				all = append(all, used)
+			}
+		}
+		r.mu.Unlock()
+	}
+	list, err := j.run.view().Record(work)
+	if err != nil { // without its note of products a stage runs once more
+		j.Meter.Detail(err.Error())
+	}
+	for _, name := range list.Edited {
+		if _, told := j.run.edited.LoadOrStore(name, true); !told {
+			j.Meter.Print("warning: " + name + " changed while it was in use, so the next run does this work again")
+		}
+	}
+	return list
+}
+
+// keyed returns the files in the keys of the stage and of the declarations that
+// it works from, and when each was read.
+func (j *Job) keyed() map[string]time.Time {
+	files := map[string]time.Time{}
+	for _, part := range Within(j.parts, OnDisk) {
+		files[part.Name] = j.keyedAt
+	}
+	for _, step := range j.Step.inputs {
+		if input := j.run.results[step]; input != nil && step.Def.Mode == Declared {
+			maps.Copy(files, input.Job.keyed())
+		}
+	}
+	return files
 }

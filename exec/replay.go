@@ -10,12 +10,14 @@ import (
 
 // A Record is one stage as a report keeps it.
 type Record struct {
-	ID, Kind string
-	Key      cache.Key
-	Parts    []Part
-	Tools    []string
-	Stamp    cache.Stamp
-	Output   []byte
+	ID, Kind   string
+	Key        cache.Key
+	Parts      []Part
+	Tools      []string
+	Stamp      cache.Stamp
+	Output     []byte
+	Reads      []Part
+	Unobserved string
 }
 
 // Replay gives the plan's results with no cache and no child process: a costly
@@ -63,6 +65,7 @@ func restore(result *Result, records []Record, withFiles bool) error {
 	}
 	record := records[i]
 	result.Key, result.Parts, result.Tools, result.Stamp = record.Key, record.Parts, record.Tools, record.Stamp
+	result.Reads, result.Unobserved = record.Reads, record.Unobserved
 	result.set(record.Output)
 	if !withFiles {
 		return nil
@@ -74,6 +77,13 @@ func restore(result *Result, records []Record, withFiles bool) error {
 		return nil
 	}
 	result.Why = Changes(record.Parts, key.Parts(), Written, OnDisk)
+	for _, read := range record.Reads {
+		if now := result.Job.run.view().Digest(read.Name); now == "" {
+			result.Why = append(result.Why, read.Name+" is gone")
+		} else if now != read.Digest {
+			result.Why = append(result.Why, read.Name+" changed")
+		}
+	}
 	if step.Def.Mode == Declared && len(result.Why) == 0 {
 		output, err := step.Task.Run(result.Job)
 		result.set(output)

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/progress"
+	"github.com/assay/assay/exec/seen"
 )
 
 // Options say how to run a plan.
@@ -55,6 +56,12 @@ type Result struct {
 	Cached bool        // no work was done, or in a dry run would be
 	Why    []string    // unless Cached, the reasons, as far as they are known
 	Used   []cache.Key // the entries that it read or made
+	Beside []cache.Key // further entries that those need
+	// Reads lists the project's files that its work was seen to read, beyond Parts.
+	Reads []Part
+	// Unobserved says why that list is not whole, so that the key alone vouches
+	// for some of the result, or is "".
+	Unobserved string
 	// Lacks lists, in a dry run, the units to be done. More may follow from
 	// their results. It is empty for a stage that waits for another.
 	Lacks []Lack
@@ -84,13 +91,18 @@ type run struct {
 	scratch string   // "" is the cache's own
 	shared  sync.Map // see Shared
 	fresh   sync.Map // keys made in this run, which Force does not make twice
+
+	view     func() *seen.View
+	rejected sync.Map // keys whose results have proved useless
+	edited   sync.Map // files that changed under the work
 }
 
 func newRun(ctx context.Context, plan *Plan, opts Options) *run {
 	if opts.Meter == nil {
 		opts.Meter = progress.New(io.Discard, progress.Quiet)
 	}
-	return &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}}
+	view := sync.OnceValue(func() *seen.View { return seen.NewView(plan.Study, opts.Cache) })
+	return &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, view: view}
 }
 
 func (r *run) job(step *Step) *Job {
@@ -131,6 +143,11 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 			r.Meter.Print(step.ID + ": cached")
 		default:
 			r.Meter.Print(fmt.Sprintf("%s: done in %.1f s", step.ID, time.Since(began).Seconds()))
+		}
+	}
+	if !r.Dry && !r.Unrecorded {
+		if err := r.view().SaveDigests(); err != nil {
+			r.Meter.Detail(err.Error())
 		}
 	}
 	if r.After == nil {
@@ -177,6 +194,7 @@ func (r *run) stage(j *Job) (*Result, error) {
 	result.Stamp, result.Cached = j.stamp, err == nil && j.worked == 0
 	slices.Sort(j.used)
 	result.Used, result.Lacks = slices.Compact(j.used), j.lacks
+	j.describeReads(result)
 	r.remember(j, result)
 	return result, nil
 }

@@ -15,7 +15,8 @@ var ErrPending = errors.New("not in the cache")
 
 // Unit returns the cached result of a piece of costly work, or does the work
 // and stores it. An error is never stored. The key must cover all that the
-// result depends on; the kind's name and version are added to it.
+// result depends on but for what the job's Observer sees; the kind's name and
+// version are added to it.
 func Unit[Out any](j *Job, label string, key cache.Key, do func() (Out, error)) (Out, error) {
 	var out Out
 	data, err := j.entry(label, j.UnitKey(key), func() ([]byte, error) { return encode(do()) })
@@ -44,6 +45,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 		if err := j.begin(); err != nil {
 			return nil, err
 		}
+		j.checked.Clear()
 		data, ok = j.lookUp(key) // the run that we waited for may have done it
 	}
 	if ok {
@@ -57,7 +59,12 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 		return nil, err
 	}
 	j.Meter.Working(label)
-	data, err := do()
+	if err := j.claimFiles(""); err != nil {
+		return nil, err
+	}
+	var err error
+	reading := newReading()
+	j.during(reading, func() { data, err = do() })
 	if err == nil {
 		err = j.Context.Err() // what was interrupted may look like a result
 	}
@@ -65,7 +72,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 		return nil, err
 	}
 	e := cache.Entry{Stamp: stamp(j.Study.Dir), Data: data}
-	if err := j.Cache.Put(key, e); err != nil {
+	if err := j.store(key, e, j.list(reading)); err != nil {
 		return nil, err
 	}
 	j.made(key, e.Stamp)
@@ -84,10 +91,11 @@ func (j *Job) begin() error {
 }
 
 func (j *Job) lookUp(key cache.Key) ([]byte, bool) {
-	if _, fresh := j.run.fresh.Load(key); j.force && !fresh {
+	_, fresh := j.run.fresh.Load(key)
+	if _, rejected := j.run.rejected.Load(key); (j.force || rejected) && !fresh {
 		return nil, false
 	}
-	e, ok := j.Cache.Get(key)
+	e, ok := j.find(key, fresh)
 	if ok {
 		j.use(key, e.Stamp, 0)
 	}
@@ -162,7 +170,8 @@ func Map[In, Out any](j *Job, b Batch[In, Out]) ([]Out, error) {
 			continue
 		}
 		if ok && !j.run.Dry {
-			j.Cache.Remove(key)
+			j.run.rejected.Store(key, true)
+			j.run.fresh.Delete(key)
 		}
 		outs[i] = *new(Out)
 		missing = append(missing, i)
@@ -195,9 +204,32 @@ func doPieces[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) 
 				return err
 			}
 			p := b.Pieces[i]
-			outs[i], err = Unit(j, p.Label, p.Key, func() (Out, error) { return b.Do(j, p.In) })
+			own := j
+			if b.Parallel {
+				own = j.branch()
+				defer j.join(own)
+			}
+			outs[i], err = Unit(own, p.Label, p.Key, func() (Out, error) { return b.Do(own, p.In) })
 			return err
 		})
 	}
 	return group.Wait()
+}
+
+// branch returns a job for a piece that runs beside others, so that each has
+// its own reads.
+func (j *Job) branch() *Job {
+	own := j.run.job(j.Step)
+	own.parts, own.keyedAt = j.parts, j.keyedAt
+	return own
+}
+
+// join takes over what a branch used.
+func (j *Job) join(own *Job) {
+	for _, key := range own.used {
+		j.use(key, own.stamp, own.worked)
+	}
+	for id, list := range own.lists {
+		j.rests(id, list, own.beside...)
+	}
 }

@@ -65,6 +65,17 @@ type Stamp struct {
 type Entry struct {
 	Stamp Stamp
 	Data  []byte
+	// Reads names the entry that lists what the work read, if that is known, and
+	// Earlier the lists of the results that this one displaced, newest first.
+	Reads   Key
+	Earlier []Key
+}
+
+// A label is the line before an entry's data.
+type label struct {
+	Stamp
+	Reads   Key   `json:"reads,omitempty"`
+	Earlier []Key `json:"earlier,omitempty"`
 }
 
 // A Cache is a folder of entries. It is made on the first write.
@@ -119,7 +130,7 @@ func (c *Cache) Path(key Key) string {
 }
 
 // An entry's file is the header, the checksum of all that follows, a line with
-// the stamp, and the data. The header holds the version of this layout.
+// the label, and the data. The header holds the version of this layout.
 const header = "assay entry 1 "
 
 // Get returns the entry with a key, unless it is missing or damaged.
@@ -133,8 +144,9 @@ func (c *Cache) Get(key Key) (Entry, bool) {
 		return Entry{}, false
 	}
 	stamp, data, _ := bytes.Cut(body, []byte("\n"))
-	e := Entry{Data: data}
-	return e, json.Unmarshal(stamp, &e.Stamp) == nil
+	var l label
+	err = json.Unmarshal(stamp, &l)
+	return Entry{l.Stamp, data, l.Reads, l.Earlier}, err == nil
 }
 
 // Put stores an entry, replacing any with that key.
@@ -142,7 +154,7 @@ func (c *Cache) Put(key Key, e Entry) error {
 	if err := c.create(); err != nil {
 		return err
 	}
-	stamp, err := json.Marshal(e.Stamp)
+	stamp, err := json.Marshal(label{e.Stamp, e.Reads, e.Earlier})
 	if err != nil {
 		return err
 	}

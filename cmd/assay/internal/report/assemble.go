@@ -104,6 +104,7 @@ func (r *Report) addStages(study *doc.Study, rs Results) {
 		s := Stage{StageHead{ID: done.Step.ID, Kind: done.Step.Kind, Key: done.Key}, done.Output}
 		if done.Step.Def.Mode != exec.Pure {
 			s.Parts, s.Tools, s.Stamp = exec.Within(done.Parts, exec.Written, exec.OnDisk), done.Tools, done.Stamp
+			s.Reads, s.Unobserved = done.Reads, done.Unobserved
 		}
 		r.Stages, tools = append(r.Stages, s), append(tools, s.Tools...)
 		if s.Stamp.Machine != "" {

@@ -77,6 +77,13 @@ func (r *Report) facts() []render.Fact {
 		{Label: "Commit", Value: p.Commit, Code: true},
 		{Label: "Reproduce", Value: p.Command, Code: true},
 	}
+	var unobserved []string
+	for _, s := range r.Stages {
+		if s.Unobserved != "" {
+			unobserved = append(unobserved, s.ID+" ("+s.Unobserved+")")
+		}
+	}
+	facts = append(facts, render.Fact{Label: "Reads not observed", Value: strings.Join(unobserved, "; ")})
 	for _, s := range r.Stages {
 		facts = append(facts, render.Fact{Label: "Key of " + s.ID, Value: string(s.Key[:min(16, len(s.Key))]), Code: true})
 	}

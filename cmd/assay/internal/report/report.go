@@ -100,13 +100,18 @@ type StageHead struct {
 	Parts []exec.Part `json:"parts,omitempty"` // what it depends on in the study and its files
 	Tools []string    `json:"tools,omitempty"`
 	Stamp cache.Stamp `json:"made,omitzero"`
+	// Reads lists further files of the project that its work was seen to read.
+	Reads []exec.Part `json:"reads,omitempty"`
+	// Unobserved says why not all that it read is known.
+	Unobserved string `json:"unobserved,omitempty"`
 }
 
 // Records returns the stages for exec.Replay.
 func (r *Report) Records() []exec.Record {
 	records := make([]exec.Record, len(r.Stages))
 	for i, s := range r.Stages {
-		records[i] = exec.Record{ID: s.ID, Kind: s.Kind, Key: s.Key, Parts: s.Parts, Tools: s.Tools, Stamp: s.Stamp, Output: s.Output}
+		records[i] = exec.Record{ID: s.ID, Kind: s.Kind, Key: s.Key, Parts: s.Parts, Tools: s.Tools, Stamp: s.Stamp, Output: s.Output,
+			Reads: s.Reads, Unobserved: s.Unobserved}
 	}
 	return records
 }

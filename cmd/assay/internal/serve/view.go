@@ -52,6 +52,7 @@ func (v *view) files() (paths []string) {
 		for _, part := range exec.Within(r.Parts, exec.OnDisk) {
 			paths = append(paths, deps.Resolve(v.plan.Study.Dir, filepath.FromSlash(part.Name)))
 		}
+		paths = append(paths, r.Watched()...)
 	}
 	return paths
 }

@@ -30,6 +30,7 @@ func Write(ctx context.Context, w io.Writer, plan *exec.Plan) error {
 	for _, r := range results {
 		fmt.Fprint(table, lacks(r))
 	}
+	fmt.Fprint(table, unobserved(results))
 	return cmp.Or(err, table.Flush())
 }
 
@@ -56,6 +57,26 @@ func lacks(r *exec.Result) string {
 	}
 	return fmt.Sprintf("\n%s has timings of an earlier release. They are judged by medians, which can miss a cost paid once in many calls,\n"+
 		"and have no allocs or cpu_time. To get these, use assay run --redo %[1]s.\n", r.Step.ID)
+}
+
+// unobserved names the cached stages for which only their keys vouch.
+func unobserved(results []*exec.Result) string {
+	var reasons []string
+	stages := map[string][]string{}
+	for _, r := range results {
+		if why := r.Unobserved; r.Cached && why != "" {
+			if stages[why] == nil {
+				reasons = append(reasons, why)
+			}
+			stages[why] = append(stages[why], r.Step.ID)
+		}
+	}
+	text := ""
+	for _, why := range reasons {
+		text += fmt.Sprintf("\nNot observed (%s): %s.\nOnly a change to what the study names or imports is noticed there.\n",
+			progress.Printable(why), strings.Join(stages[why], ", "))
+	}
+	return text
 }
 
 // share says how much is left of a stage that knows all its units beforehand.

@@ -79,6 +79,7 @@ func (t *Target) survey(ctx context.Context, study string, n needs) *exec.Plan {
 	results, _ := exec.Run(ctx, plan, exec.Options{Cache: t.cache, Dry: true}) // the notes cover the stages after an error
 	for _, r := range results {
 		n.add(r.Used)
+		n.add(r.Beside)
 	}
 	return plan
 }

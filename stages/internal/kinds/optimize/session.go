@@ -81,6 +81,12 @@ func (s *session) program(role string, c code) (p *program, err error) {
 		"ASSAY_WORK=" + s.work, fmt.Sprint("ASSAY_SEED=", s.Seed), fmt.Sprint("ASSAY_DIMENSION=", s.Function.Dim),
 		fmt.Sprint("ASSAY_BUDGET_ITER=", s.settings.BudgetIter), fmt.Sprintf("ASSAY_BUDGET_CU=%.0f", s.settings.BudgetCU),
 	}}
+	// A command's start is charged to its budget, and observing would slow that.
+	if c.Command != "" && s.settings.BudgetCU > 0 {
+		s.job.Unobserved("observing a command would add to its cost")
+	} else {
+		spec.Observer = s.job.Observer()
+	}
 	switch c.Resolved.Lang {
 	case result.Command:
 		spec.Argv = deps.Argv(c.Command, spec.Env)

@@ -120,7 +120,7 @@ func start(job *exec.Job, line string) (string, error) {
 		return "", err
 	}
 	env := []string{"ASSAY_WORK=" + work, fmt.Sprint("ASSAY_SEED=", job.Step.Config.Seed)}
-	spec := proc.Spec{Argv: deps.Argv(line, env), Dir: job.Study.Dir, Env: env}
+	spec := proc.Spec{Argv: deps.Argv(line, env), Dir: job.Study.Dir, Env: env, Observer: job.Observer()}
 	limits := proc.Limits{Timeout: time.Duration(job.Step.Config.Timeout), Output: maxOutput}
 	var stdout bytes.Buffer
 	err = deps.Watch(job, func() error {

@@ -194,5 +194,5 @@ func MeasuredKey[S any](job *exec.Job, _ *S, key *exec.Key) error {
 }
 
 func (k *Kit) spec(argv []string, env ...string) proc.Spec {
-	return proc.Spec{Argv: argv, Dir: k.job.Study.Dir, Env: append(env, "ASSAY_WORK="+k.work)}
+	return proc.Spec{Argv: argv, Dir: k.job.Study.Dir, Env: append(env, "ASSAY_WORK="+k.work), Observer: k.job.Observer()}
 }

@@ -116,7 +116,7 @@ type functionRunner struct {
 
 func (r *functionRunner) Start(round int) (setup float64, err error) {
 	k := r.kit
-	if r.worker, err = k.start(r.c.Code.Lang, round); err != nil {
+	if r.worker, err = k.startWith(nil, r.c.Code.Lang, round); err != nil {
 		return 0, err
 	}
 	if err := r.worker.prepare(r.c, r.track.Input(round), r.copies, r.track.gcOff); err != nil {

@@ -33,11 +33,17 @@ func (k *Kit) layout(round int) int {
 	return (int(uint64(k.job.Step.Config.Seed)*37%cycle) + round) % cycle
 }
 
+// start starts a worker whose calls are not timed, so what it reads is observed.
 func (k *Kit) start(lang string, round int) (*worker, error) {
+	return k.startWith(k.job.Observer(), lang, round)
+}
+
+func (k *Kit) startWith(observer *proc.Observer, lang string, round int) (*worker, error) {
 	spec, err := k.runtimes[lang].spec(k.layout(round))
 	if err != nil {
 		return nil, err
 	}
+	spec.Observer = observer
 	child, err := proc.StartWorker(k.job.Context, spec)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the worker (%s): %s", strings.TrimPrefix(lang, result.Worker), err.Error()) // no result of a candidate

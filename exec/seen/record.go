@@ -1,0 +1,220 @@
+package seen
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
+)
+
+// A Trail is the accesses of some processes, none of which is older than Began.
+type Trail struct {
+	Began    time.Time
+	Accesses []proc.Access
+	// Shared marks the making of something that several units use, such as a build.
+	Shared bool
+}
+
+// Work is one finished piece of work.
+type Work struct {
+	Stage      string
+	Trails     []Trail
+	Unobserved string
+	// Keyed has the files in the first level of its key, and when they were read for that.
+	Keyed map[string]time.Time
+	// Whole says that the files that it wrote are part of its result.
+	Whole bool
+	// Remote leaves out the machine's own files, since another will check the list.
+	Remote bool
+}
+
+// productTopic files the cache's notes of the files that a study's stages wrote.
+const productTopic = "products"
+
+type product struct {
+	Stage string `json:"stage"`
+	// Built is the state in which a build left it. While it is so, the build's
+	// sources stand for it, even if make finds nothing to do.
+	Built State `json:"built,omitempty"`
+}
+
+func (v *View) product(name string) (product, bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	p, ok := v.products[name]
+	return p, ok
+}
+
+// A recording is a list in the making.
+type recording struct {
+	*View
+	List
+	wrote map[string]bool // by resolved path
+	names map[string]bool // of variables
+}
+
+// Record returns the list for work that has just ended.
+func (v *View) Record(w Work) (*List, error) {
+	r := &recording{View: v, wrote: map[string]bool{}, names: map[string]bool{}, List: List{
+		Files: map[string]State{}, Folders: map[string][]string{}, Programs: map[string]State{}, Left: map[string]State{}, Unobserved: w.Unobserved,
+	}}
+	err := r.addWrites(w)
+	started := w.Unobserved != ""
+	for _, trail := range w.Trails {
+		done := map[proc.Access]bool{}
+		for _, a := range trail.Accesses {
+			started, a.Path = true, v.tidy(a.Path)
+			if a.Op != proc.Write && !done[a] && (!w.Remote || inside(v.project, a.Path)) {
+				done[a] = true
+				r.add(a, trail)
+			}
+		}
+	}
+	if started {
+		mentions(v.blocks(), r.names)
+		r.Named = slices.Sorted(maps.Keys(r.names))
+		r.Variables = v.Environment(r.Named)
+	}
+	if w.Unobserved == "" { // or else the work's own writes would pass for edits
+		r.addKeyed(w.Keyed)
+	}
+	slices.Sort(r.Edited)
+	r.Edited = slices.Compact(r.Edited)
+	return &r.List, err
+}
+
+func (r *recording) addWrites(w Work) error {
+	made := map[string]product{}
+	for _, trail := range w.Trails {
+		for _, a := range trail.Accesses {
+			path := r.tidy(a.Path)
+			if a.Op != proc.Write || r.skips(path) {
+				continue
+			}
+			// To open a file for writing is not yet to change it, as with a database that is only queried.
+			info, err := os.Lstat(path)
+			if err == nil && !changedSince(path, trail.Began) {
+				r.add(proc.Access{Path: path, Op: proc.Read}, trail)
+				continue
+			}
+			r.wrote[resolve(path)] = true
+			if err != nil {
+				continue
+			}
+			name, p := r.name(path), product{Stage: w.Stage}
+			if trail.Shared {
+				p = product{Built: r.state(path)}
+			} else if w.Whole && !info.IsDir() {
+				r.Left[name] = r.state(path)
+			}
+			made[name] = p
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.Copy(r.written, r.wrote)
+	before := maps.Clone(r.products)
+	if maps.Copy(r.products, made); maps.Equal(before, r.products) {
+		return nil
+	}
+	return cache.WriteNote(r.cache, productTopic, r.study.Name, r.products)
+}
+
+// temporary reports a path that the work wrote, or that lay in a folder which
+// it made and removed.
+func (r *recording) temporary(path string) bool {
+	if len(r.wrote) == 0 {
+		return false
+	}
+	path = resolve(path)
+	for at := path; filepath.Dir(at) != at; at = filepath.Dir(at) {
+		if r.wrote[at] {
+			_, err := os.Lstat(at)
+			return at == path || err != nil
+		}
+	}
+	return false
+}
+
+func (r *recording) add(a proc.Access, trail Trail) {
+	path := a.Path
+	// A build asks git only to stamp its product, and a commit is no change.
+	if r.skips(path) || r.isOwnReport(path) || trail.Shared && within(path, ".git") {
+		return
+	}
+	name := r.name(path)
+	if a.Op == proc.List {
+		if !public(path) || path == r.dir {
+			r.addFolder(name, path, trail)
+		}
+		return
+	}
+	glanced := a.Op == proc.Stat && (path == filepath.Join(r.dir, filepath.Base(r.study.Path)) || litter(filepath.Base(path)) || r.isReport(path))
+	if glanced || inside(path, r.dir) || r.temporary(path) {
+		return
+	}
+	if a.Op == proc.Exec && slices.Contains(r.searchPath(), filepath.Dir(path)) {
+		r.Programs[filepath.Base(path)] = r.program(filepath.Base(path))
+	}
+	state, known := r.Files[name]
+	if !known {
+		state = r.state(path)
+		if p, _ := r.product(name); p.Built == state {
+			return
+		}
+		r.Files[name] = state
+		if state.digest() != "" && !state.has(compiled) && r.own(path) {
+			mentions(head(path, maxText), r.names)
+		}
+	}
+	if state.digest() != "" && changedSince(path, trail.Began) {
+		r.Edited = append(r.Edited, name)
+	}
+}
+
+func (r *recording) addFolder(name, path string, trail Trail) {
+	if _, err := os.Stat(path); err != nil && r.temporary(path) {
+		return
+	}
+	r.Folders[name] = r.listing(path)
+	if !changedSince(path, trail.Began) {
+		return
+	}
+	for _, entry := range r.Folders[name] { // one that came late and was not read may have been missed
+		full := filepath.Join(path, entry)
+		if _, made := r.product(r.name(full)); !made && bornSince(full, trail.Began) && entry != filepath.Base(r.study.Path) {
+			r.Edited = append(r.Edited, r.name(full))
+		}
+	}
+}
+
+func (r *recording) addKeyed(keyed map[string]time.Time) {
+	for name, read := range keyed {
+		path := r.Path(name)
+		if info, err := os.Stat(path); err != nil || info.IsDir() || !changedSince(path, read) || name == filepath.Base(r.study.Path) {
+			continue
+		}
+		r.mu.Lock()
+		if !r.written[resolve(path)] {
+			r.Edited = append(r.Edited, name)
+		}
+		r.mu.Unlock()
+	}
+}
+
+// changedSince reports that a path, or what it links to, has changed since a
+// moment. A stamp far in the future comes from another machine's clock.
+func changedSince(path string, moment time.Time) bool {
+	for _, stat := range []func(string) (os.FileInfo, error){os.Lstat, os.Stat} {
+		if info, err := stat(path); err == nil {
+			if at := time.Unix(0, signatureOf(info).Changed); at.After(moment) && time.Until(at) < clockStep {
+				return true
+			}
+		}
+	}
+	return false
+}
