@@ -111,6 +111,18 @@ func perform(step string) {
 	case "profile":
 		_, usage, err := Profile(context.Background(), shell(arg), Limits{})
 		fmt.Println(usage.Peak, usage.Floor, err)
+	case "limited": // acts as Assay, with a limit
+		fmt.Println(Unpaused(func() (int, error) {
+			_, err := Run(context.Background(), shell(arg), Limits{Timeout: time.Second}, nil)
+			fmt.Println("ran:", err)
+			return 0, err
+		}))
+	case "observe":
+		spec := shell(arg)
+		spec.Observer = NewObserver()
+		_, err := Run(context.Background(), spec, Limits{}, os.Stdout)
+		list, unobserved := spec.Observer.Accesses()
+		fmt.Printf("%v %v %q\n", err, len(list) > 5, unobserved)
 	case "shutdown":
 		Shutdown()
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -23,6 +24,7 @@ type command struct {
 	env   []string
 	stdin string // never ""
 
+	mark     string // the entry of env that only this command and its descendants have
 	observer *Observer
 }
 
@@ -45,8 +47,9 @@ func prepare(spec Spec) (*command, error) {
 		return nil, cannotStart(spec.Argv[0], whyNotFound(err))
 	}
 	cmd := exec.Cmd{Dir: spec.Dir}
-	cmd.Env = append(append(cmd.Environ(), spec.Env...), runMark()+"=1")
-	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), observer: spec.Observer}, nil
+	mark := fmt.Sprintf("%s=%08X", runMark(), commands.Add(1))
+	cmd.Env = append(append(cmd.Environ(), spec.Env...), mark)
+	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.
@@ -121,6 +124,12 @@ func whileBusy(start func() error) error {
 func (c *command) cmd() *exec.Cmd {
 	return &exec.Cmd{Path: c.path, Args: c.argv, Dir: c.dir, Env: c.env, SysProcAttr: groupAttr()}
 }
+
+// births is held for reading from before a child is started until it has its
+// group, and for writing by whoever needs all children to be known and still.
+var births sync.RWMutex
+
+var commands atomic.Uint32 // how many have been prepared
 
 // runMark names the variable that marks every descendant of this process. The
 // token is in the name, so the children of a nested run carry both marks.

@@ -15,7 +15,7 @@ type group struct {
 	released atomic.Bool // pid may be another's by now
 }
 
-func newGroup(pid int) *group { return &group{pid: pid} }
+func newGroup(pid int, _ string) *group { return &group{pid: pid} }
 
 func (g *group) signal(s syscall.Signal) {
 	if !g.released.Load() {

@@ -22,14 +22,18 @@ func groupAttr() *syscall.SysProcAttr {
 // It is safe for concurrent use.
 type group struct {
 	pid      int
+	mark     string
+	token    int // from the census
 	mu       sync.Mutex
 	tree     tree
 	released bool // pid may be another's by now
 }
 
-func newGroup(pid int) *group {
+func newGroup(pid int, mark string) *group {
 	enrol(pid, true)
-	return &group{pid: pid, tree: newTree(pid)}
+	g := &group{pid: pid, mark: mark, token: groups.wake(pid)}
+	g.tree = newTree(pid, g.adopts)
+	return g
 }
 
 func (g *group) members() []process {
@@ -48,15 +52,26 @@ func (g *group) signal(s syscall.Signal) bool {
 	return !g.released && syscall.Kill(-g.pid, s) == nil
 }
 
-func (g *group) pause()  { g.signal(syscall.SIGSTOP) }
-func (g *group) resume() { g.signal(syscall.SIGCONT) }
+func (g *group) pause() {
+	g.signal(syscall.SIGSTOP)
+	groups.rest(g.pid)
+}
+
+func (g *group) resume() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !g.released {
+		groups.wake(g.pid)
+		_ = syscall.Kill(-g.pid, syscall.SIGCONT)
+	}
+}
 
 // kill ends the group and the descendants that have left it. The group is
 // stopped first, so that they still have parents by which to be found.
 func (g *group) kill() {
-	g.pause()
+	g.signal(syscall.SIGSTOP)
 	for _, p := range g.members() {
-		if p.group != g.pid {
+		if p.group != g.pid && !carries(p, guardianRole+"=") { // a nested run's has work to do
 			_ = syscall.Kill(p.pid, syscall.SIGKILL)
 		}
 	}
@@ -66,26 +81,24 @@ func (g *group) kill() {
 // release ends what remains once the leader has been reaped, and waits for it
 // to go, unless it is stuck in the kernel.
 func (g *group) release() {
-	if g.signal(0) {
+	for began := time.Now(); g.remains() && time.Since(began) < starveTime; time.Sleep(time.Millisecond) {
 		g.kill()
-		for began := time.Now(); g.anyAlive() && time.Since(began) < starveTime; {
-			time.Sleep(time.Millisecond)
-		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.released = true
+	groups.strike(g.pid)
 	enrol(g.pid, false)
 }
 
-// leftover names a process that lives on in the group after its leader has
-// been reaped, or returns "". An empty group costs one system call.
+// leftover names a descendant that lives on after the leader has been reaped,
+// or returns "".
 func (g *group) leftover() string {
 	cpu := map[int]int64{}
-	for began := time.Now(); g.signal(0); time.Sleep(time.Millisecond) {
+	for began := time.Now(); g.remains(); time.Sleep(time.Millisecond) {
 		waited, alive := time.Since(began), false
 		for _, p := range g.members() {
-			if p.group != g.pid || p.dying() {
+			if p.dying() || blameless(p) {
 				continue
 			}
 			alive = true
@@ -106,7 +119,17 @@ func (g *group) leftover() string {
 }
 
 func (g *group) anyAlive() bool {
-	return slices.ContainsFunc(g.members(), func(p process) bool { return p.group == g.pid && !p.dying() })
+	return slices.ContainsFunc(g.members(), func(p process) bool { return !p.dying() && !blameless(p) })
+}
+
+// remains reaps the members that Assay has adopted and that have ended, and
+// reports whether there were any members. The leader must have been reaped.
+func (g *group) remains() bool {
+	members := g.members()
+	for _, p := range members {
+		bury(p)
+	}
+	return len(members) > 0 || g.signal(0)
 }
 
 // footprints measures each member that has memory.

@@ -15,7 +15,7 @@ type group struct {
 	process *os.Process // nil if it could not be opened
 }
 
-func newGroup(pid int) *group {
+func newGroup(pid int, _ string) *group {
 	process, _ := os.FindProcess(pid)
 	return &group{pid: pid, process: process}
 }

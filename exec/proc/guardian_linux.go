@@ -42,8 +42,8 @@ func init() {
 // enough to end every child. It has a session of its own and none of Assay's
 // standard files, and sleeps until its stdin, which only Assay holds, closes.
 // Then it kills the groups on the roll and every process that carries the
-// run's mark. Only one that has both left its group and cleared its
-// environment escapes.
+// run's mark. One that has both left its group and cleared its environment is
+// known only as Assay's descendant, and so escapes if Assay is killed outright.
 type guardian struct {
 	cmd      *exec.Cmd // nil if it could not start
 	lifeline io.Closer
@@ -61,6 +61,9 @@ func guard() {
 	guardianMu.Lock()
 	defer guardianMu.Unlock()
 	if onDuty.Load() == nil {
+		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+		births.RLock()
+		defer births.RUnlock()
 		g := new(guardian)
 		g.start()
 		onDuty.Store(g)
@@ -88,6 +91,11 @@ func (g *guardian) start() {
 	g.cmd, g.lifeline = cmd, lifeline
 }
 
+func isGuardian(pid int) bool {
+	g := onDuty.Load()
+	return g != nil && g.cmd != nil && g.cmd.Process.Pid == pid
+}
+
 // enrol records whether a group lives, without waking the guardian.
 func enrol(group int, alive bool) {
 	if g := onDuty.Load(); g != nil && g.roll != nil {
@@ -113,8 +121,8 @@ func keepGuard(mark string) {
 	killMarked(mark, func(process) bool { return false })
 }
 
-// Sweep kills the processes that finished children have left behind outside
-// their groups, such as daemons, and returns how many there were. Commands and
+// Sweep kills the processes that finished children have left behind and that
+// could not be told to be theirs, and returns how many there were. Commands and
 // workers that are still running are spared, with their descendants.
 // Off Linux it does nothing.
 func Sweep() int {
@@ -136,26 +144,21 @@ func Shutdown() {
 	if g.roll != nil {
 		defer func() { _ = g.roll.Close() }()
 	}
-	if g.cmd == nil || g.lifeline.Close() != nil || g.cmd.Wait() != nil {
-		killMarked(runMark(), func(process) bool { return false })
+	if g.cmd != nil && g.lifeline.Close() == nil {
+		_ = g.cmd.Wait()
 	}
+	killMarked(runMark(), func(process) bool { return false })
 }
 
 // inUse reports whether p belongs to a child that Assay has not yet reaped.
-// The first process of a container adopts orphans, so there it cannot tell.
 func inUse(p process) bool {
-	self := os.Getpid()
-	for ok := self != 1; ok; p, ok = readProcess(p.parent) {
-		if leader, _ := readProcess(p.group); p.parent == self || (leader.parent == self && leader.pid != self) {
-			return true
-		}
-	}
-	return false
+	first, ours := forebear(p)
+	return ours && !orphan(first)
 }
 
-// killMarked kills the processes with mark in their environment, until none is
-// left or a second has passed, and counts them. It reads the environment of
-// none that is older than the caller.
+// killMarked kills the caller's orphans and the processes with mark in their
+// environment, until none is left or a second has passed, and counts them. It
+// reads the environment of none that is older than the caller.
 func killMarked(mark string, spare func(process) bool) int {
 	self, _ := readProcess(os.Getpid())
 	entry, killed := []byte(mark+"="), map[int]bool{}
@@ -163,14 +166,23 @@ func killMarked(mark string, spare func(process) bool) int {
 		again := false
 		for _, pid := range listPIDs() {
 			p, ok := readProcess(pid)
-			if !ok || p.started < self.started || p.dying() {
+			if !ok || p.started < self.started {
+				continue
+			}
+			// The first process of a container also adopts what is not Assay's.
+			adopted := self.pid != 1 && orphan(p)
+			if p.dying() {
+				if adopted {
+					bury(p)
+					again = again || killed[pid] // its children come next
+				}
 				continue
 			}
 			env, err := os.ReadFile(procPath(pid, "environ"))
 			if bytes.Contains(env, []byte(guardianRole+"=")) {
 				continue // a nested run's: it has groups of its own to end, and then exits
 			}
-			if bytes.Contains(env, entry) && !spare(p) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+			if (adopted || bytes.Contains(env, entry) && !spare(p)) && syscall.Kill(pid, syscall.SIGKILL) == nil {
 				killed[pid], again = true, true
 			}
 			// In the middle of exec a process has no environment yet.

@@ -13,7 +13,7 @@ import (
 
 var errNoLauncher = errors.New("the launcher did not run")
 
-// A launcher is the profiler for machines that refuse ptrace. A child's
+// A launcher is the profiler for what cannot be traced. A child's
 // ru_maxrss starts at the size of its parent, so the command is given a small
 // one: a fresh copy of Assay's binary, which does nothing else.
 type launcher struct {
@@ -96,6 +96,6 @@ func (l *launcher) reap(pid int) (syscall.WaitStatus, error) {
 func (l *launcher) end() Usage {
 	l.ledger.peak = max(l.ledger.peak, l.report.Peak, l.report.Floor)
 	usage := l.ledger.usage()
-	usage.Floor = l.report.Floor
+	usage.Floor, usage.Untraced = l.report.Floor, true
 	return usage
 }

@@ -139,6 +139,7 @@ func (l *listener) noteProgram(n *notice, path string) {
 		}
 		observer.add(Access{path, Exec})
 		if privileged(path) {
+			observer.retired.Store(true)
 			observer.miss(gainsPrivileges(path))
 		}
 		next, foreign := interpreter(path)

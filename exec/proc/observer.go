@@ -3,6 +3,7 @@ package proc
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // An Op is what a process did, or tried to do, with a path.
@@ -38,6 +39,9 @@ type Observer struct {
 	list       []Access
 	seen       map[Access]bool
 	unobserved string
+	// retired is set once a program was denied its privileges. Without root the
+	// filter does that, so all that starts later runs unobserved.
+	retired atomic.Bool
 }
 
 // NewObserver returns an Observer that has seen nothing.
@@ -74,6 +78,9 @@ func (o *Observer) add(a Access) bool {
 	o.seen[a], o.list = true, append(o.list, a)
 	return true
 }
+
+// active reports whether commands are still started under o.
+func (o *Observer) active() bool { return o != nil && !o.retired.Load() }
 
 // miss notes why the list is not whole. The first reason stands.
 func (o *Observer) miss(why string) {

@@ -5,7 +5,8 @@
 // requests. Every child leads a process group and carries a mark in its
 // environment. On Linux the first child also starts a guardian process, which
 // kills all such groups and marked processes when Assay ends, however it ends;
-// Shutdown does that in good order. Elsewhere children are started with
+// Shutdown does that in good order. No pause of Assay's counts against a
+// time limit, and Unpaused repeats work that one touched. Off Linux children are started with
 // os/exec, memory is not measured, and nothing guards against Assay's death.
 //
 // The package is Assay's own; its API may change in any release.
@@ -73,6 +74,8 @@ type Usage struct {
 	Samples []Reading // evenly spaced, a few hundred at most
 	// Floor is the least that Peak can read, where the method has such a bound.
 	Floor int64
+	// Untraced says that the command could not be traced: see Profile.
+	Untraced bool
 	// Unavailable says why there is no reading, or is "".
 	Unavailable string
 }

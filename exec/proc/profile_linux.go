@@ -17,18 +17,47 @@ type profiler interface {
 }
 
 func (c *command) profile(ctx context.Context, lim Limits) (Outcome, Usage, error) {
-	outcome, usage, err := c.profileWith(ctx, lim, newTracer())
+	outcome, usage, err := c.trace(ctx, lim)
 	if errors.Is(err, errNoTrace) {
-		outcome, usage, err = c.profileWith(ctx, lim, newLauncher())
+		observed := c.observer.active()
+		if outcome, usage, err = c.profileWith(ctx, lim, newLauncher()); observed && !c.observer.active() {
+			outcome, usage, err = c.profileWith(ctx, lim, newLauncher())
+		}
+	} else if isCrash(err) {
+		// Tracing is to blame if the command fails with it again, but not without.
+		if o, u, untraced := c.profileWith(ctx, lim, newLauncher()); !isCrash(untraced) {
+			if _, _, again := c.trace(ctx, lim); again != nil {
+				outcome, usage, err = o, u, untraced
+			}
+		}
 	}
 	if errors.Is(err, errNoLauncher) {
-		usage = Usage{Unavailable: "ptrace was refused and the launcher did not run"}
+		usage = Usage{Unavailable: "it could not be traced and the launcher did not run"}
 		outcome, err = c.run(ctx, lim, nil)
 	}
 	if err == nil && lim.Memory > 0 && usage.Peak > max(lim.Memory, usage.Floor) {
 		return Outcome{}, usage, overMemory(lim, usage.Peak)
 	}
 	return outcome, usage, err
+}
+
+// trace profiles c with ptrace. The error is errNoTrace if that is refused or
+// has kept a program from its privileges.
+func (c *command) trace(ctx context.Context, lim Limits) (Outcome, Usage, error) {
+	if privileged(c.path) {
+		return Outcome{}, Usage{}, errNoTrace
+	}
+	t := newTracer()
+	outcome, usage, err := c.profileWith(ctx, lim, t)
+	if t.denied {
+		err = errNoTrace
+	}
+	return outcome, usage, err
+}
+
+func isCrash(err error) bool {
+	f, ok := errors.AsType[*Failure](err)
+	return ok && f.Cause == Crash
 }
 
 func (c *command) profileWith(ctx context.Context, lim Limits, p profiler) (Outcome, Usage, error) {

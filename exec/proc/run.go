@@ -1,8 +1,11 @@
 package proc
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"io"
+	"os"
 	"time"
 )
 
@@ -15,11 +18,12 @@ const memoryPeriod = 10 * time.Millisecond
 // Its stdout is always a pipe, since programs such as grep do less work for
 // the null device; a nil stdout discards what arrives. The error is a *Failure
 // if the command cannot start, exits with other than 0, passes a limit or
-// leaves a process running in its group. Once ctx is cancelled the command's
+// leaves a process running. Once ctx is cancelled the command's
 // tree is killed and the error is ctx's, however the command ended.
 //
-// A process that ends by itself within 20 ms of the command is no leftover, nor
-// is a daemon that has left the group: that is for Sweep. A memory limit is
+// A process that ends by itself within 20 ms of the command is no leftover. A
+// daemon is one, unless it has cleared its environment and other children ran
+// at the time: then it may be theirs, and is for Sweep. A memory limit is
 // checked every 10 ms, so a shorter spike shows only in Profile.
 //
 // Off Linux there is no memory limit, and a leftover is noticed only if it
@@ -29,7 +33,23 @@ func Run(ctx context.Context, spec Spec, lim Limits, stdout io.Writer) (Outcome,
 	if err != nil {
 		return Outcome{}, err
 	}
-	return c.run(ctx, lim, stdout)
+	if !c.observer.active() || os.Geteuid() <= 0 {
+		return c.run(ctx, lim, stdout)
+	}
+	// The output is held back, since a setuid program makes it run again unobserved.
+	var held bytes.Buffer
+	var holder io.Writer
+	if stdout != nil && stdout != io.Discard {
+		holder = &held
+	}
+	outcome, err := c.run(ctx, lim, holder)
+	if !c.observer.active() {
+		return c.run(ctx, lim, stdout)
+	}
+	if _, failed := held.WriteTo(stdout); failed != nil {
+		return Outcome{}, fmt.Errorf("keeping a command's output: %w", failed)
+	}
+	return outcome, err
 }
 
 func prepareUnlessDone(ctx context.Context, spec Spec) (*command, error) {
@@ -75,12 +95,13 @@ func (t *Timer) Time(ctx context.Context, lim Limits) (Outcome, error) {
 //   - Processes that peak together within 2 ms may read less than their sum.
 //   - In a tree of several processes a mark is reset once it has been read, so
 //     a program that asks for its own peak may be told less.
-//   - A traced program cannot be stopped by a signal, gain privileges or use
-//     ptrace itself, as a leak sanitizer does.
+//   - A traced program cannot be stopped by a signal.
 //
-// Where ptrace is refused, a small launcher starts the command and reports its
-// ru_maxrss. That is never below the launcher's own size, which is Usage.Floor,
-// and processes add up only as far as sampling sees them.
+// Where ptrace is refused, or a program is setuid, or the command fails only
+// when it is traced, as debuggers and leak sanitizers do, Usage.Untraced is set.
+// Finding that out takes up to three runs. A small launcher then starts the
+// command and reports its ru_maxrss. That is never below the launcher's own
+// size, which is Usage.Floor, and processes add up only as far as sampling sees them.
 func Profile(ctx context.Context, spec Spec, lim Limits) (Outcome, Usage, error) {
 	c, err := prepareUnlessDone(ctx, spec)
 	if err != nil {

@@ -83,6 +83,7 @@ type job struct {
 	measured time.Duration // when memory is next due, from began; 0 for never
 	streams  *streams
 	group    *group
+	allowed  allowance
 	began    time.Time
 	elapsed  time.Duration
 }
@@ -116,14 +117,18 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 	defer runtime.UnlockOSThread()
 	var pid, exited int
 	if err := whileBusy(func() (err error) {
+		births.RLock()
+		defer births.RUnlock()
+		j.allowed = newAllowance()
 		j.began = time.Now()
-		pid, exited, err = j.method.start(c, attr)
+		if pid, exited, err = j.method.start(c, attr); err == nil {
+			j.group = newGroup(pid, c.mark)
+		}
 		return err
 	}); err != nil {
 		return Outcome{}, c.startError(err)
 	}
 	defer closeAll(exited)
-	j.group = newGroup(pid)
 	defer context.AfterFunc(ctx, j.group.kill)()
 
 	if err := j.finish(ctx, c, j.await(exited)); err != nil {
@@ -150,7 +155,7 @@ func (j *job) await(exited int) error {
 			continue
 		case err != nil:
 			return os.NewSyscallError("ppoll", err)
-		case j.lim.Timeout > 0 && j.elapsed > j.lim.Timeout:
+		case j.allowed.spent(j.lim.Timeout):
 			return timedOut(j.lim)
 		case fds[0].Revents != 0:
 			return nil
@@ -175,14 +180,14 @@ func (j *job) await(exited int) error {
 
 // patience returns the time until a limit is next due, or nil for none.
 func (j *job) patience() *unix.Timespec {
-	due := j.measured
-	if j.lim.Timeout > 0 && (due == 0 || j.lim.Timeout < due) {
-		due = j.lim.Timeout
-	}
-	if due == 0 {
+	due := j.measured - time.Since(j.began)
+	switch left := j.allowed.left(j.lim.Timeout); {
+	case j.lim.Timeout > 0 && (j.measured == 0 || left < due):
+		due = left
+	case j.measured == 0:
 		return nil
 	}
-	return new(unix.NsecToTimespec(int64(max(0, due-time.Since(j.began)))))
+	return new(unix.NsecToTimespec(int64(max(0, due))))
 }
 
 // finish leaves nothing of the child's group and returns the run's error.

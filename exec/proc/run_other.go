@@ -59,14 +59,22 @@ func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcom
 	cmd := c.cmd()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, out, stderr, pipeGrace
 
+	allowed := newAllowance()
 	began := time.Now()
 	if err := cmd.Start(); err != nil {
 		return Outcome{}, c.startError(err)
 	}
-	g := newGroup(cmd.Process.Pid)
+	g := newGroup(cmd.Process.Pid, c.mark)
 	defer context.AfterFunc(running, g.kill)()
 	if lim.Timeout > 0 {
-		defer time.AfterFunc(lim.Timeout, func() { stop(timedOut(lim)) }).Stop()
+		go func() {
+			for !allowed.spent(lim.Timeout) {
+				if closesWithin(running.Done(), allowed.left(lim.Timeout)) {
+					return
+				}
+			}
+			stop(timedOut(lim))
+		}()
 	}
 	err = cmd.Wait()
 	elapsed := time.Since(began)

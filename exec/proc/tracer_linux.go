@@ -2,6 +2,7 @@ package proc
 
 import (
 	"errors"
+	"os"
 	"runtime"
 	"sync"
 	"syscall"
@@ -34,6 +35,7 @@ type tracer struct {
 	ledger *ledger
 	tasks  map[int]task // by thread id
 	ending bool
+	denied bool // a program was denied the privileges that it takes on
 }
 
 // A task is a traced thread.
@@ -83,7 +85,7 @@ func (t *tracer) attach(c *command, attr *syscall.ProcAttr) (int, error) {
 		_, _ = direct{}.reap(pid)
 		return 0, errNoTrace
 	}
-	t.ledger, t.tasks[pid] = newLedger(), task{leader: pid}
+	t.ledger, t.tasks[pid], t.denied = newLedger(), task{leader: pid}, sealed(pid)
 	_ = unix.PtraceCont(pid, 0)
 	return pid, nil
 }
@@ -105,6 +107,12 @@ func awaitExecs(pid, execs int) error {
 	}
 }
 
+// sealed reports whether a task runs a program that would have gained privileges.
+func sealed(tid int) bool {
+	_, err := os.Readlink(procPath(tid, "exe"))
+	return errors.Is(err, os.ErrPermission) || privileged(procPath(tid, "exe"))
+}
+
 // follow serves the tracees until none is left.
 func (t *tracer) follow(child int, childExited func()) {
 	defer childExited()
@@ -116,7 +124,10 @@ func (t *tracer) follow(child int, childExited func()) {
 		case err != nil:
 			return
 		case status.Stopped():
-			_ = unix.PtraceCont(tid, int(t.stopped(tid, status))) // fails if it was killed meanwhile
+			signal := t.stopped(tid, status)
+			births.RLock()                        // nothing goes on while Assay suspends itself
+			_ = unix.PtraceCont(tid, int(signal)) // fails if it was killed meanwhile
+			births.RUnlock()
 		default:
 			t.mu.Lock()
 			delete(t.tasks, tid)
@@ -156,6 +167,7 @@ func (t *tracer) stopped(tid int, status syscall.WaitStatus) syscall.Signal {
 		}
 		t.tasks[tid] = task{leader: tid}
 		delete(t.ledger.last, tid)
+		t.denied = t.denied || sealed(tid)
 	case event <= 0 && (known || status.StopSignal() != syscall.SIGSTOP):
 		return status.StopSignal() // a new tracee's SIGSTOP is ptrace's own
 	}

@@ -10,15 +10,16 @@ const wrapTime = 500 * time.Millisecond
 // have been given out since it last did, and only at those.
 type tree struct {
 	root    int
-	started map[int]int64 // the members, with their start times
+	adopts  func(process) bool // whether an orphan is a member
+	started map[int]int64      // the members, with their start times
 	// seen holds the last id at the two latest looks. Each id is looked for
 	// twice, since a process has its id a moment before it shows in /proc.
 	seen   [2]int
 	looked time.Time
 }
 
-func newTree(root int) tree {
-	return tree{root: root, seen: [2]int{root - 1, root - 1}, looked: time.Now()}
+func newTree(root int, adopts func(process) bool) tree {
+	return tree{root: root, adopts: adopts, seen: [2]int{root - 1, root - 1}, looked: time.Now()}
 }
 
 // members returns the tree's processes as they are now.
@@ -36,7 +37,7 @@ func (t *tree) members() []process {
 		count = len(found)
 		for _, p := range fresh {
 			_, known := started[p.pid]
-			if _, descends := started[p.parent]; !known && (descends || p.group == t.root || p.pid == t.root) {
+			if _, descends := started[p.parent]; !known && (descends || p.group == t.root || p.pid == t.root || t.adopts(p)) {
 				add(p)
 			}
 		}

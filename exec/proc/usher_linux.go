@@ -96,7 +96,7 @@ func (c *command) usherIn(fd int) (_ *command, socket *os.File, entered func() e
 		c.observer.miss(why)
 		return c, nil, func() error { return nil }
 	}
-	if c.observer == nil {
+	if !c.observer.active() {
 		return unobserved("")
 	}
 	if why := cannotObserve(c.path); why != "" {

@@ -11,17 +11,17 @@ import (
 type watchdog struct {
 	worker *Worker
 
-	mu      sync.Mutex
-	lim     Limits
-	began   time.Time // of the request in progress; zero if there is none
-	orphan  time.Time // when that request was first seen waiting on a dead worker
-	ticking bool
+	mu        sync.Mutex
+	lim       Limits
+	allowance           // of the request in progress; zero if there is none
+	orphan    time.Time // when that request was first seen waiting on a dead worker
+	ticking   bool
 }
 
 func (d *watchdog) begin(lim Limits) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.lim, d.began, d.orphan = lim, time.Now(), time.Time{}
+	d.lim, d.allowance, d.orphan = lim, newAllowance(), time.Time{}
 	if !d.ticking {
 		d.ticking = true
 		time.AfterFunc(memoryPeriod, d.tick)
@@ -66,7 +66,7 @@ func (d *watchdog) overdue() (Limits, error) {
 			return d.lim, errDied
 		}
 	default:
-		if d.lim.Timeout > 0 && time.Since(d.began) > d.lim.Timeout {
+		if d.spent(d.lim.Timeout) {
 			return d.lim, timedOut(d.lim)
 		}
 	}

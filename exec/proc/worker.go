@@ -95,7 +95,7 @@ func startWorker(ctx context.Context, spec Spec, connect connector) (*Worker, er
 			if socket != nil {
 				cmd.Path, cmd.Env, cmd.ExtraFiles = first.path, append(cmd.Env, first.env[len(c.env):]...), append(cmd.ExtraFiles, socket)
 			}
-			err := w.start(cmd)
+			err := w.start(cmd, c.mark)
 			if failed := entered(); failed != nil && err == nil {
 				<-w.exited
 				w.exited = make(chan struct{})
@@ -135,17 +135,20 @@ func closeFiles(files ...*os.File) {
 
 // start starts cmd and reaps it on one thread, since a child is killed when
 // the thread that started it ends.
-func (w *Worker) start(cmd *exec.Cmd) error {
+func (w *Worker) start(cmd *exec.Cmd, mark string) error {
 	started := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		if err := cmd.Start(); err != nil {
-			started <- err
+		births.RLock()
+		err := cmd.Start()
+		if err == nil {
+			w.group = newGroup(cmd.Process.Pid, mark)
+		}
+		births.RUnlock()
+		if started <- err; err != nil {
 			return
 		}
-		w.group = newGroup(cmd.Process.Pid)
-		started <- nil
 		_ = cmd.Wait()
 		if cmd.ProcessState != nil {
 			w.status = cmd.ProcessState.Sys().(syscall.WaitStatus)

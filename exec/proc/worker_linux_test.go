@@ -187,7 +187,8 @@ func TestSweepSparesLiveWorkers(t *testing.T) {
 	Sweep()
 	dir := t.TempDir()
 	w := filter(t, "while read line; do echo ok; done")
-	must(Run(t.Context(), shellIn(dir, `setsid sh -c 'echo $$ >pid; exec sleep 60' & until [ -s pid ]; do :; done`), patient, nil))
+	// With no mark, and beside a worker that runs, it could be either's.
+	must(Run(t.Context(), shellIn(dir, `env -i setsid sh -c 'echo $$ >pid; exec sleep 60' & until [ -s pid ]; do :; done`), patient, nil))
 	daemon := numbers(t, dir, "pid", 1)[0]
 	if n := Sweep(); n != 1 || alive(daemon) {
 		t.Errorf("swept %d", n)
@@ -225,7 +226,7 @@ func TestNothingSurvivesKillNine(t *testing.T) {
 			if name == "paused worker" {
 				eventually(t, "the pause", func() bool { p, _ := readProcess(int(pids[0])); return p.state == 'T' })
 			}
-			all := newTree(assay.Process.Pid)
+			all := newTree(assay.Process.Pid, func(process) bool { return false })
 			for _, p := range all.members() { // the guardians too
 				pids = append(pids, int64(p.pid))
 			}
