@@ -85,6 +85,8 @@ func (c *Config) check(d *decoder, key string, n *node) {
 		need(*c.Budget > 0, "a time above 0")
 	case "timeout":
 		need(c.Timeout > 0, "a time above 0")
+	case "build_timeout":
+		need(*c.BuildTimeout > 0, "a time above 0")
 	case "alpha":
 		need(c.Alpha > 0 && c.Alpha < 1, "a number above 0 and below 1, such as 0.05")
 	case "min_effect_size":

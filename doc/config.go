@@ -20,6 +20,7 @@ type Config struct {
 	Rounds        int                    `toml:"rounds" json:"rounds"`
 	Budget        *unit.Duration         `toml:"budget" json:"budget"`
 	Timeout       unit.Duration          `toml:"timeout" json:"timeout"`
+	BuildTimeout  *unit.Duration         `toml:"build_timeout" json:"build_timeout,omitempty"`
 	Alpha         float64                `toml:"alpha" json:"alpha"`
 	MinEffectSize float64                `toml:"min_effect_size" json:"min_effect_size"`
 	MinDifference float64                `toml:"min_difference" json:"min_difference"`
@@ -60,6 +61,14 @@ func DefaultConfig() Config {
 		Figures:       "embedded",
 		ADR:           ADR{Status: "proposed"},
 	}
+}
+
+// BuildLimit returns the time that one build may take.
+func (c Config) BuildLimit() time.Duration {
+	if c.BuildTimeout == nil {
+		return 30 * time.Minute
+	}
+	return time.Duration(*c.BuildTimeout)
 }
 
 var configFields = sync.OnceValue(func() fields { return fieldsOf(reflect.TypeFor[Config](), "toml") })

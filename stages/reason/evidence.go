@@ -27,6 +27,7 @@ var (
 	Uncovered = kind("uncovered", `The time of {{.Names 0}} may be too low{{.Where}}: a cost comes once in about {{.Count 0}} calls, and the budget allows no round that long. `+
 		`Raise budget and measure again with --redo.`)
 	CoarseClock  = kind("coarse-clock", `The times of {{.Names 0}} are at the clock's resolution{{.Where}}, so small differences cannot show. Give each call more work.`)
+	Untraced     = kind("untraced", `{{.Names 0}} could not be traced, so Peak RSS may miss a short peak that several processes reach together.`)
 	RSSFloor     = kind("rss-floor", `Peak RSS cannot read below {{.Memory 0}} on this machine, so {{.Names 0}} may use less than is shown.`)
 	PythonAllocs = kind("python-allocs", `Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.`)
 )

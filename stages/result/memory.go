@@ -21,6 +21,9 @@ type Resident struct {
 	Span  float64 `json:"trace_ns"`
 	// Floor is the least that Peak could read, where the method has such a bound.
 	Floor int64 `json:"floor_bytes,omitempty"`
+	// Untraced says that a command could not be traced, so that processes which
+	// ran at the same time add up only as far as sampling saw them.
+	Untraced bool `json:"untraced,omitempty"`
 }
 
 // MethodMemory is one candidate's cases, taken one after the other.

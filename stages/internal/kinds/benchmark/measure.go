@@ -92,7 +92,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	m.Series = make([]result.Series, len(spec.Names))
 	var racing []*result.Series
 	start := time.Now()
-	field := race.Field{Ready: track.Ready, Now: func() time.Duration { return time.Since(start) }}
+	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) }}
 	for _, declared := range spec.Proposal.Metrics {
 		field.Metrics = append(field.Metrics, declared.Metric)
 	}

@@ -28,6 +28,7 @@ type reading struct {
 	Span        float64 // nanoseconds that they cover
 	Floor       int64
 	Unavailable string
+	Untraced    bool `json:",omitempty"`
 
 	PeakHeap, AllocBytes, Allocs *int64
 	Time                         *float64
@@ -65,7 +66,7 @@ func describe(k *harness.Kit, in *harness.Input) (reading, error) {
 // sampled puts the kernel's peak in the place of the highest sample. The peak
 // did occur, though it may have fallen between two looks.
 func sampled(u proc.Usage) reading {
-	r := reading{Floor: u.Floor, Unavailable: u.Unavailable}
+	r := reading{Floor: u.Floor, Unavailable: u.Unavailable, Untraced: u.Untraced}
 	if u.Peak == 0 {
 		return r
 	}

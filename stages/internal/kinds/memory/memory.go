@@ -136,17 +136,24 @@ func method(name string, readings []reading) result.MethodMemory {
 }
 
 func caveats(out *result.Memory) []result.Reason {
-	var floored []string
+	var floored, untraced []string
 	var floor int64
 	for _, c := range out.Cases {
 		if c.Peak != nil && *c.Peak <= c.Floor {
 			floor, floored = max(floor, c.Floor), append(floored, c.Candidate)
 		}
+		if c.Untraced {
+			untraced = append(untraced, c.Candidate)
+		}
 	}
-	if floored == nil {
-		return nil
+	var reasons []result.Reason
+	if floored != nil {
+		reasons = append(reasons, reason.RSSFloor.Of(phrase.Distinct(floored)...).With(float64(floor)))
 	}
-	return []result.Reason{reason.RSSFloor.Of(phrase.Distinct(floored)...).With(float64(floor))}
+	if untraced != nil {
+		reasons = append(reasons, reason.Untraced.Of(phrase.Distinct(untraced)...))
+	}
+	return reasons
 }
 
 func rows(out *result.Memory) result.Rows {

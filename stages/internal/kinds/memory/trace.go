@@ -26,6 +26,7 @@ func resident(readings []reading) result.Resident {
 			all = append(all, stretch{rss, r.Span / float64(len(r.Samples))})
 		}
 		out.Span, out.Floor = out.Span+r.Span, max(out.Floor, r.Floor)
+		out.Untraced = out.Untraced || r.Untraced
 	}
 	if all == nil {
 		return out

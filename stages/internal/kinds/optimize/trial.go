@@ -43,8 +43,17 @@ func limits(job *exec.Job) proc.Limits {
 	return proc.Limits{Timeout: time.Duration(config.Timeout), Memory: int64(config.MemoryBudget), Output: maxLine}
 }
 
-// do runs one trial and streams its trace to the cache.
-func do(job *exec.Job, in trialSpec) (outcome, error) {
+// do runs one trial, and again if the run was suspended during it.
+func do(job *exec.Job, in trialSpec) (out outcome, err error) {
+	err = proc.Unpaused(func() (_ int, err error) {
+		out, err = attempt(job, in)
+		return 0, err
+	})
+	return out, err
+}
+
+// attempt runs a trial and streams its trace to the cache.
+func attempt(job *exec.Job, in trialSpec) (outcome, error) {
 	s := kind.Settings[Settings](job.Step)
 	session := &session{job: job, settings: s, trialSpec: in, began: time.Now(), workers: map[string]*proc.Worker{}}
 	defer session.close()
@@ -124,7 +133,10 @@ func (c *calibrations) take() float64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.free) == 0 {
-		return optimize.Calibrate()
+		var unit float64
+		// If the pauses never end, they end the trial too.
+		_ = proc.Unpaused(func() (int, error) { unit = optimize.Calibrate(); return 0, nil })
+		return unit
 	}
 	unit := c.free[0]
 	c.free = c.free[1:]

@@ -85,7 +85,11 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 }
 
 func run(job *exec.Job, s *settings) (*output, error) {
-	text, err := start(job, s.Command)
+	var text string
+	err := proc.Unpaused(func() (_ int, err error) { // it may be timing something itself
+		text, err = start(job, s.Command)
+		return 0, err
+	})
 	if failure, ok := errors.AsType[*proc.Failure](err); ok {
 		return nil, job.Fault("command", explain(failure))
 	}

@@ -91,10 +91,13 @@ func (w *workspace) overlay(files map[string]string) (err error) {
 func (w *workspace) run(env []string, argv ...string) ([]byte, error) {
 	var out bytes.Buffer
 	spec := proc.Spec{Argv: argv, Dir: w.dir, Env: slices.Concat(w.env, env, []string{"PWD=" + w.dir})}
-	_, err := proc.Run(w.job.Context, spec, proc.Limits{}, &out)
+	_, err := proc.Run(w.job.Context, spec, proc.Limits{Timeout: w.job.Step.Config.BuildLimit()}, &out)
 	if f, ok := errors.AsType[*proc.Failure](err); ok {
 		if f.Cause == proc.Leftover { // the go command's telemetry
 			return out.Bytes(), nil
+		}
+		if f.Cause == proc.Timeout {
+			return nil, errors.New("the build took too long (" + f.Message + `); allow it more with build_timeout = "2h" in the config`)
 		}
 		return nil, errors.New(cmp.Or(strings.TrimSpace(f.Stderr), f.Message))
 	}

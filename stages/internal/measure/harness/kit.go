@@ -31,6 +31,7 @@ type Kit struct {
 	extra    []Use
 	work     string // $ASSAY_WORK
 	scratch  string
+	excused  int // the pauses whose work Unpaused has repeated
 
 	runtimes map[string]*runtime
 	untimed  map[string]*worker // by language; they run what is no candidate
@@ -48,8 +49,30 @@ func newKit(job *exec.Job, proposal *result.Proposal, extra []Use) *Kit {
 
 // With builds the proposal's code, and any more that the stage uses, and calls
 // do with it. No process is left when it returns. Call it only within costly work.
+// If the run is suspended meanwhile, it starts again with a new kit.
 func With[T any](job *exec.Job, proposal *result.Proposal, extra []Use, do func(*Kit) (T, error)) (out T, err error) {
-	k := newKit(job, proposal, extra)
+	err = proc.Unpaused(func() (_ int, err error) {
+		k := newKit(job, proposal, extra)
+		out, err = with(k, do)
+		return k.excused, err
+	})
+	return out, err
+}
+
+// Unpaused repeats do until no suspension of the run has touched it, which
+// spares With from repeating everything.
+func (k *Kit) Unpaused(do func() error) error {
+	before := proc.Pauses()
+	latest := before
+	err := proc.Unpaused(func() (int, error) {
+		latest = proc.Pauses()
+		return 0, do()
+	})
+	k.excused += latest - before
+	return err
+}
+
+func with[T any](k *Kit, do func(*Kit) (T, error)) (out T, err error) {
 	if err := k.split(); err != nil {
 		return out, err
 	}
@@ -154,7 +177,10 @@ func (k *Kit) build() (err error) {
 }
 
 func (k *Kit) runBuild(line string) error {
-	_, err := proc.Run(k.job.Context, k.shell(line), proc.Limits{}, io.Discard)
+	_, err := proc.Run(k.job.Context, k.shell(line), proc.Limits{Timeout: k.job.Step.Config.BuildLimit()}, io.Discard)
+	if f, ok := errors.AsType[*proc.Failure](err); ok && f.Cause == proc.Timeout {
+		f.Message = "it took too long (" + f.Message + `); allow it more with build_timeout = "2h" in the config`
+	}
 	if f, ok := errors.AsType[*proc.Failure](err); ok && f.Cause == proc.Leftover {
 		return nil // a compiler's server, which has been ended
 	}

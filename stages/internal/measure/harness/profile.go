@@ -46,6 +46,9 @@ func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
 	if p.Unavailable != "" {
 		k.job.Meter.Detail(fmt.Sprintf("no RSS for %s, %s: %s", name, in.Label(), p.Unavailable))
 	}
+	if p.Untraced {
+		k.job.Meter.Detail(fmt.Sprintf("%s, %s could not be traced: its peak RSS is that of its largest process, or the highest sample", name, in.Label()))
+	}
 	if err == nil && p.Peak > k.limits().Memory {
 		err = k.overBudget()
 	}

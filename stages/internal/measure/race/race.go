@@ -75,6 +75,8 @@ type Field struct {
 	Ready   func(from, to int) error
 	Now     func() time.Duration
 	Metrics []result.Metric // that the study declares
+	// Unpaused, if set, repeats do until no suspension of the run has touched it.
+	Unpaused func(do func() error) error
 }
 
 // A Series is what one entrant did. After a failure it has no samples.
@@ -123,20 +125,23 @@ func Run(plan Plan, field Field) (Outcome, error) {
 	for i, e := range field.Entrants {
 		r.candidates = append(r.candidates, &candidate{Entrant: e, index: i})
 	}
+	if r.Unpaused == nil {
+		r.Unpaused = func(do func() error) error { return do() }
+	}
 	var out Outcome
 	ready := 0
 	for running := r.candidates; len(running) > 0; running = r.continuing(alive(running), out.Rounds) {
 		if out.Rounds >= ready {
 			ready = r.horizon(out.Rounds, out.Spent)
-			if err := r.Ready(out.Rounds, ready); err != nil {
+			if err := r.Unpaused(func() error { return r.Ready(out.Rounds, ready) }); err != nil {
 				return out, err
 			}
 		}
-		began := r.Now()
-		if err := r.round(out.Rounds, running); err != nil {
+		took, err := r.unpausedRound(out.Rounds, running)
+		if err != nil {
 			return out, err
 		}
-		out.Spent += r.Now() - began
+		out.Spent += took
 		out.Rounds++
 	}
 	out.Settled = r.Repetitions == nil

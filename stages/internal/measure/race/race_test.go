@@ -255,3 +255,46 @@ func TestRoundWithASpoiledInputIsRunAgain(t *testing.T) {
 		t.Errorf("samples %v", l.Samples)
 	}
 }
+
+// stalled is a runner whose samples take an hour, or time out, while the run is paused.
+type stalled struct {
+	program
+	paused *bool
+	fails  bool
+}
+
+func (s *stalled) Sample(calls, lead int) (Sample, error) {
+	if !*s.paused {
+		return s.program.Sample(calls, lead)
+	}
+	s.m.now += float64(time.Hour)
+	if s.fails {
+		return Sample{}, &result.Failure{Cause: result.TimedOut}
+	}
+	return Sample{NS: float64(time.Hour), Calls: 1}, nil
+}
+
+func TestARoundThatAPauseTouchedLeavesNothing(t *testing.T) {
+	m, paused := &machine{random: rand.New(rand.NewPCG(1, 7))}, false
+	field := Field{
+		Now: func() time.Duration { return time.Duration(m.now) }, Ready: func(int, int) error { return nil },
+		Unpaused: func(do func() error) error {
+			paused = true
+			_ = do()
+			paused = false
+			return do()
+		},
+	}
+	for _, fails := range []bool{false, true} {
+		field.Entrants = append(field.Entrants, Entrant{Runner: &stalled{program{m: m, call: 1e6}, &paused, fails}, First: 1e6, Estimate: 1e6})
+	}
+	out, err := Run(Plan{Repetitions: new(8), Rounds: 4, Rules: rules, Family: 1}, field)
+	if err != nil || out.Spent > time.Minute {
+		t.Fatalf("spent %v, error %v", out.Spent, err)
+	}
+	for _, s := range out.Series {
+		if s.Failure != nil || len(s.Samples) != 8 || slices.Max(s.Samples) > 1e7 || len(s.Readings["allocs"].Values) != 4 {
+			t.Errorf("got %+v", s)
+		}
+	}
+}

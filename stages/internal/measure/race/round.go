@@ -3,8 +3,10 @@ package race
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
@@ -41,6 +43,25 @@ type turn struct {
 	samples []float64
 	batch   int
 	read    map[string]float64
+}
+
+// unpausedRound runs a round and returns its time. A try that a pause touched
+// leaves nothing behind: no sample, no failure and no charge to the budget.
+func (r *race) unpausedRound(round int, candidates []*candidate) (took time.Duration, err error) {
+	before := make([]candidate, len(candidates))
+	for i, l := range candidates {
+		before[i] = *l
+	}
+	err = r.Unpaused(func() error {
+		for i, l := range candidates {
+			*l = before[i]
+			l.Readings = maps.Clone(l.Readings)
+		}
+		began := r.Now()
+		defer func() { took = r.Now() - began }()
+		return r.round(round, candidates)
+	})
+	return took, err
 }
 
 // round runs one round and records it. It runs it again if an input was spoiled.
