@@ -26,7 +26,12 @@ type command struct {
 
 	mark     string // the entry of env that only this command and its descendants have
 	observer *Observer
+	upsets   *upsets // of its observed runs
 }
+
+// upsets says whether a signal ended a call that was waiting for the observer.
+// Most programs have such a call restarted; a shell takes it to have failed.
+type upsets struct{ some, ofShell atomic.Bool }
 
 // prepare resolves spec. A program that is missing or not executable is a
 // Failure; a missing folder or input is the caller's fault and a plain error.
@@ -49,7 +54,7 @@ func prepare(spec Spec) (*command, error) {
 	cmd := exec.Cmd{Dir: spec.Dir}
 	mark := fmt.Sprintf("%s=%08X", runMark(), commands.Add(1))
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), mark)
-	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer}, nil
+	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets)}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"syscall"
 	"time"
@@ -28,6 +29,11 @@ func overMemory(lim Limits, rss int64) *Failure {
 
 func flooded(lim Limits) *Failure {
 	return &Failure{Cause: Flood, Message: "output > " + unit.Size(float64(lim.Output))}
+}
+
+func isCrash(err error) bool {
+	f, ok := errors.AsType[*Failure](err)
+	return ok && f.Cause == Crash
 }
 
 // crashed describes how a child ended by itself.

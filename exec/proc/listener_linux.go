@@ -35,6 +35,7 @@ type answer struct {
 type listener struct {
 	fd      int
 	command *command
+	next    uint64 // the id that the next notice has, unless a call was interrupted
 	buffer  [unix.PathMax]byte
 }
 
@@ -52,6 +53,13 @@ func (l *listener) serve() {
 		if ready[0].Revents&unix.POLLIN == 0 || l.ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&n)) != 0 {
 			continue // a signal came first, to Assay or to the caller
 		}
+		if l.next != 0 && n.id != l.next {
+			l.command.upsets.some.Store(true)
+			if p, _ := readProcess(int(n.tid)); p.name == "sh" || p.name == "dash" {
+				l.command.upsets.ofShell.Store(true)
+			}
+		}
+		l.next = n.id + 1
 		operands, ok := pathCalls[n.call]
 		if !ok {
 			operands = archCalls[n.call]

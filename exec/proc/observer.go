@@ -32,7 +32,8 @@ type Access struct {
 // that takes a path until Assay has noted it. That needs no privilege and no
 // ptrace, so debuggers and sanitizers work. A signal that arrives in the moment
 // before Assay takes up such a call interrupts it, as on a network file system,
-// unless its handler asks for calls to be restarted. Where a command cannot be
+// unless its handler asks for calls to be restarted. Run repeats a command
+// unobserved if that seems to have hit a shell or made it fail. Where one cannot be
 // observed it runs all the same, and Accesses says why.
 type Observer struct {
 	mu         sync.Mutex

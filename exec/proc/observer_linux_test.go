@@ -80,3 +80,13 @@ func TestObservedCommandThatCannotStart(t *testing.T) {
 		})
 	}
 }
+
+// The end of each background job is a signal that dash does not restart calls for.
+func TestSignalsDoNotChangeAnObservedScript(t *testing.T) {
+	spec := shell(`for i in $(seq 300); do : & for j in 1 2 3 4 5 6 7 8; do [ -e / ] || echo lost; done; done; wait; echo end`)
+	spec.Observer = NewObserver()
+	var out strings.Builder
+	if _, err := Run(t.Context(), spec, Limits{}, &out); err != nil || out.String() != "end\n" {
+		t.Errorf("got %q, %v", &out, err)
+	}
+}

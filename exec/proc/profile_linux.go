@@ -55,11 +55,6 @@ func (c *command) trace(ctx context.Context, lim Limits) (Outcome, Usage, error)
 	return outcome, usage, err
 }
 
-func isCrash(err error) bool {
-	f, ok := errors.AsType[*Failure](err)
-	return ok && f.Cause == Crash
-}
-
 func (c *command) profileWith(ctx context.Context, lim Limits, p profiler) (Outcome, Usage, error) {
 	j := job{lim: lim, method: p, measured: firstStep}
 	outcome, err := j.run(ctx, c, nil)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"time"
 )
 
@@ -33,17 +32,19 @@ func Run(ctx context.Context, spec Spec, lim Limits, stdout io.Writer) (Outcome,
 	if err != nil {
 		return Outcome{}, err
 	}
-	if !c.observer.active() || os.Geteuid() <= 0 {
+	if !c.observer.active() {
 		return c.run(ctx, lim, stdout)
 	}
-	// The output is held back, since a setuid program makes it run again unobserved.
+	// The output is held back, since the command runs again if observing has changed it.
 	var held bytes.Buffer
 	var holder io.Writer
 	if stdout != nil && stdout != io.Discard {
 		holder = &held
 	}
 	outcome, err := c.run(ctx, lim, holder)
-	if !c.observer.active() {
+	if !c.observer.active() || c.upsets.ofShell.Load() || (c.upsets.some.Load() && isCrash(err)) {
+		c.observer.miss("a signal interrupted a call that was being observed")
+		c.observer = nil
 		return c.run(ctx, lim, stdout)
 	}
 	if _, failed := held.WriteTo(stdout); failed != nil {
