@@ -38,6 +38,7 @@ type Job struct {
 	used   []cache.Key
 	lacks  []Lack
 	stamp  cache.Stamp // of the newest entry used
+	tool   string      // see Uses
 	worked int         // entries made
 
 	readings []*reading               // of the work under way, innermost last
@@ -61,6 +62,12 @@ func (j *Job) Where() string {
 	}
 	return Machine()
 }
+
+// Dry reports that the run may start no process.
+func (j *Job) Dry() bool { return j.run.Dry }
+
+// Env returns the variables, as KEY=VALUE, that the run adds for the study's code.
+func (j *Job) Env() []string { return j.run.Env }
 
 // For returns a job of the same run and study under another stage's settings.
 func (j *Job) For(step *Step) *Job { return j.run.job(step) }

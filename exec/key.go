@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,6 +34,7 @@ type Part struct {
 type Key struct {
 	parts map[Part]bool
 	tools []string
+	guess string
 }
 
 // digestLength keeps 128 bits of each part, in hex.
@@ -66,6 +68,10 @@ func (k *Key) Tool(description string) {
 		k.tools = append(k.tools, description)
 	}
 }
+
+// Guess names a toolchain as far as files tell. What the work itself reports
+// through Job.Uses takes its place.
+func (k *Key) Guess(description string) { k.guess = cmp.Or(description, k.guess) }
 
 // Parts returns the parts in a fixed order.
 func (k *Key) Parts() []Part {
@@ -136,6 +142,7 @@ func (k *Key) Merge(other *Key) {
 	for part := range other.parts {
 		k.Put(part)
 	}
+	k.Guess(other.guess)
 	for _, tool := range other.tools {
 		k.Tool(tool)
 	}

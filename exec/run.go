@@ -2,6 +2,7 @@ package exec
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ type Options struct {
 	Redo    []string        // do the work of these stages again
 	Jobs    int             // how many parallel pieces run at once
 	Backend Backend         // nil is this machine
+	Env     []string        // see Job.Env
 	// Dry runs no costly work and writes nothing. A stage that the cache cannot
 	// serve is left pending, as are those that read it.
 	Dry bool
@@ -192,6 +194,9 @@ func (r *run) stage(j *Job) (*Result, error) {
 		result.set(output)
 	}
 	result.Stamp, result.Cached = j.stamp, err == nil && j.worked == 0
+	if tool := cmp.Or(j.stamp.Tool, key.guess); tool != "" {
+		result.Tools = append(result.Tools, tool)
+	}
 	slices.Sort(j.used)
 	result.Used, result.Lacks = slices.Compact(j.used), j.lacks
 	j.describeReads(result)

@@ -9,8 +9,17 @@ import (
 	"github.com/assay/assay/exec/cache"
 )
 
-func stamp(dir string) cache.Stamp {
-	return cache.Stamp{Time: time.Now().UTC(), Commit: commit(dir), Machine: Machine()}
+// Uses names the toolchain that the job's costly work has found itself to use.
+func (j *Job) Uses(tool string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.tool = tool
+}
+
+func (j *Job) newStamp() cache.Stamp {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return cache.Stamp{Time: time.Now().UTC(), Commit: commit(j.Study.Dir), Machine: Machine(), Tool: j.tool}
 }
 
 // commit returns the commit checked out around dir, or "". It reads git's

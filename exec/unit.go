@@ -71,7 +71,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 	if err != nil {
 		return nil, err
 	}
-	e := cache.Entry{Stamp: stamp(j.Study.Dir), Data: data}
+	e := cache.Entry{Stamp: j.newStamp(), Data: data}
 	if err := j.store(key, e, j.list(reading)); err != nil {
 		return nil, err
 	}

@@ -67,6 +67,8 @@ func TestReleasedMachineParts(t *testing.T) {
 	if model := regexp.MustCompile(`(?m)^model name\s*: *(.*?) *$`).FindSubmatch(info); model != nil {
 		machine += ", " + string(model[1])
 	}
+	// The release did not tell Arm processors or quotas apart.
+	machine += regexp.MustCompile(`, (implementer|CPU quota) .*`).FindString(exec.Machine())
 	want := map[string]string{
 		"the kind of machine":    machine,
 		"the Go toolchain":       read(filepath.Join(goEnv(t)["GOROOT"], "VERSION")),

@@ -59,6 +59,7 @@ type Stamp struct {
 	Time    time.Time `json:"time"`
 	Commit  string    `json:"commit,omitempty"`
 	Machine string    `json:"machine"`
+	Tool    string    `json:"tool,omitempty"` // the toolchain, by its own word
 }
 
 // An Entry is one piece of finished work.

@@ -20,6 +20,7 @@ func (s *search) command(words []word) {
 	}
 	name, args := strings.TrimSuffix(filepath.Base(words[0].text), ".exe"), words[1:]
 	s.program(words[0].text)
+	s.programs = append(s.programs, words[0].text)
 	switch {
 	case oneOf(name, "env timeout nice nohup time taskset stdbuf chrt ionice setsid numactl xargs exec command ccache valgrind"):
 		s.wrapped(args)

@@ -68,6 +68,13 @@ func Find(job *exec.Job, line string, opts Options, key *exec.Key) error {
 	return nil
 }
 
+// Programs lists what a line and its shell scripts start, as they name it.
+func Programs(job *exec.Job, line string) []string {
+	s := query{line: line}.newSearch(job)
+	s.script(line)
+	return slices.DeleteFunc(s.programs, isBuiltin)
+}
+
 func lacks(recorded []exec.Part, path string) bool {
 	return recorded != nil && !slices.ContainsFunc(recorded, func(p exec.Part) bool {
 		return p.Scope == exec.OnDisk && p.Name == path

@@ -16,6 +16,7 @@ func (s *search) goCommand(args []word) {
 		return
 	}
 	s.sourced = true
+	s.noteGoCall(args[0].text, texts(args[1:]))
 	g := goSearch{search: s, tests: args[0].text == "test", modules: new(GoModules)}
 	for _, dir := range s.dirs {
 		g.module(dir)

@@ -35,6 +35,8 @@ type search struct {
 	declared  map[string]bool // files given on stdin, or by name in Inputs
 	local     exec.Key        // what belongs to this machine
 	unmatched []string        // of Inputs
+	programs  []string        // as the line names them
+	goCalls   []GoCall
 
 	outputs  map[string]output // by absolute path
 	visited  map[string]bool

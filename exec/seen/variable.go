@@ -19,7 +19,8 @@ var (
 	// obeyed matches the variables that runtimes and compilers read unasked.
 	obeyed = regexp.MustCompile(`^(LANG|LANGUAGE|LC_.*|TZ|CC|CXX|(C|CXX|CPP|LD|F|RUST|MAKE)FLAGS|LDLIBS|CPATH|C(PLUS)?_INCLUDE_PATH|LIBRARY_PATH|` +
 		`PKG_CONFIG_PATH|LD_.*|MALLOC_.*|GLIBC_TUNABLES|(OMP|OPENBLAS|MKL)_.*|PYTHON.*|NODE_(OPTIONS|PATH|ENV)|PERL5?(LIB|OPT)|RUBY(LIB|OPT)|` +
-		`CLASSPATH|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|LUA_C?PATH|R_LIBS.*|GODEBUG|BASH_ENV|POSIXLY_CORRECT)$`)
+		`CLASSPATH|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|LUA_C?PATH|R_LIBS.*|BASH_ENV|POSIXLY_CORRECT|` +
+		`GO(DEBUG|FLAGS|ENV|WORK|ROOT|TOOLCHAIN|EXPERIMENT|FIPS140|OS|ARCH|AMD64|ARM64|ARM|386|PPC64|RISCV64|GC|MAXPROCS|MEMLIMIT)|CGO_.*)$`)
 	// passing matches those that differ from shell to shell. PATH counts by the programs that it gives.
 	passing = regexp.MustCompile(`^(_|PATH|PWD|OLDPWD|SHLVL|TMPDIR|ASSAY_(CACHE|WORK|RUN_.*)|SLURM_.*)$`)
 	// mention matches a word in capitals, and any word after "$" or a call such as getenv.

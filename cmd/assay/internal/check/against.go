@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -20,10 +21,12 @@ import (
 type earlier struct {
 	plan  *exec.Plan // as far as its candidates
 	cache *cache.Cache
+	trees
+	lent []string // links to files of the work tree
 }
 
 func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
-	dir, err := extract(ctx, c.plan.Study.Dir, c.Against, temp)
+	dir, both, err := extract(ctx, c.plan.Study.Dir, c.Against, temp)
 	if err != nil {
 		return nil, fmt.Errorf("--against: %w", err)
 	}
@@ -39,7 +42,7 @@ func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
 	if choice == nil || choice.Input(result.Candidates) == nil {
 		return nil, fmt.Errorf("--against: at %s, %s decides among no candidates", c.Against, name)
 	}
-	return &earlier{upTo(plan, choice.Input(result.Candidates)), cache.At(filepath.Join(temp, "cache"))}, nil
+	return &earlier{plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), trees: both}, nil
 }
 
 // inThePast keeps only the text of an error, whose lines are not those of the user's file.
@@ -54,9 +57,10 @@ func (c *checker) race(ctx context.Context, past *earlier, bench *exec.Step) err
 	theirs.Cache = past.cache
 	ours.After = func(now []*exec.Result) error {
 		built := false
+		theirs.Env = past.environment(now[len(now)-1].Job, c.sittings[0].candidate(c.chosen))
 		theirs.After = func(then []*exec.Result) error {
 			built = true
-			return c.raceVariants(now[len(now)-1], then[len(then)-1], *bench)
+			return c.raceVariants(past, now[len(now)-1], then[len(then)-1], *bench)
 		}
 		c.Exec.Meter.Print("building the study as it was at " + c.Against)
 		_, err := exec.Run(ctx, past.plan, theirs)
@@ -75,12 +79,38 @@ func (past *earlier) lend(p *result.Proposal, dir string) {
 	for _, f := range p.Fixed {
 		for _, d := range []*result.Datum{&f.Input, f.Expected} {
 			if d != nil && filepath.IsLocal(d.File) {
-				link := filepath.Join(past.plan.Study.Dir, d.File)
-				_ = os.MkdirAll(filepath.Dir(link), 0o777)
-				_ = os.Symlink(filepath.Join(dir, d.File), link) // it fails if git does hold the file
+				past.link(dir, d.File)
 			}
 		}
 	}
+}
+
+func (past *earlier) link(dir, name string) {
+	link := filepath.Join(past.plan.Study.Dir, name)
+	_ = os.MkdirAll(filepath.Dir(link), 0o777)
+	if os.Symlink(filepath.Join(dir, name), link) == nil { // it fails if git does hold the file
+		past.lent = append(past.lent, link)
+	}
+}
+
+// environment returns the variables under which the earlier side finds its own
+// code. It lends that side the Python environments that git does not hold.
+func (past *earlier) environment(now *exec.Job, chosen *result.Candidate) []string {
+	dir := now.Study.Dir
+	var programs []string
+	for _, name := range append(deps.Programs(now, chosen.Code.Line()), now.Step.Config.Python) {
+		if filepath.Base(name) == name {
+			programs = append(programs, lookPath(name, nil))
+		} else {
+			programs = append(programs, deps.Resolve(dir, name))
+		}
+		for _, env := range []string{filepath.Clean(name), filepath.Join(name, "..", "..")} {
+			if exists(filepath.Join(dir, env, "pyvenv.cfg")) && past.twin(filepath.Join(dir, env)) != "" {
+				past.link(dir, env)
+			}
+		}
+	}
+	return past.redirect(os.Environ(), stages.PythonFolders(now, programs))
 }
 
 // A rematch is the race of the chosen candidate against its variant at the commit.
@@ -92,7 +122,7 @@ type rematch struct {
 
 // raceVariants gets the results of both propose stages. Both variants run under
 // the settings of bench, on the present inputs.
-func (c *checker) raceVariants(now, then *exec.Result, bench exec.Step) error {
+func (c *checker) raceVariants(past *earlier, now, then *exec.Result, bench exec.Step) error {
 	proposal, err := exec.Decode[result.Proposal](then)
 	if err != nil {
 		return err
@@ -100,6 +130,9 @@ func (c *checker) raceVariants(now, then *exec.Result, bench exec.Step) error {
 	found := (&evidence{proposal: proposal}).candidate(c.chosen)
 	if found == nil {
 		return fmt.Errorf("--against: there is no candidate %q at %s", c.chosen, c.Against)
+	}
+	if how := past.leak(then, found, past.lent); how != "" {
+		return c.leaked(how)
 	}
 	was := *found
 	was.Variant.Commit = c.Against
@@ -128,7 +161,8 @@ func (c *checker) raceVariants(now, then *exec.Result, bench exec.Step) error {
 	}
 	c.addShifts(all)
 	c.noteNoise(all, "Race longer, with --set repetitions=400 --set rounds=40.")
-	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Setup == nil && is.Params == was.Params {
+	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Setup == nil && is.Params == was.Params &&
+		len(exec.Changes(now.Parts, then.Parts, exec.Local)) == 0 && len(then.Job.Env()) == 0 {
 		c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, c.Against))
 	}
 	return nil

@@ -18,9 +18,9 @@ import (
 // there that stands for dir. It goes through an index of its own, so nothing of
 // the user's work tree, index or list of work trees changes, and unlike an
 // archive it leaves no file out.
-func extract(ctx context.Context, dir, revision, temp string) (string, error) {
+func extract(ctx context.Context, dir, revision, temp string) (string, trees, error) {
 	if _, err := osexec.LookPath("git"); err != nil {
-		return "", errors.New("it needs git, which is not on the PATH")
+		return "", trees{}, errors.New("it needs git, which is not on the PATH")
 	}
 	git := func(args ...string) (string, error) {
 		var out bytes.Buffer
@@ -36,20 +36,23 @@ func extract(ctx context.Context, dir, revision, temp string) (string, error) {
 	}
 	where, err := git("rev-parse", "--show-toplevel", "--show-prefix")
 	if err != nil {
-		return "", err
+		return "", trees{}, err
 	}
 	top, prefix, _ := strings.Cut(where, "\n")
 	commit, err := git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	if err != nil {
-		return "", fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", revision)
+		return "", trees{}, fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", revision)
 	}
 	tree := filepath.Join(temp, "tree")
 	if err := os.Mkdir(tree, 0o777); err != nil {
-		return "", err
+		return "", trees{}, err
 	}
 	if _, err := git("-C", top, "read-tree", commit); err != nil {
-		return "", err
+		return "", trees{}, err
 	}
+	// Paths are compared with their links resolved.
+	now, errNow := filepath.EvalSymlinks(top)
+	then, errThen := filepath.EvalSymlinks(tree)
 	_, err = git("-C", top, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/")
-	return filepath.Join(tree, filepath.FromSlash(prefix)), err
+	return filepath.Join(then, filepath.FromSlash(prefix)), trees{now, then}, errors.Join(err, errNow, errThen)
 }

@@ -21,14 +21,11 @@ type compiled struct {
 }
 
 // compile compiles the packages, or returns the compiler's complaints.
-func compile(w *workspace, files map[string]string) (c *compiled, complaints string, err error) {
-	if err := w.overlay(files); err != nil {
-		return nil, "", err
-	}
-	list := []string{w.tools.command, "list", "-export", "-deps", "-json=ImportPath,Export,CgoFiles,DefaultGODEBUG"}
-	out, err := w.run(nil, slices.Concat(list, w.flags, []string{w.target})...)
+func compile(w *workspace) (c *compiled, complaints string, err error) {
+	list := []string{"go", "list", "-export", "-deps", "-json=ImportPath,Export,CgoFiles,DefaultGODEBUG"}
+	out, err := w.Run(slices.Concat(list, w.flags, []string{w.target})...)
 	if err != nil {
-		if w.job.Context.Err() != nil {
+		if w.Job.Context.Err() != nil {
 			return nil, "", err
 		}
 		return nil, err.Error(), nil
@@ -37,7 +34,7 @@ func compile(w *workspace, files map[string]string) (c *compiled, complaints str
 	// The linker alone takes half the time of "go build", which remains for
 	// whatever needs the go command to work out further flags.
 	direct := !slices.ContainsFunc([]string{"-race", "-msan", "-asan", "-ldflags", "-buildmode", "-cover", "-pgo", "-linkshared", "-toolexec"},
-		func(flag string) bool { return strings.Contains(w.tools.env["GOFLAGS"], flag) })
+		func(flag string) bool { return strings.Contains(w.settings["GOFLAGS"], flag) })
 	var config bytes.Buffer
 	var last struct {
 		ImportPath, Export, DefaultGODEBUG string
@@ -56,38 +53,34 @@ func compile(w *workspace, files map[string]string) (c *compiled, complaints str
 	if c == nil {
 		return nil, "", errors.New("the go command compiled nothing")
 	}
-	if !direct || runtime.GOOS != "linux" {
+	if fips := w.settings["GOFIPS140"]; !direct || fips != "" && fips != "off" || runtime.GOOS != "linux" {
 		return c, "", nil
 	}
-	toolDir, err := w.run(nil, w.tools.command, "env", "GOTOOLDIR")
-	if err != nil {
-		return nil, "", err
-	}
 	configFile := filepath.Join(w.scratch, "importcfg")
-	c.linker = []string{filepath.Join(strings.TrimSpace(string(toolDir)), "link"), "-importcfg", configFile,
+	c.linker = []string{filepath.Join(w.settings["GOTOOLDIR"], "link"), "-importcfg", configFile,
 		"-buildmode=exe", "-X=runtime.godebugDefault=" + last.DefaultGODEBUG}
 	return c, "", os.WriteFile(configFile, config.Bytes(), 0o666)
 }
 
 func (c *compiled) link(layout int, out string) error {
 	flags := []string{"-s", "-w"}
-	if v := c.tools.version; v == "" || version.Compare(v, "go1.23") >= 0 {
+	if version.Compare(c.language(), "go1.23") >= 0 {
 		flags = append(flags, fmt.Sprint("-randlayout=", layout+1))
 	}
-	if v := c.tools.version; v == "" || version.Compare(v, "go1.25") >= 0 {
+	if version.Compare(c.language(), "go1.25") >= 0 {
 		flags = append(flags, "-funcalign=64")
 	}
 	var err error
 	if c.linker != nil {
-		_, err = c.run([]string{"GOGC=off"}, slices.Concat(c.linker, flags, []string{"-o", out, c.main})...)
+		_, err = c.With(c.settings.Target()...).With("GOGC=off").Run(slices.Concat(c.linker, flags, []string{"-o", out, c.main})...)
 		return err
 	}
-	for own := range strings.FieldsSeq(c.tools.env["GOFLAGS"]) {
+	for own := range strings.FieldsSeq(c.settings["GOFLAGS"]) {
 		if value, ok := strings.CutPrefix(own, "-ldflags="); ok {
 			flags = append(flags, value)
 		}
 	}
-	build := []string{c.tools.command, "build", "-o", out, "-ldflags=" + strings.Join(flags, " ")}
-	_, err = c.run(nil, slices.Concat(build, c.flags, []string{c.target})...)
+	build := []string{"go", "build", "-o", out, "-ldflags=" + strings.Join(flags, " ")}
+	_, err = c.Run(slices.Concat(build, c.flags, []string{c.target})...)
 	return err
 }

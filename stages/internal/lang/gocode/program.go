@@ -32,27 +32,29 @@ type Program struct {
 // the cache; compile errors then come as doc.Faults or a *BindError. Call it
 // only within costly work.
 func (p *Package) Build(job *exec.Job, h Harness) (*Program, error) {
-	tools, err := toolchainOf(job)
+	w, importPath, err := place(job)
 	if err != nil {
 		return nil, err
 	}
-	w, importPath, err := place(job, tools)
-	if err != nil {
-		return nil, err
-	}
+	job.Uses(w.settings["GOVERSION"])
 	files := p.sources(h, importPath)
 	key, err := p.programKey(job, h, files)
 	if err != nil {
 		return nil, err
 	}
 	return exec.Shared(job, "go program "+key, func() (*Program, error) {
+		inputs, err := w.prepare(files)
+		if err != nil {
+			return nil, err
+		}
+		key := string(cache.KeyOf([]string{key, w.settings.Identity(), inputs.Sum()}))[:24]
 		dir, err := job.Cache.Folder("go", "programs", key)
 		if err != nil {
 			return nil, err
 		}
 		evict(dir)
 		return &Program{dir: dir, compile: sync.OnceValues(func() (*compiled, error) {
-			c, output, err := compile(w, files)
+			c, output, err := compile(w)
 			if output != "" {
 				return nil, p.explain(job, h, output)
 			}
@@ -75,7 +77,7 @@ func (p *Package) programKey(job *exec.Job, h Harness, files map[string]string) 
 		return "", err
 	}
 	err = errors.Join(m.add(append(imports, p.used(nil)...), key), AddToolchain(job, key))
-	return string(key.Sum())[:24], err
+	return string(key.Sum()), err
 }
 
 // keptPrograms bounds the disk that links take. Unlike a timing, a link can be

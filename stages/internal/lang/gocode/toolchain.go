@@ -18,10 +18,10 @@ var settings = []string{
 	"CGO_ENABLED", "CC", "CXX", "CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS",
 }
 
-// A toolchain is the go command, known from its files alone.
+// A toolchain is the go command as the first level of a key knows it, from its
+// files alone. No build goes by it: gotool asks the command itself.
 type toolchain struct {
-	command  string
-	version  string // "go1.26.1", or "" if no file tells
+	version  string // a guess, for results that were stored without the real one
 	identity string
 	env      map[string]string
 }
@@ -34,7 +34,7 @@ func toolchainOf(job *exec.Job) (*toolchain, error) {
 		if err != nil {
 			return nil, errNoGo
 		}
-		t := &toolchain{command: command, env: environment()}
+		t := &toolchain{env: environment()}
 		if command, err = filepath.EvalSymlinks(command); err != nil {
 			return nil, err
 		}
@@ -78,9 +78,7 @@ func AddToolchain(job *exec.Job, key *exec.Key) error {
 		return err
 	}
 	key.Add(exec.Local, "the Go toolchain", t.identity)
-	if t.version != "" {
-		key.Tool(t.version)
-	}
+	key.Guess(t.version)
 	for _, name := range settings {
 		if value := t.env[name]; value != "" {
 			key.Add(exec.Local, name, value)

@@ -1,60 +1,65 @@
 package gocode
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"go/version"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
 
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/whole"
+	"github.com/assay/assay/stages/internal/lang/gotool"
 )
 
 // A workspace is where the go command sees the program.
 type workspace struct {
-	job     *exec.Job
-	tools   *toolchain
-	dir     string // the root of the module
-	target  string // the program's package, relative to dir
-	env     []string
-	flags   []string
-	scratch string
+	gotool.Go // in the root of the module
+	settings  gotool.Settings
+	target    string // the program's package, relative to Dir
+	flags     []string
+	scratch   string
 }
 
 // place decides the module that the program is part of: the study's, or else
 // an empty one in the cache.
-func place(job *exec.Job, tools *toolchain) (w *workspace, importPath string, err error) {
+func place(job *exec.Job) (w *workspace, importPath string, err error) {
 	m, err := modulesOf(job)
 	if err != nil {
 		return nil, "", err
 	}
-	w = &workspace{job: job, tools: tools, dir: job.Study.Dir, flags: []string{"-buildvcs=false"}}
+	w = &workspace{Go: gotool.Go{Job: job, Dir: m.root}, flags: []string{"-buildvcs=false"}}
+	if m.root == "" {
+		w.Dir, w.Env = job.Study.Dir, []string{"GOWORK=off"}
+	}
+	if w.settings, err = exec.Shared(job, "go settings", w.Settings); err != nil {
+		return nil, "", err
+	}
 	if m.root != "" {
-		if strings.Contains(tools.env["GOFLAGS"], "-mod=mod") {
+		if strings.Contains(w.settings["GOFLAGS"], "-mod=mod") {
 			w.flags = append(w.flags, "-mod=readonly")
 		}
 		rel, err := filepath.Rel(m.root, job.Study.Dir)
-		w.dir = m.root
 		w.target = "./" + path.Join(importable(filepath.ToSlash(rel)), folderName)
 		return w, path.Join(m.path, w.target), err
 	}
-	if w.dir, err = job.Cache.Folder("go", "module"); err != nil {
+	if w.Dir, err = job.Cache.Folder("go", "module"); err != nil {
 		return nil, "", err
 	}
-	language := strings.TrimPrefix(version.Lang(tools.version), "go")
-	mod := fmt.Sprintf("module study\n\ngo %s\n", cmp.Or(language, "1.22"))
-	w.env, w.target = []string{"GOWORK=off"}, "./"+folderName
-	return w, "study/" + folderName, whole.Write(whole.File{Path: filepath.Join(w.dir, "go.mod"), Data: []byte(mod)})
+	mod := fmt.Sprintf("module study\n\ngo %s\n", strings.TrimPrefix(w.language(), "go"))
+	w.target = "./" + folderName
+	return w, "study/" + folderName, whole.Write(whole.File{Path: filepath.Join(w.Dir, "go.mod"), Data: []byte(mod)})
+}
+
+// language returns "go1.26" for any build of that release.
+func (w *workspace) language() string {
+	return cmp.Or(regexp.MustCompile(`go1\.\d+`).FindString(w.settings["GOVERSION"]), "go1.22")
 }
 
 // importable cuts a path before the first folder that an import path cannot hold.
@@ -67,7 +72,7 @@ func importable(rel string) string {
 
 // overlay writes the files to scratch space and has the go command see them.
 func (w *workspace) overlay(files map[string]string) (err error) {
-	if w.scratch, err = w.job.Scratch(); err != nil {
+	if w.scratch, err = w.Job.Scratch(); err != nil {
 		return err
 	}
 	replace := map[string]string{}
@@ -76,7 +81,7 @@ func (w *workspace) overlay(files map[string]string) (err error) {
 		if err := os.WriteFile(stored, []byte(text), 0o666); err != nil {
 			return err
 		}
-		replace[filepath.Join(w.dir, w.target, name)] = stored
+		replace[filepath.Join(w.Dir, w.target, name)] = stored
 	}
 	data, err := json.Marshal(struct{ Replace map[string]string }{replace})
 	if err != nil {
@@ -87,19 +92,23 @@ func (w *workspace) overlay(files map[string]string) (err error) {
 	return os.WriteFile(file, data, 0o666)
 }
 
-// run runs a tool in the workspace and returns its output.
-func (w *workspace) run(env []string, argv ...string) ([]byte, error) {
-	var out bytes.Buffer
-	spec := proc.Spec{Argv: argv, Dir: w.dir, Env: slices.Concat(w.env, env, []string{"PWD=" + w.dir})}
-	_, err := proc.Run(w.job.Context, spec, proc.Limits{Timeout: w.job.Step.Config.BuildLimit()}, &out)
-	if f, ok := errors.AsType[*proc.Failure](err); ok {
-		if f.Cause == proc.Leftover { // the go command's telemetry
-			return out.Bytes(), nil
-		}
-		if f.Cause == proc.Timeout {
-			return nil, errors.New("the build took too long (" + f.Message + `); allow it more with build_timeout = "2h" in the config`)
-		}
-		return nil, errors.New(cmp.Or(strings.TrimSpace(f.Stderr), f.Message))
+// prepare readies the files to be compiled, and finds what that reads beyond the
+// packages that the first level of the key has.
+func (w *workspace) prepare(files map[string]string) (gotool.Inputs, error) {
+	m, err := modulesOf(w.Job)
+	if err == nil {
+		err = w.overlay(files)
 	}
-	return out.Bytes(), err
+	if err != nil {
+		return gotool.Inputs{}, err
+	}
+	inputs, err := w.Inputs(w.settings, append(slices.Clip(w.flags), w.target), func(importPath, dir string) bool {
+		return dir == m.Folder(importPath) || strings.HasPrefix(dir, filepath.Join(w.Dir, w.target))
+	})
+	if err != nil {
+		return inputs, err
+	}
+	env, err := inputs.Foreign.Env(w.Go)
+	w.Go = w.With(env...)
+	return inputs, err
 }

@@ -144,3 +144,18 @@ func (s *stock) add(name string, key *exec.Key) {
 		}
 	}
 }
+
+// ModuleFolders lists where modules are found apart from the installed ones: by
+// the study's interpreter, if there is one, and by any in the environment of one of
+// the programs.
+func ModuleFolders(job *exec.Job, programs []string) (folders []string) {
+	if in, err := interpreterOf(job); err == nil {
+		folders = slices.Clone(in.paths)
+	}
+	for _, program := range programs {
+		if in, err := describe(filepath.Join(filepath.Dir(program), "python"), job.Study.Dir); err == nil {
+			folders = append(folders, in.paths...)
+		}
+	}
+	return folders
+}

@@ -122,7 +122,18 @@ func isWrapper(command string) bool {
 
 // ask starts a wrapper to learn what it stands for. That costs a process in every
 // run, but the wrapper's own bytes would hide a change of interpreter.
+// A dry run goes by the last answer, or else by the wrapper, which matches no result.
 func ask(job *exec.Job, wrapper string) (string, error) {
+	const topic = "python"
+	sum, _ := cache.SumFile(wrapper) // starting it will meet the error
+	name := job.Study.Name + "\n" + sum
+	last := cache.ReadNote[string](job.Cache, topic, name)
+	if job.Dry() {
+		if _, err := osexec.LookPath(last); err != nil {
+			return wrapper, nil
+		}
+		return last, nil
+	}
 	var out bytes.Buffer
 	spec := proc.Spec{Argv: []string{wrapper, "-c", "import sys; print(sys.executable)"}, Dir: job.Study.Dir}
 	if _, err := proc.Run(job.Context, spec, proc.Limits{Timeout: time.Minute, Output: 1 << 16}, &out); err != nil {
@@ -131,6 +142,9 @@ func ask(job *exec.Job, wrapper string) (string, error) {
 	command := strings.TrimSpace(out.String())
 	if _, err := osexec.LookPath(command); err != nil {
 		return "", fmt.Errorf("%s does not run Python; set python to an interpreter", filepath.Base(wrapper))
+	}
+	if command != last {
+		_ = cache.WriteNote(job.Cache, topic, name, command) // without it, status only expects more work
 	}
 	return command, nil
 }

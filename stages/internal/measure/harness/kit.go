@@ -31,7 +31,8 @@ type Kit struct {
 	extra    []Use
 	work     string // $ASSAY_WORK
 	scratch  string
-	excused  int // the pauses whose work Unpaused has repeated
+	excused  int      // the pauses whose work Unpaused has repeated
+	env      []string // for the go command; see buildFresh
 
 	runtimes map[string]*runtime
 	untimed  map[string]*worker // by language; they run what is no candidate
@@ -156,13 +157,16 @@ func (k *Kit) build() (err error) {
 			continue
 		}
 		_, err := exec.Shared(k.job, "build "+c.Build.Text, func() (bool, error) {
-			return true, deps.Watch(k.job, func() error { return k.runBuild(c.Build.Text) }, c.Build.Text)
+			return true, deps.Watch(k.job, func() error { return k.buildFresh(c.Build.Text) }, c.Build.Text)
 		})
 		if f, ok := errors.AsType[*proc.Failure](err); ok {
 			return k.fault(c.Name, fmt.Sprintf("the build of %q failed: %v", c.Name, f))
 		} else if err != nil {
 			return err
 		}
+	}
+	if err := k.readyGoLines(); err != nil {
+		return err
 	}
 	for _, code := range k.codes() {
 		if code.Lang != result.Command && k.runtimes[code.Lang] == nil {

@@ -6,6 +6,7 @@ package harness
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/doc"
@@ -194,5 +195,5 @@ func MeasuredKey[S any](job *exec.Job, _ *S, key *exec.Key) error {
 }
 
 func (k *Kit) spec(argv []string, env ...string) proc.Spec {
-	return proc.Spec{Argv: argv, Dir: k.job.Study.Dir, Env: append(env, "ASSAY_WORK="+k.work), Observer: k.job.Observer()}
+	return proc.Spec{Argv: argv, Dir: k.job.Study.Dir, Env: slices.Concat(k.job.Env(), k.env, env, []string{"ASSAY_WORK=" + k.work}), Observer: k.job.Observer()}
 }
