@@ -2,7 +2,8 @@ package reason
 
 // The grounds for ruling a candidate out. Each completes "it ...".
 var (
-	Wrong = kind("wrong", `failed verification{{if .Cases}}{{if not .Texts}} with a wrong answer{{end}}{{.Example}}{{range .Texts}}: {{.}}{{end}}{{end}}`)
+	Wrong          = kind("wrong", `failed verification{{if .Cases}}{{if not .Texts}} with a wrong answer{{end}}{{.Example}}{{range .Texts}}: {{.}}{{end}}{{end}}`)
+	WrongWhenTimed = kind("wrong-when-timed", `gave a wrong answer while it was timed{{.Where}}; {{.Text 0}}`)
 	// The figure of these three counts the cases in which it failed otherwise.
 	Crashed     = kind("crashed", `failed`+failure)
 	TimedOut    = kind("timed-out", `timed out`+failure)

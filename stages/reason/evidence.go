@@ -12,7 +12,9 @@ var (
 		`so no answer there was compared with it.`)
 	Refused   = kind("refused", `{{.Raw 0}} small inputs, up to size {{.Raw 1}}, were not checked, since the generator or every candidate refused them.`)
 	NoQuality = kind("no-quality", `Quality is unknown for {{.Labels}}: there was nothing to find, or no right answer to hold it against.`)
-	LeftOut   = kind("left-out", `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`)
+	AllEmpty  = kind("all-empty", `Nothing was verified{{.Where}}: all inputs and answers were empty. `+
+		`{{with .Text 0}}The generator wrote to stderr: {{.}}{{else}}Check that the generator gives an input.{{end}}`)
+	LeftOut = kind("left-out", `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`)
 )
 
 // Of measuring.
@@ -26,6 +28,8 @@ var (
 		`Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`)
 	Uncovered = kind("uncovered", `The time of {{.Names 0}} may be too low{{.Where}}: a cost comes once in about {{.Count 0}} calls, and the budget allows no round that long. `+
 		`Raise budget and measure again with --redo.`)
+	LeavesWork = kind("leaves-work", `The time of {{.Names 0}} is too low{{.Where}}: work goes on in another thread or goroutine after a call returns, and is not timed. `+
+		`Make the call wait for it.`)
 	CoarseClock  = kind("coarse-clock", `The times of {{.Names 0}} are at the clock's resolution{{.Where}}, so small differences cannot show. Give each call more work.`)
 	Untraced     = kind("untraced", `{{.Names 0}} could not be traced, so Peak RSS may miss a short peak that several processes reach together.`)
 	RSSFloor     = kind("rss-floor", `Peak RSS cannot read below {{.Memory 0}} on this machine, so {{.Names 0}} may use less than is shown.`)

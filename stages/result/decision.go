@@ -86,6 +86,7 @@ const (
 	Chosen       = "chosen"
 	OnlyEligible = "only-eligible"
 	Tie          = "tie"
+	Doubtful     = "doubtful" // it is ahead, but its time may not be that of the work
 	NoWinner     = "none"
 )
 

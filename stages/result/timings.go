@@ -4,12 +4,13 @@ import "strings"
 
 // The causes of a Failure.
 const (
-	Crashed    = "crash"    // an exit code, a signal, a panic or a returned error
-	TimedOut   = "timeout"  // one call passed the timeout
-	OverBudget = "memory"   // it passed the memory budget
-	Leftover   = "leftover" // a command left a process running
-	Flooded    = "output"   // it passed the limit on output
-	Skipped    = "skipped"  // not tried, since a smaller size timed out or ran out of memory
+	Crashed     = "crash"    // an exit code, a signal, a panic or a returned error
+	TimedOut    = "timeout"  // one call passed the timeout
+	OverBudget  = "memory"   // it passed the memory budget
+	WrongAnswer = "wrong"    // a timed call gave a wrong answer
+	Leftover    = "leftover" // a command left a process running
+	Flooded     = "output"   // it passed the limit on output
+	Skipped     = "skipped"  // not tried, since a smaller size timed out or ran out of memory
 )
 
 // A Failure is a call that gave no answer.
@@ -19,6 +20,7 @@ type Failure struct {
 	Run      int    `json:"run,omitempty"` // which of the candidate's runs in the case, from 1
 	ExitCode *int   `json:"exit_code,omitempty"`
 	Stderr   string `json:"stderr,omitempty"` // its tail, or a traceback
+	Diff     string `json:"diff,omitempty"`   // how a wrong answer differs
 }
 
 func (f *Failure) Error() string { return strings.TrimSpace(f.Message + "\n" + f.Stderr) }
@@ -55,6 +57,10 @@ type Series struct {
 	// Amortized says that a round's time is the mean of its samples, so that a cost
 	// paid once in many calls counts. Without it, as Assay 0.1 measured, it is their median.
 	Amortized bool `json:"amortized,omitempty"`
+	// Checked says that the last answer of each round was held to the verify stage's rules.
+	Checked bool `json:"answers_checked,omitempty"`
+	// LeavesWork says that its process went on working after calls had returned.
+	LeavesWork bool `json:"leaves_work,omitempty"`
 	// Readings holds what was read of each metric that has no field here.
 	Readings map[string]Readings `json:"readings,omitempty"`
 	// Undeclared has names that the candidate reported and the study does not declare.

@@ -7,6 +7,8 @@ type Verification struct {
 	Checks     []string   `json:"checks"` // the names of the checks, in order
 	MinQuality float64    `json:"min_quality"`
 	Candidates []Verified `json:"candidates"` // in the order of the study
+	// Empty lists the cases whose generated input and answers were all empty, so that nothing was verified.
+	Empty []Case `json:"empty,omitempty"`
 }
 
 // Verified is what checking found out about one candidate.

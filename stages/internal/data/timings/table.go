@@ -100,6 +100,12 @@ func failures(t *result.Timings) []exhibit.Exhibit {
 			continue
 		}
 		failed = append(failed, s)
+		if s.Failure.Diff != "" && len(outputs) < maxStderrs {
+			outputs = append(outputs, exhibit.Exhibit{
+				Caption: "How the timed answer of " + s.Candidate + " differs" + phrase.At(s.Case),
+				Text:    &exhibit.Text{Style: exhibit.Diff, Body: s.Failure.Diff},
+			})
+		}
 		key := [2]string{s.Candidate, strings.TrimSpace(s.Failure.Stderr)}
 		if key[1] != "" && !seen[key] && len(outputs) < maxStderrs {
 			seen[key] = true

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -72,6 +73,9 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	}
 	n := len(st.out.Names)
 	st.template = newRaceSpec(job, s, max(1, len(cases)*n*(n-1)/2))
+	if st.template.Answers, err = verify.RulesFor(job, roster.Proposal); err != nil {
+		return nil, err
+	}
 	job.Meter.Expect(len(cases) + min(1, len(harness.Metrics(roster.Proposal, true))))
 	pending := st.readOnce() // a dry run goes on, to find every case that is missing
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
@@ -93,6 +97,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil {
 		return nil, pending
 	}
+	withholdWrong(st.out)
 	st.out.Metrics = described(roster.Proposal)
 	timings.Figure(st.out)
 	st.out.Remarks = Caveats(roster.Proposal, st.out)
@@ -101,11 +106,13 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 
 func (st *sitting) measure(cases []result.Case) error {
 	batch := exec.Batch[raceSpec, measurement]{Do: measure}
+	batch.Valid = func(i int, m measurement) bool { return batch.Pieces[i].In.stands(m) }
 	for _, c := range cases {
 		spec := st.template
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
+		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}
 	measured, err := exec.Map(st.job, batch)
@@ -135,8 +142,39 @@ func (st *sitting) add(c result.Case, m measurement) {
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, slices.Concat(mixed(p, t.Names), unread(p, t), uncovered(t), timings.Warnings(t))...)
+	reason.Remark(&r, slices.Concat(mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
 	return r
+}
+
+// withholdWrong takes all its times from a candidate that gave a wrong answer in any case.
+func withholdWrong(t *result.Timings) {
+	wrong := map[string]bool{}
+	for _, s := range t.Series {
+		wrong[s.Candidate] = wrong[s.Candidate] || s.Failure != nil && s.Failure.Cause == result.WrongAnswer
+	}
+	for i, s := range t.Series {
+		if wrong[s.Candidate] && s.Failure == nil {
+			t.Series[i] = result.Series{
+				Candidate: s.Candidate, Case: s.Case, Status: result.Failed, Samples: []float64{}, Rounds: []int{},
+				Failure: &result.Failure{Cause: result.Skipped, Message: "skipped: a wrong answer in another case"},
+			}
+		}
+	}
+}
+
+// leftWork warns of work that goes on after a call.
+func leftWork(t *result.Timings) []result.Reason {
+	var names []string
+	var cases []result.Case
+	for _, s := range t.Series {
+		if s.LeavesWork && s.Status == result.OK {
+			names, cases = append(names, s.Candidate), append(cases, s.Case)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []result.Reason{reason.LeavesWork.Of(names...).At(slices.Compact(cases)...)}
 }
 
 // uncovered warns of bursts that were seen, and that no round was long enough for.

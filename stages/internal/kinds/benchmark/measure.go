@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/internal/measure/verdict"
@@ -25,6 +26,7 @@ type raceSpec struct {
 	Plan     race.Plan
 	Config   map[string]string
 	Tools    cache.Key
+	Answers  verify.Rules `json:",omitempty"`
 }
 
 func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
@@ -50,10 +52,10 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 	return spec
 }
 
-// key leaves out what only decides when to stop.
+// key leaves out what only decides when to stop, and the rules for answers: see stands.
 func (spec raceSpec) key() cache.Key {
 	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family = nil, verdict.Rules{}, 0
-	spec.Plan.Further, spec.Plan.Objectives = nil, nil
+	spec.Plan.Further, spec.Plan.Objectives, spec.Answers = nil, nil, nil
 	return cache.KeyOf(spec)
 }
 
@@ -61,13 +63,20 @@ func (spec raceSpec) key() cache.Key {
 type measurement struct {
 	Series []result.Series
 	Effort result.Effort
+	// RuledBy identifies the rules for answers, if other rules might have judged them otherwise.
+	RuledBy cache.Key `json:",omitempty"`
+}
+
+// stands reports whether a stored measurement holds under the present rules for answers.
+func (spec raceSpec) stands(m measurement) bool {
+	return m.RuledBy == "" || m.RuledBy == cache.KeyOf(spec.Answers)
 }
 
 func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 	if len(spec.Names) == 0 {
 		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
 	}
-	return harness.With(job, spec.Proposal, nil, func(k *harness.Kit) (measurement, error) {
+	return harness.With(job, spec.Proposal, spec.Answers.Uses(), func(k *harness.Kit) (measurement, error) {
 		if err := k.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution, Axes: spec.Case.Axes}); err != nil && spec.Case.Name == "" {
 			return measurement{}, err
 		}
@@ -91,8 +100,12 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	track := k.Track(spec.Case, spec.GCOff)
 	m.Series = make([]result.Series, len(spec.Names))
 	var racing []*result.Series
-	start := time.Now()
-	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) }}
+	referee, err := spec.Answers.Referee(k, track.Input(0))
+	if err != nil {
+		return m, err
+	}
+	inspection, start := &harness.Inspection{Judge: referee.Judge}, time.Now()
+	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) - inspection.Spent }}
 	for _, declared := range spec.Proposal.Metrics {
 		field.Metrics = append(field.Metrics, declared.Metric)
 	}
@@ -103,9 +116,15 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		}
 		s := &m.Series[i]
 		*s = result.Series{Candidate: name, Case: spec.Case, PeakRSS: p.PeakRSS(), PeakHeap: p.PeakHeap, OutputBytes: p.OutputBytes}
+		if err == nil {
+			s.LeavesWork, err = k.LeavesWork(name, track.Input(0), p)
+		}
 		var e race.Entrant
 		if err == nil {
 			e = track.Entrant(name, p)
+			if s.Checked = spec.Answers != nil; s.Checked {
+				e = inspection.Add(e)
+			}
 			err = e.Survey(field.Now)
 		}
 		if f, ok := errors.AsType[*result.Failure](err); ok {
@@ -126,6 +145,9 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
 		}
+	}
+	if referee.Ruled || spec.Answers == nil {
+		m.RuledBy = cache.KeyOf(spec.Answers)
 	}
 	m.Effort = result.Effort{Case: spec.Case, Rounds: outcome.Rounds, Spent: float64(outcome.Spent), Settled: outcome.Settled}
 	return m, err

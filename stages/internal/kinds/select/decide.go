@@ -63,6 +63,9 @@ func (e *evidence) decide(firstRelease bool) *result.Decision {
 		o := c.deciding(c.winner, closest.rival)
 		d.Margin = &result.Margin{Rival: o.B, Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh}
 	}
+	if d.Decisive && c.doubt() != "" {
+		d.Basis, d.Decisive = result.Doubtful, false
+	}
 	d.WorstCase = c.worstCase()
 	d.Recommendation, d.Consequences, d.Flips = c.recommend(d, closest), c.consequences(closest), c.flips(d)
 	reason.Remark(&d.Remarks, c.caveats(d)...)

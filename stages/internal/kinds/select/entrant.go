@@ -37,6 +37,9 @@ type entrant struct {
 	series   map[result.Case]*result.Series
 	failures map[result.Case]*result.Failure
 	lacking  []result.Case // with no series at all
+
+	wrongWhenTimed *result.Series // the first with a wrong answer
+	leavesWork     bool
 }
 
 // gather finds every candidate, and returns what the settings may name.
@@ -63,7 +66,11 @@ func (e *evidence) gather() scope {
 	}
 	for i := range e.timings.Series {
 		s := &e.timings.Series[i]
-		named(s.Candidate).series[s.Case] = s
+		c := named(s.Candidate)
+		c.series[s.Case], c.leavesWork = s, c.leavesWork || s.LeavesWork
+		if s.Failure != nil && s.Failure.Cause == result.WrongAnswer {
+			c.wrongWhenTimed = cmp.Or(c.wrongWhenTimed, s)
+		}
 		e.cases = append(e.cases, s.Case)
 	}
 	e.cases = phrase.Distinct(e.cases)
@@ -110,7 +117,9 @@ func (c *entrant) facts() result.Facts {
 	return c.declared.Facts
 }
 
-func (c *entrant) wrong() bool { return c.verified != nil && !c.verified.Passed }
+func (c *entrant) wrong() bool {
+	return c.verified != nil && !c.verified.Passed || c.wrongWhenTimed != nil
+}
 
 // figure returns the candidate's figure in a case, or nil.
 func (c *entrant) figure(m metric.Metric, at result.Case) *float64 {
@@ -140,7 +149,9 @@ func (e *evidence) judge(c *entrant) {
 			c.lacking = append(c.lacking, at)
 		}
 	}
-	if c.wrong() {
+	if s := c.wrongWhenTimed; s != nil {
+		exclude(&c.Standing, reason.WrongWhenTimed.At(s.Case).Quoting(s.Failure.Message))
+	} else if c.wrong() {
 		exclude(&c.Standing, wrongAnswer(c.verified.Wrong))
 	} else {
 		exclude(&c.Standing, slices.Concat(e.failure(c), e.lowQuality(c), e.overBudget(c))...)

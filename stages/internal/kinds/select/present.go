@@ -71,6 +71,8 @@ func headline(d *result.Decision) *exhibit.Verdict {
 		v.Label, v.Tone = "Baseline kept", exhibit.Plain
 	case result.Chosen:
 		v.Label, v.Tone = "The team's choice", exhibit.Plain
+	case result.Doubtful:
+		v.Label = "In doubt"
 	case result.OnlyEligible:
 		v.Label = "Only one eligible"
 	case result.Tie:

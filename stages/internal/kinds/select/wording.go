@@ -64,6 +64,8 @@ func (c *contest) claim(d *result.Decision, closest *record) string {
 		return "The team chooses " + c.winner.Name + ", though the evidence puts " + *d.Best + " first: " + c.price(*d.Price)
 	case d.Basis == result.Kept:
 		return choose + ", the baseline: " + c.kept(d, closest)
+	case d.Basis == result.Doubtful:
+		return c.winner.Name + " comes first, but is no clear winner: " + c.doubt()
 	case d.Decisive && len(c.objective) > 0:
 		o := c.deciding(c.winner, closest.rival)
 		return fmt.Sprintf("%s: it is %s than %s%s%s", choose, better(c.scales[o.Metric].Metric), c.runnerUp(closest), c.span(), c.quoteOverall(", and", o))
@@ -88,6 +90,17 @@ func (c *contest) claim(d *result.Decision, closest *record) string {
 		return choose + ", the only candidate that is not ruled out" + c.quoteOverall(";", c.first().between(c.winner, closest.rival))
 	}
 	return choose + ", the only candidate that is not ruled out" + c.quote(";", d.Margin)
+}
+
+// doubt says why the winner's time may not be that of the work, or is "".
+func (c *contest) doubt() string {
+	switch {
+	case c.verification != nil && c.verification.Empty != nil:
+		return "all inputs and answers were empty" + phrase.At(c.verification.Empty...) + ", so nothing was verified"
+	case c.winner.leavesWork:
+		return "it leaves work running after it returns, which is not in its time"
+	}
+	return ""
 }
 
 // runnerUp names the closest rival, with the comma that a longer sentence needs.

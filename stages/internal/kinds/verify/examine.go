@@ -3,6 +3,7 @@ package verify
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/internal/measure/harness"
@@ -169,6 +170,9 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 	}
 	answered := slices.ContainsFunc(marks, func(m mark) bool { return m.failure == nil })
 	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && answered
+	if answered && !slices.ContainsFunc(marks, func(m mark) bool { return len(m.answer.Data) > 0 }) {
+		e.noteEmpty(in)
+	}
 	disputed := slices.ContainsFunc(marks, func(m mark) bool { return m.check == checkAgrees })
 	if right != nil && src.compared && (disputed || testOracle) {
 		if err := e.testOracle(in, &marks[0]); err != nil {
@@ -181,6 +185,19 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 		}
 	}
 	return nil
+}
+
+// noteEmpty notes a case in which the generator gave nothing, and nobody answered anything.
+// That is in order where the work is on files, which a property checks, and the generator does not complain.
+func (e *exam) noteEmpty(in *harness.Input) {
+	if e.Case == nil || in.Name != "" || in.Size == 0 || e.Proposal.Generator == nil {
+		return
+	}
+	if v, err := in.Value(); err != nil || len(v.Data) > 0 {
+		return
+	}
+	e.finding.Stderr = harness.Shorten(strings.Join(strings.Fields(e.kit.GeneratorStderr(in)), " "), 300)
+	e.finding.Empty = e.finding.Stderr != "" || len(e.Checks.Properties) == 0
 }
 
 // testOracle asks the oracle again, in the same process and in new ones, before

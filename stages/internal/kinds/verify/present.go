@@ -60,6 +60,8 @@ func summary(v *result.Verification, c result.Verified) (exhibit.Cell, string) {
 	}
 	passed := exhibit.Cell{Text: "passed", Tone: exhibit.Good}
 	switch {
+	case v.Empty != nil:
+		return exhibit.Cell{Text: "not verified", Tone: exhibit.Bad}, "The input and all answers were empty at " + v.Empty[0].Label()
 	case worst != nil && *worst.Quality < v.MinQuality:
 		passed = exhibit.Cell{Text: "low quality", Tone: exhibit.Bad}
 		fallthrough

@@ -55,8 +55,10 @@ type examSpec struct {
 // A finding is what one unit learnt.
 type finding struct {
 	Candidates []result.Verified
-	Refused    []int // sizes of small inputs that the generator or all candidates refused
-	Unchecked  bool  // the oracle gave no answer to compare with
+	Refused    []int  // sizes of small inputs that the generator or all candidates refused
+	Unchecked  bool   // the oracle gave no answer to compare with
+	Empty      bool   `json:",omitempty"` // the case's input and all answers were
+	Stderr     string `json:",omitempty"` // of the generator, if so
 }
 
 // A tally gathers the units' findings.
@@ -69,6 +71,7 @@ type tally struct {
 	refused        []int
 	unchecked      []result.Case // in which the oracle gave no answer
 	uncheckedSmall int           // 1 if it gave none on a small input
+	stderr         string        // of a generator that gave nothing
 }
 
 func run(job *exec.Job, s *Settings) (*result.Verification, error) {
@@ -162,6 +165,9 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 		return fault
 	}
 	t.refused = append(t.refused, f.Refused...)
+	if f.Empty {
+		t.out.Empty, t.stderr = append(t.out.Empty, *spec.Case), f.Stderr
+	}
 	if f.Unchecked && spec.Case != nil {
 		t.unchecked = append(t.unchecked, *spec.Case)
 	} else if f.Unchecked {
@@ -171,8 +177,10 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 }
 
 // judges reports whether v is the oracle, and has given no wrong answer.
-func (t *tally) judges(v result.Verified) bool {
-	return v.Name == t.checks.Oracle && (v.Passed || v.Wrong.Check == checkRuns)
+func (t *tally) judges(v result.Verified) bool { return judges(t.checks.Oracle, v) }
+
+func judges(oracle string, v result.Verified) bool {
+	return v.Name == oracle && (v.Passed || v.Wrong.Check == checkRuns)
 }
 
 // The names of the checks that are no property.
@@ -204,6 +212,9 @@ func checkNames(c Checks, p *result.Proposal) []string {
 func (t *tally) caveats() (caveats []result.Reason) {
 	if len(t.out.Checks) == 0 {
 		caveats = append(caveats, reason.NoChecks)
+	}
+	if t.out.Empty != nil {
+		caveats = append(caveats, reason.AllEmpty.At(t.out.Empty...).Quoting(t.stderr))
 	}
 	caveats = append(caveats, t.hints()...)
 	oracle := slices.IndexFunc(t.out.Candidates, func(v result.Verified) bool { return v.Name == t.out.Oracle })

@@ -209,3 +209,12 @@ func (in *Input) file() (string, error) {
 	k.filed = in
 	return path, os.WriteFile(path, v.Data, 0o666)
 }
+
+// GeneratorStderr returns what the command that made an empty input writes to stderr.
+func (k *Kit) GeneratorStderr(in *Input) string {
+	if in.generator == nil || in.generator.Lang != result.Command {
+		return ""
+	}
+	v, _ := k.capture(k.command("("+in.generator.Text+"\n) 2>&1", in), k.untimedLimits()) // it has run well before
+	return k.Scrub(string(v.Data))
+}

@@ -152,18 +152,24 @@ func (k *Kit) build() (err error) {
 	if k.scratch, err = k.job.Scratch(); err != nil {
 		return err
 	}
+	made := map[string]products{}
 	for _, c := range k.proposal.Candidates {
 		if c.Build == nil {
 			continue
 		}
-		_, err := exec.Shared(k.job, "build "+c.Build.Text, func() (bool, error) {
-			return true, deps.Watch(k.job, func() error { return k.buildFresh(c.Build.Text) }, c.Build.Text)
+		made[c.Build.Text], err = exec.Shared(k.job, "build "+c.Build.Text, func() (products, error) {
+			return k.productsOf(func() error {
+				return deps.Watch(k.job, func() error { return k.buildFresh(c.Build.Text) }, c.Build.Text)
+			})
 		})
 		if f, ok := errors.AsType[*proc.Failure](err); ok {
 			return k.fault(c.Name, fmt.Sprintf("the build of %q failed: %v", c.Name, f))
 		} else if err != nil {
 			return err
 		}
+	}
+	if err := k.checkProducts(made); err != nil {
+		return err
 	}
 	if err := k.readyGoLines(); err != nil {
 		return err
@@ -236,12 +242,18 @@ func (k *Kit) Candidate(name string) result.Candidate {
 // untimedWorker returns the worker that runs a language's generators and checks.
 func (k *Kit) untimedWorker(lang string) (*worker, error) { return k.untimedWorkerFor(lang, 0) }
 
-// untimedWorkerFor returns one that makes the same input as the workers of a round.
+// makerOf returns the first round whose workers make the same input as those of a round.
 // Only in Go does the layout have no bearing on that.
-func (k *Kit) untimedWorkerFor(lang string, round int) (*worker, error) {
+func makerOf(lang string, round int) int {
 	if lang == result.Go {
-		round = 0
+		return 0
 	}
+	return round
+}
+
+// untimedWorkerFor returns one that makes the same input as the workers of a round.
+func (k *Kit) untimedWorkerFor(lang string, round int) (*worker, error) {
+	round = makerOf(lang, round)
 	if w := k.untimed[lang]; w != nil && !w.dead && w.round == round {
 		return w, nil
 	}

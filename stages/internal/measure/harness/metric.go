@@ -174,6 +174,7 @@ type meter struct {
 	track   *Track
 	subject *Subject
 	input   *Input
+	last    *Answer              // of the round, if an Inspection has fetched it
 	runs    []map[string]float64 // what each timed run of the round reported
 }
 
@@ -219,13 +220,16 @@ func (m *meter) Read() (map[string]float64, error) {
 	if err != nil || len(k.computed()) == 0 {
 		return figures, err
 	}
-	a, err := s.call(m.input, func(in *Input) (*Answer, error) {
-		if r, ok := m.Runner.(*functionRunner); ok {
-			s.worker = r.worker
-			return k.answerOf(s)
-		}
-		return s.callCommand(in) // a timed run's output is not kept
-	})
+	a := m.last
+	if a == nil {
+		a, err = s.call(m.input, func(in *Input) (*Answer, error) {
+			if r, ok := m.Runner.(*functionRunner); ok {
+				s.worker = r.worker
+				return k.answerOf(s)
+			}
+			return s.callCommand(in) // a timed run's output is not kept
+		})
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,7 @@ func (s *Subject) callFunction(in *Input) (*Answer, error) {
 
 func (s *Subject) startAndCall(in *Input) (err error) {
 	if s.worker == nil || s.worker.dead {
-		if s.worker, err = s.kit.start(s.Code.Lang, 0); err != nil {
+		if s.worker, err = s.kit.start(s.Code.Lang, makerOf(s.Code.Lang, in.round)); err != nil {
 			return err
 		}
 	}
@@ -217,7 +217,7 @@ func (k *Kit) examine(line string, in *Input, a *Answer, env ...string) (v proto
 }
 
 func (k *Kit) checkFunction(property result.Code, in *Input, a *Answer) (string, error) {
-	w, err := k.holder(property.Lang, 0, a)
+	w, err := k.holder(property.Lang, in.round, a)
 	if err != nil {
 		return "", err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/exec/proc"
@@ -38,12 +39,13 @@ func (k *Kit) start(lang string, round int) (*worker, error) {
 	return k.startWith(k.job.Observer(), lang, round)
 }
 
-func (k *Kit) startWith(observer *proc.Observer, lang string, round int) (*worker, error) {
+func (k *Kit) startWith(observer *proc.Observer, lang string, round int, env ...string) (*worker, error) {
 	spec, err := k.runtimes[lang].spec(k.layout(round))
 	if err != nil {
 		return nil, err
 	}
 	spec.Observer = observer
+	spec.Env = slices.Concat(spec.Env, env)
 	child, err := proc.StartWorker(k.job.Context, spec)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the worker (%s): %s", strings.TrimPrefix(lang, result.Worker), err.Error()) // no result of a candidate

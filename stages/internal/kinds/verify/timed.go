@@ -1,0 +1,248 @@
+package verify
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
+)
+
+// Rules are the settings of the verify stages before a benchmark, as far as they
+// say what a right answer is. They are nil if nothing does.
+type Rules []Settings
+
+// RulesFor returns the rules for the answers that a job times.
+func RulesFor(job *exec.Job, p *result.Proposal) (rules Rules, err error) {
+	for step := job.Step.Input(result.Checks); step != nil; step = step.Input(result.Checks) {
+		s, r := *kind.Settings[Settings](step), job.Result(step)
+		v, err := exec.Decode[result.Verification](r)
+		if err != nil {
+			return nil, err
+		}
+		if s.Checks, err = s.identified(r.Job, new(exec.Key)); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(v.Candidates, func(c result.Verified) bool { return judges(s.Oracle, c) }) {
+			s.Oracle = ""
+		}
+		s.Examples, s.Properties = 0, slices.DeleteFunc(s.Properties, func(p Property) bool { return p.Generator != nil })
+		if len(checkNames(s.Checks, p)) > 0 {
+			rules = append(rules, s)
+		}
+	}
+	return rules, nil
+}
+
+// Without returns the rules without the oracles that cannot answer.
+func (rules Rules) Without(silent func(oracle string) bool) Rules {
+	rules = slices.Clone(rules)
+	for i, s := range rules {
+		if silent(s.Oracle) {
+			rules[i].Oracle = ""
+		}
+	}
+	return rules
+}
+
+// Uses lists the code that a kit needs to apply the rules.
+func (rules Rules) Uses() (uses []harness.Use) {
+	for _, s := range rules {
+		uses = append(uses, s.uses()...)
+	}
+	return uses
+}
+
+// A Referee judges the answers of timed calls in one case. Answers that agree with each
+// other and with a first answer in a new process are right; the oracle and the
+// properties are asked only about the rest.
+type Referee struct {
+	// Ruled says that some answer was judged by the rules, and not by its bytes alone.
+	Ruled bool
+
+	rules  Rules
+	kit    *harness.Kit
+	first  *harness.Input
+	sworn  map[string]*harness.Answer // by oracle that is a command: its answer to first, before the race
+	fallen map[string]bool            // the oracles whose answer changes
+	poor   map[string]int             // by candidate: the latest round of poor quality, from 1
+	fresh  map[asked]*harness.Answer  // of this round
+}
+
+type asked struct {
+	name string
+	seed uint32
+}
+
+// Referee returns one for the case whose first input is given.
+func (rules Rules) Referee(kit *harness.Kit, first *harness.Input) (r *Referee, err error) {
+	r = &Referee{rules: rules, kit: kit, first: first, sworn: map[string]*harness.Answer{}, fallen: map[string]bool{}, poor: map[string]int{}}
+	for _, s := range rules {
+		if s.Oracle != "" && kit.Candidate(s.Oracle).Code.Lang == result.Command {
+			if r.sworn[s.Oracle], err = kit.Fresh(s.Oracle, first); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return r, nil
+}
+
+// Judge gives a Failure to each wrong answer of a round.
+func (r *Referee) Judge(round int, answers []*harness.Timed) error {
+	r.fresh = map[asked]*harness.Answer{}
+	// An approximate candidate has only itself to agree with.
+	groups, order := map[asked][]*harness.Timed{}, []asked{}
+	for _, t := range answers {
+		key := asked{seed: t.In.Seed}
+		if t.Approximate {
+			key.name = t.Name
+		}
+		if groups[key] == nil {
+			order = append(order, key)
+		}
+		groups[key] = append(groups[key], t)
+	}
+	for _, key := range order {
+		agreed, err := r.agree(groups[key])
+		for i := 0; i < len(r.rules) && !agreed && err == nil; i++ {
+			r.Ruled, err = true, r.apply(r.rules[i], round+1, groups[key], answers)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Referee) firstAnswer(name string, in *harness.Input) (a *harness.Answer, err error) {
+	a, known := r.fresh[asked{name, in.Seed}]
+	if !known {
+		a, err = r.kit.Fresh(name, in)
+		r.fresh[asked{name, in.Seed}] = a
+	}
+	return a, err
+}
+
+// agree reports whether answers to one input are alike, and have a witness: the
+// quickest function in a new process or, among commands, each other.
+func (r *Referee) agree(group []*harness.Timed) (bool, error) {
+	witness := group[0].Answer
+	if functions := slices.DeleteFunc(slices.Clone(group), isCommand); len(functions) > 0 {
+		quickest := slices.MinFunc(functions, func(a, b *harness.Timed) int { return cmp.Compare(a.Estimate, b.Estimate) })
+		var err error
+		if witness, err = r.firstAnswer(quickest.Name, quickest.In); witness == nil || err != nil {
+			return false, err
+		}
+	} else if len(group) == 1 {
+		return false, nil
+	}
+	return !slices.ContainsFunc(group, func(t *harness.Timed) bool { return !r.alike(witness.Value, t.Answer.Value) }), nil
+}
+
+func isCommand(t *harness.Timed) bool { return t.Code.Lang == result.Command }
+
+func (r *Referee) alike(a, b protocol.Value) bool {
+	if bytes.Equal(a.Data, b.Data) {
+		return true
+	}
+	r.Ruled = true
+	return !slices.ContainsFunc(r.rules, func(s Settings) bool { return s.Rules.Diff(a, b) != nil })
+}
+
+// apply holds answers to one input to the rules of one stage.
+func (r *Referee) apply(s Settings, round int, group, all []*harness.Timed) error {
+	e := &exam{examSpec: examSpec{Checks: s.Checks, Case: &r.first.Case}, kit: r.kit}
+	right, err := r.oracleAnswer(e, round, group[0].In, all)
+	if err != nil {
+		return err
+	}
+	for _, t := range group {
+		if t.Failure != nil {
+			continue
+		}
+		judge := func(a *harness.Answer) (mark, error) {
+			given := func(*harness.Input) (*harness.Answer, error) { return a, nil }
+			return e.judgeCall(source{properties: s.Properties, compared: true}, &subject{Subject: r.kit.Subject(t.Name)}, given, t.In, right)
+		}
+		m, err := judge(t.Answer)
+		if err == nil && m.check == "" && m.quality != nil && *m.quality < s.MinQuality {
+			err = r.judgeQuality(t, round, s.MinQuality, &m, judge)
+		}
+		if err != nil {
+			return err
+		}
+		if m.check != "" {
+			t.Failure = wrongIn(round, m)
+		}
+	}
+	return nil
+}
+
+func wrongIn(round int, m mark) *result.Failure {
+	return &result.Failure{Cause: result.WrongAnswer, Message: fmt.Sprintf("in round %d it fails %q: %s", round, m.check, m.message), Diff: m.diff}
+}
+
+// judgeQuality marks an answer below min_quality as wrong unless a hard input or chance
+// explains it: it takes less than half of a first answer's quality, in two rounds running.
+func (r *Referee) judgeQuality(t *harness.Timed, round int, least float64, m *mark, judge func(*harness.Answer) (mark, error)) error {
+	usual := &least // a command that has stopped working has no better first answer to show
+	if !isCommand(t) {
+		a, err := r.firstAnswer(t.Name, t.In)
+		if a == nil || err != nil {
+			return err
+		}
+		first, err := judge(a)
+		if err != nil {
+			return err
+		}
+		usual = first.quality
+	}
+	if usual == nil || *m.quality >= *usual/2 {
+		return nil
+	}
+	if last := r.poor[t.Name]; last > 0 && last >= round-1 {
+		m.check, m.message = "quality", fmt.Sprintf("its quality fell to %.2g, below min_quality", *m.quality)
+	}
+	r.poor[t.Name] = round
+	return nil
+}
+
+// oracleAnswer returns the oracle's first answer to an input, or nil if none may be held against timed ones.
+func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*harness.Timed) (*protocol.Value, error) {
+	name := e.Checks.Oracle
+	if name == "" || r.fallen[name] {
+		return nil, nil
+	}
+	own := slices.IndexFunc(all, func(t *harness.Timed) bool { return t.Name == name })
+	if before := r.sworn[name]; before != nil {
+		now, err := r.kit.Fresh(name, r.kit.Input(r.first.Case, 0))
+		if now == nil || err != nil {
+			return nil, err
+		}
+		if diff := e.diff(before.Value, now.Value); diff != "" {
+			if r.fallen[name] = true; own >= 0 {
+				all[own].Failure = wrongIn(round, mark{check: checkSteady, message: "the oracle no longer gives its first answer", diff: diff})
+			}
+			return nil, nil
+		}
+	}
+	right, err := r.firstAnswer(name, in)
+	if right == nil || err != nil {
+		return nil, err
+	}
+	// If the oracle's answer has moved on with its state, and every rival's too, that is the problem's nature.
+	exact := slices.DeleteFunc(slices.Clone(all), func(t *harness.Timed) bool { return t.Approximate })
+	for _, t := range exact {
+		first, err := r.firstAnswer(name, t.In)
+		if own < 0 || len(exact) < 2 || first == nil || err != nil || e.diff(first.Value, t.Answer.Value) == "" {
+			return &right.Value, err
+		}
+	}
+	r.fallen[name] = true
+	return nil, nil
+}

@@ -1,0 +1,72 @@
+package harness
+
+import (
+	"errors"
+	"time"
+
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
+)
+
+const (
+	quietMoment = 10 * time.Millisecond
+	// leastLeft is well above what waking a process and parking its threads takes.
+	leastLeft = 400 * time.Microsecond
+)
+
+// restingPools keeps the idle threads of OpenBLAS and OpenMP from spinning.
+var restingPools = []string{"OPENBLAS_THREAD_TIMEOUT=4", "OMP_WAIT_POLICY=PASSIVE", "KMP_BLOCKTIME=0"}
+
+// LeavesWork reports whether a function's process goes on working after calls have
+// returned. It asks only Go and Python, with their collectors off: other runtimes
+// compile and collect on threads that cannot be told from the candidate's.
+func (k *Kit) LeavesWork(name string, in *Input, p Profile) (bool, error) {
+	c, kit := k.Candidate(name), k.kitOf[name]
+	if c.Code.Lang != result.Go && c.Code.Lang != result.Python {
+		return false, nil
+	}
+	w, err := kit.startWith(nil, c.Code.Lang, 0, restingPools...)
+	if err != nil {
+		return false, err
+	}
+	defer w.close()
+	left, err := w.leavesWork(c, in, p)
+	if _, failed := errors.AsType[*result.Failure](err); failed {
+		return false, nil // it may need its collector; any other failure the race will meet
+	}
+	return left, err
+}
+
+func (w *worker) leavesWork(c result.Candidate, in *Input, p Profile) (bool, error) {
+	if err := w.prepare(c, in, p.Spoils, true); err != nil {
+		return false, err
+	}
+	lim := w.roomy()
+	if _, err := w.setUp(c, lim); err != nil {
+		return false, err
+	}
+	if _, err := w.ask(protocol.Request{Op: "collect"}, w.kit.untimedLimits()); err != nil {
+		return false, err
+	}
+	idle := quietCPU(w.child)
+	// Many calls, so that small pieces of work pile up; and twice, since starting a pool is no such work.
+	calls := int(min(1000, 1+2e6/max(p.Estimate, 1)))
+	for range 2 {
+		rep, err := w.ask(protocol.Request{Op: "time", Name: c.Name, Calls: calls}, lim)
+		matters := min(time.Duration(rep.NS/10), quietMoment/4)
+		if err != nil || quietCPU(w.child) < 2*idle+max(leastLeft, matters) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// quietCPU lets a paused worker run with nothing to answer, and returns the processor time that it takes.
+func quietCPU(child *proc.Worker) time.Duration {
+	before := child.PausedCPU()
+	child.Resume()
+	time.Sleep(quietMoment)
+	child.Pause()
+	return child.PausedCPU() - before
+}

@@ -1,0 +1,103 @@
+package harness
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/stages/result"
+)
+
+// products holds the digest of each file that one build wrote, by its path.
+type products map[string]string
+
+// named returns the paths that the words of a candidate's line would have as files.
+func (k *Kit) named(c result.Candidate) (paths []string) {
+	for _, word := range strings.FieldsFunc(c.Code.Line(), func(r rune) bool { return strings.ContainsRune(" \t\n;|&<>()=", r) }) {
+		word = strings.NewReplacer(`"`, "", "'", "", "$ASSAY_WORK", k.work, "${ASSAY_WORK}", k.work).Replace(word)
+		if !filepath.IsAbs(word) {
+			word = filepath.Join(k.job.Study.Dir, word)
+		}
+		paths = append(paths, filepath.Clean(word))
+	}
+	return paths
+}
+
+// buildable returns the files in $ASSAY_WORK, and those that a candidate names.
+func (k *Kit) buildable() map[string]fs.FileInfo {
+	files := map[string]fs.FileInfo{}
+	note := func(path string, _ fs.DirEntry, _ error) error {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			files[path] = info
+		}
+		return nil
+	}
+	_ = filepath.WalkDir(k.work, note) // which gives no error
+	for _, c := range k.proposal.Candidates {
+		for _, path := range k.named(c) {
+			_ = note(path, nil, nil)
+		}
+	}
+	return files
+}
+
+// productsOf runs a build. The clock of files is coarse, so a named one is also told by its content.
+func (k *Kit) productsOf(build func() error) (products, error) {
+	before, was := k.buildable(), products{}
+	for _, c := range k.proposal.Candidates {
+		for _, path := range k.named(c) {
+			if before[path] != nil && was[path] == "" {
+				was[path] = digestOf(path)
+			}
+		}
+	}
+	if err := build(); err != nil {
+		return nil, err
+	}
+	made := products{}
+	for path, now := range k.buildable() {
+		old := before[path]
+		if old == nil || !old.ModTime().Equal(now.ModTime()) || old.Size() != now.Size() || was[path] != "" && was[path] != digestOf(path) {
+			made[path] = digestOf(path)
+		}
+	}
+	return made, nil
+}
+
+func digestOf(path string) string {
+	sum := sha256.New()
+	if f, err := os.Open(path); err == nil {
+		defer f.Close()
+		_, _ = io.Copy(sum, f) // a file that cannot be read cannot be run either
+	}
+	return string(sum.Sum(nil))
+}
+
+// checkProducts returns a fault if a candidate would run what another's build wrote over
+// its own: a file that it names, or any if the two differ in nothing but their builds.
+// Builds may share other files, such as an object file or a log.
+func (k *Kit) checkProducts(byBuild map[string]products) error {
+	built := slices.DeleteFunc(slices.Clone(k.proposal.Candidates), func(c result.Candidate) bool { return c.Build == nil })
+	for _, a := range built {
+		own := byBuild[a.Build.Text]
+		for _, b := range built {
+			paths := k.named(a)
+			if a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Params == b.Params {
+				paths = append(paths, slices.Sorted(maps.Keys(own))...)
+			}
+			for _, path := range paths {
+				if theirs := byBuild[b.Build.Text][path]; own[path] != "" && theirs != "" && theirs != own[path] {
+					return k.fault(b.Name, fmt.Sprintf("the builds of %q and %q both write %s, so one would run the other's program; give each a path of its own",
+						a.Name, b.Name, k.Scrub(path)))
+				}
+			}
+		}
+	}
+	return nil
+}
