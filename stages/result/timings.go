@@ -77,6 +77,9 @@ type Series struct {
 	Failure *Failure `json:"failure,omitempty"`
 }
 
+// Wrong reports that a timed call gave a wrong answer.
+func (s Series) Wrong() bool { return s.Failure != nil && s.Failure.Cause == WrongAnswer }
+
 // A Design says how samples were taken, and so how they may be tested.
 type Design string
 

@@ -135,6 +135,8 @@ func (f *findings) because() string {
 		return "it is the baseline, and no option that qualifies is shown to be better by enough to switch"
 	case f.Basis == result.OnlyEligible:
 		return "it is the only option that qualifies"
+	case f.Basis == result.Doubtful:
+		return "it comes first, though its time may not be that of the work"
 	case f.Basis == result.Tie:
 		return "it comes first on a tie-break; the evidence does not show that it is the best"
 	case len(f.ranking.Names) > 0:

@@ -129,7 +129,8 @@ func (f *findings) addChecks(o *Option) {
 		switch {
 		case !v.Passed && len(f.decision.Standings) == 0:
 			o.Bad = append(o.Bad, "it failed verification")
-		case !v.Passed:
+		case !v.Passed, f.verification.Empty != nil:
+		case slices.ContainsFunc(f.Series, func(s result.Series) bool { return s.Candidate == v.Name && s.Wrong() }):
 		case worst != nil && *worst.Quality < 1:
 			o.Bad = append(o.Bad, fmt.Sprintf("its answers are approximate, with a quality of %s at worst (%s)", unit.Percent(*worst.Quality), worst.Label()))
 		case worst != nil:

@@ -157,9 +157,10 @@ func (r *Report) addCandidates(rs Results) error {
 	}
 	passed, peak := map[string]bool{}, map[string]*float64{}
 	for _, v := range verification.Candidates {
-		passed[v.Name] = v.Passed
+		passed[v.Name] = v.Passed && verification.Empty == nil
 	}
 	for _, s := range timings.Series {
+		passed[s.Candidate] = passed[s.Candidate] && !s.Wrong()
 		if s.PeakRSS == nil {
 			continue
 		}

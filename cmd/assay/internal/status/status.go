@@ -56,7 +56,7 @@ func lacks(r *exec.Result) string {
 		return ""
 	}
 	return fmt.Sprintf("\n%s has timings of an earlier release. They are judged by medians, which can miss a cost paid once in many calls,\n"+
-		"and have no allocs or cpu_time. To get these, use assay run --redo %[1]s.\n", r.Step.ID)
+		"and have no allocs or cpu_time. Their timed answers were not checked. To get all this, use assay run --redo %[1]s.\n", r.Step.ID)
 }
 
 // unobserved names the cached stages for which only their keys vouch.

@@ -150,7 +150,7 @@ func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
 func withholdWrong(t *result.Timings) {
 	wrong := map[string]bool{}
 	for _, s := range t.Series {
-		wrong[s.Candidate] = wrong[s.Candidate] || s.Failure != nil && s.Failure.Cause == result.WrongAnswer
+		wrong[s.Candidate] = wrong[s.Candidate] || s.Wrong()
 	}
 	for i, s := range t.Series {
 		if wrong[s.Candidate] && s.Failure == nil {

@@ -68,7 +68,7 @@ func (e *evidence) gather() scope {
 		s := &e.timings.Series[i]
 		c := named(s.Candidate)
 		c.series[s.Case], c.leavesWork = s, c.leavesWork || s.LeavesWork
-		if s.Failure != nil && s.Failure.Cause == result.WrongAnswer {
+		if s.Wrong() {
 			c.wrongWhenTimed = cmp.Or(c.wrongWhenTimed, s)
 		}
 		e.cases = append(e.cases, s.Case)
