@@ -8,28 +8,47 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// PausedCPU returns the processor time that all threads of a paused worker's tree
-// have used. It waits for them to stop, since only then is the kernel's count whole.
-func (w *Worker) PausedCPU() (total time.Duration) {
-	for _, p := range w.group.members() {
-		for began := time.Now(); p.group == w.group.pid && hasRunnable(p.pid) && time.Since(began) < starveTime; {
-			time.Sleep(200 * time.Microsecond)
-		}
+// QuietCPU lets a paused worker run for a moment with nothing to answer, and returns the
+// processor time that its group takes. On a busy machine the moment lasts until
+// the group has had half of it, or wants no more.
+func (w *Worker) QuietCPU(moment time.Duration) time.Duration {
+	g := w.group
+	g.whileRunnable(func() bool { return true }) // the kernel's count is whole only for threads that have stopped
+	before := g.cpu()
+	g.resume()
+	time.Sleep(moment)
+	g.whileRunnable(func() bool { return g.cpu()-before < moment/2 })
+	g.pause()
+	g.whileRunnable(func() bool { return true })
+	return g.cpu() - before
+}
+
+// cpu returns the processor time of all threads of the group's processes.
+func (g *group) cpu() (total time.Duration) {
+	for _, p := range g.members() {
 		var t unix.Timespec
-		if unix.ClockGettime(int32(^p.pid<<3|2), &t) == nil { // the id that clock_getcpuclockid gives
+		if p.group == g.pid && unix.ClockGettime(int32(^p.pid<<3|2), &t) == nil { // the id that clock_getcpuclockid gives
 			total += time.Duration(t.Nano())
 		}
 	}
 	return total
 }
 
-// hasRunnable reports whether a thread of the process is on a processor or waits for one.
-func hasRunnable(pid int) bool {
-	threads, _ := os.ReadDir(procPath(pid, "task"))
-	for _, thread := range threads {
-		tid, _ := strconv.Atoi(thread.Name())
-		if p, ok := readProcess(tid); ok && p.state == 'R' {
-			return true
+// whileRunnable waits, up to starveTime, while a thread has or wants a processor and more says so.
+func (g *group) whileRunnable(more func() bool) {
+	for began := time.Now(); g.runnable() && more() && time.Since(began) < starveTime; {
+		time.Sleep(500 * time.Microsecond)
+	}
+}
+
+func (g *group) runnable() bool {
+	for _, p := range g.members() {
+		threads, _ := os.ReadDir(procPath(p.pid, "task"))
+		for _, thread := range threads {
+			tid, _ := strconv.Atoi(thread.Name())
+			if t, ok := readProcess(tid); ok && t.group == g.pid && t.state == 'R' {
+				return true
+			}
 		}
 	}
 	return false

@@ -4,5 +4,5 @@ package proc
 
 import "time"
 
-// PausedCPU is known only on Linux, and 0 elsewhere.
-func (w *Worker) PausedCPU() time.Duration { return 0 }
+// QuietCPU is known only on Linux, and 0 elsewhere.
+func (w *Worker) QuietCPU(time.Duration) time.Duration { return 0 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -49,24 +48,15 @@ func (w *worker) leavesWork(c result.Candidate, in *Input, p Profile) (bool, err
 	if _, err := w.ask(protocol.Request{Op: "collect"}, w.kit.untimedLimits()); err != nil {
 		return false, err
 	}
-	idle := quietCPU(w.child)
+	idle := w.child.QuietCPU(quietMoment)
 	// Many calls, so that small pieces of work pile up; and twice, since starting a pool is no such work.
 	calls := int(min(1000, 1+2e6/max(p.Estimate, 1)))
 	for range 2 {
 		rep, err := w.ask(protocol.Request{Op: "time", Name: c.Name, Calls: calls}, lim)
 		matters := min(time.Duration(rep.NS/10), quietMoment/4)
-		if err != nil || quietCPU(w.child) < 2*idle+max(leastLeft, matters) {
+		if err != nil || w.child.QuietCPU(quietMoment) < 2*idle+max(leastLeft, matters) {
 			return false, err
 		}
 	}
 	return true, nil
-}
-
-// quietCPU lets a paused worker run with nothing to answer, and returns the processor time that it takes.
-func quietCPU(child *proc.Worker) time.Duration {
-	before := child.PausedCPU()
-	child.Resume()
-	time.Sleep(quietMoment)
-	child.Pause()
-	return child.PausedCPU() - before
 }
