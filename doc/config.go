@@ -17,6 +17,7 @@ type Config struct {
 	Seed          int64                  `toml:"seed" json:"seed"`
 	Warmup        *int                   `toml:"warmup" json:"warmup"`
 	Repetitions   *int                   `toml:"repetitions" json:"repetitions"`
+	Vary          string                 `toml:"vary" json:"vary,omitempty" oneof:"round,call"` // "" is "round"
 	Rounds        int                    `toml:"rounds" json:"rounds"`
 	Budget        *unit.Duration         `toml:"budget" json:"budget"`
 	Timeout       unit.Duration          `toml:"timeout" json:"timeout"`
@@ -71,16 +72,19 @@ func (c Config) BuildLimit() time.Duration {
 	return time.Duration(*c.BuildTimeout)
 }
 
+// VariesByCall reports whether every call is to get an input of its own.
+func (c Config) VariesByCall() bool { return c.Vary == "call" }
+
 var configFields = sync.OnceValue(func() fields { return fieldsOf(reflect.TypeFor[Config](), "toml") })
 
 // Values returns the canonical text of each named key, for cache keys. Lists
 // keep their written order. A name that is no config key is left out, and so
-// are the axes of a study that has none.
+// are the axes of a study that has none, and vary at its default.
 func (c Config) Values(keys []string) map[string]string {
 	values := make(map[string]string, len(keys))
 	for _, key := range keys {
 		f := configFields().named(key)
-		if f == nil || key == "axes" && len(c.Axes) == 0 {
+		if f == nil || key == "axes" && len(c.Axes) == 0 || key == "vary" && !c.VariesByCall() {
 			continue
 		}
 		v := reflect.Indirect(f.in(reflect.ValueOf(c)))

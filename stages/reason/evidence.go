@@ -30,6 +30,10 @@ var (
 		`Raise budget and measure again with --redo.`)
 	LeavesWork = kind("leaves-work", `The time of {{.Names 0}} is too low{{.Where}}: work goes on in another thread or goroutine after a call returns, and is not timed. `+
 		`Make the call wait for it.`)
+	Remembers = kind("remembers", `{{.Name 0}} seems to remember its answers{{.Where}}: a repeated input costs it far less than a new one, and the repeats were timed. `+
+		`Set vary = "call" in the config to give every call a new input.`)
+	EditsInPlace = kind("edits-in-place", `{{.Name 0}} changes {{.Text 0}}, which it also reads, so only its first run has the work to do. `+
+		`Give the candidates a prepare that puts the file back.`)
 	CoarseClock  = kind("coarse-clock", `The times of {{.Names 0}} are at the clock's resolution{{.Where}}, so small differences cannot show. Give each call more work.`)
 	Untraced     = kind("untraced", `{{.Names 0}} could not be traced, so Peak RSS may miss a short peak that several processes reach together.`)
 	RSSFloor     = kind("rss-floor", `Peak RSS cannot read below {{.Memory 0}} on this machine, so {{.Names 0}} may use less than is shown.`)

@@ -60,6 +60,10 @@ type Candidate struct {
 	Params string `json:"params,omitempty"` // a JSON object
 	Facts  Facts  `json:"facts,omitempty"`
 
+	// Prepare and Teardown run before and after every call, untimed.
+	Prepare  *Code `json:"prepare,omitempty"`
+	Teardown *Code `json:"teardown,omitempty"`
+
 	Variant Variant `json:"variant,omitzero"`
 }
 

@@ -61,6 +61,10 @@ type Series struct {
 	Checked bool `json:"answers_checked,omitempty"`
 	// LeavesWork says that its process went on working after calls had returned.
 	LeavesWork bool `json:"leaves_work,omitempty"`
+	// Remembers says that a repeated input, as was timed, costs it far less than a new one.
+	Remembers bool `json:"remembers,omitempty"`
+	// Edits names a file that it reads and changes, so that only its first run had the work to do.
+	Edits string `json:"edits_in_place,omitempty"`
 	// Readings holds what was read of each metric that has no field here.
 	Readings map[string]Readings `json:"readings,omitempty"`
 	// Undeclared has names that the candidate reported and the study does not declare.

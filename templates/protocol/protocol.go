@@ -34,6 +34,7 @@ const (
 	Candidate Role = "candidate"
 	Generator Role = "generator"
 	Setup     Role = "setup"
+	Step      Role = "step" // a candidate's prepare or teardown
 	Decoder   Role = "decode"
 	Property  Role = "property"
 	Quality   Role = "quality"
@@ -66,6 +67,7 @@ type Request struct {
 	Distribution string          `json:"distribution,omitempty"`
 	Seed         uint32          `json:"seed,omitempty"`
 	Copy         bool            `json:"copy,omitempty"`
+	Keep         bool            `json:"keep,omitempty"`
 	GCOff        bool            `json:"gc_off,omitempty"`
 	Calls        int             `json:"calls,omitempty"`
 	Lead         int             `json:"lead,omitempty"`
@@ -110,7 +112,7 @@ func (r Reply) Lacks(op string) string {
 	switch {
 	case op == "metric" && len(r.Value) == 0:
 		return `"value"`
-	case op == "time" && r.Calls == 0:
+	case (op == "time" || op == "step") && r.Calls == 0:
 		return `"calls"`
 	case (op == "input" || op == "answer") && !slices.Contains([]string{Text, Binary, JSON, Raw}, r.Kind):
 		return `"kind" of text, bytes or json`

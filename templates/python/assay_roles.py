@@ -31,12 +31,25 @@ def fits(name: str, role: str, setup: str, params: dict[str, object], axes: dict
     if role == "setup":  # it is checked with its candidate, whose params it may need
         _found(name)
         return
+    if role == "step":
+        _bind(name, role, ["state"] * takes_state(name, setup), {}, None)
+        return
     used = _bind(name, role, ["state"] * bool(setup) + PARAMETERS[role], params, axes if role in ("candidate", "generator") else None)
     if setup:
         used += _bind(setup, "setup", PARAMETERS["setup"], params, axes)
     for param in params:
         if param not in used:
             raise Fault(f"{name} has no parameter {param}; params are passed as keyword arguments")
+
+
+def takes_state(name: str, setup: str) -> bool:
+    """Says whether a prepare or a teardown is given the state."""
+    import inspect
+
+    try:
+        return bool(setup and inspect.signature(_found(name)).parameters)
+    except (ValueError, TypeError):
+        return bool(setup)
 
 
 def _found(name: str) -> Callable[..., object]:

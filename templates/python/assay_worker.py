@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections.abc as abc
+import contextlib
 import gc
 import json
 import math
@@ -9,6 +11,7 @@ import sys
 from typing import BinaryIO
 
 import assay_roles as roles
+from assay_copy import copier
 from assay_decode import Datum
 from assay_encode import utf8
 from assay_load import Fault, channel, find, load, message, trace
@@ -22,7 +25,7 @@ class Request:
 
     op = name = func = role = setup = distribution = kind = ""
     size = seed = calls = lead = bytes = 0
-    copy = gc_off = False
+    copy = keep = gc_off = False
 
     def __init__(self, line: bytes, channel: BinaryIO) -> None:
         self.params: dict[str, object] = {}
@@ -58,7 +61,18 @@ class Worker:
         return dict(zip(("kind", "payload"), self.answered.wire()))
 
     def prepare(self, request: Request) -> None:
+        state = self.slot.state if request.keep else None
         self.slot = Slot(request.func, request.setup, request.params, request.axes, self.given, request.copy, request.gc_off)
+        self.slot.state = state
+
+    def step(self, request: Request) -> Reply:
+        if request.copy:
+            with contextlib.suppress(Fault):  # what cannot be copied stays as it is
+                self.answered = Datum(copier(self.answered.value)())
+        out = find(request.func)(*[self.slot.state] * roles.takes_state(request.func, self.slot.setup))
+        if isinstance(out, (abc.Generator, abc.Coroutine)):
+            raise Fault(f"{request.func} returns a {type(out).__name__}, whose work would not be done; make it a plain function")
+        return {"calls": 1}
 
     def setup(self, _: Request) -> Reply:
         return {"ns": self.slot.set_up()}

@@ -25,6 +25,21 @@ func invoke(f reflect.Value, args ...reflect.Value) (reflect.Value, error) {
 	return out[0], nil
 }
 
+// step calls a prepare or a teardown, if one is named, with the state if it takes that.
+func step(name string, state reflect.Value) error {
+	if name == "" {
+		return nil
+	}
+	f := functions[name]
+	if f.Type().NumIn() == 1 && state.Kind() == reflect.Interface && !state.Type().AssignableTo(f.Type().In(0)) {
+		state = state.Elem() // the candidate takes it as an interface
+	}
+	if out := f.Call([]reflect.Value{state}[:f.Type().NumIn()]); len(out) > 0 && !out[0].IsNil() {
+		return out[0].Interface().(error)
+	}
+	return nil
+}
+
 // apply calls a function on copies of the data, each as the type that it takes.
 func apply(name string, data ...datum) (reflect.Value, error) {
 	f := functions[name]
@@ -59,6 +74,14 @@ func fits(req Request) error {
 		}
 	case Setup:
 		want, ok = "func(In) State", gives && (t.NumIn() == 1 || t.NumIn() == 2)
+	case Step:
+		want, ok = "func(), which may return an error", t.NumIn() == 0
+		if req.Setup != "" {
+			state := functions[req.Setup].Type()
+			want = "func(State), which may return an error"
+			ok = ok || t.NumIn() == 1 && state.NumOut() > 0 && state.Out(0).AssignableTo(t.In(0))
+		}
+		ok = ok && (t.NumOut() == 0 || t.NumOut() == 1 && t.Out(0) == errorType)
 	case Decoder:
 		want, ok = "func(Out) Answer", gives && t.NumIn() == 1
 	case Property:

@@ -51,8 +51,8 @@ func (s *Slot[S, I, P, O]) once(rep *Reply) error {
 
 // heap finds the most that one call holds on the heap beyond its input. On a busy
 // machine the watcher can miss the cycle that saw the peak, so a call that leaves
-// room for that doubt is made again.
-func (s *Slot[S, I, P, O]) heap(rep *Reply) error {
+// room for that doubt is made again, unless just one is asked for.
+func (s *Slot[S, I, P, O]) heap(req Request, rep *Reply) error {
 	const tries, patience = 4, 3 * time.Second
 	var peak uint64
 	rep.PeakHeap = new(int64)
@@ -60,7 +60,7 @@ func (s *Slot[S, I, P, O]) heap(rep *Reply) error {
 		run, _ := s.batch(1)
 		s.Out = *new(O)
 		held, possible := watchHeap(run)
-		if peak = max(peak, held); s.Err != nil || possible <= peak+peak/20+1<<20 {
+		if peak = max(peak, held); s.Err != nil || req.Calls == 1 || possible <= peak+peak/20+1<<20 {
 			break
 		}
 	}

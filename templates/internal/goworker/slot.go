@@ -16,7 +16,8 @@ type candidate interface {
 	setup(rep *Reply) error
 	time(req Request, rep *Reply) error
 	once(rep *Reply) error
-	heap(rep *Reply) error
+	heap(req Request, rep *Reply) error
+	state() reflect.Value
 	spoiled() bool
 	answer() reflect.Value
 }
@@ -60,7 +61,10 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 	if err != nil {
 		return fault(fmt.Sprintf("the input of %s: %v", req.Func, err))
 	}
-	*s = Slot[S, I, P, O]{repeat: s.repeat, each: s.each, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	if !req.Keep {
+		s.State = *new(S)
+	}
+	*s = Slot[S, I, P, O]{State: s.State, repeat: s.repeat, each: s.each, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
 	reflect.ValueOf(&s.In).Elem().Set(in)
 	last, err := lastArgument(req.Func, reflect.TypeFor[P](), req.Params, req.Axes)
 	if err != nil {
@@ -171,5 +175,7 @@ func (s *Slot[S, I, P, O]) spoiled() bool {
 	sum, _ := fingerprint(reflect.ValueOf(&s.In).Elem())
 	return sum != s.inputSum
 }
+
+func (s *Slot[S, I, P, O]) state() reflect.Value { return reflect.ValueOf(&s.State).Elem() }
 
 func (s *Slot[S, I, P, O]) answer() reflect.Value { return reflect.ValueOf(&s.Out).Elem() }

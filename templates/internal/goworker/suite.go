@@ -36,6 +36,7 @@ type Suite struct {
 // An Entrant is a candidate of a Suite.
 type Entrant struct {
 	Name, Func, Setup, Decode, Params string
+	Prepare, Teardown                 string
 	Approximate                       bool
 }
 
@@ -234,9 +235,16 @@ func (e Entrant) call(input datum, axes []byte) (reflect.Value, error) {
 		}
 		values = append(values, v)
 	}
+	if err := step(e.Prepare, values[0]); err != nil {
+		return v, fmt.Errorf("its prepare failed: %w", err)
+	}
 	out, err := invoke(f, values...)
+	out = clone(out)
+	if failed := step(e.Teardown, values[0]); err == nil && failed != nil {
+		err = fmt.Errorf("its teardown failed: %w", failed)
+	}
 	if err != nil || e.Decode == "" {
-		return clone(out), err
+		return out, err
 	}
 	return apply(e.Decode, datum{value: out})
 }

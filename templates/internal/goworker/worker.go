@@ -37,6 +37,12 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 	case "time":
 		err = w.candidate.time(req, rep)
 		w.answer = datum{value: w.candidate.answer()}
+	case "step":
+		if req.Copy && w.answer.value.IsValid() {
+			w.answer.value = clone(w.answer.value)
+		}
+		rep.Calls = 1
+		return step(req.Func, w.candidate.state())
 	case "spoiled":
 		rep.Spoiled = w.candidate.spoiled()
 	case "collect":
@@ -48,7 +54,7 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 			rep.OutputBytes = &length
 		}
 	case "heap":
-		return w.candidate.heap(rep)
+		return w.candidate.heap(req, rep)
 	case "decode":
 		w.answer.value, err = apply(req.Func, w.answer)
 	case "check":

@@ -25,7 +25,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Timings]{
 		Kind: exec.Kind{
 			Name: "benchmark", Version: 1, Mode: exec.Units, Gives: []string{result.Times},
-			Config:   []string{"sizes", "distributions", "axes", "seed", "warmup", "repetitions", "rounds", "timeout", "memory_budget"},
+			Config:   []string{"sizes", "distributions", "axes", "seed", "warmup", "repetitions", "rounds", "vary", "timeout", "memory_budget"},
 			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
 			Remote:   exec.Remotely(measure),
 		},
@@ -142,7 +142,7 @@ func (st *sitting) add(c result.Case, m measurement) {
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, slices.Concat(mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
+	reason.Remark(&r, slices.Concat(doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
 	return r
 }
 
@@ -175,6 +175,26 @@ func leftWork(t *result.Timings) []result.Reason {
 		return nil
 	}
 	return []result.Reason{reason.LeavesWork.Of(names...).At(slices.Compact(cases)...)}
+}
+
+// doneOnce warns of each candidate that was timed on work that it had done already.
+func doneOnce(t *result.Timings) (found []result.Reason) {
+	for _, name := range t.Names {
+		remembers, file := reason.Remembers.Of(name), ""
+		for _, s := range t.Series {
+			if s.Candidate == name && s.Remembers {
+				remembers.Cases = append(remembers.Cases, s.Case)
+			} else if s.Candidate == name && file == "" {
+				file = s.Edits
+			}
+		}
+		if file != "" {
+			found = append(found, reason.EditsInPlace.Of(name).Quoting(file))
+		} else if remembers.Cases != nil {
+			found = append(found, remembers)
+		}
+	}
+	return found
 }
 
 // uncovered warns of bursts that were seen, and that no round was long enough for.

@@ -32,7 +32,7 @@ type raceSpec struct {
 func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 	c := job.Step.Config
 	spec := raceSpec{
-		GCOff: s.GC == "off", Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "timeout", "memory_budget"}),
+		GCOff: s.GC == "off", Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "vary", "timeout", "memory_budget"}),
 		Plan: race.Plan{Warmup: c.Warmup, Repetitions: c.Repetitions, Budget: (*time.Duration)(c.Budget), Family: family},
 	}
 	if c.Repetitions != nil {
@@ -100,6 +100,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	track := k.Track(spec.Case, spec.GCOff)
 	m.Series = make([]result.Series, len(spec.Names))
 	var racing []*result.Series
+	profiles := map[string]harness.Profile{}
 	referee, err := spec.Answers.Referee(k, track.Input(0))
 	if err != nil {
 		return m, err
@@ -121,7 +122,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		}
 		var e race.Entrant
 		if err == nil {
-			e = track.Entrant(name, p)
+			e, profiles[name] = track.Entrant(name, p), p
 			if s.Checked = spec.Answers != nil; s.Checked {
 				e = inspection.Add(e)
 			}
@@ -144,6 +145,9 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		s.Uncovered = series.Uncovered
 		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
+		}
+		if s.Edits = k.Edits(s.Candidate); err == nil && s.Edits == "" {
+			s.Remembers, err = track.Remembers(s.Candidate, profiles[s.Candidate], s.Samples)
 		}
 	}
 	if referee.Ruled || spec.Answers == nil {

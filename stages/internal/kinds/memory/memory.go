@@ -26,7 +26,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Memory]{
 		Kind: exec.Kind{
 			Name: "memory", Version: 1, Mode: exec.Units, Gives: []string{result.Footprints},
-			Config: []string{"sizes", "distributions", "axes", "seed", "timeout", "memory_budget"},
+			Config: []string{"sizes", "distributions", "axes", "seed", "vary", "timeout", "memory_budget"},
 			Remote: exec.Remotely(measure),
 		},
 		Check: func(d *exec.Draft) *settings {
@@ -73,7 +73,7 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	}
 	job.Meter.Expect(len(cases) * (1 + len(p.roster.Names)))
 	fixed := harness.FixedByName(proposal)
-	template := callSpec{Config: job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
+	template := callSpec{Config: job.Step.Config.Values([]string{"seed", "vary", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
 	for _, c := range cases {
 		template.Proposal, template.Case = harness.Only(proposal, fixed[c.Name]), c
 		if err := p.measure(template); err != nil {

@@ -103,6 +103,12 @@ func runs(c result.Candidate) string {
 	if c.Setup != nil {
 		text += ", after " + c.Setup.Text
 	}
+	if c.Prepare != nil {
+		text += "; before each call, untimed: " + c.Prepare.Text
+	}
+	if c.Teardown != nil {
+		text += "; after each call, untimed: " + c.Teardown.Text
+	}
 	return text
 }
 

@@ -107,10 +107,12 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 		return err
 	}
 	c.Code = *code
-	var errs [3]error
+	var errs [5]error
 	c.Setup, errs[0] = id.code(c.Setup, deps.Options{Built: opts.Built})
 	c.Decode, errs[1] = id.code(c.Decode, deps.Options{Built: opts.Built})
 	c.Build, errs[2] = id.code(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
+	c.Prepare, errs[3] = id.code(c.Prepare, deps.Options{Built: opts.Built})
+	c.Teardown, errs[4] = id.code(c.Teardown, deps.Options{Built: opts.Built})
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
 
 	c.Description, c.Time, c.Space, c.Facts = "", "", "", nil

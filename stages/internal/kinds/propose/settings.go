@@ -37,6 +37,8 @@ type writtenCandidate struct {
 	Command     string    `toml:"command"`
 	Worker      string    `toml:"worker"`
 	Setup       string    `toml:"setup"`
+	Prepare     string    `toml:"prepare"`
+	Teardown    string    `toml:"teardown"`
 	Decode      *decoder  `toml:"decode"`
 	Build       string    `toml:"build"`
 	Inputs      []string  `toml:"inputs"`
@@ -159,15 +161,28 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 		}
 	}
 	if w.Setup != "" && w.Command != "" {
-		d.Fault(path+".setup", "setup is for a func, whose state it makes; prepare a command with build")
-	} else if w.Setup != "" && w.Worker != "" {
-		c.Setup = &result.Code{Lang: c.Code.Lang, Text: w.Setup}
-	} else if w.Setup != "" {
-		setup := names.Func(path+".setup", w.Setup)
-		if c.Setup = &setup; setup.Lang != c.Code.Lang {
-			d.Fault(path+".setup", "setup must be in the language of its func")
-		}
+		d.Fault(path+".setup", "setup is for a func, whose state it makes; prepare a command with build, or before every run with prepare")
 	}
+	// alike resolves code that must be of the candidate's own sort.
+	alike := func(key, text string) *result.Code {
+		switch {
+		case text == "":
+			return nil
+		case w.Command != "":
+			return new(names.Command(path+"."+key, text))
+		case w.Worker != "":
+			return &result.Code{Lang: c.Code.Lang, Text: text}
+		case key != "setup" && strings.Contains(text, " ") && !strings.Contains(text, "["):
+			d.Fault(path+"."+key, fmt.Sprintf("the %s of a func is a function, not a command; write its name", key))
+			return nil
+		}
+		code := names.Func(path+"."+key, text)
+		if code.Lang != c.Code.Lang {
+			d.Fault(path+"."+key, key+" must be in the language of its func")
+		}
+		return &code
+	}
+	c.Setup, c.Prepare, c.Teardown = alike("setup", w.Setup), alike("prepare", w.Prepare), alike("teardown", w.Teardown)
 	if w.Decode != nil {
 		var decode result.Code
 		if w.Decode.Text != "" {

@@ -99,6 +99,13 @@ func (c *contest) doubt() string {
 		return "all inputs and answers were empty" + phrase.At(c.verification.Empty...) + ", so nothing was verified"
 	case c.winner.leavesWork:
 		return "it leaves work running after it returns, which is not in its time"
+	case c.winner.remembers:
+		return `it seems to remember its answers, and was timed on repeated inputs; set vary = "call"`
+	}
+	for _, e := range c.eligible {
+		if e.edits != "" {
+			return e.Name + " changes " + e.edits + ", so only the first run has the work to do; put the file back in a prepare"
+		}
 	}
 	return ""
 }

@@ -25,6 +25,7 @@ type Input struct {
 	generator *result.Code
 	datum     *result.Datum
 	value     *protocol.Value
+	others    *sequence
 }
 
 // Cases lists the cases of a proposal: the generated ones from small to large,

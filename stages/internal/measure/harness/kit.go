@@ -127,6 +127,8 @@ func (k *Kit) uses() []Use {
 	for _, c := range k.proposal.Candidates {
 		add(protocol.Setup, c.Setup)
 		add(protocol.Decoder, c.Decode)
+		add(protocol.Step, c.Prepare)
+		add(protocol.Step, c.Teardown)
 	}
 	for _, m := range k.proposal.Metrics {
 		add(protocol.Metric, m.Code)
@@ -220,7 +222,7 @@ func (k *Kit) CheckSignatures() error {
 // The compiler has checked the Go candidates.
 func (k *Kit) signatures(yield func(string, protocol.Request) bool) {
 	for _, use := range k.uses() {
-		if use.Code.Lang != result.Command && !yield(use.Code.Lang, protocol.Request{Op: "fits", Func: use.Code.Text, Role: use.Role}) {
+		if use.Code.Lang != result.Command && use.Role != protocol.Step && !yield(use.Code.Lang, protocol.Request{Op: "fits", Func: use.Code.Text, Role: use.Role}) {
 			return
 		}
 	}
@@ -229,6 +231,11 @@ func (k *Kit) signatures(yield func(string, protocol.Request) bool) {
 		req.Op, req.Role = "fits", protocol.Candidate
 		if c.Code.Lang != result.Command && c.Code.Lang != result.Go && !yield(c.Code.Lang, req) {
 			return
+		}
+		for _, step := range []*result.Code{c.Prepare, c.Teardown} {
+			if step != nil && step.Lang != result.Command && !yield(step.Lang, protocol.Request{Op: "fits", Func: step.Text, Role: protocol.Step, Setup: req.Setup}) {
+				return
+			}
 		}
 	}
 }

@@ -48,6 +48,7 @@ func (w *worker) leavesWork(c result.Candidate, in *Input, p Profile) (bool, err
 	if _, err := w.ask(protocol.Request{Op: "collect"}, w.kit.untimedLimits()); err != nil {
 		return false, err
 	}
+	w.varyFrom(in)
 	idle := w.child.QuietCPU(quietMoment)
 	// Many calls, so that small pieces of work pile up; and twice, since starting a pool is no such work.
 	fit := func(ns float64) int { return int(min(1000, 1+ns/max(p.Estimate, 1))) }

@@ -18,6 +18,7 @@ type Profile struct {
 	proc.Usage
 	First       float64 // nanoseconds of that call, which are no timing
 	Estimate    float64 // nanoseconds of a later call, roughly
+	Untimed     float64 // nanoseconds around each call: its prepare, its teardown, the making of its input
 	Spoils      bool    // the call changed its input
 	OutputBytes *int64  // of a command, or of a function that gives text or bytes
 
@@ -39,7 +40,7 @@ func (p Profile) PeakRSS() *int64 {
 // memory budget applies exactly; the profile holds the peak even if it is blown.
 func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
 	if c := k.Candidate(name); c.Code.Lang == result.Command {
-		err = k.kitOf[name].profileCommand(c, in, &p)
+		p.Untimed, err = k.kitOf[name].between(c, in, func() error { return k.kitOf[name].profileCommand(c, in, &p) })
 	} else {
 		err = k.kitOf[name].profileFunction(c, in, &p)
 	}
@@ -60,12 +61,14 @@ func (k *Kit) profileCommand(c result.Candidate, in *Input, p *Profile) error {
 	if err != nil {
 		return err
 	}
-	outcome, usage, err := proc.Profile(k.job.Context, spec, k.limits())
-	p.Usage, p.First, p.Estimate = usage, float64(outcome.Elapsed), float64(outcome.Elapsed)
-	if err == nil {
-		p.OutputBytes = &outcome.OutputBytes
-	}
-	return k.failure(err)
+	return k.noticingEdits(c, spec, func() error {
+		outcome, usage, err := proc.Profile(k.job.Context, spec, k.limits())
+		p.Usage, p.First, p.Estimate = usage, float64(outcome.Elapsed), float64(outcome.Elapsed)
+		if err == nil {
+			p.OutputBytes = &outcome.OutputBytes
+		}
+		return k.failure(err)
+	})
 }
 
 func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
@@ -97,9 +100,11 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 			return err
 		}
 	}
+	w.varyFrom(in)
 	if err := w.estimate(p); err != nil {
 		return err
 	}
+	p.Untimed = w.untimed
 	allocates := p.Allocs != nil && *p.Allocs > 0
 	if err := w.peakHeap(p); err != nil || !allocates || w.dead {
 		return err

@@ -57,10 +57,13 @@ func (s *Subject) Again(in *Input) (*Answer, error) {
 
 func (s *Subject) call(in *Input, do func(*Input) (*Answer, error)) (*Answer, error) {
 	s.runs++
-	a, err := do(in)
-	if err == nil && s.Decode != nil && a.holder == nil {
-		a, err = s.kit.decode(*s.Decode, in, a)
-	}
+	var a *Answer
+	_, err := s.kit.between(s.Candidate, in, func() (err error) {
+		if a, err = do(in); err == nil && s.Decode != nil && a.holder == nil {
+			a, err = s.kit.decode(*s.Decode, in, a)
+		}
+		return err
+	})
 	return a, numbered(err, s.runs)
 }
 
@@ -77,7 +80,16 @@ func (s *Subject) callCommand(in *Input) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, err := s.kit.capture(spec, s.kit.limits())
+	var v protocol.Value
+	run := func() (err error) {
+		v, err = s.kit.capture(spec, s.kit.limits())
+		return err
+	}
+	if s.runs > 1 {
+		err = run()
+	} else {
+		err = s.kit.noticingEdits(s.Candidate, spec, run)
+	}
 	return &Answer{Value: v}, err
 }
 

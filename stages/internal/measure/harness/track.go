@@ -53,7 +53,7 @@ func (t *Track) Ready(from, to int) error {
 // Entrant returns a candidate ready to race, given its profile on this track.
 func (t *Track) Entrant(name string, p Profile) race.Entrant {
 	c, kit := t.kit.Candidate(name), t.kit.kitOf[name]
-	e := race.Entrant{First: p.First, Estimate: p.Estimate, Cold: p.Cold}
+	e := race.Entrant{First: p.First, Estimate: p.Estimate, Cold: p.Cold, Untimed: p.Untimed, Varied: t.varies()}
 	if c.Code.Lang == result.Command {
 		e.Runner, e.Command = &commandRunner{track: t, kit: kit, c: c, runs: 1}, true
 	} else {
@@ -69,31 +69,57 @@ type commandRunner struct {
 	track *Track
 	kit   *Kit
 	c     result.Candidate
-	timer *proc.Timer
+	input *Input                 // of the round
+	next  func() (*Input, error) // if every run has its own
 	used  tally
 	runs  int
 }
 
 func (r *commandRunner) Start(round int) (setup float64, err error) {
-	spec, err := r.kit.candidateCommand(r.c, r.track.Input(round))
-	if err != nil {
-		return 0, err
+	if r.input = r.track.Input(round); r.track.varies() {
+		r.next = r.input.following(warming)
 	}
-	r.timer, err = proc.NewTimer(spec)
-	return 0, r.kit.failure(err)
+	_, err = r.input.file()
+	return 0, err
 }
 
-func (r *commandRunner) Sample(int, int) (race.Sample, error) {
+func (r *commandRunner) Sample(int, int) (s race.Sample, err error) {
+	in := r.input
+	if r.next != nil {
+		if in, err = r.next(); err != nil {
+			return s, err
+		}
+	}
+	r.runs++
+	_, err = r.kit.between(r.c, in, func() (err error) {
+		s, err = r.time(in)
+		return err
+	})
+	return s, numbered(err, r.runs)
+}
+
+func (r *commandRunner) time(in *Input) (race.Sample, error) {
 	k := r.kit
+	spec, err := k.candidateCommand(r.c, in)
+	if err != nil {
+		return race.Sample{}, err
+	}
+	timer, err := proc.NewTimer(spec)
+	if err != nil {
+		return race.Sample{}, k.failure(err)
+	}
 	lim := k.limits()
 	lim.Output = 0 // it is counted, not kept
-	r.runs++
-	outcome, err := r.timer.Time(k.job.Context, lim)
+	outcome, err := timer.Time(k.job.Context, lim)
 	r.used.add(protocol.Reply{Calls: 1, CPU: new(int64(outcome.CPU))})
-	return race.Sample{NS: float64(outcome.Elapsed), Calls: 1}, numbered(k.failure(err), r.runs)
+	return race.Sample{NS: float64(outcome.Elapsed), Calls: 1}, k.failure(err)
 }
 
-func (r *commandRunner) Warmed() { r.used = tally{} }
+func (r *commandRunner) Warmed() {
+	if r.used = (tally{}); r.next != nil {
+		r.next = r.input.following(timed)
+	}
+}
 
 func (r *commandRunner) Spoiled() (bool, error) { return false, nil }
 
@@ -106,6 +132,7 @@ type functionRunner struct {
 	kit    *Kit
 	c      result.Candidate
 	copies bool
+	input  *Input // of the round
 	worker *worker
 	limits proc.Limits
 	used   tally
@@ -122,6 +149,8 @@ func (r *functionRunner) Start(round int) (setup float64, err error) {
 	if err := r.worker.prepare(r.c, r.track.Input(round), r.copies, r.track.gcOff); err != nil {
 		return 0, err
 	}
+	r.input, r.worker.singly = r.track.Input(round), r.track.singly()
+	r.worker.varyFrom(r.input)
 	// Many calls leave more garbage than one, before the collector comes round.
 	r.limits = r.worker.roomy()
 	r.limits.Memory += k.limits().Memory + 32<<20
@@ -149,11 +178,18 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	return s, numbered(err, r.runs)
 }
 
-func (r *functionRunner) Warmed() { r.used = tally{} }
+func (r *functionRunner) Warmed() {
+	if r.used = (tally{}); r.worker.next != nil {
+		r.worker.next = r.input.following(timed)
+	}
+}
 
 // Spoiled catches a candidate that changes only some inputs, such as a sort
 // that leaves sorted data alone. It gets copies from then on.
 func (r *functionRunner) Spoiled() (bool, error) {
+	if err := r.worker.conclude(r.input, r.limits); err != nil {
+		return false, numbered(err, r.runs+1)
+	}
 	if r.copies {
 		return false, nil
 	}

@@ -22,6 +22,7 @@ type worker struct {
 	child *proc.Worker
 	input *Input // the one that it holds
 	dead  bool
+	calling
 }
 
 // layout returns the placement of code for a round. Studies with other seeds
@@ -63,6 +64,13 @@ func (w *worker) close() {
 // ask sends a request and waits for its reply. If the study's code fails the
 // error is a *result.Failure, and if the study is put together wrongly a doc.Fault.
 func (w *worker) ask(req protocol.Request, lim proc.Limits) (protocol.Reply, error) {
+	if calls := req.Op == "time" || req.Op == "once" || req.Op == "heap"; calls && w.singly {
+		return w.callSingly(req, lim)
+	}
+	return w.send(req, lim)
+}
+
+func (w *worker) send(req protocol.Request, lim proc.Limits) (protocol.Reply, error) {
 	w.child.Resume()
 	rep, err := w.exchange(req, lim)
 	switch {
@@ -138,11 +146,18 @@ func (w *worker) hold(in *Input) error {
 
 // prepare readies a candidate on an input, apart from its set-up.
 func (w *worker) prepare(c result.Candidate, in *Input, copies, gcOff bool) error {
+	w.candidate, w.copies, w.gcOff = c, copies, gcOff
+	w.singly = w.singly || hasSteps(c)
+	return w.turnTo(in, false)
+}
+
+// turnTo gives the prepared candidate an input. It loses its state unless that is kept.
+func (w *worker) turnTo(in *Input, keep bool) error {
 	if err := w.hold(in); err != nil {
 		return err
 	}
-	req := w.placed(about(c), in.Axes)
-	req.Op, req.Copy, req.GCOff = "prepare", copies, gcOff
+	req := w.placed(about(w.candidate), in.Axes)
+	req.Op, req.Copy, req.GCOff, req.Keep = "prepare", w.copies, w.gcOff, keep
 	_, err := w.ask(req, w.kit.untimedLimits())
 	return err
 }

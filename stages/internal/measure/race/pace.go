@@ -67,6 +67,9 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		if float64(p.calls)*class[0].Estimate < leadBelow {
 			p.lead = int(math.Ceil(leadTime / max(class[0].Estimate, 0.1)))
 		}
+		if slices.ContainsFunc(r.candidates, func(l *candidate) bool { return l.Untimed > 0 && !l.Command }) {
+			p.calls, p.lead = 1, 0
+		}
 		p.samples = r.samples(round, class, p)
 		r.lengthen(class, &p)
 		for _, l := range class {
@@ -91,7 +94,7 @@ func (r *race) warmup(class []*candidate) int {
 	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *candidate) bool { return l.Cold || l.First > 1.5*l.Estimate }) {
 		return 0
 	}
-	return 1 + int(min(defaultWarmup-1, warmTime/max(call, 1)))
+	return 1 + int(min(defaultWarmup-1, warmTime/max(call+class[0].Untimed, 1)))
 }
 
 // samples spreads fixed repetitions evenly. Otherwise a round is short, unless
@@ -104,7 +107,7 @@ func (r *race) samples(round int, class []*candidate, p pace) int {
 	}
 	var turn float64
 	for _, l := range class {
-		turn += l.Estimate * float64(p.calls+p.lead)
+		turn += (l.Estimate + l.Untimed) * float64(p.calls+p.lead)
 	}
 	short := max(3, int(min(mostSamples, shortRound/max(turn, 1))))
 	if turn/float64(len(class)) > 2e6 {

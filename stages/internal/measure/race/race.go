@@ -50,6 +50,10 @@ type Entrant struct {
 	Estimate float64 // nanoseconds of a later call, roughly
 	Command  bool    // each call is a process, so there are no batches
 	Cold     bool    // its first call allocates more than later ones
+	// Untimed is the nanoseconds that go with each call and are not its time. If any
+	// function has some, all are timed call by call.
+	Untimed float64
+	Varied  bool // each call has an input of its own
 	Rhythm
 }
 

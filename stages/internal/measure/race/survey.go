@@ -43,7 +43,7 @@ type stretch struct {
 // Survey runs a function for a stretch to see whether its cost comes in bursts.
 // If it does, the entrant gets a Rhythm, and an Estimate that has them in it.
 func (e *Entrant) Survey(now func() time.Duration) error {
-	if e.Command || e.Estimate > unsurveyedAbove {
+	if e.Command || e.Varied || e.Estimate+e.Untimed > unsurveyedAbove {
 		return nil
 	}
 	// A burst that is seen only once or twice is followed up in a longer stretch.
@@ -186,7 +186,7 @@ func (r *race) lengthen(class []*candidate, p *pace) {
 	var period, turn float64
 	for _, l := range class {
 		if !l.Command {
-			turn += max(l.Estimate, l.Wall, 0.1)
+			turn += max(l.Estimate+l.Untimed, l.Wall, 0.1)
 		}
 	}
 	affordable := float64(r.budget()) / turn // calls of each

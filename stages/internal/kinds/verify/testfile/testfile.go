@@ -84,8 +84,12 @@ func (s *suite) candidates(all []result.Candidate, oracle string) error {
 			s.leftOut = append(s.leftOut, fmt.Sprintf("the candidate %q", c.Name))
 			continue
 		}
-		line := fmt.Sprintf("{Name: %q, Func: %q, Setup: %q, Decode: %q, Params: %q, Approximate: %t},\n",
+		line := fmt.Sprintf("{Name: %q, Func: %q, Setup: %q, Decode: %q, Params: %q, Approximate: %t",
 			c.Name, s.name(&c.Code), s.name(c.Setup), s.name(c.Decode), c.Params, c.Approximate)
+		if c.Prepare != nil || c.Teardown != nil {
+			line += fmt.Sprintf(", Prepare: %q, Teardown: %q", s.name(c.Prepare), s.name(c.Teardown))
+		}
+		line += "},\n"
 		if c.Name == oracle {
 			lines, hasOracle = slices.Insert(lines, 0, line), true
 		} else {
