@@ -124,6 +124,13 @@ func (j *Job) store(key cache.Key, e cache.Entry, list *seen.List) error {
 	return j.claimFiles(displaced(key, e.Reads))
 }
 
+// Displaces reports that the result under a unit's key no longer holds, and will
+// be kept behind the new one. So should any file that lies beside it.
+func (j *Job) Displaces(key cache.Key) bool {
+	e, ok := j.Cache.Get(key)
+	return ok && e.Reads != "" && len(j.check(e.Reads).changes) > 0
+}
+
 // adopt takes in a result that another machine stored. Its variables become
 // those of this process, which sent them there and will check them.
 func (j *Job) adopt(key cache.Key, e cache.Entry) error {

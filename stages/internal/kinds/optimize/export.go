@@ -23,7 +23,7 @@ func Write(r *exec.Result, record func(fields []string) error) error {
 		}
 	}
 	for _, t := range out.Trials {
-		if !intact(tracePath(store, t.Key), t.Checksum) {
+		if !intact(storedTrace(store, t.Key, t.Checksum), t.Checksum) {
 			return fmt.Errorf("%s: %w", t.ID, errDamaged)
 		}
 	}
@@ -34,7 +34,7 @@ func Write(r *exec.Result, record func(fields []string) error) error {
 	fields := make([]string, 0, len(header))
 	for _, t := range out.Trials {
 		seed := strconv.FormatInt(t.Seed, 10)
-		err := readTrace(tracePath(store, t.Key), t.Totals, func(e optimize.Record) error {
+		err := readTrace(storedTrace(store, t.Key, t.Checksum), t.Totals, func(e optimize.Record) error {
 			fields = append(fields[:0], t.Function, t.Optimizer, seed, strconv.Itoa(e.Iter))
 			fields = appendFields(fields, e.Score, e.Best, e.EvalCost, e.OverheadCost, e.Cost, e.Wall.Seconds())
 			fields = appendFields(fields, e.Point...)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash"
 	"hash/crc32"
 	"io"
@@ -24,6 +25,26 @@ import (
 const varints = 5
 
 func tracePath(c *cache.Cache, key cache.Key) string { return c.Path(key) + ".trace" }
+
+// storedTrace returns the path of the trace with a checksum, which may have been set aside.
+func storedTrace(c *cache.Cache, key cache.Key, checksum uint32) string {
+	path := asidePath(tracePath(c, key), checksum)
+	if _, err := os.Stat(path); err != nil {
+		return tracePath(c, key)
+	}
+	return path
+}
+
+func asidePath(path string, checksum uint32) string { return fmt.Sprintf("%s-%08x", path, checksum) }
+
+// setAside keeps the trace of a result that is about to be displaced, for when
+// the edit is undone.
+func setAside(path string) error {
+	if checksum, ok := sumTrace(path); ok {
+		return os.Rename(path, asidePath(path, checksum))
+	}
+	return nil
+}
 
 // nanoseconds recovers the whole number from which a cost was worked out.
 func nanoseconds(cu, unit float64) int64 { return int64(math.Round(cu * unit)) }
@@ -75,14 +96,19 @@ func (w *traceWriter) commit() (uint32, error) {
 
 // intact reports whether a trace file is there with the given checksum.
 func intact(path string, checksum uint32) bool {
+	sum, ok := sumTrace(path)
+	return ok && sum == checksum
+}
+
+func sumTrace(path string) (uint32, bool) {
 	f, err := os.Open(path)
 	if err != nil {
-		return false
+		return 0, false
 	}
 	defer f.Close()
 	sum := crc32.NewIEEE()
 	_, err = io.Copy(sum, f)
-	return err == nil && sum.Sum32() == checksum
+	return sum.Sum32(), err == nil
 }
 
 var errDamaged = errors.New("its trace is missing from the cache or damaged; run the study again")

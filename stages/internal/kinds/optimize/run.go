@@ -62,7 +62,7 @@ func run(job *exec.Job, s *Settings) (*Output, error) {
 			if o.Failure != nil {
 				return s.Catch != raise && o.Limits == limits(job)
 			}
-			return intact(tracePath(job.Cache, pieces[i].In.Entry), o.Checksum)
+			return intact(storedTrace(job.Cache, pieces[i].In.Entry, o.Checksum), o.Checksum)
 		},
 	}
 	err = deps.Watch(job, func() error {
@@ -115,7 +115,7 @@ func (o *Output) readCurves(job *exec.Job) error {
 		sieves[f.Name] = o.sieve(f, grid)
 	}
 	for i, t := range o.Trials {
-		curve, err := sieves[t.Function].curve(tracePath(job.Cache, t.Key), t.Totals)
+		curve, err := sieves[t.Function].curve(storedTrace(job.Cache, t.Key, t.Checksum), t.Totals)
 		if err = cmp.Or(job.Context.Err(), err); err != nil {
 			return fmt.Errorf("%s: %w", t.ID, err)
 		}

@@ -65,6 +65,11 @@ func attempt(job *exec.Job, in trialSpec) (outcome, error) {
 	trial.Unit = units.take()
 	defer units.give(trial.Unit)
 
+	if job.Displaces(in.Entry) {
+		if err := setAside(tracePath(job.Cache, in.Entry)); err != nil {
+			return outcome{}, err
+		}
+	}
 	file, err := createTrace(tracePath(job.Cache, in.Entry), in.Function.Dim, trial.Unit)
 	if err != nil {
 		return outcome{}, err
