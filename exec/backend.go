@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
@@ -28,6 +29,8 @@ type Parcel struct {
 	In    json.RawMessage `json:"in"`
 	// Alone says that it measures, so nothing else may run on its machine.
 	Alone bool `json:"alone"`
+	// Replaces is when the entry was made that lay under Key as it was sent, if any.
+	Replaces time.Time `json:"-"`
 }
 
 func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {
@@ -38,11 +41,12 @@ func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) erro
 		if err != nil {
 			return err
 		}
-		parcels[n] = Parcel{p.Label, j.UnitKey(p.Key), in, !b.Parallel}
+		old, _ := j.Cache.Get(j.UnitKey(p.Key))
+		parcels[n] = Parcel{p.Label, j.UnitKey(p.Key), in, !b.Parallel, old.Stamp.Time}
 	}
 	return j.run.Backend.Run(j, parcels, func(n int) error {
 		e, ok := j.Cache.Get(parcels[n].Key)
-		if !ok {
+		if !ok || e.Stamp.Time.Equal(parcels[n].Replaces) {
 			return fmt.Errorf("%s was done, but is not in the cache; the cache folder must be shared", parcels[n].Label)
 		}
 		if err := j.adopt(parcels[n].Key, e); err != nil {

@@ -114,7 +114,7 @@ func (w *watch) await(p exec.Parcel) error {
 		if dir, err := os.Open(filepath.Dir(path)); err == nil {
 			_ = dir.Close() // opening a folder makes NFS look at it anew
 		}
-		if _, err := os.Stat(path); err == nil {
+		if e, ok := w.job.Cache.Get(p.Key); ok && !e.Stamp.Time.Equal(p.Replaces) {
 			break
 		}
 		if err := sleep(w.job.Context, minPause); err != nil {
