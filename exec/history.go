@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/seen"
 )
 
 // HistoryTopic is the topic of the cache's notes that hold a LastRun each.
@@ -18,6 +20,12 @@ type LastRun struct {
 	Stage   string      `json:"stage"`
 	Parts   []Part      `json:"parts"`
 	Entries []cache.Key `json:"entries"`
+}
+
+// Notes returns the paths of the other notes that the stage's runs keep.
+func (l LastRun) Notes(c *cache.Cache) []string {
+	name := strings.TrimSuffix(filepath.Base(l.Study), filepath.Ext(l.Study))
+	return append(seen.Notes(c, name), c.NotePath(leftTopic, name+"#"+l.Stage))
 }
 
 // remember explains a miss by the stage's last run, and then replaces that.

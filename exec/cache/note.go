@@ -11,14 +11,15 @@ import (
 // Notes are small records that, unlike entries, change under one name: what a
 // study's last run used, which files a command writes. They are filed by topic.
 
-func (c *Cache) notePath(topic, name string) string {
+// NotePath returns where a note is kept.
+func (c *Cache) NotePath(topic, name string) string {
 	return filepath.Join(c.Dir, "notes", topic, Sum([]byte(name))[:32]+".json")
 }
 
 // ReadNote returns a note, or the zero value if it is missing or damaged.
 func ReadNote[T any](c *Cache, topic, name string) T {
 	var note, zero T
-	data, err := os.ReadFile(c.notePath(topic, name))
+	data, err := os.ReadFile(c.NotePath(topic, name))
 	if err != nil || json.Unmarshal(data, &note) != nil {
 		return zero
 	}
@@ -27,7 +28,7 @@ func ReadNote[T any](c *Cache, topic, name string) T {
 
 // Notes returns the readable notes of a topic, by the path of their files.
 func Notes[T any](c *Cache, topic string) map[string]T {
-	dir := filepath.Dir(c.notePath(topic, ""))
+	dir := filepath.Dir(c.NotePath(topic, ""))
 	files, _ := os.ReadDir(dir)
 	notes := map[string]T{}
 	for _, file := range files {
@@ -49,5 +50,5 @@ func WriteNote[T any](c *Cache, topic, name string, note T) error {
 	if err := c.create(); err != nil {
 		return err
 	}
-	return whole.Write(whole.File{Path: c.notePath(topic, name), Data: data})
+	return whole.Write(whole.File{Path: c.NotePath(topic, name), Data: data})
 }

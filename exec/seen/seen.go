@@ -74,6 +74,11 @@ func NewView(study *doc.Study, c *cache.Cache) *View {
 	return v
 }
 
+// Notes returns the paths of the notes that views keep for the study with a name.
+func Notes(c *cache.Cache, study string) []string {
+	return []string{c.NotePath(digestTopic, study), c.NotePath(productTopic, study)}
+}
+
 // Skip leaves out all below a folder. Call it before any work.
 func (v *View) Skip(dir string) { v.skipped = append(v.skipped, dir, resolve(dir)) }
 

@@ -59,6 +59,10 @@ func (t *Target) needs(ctx context.Context, except string) needs {
 		if n.obsolete[path] = !counts(study) || open(study) != nil && open(study).Step(last.Stage) == nil; !n.obsolete[path] {
 			n.add(last.Entries)
 		}
+		for _, note := range last.Notes(t.cache) { // one stage that remains keeps its study's
+			obsolete, met := n.obsolete[note]
+			n.obsolete[note] = n.obsolete[path] && (obsolete || !met)
+		}
 	}
 	beside, _ := os.ReadDir(t.folder)
 	for _, entry := range beside {
