@@ -63,7 +63,7 @@ func (p *Package) sources(h Harness, importPath string) map[string]string {
 		for _, spec := range f.syntax.Imports { // an import may be there only for func = "pkg.Name"
 			importPath, _ := strconv.Unquote(spec.Path.Value)
 			if local := localName(spec, importPath); uses[importPath] != "" && (spec.Name == nil || spec.Name.Name == local) {
-				text.WriteString(fmt.Sprintf("var _ = %s.%s\n", local, uses[importPath]))
+				fmt.Fprintf(&text, "var _ = %s.%s\n", local, uses[importPath])
 			}
 		}
 		files[fmt.Sprintf("source%03d.go", i)] = text.String()
