@@ -27,6 +27,17 @@ type command struct {
 	mark     string // the entry of env that only this command and its descendants have
 	observer *Observer
 	upsets   *upsets // of its observed runs
+	reset    func() error
+	used     bool
+}
+
+// afresh readies the command for a run, which may not be its first.
+func (c *command) afresh() error {
+	if c.used && c.reset != nil {
+		return c.reset()
+	}
+	c.used = true
+	return nil
 }
 
 // upsets says whether a signal ended a call that was waiting for the observer.
@@ -54,7 +65,7 @@ func prepare(spec Spec) (*command, error) {
 	cmd := exec.Cmd{Dir: spec.Dir}
 	mark := fmt.Sprintf("%s=%08X", runMark(), commands.Add(1))
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), mark)
-	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets)}, nil
+	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets), reset: spec.Reset}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.

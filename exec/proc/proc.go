@@ -22,6 +22,9 @@ type Spec struct {
 	Stdin string   // the path of a file; "" gives no input
 	// Observer, if not nil, is told of the paths that the command uses. A Timer ignores it.
 	Observer *Observer `json:"-"`
+	// Reset, if not nil, is called before Run or Profile repeats the command because
+	// observing or tracing got in its way.
+	Reset func() error `json:"-"`
 }
 
 // Limits bound one command, or one request to a worker. Zero means none.

@@ -56,6 +56,9 @@ func (c *command) trace(ctx context.Context, lim Limits) (Outcome, Usage, error)
 }
 
 func (c *command) profileWith(ctx context.Context, lim Limits, p profiler) (Outcome, Usage, error) {
+	if err := c.afresh(); err != nil {
+		return Outcome{}, Usage{}, err
+	}
 	j := job{lim: lim, method: p, measured: firstStep}
 	outcome, err := j.run(ctx, c, nil)
 	return outcome, p.end(), err

@@ -44,7 +44,10 @@ func Run(ctx context.Context, spec Spec, lim Limits, stdout io.Writer) (Outcome,
 	outcome, err := c.run(ctx, lim, holder)
 	if !c.observer.active() || c.upsets.ofShell.Load() || (c.upsets.some.Load() && isCrash(err)) {
 		c.observer.miss("a signal interrupted a call that was being observed")
-		c.observer = nil
+		c.observer, c.used = nil, true
+		if err := c.afresh(); err != nil {
+			return Outcome{}, err
+		}
 		return c.run(ctx, lim, stdout)
 	}
 	if _, failed := held.WriteTo(stdout); failed != nil {

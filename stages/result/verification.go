@@ -30,6 +30,8 @@ type VerifiedCase struct {
 	Case
 	Quality *float64 `json:"quality"` // nil for an exact candidate, or when there was nothing to find
 	Failure *Failure `json:"failure,omitempty"`
+	// Digest is that of the answer, for an oracle that is a command and so may stop working.
+	Digest string `json:"digest,omitempty"`
 }
 
 // A Counterexample is the smallest input found on which a candidate is wrong.

@@ -120,8 +120,8 @@ func (c *checker) standing(timed bool) []Finding {
 		return []Finding{c.gone()}
 	}
 	runs := c.vote(timed, "runs within its limits", c.excluded)
-	if s := first(latest.timings.Series, c.crashed); s != nil { // no noise explains that
-		runs.Broken, runs.Reason, runs.Detail = true, c.excluded(latest), s.Failure.Stderr
+	if s := first(latest.timings.Series, c.faulty); s != nil { // no noise explains that
+		runs.Broken, runs.Reason, runs.Detail = true, c.excluded(latest), s.Failure.Diff+s.Failure.Stderr
 	}
 	findings := []Finding{runs}
 	for i, r := range own.Requirements {
@@ -156,8 +156,8 @@ func (c *checker) vote(timed bool, name string, test func(*evidence) string) Fin
 	return f
 }
 
-func (c *checker) crashed(s result.Series) bool {
-	return s.Candidate == c.chosen && s.Failure != nil && s.Failure.Cause == result.Crashed
+func (c *checker) faulty(s result.Series) bool {
+	return s.Candidate == c.chosen && s.Failure != nil && (s.Failure.Cause == result.Crashed || s.Wrong())
 }
 
 // excluded words why the chosen candidate is ruled out, requirements aside.

@@ -105,6 +105,10 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 }
 
 func (st *sitting) measure(cases []result.Case) error {
+	verified, err := verify.DigestsFor(st.job)
+	if err != nil {
+		return err
+	}
 	batch := exec.Batch[raceSpec, measurement]{Do: measure}
 	batch.Valid = func(i int, m measurement) bool { return batch.Pieces[i].In.stands(m) }
 	for _, c := range cases {
@@ -112,6 +116,7 @@ func (st *sitting) measure(cases []result.Case) error {
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
+		spec.Verified = verified[c]
 		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}

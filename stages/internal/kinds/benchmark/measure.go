@@ -26,7 +26,8 @@ type raceSpec struct {
 	Plan     race.Plan
 	Config   map[string]string
 	Tools    cache.Key
-	Answers  verify.Rules `json:",omitempty"`
+	Answers  verify.Rules   `json:",omitempty"`
+	Verified verify.Digests `json:",omitempty"`
 }
 
 func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
@@ -55,7 +56,7 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 // key leaves out what only decides when to stop, and the rules for answers: see stands.
 func (spec raceSpec) key() cache.Key {
 	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family = nil, verdict.Rules{}, 0
-	spec.Plan.Further, spec.Plan.Objectives, spec.Answers = nil, nil, nil
+	spec.Plan.Further, spec.Plan.Objectives, spec.Answers, spec.Verified = nil, nil, nil, nil
 	return cache.KeyOf(spec)
 }
 
@@ -101,7 +102,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	m.Series = make([]result.Series, len(spec.Names))
 	var racing []*result.Series
 	profiles := map[string]harness.Profile{}
-	referee, err := spec.Answers.Referee(k, track.Input(0))
+	referee, err := spec.Answers.Referee(k, spec.Names, track.Input(0), spec.Verified)
 	if err != nil {
 		return m, err
 	}

@@ -231,7 +231,11 @@ func (e *exam) record(src source, s *subject, in *harness.Input, m mark) (err er
 	// small input is a wrong answer: the candidate does not solve the problem.
 	if m.check == "" && (e.Case != nil || !m.crashed()) {
 		if s.out = m.failure != nil; s.out || e.Case != nil {
-			s.Cases = append(s.Cases, result.VerifiedCase{Case: in.Case, Quality: m.quality, Failure: m.failure})
+			at := result.VerifiedCase{Case: in.Case, Quality: m.quality, Failure: m.failure}
+			if !s.out && s == e.oracle && s.Code.Lang == result.Command {
+				at.Digest = digest(m.answer)
+			}
+			s.Cases = append(s.Cases, at)
 		}
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
@@ -37,6 +38,34 @@ func RulesFor(job *exec.Job, p *result.Proposal) (rules Rules, err error) {
 		}
 	}
 	return rules, nil
+}
+
+// Digests holds, by oracle that is a command, the digest of its verified answer to one input.
+type Digests map[string]string
+
+func digest(v protocol.Value) string { return cache.Sum(v.Data)[:16] }
+
+// DigestsFor returns those for the first input of each case that a job times.
+func DigestsFor(job *exec.Job) (map[result.Case]Digests, error) {
+	all := map[result.Case]Digests{}
+	for step := job.Step.Input(result.Checks); step != nil; step = step.Input(result.Checks) {
+		v, err := exec.Decode[result.Verification](job.Result(step))
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range v.Candidates {
+			for _, at := range c.Cases {
+				if at.Digest == "" || step.Config.Seed != job.Step.Config.Seed {
+					continue
+				}
+				if all[at.Case] == nil {
+					all[at.Case] = Digests{}
+				}
+				all[at.Case][c.Name] = at.Digest
+			}
+		}
+	}
+	return all, nil
 }
 
 // Without returns the rules without the oracles that cannot answer.
@@ -70,7 +99,7 @@ type Referee struct {
 	first  *harness.Input
 	sworn  map[string]*harness.Answer // by oracle that is a command: its answer to first, before the race
 	fallen map[string]bool            // the oracles whose answer changes
-	poor   map[string]int             // by candidate: the latest round of poor quality, from 1
+	poor   map[entry]bool             // the answers of poor quality
 	fresh  map[asked]*harness.Answer  // of this round
 }
 
@@ -79,17 +108,52 @@ type asked struct {
 	seed uint32
 }
 
-// Referee returns one for the case whose first input is given.
-func (rules Rules) Referee(kit *harness.Kit, first *harness.Input) (r *Referee, err error) {
-	r = &Referee{rules: rules, kit: kit, first: first, sworn: map[string]*harness.Answer{}, fallen: map[string]bool{}, poor: map[string]int{}}
+type entry struct {
+	name  string
+	round int
+}
+
+// Referee returns one for the named candidates, in the case whose first input is given.
+func (rules Rules) Referee(kit *harness.Kit, names []string, first *harness.Input, verified Digests) (r *Referee, err error) {
+	r = &Referee{rules: rules, kit: kit, first: first, sworn: map[string]*harness.Answer{}, fallen: map[string]bool{}, poor: map[entry]bool{}}
 	for _, s := range rules {
 		if s.Oracle != "" && kit.Candidate(s.Oracle).Code.Lang == result.Command {
-			if r.sworn[s.Oracle], err = kit.Fresh(s.Oracle, first); err != nil {
+			if err := r.swear(s, names, verified[s.Oracle]); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return r, nil
+}
+
+// swear finds the answer that an oracle must go on giving. One that has stopped
+// working since it was verified no longer has it, but a rival may. If none has, and
+// none agrees with the oracle either, nobody is blamed on its word.
+func (r *Referee) swear(s Settings, names []string, verified string) error {
+	own, err := r.kit.Fresh(s.Oracle, r.first)
+	if r.sworn[s.Oracle] = own; own == nil || err != nil || verified == "" || digest(own.Value) == verified {
+		return err
+	}
+	disputed := false
+	for _, name := range names {
+		if name == s.Oracle || r.kit.Candidate(name).Approximate {
+			continue
+		}
+		switch a, err := r.kit.Fresh(name, r.first); {
+		case err != nil:
+			return err
+		case a == nil:
+		case digest(a.Value) == verified:
+			r.sworn[s.Oracle] = a
+			return nil
+		case s.Rules.Diff(own.Value, a.Value) == nil:
+			return nil
+		default:
+			disputed = true
+		}
+	}
+	r.fallen[s.Oracle] = disputed
+	return nil
 }
 
 // Judge gives a Failure to each wrong answer of a round.
@@ -205,10 +269,10 @@ func (r *Referee) judgeQuality(t *harness.Timed, round int, least float64, m *ma
 	if usual == nil || *m.quality >= *usual/2 {
 		return nil
 	}
-	if last := r.poor[t.Name]; last > 0 && last >= round-1 {
+	if r.poor[entry{t.Name, round - 1}] {
 		m.check, m.message = "quality", fmt.Sprintf("its quality fell to %.2g, below min_quality", *m.quality)
 	}
-	r.poor[t.Name] = round
+	r.poor[entry{t.Name, round}] = true
 	return nil
 }
 

@@ -39,6 +39,9 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 		return spec, err
 	}
 	spec = k.commandWith(c.Params, c.Code.Text, in, "ASSAY_METRICS="+report)
+	if hasSteps(c) {
+		spec.Reset = func() error { return k.reset(c, in) }
+	}
 	spec.Stdin, err = in.file()
 	return spec, err
 }

@@ -35,10 +35,7 @@ func around(c result.Candidate, run func(step *result.Code) error, call func() e
 		began := time.Now()
 		err := run(code)
 		untimed += float64(time.Since(began))
-		if f, ok := errors.AsType[*result.Failure](err); ok {
-			f.Cause, f.Message = result.Crashed, "its "+key+" failed: "+f.Message
-		}
-		return err
+		return inStep(key, err)
 	}
 	if err := step("prepare", c.Prepare); err != nil {
 		return untimed, err
@@ -48,19 +45,39 @@ func around(c result.Candidate, run func(step *result.Code) error, call func() e
 	return untimed, err
 }
 
+func inStep(key string, err error) error {
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		f.Cause, f.Message = result.Crashed, "its "+key+" failed: "+f.Message
+	}
+	return err
+}
+
 // between is around for a command. A function's steps are run by its worker.
 func (k *Kit) between(c result.Candidate, in *Input, call func() error) (untimed float64, err error) {
 	if c.Code.Lang != result.Command {
 		return 0, call()
 	}
-	return around(c, func(step *result.Code) (err error) {
-		spec := k.commandWith(c.Params, step.Text, in)
-		if spec.Stdin, err = in.file(); err != nil {
-			return err
-		}
-		_, err = proc.Run(k.job.Context, spec, k.untimedLimits(), io.Discard)
-		return k.failure(err)
-	}, call)
+	return around(c, func(step *result.Code) error { return k.runStep(c, step, in) }, call)
+}
+
+// reset runs the steps that part two runs of a command, where one has to be repeated.
+func (k *Kit) reset(c result.Candidate, in *Input) error {
+	if err := k.runStep(c, c.Teardown, in); err != nil {
+		return inStep("teardown", err)
+	}
+	return inStep("prepare", k.runStep(c, c.Prepare, in))
+}
+
+func (k *Kit) runStep(c result.Candidate, step *result.Code, in *Input) (err error) {
+	if step == nil {
+		return nil
+	}
+	spec := k.commandWith(c.Params, step.Text, in)
+	if spec.Stdin, err = in.file(); err != nil {
+		return err
+	}
+	_, err = proc.Run(k.job.Context, spec, k.untimedLimits(), io.Discard)
+	return k.failure(err)
 }
 
 // calling is how a worker calls its prepared candidate.

@@ -48,6 +48,9 @@ func (i *Inspection) Add(e race.Entrant) race.Entrant {
 func (r *inspected) Start(round int) (float64, error) {
 	setup, err := r.meter.Start(round)
 	r.round, r.due = round, err == nil
+	if r.Failure != nil && r.Failure.Cause != result.WrongAnswer {
+		r.Failure = nil // a pause touched the try that it comes from
+	}
 	return setup, err
 }
 
