@@ -101,11 +101,11 @@ func (r *inspected) fetch() (err error) {
 	s := r.subject
 	r.In = r.input
 	r.Answer, err = s.call(r.In, func(in *Input) (*Answer, error) {
-		if f, ok := r.meter.Runner.(*functionRunner); ok {
+		if f, ok := r.Runner.(*functionRunner); ok {
 			s.worker, s.runs = f.worker, f.runs
 			return s.lastAnswer()
 		}
-		s.runs = r.meter.Runner.(*commandRunner).runs + 1
+		s.runs = r.Runner.(*commandRunner).runs + 1
 		return s.callCommand(in)
 	})
 	if err != nil {
