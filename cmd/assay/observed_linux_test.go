@@ -175,6 +175,23 @@ func TestWhatWasReadIsAnInput(t *testing.T) {
 	}
 }
 
+func TestAPythonStudyDependsOnlyOnTheModulesThatItSeeks(t *testing.T) {
+	const code = "```python source\nimport colorsys, module, package, portion.inner\n\ndef a(x):\n    return module.n + package.n + portion.inner.n\n```\n"
+	p := newProject(t, map[string]string{
+		"s/study.md": verified(code, `func = "a"`), "s/module.py": "n = '1'", "s/portion/inner.py": "n = ''",
+		"s/package/__init__.py": "from .part import n", "s/package/part.py": "n = ''", "s/package.py": "n = 'hidden'",
+	})
+	p.need("python3")
+	if out := p.sh("assay run study.md >/dev/null; cat study.report.md"); !strings.Contains(out, "passed") {
+		t.Fatalf("the candidate did not pass:\n%s", out)
+	}
+	p.sh("touch notes.txt other.py; cp study.md other.md")
+	p.wantCached("after unrelated files appeared")
+	if out := p.sh("touch colorsys.py; assay status study.md"); !strings.Contains(out, "colorsys.py") {
+		t.Errorf("a module that hides the library's went unnoticed:\n%s", out)
+	}
+}
+
 func TestRandomEditsGiveWhatAFreshRunGives(t *testing.T) {
 	p := newProject(t, map[string]string{
 		"s/study.md": runStage("sh a.sh"), "data/keep": "", "x": "x", "y": "y", "tool": "#!/bin/sh\necho tool\n",

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import builtins
 import importlib
+import importlib.util
 import json
 import linecache
 import os
 import sys
 import types
+from importlib import machinery
 from typing import BinaryIO, Callable
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -23,6 +25,28 @@ study = types.ModuleType("assay_study")
 
 class Fault(Exception):
     """The study is put together wrongly, which is no failure of its code."""
+
+
+class ByName(machinery.FileFinder):
+    """Finds a folder's modules in Python's own order, but without listing it.
+
+    A folder that is listed is an input with every name in it, and the study's
+    holds much that is no module.
+    """
+
+    def find_spec(self, fullname: str, target: types.ModuleType | None = None) -> machinery.ModuleSpec | None:
+        base = os.path.join(self.path, fullname.rpartition(".")[2])
+        folder = os.path.isdir(base)
+        suffixes = machinery.EXTENSION_SUFFIXES + machinery.SOURCE_SUFFIXES + machinery.BYTECODE_SUFFIXES
+        for stem in [os.path.join(base, "__init__"), base] if folder else [base]:
+            for suffix in suffixes:
+                if os.path.isfile(stem + suffix):
+                    return importlib.util.spec_from_file_location(fullname, stem + suffix)
+        if not folder:
+            return None
+        portion = machinery.ModuleSpec(fullname, None)
+        portion.submodule_search_locations = [base]
+        return portion
 
 
 def channel() -> tuple[BinaryIO, BinaryIO]:
@@ -47,7 +71,10 @@ def load() -> None:
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     with open(os.path.join(HERE, "study.json"), encoding="utf-8") as file:
         given = json.load(file)
-    sys.path[:0] = filter(None, [os.environ.get("ASSAY_WORK"), os.path.dirname(given["path"])])
+    folder = os.path.dirname(given["path"])
+    sys.path[:0] = filter(None, [os.environ.get("ASSAY_WORK"), folder])
+    if sys.platform == "linux":  # elsewhere nothing is observed, and only a listing tells the case of a name
+        sys.path_importer_cache[folder] = ByName(folder)
     study.__file__ = given["path"]
     sys.modules[study.__name__] = study
     for name, code in given["blocks"]:
