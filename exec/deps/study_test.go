@@ -68,6 +68,7 @@ func (p *probe) Run(job *exec.Job) ([]byte, error) {
 	if p.work == nil {
 		return []byte("{}"), nil
 	}
+	job.Unobserved("it works in the test's own process") // so the first level serves alone
 	lines := p.opts.Built
 	if lines == nil {
 		lines = []string{p.line}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -78,7 +79,10 @@ func TestEditsThatLeaveTheWorkAlone(t *testing.T) {
 	}
 	s.edit(`caption = "Rows`, `caption = "Words"`)
 	s.await("no error", func(now state) bool { return now.Error == "" && strings.HasPrefix(now.Activity, "run") })
-	s.save("gate", "")
+	// A file that was saved while the command sought it would rightly start it again.
+	if err := os.Mkdir(filepath.Join(s.dir, "gate"), 0o777); err != nil {
+		t.Fatal(err)
+	}
 	s.awaitText("finished")
 	if starts := s.awaitLines("start.log", 1); len(starts) != 1 {
 		t.Errorf("the command started %d times", len(starts))
