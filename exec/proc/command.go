@@ -18,6 +18,7 @@ import (
 
 // A command is a Spec with its program found and its environment complete.
 type command struct {
+	exits []int
 	path  string // absolute
 	argv  []string
 	dir   string
@@ -65,7 +66,7 @@ func prepare(spec Spec) (*command, error) {
 	cmd := exec.Cmd{Dir: spec.Dir}
 	mark := fmt.Sprintf("%s=%08X", runMark(), commands.Add(1))
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), mark)
-	return &command{path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets), reset: spec.Reset}, nil
+	return &command{exits: spec.Exits, path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets), reset: spec.Reset}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.

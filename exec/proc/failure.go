@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 	"time"
 
@@ -34,6 +35,11 @@ func flooded(lim Limits) *Failure {
 func isCrash(err error) bool {
 	f, ok := errors.AsType[*Failure](err)
 	return ok && f.Cause == Crash
+}
+
+// allows reports whether a child ended well. One that a signal ended never has.
+func (c *command) allows(status syscall.WaitStatus) bool {
+	return !status.Signaled() && (slices.Contains(c.exits, status.ExitStatus()) || c.exits == nil && status.ExitStatus() == 0)
 }
 
 // crashed describes how a child ended by itself.

@@ -20,6 +20,8 @@ type Spec struct {
 	Dir   string
 	Env   []string // KEY=VALUE, added to Assay's own environment
 	Stdin string   // the path of a file; "" gives no input
+	// Exits lists the exit codes that are no failure of Run, a Timer or Profile. Nil stands for 0 alone.
+	Exits []int `json:",omitempty"`
 	// Observer, if not nil, is told of the paths that the command uses. A Timer ignores it.
 	Observer *Observer `json:"-"`
 	// Reset, if not nil, is called before Run or Profile repeats the command because
@@ -64,11 +66,13 @@ func (f *Failure) Error() string {
 	return f.Message + "\n" + f.Stderr
 }
 
-// An Outcome describes a command that exited with 0.
+// An Outcome describes a command that exited with one of its Spec's Exits.
 type Outcome struct {
 	Elapsed     time.Duration // from just before its start to its exit
 	CPU         time.Duration // user and system, with the children that it waited for; not from Profile
 	OutputBytes int64
+	ExitCode    int
+	Stderr      string // the tail, if ExitCode is not 0
 }
 
 // Usage is the memory of a process tree over a stretch of time.

@@ -16,7 +16,7 @@ const memoryPeriod = 10 * time.Millisecond
 //
 // Its stdout is always a pipe, since programs such as grep do less work for
 // the null device; a nil stdout discards what arrives. The error is a *Failure
-// if the command cannot start, exits with other than 0, passes a limit or
+// if the command cannot start, exits with a code that is not allowed, passes a limit or
 // leaves a process running. Once ctx is cancelled the command's
 // tree is killed and the error is ctx's, however the command ended.
 //

@@ -86,6 +86,7 @@ type job struct {
 	allowed  allowance
 	began    time.Time
 	elapsed  time.Duration
+	code     int // of its exit
 }
 
 func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcome, error) {
@@ -137,7 +138,11 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 		}
 		return Outcome{}, err
 	}
-	return Outcome{Elapsed: j.elapsed, OutputBytes: j.streams.written}, nil
+	outcome := Outcome{Elapsed: j.elapsed, OutputBytes: j.streams.written, ExitCode: j.code}
+	if j.code != 0 {
+		outcome.Stderr = j.streams.stderr.String()
+	}
+	return outcome, nil
 }
 
 // await returns nil when the child exits, or the reason to end it.
@@ -198,7 +203,7 @@ func (j *job) finish(ctx context.Context, c *command, reason error) error {
 	}
 	status, waitErr := j.method.reap(j.group.pid)
 	var leftover string
-	if reason == nil && status == 0 {
+	if j.code = status.ExitStatus(); reason == nil && c.allows(status) {
 		leftover = j.group.leftover()
 	}
 	j.group.release()
@@ -213,10 +218,10 @@ func (j *job) finish(ctx context.Context, c *command, reason error) error {
 		return reason
 	case waitErr != nil:
 		return c.startError(waitErr)
-	case status != 0:
+	case !c.allows(status):
 		return crashed(status)
 	case leftover != "":
-		return &Failure{Cause: Leftover, Message: fmt.Sprintf("left a process running (%s)", leftover), ExitCode: new(0)}
+		return &Failure{Cause: Leftover, Message: fmt.Sprintf("left a process running (%s)", leftover), ExitCode: new(j.code)}
 	}
 	return nil
 }

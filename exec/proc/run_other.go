@@ -80,8 +80,12 @@ func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcom
 	elapsed := time.Since(began)
 	g.release()
 
-	if err = explain(ctx, cmd, context.Cause(running), err); err == nil {
-		return Outcome{Elapsed: elapsed, CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), OutputBytes: out.written}, nil
+	if err = c.explain(ctx, cmd, context.Cause(running), err); err == nil {
+		outcome := Outcome{Elapsed: elapsed, CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), OutputBytes: out.written}
+		if outcome.ExitCode = cmd.ProcessState.ExitCode(); outcome.ExitCode != 0 {
+			outcome.Stderr = stderr.String()
+		}
+		return outcome, nil
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		failure.Stderr = stderr.String()
@@ -90,7 +94,7 @@ func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcom
 }
 
 // explain returns the error of a run, given why it was ended, if it was.
-func explain(ctx context.Context, cmd *exec.Cmd, reason, waitErr error) error {
+func (c *command) explain(ctx context.Context, cmd *exec.Cmd, reason, waitErr error) error {
 	if cmd.ProcessState == nil {
 		return waitErr
 	}
@@ -100,10 +104,12 @@ func explain(ctx context.Context, cmd *exec.Cmd, reason, waitErr error) error {
 		return err
 	case reason != nil:
 		return reason
-	case !cmd.ProcessState.Success():
+	case !c.allows(status):
 		return crashed(status)
 	case errors.Is(waitErr, exec.ErrWaitDelay):
-		return &Failure{Cause: Leftover, Message: "left a process running", ExitCode: new(0)}
+		return &Failure{Cause: Leftover, Message: "left a process running", ExitCode: new(status.ExitStatus())}
+	case errors.As(waitErr, new(*exec.ExitError)):
+		return nil
 	}
 	return waitErr
 }

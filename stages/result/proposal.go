@@ -60,6 +60,9 @@ type Candidate struct {
 	Params string `json:"params,omitempty"` // a JSON object
 	Facts  Facts  `json:"facts,omitempty"`
 
+	// ExitCodes are those of a command that are no failure, in order. Nil stands for 0 alone.
+	ExitCodes []int `json:"exit_codes,omitempty"`
+
 	// Prepare and Teardown run before and after every call, untimed.
 	Prepare  *Code `json:"prepare,omitempty"`
 	Teardown *Code `json:"teardown,omitempty"`

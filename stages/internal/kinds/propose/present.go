@@ -3,6 +3,7 @@ package propose
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -99,6 +100,9 @@ func runs(c result.Candidate) string {
 	}
 	if c.Params != "" {
 		text += " with " + spaced.Replace(c.Params[1:len(c.Params)-1])
+	}
+	if c.ExitCodes != nil {
+		text += ", which may exit with " + strings.ReplaceAll(strings.Trim(fmt.Sprint(c.ExitCodes), "[]"), " ", " or ")
 	}
 	if c.Setup != nil {
 		text += ", after " + c.Setup.Text

@@ -75,7 +75,7 @@ func (id *identity) find(s *Settings) (err error) {
 	id.key.Add(exec.Written, "the generator", string(cache.KeyOf(id.proposal.Generator)))
 	for i, c := range s.proposal.Candidates {
 		if err := id.candidate(c, deps.Options{Inputs: s.inputs[i], Built: builds}); err != nil {
-			return id.at(fmt.Sprintf("candidate[%d]", i), err)
+			return id.at(s.paths[i], err)
 		}
 	}
 	for i, m := range s.proposal.Metrics {

@@ -45,6 +45,9 @@ type writtenCandidate struct {
 	Params      doc.Value `toml:"params"`
 
 	Facts map[string]doc.Value `toml:"facts"`
+
+	Grid      map[string][]doc.Value `toml:"grid"`
+	ExitCodes []int                  `toml:"exit_codes"`
 }
 
 // A decoder's short form is a function if one has that name, else a command.
@@ -71,6 +74,7 @@ type writtenCase struct {
 type Settings struct {
 	proposal        result.Proposal
 	inputs          [][]string // of each candidate
+	paths           []string   // where each candidate is written
 	metricInputs    [][]string // of each metric
 	generatorInputs []string
 	sized           []bool // for each fixed case, whether the author gave its size
@@ -115,10 +119,20 @@ func check(d *exec.Draft) *Settings {
 	taken := map[string]bool{}
 	for i, c := range w.Candidates {
 		path := fmt.Sprintf("candidate[%d]", i)
-		checkName(d, path, "candidate", c.Name, taken)
-		s.proposal.Candidates = append(s.proposal.Candidates, c.check(d, names, path))
-		s.proposal.Candidates[i].Facts = checkFacts(d, path+".facts", c.Facts, declared)
-		s.inputs = append(s.inputs, c.Inputs)
+		if strings.TrimSpace(c.Name) == "" {
+			c.Grid = nil // its values are no name
+		}
+		whole := c.check(d, names, path)
+		whole.Facts, whole.ExitCodes = checkFacts(d, path+".facts", c.Facts, declared), c.exitCodes(d, path)
+		for _, one := range c.spread(d, path, whole) {
+			checkName(d, path, "candidate", one.Name, taken)
+			s.proposal.Candidates = append(s.proposal.Candidates, one)
+			s.inputs, s.paths = append(s.inputs, c.Inputs), append(s.paths, path)
+		}
+		if n := len(s.paths); n > maxCandidates {
+			d.Fault(path, fmt.Sprintf("with the grids, this makes %d candidates, more than the limit of %d; split the study", n, maxCandidates))
+			return s
+		}
 		d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
 	}
 	clear(taken)

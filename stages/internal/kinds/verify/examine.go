@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/templates/protocol"
 )
 
 // largestExample keeps small inputs readable, and affordable for a candidate of
@@ -149,7 +149,7 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 	subjects := slices.DeleteFunc(slices.Clone(e.subjects), func(s *subject) bool {
 		return s.out || !src.compared && len(src.applying(s)) == 0
 	})
-	var right *protocol.Value
+	var right *harness.Answer
 	marks := make([]mark, len(subjects))
 	crashes := 0
 	for i, s := range subjects {
@@ -158,7 +158,7 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 			return err
 		}
 		if s == e.oracle && m.failure == nil {
-			right = &m.answer
+			right = m.given
 		}
 		if marks[i] = m; m.crashed() {
 			crashes++
@@ -214,7 +214,7 @@ func (e *exam) testOracle(in *harness.Input, m *mark) error {
 		} else if err != nil {
 			return err
 		}
-		if diff := e.diff(m.answer, a.Value); diff != "" {
+		if diff := cmp.Or(e.diff(m.answer, a.Value), a.ExitDiff(m.given)); diff != "" {
 			m.check, m.diff = checkSteady, diff
 			m.message = "the oracle gave two different answers to one input; if only their order differs, set unordered = true"
 		}

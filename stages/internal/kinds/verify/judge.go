@@ -16,6 +16,7 @@ import (
 // A mark is how one candidate did on one input.
 type mark struct {
 	answer  protocol.Value
+	given   *harness.Answer // that answer, with its exit code
 	failure *result.Failure
 	quality *float64
 
@@ -37,7 +38,7 @@ func (src source) applying(s *subject) []Property {
 //
 // Timed calls share the state of one set-up. A candidate that uses it up would be
 // timed on less work than it was checked on, so its second answer is checked too.
-func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *protocol.Value) (mark, error) {
+func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.Answer) (mark, error) {
 	first, err := e.judgeCall(src, s, s.Call, in, oracle)
 	if err != nil || s.Setup == nil || first.check != "" || first.failure != nil {
 		return first, err
@@ -50,14 +51,14 @@ func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *protocol
 	return second, err
 }
 
-func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *protocol.Value) (m mark, err error) {
+func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *harness.Answer) (m mark, err error) {
 	a, err := call(in)
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return mark{failure: f}, nil
 	} else if err != nil {
 		return m, err
 	}
-	m.answer = a.Value
+	m.answer, m.given = a.Value, a
 	if src.compared {
 		if err := e.compare(s, in, a, oracle, &m); err != nil {
 			return m, err
@@ -84,7 +85,7 @@ type reference struct {
 	check, message string
 }
 
-func (e *exam) references(in *harness.Input, got protocol.Value, oracle *protocol.Value) ([]reference, error) {
+func (e *exam) references(in *harness.Input, got protocol.Value, oracle *harness.Answer) ([]reference, error) {
 	var refs []reference
 	expected, err := e.kit.Expected(in.Case)
 	if err != nil {
@@ -104,14 +105,14 @@ func (e *exam) references(in *harness.Input, got protocol.Value, oracle *protoco
 		refs = append(refs, reference{input, checkRoundTrip, "the decoded output is not the input"})
 	}
 	if oracle != nil {
-		refs = append(refs, reference{*oracle, checkAgrees, fmt.Sprintf("the answer differs from that of %s", e.Checks.Oracle)})
+		refs = append(refs, reference{oracle.Value, checkAgrees, fmt.Sprintf("the answer differs from that of %s", e.Checks.Oracle)})
 	}
 	return refs, nil
 }
 
 // compare holds an exact answer against every reference, and scores an
 // approximate one against the first.
-func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle *protocol.Value, m *mark) error {
+func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle *harness.Answer, m *mark) error {
 	refs, err := e.references(in, a.Value, oracle)
 	if err != nil || len(refs) == 0 {
 		return err
@@ -128,8 +129,11 @@ func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle 
 			if how, setting := e.Checks.Rules.Lenience(ref.Value, a.Value); how != "" && ref.check != checkRoundTrip {
 				m.hint = fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
 			}
-			break
+			return nil
 		}
+	}
+	if oracle != nil && a.ExitDiff(oracle) != "" {
+		m.check, m.message = checkAgrees, fmt.Sprintf("the answer differs from that of %s: %s", e.Checks.Oracle, a.ExitDiff(oracle))
 	}
 	return nil
 }
@@ -214,7 +218,7 @@ func (e *exam) shrink(src source, s *subject, in *harness.Input, m mark) (*harne
 }
 
 func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
-	var right *protocol.Value
+	var right *harness.Answer
 	if e.oracle != nil && s != e.oracle && src.compared {
 		a, err := e.oracle.Call(in)
 		if _, failed := errors.AsType[*result.Failure](err); failed {
@@ -222,7 +226,7 @@ func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
 		} else if err != nil {
 			return mark{}, err
 		}
-		right = &a.Value
+		right = a
 	}
 	return e.judge(src, s, in, right)
 }

@@ -205,7 +205,10 @@ func (r *Referee) agree(group []*harness.Timed) (bool, error) {
 	} else if len(group) == 1 {
 		return false, nil
 	}
-	return !slices.ContainsFunc(group, func(t *harness.Timed) bool { return !r.alike(witness.Value, t.Answer.Value) }), nil
+	return !slices.ContainsFunc(group, func(t *harness.Timed) bool {
+		exitDiffers := func(other *harness.Timed) bool { return t.Answer.ExitDiff(other.Answer) != "" }
+		return !r.alike(witness.Value, t.Answer.Value) || slices.ContainsFunc(group, exitDiffers)
+	}), nil
 }
 
 func isCommand(t *harness.Timed) bool { return t.Code.Lang == result.Command }
@@ -277,7 +280,7 @@ func (r *Referee) judgeQuality(t *harness.Timed, round int, least float64, m *ma
 }
 
 // oracleAnswer returns the oracle's first answer to an input, or nil if none may be held against timed ones.
-func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*harness.Timed) (*protocol.Value, error) {
+func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*harness.Timed) (*harness.Answer, error) {
 	name := e.Checks.Oracle
 	if name == "" || r.fallen[name] {
 		return nil, nil
@@ -288,7 +291,7 @@ func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*har
 		if now == nil || err != nil {
 			return nil, err
 		}
-		if diff := e.diff(before.Value, now.Value); diff != "" {
+		if diff := cmp.Or(e.diff(before.Value, now.Value), now.ExitDiff(before)); diff != "" {
 			if r.fallen[name] = true; own >= 0 {
 				all[own].Failure = wrongIn(round, mark{check: checkSteady, message: "the oracle no longer gives its first answer", diff: diff})
 			}
@@ -304,7 +307,7 @@ func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*har
 	for _, t := range exact {
 		first, err := r.firstAnswer(name, t.In)
 		if own < 0 || len(exact) < 2 || first == nil || err != nil || e.diff(first.Value, t.Answer.Value) == "" {
-			return &right.Value, err
+			return right, err
 		}
 	}
 	r.fallen[name] = true

@@ -39,6 +39,7 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 		return spec, err
 	}
 	spec = k.commandWith(c.Params, c.Code.Text, in, "ASSAY_METRICS="+report)
+	spec.Exits = c.ExitCodes
 	if hasSteps(c) {
 		spec.Reset = func() error { return k.reset(c, in) }
 	}
@@ -49,16 +50,21 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 // capture runs a command and returns its output. That goes through a file, so
 // that a flood costs no memory before it is refused.
 func (k *Kit) capture(spec proc.Spec, lim proc.Limits) (protocol.Value, error) {
+	v, _, err := k.captureOutcome(spec, lim)
+	return v, err
+}
+
+func (k *Kit) captureOutcome(spec proc.Spec, lim proc.Limits) (v protocol.Value, outcome proc.Outcome, err error) {
 	f, err := os.Create(filepath.Join(k.scratch, "stdout"))
 	if err != nil {
-		return protocol.Value{}, err
+		return v, outcome, err
 	}
 	defer f.Close()
-	if _, err := proc.Run(k.job.Context, spec, lim, f); err != nil {
-		return protocol.Value{}, k.failure(err)
+	if outcome, err = proc.Run(k.job.Context, spec, lim, f); err != nil {
+		return v, outcome, k.failure(err)
 	}
 	data, err := os.ReadFile(f.Name())
-	return protocol.Value{Kind: protocol.Raw, Data: data}, err
+	return protocol.Value{Kind: protocol.Raw, Data: data}, outcome, err
 }
 
 // outputFile returns the path of a file that holds a candidate's output.

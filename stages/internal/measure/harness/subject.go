@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -23,6 +24,7 @@ type Answer struct {
 	protocol.Value
 	// holder has the answer as the language's own value until its next call.
 	holder *worker
+	exit   exit
 }
 
 // Subject returns a candidate to be called. The caller must Close it.
@@ -60,7 +62,10 @@ func (s *Subject) call(in *Input, do func(*Input) (*Answer, error)) (*Answer, er
 	var a *Answer
 	_, err := s.kit.between(s.Candidate, in, func() (err error) {
 		if a, err = do(in); err == nil && s.Decode != nil && a.holder == nil {
-			a, err = s.kit.decode(*s.Decode, in, a)
+			ended := a.exit
+			if a, err = s.kit.decode(*s.Decode, in, a); err == nil {
+				a.exit = ended
+			}
 		}
 		return err
 	})
@@ -81,8 +86,9 @@ func (s *Subject) callCommand(in *Input) (*Answer, error) {
 		return nil, err
 	}
 	var v protocol.Value
+	var outcome proc.Outcome
 	run := func() (err error) {
-		v, err = s.kit.capture(spec, s.kit.limits())
+		v, outcome, err = s.kit.captureOutcome(spec, s.kit.limits())
 		return err
 	}
 	if s.runs > 1 {
@@ -90,7 +96,7 @@ func (s *Subject) callCommand(in *Input) (*Answer, error) {
 	} else {
 		err = s.kit.noticingEdits(s.Candidate, spec, run)
 	}
-	return &Answer{Value: v}, err
+	return &Answer{Value: v, exit: exit{outcome.ExitCode, s.ExitCodes}}, err
 }
 
 func (s *Subject) callFunction(in *Input) (*Answer, error) {
@@ -155,7 +161,7 @@ func (s *Subject) callOnce(in *Input, copies bool) error {
 
 func (w *worker) answer(name string) (*Answer, error) {
 	rep, err := w.ask(protocol.Request{Op: "answer", Name: name}, w.kit.untimedLimits())
-	return &Answer{rep.Carried(), w}, err
+	return &Answer{Value: rep.Carried(), holder: w}, err
 }
 
 func (w *worker) decode(code result.Code) (*Answer, error) {
