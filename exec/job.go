@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,6 +30,13 @@ type Job struct {
 	run   *run
 	force bool
 
+	variant string   // see Variant
+	env     []string // see With
+	*ledger
+}
+
+// A ledger is what a job has found and done, in all its variants.
+type ledger struct {
 	decoded sync.Map // the stage's output, by type
 	parts   []Part
 	keyedAt time.Time // when the files in parts were read
@@ -67,7 +75,7 @@ func (j *Job) Where() string {
 func (j *Job) Dry() bool { return j.run.Dry }
 
 // Env returns the variables, as KEY=VALUE, that the run adds for the study's code.
-func (j *Job) Env() []string { return j.run.Env }
+func (j *Job) Env() []string { return slices.Concat(j.run.Env, j.env) }
 
 // For returns a job of the same run and study under another stage's settings.
 func (j *Job) For(step *Step) *Job { return j.run.job(step) }
@@ -110,7 +118,7 @@ func Keep[T any](j *Job, v *T) { j.decoded.Store(reflect.TypeFor[T](), v) }
 // a built program. The first caller makes it, and every caller's unit inherits
 // what was read to make it.
 func Shared[T any](j *Job, name string, create func() (T, error)) (T, error) {
-	stored, _ := j.run.shared.LoadOrStore(name, new(shared[T]))
+	stored, _ := j.run.shared.LoadOrStore([2]string{j.variant, name}, new(shared[T]))
 	s := stored.(*shared[T])
 	s.once.Do(func() {
 		s.reading = newReading()

@@ -151,3 +151,10 @@ func (k *Key) Merge(other *Key) {
 // PartsSum returns a key over the parts of the job's own key that are in the
 // given scopes, for the keys of its units.
 func (j *Job) PartsSum(scopes ...Scope) cache.Key { return cache.KeyOf(Within(j.parts, scopes...)) }
+
+// Without returns the key but for the parts in a scope.
+func (k *Key) Without(scope Scope) *Key {
+	rest := &Key{maps.Clone(k.parts), k.tools, k.guess}
+	maps.DeleteFunc(rest.parts, func(p Part, _ bool) bool { return p.Scope == scope })
+	return rest
+}

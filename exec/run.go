@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -27,6 +30,7 @@ type Options struct {
 	Jobs    int             // how many parallel pieces run at once
 	Backend Backend         // nil is this machine
 	Env     []string        // see Job.Env
+	Origin  string          // see Job.Origin; "" unless the study is a copy
 	// Dry runs no costly work and writes nothing. A stage that the cache cannot
 	// serve is left pending, as are those that read it.
 	Dry bool
@@ -94,6 +98,9 @@ type run struct {
 	shared  sync.Map // see Shared
 	fresh   sync.Map // keys made in this run, which Force does not make twice
 
+	outside     string // see Job.Outside
+	makeOutside func() error
+
 	view     func() *seen.View
 	rejected sync.Map // keys whose results have proved useless
 	edited   sync.Map // files that changed under the work
@@ -103,14 +110,20 @@ func newRun(ctx context.Context, plan *Plan, opts Options) *run {
 	if opts.Meter == nil {
 		opts.Meter = progress.New(io.Discard, progress.Quiet)
 	}
-	view := sync.OnceValue(func() *seen.View { return seen.NewView(plan.Study, opts.Cache) })
-	return &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, view: view}
+	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, outside: filepath.Join(os.TempDir(), "assay-"+rand.Text())}
+	r.makeOutside = sync.OnceValue(func() error { return os.Mkdir(r.outside, 0o700) })
+	r.view = sync.OnceValue(func() *seen.View {
+		view := seen.NewView(plan.Study, opts.Cache)
+		view.Skip(r.outside)
+		return view
+	})
+	return r
 }
 
 func (r *run) job(step *Step) *Job {
 	return &Job{
 		Context: r.ctx, Study: r.plan.Study, Step: step, Cache: r.Cache, Meter: r.Meter,
-		run: r, force: r.Force || slices.Contains(r.Redo, step.ID),
+		run: r, ledger: new(ledger), force: r.Force || slices.Contains(r.Redo, step.ID),
 	}
 }
 
@@ -119,6 +132,7 @@ func (r *run) job(step *Step) *Job {
 func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 	r := newRun(ctx, plan, opts)
 	defer r.Meter.Clear()
+	defer os.RemoveAll(r.outside)
 	unlock := func() {}
 	defer func() { unlock() }()
 	r.lock = sync.OnceValue(func() error {
@@ -178,6 +192,10 @@ func (r *run) stage(j *Job) (*Result, error) {
 		return result, nil
 	}
 	key, err := j.key()
+	if unknown, ok := errors.AsType[Unknown](err); ok {
+		result.Why = []string{unknown.Why}
+		return result, nil
+	}
 	if pending := r.lastPending(r.plan.Steps); err != nil && pending != nil { // which may write a file that is missing
 		result.Why = []string{fmt.Sprintf("it waits for %s, and would fail as things stand: %v", pending.ID, err)}
 		return result, nil

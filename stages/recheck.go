@@ -1,9 +1,11 @@
 package stages
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kinds/benchmark"
 	"github.com/assay/assay/stages/internal/measure/harness"
@@ -12,7 +14,15 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// Supply gives the job's run the code of a commit, for candidates of that variant.
+// A Tree is a copy of the repository at a commit, as a candidate with a ref has.
+type Tree = checkout.Tree
+
+// Extract writes the files of a revision below temp, for a study in dir.
+func Extract(ctx context.Context, dir, revision, temp string) (*Tree, error) {
+	return checkout.Extract(ctx, dir, revision, temp)
+}
+
+// Supply gives the job's run the study as it was at a commit, for the candidates that it declares.
 func Supply(job *exec.Job, commit string, proposed *exec.Result) {
 	harness.Supply(job, commit, proposed)
 }

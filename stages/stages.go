@@ -20,7 +20,6 @@ import (
 	selection "github.com/assay/assay/stages/internal/kinds/select"
 	"github.com/assay/assay/stages/internal/kinds/table"
 	"github.com/assay/assay/stages/internal/kinds/verify"
-	"github.com/assay/assay/stages/internal/lang/pycode"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -51,9 +50,3 @@ func Caveats(r *exec.Result) ([]string, error) { return kind.Caveats(r) }
 
 // Rows returns the output of a finished stage that gives result.Table.
 func Rows(r *exec.Result) (result.Rows, error) { return kind.Rows(r) }
-
-// PythonFolders lists where the job's study, or one of some programs, finds Python
-// modules that are not installed, or are installed as editable.
-func PythonFolders(job *exec.Job, programs []string) []string {
-	return pycode.ModuleFolders(job, programs)
-}

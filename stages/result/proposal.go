@@ -1,6 +1,11 @@
 package result
 
-import "strings"
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // A Proposal is the output of a propose stage.
 type Proposal struct {
@@ -73,7 +78,28 @@ type Candidate struct {
 // A Variant says how a candidate is built and started. The zero value is the
 // work tree as it stands. Candidates with equal variants share their builds.
 type Variant struct {
-	Commit string `json:"commit,omitempty"` // the git revision that has its code
+	Ref        string            `json:"ref,omitempty"`    // as the study names it
+	Commit     string            `json:"commit,omitempty"` // that has its code
+	Env        map[string]string `json:"env,omitempty"`    // for its build and its processes
+	BuildFlags []string          `json:"build_flags,omitempty"`
+	Modules    map[string]string `json:"modules,omitempty"` // versions of Go modules, by path
+	// Study, if set, is the revision whose version of the study declares the candidate.
+	Study string `json:"study,omitempty"`
+}
+
+// ID is equal for variants that build alike, and "" for the work tree as it stands.
+func (v Variant) ID() string {
+	v.Ref = ""
+	data, _ := json.Marshal(v) // it holds only text
+	return strings.Trim(string(data), "{}")
+}
+
+// Environ returns the variables as KEY=VALUE, in order.
+func (v Variant) Environ() (env []string) {
+	for _, name := range slices.Sorted(maps.Keys(v.Env)) {
+		env = append(env, name+"="+v.Env[name])
+	}
+	return env
 }
 
 // A FixedCase is an input that the author wrote down.

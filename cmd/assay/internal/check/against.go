@@ -11,7 +11,6 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
-	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -21,16 +20,15 @@ import (
 type earlier struct {
 	plan  *exec.Plan // as far as its candidates
 	cache *cache.Cache
-	trees
-	lent []string // links to files of the work tree
+	*stages.Tree
 }
 
 func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
-	dir, both, err := extract(ctx, c.plan.Study.Dir, c.Against, temp)
+	tree, err := stages.Extract(ctx, c.plan.Study.Dir, c.Against, temp)
 	if err != nil {
 		return nil, fmt.Errorf("--against: %w", err)
 	}
-	name := filepath.Base(c.plan.Study.Path)
+	dir, name := tree.Dir, filepath.Base(c.plan.Study.Path)
 	if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
 		return nil, fmt.Errorf("--against: there is no %s at %s", name, c.Against)
 	}
@@ -42,7 +40,7 @@ func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
 	if choice == nil || choice.Input(result.Candidates) == nil {
 		return nil, fmt.Errorf("--against: at %s, %s decides among no candidates", c.Against, name)
 	}
-	return &earlier{plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), trees: both}, nil
+	return &earlier{plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}, nil
 }
 
 // inThePast keeps only the text of an error, whose lines are not those of the user's file.
@@ -52,12 +50,12 @@ func (c *checker) inThePast(err error) error {
 
 // race times the chosen candidate against its earlier self.
 func (c *checker) race(ctx context.Context, past *earlier, bench *exec.Step) error {
-	past.lend(c.sittings[0].proposal, c.plan.Study.Dir)
+	past.lend(c.sittings[0].proposal)
 	ours, theirs := c.Exec, c.Exec
-	theirs.Cache = past.cache
+	theirs.Cache, theirs.Origin = past.cache, c.plan.Study.Dir
 	ours.After = func(now []*exec.Result) error {
 		built := false
-		theirs.Env = past.environment(now[len(now)-1].Job, c.sittings[0].candidate(c.chosen))
+		theirs.Env = past.Environment(now[len(now)-1].Job, c.sittings[0].candidate(c.chosen).Code.Line())
 		theirs.After = func(then []*exec.Result) error {
 			built = true
 			return c.raceVariants(past, now[len(now)-1], then[len(then)-1], *bench)
@@ -75,42 +73,14 @@ func (c *checker) race(ctx context.Context, past *earlier, bench *exec.Step) err
 
 // lend links in the files of fixed cases that git does not hold, so that the
 // earlier study can be read. The race takes its inputs from the present one.
-func (past *earlier) lend(p *result.Proposal, dir string) {
+func (past *earlier) lend(p *result.Proposal) {
 	for _, f := range p.Fixed {
 		for _, d := range []*result.Datum{&f.Input, f.Expected} {
 			if d != nil && filepath.IsLocal(d.File) {
-				past.link(dir, d.File)
+				past.Lend(d.File)
 			}
 		}
 	}
-}
-
-func (past *earlier) link(dir, name string) {
-	link := filepath.Join(past.plan.Study.Dir, name)
-	_ = os.MkdirAll(filepath.Dir(link), 0o777)
-	if os.Symlink(filepath.Join(dir, name), link) == nil { // it fails if git does hold the file
-		past.lent = append(past.lent, link)
-	}
-}
-
-// environment returns the variables under which the earlier side finds its own
-// code. It lends that side the Python environments that git does not hold.
-func (past *earlier) environment(now *exec.Job, chosen *result.Candidate) []string {
-	dir := now.Study.Dir
-	var programs []string
-	for _, name := range append(deps.Programs(now, chosen.Code.Line()), now.Step.Config.Python) {
-		if filepath.Base(name) == name {
-			programs = append(programs, lookPath(name, nil))
-		} else {
-			programs = append(programs, deps.Resolve(dir, name))
-		}
-		for _, env := range []string{filepath.Clean(name), filepath.Join(name, "..", "..")} {
-			if exists(filepath.Join(dir, env, "pyvenv.cfg")) && past.twin(filepath.Join(dir, env)) != "" {
-				past.link(dir, env)
-			}
-		}
-	}
-	return past.redirect(os.Environ(), stages.PythonFolders(now, programs))
 }
 
 // A rematch is the race of the chosen candidate against its variant at the commit.
@@ -131,11 +101,11 @@ func (c *checker) raceVariants(past *earlier, now, then *exec.Result, bench exec
 	if found == nil {
 		return fmt.Errorf("--against: there is no candidate %q at %s", c.chosen, c.Against)
 	}
-	if how := past.leak(then, found, past.lent); how != "" {
-		return c.leaked(how)
+	if err := past.Guard(then.Job, then.Parts, found, c.Against); err != nil {
+		return fmt.Errorf("--against: %w", err)
 	}
 	was := *found
-	was.Variant.Commit = c.Against
+	was.Variant.Study = c.Against
 	for c.sittings[0].candidate(was.Name) != nil {
 		was.Name += " at " + c.Against
 	}
@@ -161,7 +131,7 @@ func (c *checker) raceVariants(past *earlier, now, then *exec.Result, bench exec
 	}
 	c.addShifts(all)
 	c.noteNoise(all, "Race longer, with --set repetitions=400 --set rounds=40.")
-	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Setup == nil && is.Prepare == nil && is.Teardown == nil && is.Params == was.Params &&
+	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Setup == nil && is.Prepare == nil && is.Teardown == nil && is.Params == was.Params && is.Variant.ID() == found.Variant.ID() &&
 		len(exec.Changes(now.Parts, then.Parts, exec.Local)) == 0 && len(then.Job.Env()) == 0 {
 		c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, c.Against))
 	}

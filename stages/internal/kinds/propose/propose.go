@@ -74,6 +74,13 @@ func (id *identity) find(s *Settings) (err error) {
 	}
 	id.key.Add(exec.Written, "the generator", string(cache.KeyOf(id.proposal.Generator)))
 	for i, c := range s.proposal.Candidates {
+		if c.Variant.Ref != "" {
+			if c.Variant.Commit, err = id.resolve(c.Variant.Ref); errors.As(err, new(exec.Unknown)) {
+				return err
+			} else if err != nil {
+				return id.at(fmt.Sprintf("candidate[%d].ref", i), err)
+			}
+		}
 		if err := id.candidate(c, deps.Options{Inputs: s.inputs[i], Built: builds}); err != nil {
 			return id.at(s.paths[i], err)
 		}
@@ -102,17 +109,24 @@ func (id *identity) code(code *result.Code, opts deps.Options) (*result.Code, er
 }
 
 func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
-	code, err := id.code(&c.Code, opts)
+	identify := func(code *result.Code, opts deps.Options) (*result.Code, error) {
+		if code == nil {
+			return nil, nil
+		}
+		found, err := harness.IdentifyIn(id.job, c.Variant, *code, opts, &id.key)
+		return &found, err
+	}
+	code, err := identify(&c.Code, opts)
 	if err != nil {
 		return err
 	}
 	c.Code = *code
 	var errs [5]error
-	c.Setup, errs[0] = id.code(c.Setup, deps.Options{Built: opts.Built})
-	c.Decode, errs[1] = id.code(c.Decode, deps.Options{Built: opts.Built})
-	c.Build, errs[2] = id.code(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
-	c.Prepare, errs[3] = id.code(c.Prepare, deps.Options{Built: opts.Built})
-	c.Teardown, errs[4] = id.code(c.Teardown, deps.Options{Built: opts.Built})
+	c.Setup, errs[0] = identify(c.Setup, deps.Options{Built: opts.Built})
+	c.Decode, errs[1] = identify(c.Decode, deps.Options{Built: opts.Built})
+	c.Build, errs[2] = identify(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
+	c.Prepare, errs[3] = identify(c.Prepare, deps.Options{Built: opts.Built})
+	c.Teardown, errs[4] = identify(c.Teardown, deps.Options{Built: opts.Built})
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
 
 	c.Description, c.Time, c.Space, c.Facts = "", "", "", nil

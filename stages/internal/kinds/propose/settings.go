@@ -46,6 +46,11 @@ type writtenCandidate struct {
 
 	Facts map[string]doc.Value `toml:"facts"`
 
+	Ref        *string           `toml:"ref"`
+	Env        map[string]string `toml:"env"`
+	BuildFlags []string          `toml:"build_flags"`
+	Modules    map[string]string `toml:"modules"`
+
 	Grid      map[string][]doc.Value `toml:"grid"`
 	ExitCodes []int                  `toml:"exit_codes"`
 }
@@ -210,6 +215,7 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 		build := names.Command(path+".build", w.Build)
 		c.Build = &build
 	}
+	c.Variant = w.variant(d, path, c)
 	return c
 }
 

@@ -64,10 +64,10 @@ func compile(w *workspace) (c *compiled, complaints string, err error) {
 
 func (c *compiled) link(layout int, out string) error {
 	flags := []string{"-s", "-w"}
-	if version.Compare(c.language(), "go1.23") >= 0 {
+	if version.Compare(c.settings.Language(), "go1.23") >= 0 {
 		flags = append(flags, fmt.Sprint("-randlayout=", layout+1))
 	}
-	if version.Compare(c.language(), "go1.25") >= 0 {
+	if version.Compare(c.settings.Language(), "go1.25") >= 0 {
 		flags = append(flags, "-funcalign=64")
 	}
 	var err error
@@ -75,7 +75,7 @@ func (c *compiled) link(layout int, out string) error {
 		_, err = c.With(c.settings.Target()...).With("GOGC=off").Run(slices.Concat(c.linker, flags, []string{"-o", out, c.main})...)
 		return err
 	}
-	for own := range strings.FieldsSeq(c.settings["GOFLAGS"]) {
+	for _, own := range c.settings.Flags() {
 		if value, ok := strings.CutPrefix(own, "-ldflags="); ok {
 			flags = append(flags, value)
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,6 +67,7 @@ func (p *Package) Build(job *exec.Job, h Harness) (*Program, error) {
 func (p *Package) programKey(job *exec.Job, h Harness, files map[string]string) (string, error) {
 	key := new(exec.Key)
 	key.Add(exec.Written, "sources", string(cache.KeyOf(files)))
+	key.Add(exec.Local, "the variables", strings.Join(job.Env(), "\x00"))
 	imports := slices.Collect(maps.Values(p.imports))
 	for _, b := range h.Bindings {
 		if n, _ := p.split(b.Func); n.importPath != "" {
@@ -84,9 +86,13 @@ func (p *Package) programKey(job *exec.Job, h Harness, files map[string]string) 
 // made again.
 const keptPrograms = 6
 
+// inUse holds the programs of this process, of which there is one for each variant.
+var inUse sync.Map
+
 // evict marks a program as used and removes those longest unused.
 func evict(used string) {
 	now := time.Now()
+	inUse.Store(filepath.Base(used), true)
 	_ = os.Chtimes(used, now, now)
 	entries, _ := os.ReadDir(filepath.Dir(used))
 	var programs []os.FileInfo
@@ -97,7 +103,7 @@ func evict(used string) {
 	}
 	slices.SortFunc(programs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, old := range programs[min(len(programs), keptPrograms):] {
-		if now.Sub(old.ModTime()) > time.Minute { // else this very run may be using it
+		if _, ours := inUse.Load(old.Name()); !ours && now.Sub(old.ModTime()) > time.Minute { // else a run may be using it
 			_ = os.RemoveAll(filepath.Join(filepath.Dir(used), old.Name()))
 		}
 	}

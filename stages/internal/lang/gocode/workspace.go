@@ -1,13 +1,10 @@
 package gocode
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +39,7 @@ func place(job *exec.Job) (w *workspace, importPath string, err error) {
 		return nil, "", err
 	}
 	if m.root != "" {
-		if strings.Contains(w.settings["GOFLAGS"], "-mod=mod") {
+		if strings.Contains(w.settings["GOFLAGS"], "-mod=mod") && !strings.Contains(w.settings["GOFLAGS"], "-modfile=") {
 			w.flags = append(w.flags, "-mod=readonly")
 		}
 		rel, err := filepath.Rel(m.root, job.Study.Dir)
@@ -52,14 +49,8 @@ func place(job *exec.Job) (w *workspace, importPath string, err error) {
 	if w.Dir, err = job.Cache.Folder("go", "module"); err != nil {
 		return nil, "", err
 	}
-	mod := fmt.Sprintf("module study\n\ngo %s\n", strings.TrimPrefix(w.language(), "go"))
 	w.target = "./" + folderName
-	return w, "study/" + folderName, whole.Write(whole.File{Path: filepath.Join(w.Dir, "go.mod"), Data: []byte(mod)})
-}
-
-// language returns "go1.26" for any build of that release.
-func (w *workspace) language() string {
-	return cmp.Or(regexp.MustCompile(`go1\.\d+`).FindString(w.settings["GOVERSION"]), "go1.22")
+	return w, "study/" + folderName, whole.Write(whole.File{Path: filepath.Join(w.Dir, "go.mod"), Data: gotool.EmptyModule(w.settings.Language())})
 }
 
 // importable cuts a path before the first folder that an import path cannot hold.

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,6 +70,11 @@ func (s Settings) Target() (env []string) {
 		}
 	}
 	return env
+}
+
+// Language returns "go1.26" for any build of that release.
+func (s Settings) Language() string {
+	return cmp.Or(regexp.MustCompile(`go1\.\d+`).FindString(s["GOVERSION"]), "go1.22")
 }
 
 // Identity changes with whatever setting changes a program.

@@ -17,6 +17,6 @@ func (c custom) digest(_ *exec.Job, name string, _ *exec.Key) (string, error) {
 
 func (c custom) open(k *Kit) (*runtime, error) {
 	return &runtime{spec: func(layout int) (proc.Spec, error) {
-		return k.shell(c.line, fmt.Sprint("ASSAY_LAYOUT=", layout)), nil
+		return k.shell(c.line, fmt.Sprint("ASSAY_LAYOUT=", layout%layoutsEach)), nil
 	}}, nil
 }

@@ -39,6 +39,10 @@ type Kit struct {
 	filed    *Input             // whose data is in the input file
 	agrees   map[string]bool    // by case: the generator gives the work tree's inputs
 
+	variant result.Variant
+	place   int                 // among the kits
+	made    map[string]products // by build line
+
 	// The work tree's kit makes the inputs, and hands a candidate to its variant's.
 	kits  []*Kit
 	kitOf map[string]*Kit
@@ -84,9 +88,12 @@ func with[T any](k *Kit, do func(*Kit) (T, error)) (out T, err error) {
 	}
 	for _, kit := range k.kits {
 		if err := kit.build(); err != nil {
-			return out, err
+			return out, kit.inVariant(err)
 		}
 		work = kit.watched(work)
+	}
+	if err := k.checkProducts(); err != nil {
+		return out, err
 	}
 	err = work()
 	return out, err
@@ -154,12 +161,12 @@ func (k *Kit) build() (err error) {
 	if k.scratch, err = k.job.Scratch(); err != nil {
 		return err
 	}
-	made := map[string]products{}
+	k.made = map[string]products{}
 	for _, c := range k.proposal.Candidates {
 		if c.Build == nil {
 			continue
 		}
-		made[c.Build.Text], err = exec.Shared(k.job, "build "+c.Build.Text, func() (products, error) {
+		k.made[c.Build.Text], err = exec.Shared(k.job, "build "+c.Build.Text, func() (products, error) {
 			return k.productsOf(func() error {
 				return deps.Watch(k.job, func() error { return k.buildFresh(c.Build.Text) }, c.Build.Text)
 			})
@@ -170,9 +177,6 @@ func (k *Kit) build() (err error) {
 			return err
 		}
 	}
-	if err := k.checkProducts(made); err != nil {
-		return err
-	}
 	if err := k.readyGoLines(); err != nil {
 		return err
 	}
@@ -182,7 +186,7 @@ func (k *Kit) build() (err error) {
 			if err != nil {
 				return err
 			}
-			k.runtimes[code.Lang] = r
+			r.kit, k.runtimes[code.Lang] = k, r
 		}
 	}
 	return nil
@@ -201,6 +205,15 @@ func (k *Kit) runBuild(line string) error {
 
 // CheckSignatures returns a fault for each function that does not fit its role.
 func (k *Kit) CheckSignatures() error {
+	for _, kit := range k.kits {
+		if err := kit.checkSignatures(); err != nil {
+			return kit.inVariant(err)
+		}
+	}
+	return nil
+}
+
+func (k *Kit) checkSignatures() error {
 	var faults doc.Faults
 	for lang, req := range k.signatures {
 		w, err := k.untimedWorker(lang)

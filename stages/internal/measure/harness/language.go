@@ -41,6 +41,7 @@ type scope interface {
 
 // A runtime starts workers.
 type runtime struct {
+	kit *Kit
 	// spec starts a worker with its code placed in one of many layouts.
 	spec func(layout int) (proc.Spec, error)
 	// ready, if set, does ahead of time whatever is slow about those layouts.

@@ -61,7 +61,7 @@ func Metrics(p *result.Proposal, perCandidate bool) (metrics []result.DeclaredMe
 // ReadOnce returns a candidate's finite figures of the metrics that are read per candidate.
 func (k *Kit) ReadOnce(name string) (map[string]float64, error) {
 	return k.readEach(Metrics(k.proposal, true), fmt.Sprintf("%q", name), func(code result.Code) (float64, error) {
-		spec := k.shell(code.Text, "ASSAY_CANDIDATE="+name)
+		spec := k.kitOf[name].shell(code.Text, "ASSAY_CANDIDATE="+name) // where its products are
 		return printed(k.capture(spec, k.untimedLimits()))
 	})
 }

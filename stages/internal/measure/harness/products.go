@@ -82,22 +82,38 @@ func digestOf(path string) string {
 // checkProducts returns a fault if a candidate would run what another's build wrote over
 // its own: a file that it names, or any if the two differ in nothing but their builds.
 // Builds may share other files, such as an object file or a log.
-func (k *Kit) checkProducts(byBuild map[string]products) error {
-	built := slices.DeleteFunc(slices.Clone(k.proposal.Candidates), func(c result.Candidate) bool { return c.Build == nil })
+func (k *Kit) checkProducts() error {
+	var built []result.Candidate
+	for _, kit := range k.kits {
+		built = append(built, slices.DeleteFunc(slices.Clone(kit.proposal.Candidates), func(c result.Candidate) bool { return c.Build == nil })...)
+	}
 	for _, a := range built {
-		own := byBuild[a.Build.Text]
 		for _, b := range built {
-			paths := k.named(a)
-			if a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Params == b.Params {
-				paths = append(paths, slices.Sorted(maps.Keys(own))...)
-			}
-			for _, path := range paths {
-				if theirs := byBuild[b.Build.Text][path]; own[path] != "" && theirs != "" && theirs != own[path] {
-					return k.fault(b.Name, fmt.Sprintf("the builds of %q and %q both write %s, so one would run the other's program; give each a path of its own",
-						a.Name, b.Name, k.Scrub(path)))
-				}
+			if path := clash(k.kitOf[a.Name], a, k.kitOf[b.Name], b); path != "" {
+				return k.fault(b.Name, fmt.Sprintf("the builds of %q and %q both write %s, so one would run the other's program; give each a path of its own",
+					a.Name, b.Name, k.kitOf[a.Name].Scrub(path)))
 			}
 		}
 	}
 	return nil
+}
+
+// clash returns a path at which a would find the product of b's build, or "".
+func clash(ours *Kit, a result.Candidate, theirs *Kit, b result.Candidate) string {
+	own, other, paths := ours.made[a.Build.Text], theirs.made[b.Build.Text], ours.named(a)
+	if a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Params == b.Params {
+		paths = append(paths, slices.Sorted(maps.Keys(own))...)
+	}
+	for _, path := range paths {
+		if own[path] != "" && other[path] != "" && other[path] != own[path] {
+			return path
+		}
+	}
+	// Under other variables, a tool such as make finds nothing to do and leaves the other's program.
+	if program := ours.named(a); ours != theirs && len(own) == 0 && len(program) > 0 && slices.Contains(theirs.named(b), program[0]) {
+		if info, err := os.Stat(program[0]); err == nil && info.Mode().IsRegular() && strings.HasPrefix(program[0], ours.job.Study.Dir) {
+			return program[0]
+		}
+	}
+	return ""
 }

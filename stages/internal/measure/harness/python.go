@@ -20,6 +20,9 @@ func (python) open(k *Kit) (*runtime, error) {
 	// The hash seed stands for the layout: it decides which keys collide, as a
 	// link order decides where code lies.
 	return &runtime{spec: func(layout int) (proc.Spec, error) {
-		return k.spec(argv, pycode.HashSeed(uint32(layout)+1)), nil
+		if k.variant.Env["PYTHONHASHSEED"] != "" {
+			return k.spec(argv), nil
+		}
+		return k.spec(argv, pycode.HashSeed(uint32(layout%layoutsEach)+1)), nil // one for all variants, as it shapes inputs
 	}}, err
 }

@@ -38,11 +38,11 @@ func (t *Track) Input(round int) *Input {
 
 // Ready builds what the rounds from..to-1 need.
 func (t *Track) Ready(from, to int) error {
-	var layouts []int
-	for round := from; round < to; round++ {
-		layouts = append(layouts, t.kit.layout(round))
-	}
 	for _, r := range t.runtimes {
+		var layouts []int
+		for round := from; round < to; round++ {
+			layouts = append(layouts, r.kit.layout(round))
+		}
 		if err := r.ready(layouts); err != nil {
 			return err
 		}

@@ -26,14 +26,17 @@ type worker struct {
 }
 
 // layout returns the placement of code for a round. Studies with other seeds
-// start elsewhere in one cycle, so that they can share the links.
+// start elsewhere in one cycle, so that they can share the links. Each variant has a cycle of its own.
 func (k *Kit) layout(round int) int {
 	const cycle = 128
 	if round >= cycle {
-		return round
+		return k.place*layoutsEach + round
 	}
-	return (int(uint64(k.job.Step.Config.Seed)*37%cycle) + round) % cycle
+	return k.place*layoutsEach + (int(uint64(k.job.Step.Config.Seed)*37%cycle)+round)%cycle
 }
+
+// layoutsEach is how far apart the layouts of two variants are.
+const layoutsEach = 1 << 20
 
 // start starts a worker whose calls are not timed, so what it reads is observed.
 func (k *Kit) start(lang string, round int) (*worker, error) {

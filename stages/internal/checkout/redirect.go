@@ -1,4 +1,4 @@
-package check
+package checkout
 
 import (
 	"bytes"
@@ -11,15 +11,50 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/internal/lang/pycode"
 	"github.com/assay/assay/stages/result"
 )
 
-// trees are the work tree, with links resolved, and its copy at a commit. The
-// earlier side of a race must take its code from the copy alone.
-type trees struct{ now, then string }
+// A Tree is a copy of the repository at a commit. What runs there must take its
+// code from the copy alone.
+type Tree struct {
+	Dir string // stands for the study's folder
+
+	origin    string   // the study's folder
+	now, then string   // the tops of the work tree and of the copy, with links resolved
+	lent      []string // links to files of the work tree
+}
+
+// Lend links in a file of the study's folder, unless git holds it.
+func (t *Tree) Lend(name string) {
+	link := filepath.Join(t.Dir, name)
+	_ = os.MkdirAll(filepath.Dir(link), 0o777)
+	if os.Symlink(filepath.Join(t.origin, name), link) == nil {
+		t.lent = append(t.lent, link)
+	}
+}
+
+// Environment returns the variables under which command lines and Python functions
+// find their code in the copy. It lends the Python environments that git does not hold.
+func (t *Tree) Environment(now *exec.Job, lines ...string) []string {
+	var programs []string
+	for _, name := range append(deps.Programs(now, strings.Join(lines, "\n")), now.Step.Config.Python) {
+		if filepath.Base(name) == name {
+			programs = append(programs, lookPath(name, nil))
+		} else {
+			programs = append(programs, deps.Resolve(t.origin, name))
+		}
+		for _, env := range []string{filepath.Clean(name), filepath.Join(name, "..", "..")} {
+			if exists(filepath.Join(t.origin, env, "pyvenv.cfg")) && t.twin(filepath.Join(t.origin, env)) != "" {
+				t.Lend(env)
+			}
+		}
+	}
+	return t.redirect(append(os.Environ(), now.Env()...), pycode.ModuleFolders(now, programs))
+}
 
 // twin returns what stands in the copy for an absolute path into the work tree, or "".
-func (t trees) twin(path string) string {
+func (t *Tree) twin(path string) string {
 	if !filepath.IsAbs(path) {
 		return ""
 	}
@@ -38,7 +73,7 @@ func (t trees) twin(path string) string {
 // redirect returns the variables that lead into the work tree, led to the copy.
 // Python's folders of modules, among them those of editable installs, go into
 // PYTHONPATH, which is searched before any install.
-func (t trees) redirect(environ, modules []string) (env []string) {
+func (t *Tree) redirect(environ, modules []string) (env []string) {
 	const separator = string(filepath.ListSeparator)
 	values := map[string][]string{}
 	for _, pair := range environ {
@@ -79,24 +114,33 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// leak words how the earlier candidate would still reach the work tree, if it would.
-func (t trees) leak(then *exec.Result, c *result.Candidate, lent []string) string {
-	dir := then.Job.Study.Dir
+// Guard returns an error if a candidate would still reach the work tree. The job and
+// the parts of the key are those in the copy; at names the commit.
+func (t *Tree) Guard(then *exec.Job, parts []exec.Part, c *result.Candidate, at string) error {
+	if how := t.leak(then, parts, c); how != "" {
+		return fmt.Errorf("%s as it was at %s would run code of the work tree, since %s. Reach the code by a path relative to the study, and give a compiled program a build",
+			c.Name, at, how)
+	}
+	return nil
+}
+
+func (t *Tree) leak(then *exec.Job, parts []exec.Part, c *result.Candidate) string {
+	dir := then.Study.Dir
 	texts := []string{c.Code.Line(), c.Params}
-	for _, code := range []*result.Code{c.Build, c.Setup} {
+	for _, code := range []*result.Code{c.Build, c.Setup, c.Prepare, c.Teardown} {
 		if code != nil {
 			texts = append(texts, code.Line())
 		}
 	}
-	for _, source := range then.Job.Study.Sources {
+	for _, source := range then.Study.Sources {
 		texts = append(texts, source.Code)
 	}
 	if slices.ContainsFunc(texts, func(text string) bool { return t.namedIn([]byte(text)) }) {
 		return "the study names it by an absolute path"
 	}
-	for _, part := range exec.Within(then.Parts, exec.OnDisk) {
+	for _, part := range exec.Within(parts, exec.OnDisk) {
 		path := filepath.Join(dir, part.Name)
-		if slices.Contains(lent, path) || !exists(path) || installed(path) {
+		if slices.Contains(t.lent, path) || !exists(path) || installed(path) {
 			continue
 		}
 		if t.twin(path) != "" {
@@ -106,15 +150,15 @@ func (t trees) leak(then *exec.Result, c *result.Candidate, lent []string) strin
 			return part.Name + " names it by an absolute path"
 		}
 	}
-	for _, name := range deps.Programs(then.Job, c.Code.Line()) {
-		if path := lookPath(name, then.Job.Env()); t.twin(path) != "" && !installed(path) {
+	for _, name := range deps.Programs(then, c.Code.Line()) {
+		if path := lookPath(name, then.Env()); t.twin(path) != "" && !installed(path) {
 			return "PATH leads to " + name + " there"
 		}
 	}
 	return ""
 }
 
-func (t trees) namedIn(text []byte) bool {
+func (t *Tree) namedIn(text []byte) bool {
 	return bytes.Contains(text, []byte(t.now+string(filepath.Separator))) ||
 		slices.ContainsFunc(bytes.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`=:;,()", r) }),
 			func(word []byte) bool { return bytes.Count(word, []byte("/")) > 1 && t.twin(string(word)) != "" })
@@ -137,9 +181,4 @@ func lookPath(name string, env []string) string {
 		}
 	}
 	return ""
-}
-
-func (c *checker) leaked(how string) error {
-	return fmt.Errorf("--against: %s as it was at %s would run code of the work tree, since %s. Reach the code by a path relative to the study, and give a compiled program a build",
-		c.chosen, c.Against, how)
 }

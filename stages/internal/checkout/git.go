@@ -1,0 +1,146 @@
+// Package checkout gives the files of a commit, by asking git. Nothing of the user's
+// work tree, index or list of work trees changes, and code that runs in the copy is
+// led away from the work tree, or refused.
+package checkout
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/proc"
+)
+
+// A repository is git as it runs in one folder.
+type repository struct {
+	ctx context.Context
+	dir string
+	env []string
+}
+
+func (r repository) git(args ...string) (string, error) {
+	if _, err := osexec.LookPath("git"); err != nil {
+		return "", errors.New("it needs git, which is not on the PATH")
+	}
+	var out bytes.Buffer
+	argv := append([]string{"git", "--no-optional-locks", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"}, args...)
+	_, err := proc.Run(r.ctx, proc.Spec{Argv: argv, Dir: r.dir, Env: r.env}, proc.Limits{}, &out)
+	if f, ok := errors.AsType[*proc.Failure](err); ok {
+		if err = nil; f.Cause != proc.Leftover {
+			err = errors.New("git: " + cmp.Or(strings.TrimSpace(f.Stderr), f.Message))
+		}
+	}
+	return strings.TrimRight(out.String(), "\r\n"), err
+}
+
+// place returns the top of the work tree, and the way from there to the folder.
+func (r repository) place() (top, prefix string, err error) {
+	where, err := r.git("rev-parse", "--show-toplevel", "--show-prefix")
+	top, prefix, _ = strings.Cut(where, "\n")
+	return top, prefix, err
+}
+
+func (r repository) commit(revision string) (string, error) {
+	commit, err := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		return "", cmp.Or(r.ctx.Err(), fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", revision))
+	}
+	return commit, nil
+}
+
+// A Point is a folder of a repository at one commit.
+type Point struct {
+	Commit string `json:"commit"`
+	Prefix string `json:"prefix"`
+}
+
+// Resolve finds what a ref means for the study, and declares the files that
+// git takes that from. Call it only within costly work.
+func Resolve(job *exec.Job, ref string) (p Point, err error) {
+	r := repository{ctx: job.Context, dir: job.Origin()}
+	var top string
+	if top, p.Prefix, err = r.place(); err != nil {
+		return p, fmt.Errorf("a ref needs a git repository around the study; %w", err)
+	}
+	job.Observer() // from here on, a change to a declared file is one under the work
+	if p.Commit, err = r.commit(ref); err != nil {
+		return p, err
+	}
+	name := ref[:strings.IndexAny(ref+"~", "~^")]
+	files := []string{"packed-refs", "reftable/tables.list", "shallow", "refs/remotes/" + name + "/HEAD"}
+	for _, folder := range []string{"", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"} {
+		files = append(files, folder+name)
+	}
+	if name == "@" {
+		files = append(files, "HEAD")
+	}
+	if full, _ := r.git("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name); full != "" {
+		files = append(files, full) // where a symbolic ref leads
+	}
+	folders, err := r.git("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
+	for folder := range strings.SplitSeq(folders, "\n") {
+		for _, file := range files {
+			job.Reads(proc.Access{Path: filepath.Join(folder, filepath.FromSlash(file)), Op: proc.Read})
+		}
+	}
+	for dir := filepath.Join(top, p.Prefix); len(dir) >= len(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		job.Reads(proc.Access{Path: filepath.Join(dir, ".git"), Op: proc.Read})
+	}
+	return p, err
+}
+
+// Extract writes the files of a revision below temp, for a study in dir. It goes
+// through an index of its own, and unlike an archive it leaves no file out.
+func Extract(ctx context.Context, dir, revision, temp string) (*Tree, error) {
+	r := repository{ctx, dir, []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index")}}
+	top, prefix, err := r.place()
+	if err != nil {
+		return nil, err
+	}
+	commit, err := r.commit(revision)
+	if err != nil {
+		return nil, err
+	}
+	tree := filepath.Join(temp, "tree")
+	if err := os.Mkdir(tree, 0o777); err != nil {
+		return nil, err
+	}
+	if _, err := r.git("-C", top, "read-tree", commit); err != nil {
+		return nil, err
+	}
+	// Paths are compared with their links resolved.
+	now, errNow := filepath.EvalSymlinks(top)
+	then, errThen := filepath.EvalSymlinks(tree)
+	_, err = r.git("-C", top, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/")
+	t := &Tree{Dir: filepath.Join(then, filepath.FromSlash(prefix)), origin: dir, now: now, then: then}
+	return t, errors.Join(err, errNow, errThen, os.MkdirAll(t.Dir, 0o777))
+}
+
+// State returns the commit that is checked out around the study, or "", and whether the
+// work tree differs from it: in a tracked file, or by an untracked one among those used,
+// which are named from the study's folder.
+func State(job *exec.Job, used []string) (commit string, dirty bool) {
+	r := repository{ctx: job.Context, dir: job.Origin()}
+	top, prefix, err := r.place()
+	if err != nil {
+		return "", false
+	}
+	commit, _ = r.commit("HEAD") // there is none in a new repository
+	status, err := r.git("-C", top, "status", "--porcelain", "-z", "--untracked-files=normal")
+	for entry := range strings.SplitSeq(status, "\x00") {
+		name, untracked := strings.CutPrefix(entry, "?? ")
+		dirty = dirty || entry != "" && !untracked || untracked && slices.ContainsFunc(used, func(file string) bool {
+			path := filepath.ToSlash(filepath.Join(prefix, file))
+			return exists(filepath.Join(top, path)) && (path == name || strings.HasSuffix(name, "/") && strings.HasPrefix(path, name))
+		})
+	}
+	return commit, commit != "" && (dirty || err != nil)
+}

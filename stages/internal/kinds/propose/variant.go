@@ -1,0 +1,101 @@
+package propose
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/checkout"
+	"github.com/assay/assay/stages/result"
+)
+
+var (
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	expansion    = regexp.MustCompile(`\$[A-Za-z_{]`)
+	goCommand    = regexp.MustCompile(`\bgo\s+(run|build|test|tool)\b`)
+)
+
+// ownFlags are those by which Assay itself steers a build.
+var ownFlags = []string{"o", "C", "n", "overlay", "mod", "modfile"}
+
+// variant checks the keys that say how the candidate c is built and started.
+func (w writtenCandidate) variant(d *exec.Draft, path string, c result.Candidate) result.Variant {
+	var v result.Variant
+	if w.Ref != nil {
+		switch v.Ref = *w.Ref; {
+		case v.Ref == "":
+			d.Fault(path+".ref", "ref is empty; name a commit, a branch or a tag, or leave it out for the work tree")
+		case strings.ContainsAny(v.Ref, ": \t\n\x00") || strings.Contains(v.Ref, "@{") || strings.Contains(v.Ref, "..") || v.Ref[0] == '-' || v.Ref[0] == '^':
+			d.Fault(path+".ref", fmt.Sprintf(`%q is no name of one commit; write a commit, a branch or a tag, such as "main" or "v1.2.0~1"`, v.Ref))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Env)) {
+		v.Env = w.Env
+		switch at := path + ".env." + name; {
+		case !variableName.MatchString(name):
+			d.Fault(at, fmt.Sprintf("%q is no name of a variable; use letters, digits and _", name))
+		case strings.HasPrefix(name, "ASSAY_"):
+			d.Fault(at, "Assay sets the variables that begin with ASSAY_; use params, or another name")
+		case expansion.MatchString(w.Env[name]):
+			d.Fault(at, fmt.Sprintf("no shell reads env, so the $ in %s would not be expanded; write the value out", name))
+		case strings.Contains(w.Env[name], "\x00"):
+			d.Fault(at, "a variable cannot hold a zero byte")
+		}
+	}
+	for _, flag := range w.BuildFlags {
+		v.BuildFlags = w.BuildFlags
+		switch name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); {
+		case !strings.HasPrefix(flag, "-") || name == "" || strings.ContainsAny(name, " \t\n"):
+			d.Fault(path+".build_flags", fmt.Sprintf(`%q is no flag; write each with its value, as "-tags=purego"`, flag))
+		case slices.Contains(ownFlags, name):
+			d.Fault(path+".build_flags", fmt.Sprintf("Assay sets -%s itself; leave it out", name))
+		case strings.Contains(flag, "'") && strings.Contains(flag, `"`):
+			d.Fault(path+".build_flags", fmt.Sprintf("-%s has both kinds of quote; use one", name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Modules)) {
+		v.Modules = w.Modules
+		if version := w.Modules[name]; version == "" || module.CanonicalVersion(version) != version {
+			d.Fault(path+".modules", fmt.Sprintf(`%q is no exact version of %s; write one such as "v1.4.0", so that the study can be repeated`, version, name))
+		} else if err := module.Check(name, version); err != nil {
+			d.Fault(path+".modules", err.Error())
+		}
+	}
+	if line := c.Code.Line(); c.Code.Lang == result.Python || line != "" && c.Build == nil && !goCommand.MatchString(line) {
+		if v.BuildFlags != nil {
+			d.Fault(path+".build_flags", "build_flags is for Go code, and this candidate builds none; use env, or put the flags in a build")
+		}
+		if v.Modules != nil {
+			d.Fault(path+".modules", "modules is for Go code, and this candidate builds none")
+		}
+	}
+	return v
+}
+
+// resolve returns the commit that a ref names now, and makes it a part of the key.
+// A replay has no git to ask, and goes by the report.
+func (id *identity) resolve(ref string) (_ string, err error) {
+	name, point := "the commit of "+ref, checkout.Point{}
+	if !id.job.Replaying() {
+		point, err = exec.Fact(id.job, "finding "+ref, cache.KeyOf([]string{"ref", ref}), func(job *exec.Job) (checkout.Point, error) {
+			return checkout.Resolve(job, ref)
+		})
+	} else if i := slices.IndexFunc(id.job.Recorded, func(p exec.Part) bool { return p.Name == name }); i >= 0 {
+		point.Commit = id.job.Recorded[i].Digest
+	}
+	if errors.Is(err, exec.ErrPending) {
+		return "", exec.Unknown{Why: fmt.Sprintf("git must be asked for %s, which is new or may have moved", name)}
+	}
+	id.key.Put(exec.Part{Scope: exec.OnDisk, Name: name, Digest: point.Commit})
+	if !id.job.Replaying() { // as a Local part, it is in the keys of the measurements too
+		id.key.Add(exec.Local, "the study's folder in the repository", point.Prefix)
+	}
+	return point.Commit, err
+}
