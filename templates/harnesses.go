@@ -11,7 +11,7 @@ import (
 
 //go:embed protocol/protocol.go answer/answer.go answer/diff.go answer/tree.go
 //go:embed internal/goworker/clone.go internal/goworker/cpu_linux.go internal/goworker/decode.go internal/goworker/encode.go
-//go:embed internal/goworker/fingerprint.go internal/goworker/function.go internal/goworker/memory.go
+//go:embed internal/goworker/fingerprint.go internal/goworker/function.go internal/goworker/memory.go internal/goworker/refusal.go
 //go:embed internal/goworker/axes.go internal/goworker/serve.go internal/goworker/slot.go internal/goworker/suite.go internal/goworker/worker.go
 var goWorker embed.FS
 

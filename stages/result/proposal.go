@@ -108,6 +108,8 @@ type FixedCase struct {
 	Input      Datum  `json:"input"`
 	Expected   *Datum `json:"expected,omitempty"`
 	VerifyOnly bool   `json:"verify_only"`
+	// ExpectError says that the right answer is an error.
+	ExpectError bool `json:"expect_error,omitempty"`
 }
 
 // A Datum is a value written in the study or kept in a file beside it.

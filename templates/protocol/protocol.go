@@ -69,6 +69,7 @@ type Request struct {
 	Copy         bool            `json:"copy,omitempty"`
 	Keep         bool            `json:"keep,omitempty"`
 	GCOff        bool            `json:"gc_off,omitempty"`
+	ExpectError  bool            `json:"expect_error,omitempty"`
 	Calls        int             `json:"calls,omitempty"`
 	Lead         int             `json:"lead,omitempty"`
 	Count        bool            `json:"count,omitempty"`
@@ -85,6 +86,7 @@ type Reply struct {
 	NS          float64  `json:"ns,omitempty"`
 	Calls       int      `json:"calls,omitempty"`
 	Spoiled     bool     `json:"spoiled,omitempty"`
+	Refused     bool     `json:"refused,omitempty"` // every call gave the error that was expected
 	Quality     *float64 `json:"quality,omitempty"`
 	PeakHeap    *int64   `json:"peak_heap,omitempty"`
 	AllocBytes  *int64   `json:"alloc_bytes,omitempty"`

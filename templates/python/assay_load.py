@@ -127,7 +127,7 @@ def trace(error: BaseException) -> str:
     step = error.__traceback__
     while step:
         code = step.tb_frame.f_code
-        if not code.co_filename.startswith((HERE + os.sep + "assay_", "<frozen")):
+        if not code.co_filename.startswith((HERE + os.sep + "assay_", "<frozen")) and code.co_name != "run_until_complete":
             frames.append(f"{_place(code.co_filename)}:{step.tb_lineno}: in {code.co_name}")
         step = step.tb_next
     if isinstance(error, SyntaxError) and error.filename:

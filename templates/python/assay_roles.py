@@ -8,6 +8,7 @@ import random
 import sys
 from typing import Callable
 
+from assay_await import finished
 from assay_copy import copier
 from assay_decode import Datum
 from assay_load import Fault, find, message, trace
@@ -82,7 +83,7 @@ def _bind(name: str, role: str, positional: list[str], params: dict[str, object]
 def generate(name: str, size: int, distribution: str, seed: int, axes: dict[str, object]) -> object:
     function = find(name)
     seed_globals(function, seed + (1 << 31))  # so that they do not repeat r's stream
-    return function(size, distribution, random.Random(seed), **wanted(function, 3, axes))
+    return finished(function(size, distribution, random.Random(seed), **wanted(function, 3, axes)))
 
 
 def seed_globals(function: Callable[..., object], seed: int) -> None:
@@ -102,7 +103,7 @@ def check(name: str, given: Datum, answer: Datum) -> str:
     """Says why a property does not hold, or returns ""."""
     both = arguments(name, given, answer)
     try:
-        verdict = find(name)(*both)
+        verdict = finished(find(name)(*both))
     except Exception as error:
         place = trace(error).partition(": in ")[0]
         file, _, line = place.rpartition(":")

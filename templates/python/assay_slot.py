@@ -9,6 +9,7 @@ import keyword
 import time
 from typing import Callable, Iterable
 
+from assay_await import event_loop, finished, is_async
 from assay_copy import Fingerprint, copier
 from assay_decode import Datum
 from assay_load import Fault, find
@@ -20,15 +21,24 @@ BATCH_BYTES = 256 << 10
 # The call is written out and all names are local, as in a caller's own loop. Each
 # call frees the answer before it, so batches of any length cost the same per call.
 LOOP = """
-def loop(function, state, inputs, answers, clock, {names}):
-    out = answers.pop()
+{define} loop(function, state, inputs, answers, clock, cpu_time, {names}):
+    out, answered = answers.pop(), False
+    cpu = cpu_time()
     start = clock()
     for given in inputs:
-        out = function({arguments})
+        {call}
     elapsed = clock() - start
+    cpu = cpu_time() - cpu
     answers.append(out)
-    return elapsed
+    return elapsed, cpu, answered
 """
+
+# The call where the right answer is an exception.
+REFUSING = """try:
+            {call}
+            answered = True
+        except Exception:
+            pass"""
 
 try:
     from resource import RUSAGE_CHILDREN, getrusage
@@ -70,27 +80,34 @@ def wanted(function: Callable[..., object], positional: int, axes: dict[str, obj
     return {name: value for name, value in taken(function, axes).items() if name not in filled}
 
 
-def _loop(stateful: bool, params: dict[str, object]) -> Callable[..., int]:
+def _loop(stateful: bool, params: dict[str, object], awaits: bool, expect_error: bool) -> Callable[..., object]:
     names = [f"param{i}" for i in range(len(params))]
     keywords = [
         f"{key}={name}" if key.isidentifier() and not keyword.iskeyword(key) else f"**{{{key!r}: {name}}}"
         for key, name in zip(params, names)
     ]
     arguments = ["state"] * stateful + ["given"] + keywords
-    scope: dict[str, Callable[..., int]] = {}
-    exec(compile(LOOP.format(names=", ".join(names), arguments=", ".join(arguments)), __file__, "exec"), scope)
+    scope: dict[str, Callable[..., object]] = {}
+    call = f"out = {'await ' * awaits}function({', '.join(arguments)})"
+    if expect_error:
+        call = REFUSING.format(call=call)
+    exec(compile(LOOP.format(define="async " * awaits + "def", names=", ".join(names), call=call), __file__, "exec"), scope)
     return scope["loop"]
 
 
 class Slot:
     """A candidate with its arguments and its last answer."""
 
-    def __init__(self, name: str, setup: str, params: dict[str, object], axes: dict[str, object], given: Datum, copies: bool, gc_off: bool) -> None:
+    def __init__(self, name: str, setup: str, params: dict[str, object], axes: dict[str, object], given: Datum, copies: bool, gc_off: bool, expect_error: bool) -> None:
         self.name, self.setup, self.copies, self.gc_off = name, setup, copies, gc_off
         self.function = find(name)
         self.all_params, self.axes = params, axes
         self.params = {**taken(self.function, params), **wanted(self.function, 1 + bool(setup), axes)}
-        self.loop = _loop(bool(setup), self.params)
+        self.awaits, self.expect_error = is_async(self.function), expect_error
+        self.refused = expect_error  # every call has raised the exception that is expected
+        if self.awaits:
+            event_loop()  # a plain set-up may ask for it
+        self.loop = _loop(bool(setup), self.params, self.awaits, expect_error)
         self.input = given.argument(self.function, int(bool(setup)), name)
         self.copy = copier(self.input)
         self.before = Fingerprint(self.input)
@@ -104,15 +121,25 @@ class Slot:
         given, params = self.copy(), {**taken(function, self.all_params), **wanted(function, 1, self.axes)}
         start = time.perf_counter_ns()
         self.state = function(given, **params)
+        elapsed = time.perf_counter_ns() - start
+        if isinstance(self.state, abc.Coroutine):
+            elapsed += finished(self._await_state())
+        return elapsed
+
+    async def _await_state(self) -> int:
+        start = time.perf_counter_ns()
+        self.state = await self.state
         return time.perf_counter_ns() - start
 
     def run(self, inputs: Iterable[object]) -> int:
         self.answers = self.answers or [None]  # empty after a failure
-        cpu = cpu_time()
-        elapsed = self.loop(self.function, self.state, inputs, self.answers, time.perf_counter_ns, *self.params.values())
-        self.cpu = cpu_time() - cpu
-        if isinstance(self.answers[0], (abc.Iterator, abc.Awaitable)):
-            kind = type(self.answers[0]).__name__
+        ran = self.loop(self.function, self.state, inputs, self.answers, time.perf_counter_ns, cpu_time, *self.params.values())
+        elapsed, self.cpu, answered = finished(ran)
+        self.refused = self.refused and not answered
+        kind = type(self.answers[0]).__name__
+        if isinstance(self.answers[0], abc.Awaitable):
+            raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; await it in an async def")
+        if isinstance(self.answers[0], (abc.Iterator, abc.AsyncIterator)):
             raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; return its results, as with list(...)")
         return elapsed
 
@@ -146,9 +173,27 @@ class Slot:
         self.answers = [None]
         gc.collect()
         tracemalloc.stop()
-        tracemalloc.start()
-        try:
-            self.answers[0] = self.function(*arguments, **self.params)
+        expected = Exception if self.expect_error else ()
+
+        def traced() -> tuple[int, int]:
             return tracemalloc.get_traced_memory()[1], len(tracemalloc.take_snapshot().traces)
+
+        async def awaited() -> tuple[int, int]:
+            tracemalloc.start()
+            try:
+                self.answers[0] = await self.function(*arguments, **self.params)
+            except expected:
+                pass
+            return traced()
+
+        try:
+            if self.awaits:
+                return finished(awaited())
+            tracemalloc.start()
+            try:
+                self.answers[0] = self.function(*arguments, **self.params)
+            except expected:
+                pass
+            return traced()
         finally:
             tracemalloc.stop()

@@ -11,6 +11,7 @@ import sys
 from typing import BinaryIO
 
 import assay_roles as roles
+from assay_await import finished
 from assay_copy import copier
 from assay_decode import Datum
 from assay_encode import utf8
@@ -25,7 +26,7 @@ class Request:
 
     op = name = func = role = setup = distribution = kind = ""
     size = seed = calls = lead = bytes = 0
-    copy = keep = gc_off = False
+    copy = keep = gc_off = expect_error = False
 
     def __init__(self, line: bytes, channel: BinaryIO) -> None:
         self.params: dict[str, object] = {}
@@ -62,15 +63,15 @@ class Worker:
 
     def prepare(self, request: Request) -> None:
         state = self.slot.state if request.keep else None
-        self.slot = Slot(request.func, request.setup, request.params, request.axes, self.given, request.copy, request.gc_off)
+        self.slot = Slot(request.func, request.setup, request.params, request.axes, self.given, request.copy, request.gc_off, request.expect_error)
         self.slot.state = state
 
     def step(self, request: Request) -> Reply:
         if request.copy:
             with contextlib.suppress(Fault):  # what cannot be copied stays as it is
                 self.answered = Datum(copier(self.answered.value)())
-        out = find(request.func)(*[self.slot.state] * roles.takes_state(request.func, self.slot.setup))
-        if isinstance(out, (abc.Generator, abc.Coroutine)):
+        out = finished(find(request.func)(*[self.slot.state] * roles.takes_state(request.func, self.slot.setup)))
+        if isinstance(out, (abc.Generator, abc.AsyncGenerator, abc.Coroutine)):
             raise Fault(f"{request.func} returns a {type(out).__name__}, whose work would not be done; make it a plain function")
         return {"calls": 1}
 
@@ -81,7 +82,7 @@ class Worker:
         self.answered = Datum()
         elapsed, calls = self.slot.time(request.calls, request.lead)
         self.answered = Datum(self.slot.answers[0])
-        return {"ns": elapsed, "calls": calls, "cpu_ns": self.slot.cpu}
+        return {"ns": elapsed, "calls": calls, "cpu_ns": self.slot.cpu, "refused": self.slot.refused}
 
     def spoiled(self, _: Request) -> Reply:
         return {"spoiled": self.slot.spoiled()}
@@ -96,7 +97,7 @@ class Worker:
             pass  # only glibc has it
 
     def once(self, _: Request) -> Reply:
-        reply: Reply = {"ns": self.slot.run([self.slot.input])}
+        reply: Reply = {"ns": self.slot.run([self.slot.input]), "refused": self.slot.refused}
         out = self.slot.answers[0]
         if isinstance(out, (str, bytes, bytearray)):
             reply["output_bytes"] = len(utf8(out) if isinstance(out, str) and not out.isascii() else out)
@@ -107,18 +108,18 @@ class Worker:
         return {"peak_heap": peak, "alloc_bytes": peak, "allocs": blocks}
 
     def decode(self, request: Request) -> None:
-        self.answered = Datum(find(request.func)(*roles.arguments(request.func, self.answered)))
+        self.answered = Datum(finished(find(request.func)(*roles.arguments(request.func, self.answered))))
 
     def check(self, request: Request) -> Reply:
         return {"wrong": roles.check(request.func, self.given, self.answered)}
 
     def quality(self, request: Request) -> Reply:
         both = roles.arguments(request.func, request.datum, self.answered, like=self.answered.value)
-        quality = float(find(request.func)(*both))
+        quality = float(finished(find(request.func)(*both)))
         return {"quality": quality if math.isfinite(quality) else None}
 
     def metric(self, request: Request) -> Reply:
-        value = float(find(request.func)(*roles.arguments(request.func, self.given, self.answered)))
+        value = float(finished(find(request.func)(*roles.arguments(request.func, self.given, self.answered))))
         return {"value": value if math.isfinite(value) else None}
 
     def handle(self, request: Request) -> Reply:

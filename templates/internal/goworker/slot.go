@@ -19,6 +19,7 @@ type candidate interface {
 	heap(req Request, rep *Reply) error
 	state() reflect.Value
 	spoiled() bool
+	hasRefused() bool
 	answer() reflect.Value
 }
 
@@ -36,8 +37,9 @@ type Slot[S, I, P, O any] struct {
 	Calls  int
 	Copies []I
 
-	repeat func() // makes Calls calls on In
-	each   func() // makes one call on each of Copies
+	loops
+	bound   loops // as they were generated
+	refused bool  // an error is expected, and every call has given one
 
 	setupFunc  string
 	setupLast  reflect.Value // its second argument, if it takes one
@@ -50,9 +52,14 @@ type Slot[S, I, P, O any] struct {
 	collected  uint64 // bytes allocated up to the last collection
 }
 
+type loops struct {
+	repeat func() // makes Calls calls on In
+	each   func() // makes one call on each of Copies
+}
+
 // Bind makes the slot known under the candidate's name.
 func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func()) {
-	s.repeat, s.each = repeat, each
+	s.bound = loops{repeat, each}
 	candidates[name] = s
 }
 
@@ -64,7 +71,10 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 	if !req.Keep {
 		s.State = *new(S)
 	}
-	*s = Slot[S, I, P, O]{State: s.State, repeat: s.repeat, each: s.each, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	*s = Slot[S, I, P, O]{State: s.State, loops: s.bound, bound: s.bound, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	if req.ExpectError {
+		s.loops, s.refused = loops{s.repeatRefusing, s.eachRefusing}, true
+	}
 	reflect.ValueOf(&s.In).Elem().Set(in)
 	last, err := lastArgument(req.Func, reflect.TypeFor[P](), req.Params, req.Axes)
 	if err != nil {

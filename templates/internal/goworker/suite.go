@@ -48,7 +48,13 @@ type Invariant struct {
 
 // A FixedCase is an input that the author wrote down. Without an expected
 // answer, ExpectedKind is "".
-type FixedCase struct{ Name, Kind, Input, ExpectedKind, Expected string }
+type FixedCase struct {
+	Name, Kind, Input, ExpectedKind, Expected string
+	ExpectError                               bool
+}
+
+// A refusal is an error that a candidate itself returned.
+type refusal struct{ error }
 
 // A trial is one input, and what is checked on it.
 type trial struct {
@@ -57,6 +63,7 @@ type trial struct {
 	generator       string // if it is a property's own, that property is the only check
 	optional        bool   // it may lie outside the problem's domain
 	scored          bool
+	invalid         bool            // the right answer is an error
 	blamed          map[string]bool // candidates not to be reported again; it may be nil
 }
 
@@ -98,7 +105,7 @@ func (s *Suite) cases(t *testing.T, axes string) {
 	for _, c := range s.Fixed {
 		t.Run(c.Name, func(t *testing.T) {
 			input, expected := datum{kind: c.Kind, data: []byte(c.Input)}, datum{kind: c.ExpectedKind, data: []byte(c.Expected)}
-			s.try(t, trial{label: c.Name, input: input, expected: expected, scored: true, axes: axes})
+			s.try(t, trial{label: c.Name, input: input, expected: expected, invalid: c.ExpectError, scored: true, axes: axes})
 		})
 	}
 }
@@ -110,8 +117,9 @@ func (s *Suite) Fuzz(f *testing.F) {
 			f.Add([]byte(c.Input))
 		}
 		f.Fuzz(func(t *testing.T, data []byte) {
+			invalid := slices.ContainsFunc(s.Fixed, func(c FixedCase) bool { return c.ExpectError && c.Input == string(data) })
 			for _, axes := range s.Axes {
-				s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: Raw, data: data}, optional: true, axes: axes})
+				s.try(t, trial{label: fmt.Sprintf("%.200q", data), input: datum{kind: Raw, data: data}, optional: !invalid, invalid: invalid, axes: axes})
 			}
 		})
 		return
@@ -193,7 +201,12 @@ func (s *Suite) try(t *testing.T, tr trial) {
 		if s.HasOracle && i > 0 && errs[0] == nil {
 			oracle = answers[0]
 		}
-		if errs[i] == nil {
+		switch {
+		case tr.invalid && errors.As(errs[i], new(refusal)):
+			errs[i] = nil
+		case tr.invalid && errs[i] == nil:
+			errs[i] = errors.New("it gives an answer where an error is expected")
+		case errs[i] == nil:
 			errs[i] = recovered(func() error { return s.judge(e, tr, answers[i], oracle) })
 		}
 		if errs[i] != nil && !tr.blamed[e.Name] {
@@ -239,8 +252,10 @@ func (e Entrant) call(input datum, axes []byte) (reflect.Value, error) {
 		return v, fmt.Errorf("its prepare failed: %w", err)
 	}
 	out, err := invoke(f, values...)
-	out = clone(out)
-	if failed := step(e.Teardown, values[0]); err == nil && failed != nil {
+	if out = clone(out); err != nil {
+		err = refusal{err}
+	}
+	if failed := step(e.Teardown, values[0]); failed != nil {
 		err = fmt.Errorf("its teardown failed: %w", failed)
 	}
 	if err != nil || e.Decode == "" {

@@ -36,6 +36,7 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		return w.candidate.setup(rep)
 	case "time":
 		err = w.candidate.time(req, rep)
+		rep.Refused = w.candidate.hasRefused()
 		w.answer = datum{value: w.candidate.answer()}
 	case "step":
 		if req.Copy && w.answer.value.IsValid() {
@@ -49,6 +50,7 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		collect()
 	case "once":
 		err = w.candidate.once(rep)
+		rep.Refused = w.candidate.hasRefused()
 		if out := w.candidate.answer(); out.Kind() == reflect.String || isBytes(out.Type()) {
 			length := int64(out.Len())
 			rep.OutputBytes = &length

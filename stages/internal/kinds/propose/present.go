@@ -120,10 +120,14 @@ func cases(fixed []result.FixedCase) *exhibit.Table {
 	table := &exhibit.Table{Columns: []exhibit.Column{{Title: "Case"}, {Title: "Size", Numeric: true}, {Title: "Input"}, {Title: "Expected"}, {Title: "Use"}}}
 	for _, f := range fixed {
 		use := "verified and timed"
+		expected := brief(f.Expected)
+		if f.ExpectError {
+			expected = "an error"
+		}
 		if f.VerifyOnly {
 			use = "verified only"
 		}
-		table.Rows = append(table.Rows, []exhibit.Cell{{Text: f.Name}, {Text: unit.Count(f.Size)}, {Text: brief(&f.Input)}, {Text: brief(f.Expected)}, {Text: use}})
+		table.Rows = append(table.Rows, []exhibit.Cell{{Text: f.Name}, {Text: unit.Count(f.Size)}, {Text: brief(&f.Input)}, {Text: expected}, {Text: use}})
 	}
 	return table
 }

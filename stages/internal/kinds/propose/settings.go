@@ -71,6 +71,7 @@ type writtenCase struct {
 	Expected     doc.Value `toml:"expected"`
 	ExpectedFile string    `toml:"expected_file"`
 	VerifyOnly   bool      `toml:"verify_only"`
+	ExpectError  bool      `toml:"expect_error"`
 }
 
 // Settings is a checked propose block. Its digests, and the sizes of its files,
@@ -220,13 +221,16 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 }
 
 func (w writtenCase) check(d *exec.Draft, path string) result.FixedCase {
-	f := result.FixedCase{Case: result.Case{Name: w.Name}, VerifyOnly: w.VerifyOnly}
+	f := result.FixedCase{Case: result.Case{Name: w.Name}, VerifyOnly: w.VerifyOnly, ExpectError: w.ExpectError}
 	if input := datum(d, path, "input", w.Input, "file", w.File); input != nil {
 		f.Input = *input
 	} else {
 		d.Fault(path, `this case has no input; write input = ... or file = "..."`)
 	}
 	f.Expected = datum(d, path, "expected", w.Expected, "expected_file", w.ExpectedFile)
+	if f.ExpectError && f.Expected != nil {
+		d.Fault(path+".expect_error", "this case expects both an error and an answer; keep one")
+	}
 	if w.Size != nil {
 		if f.Size = *w.Size; f.Size < 0 {
 			d.Fault(path+".size", "size is negative; write 0 or more")

@@ -169,7 +169,7 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 		return nil
 	}
 	answered := slices.ContainsFunc(marks, func(m mark) bool { return m.failure == nil })
-	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && answered
+	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && answered && !in.ExpectsError()
 	if answered && !slices.ContainsFunc(marks, func(m mark) bool { return len(m.answer.Data) > 0 }) {
 		e.noteEmpty(in)
 	}

@@ -53,12 +53,17 @@ func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.
 
 func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *harness.Answer) (m mark, err error) {
 	a, err := call(in)
-	if f, ok := errors.AsType[*result.Failure](err); ok {
+	if f, ok := errors.AsType[*result.Failure](err); ok && f.Cause == result.WrongAnswer && in.ExpectsError() {
+		return mark{check: checkRefuses, message: f.Message}, nil
+	} else if ok {
 		return mark{failure: f}, nil
 	} else if err != nil {
 		return m, err
 	}
 	m.answer, m.given = a.Value, a
+	if in.ExpectsError() {
+		return m, nil
+	}
 	if src.compared {
 		if err := e.compare(s, in, a, oracle, &m); err != nil {
 			return m, err

@@ -187,6 +187,7 @@ func judges(oracle string, v result.Verified) bool {
 const (
 	checkRuns      = "runs"
 	checkExpected  = "expected answer"
+	checkRefuses   = "expected error"
 	checkRoundTrip = "round trip"
 	checkAgrees    = "oracle"
 	checkSteady    = "same answer each time"
@@ -203,6 +204,9 @@ func checkNames(c Checks, p *result.Proposal) []string {
 	if slices.ContainsFunc(p.Fixed, func(f result.FixedCase) bool { return f.Expected != nil }) {
 		names = append(names, checkExpected)
 	}
+	if slices.ContainsFunc(p.Fixed, func(f result.FixedCase) bool { return f.ExpectError }) {
+		names = append(names, checkRefuses)
+	}
 	for _, property := range c.Properties {
 		names = append(names, property.Name)
 	}
@@ -210,7 +214,7 @@ func checkNames(c Checks, p *result.Proposal) []string {
 }
 
 func (t *tally) caveats() (caveats []result.Reason) {
-	if len(t.out.Checks) == 0 {
+	if !slices.ContainsFunc(t.out.Checks, func(name string) bool { return name != checkRefuses }) { // that one looks at no answer
 		caveats = append(caveats, reason.NoChecks)
 	}
 	if t.out.Empty != nil {
@@ -235,10 +239,11 @@ func (t *tally) caveats() (caveats []result.Reason) {
 
 // blankQualities lists the cases in which an approximate candidate has no figure.
 func (t *tally) blankQualities() (cases []result.Case) {
+	fixed := harness.FixedByName(t.proposal)
 	for i, v := range t.out.Candidates {
 		known := map[result.Case]bool{} // an earlier stage's findings come first
 		for _, c := range v.Cases {
-			known[c.Case] = known[c.Case] || c.Quality != nil || c.Failure != nil
+			known[c.Case] = known[c.Case] || c.Quality != nil || c.Failure != nil || fixed[c.Name] != nil && fixed[c.Name].ExpectError
 			if t.proposal.Candidates[i].Approximate && !known[c.Case] {
 				cases = append(cases, c.Case)
 			}

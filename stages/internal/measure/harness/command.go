@@ -39,7 +39,7 @@ func (k *Kit) candidateCommand(c result.Candidate, in *Input) (spec proc.Spec, e
 		return spec, err
 	}
 	spec = k.commandWith(c.Params, c.Code.Text, in, "ASSAY_METRICS="+report)
-	spec.Exits = c.ExitCodes
+	spec.Exits = exits(c, in)
 	if hasSteps(c) {
 		spec.Reset = func() error { return k.reset(c, in) }
 	}

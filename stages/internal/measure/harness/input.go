@@ -24,6 +24,7 @@ type Input struct {
 	round     int  // whose workers make it
 	generator *result.Code
 	datum     *result.Datum
+	invalid   bool // the right answer is an error
 	value     *protocol.Value
 	others    *sequence
 }
@@ -89,7 +90,7 @@ func (k *Kit) Input(c result.Case, round int) *Input {
 	in.round = round
 	for i, f := range k.proposal.Fixed {
 		if f.Name == c.Name {
-			in.generator, in.datum = nil, &k.proposal.Fixed[i].Input
+			in.generator, in.datum, in.invalid = nil, &k.proposal.Fixed[i].Input, f.ExpectError
 		}
 	}
 	return in

@@ -111,6 +111,9 @@ func (k *Kit) computed() []result.DeclaredMetric {
 }
 
 func (k *Kit) compute(name string, in *Input, a *Answer) (map[string]float64, error) {
+	if in.ExpectsError() { // there is no answer to measure
+		return nil, nil
+	}
 	if a.holder != nil && a.holder.kit != k { // another variant's worker lacks these functions
 		a.holder = nil
 	}

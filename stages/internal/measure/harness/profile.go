@@ -44,6 +44,9 @@ func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
 	} else {
 		err = k.kitOf[name].profileFunction(c, in, &p)
 	}
+	if in.ExpectsError() {
+		p.OutputBytes = nil
+	}
 	if p.Unavailable != "" {
 		k.job.Meter.Detail(fmt.Sprintf("no RSS for %s, %s: %s", name, in.Label(), p.Unavailable))
 	}
@@ -67,7 +70,7 @@ func (k *Kit) profileCommand(c result.Candidate, in *Input, p *Profile) error {
 		if err == nil {
 			p.OutputBytes = &outcome.OutputBytes
 		}
-		return k.failure(err)
+		return k.ended(c, in, outcome, err)
 	})
 }
 

@@ -61,7 +61,7 @@ func (s *Subject) call(in *Input, do func(*Input) (*Answer, error)) (*Answer, er
 	s.runs++
 	var a *Answer
 	_, err := s.kit.between(s.Candidate, in, func() (err error) {
-		if a, err = do(in); err == nil && s.Decode != nil && a.holder == nil {
+		if a, err = do(in); err == nil && s.Decode != nil && a.holder == nil && !in.ExpectsError() {
 			ended := a.exit
 			if a, err = s.kit.decode(*s.Decode, in, a); err == nil {
 				a.exit = ended
@@ -89,12 +89,15 @@ func (s *Subject) callCommand(in *Input) (*Answer, error) {
 	var outcome proc.Outcome
 	run := func() (err error) {
 		v, outcome, err = s.kit.captureOutcome(spec, s.kit.limits())
-		return err
+		return s.kit.ended(s.Candidate, in, outcome, err)
 	}
 	if s.runs > 1 {
 		err = run()
 	} else {
 		err = s.kit.noticingEdits(s.Candidate, spec, run)
+	}
+	if in.ExpectsError() {
+		return refusal(), err
 	}
 	return &Answer{Value: v, exit: exit{outcome.ExitCode, s.ExitCodes}}, err
 }
@@ -117,6 +120,9 @@ func (s *Subject) startAndCall(in *Input) (err error) {
 
 func (s *Subject) lastAnswer() (a *Answer, err error) {
 	w := s.worker
+	if w.input.ExpectsError() {
+		return refusal(), nil
+	}
 	if s.Decode != nil && s.Decode.Lang == w.lang {
 		return w.decode(*s.Decode)
 	}

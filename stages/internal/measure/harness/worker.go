@@ -93,6 +93,8 @@ func (w *worker) send(req protocol.Request, lim proc.Limits) (protocol.Reply, er
 		}
 	case rep.Lacks(req.Op) != "":
 		err = w.kit.fault(cmp.Or(req.Func, req.Name), fmt.Sprintf("the worker's reply to %q has no %s", req.Op, rep.Lacks(req.Op)))
+	default:
+		err = w.refused(req, rep)
 	}
 	w.child.Pause()
 	return rep, err
@@ -161,6 +163,7 @@ func (w *worker) turnTo(in *Input, keep bool) error {
 	}
 	req := w.placed(about(w.candidate), in.Axes)
 	req.Op, req.Copy, req.GCOff, req.Keep = "prepare", w.copies, w.gcOff, keep
+	req.ExpectError = in.ExpectsError()
 	_, err := w.ask(req, w.kit.untimedLimits())
 	return err
 }

@@ -126,7 +126,7 @@ func (s *suite) inputs(p result.Proposal, config doc.Config) error {
 		if err := cmp.Or(errInput, errExpected); err != nil {
 			return err
 		}
-		fmt.Fprintf(s, "{Name: %q, Kind: %q, Input: %q, ExpectedKind: %q, Expected: %q},\n", f.Name, kind, input, expectedKind, expected)
+		fmt.Fprintf(s, "{Name: %q, Kind: %q, Input: %q, ExpectedKind: %q, Expected: %q, ExpectError: %t},\n", f.Name, kind, input, expectedKind, expected, f.ExpectError)
 	}
 	s.WriteString("},\n")
 	return nil
