@@ -98,7 +98,7 @@ func (f *checkFlags) prepare(cmd *cobra.Command, study string) (err error) {
 		}
 	}
 	if f.Tolerance, err = parseTolerance(f.tolerance); err != nil {
-		return err
+		return fmt.Errorf("--tolerance: %w", err)
 	}
 	f.Overrides = f.overrides
 	f.Exec, err = f.options(cmd)
@@ -121,11 +121,11 @@ func parseTolerance(text string) (float64, error) {
 	share, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	switch {
 	case err != nil || !(share >= 0 && share < 1e9):
-		return 0, fmt.Errorf("--tolerance: %q is no share; write 10%% or 0.1", text)
+		return 0, fmt.Errorf("%q is no share; write 10%% or 0.1", text)
 	case percent:
 		return share / 100, nil
 	case share > 1:
-		return 0, fmt.Errorf("--tolerance: %s is ambiguous; write %[1]s%% or %g%%", digits, 100*share)
+		return 0, fmt.Errorf("%s is ambiguous; write %[1]s%% or %g%%", digits, 100*share)
 	}
 	return share, nil
 }

@@ -26,8 +26,11 @@ const (
 	exitError       = 2
 )
 
-// errDoesNotHold ends a check or an audit that has said what it found.
+// errDoesNotHold ends a check, an audit or a race that has said what it found.
 var errDoesNotHold = errors.New("it does not hold")
+
+// errAbandoned ends an interrupted command that keeps none of its work.
+var errAbandoned = errors.New("interrupted")
 
 func main() {
 	postponeFirstCollection()
@@ -56,7 +59,7 @@ func assay(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitDone
 	case errors.Is(err, errDoesNotHold):
 		return exitDoesNotHold
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.Is(err, errAbandoned):
 		fmt.Fprintln(stderr, "assay: interrupted; finished work is kept, and the same command resumes it")
 	default:
 		complain(stderr, err)

@@ -19,8 +19,8 @@ func rootCommand() *cobra.Command {
 A study holds prose, code and stage blocks. Assay runs the stages in order,
 caches each by content, and writes the record as HTML, Markdown and JSON.
 
-Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an error.`,
-		Example:       "  assay new sorting\n  assay run sorting.md",
+Exit codes: 0 done; 1 a check, an audit or a race found that it does not hold; 2 an error.`,
+		Example:       "  assay new sorting\n  assay run sorting.md\n  assay race --bench . --ref main",
 		Version:       report.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -29,6 +29,7 @@ Exit codes: 0 done; 1 a check or an audit found that it does not hold; 2 an erro
 	root.AddCommand(
 		newCommand(),
 		runCommand(),
+		raceCommand(),
 		checkCommand(),
 		auditCommand(),
 		benchCommand(),

@@ -39,6 +39,8 @@ type State struct {
 type Meter struct {
 	// Observe, if set before the run, is called with each new state.
 	Observe func(State)
+	// OnlyBar, if set before the run, leaves no line behind.
+	OnlyBar bool
 
 	mu      sync.Mutex
 	w       io.Writer
@@ -109,7 +111,7 @@ func (m *Meter) Clear() {
 func (m *Meter) print(level Level, line string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.level >= level {
+	if m.level >= level && !m.OnlyBar {
 		m.erase()
 		fmt.Fprintln(m.w, Printable(line))
 	}
@@ -137,7 +139,7 @@ const linesInFull = 100
 
 func (m *Meter) show() {
 	s := m.state
-	if m.level == Quiet {
+	if m.level == Quiet || m.OnlyBar && m.columns == 0 {
 		return
 	}
 	left := ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
 )
@@ -96,46 +97,17 @@ func (o *Outcome) Print(w io.Writer) error {
 	return nil
 }
 
-// mostRows keeps a summary within what a forge takes as a comment.
-const mostRows = 50
-
 // Markdown returns a summary for a pull request.
 func (o *Outcome) Markdown() []byte {
-	// A word joiner keeps a forge from taking "@name" for a mention.
-	escape := func(s string) string { return strings.ReplaceAll(render.EscapeMarkdown(s), "@", "@\u2060") }
-	var b strings.Builder
-	fmt.Fprintf(&b, "### %s\n\n**%s**\n\n", escape(o.Title), escape(o.headline()))
-	listed := o.listed()
-	for _, f := range listed[:min(len(listed), mostRows)] {
+	var items []summary.Item
+	for _, f := range o.listed() {
 		state, text := f.line()
-		fmt.Fprintf(&b, "- **%s** %s\n", state, escape(text))
-		if f.Detail != "" {
-			indent := strings.NewReplacer("\r\n", "\n      ", "\r", "\n      ", "\n", "\n      ")
-			fmt.Fprintf(&b, "\n      %s\n\n", indent.Replace(strings.TrimSpace(f.Detail)))
-		}
+		items = append(items, summary.Item{State: state, Text: text, Detail: f.Detail})
 	}
-	if len(listed) > mostRows {
-		fmt.Fprintf(&b, "- and %d more\n", len(listed)-mostRows)
+	page := summary.New(o.Title, o.headline())
+	page.List(items)
+	if o.Ratios != nil {
+		page.Table(o.Ratios, "ratios")
 	}
-	if t := o.Ratios; t != nil {
-		head, rule := "|", "|"
-		for _, c := range t.Columns {
-			head, rule = head+" "+c.Title+" |", rule+map[bool]string{true: "--:|", false: "---|"}[c.Numeric]
-		}
-		fmt.Fprintf(&b, "\n%s\n%s\n", head, rule)
-		for _, row := range t.Rows[:min(len(t.Rows), mostRows)] {
-			for _, cell := range row {
-				fmt.Fprintf(&b, "| %s ", escape(cell.Text))
-			}
-			b.WriteString("|\n")
-		}
-		if len(t.Rows) > mostRows {
-			fmt.Fprintf(&b, "\nThese are the first %d of %d ratios.\n", mostRows, len(t.Rows))
-		}
-		fmt.Fprintf(&b, "\n%s\n", escape(t.Note))
-	}
-	for _, note := range o.Notes {
-		fmt.Fprintf(&b, "\n> %s\n", escape(note))
-	}
-	return []byte(b.String())
+	return page.End(o.Notes)
 }

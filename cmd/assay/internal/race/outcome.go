@@ -1,0 +1,87 @@
+package race
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/cmd/assay/internal/summary"
+	"github.com/assay/assay/render"
+	"github.com/assay/assay/render/exhibit"
+)
+
+// An Outcome is all that a race found. Its strings are plain text.
+type Outcome struct {
+	Report *report.Report
+	Worse  bool  // the work tree is past the limit
+	Err    error // why the race is no full answer
+
+	tables   []*exhibit.Table
+	untimed  []summary.Item
+	notes    []string
+	verdicts []string // a sentence for each table
+}
+
+// Print writes a plain account. The caller must make it safe for a terminal.
+func (o *Outcome) Print(w io.Writer) error {
+	for _, t := range o.tables {
+		if err := render.Terminal(w, []exhibit.Exhibit{{Table: t}}, render.TerminalOptions{}); err != nil {
+			return err
+		}
+		fmt.Fprintln(w)
+	}
+	for _, item := range o.untimed {
+		fmt.Fprintf(w, "%-4s  %s\n", item.State, item.Text)
+		for line := range strings.Lines(item.Detail) {
+			fmt.Fprintf(w, "        %s\n", strings.TrimRight(line, "\n"))
+		}
+	}
+	for _, note := range o.notes {
+		fmt.Fprintf(w, "Note: %s\n", note)
+	}
+	if len(o.untimed)+len(o.notes) > 0 {
+		fmt.Fprintln(w)
+	}
+	_, err := fmt.Fprintln(w, strings.Join(o.verdicts, "\n"))
+	return err
+}
+
+// Markdown returns a summary for a pull request.
+func (o *Outcome) Markdown() []byte {
+	page := summary.New(o.Report.Problem, strings.Join(o.verdicts, " "))
+	page.List(o.untimed)
+	for _, t := range o.tables {
+		page.Table(t, "rows")
+	}
+	return page.End(o.notes)
+}
+
+// addTable adds rows under their titles, without the columns that are empty in
+// all of them. The first column and "verdict" hold words, the others figures.
+func (o *Outcome) addTable(titles []string, rows [][]string) {
+	t := &exhibit.Table{Rows: make([][]exhibit.Cell, len(rows))}
+	for i, title := range titles {
+		if !slices.ContainsFunc(rows, func(row []string) bool { return row[i] != "" }) {
+			continue
+		}
+		t.Columns = append(t.Columns, exhibit.Column{Title: title, Numeric: i > 0 && title != "verdict"})
+		for j, row := range rows {
+			t.Rows[j] = append(t.Rows[j], exhibit.Cell{Text: row[i]})
+		}
+	}
+	if len(rows) > 0 {
+		o.tables = append(o.tables, t)
+	}
+}
+
+func (o *Outcome) list(item summary.Item) {
+	if !slices.Contains(o.untimed, item) {
+		o.untimed = append(o.untimed, item)
+	}
+}
+
+func (o *Outcome) say(format string, args ...any) {
+	o.verdicts = append(o.verdicts, fmt.Sprintf(format, args...))
+}
