@@ -26,6 +26,9 @@ var (
 	peerTrials = flag.Int("peer-trials", 50, "trials for each rate of another tool's")
 	powered    = flag.Int("power-studies", 100, "studies for each true difference")
 	nullBudget = flag.Duration("budget", 400*time.Millisecond, "the budget of a study of identical candidates")
+	raceParts  = flag.String("race-parts", "commands,unrelated,slower,peer", "the parts of the race section to run")
+	raceTrials = flag.Int("race-trials", 20, "races for each row of the race section")
+	benchtime  = flag.Duration("race-benchtime", time.Second, "the -benchtime of the race section's peer; its default is the target's")
 	sortStudy  = flag.String("sort-study", "", "a study of two sorts on eight cases, in place of the built-in one")
 )
 
@@ -34,6 +37,7 @@ var sections = []struct {
 	run  func(*lab)
 }{
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"render", rendering}, {"growth", growth}, {"import", importing},
+	{"race", racing},
 }
 
 func main() {
