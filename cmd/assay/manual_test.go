@@ -72,12 +72,13 @@ func runExample(t *testing.T, text string) {
 
 func TestManualCommandLinesParse(t *testing.T) {
 	line := regexp.MustCompile(`(?m)^(?:\$ | +(?:- )?(?:run: )?)?assay ([a-z][^#|>\n]*)`)
+	word := regexp.MustCompile(`(?:'[^']*'|\S)+`)
 	for path, text := range pages(t) {
 		for _, match := range line.FindAllStringSubmatch(text, -1) {
 			root := rootCommand()
 			root.InitDefaultCompletionCmd()
 			root.InitDefaultHelpCmd()
-			cmd, args, err := root.Find(strings.Fields(match[1]))
+			cmd, args, err := root.Find(word.FindAllString(match[1], -1))
 			if err == nil {
 				cmd.InitDefaultHelpFlag()
 				err = cmd.ParseFlags(args)

@@ -59,6 +59,9 @@ func (r Request) judge(entrants []entrant, t *result.Timings, c *result.Comparis
 	}
 	for _, caveat := range slices.Concat(t.Caveats, c.Caveats) {
 		if len(c.Pairs) > 0 || slices.Contains(t.Caveats, caveat) {
+			if r.Bench == "" && len(j.cases) == 1 { // a lone case needs no name
+				caveat = strings.Replace(caveat, " on "+j.cases[0].Qualifier(), "", 1)
+			}
 			j.notes = append(j.notes, advice.Replace(caveat))
 		}
 	}
