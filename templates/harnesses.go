@@ -54,3 +54,12 @@ func Python() fs.FS {
 	files, _ := fs.Sub(python, "python") // the path is valid
 	return files
 }
+
+//go:embed internal/gobench/gobench.go
+var goBench embed.FS
+
+// GoBench returns the files of package gobench, the harness for testing.B benchmarks.
+func GoBench() fs.FS {
+	files, _ := fs.Sub(goBench, "internal/gobench") // the path is valid
+	return files
+}

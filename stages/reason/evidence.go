@@ -40,6 +40,12 @@ var (
 	PythonAllocs = kind("python-allocs", `Python's bytes and allocations per call are lower bounds: tracemalloc does not count what a call has freed.`)
 )
 
+// Of testing.B benchmarks.
+var (
+	NoSuchBench  = kind("no-such-bench", `Not compared, since {{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end}} no such benchmark: {{.Labels}}.`)
+	SkippedBench = kind("skipped-bench", `Not compared, since {{.Names 0}} called b.Skip: {{.Labels}}.`)
+)
+
 // Of a study's own metrics. A text is a metric's name.
 var (
 	NotFinite   = kind("not-finite", noFigure+`a reading was NaN or infinite.`)

@@ -28,6 +28,8 @@ const (
 	Command = "command"
 	// Worker, followed by a command line, is the language that this program speaks.
 	Worker = "worker:"
+	// Bench, followed by packages, is their testing.B benchmarks. The text is a name or a pattern.
+	Bench = "bench:"
 )
 
 // Code is a function or a command line.
@@ -48,6 +50,19 @@ func (c Code) Line() string {
 		return c.Text
 	}
 	return ""
+}
+
+// Packages returns those of code that is testing.B benchmarks, and else "".
+func (c Code) Packages() string {
+	if packages, ok := strings.CutPrefix(c.Lang, Bench); ok {
+		return packages
+	}
+	return ""
+}
+
+// OfBenches reports that the candidates are testing.B benchmarks. Either all are, or none.
+func (p *Proposal) OfBenches() bool {
+	return len(p.Candidates) > 0 && p.Candidates[0].Code.Packages() != ""
 }
 
 // A Candidate is one option of the decision.

@@ -112,6 +112,15 @@ type Timings struct {
 	Metrics []Metric `json:"metrics,omitempty"`
 	// Effort has an entry for each case that Assay measured.
 	Effort []Effort `json:"effort,omitempty"`
+	// Unmatched has the testing.B benchmarks that not every candidate runs. They have no series.
+	Unmatched []Unmatched `json:"unmatched,omitempty"`
+}
+
+// Unmatched is a case with the candidates that lack its benchmark, and those that skip it.
+type Unmatched struct {
+	Case
+	Lacking  []string `json:"lacking,omitempty"`
+	Skipping []string `json:"skipping,omitempty"`
 }
 
 // Effort says what measuring one case took.

@@ -54,6 +54,7 @@ type sitting struct {
 	fixed    map[string]*result.FixedCase
 	roster   *harness.Roster
 	once     figures
+	benches  map[result.Case]map[string]harness.Bench
 	out      *result.Timings
 }
 
@@ -68,6 +69,11 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		st.out.Design = result.Paired
 	}
 	cases := harness.Cases(roster.Proposal, job.Step.Config, true)
+	if roster.Proposal.OfBenches() {
+		if cases, err = st.findBenches(); err != nil {
+			return nil, err
+		}
+	}
 	if len(cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
 	}
@@ -98,7 +104,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		return nil, pending
 	}
 	withholdWrong(st.out)
-	st.out.Metrics = described(roster.Proposal)
+	st.out.Metrics = append(described(roster.Proposal), nameReported(st.out.Series)...)
 	timings.Figure(st.out)
 	st.out.Remarks = Caveats(roster.Proposal, st.out)
 	return st.out, nil
@@ -116,7 +122,7 @@ func (st *sitting) measure(cases []result.Case) error {
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
-		spec.Verified = verified[c]
+		spec.Verified, spec.Benches = verified[c], st.benches[c]
 		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
 		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
 	}
@@ -147,7 +153,7 @@ func (st *sitting) add(c result.Case, m measurement) {
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, slices.Concat(doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
+	reason.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
 	return r
 }
 

@@ -71,7 +71,7 @@ func relabel(job *exec.Job, t *result.Timings) (bool, error) {
 		return false, nil
 	}
 	p, err := exec.Read[result.Proposal](job, result.Candidates)
-	if err != nil || slices.Equal(t.Metrics, described(p)) {
+	if err != nil || p.OfBenches() || slices.Equal(t.Metrics, described(p)) {
 		return false, err
 	}
 	t.Metrics = described(p)

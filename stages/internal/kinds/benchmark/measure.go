@@ -28,6 +28,8 @@ type raceSpec struct {
 	Tools    cache.Key
 	Answers  verify.Rules   `json:",omitempty"`
 	Verified verify.Digests `json:",omitempty"`
+
+	Benches map[string]harness.Bench `json:",omitempty"` // by candidate
 }
 
 func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
@@ -78,10 +80,13 @@ func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
 	}
 	return harness.With(job, spec.Proposal, spec.Answers.Uses(), func(k *harness.Kit) (measurement, error) {
+		spec.Plan.Seed = harness.Seed(job.Step.Config.Seed, spec.Case, 0)
+		if spec.Proposal.OfBenches() {
+			return spec.timeBenches(k)
+		}
 		if err := k.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution, Axes: spec.Case.Axes}); err != nil && spec.Case.Name == "" {
 			return measurement{}, err
 		}
-		spec.Plan.Seed = harness.Seed(job.Step.Config.Seed, spec.Case, 0)
 		return spec.timeAll(k)
 	})
 }
@@ -92,6 +97,7 @@ func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]r
 	spec := newRaceSpec(job, kind.Settings[settings](job.Step), 1)
 	spec.Proposal, spec.Case, spec.Names = p, c, names
 	m, err := measure(job, spec)
+	nameReported(m.Series)
 	return m.Series, cmp.Or(job.Context.Err(), err) // what was interrupted may look like a result
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
@@ -38,6 +39,7 @@ func Kind() *exec.Kind {
 				d.Want(result.Candidates)
 				d.Want(result.Checks)
 				d.Want(result.Times)
+				propose.RefuseBenches(d, "memory cannot watch one call of a testing.B benchmark, and the benchmark stage has its B/op and allocs/op")
 			}
 			return s
 		},

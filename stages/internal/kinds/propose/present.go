@@ -95,6 +95,8 @@ func runs(c result.Candidate) string {
 	case result.Python:
 		text += " (Python)"
 	case result.Command:
+	case result.Bench + c.Code.Packages():
+		text = "go test -bench " + text + " " + c.Code.Packages()
 	default:
 		text += " (" + c.Code.Line() + ")"
 	}

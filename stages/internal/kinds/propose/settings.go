@@ -36,6 +36,8 @@ type writtenCandidate struct {
 	Func        string    `toml:"func"`
 	Command     string    `toml:"command"`
 	Worker      string    `toml:"worker"`
+	Bench       string    `toml:"bench"`
+	Package     string    `toml:"package"`
 	Setup       string    `toml:"setup"`
 	Prepare     string    `toml:"prepare"`
 	Teardown    string    `toml:"teardown"`
@@ -111,6 +113,7 @@ func check(d *exec.Draft) *Settings {
 		d.Fault("", fmt.Sprintf("%d candidates are more than the limit of %d; split the study", n, maxCandidates))
 		return s
 	}
+	w.checkBenches(d)
 	if g := w.Generator; g != nil {
 		code := names.Resolve("generator", g.Ref)
 		s.proposal.Generator, s.generatorInputs = &code, g.Inputs
@@ -168,7 +171,7 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 	c := result.Candidate{
 		Name: w.Name, Description: w.Description, Time: w.Time, Space: w.Space,
 		Approximate: w.Correctness == "approximate", Params: w.Params.JSON,
-		Code: names.Resolve(path, harness.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker}),
+		Code: w.code(d, names, path),
 	}
 	if c.Params != "" && !strings.HasPrefix(c.Params, "{") {
 		d.Fault(path+".params", "params is a table; write params = { name = 1 }")

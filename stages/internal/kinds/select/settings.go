@@ -82,6 +82,7 @@ func check(d *exec.Draft) *Settings {
 	switch declared := kind.Settings[propose.Settings](d.Want(result.Candidates)); {
 	case len(s.Require) > maxRequirements:
 		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
+	case declared != nil && new(declared.Proposal()).OfBenches(): // their cases and metrics are still to be found
 	case declared != nil && times != nil && times.Kind == "benchmark":
 		// All is known beforehand, so a mistake costs no measuring.
 		p := declared.Proposal()

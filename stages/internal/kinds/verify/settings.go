@@ -67,6 +67,7 @@ type Property struct {
 func check(d *exec.Draft) *Settings {
 	w := written{Examples: 100, MinQuality: 0.3}
 	source := d.Need(result.Candidates)
+	propose.RefuseBenches(d, "a testing.B benchmark gives no answer to verify; its package's tests check the code")
 	d.Want(result.Checks)
 	if !exec.Settings(d, &w) {
 		return new(Settings)

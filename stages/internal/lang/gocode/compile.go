@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,11 +19,16 @@ type compiled struct {
 	*workspace
 	linker []string // the linker and its first arguments; nil to link through "go build"
 	main   string   // the main package's archive
+	// archives names those of all packages. The go command names each by its content.
+	archives string
 }
 
 // compile compiles the packages, or returns the compiler's complaints.
 func compile(w *workspace) (c *compiled, complaints string, err error) {
 	list := []string{"go", "list", "-export", "-deps", "-json=ImportPath,Export,CgoFiles,DefaultGODEBUG"}
+	if w.tests {
+		list = append(list, "-test")
+	}
 	out, err := w.Run(slices.Concat(list, w.flags, []string{w.target})...)
 	if err != nil {
 		if w.Job.Context.Err() != nil {
@@ -35,7 +41,7 @@ func compile(w *workspace) (c *compiled, complaints string, err error) {
 	// whatever needs the go command to work out further flags.
 	direct := !slices.ContainsFunc([]string{"-race", "-msan", "-asan", "-ldflags", "-buildmode", "-cover", "-pgo", "-linkshared", "-toolexec"},
 		func(flag string) bool { return strings.Contains(w.settings["GOFLAGS"], flag) })
-	var config bytes.Buffer
+	archives := map[string]string{}
 	var last struct {
 		ImportPath, Export, DefaultGODEBUG string
 		CgoFiles                           []string
@@ -46,19 +52,30 @@ func compile(w *workspace) (c *compiled, complaints string, err error) {
 			return nil, "", err
 		}
 		if direct = direct && len(last.CgoFiles) == 0; last.Export != "" {
-			fmt.Fprintf(&config, "packagefile %s=%s\n", last.ImportPath, last.Export)
+			// A package as it is compiled for the test takes the place of the plain one.
+			if path, _, forTest := strings.Cut(last.ImportPath, " ["); forTest || archives[path] == "" {
+				archives[path] = last.Export
+			}
 			c = &compiled{workspace: w, main: last.Export}
 		}
 	}
 	if c == nil {
 		return nil, "", errors.New("the go command compiled nothing")
 	}
+	var config bytes.Buffer
+	for _, path := range slices.Sorted(maps.Keys(archives)) {
+		fmt.Fprintf(&config, "packagefile %s=%s\n", path, archives[path])
+	}
+	c.archives = config.String() + last.DefaultGODEBUG
 	if fips := w.settings["GOFIPS140"]; !direct || fips != "" && fips != "off" || runtime.GOOS != "linux" {
 		return c, "", nil
 	}
 	configFile := filepath.Join(w.scratch, "importcfg")
 	c.linker = []string{filepath.Join(w.settings["GOTOOLDIR"], "link"), "-importcfg", configFile,
 		"-buildmode=exe", "-X=runtime.godebugDefault=" + last.DefaultGODEBUG}
+	if w.tests {
+		c.linker = append(c.linker, "-X=testing.testBinary=1")
+	}
 	return c, "", os.WriteFile(configFile, config.Bytes(), 0o666)
 }
 
@@ -81,6 +98,9 @@ func (c *compiled) link(layout int, out string) error {
 		}
 	}
 	build := []string{"go", "build", "-o", out, "-ldflags=" + strings.Join(flags, " ")}
+	if c.tests {
+		build = slices.Concat([]string{"go", "test", "-c", "-vet=off"}, build[2:])
+	}
 	_, err = c.Run(slices.Concat(build, c.flags, []string{c.target})...)
 	return err
 }

@@ -22,6 +22,7 @@ type workspace struct {
 	target    string // the program's package, relative to Dir
 	flags     []string
 	scratch   string
+	tests     bool // the program is the target's test binary
 }
 
 // place decides the module that the program is part of: the study's, or else
@@ -61,8 +62,8 @@ func importable(rel string) string {
 	return rel
 }
 
-// overlay writes the files to scratch space and has the go command see them.
-func (w *workspace) overlay(files map[string]string) (err error) {
+// overlayAt writes the files to scratch space and has the go command see them in a folder.
+func (w *workspace) overlayAt(dir string, files map[string]string) (err error) {
 	if w.scratch, err = w.Job.Scratch(); err != nil {
 		return err
 	}
@@ -72,7 +73,7 @@ func (w *workspace) overlay(files map[string]string) (err error) {
 		if err := os.WriteFile(stored, []byte(text), 0o666); err != nil {
 			return err
 		}
-		replace[filepath.Join(w.Dir, w.target, name)] = stored
+		replace[filepath.Join(dir, name)] = stored
 	}
 	data, err := json.Marshal(struct{ Replace map[string]string }{replace})
 	if err != nil {
@@ -88,7 +89,7 @@ func (w *workspace) overlay(files map[string]string) (err error) {
 func (w *workspace) prepare(files map[string]string) (gotool.Inputs, error) {
 	m, err := modulesOf(w.Job)
 	if err == nil {
-		err = w.overlay(files)
+		err = w.overlayAt(filepath.Join(w.Dir, w.target), files)
 	}
 	if err != nil {
 		return gotool.Inputs{}, err

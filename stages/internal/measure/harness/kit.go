@@ -242,7 +242,7 @@ func (k *Kit) signatures(yield func(string, protocol.Request) bool) {
 	for _, c := range k.proposal.Candidates {
 		req := about(c)
 		req.Op, req.Role = "fits", protocol.Candidate
-		if c.Code.Lang != result.Command && c.Code.Lang != result.Go && !yield(c.Code.Lang, req) {
+		if c.Code.Lang != result.Command && c.Code.Lang != result.Go && c.Code.Packages() == "" && !yield(c.Code.Lang, req) {
 			return
 		}
 		for _, step := range []*result.Code{c.Prepare, c.Teardown} {

@@ -62,6 +62,9 @@ func languageOf(name string) language {
 			return l.builtin
 		}
 	}
+	if packages := (result.Code{Lang: name}).Packages(); packages != "" {
+		return gobench{packages}
+	}
 	return custom{line: result.Code{Lang: name}.Line()}
 }
 

@@ -70,6 +70,12 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		if slices.ContainsFunc(r.candidates, func(l *candidate) bool { return l.Untimed > 0 && !l.Command }) {
 			p.calls, p.lead = 1, 0
 		}
+		if first := class[0]; first.Fixed > 0 {
+			p.calls, p.lead = first.Fixed, 0
+			if p.warmup = min(p.warmup, 1); r.Warmup == nil && float64(p.calls)*(first.Estimate+first.Untimed) > unwarmedAbove {
+				p.warmup = 0
+			}
+		}
 		p.samples = r.samples(round, class, p)
 		r.lengthen(class, &p)
 		for _, l := range class {

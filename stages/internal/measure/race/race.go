@@ -54,6 +54,8 @@ type Entrant struct {
 	// function has some, all are timed call by call.
 	Untimed float64
 	Varied  bool // each call has an input of its own
+	// Fixed is the calls in each sample, if the runner has settled that itself.
+	Fixed int
 	Rhythm
 }
 

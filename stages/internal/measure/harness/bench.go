@@ -1,0 +1,205 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/lang/gocode"
+	"github.com/assay/assay/stages/result"
+)
+
+// gobench is the language of the testing.B benchmarks in some packages.
+type gobench struct{ packages string }
+
+func (g gobench) digest(job *exec.Job, name string, key *exec.Key) (string, error) {
+	if err := gocode.AddToolchain(job, key); err != nil {
+		return "", err
+	}
+	return name, deps.Find(job, "go test "+g.packages, deps.Options{}, key)
+}
+
+// open leaves the building to each case, which needs only one of the packages.
+func (gobench) open(*Kit) (*runtime, error) { return &runtime{}, nil }
+
+// A Bench is a benchmark that has no sub-benchmarks, or that ended before it came to them.
+type Bench struct {
+	Package string // its import path
+	Name    string // whole, as go test prints it
+	Skipped bool   `json:",omitempty"`
+	Failed  bool   `json:",omitempty"`
+}
+
+// IsBenchName tells a benchmark's name from a pattern.
+func IsBenchName(text string) bool {
+	return strings.HasPrefix(text, "Benchmark") && text != "Benchmark" && !strings.ContainsAny(text, `^$*+?|()[]{}\`) &&
+		!slices.ContainsFunc(strings.Split(text, "/"), func(part string) bool { return part == "" || part == "." })
+}
+
+// anchored returns the pattern for one benchmark with all that is below it.
+func anchored(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+// BenchesKey identifies what Benches finds for a candidate.
+func BenchesKey(c result.Candidate) cache.Key {
+	return cache.KeyOf(result.Candidate{Code: c.Code, Variant: c.Variant, Build: c.Build, Params: c.Params})
+}
+
+// Benches finds a candidate's benchmarks by running each for one call.
+func (k *Kit) Benches(name string) (all []Bench, err error) {
+	c, kit := k.Candidate(name), k.kitOf[name]
+	pattern := c.Code.Text
+	if IsBenchName(pattern) {
+		pattern = anchored(pattern)
+	}
+	packages, err := gocode.ListTests(kit.job, strings.Fields(c.Code.Packages()))
+	if err != nil {
+		return nil, k.benchFault(name, err)
+	}
+	// A package is built only if it may have a match. Where the pattern's first part ends is not always plain.
+	first, _, _ := strings.Cut(pattern, "/")
+	top, unclear := regexp.Compile(first)
+	for _, p := range packages {
+		if unclear == nil && !strings.Contains(pattern[len(first):], "|") && !slices.ContainsFunc(p.Benchmarks(), top.MatchString) {
+			continue
+		}
+		found, err := kit.benchesIn(c, p, pattern)
+		if err != nil {
+			return nil, k.benchFault(name, err)
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+func (k *Kit) benchFault(name string, err error) error {
+	if k.job.Context.Err() != nil {
+		return err
+	}
+	return k.fault(name, fmt.Sprintf("cannot run the benchmarks of %q: %s", name, k.kitOf[name].Scrub(err.Error())))
+}
+
+// testBinary says how to start a package's tests in the link order of a round.
+func (k *Kit) testBinary(c result.Candidate, p *gocode.Tests, program *gocode.Program, round int, args ...string) (proc.Spec, error) {
+	path, err := program.Path(k.layout(round))
+	spec := k.spec(append([]string{path}, args...), append(paramsEnv(c.Params), "PWD="+p.Dir)...)
+	spec.Dir = p.Dir
+	return spec, err
+}
+
+// mostCrashes bounds the processes that finding one package's benchmarks takes.
+const mostCrashes = 50
+
+// benchesIn starts again after each benchmark that ends the process, without that one.
+func (k *Kit) benchesIn(c result.Candidate, p *gocode.Tests, pattern string) ([]Bench, error) {
+	program, err := p.Build(k.job)
+	if err != nil {
+		return nil, err
+	}
+	var all []Bench
+	for crashes := 0; ; crashes++ {
+		var done []string
+		for _, b := range slices.Backward(all) {
+			done = append(done, anchored(b.Name))
+		}
+		spec, err := k.testBinary(c, p, program, 0, "-test.run=^$", "-test.bench="+pattern, "-test.skip="+strings.Join(done, "|"), "-test.benchtime=1x", "-test.v=test2json")
+		if err != nil {
+			return nil, err
+		}
+		l := listing{pkg: p.ImportPath}
+		err = l.read(k, spec)
+		all = append(all, l.found...)
+		if _, crashed := errors.AsType[*proc.Failure](err); !crashed || l.ended {
+			if l.ended {
+				err = k.job.Context.Err()
+			}
+			return all, err
+		}
+		if l.running == "" || crashes == mostCrashes {
+			return nil, fmt.Errorf("the test binary of %s ended early: %s", p.ImportPath, k.failure(err).Error())
+		}
+		all = append(all, Bench{Package: p.ImportPath, Name: l.running, Failed: true})
+	}
+}
+
+// A listing follows the verbose output of a test binary.
+type listing struct {
+	pkg     string
+	found   []Bench
+	begun   []string
+	running string // the innermost benchmark that is not known to have ended
+	ended   bool
+}
+
+// The testing package starts its own lines with \x16, but for those with figures.
+var (
+	benchEvent   = regexp.MustCompile("\x16(=== RUN  |--- SKIP:|--- FAIL:) (\\S+)$")
+	benchFigures = regexp.MustCompile(`^(-\d+)? *\t *1(\t|$)`)
+)
+
+// read gives each benchmark the time that set-up may take. It ends with the process's end as its error.
+func (l *listing) read(k *Kit, spec proc.Spec) error {
+	child, err := proc.StartFilter(k.job.Context, spec)
+	if err != nil {
+		return err
+	}
+	defer child.Close()
+	lim := k.untimedLimits()
+	allowed := lim.Timeout
+	for {
+		began := time.Now()
+		line, err := child.ReadLine(lim)
+		if err != nil {
+			return err
+		}
+		lim.Timeout = max(1, lim.Timeout-time.Since(began))
+		if l.take(string(line)) {
+			lim.Timeout = allowed
+		} else if lim.Timeout == 1 {
+			return &proc.Failure{Cause: proc.Timeout, Message: "> " + allowed.String()}
+		}
+	}
+}
+
+// take reports whether a line is the testing package's.
+func (l *listing) take(line string) bool {
+	event := benchEvent.FindStringSubmatch(line)
+	switch at := strings.LastIndex(line, l.running); {
+	case strings.HasSuffix(line, "\x16PASS") || strings.HasSuffix(line, "\x16FAIL"):
+		l.ended = true
+	case event != nil && event[1] == "=== RUN  ":
+		l.running, l.begun = event[2], append(l.begun, event[2])
+	case event != nil:
+		// A parent ends as its children do, which have been noted.
+		if name := event[2]; !slices.ContainsFunc(l.found, func(b Bench) bool {
+			return strings.HasPrefix(b.Name, name+"/") && (b.Failed || event[1] == "--- SKIP:")
+		}) {
+			l.found = append(l.found, Bench{Package: l.pkg, Name: name, Skipped: event[1] == "--- SKIP:", Failed: event[1] == "--- FAIL:"})
+		}
+		l.leave(event[2])
+	case l.running != "" && at >= 0 && benchFigures.MatchString(line[at+len(l.running):]):
+		l.found = append(l.found, Bench{Package: l.pkg, Name: l.running})
+		l.leave(l.running)
+	default:
+		return false
+	}
+	return true
+}
+
+// leave goes back to a benchmark's parent.
+func (l *listing) leave(name string) {
+	l.running = ""
+	for _, parent := range l.begun {
+		if strings.HasPrefix(name, parent+"/") {
+			l.running = parent
+		}
+	}
+}
