@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -80,7 +79,7 @@ func (j *judge) against(ref string, entrants []entrant) {
 }
 
 // changes returns what was timed on both sides, and the names of what fails only
-// in the work tree. It lists all that was not compared.
+// in the work tree. It lists all failures.
 func (j *judge) changes(ref string, entrants []entrant) (changes []change, broken []string) {
 	for _, e := range entrants {
 		if e.Ref != ref {
@@ -100,10 +99,6 @@ func (j *judge) changes(ref string, entrants []entrant) (changes []change, broke
 				changes = append(changes, change{label, was, now, j.pairs[matchup{e.Name, e.current, "", c}]})
 			case failed(now) && !failed(was):
 				broken = append(broken, label)
-			case before && now == nil:
-				j.list(summary.Item{State: "gone", Text: fmt.Sprintf("%s exists only at %s, and takes %s", label, ref, figure(metric.Time, was))})
-			case after && was == nil:
-				j.list(summary.Item{State: "new", Text: fmt.Sprintf("%s does not exist at %s, and takes %s", label, ref, figure(metric.Time, now))})
 			}
 		}
 	}

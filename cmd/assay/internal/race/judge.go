@@ -57,14 +57,7 @@ func (r Request) judge(entrants []entrant, t *result.Timings, c *result.Comparis
 	for _, p := range slices.Concat(c.Pairs, c.MetricPairs) {
 		j.pairs[matchup{p.A, p.B, p.Metric, p.Case}], j.pairs[matchup{p.B, p.A, p.Metric, p.Case}] = p, p.From(p.B)
 	}
-	for _, caveat := range slices.Concat(t.Caveats, c.Caveats) {
-		if len(c.Pairs) > 0 || slices.Contains(t.Caveats, caveat) {
-			if r.Bench == "" && len(j.cases) == 1 { // a lone case needs no name
-				caveat = strings.Replace(caveat, " on "+j.cases[0].Qualifier(), "", 1)
-			}
-			j.notes = append(j.notes, advice.Replace(caveat))
-		}
-	}
+	j.remark(t, entrants)
 	switch {
 	case len(r.Refs) > 0:
 		for _, ref := range r.Refs {
@@ -81,6 +74,33 @@ func (r Request) judge(entrants []entrant, t *result.Timings, c *result.Comparis
 		j.Err = errors.New("no benchmark gave a result")
 	}
 	return j.Outcome
+}
+
+// remark lists every benchmark that was not run on all sides, and passes on the other caveats.
+func (j *judge) remark(t *result.Timings, entrants []entrant) {
+	for _, u := range t.Unmatched {
+		for _, e := range entrants {
+			where := map[bool]string{true: " in the work tree", false: " at " + e.Ref}[e.Ref == ""]
+			switch {
+			case slices.Contains(u.Skipping, e.Name):
+				j.list(summary.Item{State: "skip", Text: u.Label() + " skips itself" + where})
+			case slices.Contains(u.Lacking, e.Name):
+				j.list(summary.Item{State: map[bool]string{true: "gone", false: "new"}[e.Ref == ""], Text: u.Label() + " does not exist" + where})
+			}
+		}
+	}
+	caveats := t.Caveats
+	if len(j.comparison.Pairs) > 0 {
+		caveats = slices.Concat(caveats, j.comparison.Caveats)
+	}
+	for _, caveat := range caveats {
+		if j.Bench == "" && len(j.cases) == 1 { // a lone case needs no name
+			caveat = strings.Replace(caveat, " on "+j.cases[0].Qualifier(), "", 1)
+		}
+		if !strings.HasPrefix(caveat, "Not compared, ") { // those are listed in full
+			j.notes = append(j.notes, advice.Replace(caveat))
+		}
+	}
 }
 
 // timed reports whether a series has a time, and lists it if it failed or was skipped.
