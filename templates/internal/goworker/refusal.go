@@ -6,7 +6,7 @@ package goworker
 func (s *Slot[S, I, P, O]) repeatRefusing() {
 	calls := s.Calls
 	s.Calls = 1
-	for i := 0; i < calls; i++ {
+	for range calls {
 		s.bound.repeat()
 		s.refused, s.Err = s.refused && s.Err != nil, nil
 	}

@@ -26,7 +26,7 @@ func (e *evidence) scale(m metric.Metric) *scale {
 	}
 	s := &scale{Metric: m, evidence: e, geometric: e.shares == nil, sides: map[*entrant]map[result.Case]verdict.Side{}}
 	for _, at := range e.cases {
-		if e.share(at) > 0 {
+		if e.share(at) > 0 && !e.answerless(m, at) {
 			s.cases = append(s.cases, at)
 		}
 	}

@@ -214,6 +214,16 @@ func (r requirement) findFact(c *entrant) result.Finding {
 	return f
 }
 
+// answerless reports that a metric is of the answer, and a case has none since it expects an error.
+func (e *evidence) answerless(m metric.Metric, at result.Case) bool {
+	p := e.proposal
+	if p == nil || !slices.ContainsFunc(p.Fixed, func(f result.FixedCase) bool { return f.ExpectError && f.Name == at.Name }) {
+		return false
+	}
+	computed := func(d result.DeclaredMetric) bool { return d.Name == m.Name && d.Code != nil && !d.PerCandidate }
+	return m.Is(metric.OutputBytes) || m.Is(metric.Quality) || slices.ContainsFunc(p.Metrics, computed)
+}
+
 // unmeasured returns the first case that lacks a required figure. A verified
 // candidate's null quality means that there was nothing to find, and is no lack.
 func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (result.Case, bool) {
@@ -225,7 +235,7 @@ func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (resul
 		has[reading.Case] = true
 	}
 	for _, at := range e.cases {
-		if !has[at] && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
+		if !has[at] && !e.answerless(r.Metric, at) && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
 			return at, true
 		}
 	}
