@@ -45,9 +45,10 @@ type ledger struct {
 	mu     sync.Mutex
 	used   []cache.Key
 	lacks  []Lack
-	stamp  cache.Stamp // of the newest entry used
-	tool   string      // see Uses
-	worked int         // entries made
+	stamp  cache.Stamp            // of the newest entry used
+	tool   string                 // see Uses
+	builds map[string]cache.Build // see Built
+	worked int                    // entries made
 
 	readings []*reading               // of the work under way, innermost last
 	lists    map[cache.Key]*seen.List // of the entries used

@@ -1,8 +1,10 @@
 package exec
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,10 +18,20 @@ func (j *Job) Uses(tool string) {
 	j.tool = tool
 }
 
+// Built says how the job's costly work has built each candidate.
+func (j *Job) Built(builds map[string]cache.Build) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.builds = builds
+}
+
+// Files names the files in the keys of the stage and of the declarations that it works from.
+func (j *Job) Files() []string { return slices.Collect(maps.Keys(j.keyed())) }
+
 func (j *Job) newStamp() cache.Stamp {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return cache.Stamp{Time: time.Now().UTC(), Commit: commit(j.Study.Dir), Machine: Machine(), Tool: j.tool}
+	return cache.Stamp{Time: time.Now().UTC(), Commit: commit(j.Study.Dir), Machine: Machine(), Tool: j.tool, Builds: j.builds}
 }
 
 // commit returns the commit checked out around dir, or "". It reads git's

@@ -60,6 +60,19 @@ type Stamp struct {
 	Commit  string    `json:"commit,omitempty"`
 	Machine string    `json:"machine"`
 	Tool    string    `json:"tool,omitempty"` // the toolchain, by its own word
+	// Builds says how the work built each candidate, by name.
+	Builds map[string]Build `json:"builds,omitempty"`
+}
+
+// A Build is what a reader needs to build and start a candidate again.
+type Build struct {
+	Ref       string   `json:"ref,omitempty"` // "" is the work tree
+	Commit    string   `json:"commit,omitempty"`
+	Dirty     bool     `json:"dirty,omitempty"`
+	Env       []string `json:"env,omitempty"` // only what the study itself sets
+	Flags     []string `json:"build_flags,omitempty"`
+	Settings  []string `json:"settings,omitempty"` // of the toolchain and its runtime
+	Libraries []string `json:"libraries,omitempty"`
 }
 
 // An Entry is one piece of finished work.

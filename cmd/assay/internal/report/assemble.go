@@ -94,7 +94,7 @@ func (r *Report) addCaveats(caveats []string) {
 }
 
 func (r *Report) addStages(study *doc.Study, rs Results) {
-	r.Provenance = Provenance{Assay: Version, Command: command(study)}
+	r.Provenance = Provenance{Assay: Version, Command: command(study), Builds: rs.builds()}
 	var newest time.Time
 	var machines, tools []string
 	for _, done := range rs {

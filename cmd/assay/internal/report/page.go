@@ -75,8 +75,8 @@ func (r *Report) facts() []render.Fact {
 		{Label: "Machine", Value: strings.Join(p.Machines, "; ")},
 		{Label: "Toolchain", Value: strings.Join(append([]string{"Assay " + p.Assay}, p.Tools...), ", ")},
 		{Label: "Commit", Value: p.Commit, Code: true},
-		{Label: "Reproduce", Value: p.Command, Code: true},
 	}
+	facts = append(append(facts, r.buildFacts()...), render.Fact{Label: "Reproduce", Value: p.Command, Code: true})
 	var unobserved []string
 	for _, s := range r.Stages {
 		if s.Unobserved != "" {

@@ -59,6 +59,8 @@ type Provenance struct {
 	Tools    []string `json:"tools"`
 	Commit   string   `json:"commit"` // checked out when the newest work was done
 	Command  string   `json:"command"`
+	// Builds says how each candidate was built, by name.
+	Builds map[string]cache.Build `json:"builds,omitempty"`
 }
 
 // Study is the source of a report.

@@ -89,6 +89,7 @@ func (g Go) Settings() (Settings, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.noteSettings(s)
 	// This shows what a wrapper reads to choose its toolchain. The module's own
 	// files count by their meaning, in the first level of the key.
 	accesses, _ := seen.Accesses()

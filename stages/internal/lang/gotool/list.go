@@ -17,12 +17,13 @@ import (
 type listed struct {
 	Dir, ImportPath, Name string
 	Standard              bool
+	Module                *listedModule
 
 	GoFiles, CgoFiles, CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles, SysoFiles, EmbedFiles []string
 	CgoCPPFLAGS, CgoCFLAGS, CgoCXXFLAGS, CgoLDFLAGS, CgoPkgConfig                              []string
 }
 
-const listedFields = "Dir,ImportPath,Name,Standard,GoFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles,EmbedFiles," +
+const listedFields = "Dir,ImportPath,Name,Standard,Module,GoFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles,EmbedFiles," +
 	"CgoCPPFLAGS,CgoCFLAGS,CgoCXXFLAGS,CgoLDFLAGS,CgoPkgConfig"
 
 // Inputs are what a build reads.
@@ -58,6 +59,7 @@ func (g Go) Inputs(s Settings, args []string, covered func(importPath, dir strin
 		if err := packages.Decode(&p); err != nil {
 			return in, fmt.Errorf("go list: %w", err)
 		}
+		g.noteLibrary(p.Module)
 		if !p.Standard && len(p.CgoFiles) > 0 {
 			cgo = append(cgo, p)
 		}

@@ -78,6 +78,7 @@ func (k *Kit) Unpaused(do func() error) error {
 }
 
 func with[T any](k *Kit, do func(*Kit) (T, error)) (out T, err error) {
+	workTree := k.workTree()
 	if err := k.split(); err != nil {
 		return out, err
 	}
@@ -96,6 +97,7 @@ func with[T any](k *Kit, do func(*Kit) (T, error)) (out T, err error) {
 		return out, err
 	}
 	err = work()
+	k.describe(workTree)
 	return out, err
 }
 
