@@ -194,31 +194,51 @@ func (r *BenchRunner) Calibrate() error {
 	if _, err := r.Start(0); err != nil {
 		return err
 	}
-	last, err := r.run(1)
-	starting := float64(time.Since(began)) - last.timed()
-	for r.Untimed = starting; err == nil && last.timed() < longestRun/2 && last.calls < 1e9; {
-		want := max(shortestRun, min(longRun, starting/4))
-		if rate := last.figures["B/op"] / last.call(); rate > 0.05 && last.calls > 1 {
-			want = max(want, min(longRun, 4*last.headroom/rate))
-		}
-		grown := max(1, min(100, 1.2*want/max(last.timed(), 1)))
-		long := last.timed() >= want || last.calls > 1 && last.wall-starting > 20*want
-		if long {
-			grown = min(4, max(2, longestRun/last.timed()))
-		} else if last.calls > 1 {
-			grown = min(grown, max(2, 30*want/max(last.wall-starting, 1)))
-		}
-		var next benchRun
-		if next, err = r.best(int(min(1e9, math.Ceil(grown*float64(last.calls))))); err == nil && long && (steady(last, next) || next.wall-starting > 2*longestRun) {
+	first, err := r.run(1)
+	if err != nil {
+		return err
+	}
+	starting, one := float64(time.Since(began))-first.timed(), first
+	if r.Untimed = starting; first.timed() < longestRun/2 {
+		one, err = r.best(1) // the first run was cold, and held its parents' set-up
+	}
+	last := one
+	for err == nil {
+		calls := min(callsFor(one, last, starting), 100*float64(last.calls), 1e9)
+		if calls < 1.3*float64(last.calls) {
 			break
 		}
-		last = next
-	}
-	if err == nil && last.calls == 1 && last.timed() < longestRun/2 {
-		last, err = r.best(1) // the first run held its parents' set-up
+		last, err = r.best(int(math.Ceil(calls)))
 	}
 	r.Calls, r.Estimate, r.Untimed = last.calls, last.call(), last.wall-last.timed()
 	return err
+}
+
+// callsFor returns the b.N that a sample needs, judging by a run of one call and
+// the longest run so far. Their difference is what the benchmark does only once.
+func callsFor(one, last benchRun, starting float64) float64 {
+	n := float64(last.calls)
+	call := max(last.timed()/n, 0.1)
+	if last.calls == 1 {
+		return max(shortestRun/call, min(4, longRun/call))
+	}
+	once := func(unit string) float64 { return max(0, one.figures[unit]-last.figures[unit]) * n / (n - 1) }
+	calls := starting / 4 / call // so that set-up is not nearly all of a round
+	if bytes := last.figures["B/op"]; bytes/call > 0.05 {
+		calls = max(calls, 4*last.headroom/bytes)
+	}
+	for _, unit := range []string{"B/op", "allocs/op"} { // which are rounded down
+		calls = max(calls, 2*once(unit)/max(1, last.figures[unit]/250))
+	}
+	calls = max(shortestRun/call, min(calls, longRun/call))
+	if one.call() > 1.25*last.call() {
+		calls = max(calls, min(25*once("ns/op")/last.call(), longestRun/call))
+	}
+	// Time with the timer stopped may grow with b.N too.
+	if wall := (last.wall - one.wall) / n; wall > 10*call {
+		calls = min(calls, max(longRun/4/wall, min(calls/10, longestRun/wall)))
+	}
+	return calls
 }
 
 // best returns the fastest of a few runs, or of one if that is long.
@@ -236,15 +256,6 @@ func (r *BenchRunner) best(calls int) (best benchRun, err error) {
 		}
 	}
 	return best, nil
-}
-
-// steady reports whether a longer run has much the same figures as a shorter one.
-func steady(short, long benchRun) bool {
-	near := func(unit string, share float64) bool {
-		return math.Abs(short.figures[unit]-long.figures[unit]) <= share*long.figures[unit]
-	}
-	// A busy machine slows long runs more than short ones, which is no reason for a longer one.
-	return short.call() < 1.05*long.call() && long.call() < 1.5*short.call() && near("allocs/op", 0.002) && near("B/op", 0.002)
 }
 
 // MatchCalls gives runners of like speed the same b.N, the largest that one of them needs.
