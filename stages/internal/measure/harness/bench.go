@@ -116,6 +116,10 @@ func (k *Kit) benchesIn(c result.Candidate, p *gocode.Tests, pattern string) ([]
 		}
 		l := listing{pkg: p.ImportPath}
 		err = l.read(k, spec)
+		if !l.ended && l.untimed > 0 && crashes < mostCrashes {
+			all = append(all, l.found[:l.untimed]...)
+			continue
+		}
 		all = append(all, l.found...)
 		if _, crashed := errors.AsType[*proc.Failure](err); !crashed || l.ended {
 			if l.ended {
@@ -137,6 +141,9 @@ type listing struct {
 	begun   []string
 	running string // the innermost benchmark that is not known to have ended
 	ended   bool
+	// untimed counts those found up to the latest with no time. That is how a panic
+	// looks while the testing package goes on for a moment.
+	untimed int
 }
 
 // The testing package starts its own lines with \x16, but for those with figures.
@@ -186,7 +193,10 @@ func (l *listing) take(line string) bool {
 		}
 		l.leave(event[2])
 	case l.running != "" && at >= 0 && benchFigures.MatchString(line[at+len(l.running):]):
-		l.found = append(l.found, Bench{Package: l.pkg, Name: l.running})
+		l.found = append(l.found, Bench{Package: l.pkg, Name: l.running, Failed: !strings.Contains(line, " ns/op")})
+		if l.found[len(l.found)-1].Failed {
+			l.untimed = len(l.found)
+		}
 		l.leave(l.running)
 	default:
 		return false

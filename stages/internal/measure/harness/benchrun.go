@@ -131,12 +131,7 @@ func (r *BenchRunner) run(calls int) (run benchRun, err error) {
 	run = benchRun{calls: calls, figures: map[string]float64{}, wall: float64(time.Since(began))}
 	r.child.Pause()
 	if err != nil {
-		err = r.kit.failure(err)
-		if f, ok := errors.AsType[*result.Failure](err); ok && strings.HasPrefix(f.Stderr, "panic: ") {
-			first, _, _ := strings.Cut(f.Stderr, "\n")
-			f.Message = Shorten(first, 300)
-		}
-		return run, numbered(err, r.runs)
+		return run, r.ended(err)
 	}
 	var rep struct {
 		Figures, Failure string
@@ -164,12 +159,30 @@ func (r *BenchRunner) run(calls int) (run benchRun, err error) {
 		r.excuse(began, run.timed())
 		return run, nil
 	}
+	// The testing package goes on for a moment after a panic, which then ends the process.
+	if !strings.HasPrefix(rep.Failure, "--- FAIL") {
+		r.child.Resume()
+		_, err := r.child.ReadLine(proc.Limits{Timeout: time.Second})
+		if f, ok := errors.AsType[*proc.Failure](err); err != nil && !ok || ok && f.Cause != proc.Timeout {
+			return run, r.ended(err)
+		}
+	}
 	lines := strings.Split(strings.TrimSpace(r.kit.Scrub(rep.Failure)), "\n")
 	f := &result.Failure{Cause: result.Crashed, Message: Shorten(strings.TrimSpace(lines[len(lines)-1]), 300), Run: r.runs}
 	if len(lines) > 2 {
 		f.Stderr = Shorten(strings.Join(lines, "\n"), 4000)
 	}
 	return run, f
+}
+
+// ended words the end of the process as a failure.
+func (r *BenchRunner) ended(err error) error {
+	err = r.kit.failure(err)
+	if f, ok := errors.AsType[*result.Failure](err); ok && strings.HasPrefix(f.Stderr, "panic: ") {
+		first, _, _ := strings.Cut(f.Stderr, "\n")
+		f.Message = Shorten(first, 300)
+	}
+	return numbered(err, r.runs)
 }
 
 // The lengths of a run, in nanoseconds.
@@ -258,12 +271,15 @@ func (r *BenchRunner) best(calls int) (best benchRun, err error) {
 	return best, nil
 }
 
+// likeSpeed is wide, since one run on a busy machine is a rough estimate.
+const likeSpeed = 8
+
 // MatchCalls gives runners of like speed the same b.N, the largest that one of them needs.
 func MatchCalls(runners []*BenchRunner) {
 	rest := slices.SortedFunc(slices.Values(runners), func(a, b *BenchRunner) int { return cmp.Compare(a.Estimate, b.Estimate) })
 	for len(rest) > 0 {
 		n, calls := 1, rest[0].Calls
-		for ; n < len(rest) && rest[n].Estimate <= 2.5*rest[n-1].Estimate; n++ {
+		for ; n < len(rest) && rest[n].Estimate <= likeSpeed*rest[n-1].Estimate; n++ {
 			calls = max(calls, rest[n].Calls)
 		}
 		for _, r := range rest[:n] {
