@@ -47,6 +47,7 @@ func candidates(cs []result.Candidate) *exhibit.Table {
 	}
 	column("Description", "", func(c result.Candidate) string { return c.Description })
 	column("Runs", "", runs)
+	column("Variant", "The work tree", variantOf)
 	column("Answer", "", func(c result.Candidate) string {
 		if c.Approximate {
 			return "approximate"

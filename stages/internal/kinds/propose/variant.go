@@ -99,3 +99,16 @@ func (id *identity) resolve(ref string) (_ string, err error) {
 	}
 	return point.Commit, err
 }
+
+// variantOf words how a candidate's variant differs from the work tree as it stands.
+func variantOf(c result.Candidate) string {
+	v := c.Variant
+	words := slices.Concat(v.Environ(), v.BuildFlags)
+	if v.Ref != "" {
+		words = slices.Insert(words, 0, "at "+v.Ref)
+	}
+	for _, path := range slices.Sorted(maps.Keys(v.Modules)) {
+		words = append(words, path+"@"+v.Modules[path])
+	}
+	return strings.Join(words, ", ")
+}
