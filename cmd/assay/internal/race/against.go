@@ -66,6 +66,9 @@ func (j *judge) against(ref string, entrants []entrant) {
 	add("is slower in", slices.DeleteFunc(named["slower"], func(name string) bool { return slices.Contains(past, name) }))
 	add("is faster in", named["faster"])
 	add("had too few runs to judge", untested)
+	if j.Limit != nil && len(untested) > 0 {
+		j.Err = cmp.Or(j.Err, errors.New("--fail-if-worse: there were too few runs to hold everything to the limit"))
+	}
 	switch {
 	case len(clauses) > 0:
 		j.say("Against %s, the work tree %s.", ref, strings.Join(clauses, "; it "))
