@@ -66,7 +66,7 @@ func ordered(n int, names ...string) string {
 	csv.WriteString("function,optimizer,score\n")
 	for f := range n {
 		for place, name := range names {
-			csv.WriteString(fmt.Sprintf("f%d,%s,%d\n", f, name, place))
+			fmt.Fprintf(&csv, "f%d,%s,%d\n", f, name, place)
 		}
 	}
 	return csv.String()
