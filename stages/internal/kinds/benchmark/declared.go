@@ -81,10 +81,14 @@ func relabel(job *exec.Job, t *result.Timings) (bool, error) {
 
 // unread says which declared metrics a series lacks, and which reported ones were ignored.
 func unread(p *result.Proposal, t *result.Timings) (caveats []result.Reason) {
+	fixed := harness.FixedByName(p)
 	for _, m := range p.Metrics {
 		var names []string
 		var cases []result.Case
 		for _, s := range t.Series {
+			if f := fixed[s.Name]; f != nil && f.ExpectError && m.Code != nil && !m.PerCandidate {
+				continue // there is no answer to compute it from
+			}
 			if _, read := s.Readings[m.Name]; !read && s.Status == result.OK {
 				names, cases = append(names, s.Candidate), append(cases, s.Case)
 			}
