@@ -3,6 +3,10 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,7 +64,7 @@ func (k *Kit) Benches(name string) (all []Bench, err error) {
 	if IsBenchName(pattern) {
 		pattern = anchored(pattern)
 	}
-	packages, err := gocode.ListTests(kit.job, strings.Fields(c.Code.Packages()))
+	packages, err := kit.packagesOf(c)
 	if err != nil {
 		return nil, k.benchFault(name, err)
 	}
@@ -80,6 +84,23 @@ func (k *Kit) Benches(name string) (all []Bench, err error) {
 	return all, nil
 }
 
+// packagesOf lists a candidate's packages that have benchmarks. A folder that its
+// commit lacks has none.
+func (k *Kit) packagesOf(c result.Candidate) ([]*gocode.Tests, error) {
+	patterns := slices.DeleteFunc(strings.Fields(c.Code.Packages()), func(pattern string) bool {
+		folder, _, wild := strings.Cut(pattern, "...")
+		if wild {
+			folder = path.Dir(folder)
+		}
+		_, err := os.Stat(filepath.Join(k.job.Study.Dir, folder))
+		return c.Variant.Ref != "" && strings.HasPrefix(pattern, ".") && errors.Is(err, fs.ErrNotExist)
+	})
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	return gocode.ListTests(k.job, patterns)
+}
+
 func (k *Kit) benchFault(name string, err error) error {
 	if k.job.Context.Err() != nil {
 		return err
@@ -89,8 +110,8 @@ func (k *Kit) benchFault(name string, err error) error {
 
 // testBinary says how to start a package's tests in the link order of a round.
 func (k *Kit) testBinary(c result.Candidate, p *gocode.Tests, program *gocode.Program, round int, args ...string) (proc.Spec, error) {
-	path, err := program.Path(k.layout(round))
-	spec := k.spec(append([]string{path}, args...), append(paramsEnv(c.Params), "PWD="+p.Dir)...)
+	binary, err := program.Path(k.layout(round))
+	spec := k.spec(append([]string{binary}, args...), append(paramsEnv(c.Params), "PWD="+p.Dir)...)
 	spec.Dir = p.Dir
 	return spec, err
 }

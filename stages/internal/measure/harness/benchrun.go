@@ -43,7 +43,7 @@ type BenchRunner struct {
 // BenchRunner returns the runner for one of a candidate's benchmarks.
 func (k *Kit) BenchRunner(name string, b Bench) (*BenchRunner, error) {
 	r := &BenchRunner{kit: k.kitOf[name], c: k.Candidate(name), bench: b}
-	packages, err := gocode.ListTests(r.kit.job, strings.Fields(r.c.Code.Packages()))
+	packages, err := r.kit.packagesOf(r.c)
 	if err != nil {
 		return nil, k.benchFault(name, err)
 	}
