@@ -20,6 +20,7 @@ type raceFlags struct {
 	studyFlags
 	race.Request
 	limit, save, summary, json string
+	packages                   []string
 	warmup, runs               int
 	ignoreFailure              bool
 }
@@ -40,7 +41,7 @@ Exit 1 if --fail-if-worse finds the work tree worse, and 2 on an error or a fail
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.Bench, "bench", "", "race the Go benchmarks that match `PATTERN`, as in go test -bench")
-	flags.StringVar(&f.Package, "package", "", "the `PACKAGES` of the benchmarks, such as ./... (default .)")
+	flags.StringArrayVar(&f.packages, "package", nil, "the `PACKAGES` of the benchmarks, such as ./... (default .; may be repeated)")
 	flags.StringArrayVar(&f.Refs, "ref", nil, "race the work tree against `GIT-REF` (may be repeated)")
 	flags.StringVar(&f.limit, "fail-if-worse", "", "exit 1 if the work tree is shown to be slower than the one --ref by more than `SHARE`, as 5%")
 	flags.StringArrayVarP(&f.Names, "name", "n", nil, "call a command `NAME` (once for each)")
@@ -99,7 +100,7 @@ func (f *raceFlags) prepare(cmd *cobra.Command, args []string) error {
 	if f.backend != "local" {
 		return errors.New("--backend: a race measures on this machine")
 	}
-	f.Commands, f.File = args, "race.md"
+	f.Commands, f.Package, f.File = args, strings.Join(f.packages, " "), "race.md"
 	if f.save != "" {
 		f.File = filepath.Base(f.save)
 	}
