@@ -121,6 +121,7 @@ type Unmatched struct {
 	Case
 	Lacking  []string `json:"lacking,omitempty"`
 	Skipping []string `json:"skipping,omitempty"`
+	Failing  []string `json:"failing,omitempty"` // of those that have it
 }
 
 // Effort says what measuring one case took.

@@ -8,6 +8,7 @@ package answer
 import (
 	"bytes"
 	"encoding/json"
+	"hash/maphash"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -195,6 +196,9 @@ func quote(lines []item) {
 
 // unmatched returns the items of each side that the other has no match for.
 func (r Rules) unmatched(wants, gots []item, verbatim bool) (missing, extra []item) {
+	if len(wants) == len(gots) && sameItems(wants, gots) {
+		return nil, nil
+	}
 	counts := make(map[item]int, len(gots))
 	for _, g := range gots {
 		counts[g]++
@@ -220,6 +224,22 @@ func (r Rules) unmatched(wants, gots []item, verbatim bool) (missing, extra []it
 		return missing, extra
 	}
 	return r.unmatchedByValue(missing, extra)
+}
+
+// sameItems tells whether two lists differ only in order, by sums of hashes. That
+// is many times quicker than counting millions of items, and with two random
+// seeds as good as certain.
+func sameItems(a, b []item) bool {
+	for _, seed := range []maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()} {
+		var sum uint64
+		for i := range a {
+			sum += maphash.String(seed, string(a[i])) - maphash.String(seed, string(b[i]))
+		}
+		if sum != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 type parsed struct {

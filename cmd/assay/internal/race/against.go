@@ -60,7 +60,7 @@ func (j *judge) against(ref string, entrants []entrant) {
 		}
 	}
 	add("fails in", broken)
-	if j.Worse = j.Limit != nil && len(past)+len(broken) > 0; len(past) > 0 {
+	if j.Worse = j.Worse || j.Limit != nil && len(past)+len(broken) > 0; len(past) > 0 {
 		add("is more than "+unit.Percent(*j.Limit)+" slower in", past)
 	}
 	add("is slower in", slices.DeleteFunc(named["slower"], func(name string) bool { return slices.Contains(past, name) }))

@@ -82,6 +82,9 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 		for _, e := range entrants {
 			where := map[bool]string{true: " in the work tree", false: " at " + e.Ref}[e.Ref == ""]
 			switch {
+			case slices.Contains(u.Failing, e.Name):
+				j.list(summary.Item{State: "FAIL", Text: u.Label() + " fails" + where})
+				j.Worse = j.Worse || j.Limit != nil && e.Ref == ""
 			case slices.Contains(u.Skipping, e.Name):
 				j.list(summary.Item{State: "skip", Text: u.Label() + " skips itself" + where})
 			case slices.Contains(u.Lacking, e.Name):

@@ -51,7 +51,11 @@ func (p param) MarshalTOML() ([]byte, error) {
 
 // entrants lists the candidates: each at every ref, and then in the work tree.
 func (r Request) entrants() (all []entrant, err error) {
-	current := []entrant{{Name: workTree, Bench: r.Bench, Package: cmp.Or(r.Package, ".")}}
+	pattern := r.Bench
+	if strings.HasPrefix(pattern, "Benchmark") { // which a study would take for one exact name
+		pattern = "^" + pattern
+	}
+	current := []entrant{{Name: workTree, Bench: pattern, Package: cmp.Or(r.Package, ".")}}
 	if r.Bench == "" {
 		if current, err = r.commands(); err != nil {
 			return nil, err

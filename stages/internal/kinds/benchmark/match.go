@@ -65,6 +65,9 @@ func matchBenches(candidates []result.Candidate, found [][]harness.Bench) (match
 				left.Skipping = append(left.Skipping, c.Name)
 			default:
 				m.benches[c.Name] = harness.Bench{Package: b.Package, Name: b.Name}
+				if b.Failed {
+					left.Failing = append(left.Failing, c.Name)
+				}
 			}
 		}
 		if !ran && slices.ContainsFunc(places, func(q place) bool { return q != at && at.holds(q) }) {

@@ -87,7 +87,8 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 	if r.settled[pair] {
 		return false
 	}
-	return !broke || r.Budget == nil && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)
+	// A benchmark's sample may be long, and one budget must serve a package of them.
+	return !broke || (r.Budget == nil || a.Fixed > 0) && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)
 }
 
 // alpha is the strictest of the stages that will test the samples.
