@@ -128,9 +128,11 @@ func (m Metric) OfSamples() bool { return m.statistic != nil }
 
 // Of returns the figure of a series, or nil if it has none. It is never NaN.
 func (m Metric) Of(s *result.Series) *float64 {
-	switch {
+	switch known, figured := s.Metrics[m.Name]; {
 	case m.stored != nil:
 		return m.stored(s)
+	case figured:
+		return &known
 	case m.Is(Time) && (!s.Amortized || len(s.Samples) == 0):
 		return s.Median
 	case m.OfSamples() && !m.Is(Time):

@@ -31,7 +31,7 @@ func (m Metric) Samples(s *result.Series) (values []float64, rounds []int) {
 }
 
 // Rounds splits a series' samples by round, in the order first seen. It returns
-// nil if they have no rounds.
+// nil if they have no rounds. The samples may be the series' own.
 func (m Metric) Rounds(s *result.Series) []Round {
 	samples, numbers := m.Samples(s)
 	if len(numbers) != len(samples) {
@@ -43,7 +43,23 @@ func (m Metric) Rounds(s *result.Series) []Round {
 	} else if statistic == nil {
 		statistic = stats.Mean
 	}
-	var rounds []Round
+	rounds := split(samples, numbers)
+	for i := range rounds {
+		rounds[i].Value = statistic(rounds[i].Samples)
+	}
+	return rounds
+}
+
+func split(samples []float64, numbers []int) (rounds []Round) {
+	if len(numbers) > 0 && slices.IsSorted(numbers) { // as Assay measures them, which needs no copy
+		rounds = make([]Round, 0, min(len(numbers), 64))
+		for from, to := 0, 1; from < len(numbers); to++ {
+			if to == len(numbers) || numbers[to] != numbers[from] {
+				rounds, from = append(rounds, Round{Number: numbers[from], Samples: samples[from:to:to]}), to
+			}
+		}
+		return rounds
+	}
 	index := map[int]int{}
 	for i, number := range numbers {
 		at, ok := index[number]
@@ -52,9 +68,6 @@ func (m Metric) Rounds(s *result.Series) []Round {
 			rounds = append(rounds, Round{Number: number})
 		}
 		rounds[at].Samples = append(rounds[at].Samples, samples[i])
-	}
-	for i := range rounds {
-		rounds[i].Value = statistic(rounds[i].Samples)
 	}
 	return rounds
 }

@@ -130,9 +130,6 @@ func (c *entrant) figure(m metric.Metric, at result.Case) *float64 {
 	if s == nil || s.Status != result.OK {
 		return nil
 	}
-	if x, known := s.Metrics[m.Name]; known {
-		return &x
-	}
 	return m.Of(s)
 }
 
