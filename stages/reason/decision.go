@@ -42,7 +42,7 @@ var (
 	ByScore     = kind("by-score", `by its score over all candidates`)
 	ByCoverage  = kind("by-coverage", `because it lacks fewer cases`)
 	ByLargest   = kind("by-largest", `by its lower median at the largest size`)
-	ByFigure    = kind("by-figure", `by a lead in {{.Text 0}} that may be chance`)
+	ByFigure    = kind("by-figure", `by a lead in {{.Text 0}} that is too slight to matter, or may be chance`)
 	ByName      = kind("by-name", `by its name`)
 	Behind      = kind("behind", `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Set objective to decide by that, and weights to say which cases matter.`)
 	TieBroken   = kind("tie-broken", `The evidence does not separate {{.Name 0}} from {{.Names 1}} on {{.Text 0}}, so {{.Text 1}} decided; it does not show that they are alike.`)
