@@ -99,10 +99,7 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 				return err
 			}
 			s.batches = append(s.batches, b)
-			s.calls, s.ns = s.calls+b.Calls, s.ns+b.NS
-			if b.Allocated > 0 { // else it is the copies of the input that are collected
-				s.collections += b.Collections
-			}
+			s.calls, s.ns, s.collections = s.calls+b.Calls, s.ns+b.NS, s.collections+b.Collections
 		}
 		var err error
 		spoiled, err = e.Spoiled()
