@@ -88,6 +88,9 @@ type Candidate struct {
 	Teardown *Code `json:"teardown,omitempty"`
 
 	Variant Variant `json:"variant,omitzero"`
+
+	// Server, if set, is what Code is a client of. A candidate that is only a server has the zero Code.
+	Server *Server `json:"server,omitempty"`
 }
 
 // A Variant says how a candidate is built and started. The zero value is the

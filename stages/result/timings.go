@@ -76,6 +76,10 @@ type Series struct {
 	// Uncovered is how many calls lie between bursts of cost, if its rounds were too short to hold one.
 	Uncovered int `json:"uncovered_period,omitempty"`
 
+	// Turns has, under load, one entry for each round. Samples then holds each
+	// turn's mean latency, and percentiles come from the turns' histograms.
+	Turns []Turn `json:"turns,omitempty"`
+
 	Batch   int      `json:"batch,omitempty"`    // the most calls in one sample
 	Setup   *float64 `json:"setup_ns,omitempty"` // median over the rounds
 	Failure *Failure `json:"failure,omitempty"`
@@ -98,7 +102,7 @@ const (
 // Interleaved reports that samples with one round were taken together.
 func (d Design) Interleaved() bool { return d == Paired || d == Sequential }
 
-// Timings is the output of a benchmark stage, and of an import of timings.
+// Timings is the output of a benchmark or load stage, and of an import of timings.
 type Timings struct {
 	Remarks
 	Design Design `json:"design"`
@@ -114,6 +118,8 @@ type Timings struct {
 	Effort []Effort `json:"effort,omitempty"`
 	// Unmatched has the testing.B benchmarks that not every candidate runs. They have no series.
 	Unmatched []Unmatched `json:"unmatched,omitempty"`
+	// Load is set by a load stage.
+	Load *Load `json:"load,omitempty"`
 }
 
 // Unmatched is a case with the candidates that lack its benchmark, and those that skip it.
