@@ -37,17 +37,22 @@ type Metric struct {
 	rough func(float64) float64
 	// counted says that readings which all agree are exact.
 	counted bool
+	// quantile is set for a statistic that histograms give too.
+	quantile *float64
+	ofLoad   bool
 }
 
 // The metrics that Assay measures by itself.
 var (
 	// Time is what a call costs: see result.Series.Amortized.
 	Time   = Metric{Name: "time", Title: "Time", Unit: Nanoseconds, statistic: stats.Mean}
-	Median = Metric{Name: "median", Title: "Median", Unit: Nanoseconds, statistic: stats.Median, stored: func(s *result.Series) *float64 { return s.Median }}
-	P95    = Metric{Name: "p95", Title: "p95", Unit: Nanoseconds, statistic: quantile(0.95), stored: func(s *result.Series) *float64 { return s.P95 }}
+	Median = Metric{Name: "median", Title: "Median", Unit: Nanoseconds, statistic: stats.Median, quantile: new(0.5), stored: func(s *result.Series) *float64 { return s.Median }}
+	P95    = Metric{Name: "p95", Title: "p95", Unit: Nanoseconds, statistic: quantile(0.95), quantile: new(0.95), stored: func(s *result.Series) *float64 { return s.P95 }}
+	P99    = Metric{Name: "p99", Title: "p99", Unit: Nanoseconds, statistic: quantile(0.99), quantile: new(0.99)}
+	P999   = Metric{Name: "p99.9", Title: "p99.9", Unit: Nanoseconds, statistic: quantile(0.999), quantile: new(0.999)}
 	Mean   = Metric{Name: "mean", Title: "Mean", Unit: Nanoseconds, statistic: stats.Mean}
-	Min    = Metric{Name: "min", Title: "Minimum", Unit: Nanoseconds, statistic: quantile(0)}
-	Max    = Metric{Name: "max", Title: "Maximum", Unit: Nanoseconds, statistic: quantile(1)}
+	Min    = Metric{Name: "min", Title: "Minimum", Unit: Nanoseconds, statistic: quantile(0), quantile: new(0.0)}
+	Max    = Metric{Name: "max", Title: "Maximum", Unit: Nanoseconds, statistic: quantile(1), quantile: new(1.0)}
 
 	CPUTime    = Metric{Name: "cpu_time", Title: "CPU time", Unit: Nanoseconds}
 	Allocs     = Metric{Name: "allocs", Title: "Allocations", Unit: plain(""), counted: true}
@@ -64,6 +69,30 @@ var (
 	Quality     = Metric{Name: "quality", Title: "Quality", Unit: Share, Higher: true, stored: func(s *result.Series) *float64 { return s.Quality }}
 )
 
+// The metrics of a load stage. They give way to a study's own metric or fact of the same name.
+var (
+	Throughput = Metric{Name: "throughput", Title: "Throughput", Unit: PerSecond, Higher: true, ofLoad: true}
+	ErrorRate  = Metric{Name: "error_rate", Title: "Errors", Unit: Unit{ParsePercent, unit.Percent, Share.Ticks}, ofLoad: true}
+	Capacity   = Metric{Name: "capacity", Title: "Capacity", Unit: PerSecond, Higher: true, ofLoad: true}
+)
+
+// OfLoad reports that only a load stage measures the metric.
+func (m Metric) OfLoad() bool { return m.ofLoad }
+
+// Objective returns what decides under load, if the study does not say.
+func Objective(axis string) Metric {
+	if axis == result.ClientsAxis {
+		return Throughput
+	}
+	return P99
+}
+
+// Taken reports that a new metric or fact cannot have a name.
+func Taken(name string, declared []result.Metric) bool {
+	m, err := Named(name, declared)
+	return err == nil && !m.ofLoad
+}
+
 // Beside lists the metrics that are not of the timed samples, in the order in
 // which a report shows them: the built-in ones, and then the declared ones.
 func Beside(declared []result.Metric) []Metric {
@@ -72,6 +101,11 @@ func Beside(declared []result.Metric) []Metric {
 		m := Metric{Name: d.Name, Title: d.Name, Higher: d.Better == result.Higher}
 		m.Unit, m.scale = unitNamed(d.Unit)
 		all = append(all, m)
+	}
+	for _, m := range []Metric{Throughput, ErrorRate, Capacity} {
+		if !slices.ContainsFunc(declared, func(d result.Metric) bool { return strings.EqualFold(d.Name, m.Name) }) {
+			all = append(all, m)
+		}
 	}
 	return all
 }
@@ -110,7 +144,7 @@ func Named(written string, declared []result.Metric) (Metric, error) {
 			if !(0 <= p && p <= 100) {
 				return Metric{}, errors.New("a percentile is at most 100; write p99 or p99.9")
 			}
-			return Metric{Name: name, Title: name, Unit: Nanoseconds, statistic: quantile(p / 100)}, nil
+			return Metric{Name: name, Title: name, Unit: Nanoseconds, statistic: quantile(p / 100), quantile: new(p / 100)}, nil
 		}
 	}
 	names := make([]string, len(all))
@@ -129,6 +163,8 @@ func (m Metric) OfSamples() bool { return m.statistic != nil }
 // Of returns the figure of a series, or nil if it has none. It is never NaN.
 func (m Metric) Of(s *result.Series) *float64 {
 	switch known, figured := s.Metrics[m.Name]; {
+	case m.OfLatencies(s):
+		return m.ofTurns(s)
 	case m.stored != nil:
 		return m.stored(s)
 	case figured:
@@ -139,6 +175,9 @@ func (m Metric) Of(s *result.Series) *float64 {
 		return result.Finite(m.statistic(s.Samples))
 	}
 	units := m.Units(s)
+	if m.ofLoad && m.Is(ErrorRate) { // errors in a few rounds count
+		return result.Finite(stats.Mean(units))
+	}
 	median := stats.Median(units)
 	// One slow round may be the machine's doing. More are the candidate's, and count.
 	if n := float64(len(units)); m.Summed(s) && n > 2 && (n*stats.Mean(units)-slices.Max(units))/(n-1) > Lopsided*median {

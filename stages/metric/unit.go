@@ -23,6 +23,7 @@ var (
 	Nanoseconds = Unit{parseTime, unit.Time, exhibit.Nanoseconds}
 	Memory      = Unit{parseMemory, unit.Memory, exhibit.Bytes}
 	Bytes       = Unit{parseBytes, unit.Size, exhibit.Bytes} // known to the byte
+	PerSecond   = Unit{parseRate, func(x float64) string { return unit.Number(x) + "/s" }, exhibit.Number}
 	Share       = Unit{parseShare, unit.Percent, exhibit.Share}
 )
 
@@ -60,6 +61,14 @@ func parseNumber(text string) (float64, error) {
 	x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || result.Finite(x) == nil {
 		return 0, fmt.Errorf("%.40q is no plain number, and this metric has no unit", text)
+	}
+	return x, nil
+}
+
+func parseRate(text string) (float64, error) {
+	x, err := parseNumber(strings.TrimSuffix(text, "/s"))
+	if err != nil {
+		return 0, fmt.Errorf("%.40q is no rate; write operations a second, like 5000 or 5000/s", text)
 	}
 	return x, nil
 }

@@ -10,10 +10,16 @@ import (
 	"github.com/assay/assay/stages/stats"
 )
 
-// Summarize sets a series' median, quartiles and p95 from its samples. A series
+// Summarize sets a series' median, quartiles and p95 from its samples or turns. A series
 // with no samples keeps what it has.
 func Summarize(s *result.Series) {
 	if len(s.Samples) == 0 {
+		return
+	}
+	if len(s.Turns) > 0 {
+		pool := metric.LatenciesOf(s.Turns...)
+		s.Q1, s.Median, s.Q3 = result.Finite(pool.Quantile(0.25)), result.Finite(pool.Quantile(0.5)), result.Finite(pool.Quantile(0.75))
+		s.P95 = metric.P95.Of(s)
 		return
 	}
 	q := stats.Quantiles(s.Samples, 0.25, 0.5, 0.75, 0.95)
@@ -24,6 +30,9 @@ func Summarize(s *result.Series) {
 // measured stays as it was, and so do the keys of the stages that read it.
 func Figure(t *result.Timings) {
 	all := append([]metric.Metric{metric.Time, metric.Median, metric.Mean, metric.P95}, metric.Beside(t.Metrics)...)
+	if t.Load != nil {
+		all = append(all, metric.P99, metric.P999)
+	}
 	for i := range t.Series {
 		s := &t.Series[i]
 		if s.Metrics = nil; s.Status != result.OK || !s.Amortized {

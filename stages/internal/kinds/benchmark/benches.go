@@ -165,7 +165,7 @@ func reportedMetric(unit string, earlier []result.Metric) result.Metric {
 		return '_'
 	}, unit)
 	for {
-		if _, err := metric.Named(m.Name, earlier); err != nil && !slices.Contains(rowColumns, m.Name) {
+		if !metric.Taken(m.Name, earlier) && !slices.Contains(rowColumns, m.Name) {
 			return m
 		}
 		m.Name = "reported_" + m.Name

@@ -39,7 +39,7 @@ func metricName(written string) string {
 		}
 		return '_'
 	}, written)
-	if _, err := metric.Named(name, nil); !builtIn(name) && (err == nil || slices.Contains(taken, strings.ToLower(name))) {
+	if !builtIn(name) && (metric.Taken(name, nil) || slices.Contains(taken, strings.ToLower(name))) {
 		return "reported_" + name
 	}
 	return name

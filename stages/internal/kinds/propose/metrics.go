@@ -67,8 +67,7 @@ func (w writtenMetric) check(d *exec.Draft, names *harness.Names, path string, e
 }
 
 func isMetric(name string, declared []result.Metric) bool {
-	_, err := metric.Named(name, declared)
-	return err == nil
+	return metric.Taken(name, declared)
 }
 
 func checkFacts(d *exec.Draft, path string, written map[string]doc.Value, declared []result.Metric) result.Facts {

@@ -49,7 +49,7 @@ func parseRequirement(text string, in scope) (requirement, error) {
 	slices.Sort(facts)
 	m, err := metric.Named(name, in.metrics)
 	switch i := slices.IndexFunc(facts, func(fact string) bool { return strings.EqualFold(fact, name) }); {
-	case err == nil:
+	case err == nil && (i < 0 || !m.OfLoad()):
 		err = r.onMetric(m, limit)
 	case i >= 0:
 		err = r.onFact(facts[i], limit, in)
