@@ -6,12 +6,14 @@ package drive
 
 import (
 	"context"
-	"sync"
 	"time"
 )
 
-// DefaultInFlight is the MaxInFlight of a plan that gives none.
-const DefaultInFlight = 1024
+// These stand for what a plan leaves out.
+const (
+	DefaultInFlight = 1024
+	DefaultTimeout  = 10 * time.Second
+)
 
 // A Plan is one turn of load. It has either a Rate or Clients.
 type Plan struct {
@@ -22,6 +24,19 @@ type Plan struct {
 	Timeout time.Duration `json:"timeout_ns"`
 	// MaxInFlight bounds the callers of an open loop. What is due meanwhile waits, and is late.
 	MaxInFlight int `json:"max_in_flight,omitempty"`
+	// Local says that an operation does its work in this process, so it may keep the generator from a core.
+	Local bool `json:"local,omitempty"`
+}
+
+// Callers returns the most operations that the plan has in flight.
+func (p Plan) Callers() int {
+	switch {
+	case p.Rate <= 0:
+		return max(1, p.Clients)
+	case p.MaxInFlight <= 0:
+		return DefaultInFlight
+	}
+	return p.MaxInFlight
 }
 
 // An Outcome is what a turn measured.
@@ -55,33 +70,22 @@ func (o Outcome) Throughput() float64 {
 
 // Run calls op as the plan says. No two calls at once have the same client, which is
 // below Clients or MaxInFlight. The n of a client's calls differ, and choose the input.
-func Run(ctx context.Context, p Plan, op func(client int, n int64) error) (o Outcome) {
-	var mu sync.Mutex
-	var wg sync.WaitGroup
-	began := time.Now()
-	for client := range max(1, p.Clients) {
-		wg.Add(1)
-		go func() {
-			defer wg.Done()
-			for n := int64(0); ctx.Err() == nil && time.Since(began) < p.Duration; n++ {
-				due := time.Now()
-				if p.Rate > 0 {
-					due = began.Add(time.Duration(float64(n) / p.Rate * 1e9))
-					time.Sleep(time.Until(due))
-				}
-				err := op(client, n)
-				took := time.Since(due)
-				mu.Lock()
-				if err != nil {
-					took, o.Error = max(took, p.Timeout), err.Error()
-					o.Errors++
-				}
-				o.Operations, o.Sum, o.Latency = o.Operations+1, o.Sum+float64(took), append(o.Latency, Bucket{int64(took), 1})
-				mu.Unlock()
-			}
-		}()
+// It returns within a timeout of the plan's end, or soon after ctx ends, and leaves
+// behind the calls that have not returned by then.
+func Run(ctx context.Context, p Plan, op func(client int, n int64) error) Outcome {
+	if p.Timeout <= 0 {
+		p.Timeout = DefaultTimeout
 	}
-	wg.Wait()
-	o.Elapsed = time.Since(began)
-	return o
+	ctx, cancel := context.WithTimeout(ctx, p.Duration+p.Timeout+lastGrace)
+	defer cancel()
+	if p.Rate > 0 {
+		return runOpen(ctx, p, op)
+	}
+	return runClosed(ctx, p, op)
 }
+
+// lastGrace lets an operation that keeps the timeout itself give its own error.
+const lastGrace = 50 * time.Millisecond
+
+// CPUTime returns the nanoseconds that all threads and ended children have used, or -1.
+var CPUTime = func() int64 { return -1 }

@@ -49,7 +49,7 @@ func TestMain(m *testing.M) {
 		for _, in := range s.Copies {
 			s.Out = sum(in)
 		}
-	})
+	}, nil)
 	goworker.Serve()
 }
 

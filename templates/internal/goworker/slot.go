@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	. "github.com/assay/assay/templates/drive"    //nolint:staticcheck // see templates.GoWorker
 	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
@@ -17,6 +18,8 @@ type candidate interface {
 	time(req Request, rep *Reply) error
 	once(rep *Reply) error
 	heap(req Request, rep *Reply) error
+	pool(req Request, rep *Reply, held datum) error
+	drive(req Request, rep *Reply) error
 	state() reflect.Value
 	spoiled() bool
 	hasRefused() bool
@@ -36,6 +39,7 @@ type Slot[S, I, P, O any] struct {
 	Err    error
 	Calls  int
 	Copies []I
+	Loaded[I, O]
 
 	loops
 	bound   loops // as they were generated
@@ -55,11 +59,13 @@ type Slot[S, I, P, O any] struct {
 type loops struct {
 	repeat func() // makes Calls calls on In
 	each   func() // makes one call on each of Copies
+
+	operation func(client int, n int64) error // makes one call under load
 }
 
 // Bind makes the slot known under the candidate's name.
-func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func()) {
-	s.bound = loops{repeat, each}
+func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func(), operation func(client int, n int64) error) {
+	s.bound = loops{repeat, each, operation}
 	candidates[name] = s
 }
 
@@ -73,7 +79,7 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 	}
 	*s = Slot[S, I, P, O]{State: s.State, loops: s.bound, bound: s.bound, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
 	if req.ExpectError {
-		s.loops, s.refused = loops{s.repeatRefusing, s.eachRefusing}, true
+		s.loops, s.refused = loops{repeat: s.repeatRefusing, each: s.eachRefusing}, true
 	}
 	reflect.ValueOf(&s.In).Elem().Set(in)
 	last, err := lastArgument(req.Func, reflect.TypeFor[P](), req.Params, req.Axes)
@@ -155,11 +161,11 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	if req.Count && s.copies {
 		before = count()
 	}
-	cpu := cpuTime()
+	cpu := CPUTime()
 	start := time.Now()
 	run()
 	rep.NS, rep.Calls = float64(time.Since(start)), calls
-	used := cpuTime() - cpu
+	used := CPUTime() - cpu
 	if req.Count {
 		before.since(rep)
 		rep.Counted, rep.Headroom = rep.Counted+int64(calls), s.headroom
@@ -169,9 +175,6 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	}
 	return s.Err
 }
-
-// cpuTime returns the nanoseconds that all threads and ended children have used, or -1.
-var cpuTime = func() int64 { return -1 }
 
 func (s *Slot[S, I, P, O]) collectBetweenSamples() {
 	debug.SetGCPercent(-1)

@@ -136,7 +136,7 @@ func (c goCall) hint() string {
 }
 
 // code lets the compiler infer the slot's types from the function, and gives
-// the slot two loops that call the function directly.
+// the slot two loops and an operation that call the function directly.
 func (c goCall) code(expr string) string {
 	state, params, results := "struct{}", "struct{}", "O"
 	if c.Setup != nil {
@@ -152,9 +152,11 @@ func (c goCall) code(expr string) string {
 		}
 		return "assaySlot.Out = " + call
 	}
+	outs := "assaySlot.Outs[assayClient].Out"
 	if c.fails {
-		results = "(O, error)"
+		results, outs = "(O, error)", outs+", assayErr"
 	}
+	operation := fmt.Sprintf("%s = %s(%s)", outs, expr, c.choose("assaySlot.State", "assaySlot.Pool[assayN&assaySlot.Mask]", "assaySlot.Params"))
 	slot := fmt.Sprintf("assayHarness.Slot[%s, I, %s, O]", state, params)
 	types := c.choose("S", "I", "P")
 	return fmt.Sprintf(`func assayNew%[1]d[%[2]s, O any](func(%[2]s) %[3]s) *%[4]s { return &%[4]s{} }
@@ -164,6 +166,9 @@ func init() {
 		for range assaySlot.Calls { %[7]s }
 	}, func() {
 		for _, assayIn := range assaySlot.Copies { %[8]s }
+	}, func(assayClient int, assayN int64) (assayErr error) {
+		%[9]s
+		return
 	})
-}`, c.index, types, results, slot, expr, c.Name, call("assaySlot.In"), call("assayIn"))
+}`, c.index, types, results, slot, expr, c.Name, call("assaySlot.In"), call("assayIn"), operation)
 }

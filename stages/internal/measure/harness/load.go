@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -21,6 +22,7 @@ type Driver struct {
 	limits proc.Limits
 	cpu    time.Duration
 	peak   int64
+	local  bool // it is no client of a server
 }
 
 // Driver returns a Go candidate ready for load. The track's Ready then builds its rounds.
@@ -35,33 +37,81 @@ func (t *Track) Driver(name string) *Driver {
 // Start begins a round: it draws the inputs and runs the set-up. The port is
 // that of the candidate's server, which must be awake, or 0.
 func (d *Driver) Start(round, port int) (err error) {
+	if hasSteps(d.c) {
+		return d.kit.fault(d.c.Name, fmt.Sprintf("%q has a prepare or a teardown, but under load its calls overlap, so nothing can run between them; use setup", d.c.Name))
+	}
 	var env []string
 	if port != 0 {
 		env = append(env, fmt.Sprint("ASSAY_PORT=", port))
 	}
-	d.cpu, d.peak = 0, 0
+	d.cpu, d.peak, d.local = 0, 0, port == 0
 	if d.worker, err = d.kit.startWith(nil, d.c.Code.Lang, round, env...); err != nil {
 		return err
 	}
 	if err := d.worker.prepare(d.c, d.track.Input(round), false, false); err != nil {
 		return err
 	}
+	if err := d.fillPool(d.track.Input(round)); err != nil {
+		return err
+	}
+	// Many calls leave more garbage than one, before the collector comes round.
 	d.limits = d.worker.roomy()
+	d.limits.Memory += d.kit.limits().Memory + 32<<20
 	_, err = d.worker.setUp(d.c, d.limits)
 	return err
 }
 
+// The most inputs of a pool, from a generator in Go and from one in another process. Both are powers of two.
+const ownPool, foreignPool = 1 << 14, 16
+
+// fillPool gives the worker the inputs of a round. The track's first pool is cut
+// short if they are large or slow to draw, and all later ones have as many.
+func (d *Driver) fillPool(in *Input) error {
+	w, req := d.worker, protocol.Request{Op: "pool", Name: d.c.Name, Calls: 1}
+	if g := d.kit.generatorOf(in); g != nil && g.Lang == w.lang {
+		req.Func, req.Size, req.Distribution, req.Seed = g.Text, in.Size, in.Distribution, in.Seed
+		req.Calls, req.Count = cmp.Or(d.track.pooled, ownPool), d.track.pooled == 0
+		rep, err := w.ask(w.placed(req, in.Axes), d.kit.untimedLimits())
+		d.track.pooled = cmp.Or(d.track.pooled, rep.Calls)
+		return d.kit.generatorError(in, err)
+	}
+	for i := range uint32(foreignPool) {
+		if _, err := w.ask(req, d.kit.untimedLimits()); err != nil || in.generator == nil || i+1 == foreignPool {
+			return err
+		}
+		if err := w.hold(in.reseeded(in.Seed + i + 1)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Drive runs one turn. The state stays from one to the next.
 func (d *Driver) Drive(p drive.Plan) (o drive.Outcome, err error) {
+	p.Local, p.Timeout = d.local, cmp.Or(p.Timeout, drive.DefaultTimeout)
 	plan, err := json.Marshal(p)
 	if err != nil {
 		return o, err
 	}
-	rep, err := d.worker.send(protocol.Request{Op: "drive", Name: d.c.Name, Payload: protocol.Carry(protocol.Value{Kind: protocol.JSON, Data: plan})}, d.limits)
+	lim := d.limits
+	lim.Timeout = p.Duration + p.Timeout + 10*time.Second // the worker keeps the timeout itself
+	watched := d.worker.child.Watch()
+	rep, err := d.worker.send(protocol.Request{Op: "drive", Name: d.c.Name, Payload: protocol.Carry(protocol.Value{Kind: protocol.JSON, Data: plan})}, lim)
+	d.peak = max(d.peak, watched().Peak)
 	if err != nil {
 		return o, err
 	}
-	return o, json.Unmarshal(rep.Data, &o)
+	if rep.CPU != nil {
+		d.cpu += time.Duration(*rep.CPU)
+	}
+	if err := json.Unmarshal(rep.Data, &o); err != nil {
+		return o, err
+	}
+	if o.Hung { // its calls would run on into the next turn
+		d.Stop()
+		return o, &result.Failure{Cause: string(proc.Timeout), Message: fmt.Sprintf("a call under load did not return within %v", p.Timeout)}
+	}
+	return o, nil
 }
 
 // Usage returns the processor time of all turns since Start, and the worker's peak RSS.

@@ -20,6 +20,8 @@ type Track struct {
 	input    *Input
 	runtimes []*runtime // of its entrants, if they need readying
 
+	pooled int // the inputs that every candidate under load gets
+
 	undeclared map[string][]string // by candidate
 }
 

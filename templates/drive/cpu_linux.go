@@ -1,9 +1,9 @@
-package goworker
+package drive
 
 import "syscall"
 
 func init() {
-	cpuTime = func() int64 {
+	CPUTime = func() int64 {
 		var own, children syscall.Rusage
 		_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &children) // it fails only for a wrong argument
 		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own)

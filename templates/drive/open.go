@@ -1,0 +1,193 @@
+package drive
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// No timer is exact, and its lateness would swamp a short latency. So the start of an
+// operation may slip this far uncounted. Any more counts, whoever caused it.
+const (
+	slipBusy = 200 * time.Microsecond
+	slipIdle = 2 * time.Millisecond // if nothing was in flight, so that the candidate cannot be the cause
+)
+
+// The generator is behind if it sends one operation in lateShare later than lateBy.
+const (
+	lateBy    = 10 * time.Millisecond
+	lateShare = 10
+)
+
+// newSleeper returns the most exact way to sleep, and a function that releases it.
+var newSleeper = func() (sleep func(time.Duration), release func()) { return time.Sleep, func() {} }
+
+// In an openLoop one caller at a time leads: it waits until the next operation is due, passes
+// the lead on, and makes the call itself. So no hand-over lies within a latency.
+type openLoop struct {
+	plan  Plan
+	op    func(client int, n int64) error
+	began time.Time
+	total int64
+	sleep func(time.Duration)
+	done  chan struct{}
+
+	mu       sync.Mutex
+	book     logbook
+	next     int64
+	callers  []*openCaller
+	idle     []*openCaller // the latest last, so that few are used
+	inFlight int
+	over     bool
+	vacant   bool          // all callers are busy, so the first to return leads
+	backlog  bool          // operations are late since that was so
+	returned time.Duration // when an operation last did
+	excused  time.Duration // when the leader last found nothing in flight
+	serving  time.Duration // spent within operations
+
+	late, queued int64 // operations sent late: with a caller free, and in a backlog
+}
+
+type openCaller struct {
+	client     int
+	lead       chan struct{}
+	busy       bool
+	from, sent time.Duration // its latency runs from the first
+}
+
+func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
+	sleep, release := newSleeper()
+	defer release()
+	l := &openLoop{plan: p, op: op, sleep: sleep, done: make(chan struct{}), book: logbook{timeout: p.Timeout}}
+	l.total = max(1, int64(math.Round(p.Rate*p.Duration.Seconds())))
+	cpu := CPUTime()
+	l.mu.Lock()
+	l.began = time.Now()
+	l.successor().lead <- struct{}{}
+	l.mu.Unlock()
+	select {
+	case <-l.done:
+	case <-ctx.Done():
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Since(l.began)
+	l.over, l.book.Elapsed = true, max(now, p.Duration)
+	for _, c := range l.callers {
+		if c.busy {
+			l.book.ended(now-c.from, 1, errUnanswered)
+			l.book.Hung = l.book.Hung || now-c.sent >= p.Timeout
+		}
+	}
+	for _, c := range l.idle {
+		close(c.lead)
+	}
+	l.book.ended(0, l.total-l.next, errUnanswered)
+	l.countLate(l.total - l.next)
+	l.book.Behind = l.behind(time.Duration(CPUTime() - cpu))
+	return l.book.outcome()
+}
+
+// behind tells lateness that is the generator's from that which is the candidate's.
+func (l *openLoop) behind(cpu time.Duration) bool {
+	late := l.late
+	switch {
+	case l.plan.Local && l.serving > l.book.Elapsed/2: // the operations took the cores
+		return false
+	case !l.plan.Local && cpu > l.book.Elapsed*time.Duration(runtime.GOMAXPROCS(0))/2: // the callers were busy with their own work
+		late += l.queued
+	}
+	return late*lateShare > l.total
+}
+
+func (l *openLoop) countLate(n int64) {
+	if l.backlog {
+		l.queued += n
+	} else {
+		l.late += n
+	}
+}
+
+func (l *openLoop) due(n int64) time.Duration { return time.Duration(float64(n) / l.plan.Rate * 1e9) }
+
+// successor returns the caller that is to lead next, or nil if there is none.
+func (l *openLoop) successor() *openCaller {
+	if last := len(l.idle) - 1; last >= 0 {
+		c := l.idle[last]
+		l.idle = l.idle[:last]
+		return c
+	}
+	if len(l.callers) == l.plan.Callers() {
+		l.vacant, l.backlog = true, true
+		return nil
+	}
+	c := &openCaller{client: len(l.callers), lead: make(chan struct{}, 1)}
+	l.callers = append(l.callers, c)
+	go func() {
+		for range c.lead {
+			if !l.call(c) {
+				return
+			}
+		}
+	}()
+	return c
+}
+
+// call makes the next operation when it is due, and reports whether the turn goes on.
+func (l *openLoop) call(c *openCaller) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	n, due := l.next, l.due(l.next)
+	now := time.Since(l.began)
+	for ; now < due && !l.over; now = time.Since(l.began) {
+		l.backlog = false
+		l.mu.Unlock()
+		l.sleep(min(due-now, 100*time.Millisecond))
+		l.mu.Lock()
+	}
+	if l.over {
+		return false
+	}
+	if l.inFlight == 0 && l.returned <= due {
+		l.excused = now
+	}
+	if now-due > lateBy {
+		l.countLate(1)
+	}
+	var heir *openCaller
+	if l.next++; l.next < l.total {
+		heir = l.successor()
+	}
+	c.busy, c.from, c.sent = true, due, now
+	l.inFlight++
+	slipped := max(due, min(l.excused, due+slipIdle)) + slipBusy
+	l.mu.Unlock()
+
+	if heir != nil {
+		heir.lead <- struct{}{}
+	}
+	sent, err := time.Since(l.began), errUnanswered
+	if sent-due < l.plan.Timeout {
+		err = l.op(c.client, n)
+	}
+	end := time.Since(l.began)
+
+	l.mu.Lock()
+	if l.over {
+		return false
+	}
+	l.book.ended(end-min(sent, slipped), 1, err)
+	c.busy, l.returned, l.serving = false, max(l.returned, end), l.serving+end-sent
+	if l.inFlight--; l.inFlight == 0 && l.next == l.total {
+		close(l.done)
+	}
+	if l.vacant {
+		l.vacant = false
+		c.lead <- struct{}{}
+	} else {
+		l.idle = append(l.idle, c)
+	}
+	return true
+}
