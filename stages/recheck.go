@@ -50,6 +50,9 @@ func Restate(r *exec.Result) ([]byte, error) {
 	if err := json.Unmarshal(r.Output, &fields); err != nil {
 		return nil, err
 	}
+	if err := timings.Intact(&t); err != nil {
+		return nil, err
+	}
 	for i := range t.Series {
 		timings.Summarize(&t.Series[i])
 	}

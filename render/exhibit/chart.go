@@ -23,6 +23,7 @@ const (
 	Bytes       Unit = "bytes"
 	Share       Unit = "share" // 0.5 reads 50%
 	Ratio       Unit = "ratio" // 2 reads 2×
+	Tail        Unit = "tail"  // one in so many is slower: 100 reads p99
 )
 
 // An Axis is one direction of a chart.

@@ -168,6 +168,17 @@ func (m Metric) ofTurns(s *result.Series) *float64 {
 	return nil
 }
 
+// Steady returns the percentile of all operations but those of the worst turn: one
+// slow round may be the machine's doing. The metric must be OfLatencies.
+func (m Metric) Steady(s *result.Series) float64 {
+	turns := s.Turns
+	if values, rounds := m.byTurn(s); len(values) > 2 {
+		worst := rounds[slices.Index(values, slices.Max(values))]
+		turns = slices.DeleteFunc(slices.Clone(turns), func(t result.Turn) bool { return t.Round == worst })
+	}
+	return LatenciesOf(turns...).Quantile(*m.quantile)
+}
+
 // byTurn returns the percentile in each turn that timed anything, and its round.
 func (m Metric) byTurn(s *result.Series) (values []float64, rounds []int) {
 	for _, turn := range s.Turns {

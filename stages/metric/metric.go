@@ -79,6 +79,9 @@ var (
 // OfLoad reports that only a load stage measures the metric.
 func (m Metric) OfLoad() bool { return m.ofLoad }
 
+// NeedsRate reports that the metric means nothing where the generator was behind.
+func (m Metric) NeedsRate() bool { return m.OfSamples() || m.ofLoad && m.Is(Throughput) }
+
 // Objective returns what decides under load, if the study does not say.
 func Objective(axis string) Metric {
 	if axis == result.ClientsAxis {

@@ -71,8 +71,13 @@ var OwnColumns = []string{"peak_rss_bytes", "output_bytes", "quality", CPUColumn
 // there, and those that some series has.
 func (t Timings) Figures() []string {
 	further := slices.Clone(OwnColumns[3:])
+	if t.Load != nil {
+		further = append(further, "p50_ns", "p99_ns", "p999_ns", "throughput", "error_rate", "capacity")
+	}
 	for _, m := range t.Metrics {
-		further = append(further, m.Name)
+		if !slices.Contains(further, m.Name) {
+			further = append(further, m.Name)
+		}
 	}
 	return slices.Concat(OwnColumns[:3], slices.DeleteFunc(further, func(column string) bool {
 		return !slices.ContainsFunc(t.Series, func(s Series) bool { return len(s.Column(column).Values) > 0 })
@@ -95,8 +100,14 @@ func (s *Series) Column(name string) Readings {
 	case CPUColumn:
 		return s.Readings["cpu_time"]
 	}
+	if x, ok := s.Metrics[latencyColumns[name]]; ok && len(s.Turns) > 0 {
+		return single(&x)
+	}
 	return s.Readings[name]
 }
+
+// latencyColumns gives the metric in each column of a percentile under load.
+var latencyColumns = map[string]string{"p50_ns": "median", "p99_ns": "p99", "p999_ns": "p99.9"}
 
 func single[N int64 | float64](x *N) Readings {
 	if x == nil {

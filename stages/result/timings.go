@@ -1,6 +1,9 @@
 package result
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The causes of a Failure.
 const (
@@ -87,6 +90,11 @@ type Series struct {
 
 // Wrong reports that a timed call gave a wrong answer.
 func (s Series) Wrong() bool { return s.Failure != nil && s.Failure.Cause == WrongAnswer }
+
+// Behind reports that in some turn the generator could not keep the rate.
+func (s Series) Behind() bool {
+	return slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Behind })
+}
 
 // A Design says how samples were taken, and so how they may be tested.
 type Design string

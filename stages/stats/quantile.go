@@ -7,6 +7,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Quantile returns the q-quantile of x by linear interpolation (type 7, the
@@ -53,4 +55,19 @@ func Mean(x []float64) float64 {
 		sum += v
 	}
 	return sum / float64(len(x))
+}
+
+// MedianInterval returns the two values between which the median lies with a chance
+// of at least 1 - alpha, whatever their distribution. ok is false of too few values.
+func MedianInterval(values []float64, alpha float64) (low, high float64, ok bool) {
+	n, outside := len(values), 0
+	below := distuv.Binomial{N: float64(n), P: 0.5}
+	for outside < n/2 && below.CDF(float64(outside)) <= alpha/2 {
+		outside++
+	}
+	if outside == 0 {
+		return 0, 0, false
+	}
+	sorted := Sorted(values)
+	return sorted[outside-1], sorted[n-outside], true
 }

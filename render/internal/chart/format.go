@@ -49,6 +49,9 @@ func tickText(v float64, u exhibit.Unit, size float64) string {
 	if v == 0 {
 		return "0"
 	}
+	if u == exhibit.Tail {
+		return percentile(v)
+	}
 	if size == 0 {
 		size = math.Abs(v)
 	}
@@ -76,6 +79,8 @@ func Format(v float64, u exhibit.Unit) string {
 		return unit.Time(v)
 	case u == exhibit.Bytes && math.Abs(v) < 1e15:
 		return unit.Size(v)
+	case u == exhibit.Tail:
+		return percentile(v)
 	case u == exhibit.Share:
 		return unit.Percent(v)
 	case u == exhibit.Ratio:
@@ -83,6 +88,8 @@ func Format(v float64, u exhibit.Unit) string {
 	}
 	return unit.Number(v)
 }
+
+func percentile(oneIn float64) string { return "p" + strconv.FormatFloat(100-100/oneIn, 'g', 4, 64) }
 
 // hundredths keeps trailing zeros near 1, so that ratios and ranks line up.
 func hundredths(v float64) string {

@@ -41,6 +41,9 @@ func (r ruler) ticks() plot.ConstantTicks {
 	if !r.seen {
 		return nil
 	}
+	if r.Unit == exhibit.Tail {
+		return r.label([]float64{2, 10, 100, 1000}, 0)
+	}
 	if ticks := r.label(r.preferred, 0); len(ticks) > 0 && r.fits(ticks) {
 		return ticks
 	}

@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/metric"
@@ -159,6 +158,12 @@ func (f *findings) table() string {
 	if slices.ContainsFunc(f.Series, func(s result.Series) bool { return s.Amortized && len(s.Rounds) > 0 }) {
 		t.Columns[0].Title = "Time per call"
 	}
+	shown := metric.Time
+	if slices.ContainsFunc(f.Series, func(s result.Series) bool { return len(s.Turns) > 0 }) && len(f.Objective) > 0 {
+		if m, err := metric.Named(f.Objective[0], nil); err == nil { // under load a mean says little
+			shown, t.Columns[0].Title = m, m.Title
+		}
+	}
 	column, row := map[string]int{}, map[result.Case]int{}
 	for _, s := range f.Series {
 		if column[s.Candidate] == 0 {
@@ -177,8 +182,10 @@ func (f *findings) table() string {
 	}
 	for _, s := range f.Series {
 		text := s.Status
-		if x := metric.Time.Of(&s); x != nil {
-			text = unit.Time(*x)
+		if x := shown.Of(&s); x != nil {
+			text = shown.Unit.Format(*x)
+		} else if shown.Short(&s) > 0 {
+			text = "too few operations"
 		}
 		t.Rows[row[s.Case]-1][column[s.Candidate]].Text = text
 	}

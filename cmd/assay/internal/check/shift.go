@@ -59,9 +59,10 @@ func (s shift) share(rise float64) string {
 }
 
 // losses returns by how much a does worse than b in each round, as a log. It is
-// nil if they have no ratio: a figure is zero or less, or neither is sampled.
+// nil if they have no ratio: a figure is zero or less, neither is sampled,
+// or the generator was behind.
 func losses(m metric.Metric, a, b *result.Series) []float64 {
-	if exact(m, a) && exact(m, b) || reachesZero(m, a) || reachesZero(m, b) {
+	if exact(m, a) && exact(m, b) || reachesZero(m, a) || reachesZero(m, b) || m.NeedsRate() && (a.Behind() || b.Behind()) {
 		return nil
 	}
 	if m.Higher {

@@ -93,6 +93,12 @@ type description struct {
 	exact                bool
 }
 
+// underLoad has the direction and the unit of a load stage's columns.
+var underLoad = map[string][2]string{
+	"throughput": {result.Higher, "/s"}, "capacity": {result.Higher, "/s"}, "error_rate": {result.Lower, "%"},
+	"p50_ns": {result.Lower, "ns"}, "p99_ns": {result.Lower, "ns"}, "p999_ns": {result.Lower, "ns"},
+}
+
 // describe leaves out the metrics of which there is nothing to tell.
 func describe(t *result.Timings) []description {
 	var all []description
@@ -102,6 +108,8 @@ func describe(t *result.Timings) []description {
 			if d.unit = t.Metrics[i].Unit; !t.Metrics[i].Assumed {
 				d.better = t.Metrics[i].Better
 			}
+		} else if t.Load != nil {
+			d.better, d.unit = underLoad[column][0], underLoad[column][1]
 		}
 		d.exact = slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Readings[column].Exact })
 		if d != (description{column: column}) {

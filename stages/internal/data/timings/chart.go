@@ -32,15 +32,13 @@ func Present(t *result.Timings, objective ...string) []exhibit.Exhibit {
 	if len(t.Series) == 0 {
 		return []exhibit.Exhibit{{Text: &exhibit.Text{Style: exhibit.Note, Tone: exhibit.Warning, Body: "No candidate was timed."}}}
 	}
+	if t.Load != nil {
+		return presentLoad(t, objective)
+	}
 	axis := DefaultAxis(t)
 	exhibits := newPlot(t, metric.Time, axis).charts("scaling", "times")
 	for _, m := range further(t, objective) {
-		name := "metric-" + strings.ReplaceAll(m.Name, ".", "-")
-		charts := newPlot(t, m, axis).charts(name, name+"-cases")
-		if len(charts) > 0 {
-			charts[0].Name = name
-		}
-		exhibits = append(exhibits, charts...)
+		exhibits = append(exhibits, newPlot(t, m, axis).named(chartName(m))...)
 	}
 	return slices.Concat(exhibits, quality(t), []exhibit.Exhibit{table(t)}, failures(t))
 }
@@ -83,6 +81,15 @@ func newPlot(t *result.Timings, m metric.Metric, axis string) plot {
 	return p
 }
 
+// named is charts, of which the first has the name.
+func (p plot) named(name string) []exhibit.Exhibit {
+	charts := p.charts(name, name+"-cases")
+	if len(charts) > 0 {
+		charts[0].Name = name
+	}
+	return charts
+}
+
 // charts draws lines where it can, and bars for the cases that are left.
 func (p plot) charts(linesName, barsName string) (exhibits []exhibit.Exhibit) {
 	chart, drawn := p.lines()
@@ -116,7 +123,7 @@ func (p plot) middle(s *result.Series) *exhibit.Range {
 		return quartiles(s)
 	}
 	units := p.Units(s)
-	if len(units) < 2 || p.OfSamples() && !p.Is(metric.Time) {
+	if len(units) < 2 || p.OfSamples() && !p.Is(metric.Time) && !p.OfLatencies(s) {
 		return nil
 	}
 	q := stats.Quantiles(units, 0.25, 0.75)
@@ -149,6 +156,8 @@ func (p plot) lines() (*exhibit.Chart, map[*result.Series]bool) {
 	}
 	if p.axis == result.SizeAxis {
 		chart.X.Label = "Size"
+	} else if p.timings.Load != nil {
+		chart.X.Label = map[string]string{result.RateAxis: "Operations a second", result.ClientsAxis: "Clients"}[p.axis]
 	}
 	drawn := map[*result.Series]bool{}
 	for _, curves := range Curves(p.timings, p.axis) {

@@ -47,7 +47,11 @@ func Warnings(t *result.Timings) []result.Reason {
 		drifted = reason.DriftedUnmatched
 	}
 	split.worst++ // as a ratio
-	return slices.Concat(noisy.as(reason.Noisy), drifting.as(drifted), split.as(reason.TwoModes), coarse.as(reason.CoarseClock))
+	var load []result.Reason
+	if t.Load != nil {
+		load = loadWarnings(t)
+	}
+	return slices.Concat(load, noisy.as(reason.Noisy), drifting.as(drifted), split.as(reason.TwoModes), coarse.as(reason.CoarseClock))
 }
 
 // suspects gathers where one fault shows, and how badly at worst.

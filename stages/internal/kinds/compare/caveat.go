@@ -21,13 +21,14 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	var costly []string
 	have, need, unfinished := 0, 0, false
 	for _, test := range tests {
-		if test.Verdict != result.Undecided {
+		if test.Verdict != result.Undecided || test.Behind {
 			continue
 		}
 		undecided = append(undecided, test.Case)
 		switch fewest := m.Fewest(test); {
 		case test.Belied:
 			belied, costly = append(belied, test.Case), append(costly, map[bool]string{true: test.B, false: test.A}[test.Shift.Value > 0])
+		case settled[test.Case] && t.Load != nil: // on the study's own objective
 		case settled[test.Case]:
 			stricter = append(stricter, test.Case)
 		case fewest > 0:
@@ -36,7 +37,9 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 			unfinished = true
 		}
 	}
-	if belied != nil {
+	if belied != nil && t.Load != nil {
+		caveats = append(caveats, reason.TailBelied.Of(costly...).At(phrase.Distinct(belied)...))
+	} else if belied != nil {
 		caveats = append(caveats, reason.Belied.Of(costly...).At(phrase.Distinct(belied)...))
 	}
 	if few != nil {

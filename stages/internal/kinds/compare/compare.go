@@ -60,6 +60,9 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	if t.Imported && len(t.Series) == 0 {
 		return nil, job.Fault("", fmt.Sprintf("stage %q imported scores, not timings; use a rank stage, or name another stage with from", job.Step.Source().ID))
 	}
+	if err := timings.Intact(t); err != nil {
+		return nil, err
+	}
 	groups := timings.ByCase(t, timings.Sampled)
 	pairs := 0
 	for _, g := range groups {
@@ -85,11 +88,14 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 		return nil, err
 	}
 	for _, of := range others {
-		tests, err := m.testAll(job.Context, of, timings.ByCase(t, func(s *result.Series) bool { return verdict.Testable(of, s) }))
+		own, err := m.testAll(job.Context, of, timings.ByCase(t, func(s *result.Series) bool { return verdict.Testable(of, s) }))
 		if err != nil {
 			return nil, err
 		}
-		for _, test := range tests {
+		if t.Load != nil && of.Is(metric.Objective(t.Load.Axis)) {
+			tests = own // the caveats are of what decides
+		}
+		for _, test := range own {
 			out.MetricPairs = append(out.MetricPairs, test.Pair)
 		}
 	}
@@ -101,6 +107,9 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 func (s *Settings) metrics(job *exec.Job, t *result.Timings, pairs int) (all []metric.Metric, err error) {
 	if s.Metrics == nil {
 		all = slices.DeleteFunc(timings.Having(t), func(m metric.Metric) bool { return m.Is(metric.Setup) || m.Is(metric.PeakHeap) })
+		if t.Load != nil {
+			all = append([]metric.Metric{metric.Median, metric.P99}, all...)
+		}
 		return all[:min(len(all), maxPairs/max(pairs, 1)-1)], nil
 	}
 	for i, name := range s.Metrics {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
@@ -37,7 +38,41 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 	}
 	m := newMethod(s, job.Step.Config, t.Design)
 	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(len(out.Pairs))}}
-	return slices.Concat(ratios(t, out, baseline(job.Step)), []exhibit.Exhibit{m.table(out)}, metricTable(out), []exhibit.Exhibit{words}), nil
+	lead, shown := leading(t, out, kind.Objectives(job.Step))
+	table := m.table(shown)
+	if !lead.Is(metric.Time) {
+		table.Caption = "The test of each pair on " + lead.Name + " in each case."
+		table.Table.Note = strings.NewReplacer("samples in which A took longer", "rounds in which A's figure was higher", "faster", "lower").Replace(table.Table.Note)
+		words.Text.Body = strings.NewReplacer("is faster", "is better", "the times differ", "the figures differ").Replace(words.Text.Body)
+	}
+	return slices.Concat(ratios(t, lead, shown, baseline(job.Step)), []exhibit.Exhibit{table}, metricTable(shown), []exhibit.Exhibit{words}), nil
+}
+
+// leading returns the metric to show first, and the comparison with its tests as Pairs.
+// It is time, but under load the first of the objective that was tested.
+func leading(t *result.Timings, out *result.Comparison, objective []string) (metric.Metric, *result.Comparison) {
+	if t.Load == nil {
+		return metric.Time, out
+	}
+	for _, name := range append(objective, metric.Objective(t.Load.Axis).Name) {
+		lead, err := metric.Named(name, t.Metrics)
+		if err != nil || lead.Is(metric.Time) {
+			break
+		}
+		shown := *out
+		shown.Pairs, shown.MetricPairs = nil, nil
+		for _, p := range slices.Concat(out.Pairs, out.MetricPairs) {
+			if p.Metric = cmp.Or(p.Metric, metric.Time.Name); p.Metric == lead.Name {
+				shown.Pairs = append(shown.Pairs, p)
+			} else {
+				shown.MetricPairs = append(shown.MetricPairs, p)
+			}
+		}
+		if shown.Pairs != nil {
+			return lead, &shown
+		}
+	}
+	return metric.Time, out
 }
 
 // baseline returns that of the last decision that reads a stage and has one, or "".
@@ -78,12 +113,16 @@ func (m method) describe(pairs int) string {
 		test, p, m.Alpha, m.MinEffect, unit.Percent(m.MinDifference))
 }
 
-func ratios(t *result.Timings, out *result.Comparison, baseline string) []exhibit.Exhibit {
-	pairs, subject := out.Pairs, "Ratio of times"
+func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, baseline string) []exhibit.Exhibit {
+	figures, best, ahead := "times", "fastest", "Left of 1× the first named is faster."
+	if !m.Is(metric.Time) {
+		figures, best, ahead = m.Name, "best", map[bool]string{false: "Left", true: "Right"}[m.Higher]+" of 1× the first named is better."
+	}
+	pairs, subject := out.Pairs, "Ratio of "+figures
 	if own := against(pairs, func(result.Case) string { return baseline }); own != nil {
-		pairs, subject = own, "Each candidate's time over that of the baseline, "+baseline
+		pairs, subject = own, "Each candidate's "+m.Name+" over that of the baseline, "+baseline
 	} else if len(pairs) > everyPairUpTo && len(t.Names) > 2 {
-		pairs, subject = againstFastest(t, pairs), "Each candidate's time over that of the case's fastest"
+		pairs, subject = againstBest(t, m, pairs), "Each candidate's "+m.Name+" over that of the case's "+best
 	}
 	var rows []exhibit.Row
 	for _, p := range pairs {
@@ -102,7 +141,7 @@ func ratios(t *result.Timings, out *result.Comparison, baseline string) []exhibi
 	if rows == nil {
 		return nil
 	}
-	caption := fmt.Sprintf("%s, with %s intervals. Left of 1× the first named is faster.", subject, phrase.Confidence(out.Alpha))
+	caption := fmt.Sprintf("%s, with %s intervals. %s", subject, phrase.Confidence(out.Alpha), ahead)
 	if len(rows) > maxDrawn {
 		caption += fmt.Sprintf(" The first %d of %s are drawn.", maxDrawn, unit.Count(len(rows)))
 		rows = rows[:maxDrawn]
@@ -111,19 +150,19 @@ func ratios(t *result.Timings, out *result.Comparison, baseline string) []exhibi
 		caption += " An open marker is undecided."
 	}
 	return []exhibit.Exhibit{{Name: "ratios", Caption: caption, Chart: &exhibit.Chart{
-		Alt:   "The ratio of times in each comparison, with its interval",
-		X:     exhibit.Axis{Label: "Ratio of times", Unit: exhibit.Ratio, Log: true},
+		Alt:   "The ratio of " + figures + " in each comparison, with its interval",
+		X:     exhibit.Axis{Label: "Ratio of " + figures, Unit: exhibit.Ratio, Log: true},
 		Rows:  rows,
 		Rules: []exhibit.Rule{{At: 1, Band: &exhibit.Range{Low: 1 / (1 + out.MinDifference), High: 1 + out.MinDifference}}},
 	}}}
 }
 
-// againstFastest keeps the pairs that hold their case's lowest time, with that one as A.
-func againstFastest(t *result.Timings, pairs []result.Pair) []result.Pair {
+// againstBest keeps the pairs that hold their case's best figure, with that one as A.
+func againstBest(t *result.Timings, m metric.Metric, pairs []result.Pair) []result.Pair {
 	fastest, least := map[result.Case]string{}, map[result.Case]float64{}
 	for i := range t.Series {
 		s := &t.Series[i]
-		if x := metric.Time.Of(s); x != nil && timings.Sampled(s) && (fastest[s.Case] == "" || *x < least[s.Case]) {
+		if x := m.Of(s); x != nil && timings.Sampled(s) && (fastest[s.Case] == "" || m.Better(*x, least[s.Case])) {
 			fastest[s.Case], least[s.Case] = s.Candidate, *x
 		}
 	}

@@ -126,7 +126,7 @@ func (im *importer) describe(t *result.Timings) error {
 		case err == nil && slices.Contains(names, m.Name):
 			st.Name = m.Name
 			im.state(st)
-		case err == nil:
+		case err == nil && !m.OfLoad():
 			return metricError{fmt.Errorf("the metric %s is built in, with its own unit and direction; remove its table", m.Name)}
 		case len(names) == 0:
 			return metricError{fmt.Errorf("the files have no figure %.60q, nor any other that is not built in", st.Name)}

@@ -3,6 +3,7 @@ package selection
 import (
 	"slices"
 
+	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -20,6 +21,9 @@ func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 	}
 	if c.verification == nil {
 		caveats = append(caveats, reason.Unverified)
+	}
+	for _, m := range c.objective {
+		caveats = append(caveats, timings.TooFew(c.timings, m)...)
 	}
 	caveats = append(caveats, each(c.excluded, reason.MoreRuledOut, func(e *entrant) (result.Reason, bool) {
 		return c.ahead(reason.RuledOut.For(e.Grounds...), e), true

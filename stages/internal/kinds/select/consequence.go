@@ -24,6 +24,9 @@ func (c *contest) consequences(closest *record) []string {
 		time += "; the 95th percentile is " + unit.Time(*p95)
 	}
 	list := []string{time + "."}
+	if c.timings.Load != nil {
+		list = c.loadConsequences()
+	}
 	for _, f := range []struct {
 		sentence string
 		metric.Metric

@@ -23,6 +23,7 @@ type evidence struct {
 	terms
 
 	cases    []result.Case // in which any candidate was run
+	unkept   []result.Case // see behind
 	entrants []*entrant    // in the order of the study
 	byName   map[string]*entrant
 	baseline *entrant          // or nil
@@ -78,6 +79,9 @@ func (e *evidence) gather() scope {
 	}
 	e.cases = phrase.Distinct(e.cases)
 	in := scope{names: e.timings.Names, metrics: e.timings.Metrics, cases: e.cases}
+	if e.timings.Load != nil {
+		in.load = e.timings.Load.Axis
+	}
 	if p := e.proposal; p != nil {
 		in.names = nil
 		in.declare(p)
@@ -161,7 +165,7 @@ func (e *evidence) judge(c *entrant) {
 	}
 	for _, m := range e.objective {
 		if len(c.Reasons) == 0 && len(e.scale(m).shared(c)) == 0 {
-			exclude(&c.Standing, reason.NoFigure.Quoting(m.Name))
+			exclude(&c.Standing, c.noFigure(m))
 		}
 	}
 	excluded := len(c.Reasons) > 0

@@ -26,7 +26,7 @@ func (e *evidence) scale(m metric.Metric) *scale {
 	}
 	s := &scale{Metric: m, evidence: e, geometric: e.shares == nil, sides: map[*entrant]map[result.Case]verdict.Side{}}
 	for _, at := range e.cases {
-		if e.share(at) > 0 && !e.answerless(m, at) {
+		if e.share(at) > 0 && !e.answerless(m, at) && !e.void(m, at) {
 			s.cases = append(s.cases, at)
 		}
 	}
@@ -162,7 +162,7 @@ func (s *scale) byCase(c *entrant) (pairs []result.Pair) {
 		}
 	}
 	for _, p := range known {
-		if p = p.From(c.Name); p.A == c.Name {
+		if p = p.From(c.Name); p.A == c.Name && !s.void(s.Metric, p.Case) {
 			pairs = append(pairs, p)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -47,7 +48,7 @@ func parseRequirement(text string, in scope) (requirement, error) {
 		facts = slices.AppendSeq(facts, maps.Keys(own))
 	}
 	slices.Sort(facts)
-	m, err := metric.Named(name, in.metrics)
+	m, err := in.metric(name)
 	switch i := slices.IndexFunc(facts, func(fact string) bool { return strings.EqualFold(fact, name) }); {
 	case err == nil && (i < 0 || !m.OfLoad()):
 		err = r.onMetric(m, limit)
@@ -165,7 +166,7 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		f.Met, f.Worst, f.Limit, f.Detail = r.holds(*x, r.limit), x, &r.limit, why
 		return f
 	}
-	found := e.readings(c, r.Metric)
+	found := slices.DeleteFunc(e.readings(c, r.Metric), func(own reading) bool { return e.void(r.Metric, own.Case) })
 	if r.Is(metric.Quality) && !r.relative {
 		found = e.qualities(c)
 	}
@@ -194,7 +195,10 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		}
 	}
 	if at, missing := e.unmeasured(c, r, found); missing {
-		return result.Finding{Text: r.text, Case: at, Detail: "no " + r.Name + " figure" + phrase.At(at)}
+		f = result.Finding{Text: r.text, Case: at, Detail: "no " + r.Name + " figure" + phrase.At(at)}
+		if needed := c.short(r.Metric); needed > 0 {
+			f.Detail += ", as it needs " + unit.Count(needed) + " timed operations"
+		}
 	}
 	return f
 }
@@ -227,7 +231,7 @@ func (e *evidence) answerless(m metric.Metric, at result.Case) bool {
 // unmeasured returns the first case that lacks a required figure. A verified
 // candidate's null quality means that there was nothing to find, and is no lack.
 func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (result.Case, bool) {
-	if found == nil {
+	if len(found) == 0 {
 		return result.Case{}, true
 	}
 	has := make(map[result.Case]bool, len(found))
@@ -235,7 +239,7 @@ func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (resul
 		has[reading.Case] = true
 	}
 	for _, at := range e.cases {
-		if !has[at] && !e.answerless(r.Metric, at) && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
+		if !has[at] && !e.void(r.Metric, at) && !e.answerless(r.Metric, at) && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
 			return at, true
 		}
 	}

@@ -68,10 +68,10 @@ func readEvidence(job *exec.Job, s *Settings, fault faulter) (e *evidence, err e
 	}
 	e.method = compare.MethodOf(job.Step.Source(), e.timings.Design)
 	e.terms = s.read(e.gather(), fault)
-	e.baseline = e.byName[s.Baseline]
+	e.baseline, e.unkept = e.byName[s.Baseline], e.behind()
 	for _, m := range e.objective {
 		has := func(m metric.Metric) bool {
-			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil })
+			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil || c.short(m) > 0 })
 		}
 		if !has(m) && has(metric.Time) {
 			fault("objective", fmt.Sprintf("no candidate has a figure for %s, so it cannot decide; %s", m.Name, whyMissing(e.timings, job.Step.Input(result.Times).ID)))
@@ -87,6 +87,9 @@ func whyMissing(t *result.Timings, source string) string {
 	}
 	if !t.Imported && !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Amortized }) {
 		return "an earlier release measured them, so run again with --redo " + source
+	}
+	if t.Load != nil && t.Load.SLO == nil {
+		return "capacity needs an slo in stage " + source + ", and there are " + phrase.List(names)
 	}
 	return "there are " + phrase.List(names)
 }

@@ -43,7 +43,8 @@ type scope struct {
 	facts   map[string]result.Facts // by candidate
 	metrics []result.Metric
 	cases   []result.Case
-	unsized bool // the size of a fixed case is not known yet
+	load    string // the axis of a load stage, or ""
+	unsized bool   // the size of a fixed case is not known yet
 }
 
 // terms are the settings, read against a scope.
@@ -83,15 +84,18 @@ func check(d *exec.Draft) *Settings {
 	case len(s.Require) > maxRequirements:
 		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
 	case declared != nil && new(declared.Proposal()).OfBenches(): // their cases and metrics are still to be found
-	case declared != nil && times != nil && times.Kind == "benchmark":
+	case declared != nil && times != nil && (times.Kind == "benchmark" || times.Kind == "load"):
 		// All is known beforehand, so a mistake costs no measuring.
-		p := declared.Proposal()
+		p, early := declared.Proposal(), *s
 		in := scope{cases: harness.Cases(&p, times.Config, true), unsized: len(p.Fixed) > 0}
+		if times.Kind == "load" { // its cases are its own, and a closed loop allows the most
+			in.load, early.Weights = result.ClientsAxis, nil
+		}
 		in.declare(&p)
 		for _, m := range p.Metrics {
 			in.metrics = append(in.metrics, m.Metric)
 		}
-		s.read(in, d.Fault)
+		early.read(in, d.Fault)
 	}
 	return s
 }
@@ -106,7 +110,7 @@ func (in *scope) declare(p *result.Proposal) {
 func (s *Settings) read(in scope, fault faulter) terms {
 	t := terms{Settings: s}
 	for i, name := range s.Objective {
-		m, err := metric.Named(strings.TrimSpace(name), in.metrics)
+		m, err := in.metric(strings.TrimSpace(name))
 		if err != nil {
 			fault(fmt.Sprintf("objective[%d]", i), err.Error())
 		} else if !slices.ContainsFunc(t.objective, m.Is) {
@@ -117,6 +121,9 @@ func (s *Settings) read(in scope, fault faulter) terms {
 		if t.shares = in.shares(s.Weights, fault); len(s.Objective) == 0 {
 			t.objective = []metric.Metric{metric.Time}
 		}
+	}
+	if in.load != "" && len(s.Objective) == 0 {
+		t.objective = []metric.Metric{metric.Objective(in.load)}
 	}
 	in.checkName("baseline", s.Baseline, fault)
 	in.checkName("choose", s.Choose, fault)
@@ -140,6 +147,9 @@ func (s *Settings) read(in scope, fault faulter) terms {
 			fault(fmt.Sprintf("require[%d]", i), err.Error())
 		}
 		t.requirements = append(t.requirements, r)
+	}
+	if in.load != "" && !slices.ContainsFunc(t.requirements, func(r requirement) bool { return r.Is(metric.ErrorRate) }) {
+		t.requirements = append(t.requirements, fewErrors)
 	}
 	return t
 }

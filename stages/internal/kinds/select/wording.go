@@ -21,6 +21,9 @@ func (c *contest) noWinner() string {
 	case c.passed() == 0:
 		return "There is no winner: no candidate passed verification."
 	}
+	if doubt := c.unkeptDoubt(); doubt != "" && len(c.unkept) == len(c.cases) {
+		return "There is no winner: " + doubt + "."
+	}
 	for i, r := range c.requirements {
 		if !slices.ContainsFunc(c.excluded, func(e *entrant) bool { return e.Requirements[i].Met }) {
 			return fmt.Sprintf("There is no winner: no candidate meets %q.", r.text)
@@ -97,6 +100,8 @@ func (c *contest) doubt() string {
 	switch {
 	case c.verification != nil && c.verification.Empty != nil:
 		return "all inputs and answers were empty" + phrase.At(c.verification.Empty...) + ", so nothing was verified"
+	case c.unkeptDoubt() != "":
+		return c.unkeptDoubt()
 	case c.winner.leavesWork:
 		return "it leaves work running after it returns, which is not in its time"
 	case c.winner.remembers:

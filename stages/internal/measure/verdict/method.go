@@ -24,7 +24,8 @@ type Method struct {
 type Test struct {
 	result.Pair
 	evidence
-	Belied     bool // see the function; the ratio is then that of the means
+	Belied     bool // see the function; the ratio is then that of the means, or of the pooled percentiles
+	Behind     bool // the generator was, so there is no verdict
 	exact      bool
 	signedRank bool    // else Mann-Whitney
 	higher     bool    // is better
@@ -43,12 +44,14 @@ type Side struct {
 	// An exact figure is known to lie from low to high, and needs no samples.
 	exact     bool
 	low, high float64
+	steady    float64 // of a percentile under load: see metric.Steady
+	behind    bool
 }
 
 // Testable reports whether a series has a metric's samples, or its exact figure.
 func Testable(m metric.Metric, s *result.Series) bool {
 	if s.Status != result.OK || m.OfSamples() {
-		return s.Status == result.OK && len(s.Samples) > 0
+		return s.Status == result.OK && len(s.Samples) > 0 && m.Short(s) == 0
 	}
 	return m.Of(s) != nil
 }
@@ -57,6 +60,9 @@ func Testable(m metric.Metric, s *result.Series) bool {
 func NewSide(m metric.Metric, s *result.Series) Side {
 	samples, _ := m.Samples(s)
 	side := Side{metric: m, series: s, figure: *cmp.Or(m.Of(s), new(0.0)), rounds: m.Rounds(s), units: m.Units(s)}
+	if side.behind = m.NeedsRate() && s.Behind(); m.OfLatencies(s) {
+		side.steady = m.Steady(s)
+	}
 	if side.low, side.high, side.exact = m.Exact(s); len(samples) == 0 {
 		samples, side.units = []float64{side.figure}, []float64{side.figure}
 	}
@@ -106,8 +112,15 @@ func (m Method) Test(a, b Side) Test {
 	if t.Belied = !t.exact && a.metric.Summed(a.series) && Belied(as, bs, t.Shift.Value); t.Belied {
 		t.Shift, t.p = stats.Estimate{Value: LogRatio(stats.Mean(as), stats.Mean(bs)), Low: math.Inf(-1), High: math.Inf(1)}, 1
 	}
+	if a.metric.OfLatencies(a.series) && opposed(LogRatio(a.steady, b.steady), t.Shift.Value) {
+		t.Belied = true
+		t.Shift, t.p = stats.Estimate{Value: LogRatio(a.steady, b.steady), Low: math.Inf(-1), High: math.Inf(1)}, 1
+	}
+	if t.Behind = a.behind || b.behind; t.Behind {
+		t.Shift.Low, t.Shift.High, t.p = math.Inf(-1), math.Inf(1), 1
+	}
 	t.P = t.p
-	if a.figure > 0 && b.figure > 0 {
+	if a.figure > 0 && b.figure > 0 && !t.Behind {
 		t.Ratio, t.RatioLow, t.RatioHigh = t.ratio(t.Shift.Value), t.ratio(t.Shift.Low), t.ratio(t.Shift.High)
 	}
 	return t

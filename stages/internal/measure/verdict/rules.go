@@ -32,8 +32,11 @@ func Settled(logRatios []float64, rules Rules, family int) bool {
 // their typical log ratio does, and far from it: a few units hold much of one
 // side's cost. Ranks cannot weigh those, so they give no verdict.
 func Belied(as, bs []float64, typical float64) bool {
-	means := LogRatio(stats.Mean(as), stats.Mean(bs))
-	return means*typical < 0 && math.Abs(means-typical) > math.Log(metric.Lopsided)
+	return opposed(LogRatio(stats.Mean(as), stats.Mean(bs)), typical)
+}
+
+func opposed(whole, typical float64) bool {
+	return whole*typical < 0 && math.Abs(whole-typical) > math.Log(metric.Lopsided)
 }
 
 // LogRatio returns log(b/a) for two figures. It is finite, and has the sign of

@@ -1,0 +1,90 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/result"
+)
+
+// fewErrors is required under load, unless the study has its own limit.
+var fewErrors = requirement{text: "error_rate <= 1%", operator: "<=", Metric: metric.ErrorRate, limit: 0.01}
+
+// metric is metric.Named, for those that the scope can have.
+func (in scope) metric(name string) (metric.Metric, error) {
+	m, err := metric.Named(name, in.metrics)
+	if err == nil && m.OfLoad() && in.load == "" {
+		err = fmt.Errorf("unknown metric %.40q; only a load stage measures it, unless a [[metric]] table declares it", name)
+	}
+	return m, err
+}
+
+// behind lists the cases that give no verdict, since the generator did not keep the
+// rate. A candidate whose errors rule it out takes no case away from the others.
+func (e *evidence) behind() (cases []result.Case) {
+	for i := range e.timings.Series {
+		s := &e.timings.Series[i]
+		if s.Status != result.OK || !s.Behind() {
+			continue
+		}
+		if errors := metric.ErrorRate.Of(s); errors == nil || !slices.ContainsFunc(e.requirements, func(r requirement) bool {
+			return r.Is(metric.ErrorRate) && !r.relative && !r.holds(*errors, r.limit)
+		}) {
+			cases = append(cases, s.Case)
+		}
+	}
+	return phrase.Distinct(cases)
+}
+
+// void reports that a case says nothing of a metric.
+func (e *evidence) void(m metric.Metric, at result.Case) bool {
+	return m.NeedsRate() && slices.Contains(e.unkept, at)
+}
+
+// unkeptDoubt says which cases the objective or a requirement had to do without, or is "".
+func (e *evidence) unkeptDoubt() string {
+	if len(e.unkept) == 0 || !slices.ContainsFunc(e.decisive(), metric.Metric.NeedsRate) && !slices.ContainsFunc(e.requirements, requirement.NeedsRate) {
+		return ""
+	}
+	return "the generator could not keep the rate" + phrase.At(e.unkept...)
+}
+
+// short returns how many operations a metric needs, if one of the candidate's cases has fewer.
+func (c *entrant) short(m metric.Metric) (needed int64) {
+	for _, s := range c.series {
+		needed = max(needed, m.Short(s))
+	}
+	return needed
+}
+
+// noFigure is the ground for ruling out a candidate that lacks a metric of the objective.
+func (c *entrant) noFigure(m metric.Metric) result.Reason {
+	if needed := c.short(m); needed > 0 {
+		return reason.ShortOfOperations.Quoting(m.Name).With(float64(needed))
+	}
+	return reason.NoFigure.Quoting(m.Name)
+}
+
+// loadConsequences says what the winner does in the case in which its tail is longest.
+func (c *contest) loadConsequences() (list []string) {
+	w, tail := c.winner, metric.P99
+	if c.readings(w, tail) == nil {
+		tail = metric.Max
+	}
+	if own := slices.DeleteFunc(c.readings(w, tail), func(r reading) bool { return c.void(tail, r.Case) }); len(own) > 0 {
+		worst := slices.MaxFunc(own, byValue)
+		list = append(list, fmt.Sprintf("Expect %s to serve %s%s, with a median latency of %s and a %s of %s.", w.Name,
+			phrase.Or(w.figure(metric.Throughput, worst.Case), metric.Throughput.Unit.Format, "its load"), phrase.At(worst.Case),
+			phrase.Or(w.series[worst.Case].Median, unit.Time, "unknown length"), tail.Name, unit.Time(worst.value)))
+	}
+	if own, slo := c.readings(w, metric.Capacity), c.timings.Load.SLO; own != nil && slo != nil {
+		least := slices.MinFunc(own, byValue)
+		list = append(list, fmt.Sprintf("It keeps %s within %s up to about %s%s, on %s that it shared with the generator.", slo.Metric, unit.Time(slo.Limit),
+			metric.Capacity.Unit.Format(least.value), phrase.At(least.Without(result.RateAxis)), phrase.Count(c.timings.Load.Cores, "core")))
+	}
+	return list
+}

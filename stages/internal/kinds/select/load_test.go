@@ -1,0 +1,94 @@
+package selection
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/stages/internal/data/simulate"
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/result"
+)
+
+func under(axis string, value int) result.Case {
+	return result.Case{Axes: result.NewAxes(result.Value{Axis: axis, Text: strconv.Itoa(value), Bare: true})}
+}
+
+// served takes about ms, but 200 ms in the first stalled(round) of its 500 operations.
+func served(name string, rate int, ms float64, stalled func(round int) int) result.Series {
+	random := rand.New(rand.NewPCG(uint64(rate), uint64(name[0])))
+	return simulate.Turns(name, under(result.RateAxis, rate), 16, 500, func(round, i int) float64 {
+		if stalled != nil && i < stalled(round) {
+			return 200e6
+		}
+		return 1e6 * ms * math.Exp(0.1*random.NormFloat64())
+	})
+}
+
+func TestDecisionsUnderLoad(t *testing.T) {
+	failing := func(s []result.Series) {
+		s[0].Readings["error_rate"].Values[3], s[0].Turns[3].Errors, s[0].Turns[3].Error = 0.4, 200, "status 503"
+	}
+	stalls := func(rounds int) func([]result.Series) {
+		return func(s []result.Series) {
+			for i, rate := range map[int]int{0: 500, 2: 900} {
+				s[i] = served("a", rate, 10, func(round int) int { return map[bool]int{true: 100}[round < rounds] })
+			}
+		}
+	}
+	for _, c := range []struct {
+		name, body, winner, basis string
+		change                    func([]result.Series)
+		words                     []string
+	}{
+		{"plain", "", "a", result.BetterOn, nil, []string{"better on p99", "Expect a to serve 500/s"}},
+		{"stalls in every round", "", "b", result.BetterOn, stalls(16), nil},
+		{"stalls in a few", "", "b", result.Tie, stalls(2), nil},
+		{"errors", "", "b", result.OnlyEligible, failing, []string{`misses "error_rate <= 1%": 2.5%`, "failed 200 of 8,000", "status 503"}},
+		{"errors allowed", `require = ["error_rate < 5%"]`, "a", result.BetterOn, failing, nil},
+		{"behind at one rate", "", "a", result.Doubtful, func(s []result.Series) { s[3].Turns[0].Behind = true }, []string{"could not keep the rate", "900"}},
+		{"behind at all", "", "", result.NoWinner, func(s []result.Series) { s[0].Turns[0].Behind, s[3].Turns[0].Behind = true, true }, []string{"no winner: the generator"}},
+		{"too few", `objective = ["p99.9"]`, "", result.NoWinner, nil, []string{"needs 10,000 timed operations"}},
+		{"too few to require", `require = ["p99.9 < 1s"]`, "", result.NoWinner, nil, []string{"needs 10,000 timed operations"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			series := []result.Series{served("a", 500, 10, nil), served("b", 500, 20, nil), served("a", 900, 10, nil), served("b", 900, 20, nil)}
+			if c.change != nil {
+				c.change(series)
+			}
+			loaded := simulate.Loaded(result.RateAxis, series...)
+			d := decide(t, c.body, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
+			reason.Remark(&d.Remarks, timings.Warnings(loaded)...)
+			expect(t, d, c.winner, c.basis, c.words...)
+		})
+	}
+}
+
+func TestClosedLoopDecidesByThroughput(t *testing.T) {
+	at := under(result.ClientsAxis, 4)
+	loaded := simulate.Loaded(result.ClientsAxis,
+		simulate.Turns("a", at, 10, 200, func(int, int) float64 { return 1e6 }), simulate.Turns("b", at, 10, 400, func(int, int) float64 { return 2e6 }))
+	expect(t, decide(t, "", simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind()), "b", result.BetterOn, "better on throughput")
+
+	loaded.Series[1].Turns[2].Latency = "HISTFAAA"
+	_, _, err := simulate.Run[result.Decision](nil, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
+	if err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("a damaged histogram gives %v", err)
+	}
+}
+
+// Three candidates at four rates in 30 rounds, with latencies that span three decades.
+func TestTenMillionOperationsStaySmall(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	one := simulate.Turns("a", under(result.RateAxis, 28_000), 30, 28_000, func(int, int) float64 { return 1e6 * math.Exp(random.NormFloat64()) })
+	stored, err := json.Marshal(slices.Repeat([]result.Series{one}, 12))
+	if t.Log(len(stored)); err != nil || len(stored) > 600_000 {
+		t.Errorf("%d bytes, %v", len(stored), err)
+	}
+}
