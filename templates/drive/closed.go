@@ -65,6 +65,7 @@ func runClosed(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 	start, done := make(chan struct{}), make(chan struct{}, len(clients))
 	for i := range clients {
 		go func(i int) {
+			defer Guard()
 			<-start
 			l.call(i, &clients[i])
 			done <- struct{}{}

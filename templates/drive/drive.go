@@ -87,5 +87,8 @@ func Run(ctx context.Context, p Plan, op func(client int, n int64) error) Outcom
 // lastGrace lets an operation that keeps the timeout itself give its own error.
 const lastGrace = 50 * time.Millisecond
 
+// Guard is deferred in each caller, so a program can recover from an operation's panic at no cost to a call.
+var Guard = func() {}
+
 // CPUTime returns the nanoseconds that all threads and ended children have used, or -1.
 var CPUTime = func() int64 { return -1 }

@@ -51,10 +51,12 @@ type openLoop struct {
 }
 
 type openCaller struct {
-	client     int
-	lead       chan struct{}
-	busy       bool
-	from, sent time.Duration // its latency runs from the first
+	client    int
+	lead      chan struct{}
+	busy      bool
+	n         int64
+	due, sent time.Duration
+	slipped   time.Duration // the latest that its latency runs from
 }
 
 func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
@@ -77,7 +79,7 @@ func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 	l.over, l.book.Elapsed = true, max(now, p.Duration)
 	for _, c := range l.callers {
 		if c.busy {
-			l.book.ended(now-c.from, 1, errUnanswered)
+			l.book.ended(now-c.due, 1, errUnanswered)
 			l.book.Hung = l.book.Hung || now-c.sent >= p.Timeout
 		}
 	}
@@ -126,6 +128,7 @@ func (l *openLoop) successor() *openCaller {
 	c := &openCaller{client: len(l.callers), lead: make(chan struct{}, 1)}
 	l.callers = append(l.callers, c)
 	go func() {
+		defer Guard()
 		for range c.lead {
 			if !l.call(c) {
 				return
@@ -137,6 +140,22 @@ func (l *openLoop) successor() *openCaller {
 
 // call makes the next operation when it is due, and reports whether the turn goes on.
 func (l *openLoop) call(c *openCaller) bool {
+	heir, ok := l.await(c)
+	if !ok {
+		return false
+	}
+	if heir != nil {
+		heir.lead <- struct{}{}
+	}
+	sent, err := time.Since(l.began), errUnanswered
+	if sent-c.due < l.plan.Timeout {
+		err = l.op(c.client, c.n)
+	}
+	return l.settle(c, sent, time.Since(l.began), err)
+}
+
+// await gives the leader the next operation once it is due, and chooses who leads then.
+func (l *openLoop) await(c *openCaller) (heir *openCaller, ok bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	n, due := l.next, l.due(l.next)
@@ -148,7 +167,7 @@ func (l *openLoop) call(c *openCaller) bool {
 		l.mu.Lock()
 	}
 	if l.over {
-		return false
+		return nil, false
 	}
 	if l.inFlight == 0 && l.returned <= due {
 		l.excused = now
@@ -156,29 +175,23 @@ func (l *openLoop) call(c *openCaller) bool {
 	if now-due > lateBy {
 		l.countLate(1)
 	}
-	var heir *openCaller
 	if l.next++; l.next < l.total {
 		heir = l.successor()
 	}
-	c.busy, c.from, c.sent = true, due, now
+	c.busy, c.n, c.due, c.sent = true, n, due, now
 	l.inFlight++
-	slipped := max(due, min(l.excused, due+slipIdle)) + slipBusy
-	l.mu.Unlock()
+	c.slipped = max(due, min(l.excused, due+slipIdle)) + slipBusy
+	return heir, true
+}
 
-	if heir != nil {
-		heir.lead <- struct{}{}
-	}
-	sent, err := time.Since(l.began), errUnanswered
-	if sent-due < l.plan.Timeout {
-		err = l.op(c.client, n)
-	}
-	end := time.Since(l.began)
-
+// settle counts an operation, and reports whether the turn goes on.
+func (l *openLoop) settle(c *openCaller, sent, end time.Duration, err error) bool {
 	l.mu.Lock()
+	defer l.mu.Unlock()
 	if l.over {
 		return false
 	}
-	l.book.ended(end-min(sent, slipped), 1, err)
+	l.book.ended(end-min(sent, c.slipped), 1, err)
 	c.busy, l.returned, l.serving = false, max(l.returned, end), l.serving+end-sent
 	if l.inFlight--; l.inFlight == 0 && l.next == l.total {
 		close(l.done)

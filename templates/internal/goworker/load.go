@@ -60,7 +60,12 @@ func (s *Slot[S, I, P, O]) pool(req Request, rep *Reply, held datum) (err error)
 	return nil
 }
 
-// drive runs one turn. A panic in it ends the process, as it would a user's.
+// A panicked ends a turn, and says where.
+type panicked struct{ cause, trace string }
+
+func (p panicked) Error() string { return p.cause }
+
+// drive runs one turn.
 func (s *Slot[S, I, P, O]) drive(req Request, rep *Reply) error {
 	var plan Plan
 	if err := json.Unmarshal(req.Data, &plan); err != nil {
@@ -71,8 +76,19 @@ func (s *Slot[S, I, P, O]) drive(req Request, rep *Reply) error {
 	}
 	before, _ := fingerprint(reflect.ValueOf(&s.Pool).Elem())
 	runtime.GC() // the garbage of drawing and setting up is not the turn's
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	Guard = func() {
+		if cause := recover(); cause != nil {
+			cancel(panicked{fmt.Sprint("panic: ", cause), traceback()})
+		}
+	}
 	cpu := CPUTime()
-	outcome := Run(context.Background(), plan, s.bound.operation)
+	outcome := Run(ctx, plan, s.bound.operation)
+	if p := (panicked{}); errors.As(context.Cause(ctx), &p) {
+		rep.Error, rep.Trace = p.cause, p.trace
+		return nil
+	}
 	if cpu >= 0 {
 		rep.CPU = pointer(CPUTime() - cpu)
 	}
