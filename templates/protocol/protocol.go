@@ -89,6 +89,7 @@ type Reply struct {
 	Refused     bool     `json:"refused,omitempty"` // every call gave the error that was expected
 	Quality     *float64 `json:"quality,omitempty"`
 	PeakHeap    *int64   `json:"peak_heap,omitempty"`
+	PeakRSS     int64    `json:"peak_rss,omitempty"` // of the worker, after a turn under load
 	AllocBytes  *int64   `json:"alloc_bytes,omitempty"`
 	Allocs      *int64   `json:"allocs,omitempty"`
 	OutputBytes *int64   `json:"output_bytes,omitempty"`

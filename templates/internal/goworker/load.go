@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"os"
 	"reflect"
 	"runtime"
+	"strings"
 	"time"
 
 	. "github.com/assay/assay/templates/drive"    //nolint:staticcheck // see templates.GoWorker
@@ -92,10 +94,19 @@ func (s *Slot[S, I, P, O]) drive(req Request, rep *Reply) error {
 	if cpu >= 0 {
 		rep.CPU = pointer(CPUTime() - cpu)
 	}
+	rep.PeakRSS = highWaterMark()
 	if after, _ := fingerprint(reflect.ValueOf(&s.Pool).Elem()); after != before {
 		return errors.New("it changes its input, which under load is shared between calls; change a copy, or the state from setup")
 	}
 	data, err := json.Marshal(outcome)
 	rep.Payload = Carry(Value{Kind: JSON, Data: data})
 	return err
+}
+
+// highWaterMark returns the kernel's peak RSS of this process, or 0. To watch it from outside would take a core from the turn.
+func highWaterMark() (peak int64) {
+	status, _ := os.ReadFile("/proc/self/status")
+	_, mark, _ := strings.Cut(string(status), "VmHWM:")
+	_, _ = fmt.Sscan(mark, &peak)
+	return peak << 10
 }

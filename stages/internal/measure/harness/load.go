@@ -57,6 +57,7 @@ func (d *Driver) Start(round, port int) (err error) {
 	// Many calls leave more garbage than one, before the collector comes round.
 	d.limits = d.worker.roomy()
 	d.limits.Memory += d.kit.limits().Memory + 32<<20
+	d.worker.child.Watch()() // resets the peak, which is not to be the generator's
 	_, err = d.worker.setUp(d.c, d.limits)
 	return err
 }
@@ -95,9 +96,8 @@ func (d *Driver) Drive(p drive.Plan) (o drive.Outcome, err error) {
 	}
 	lim := d.limits
 	lim.Timeout = p.Duration + p.Timeout + 10*time.Second // the worker keeps the timeout itself
-	watched := d.worker.child.Watch()
 	rep, err := d.worker.send(protocol.Request{Op: "drive", Name: d.c.Name, Payload: protocol.Carry(protocol.Value{Kind: protocol.JSON, Data: plan})}, lim)
-	d.peak = max(d.peak, watched().Peak)
+	d.peak = max(d.peak, rep.PeakRSS)
 	if err != nil {
 		return o, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -95,6 +96,9 @@ func TestFunctionsUnderLoad(t *testing.T) {
 				if again, err := d.Drive(p); err != nil || again.Errors != 50 || again.Error != "seen" {
 					t.Errorf("the state is not kept between turns: %+v, %v", again, err)
 				}
+			}
+			if cpu, peak := d.Usage(); err == nil && runtime.GOOS == "linux" && (cpu <= 0 || peak < 1<<20) {
+				t.Errorf("%s used %v and %d bytes", name, cpu, peak)
 			}
 			return o, err
 		}
