@@ -26,12 +26,18 @@ func (w *Worker) QuietCPU(moment time.Duration) time.Duration {
 // cpu returns the processor time of all threads of the group's processes.
 func (g *group) cpu() (total time.Duration) {
 	for _, p := range g.members() {
-		var t unix.Timespec
-		if p.group == g.pid && unix.ClockGettime(int32(^p.pid<<3|2), &t) == nil { // the id that clock_getcpuclockid gives
-			total += time.Duration(t.Nano())
+		if p.group == g.pid {
+			total += p.clock()
 		}
 	}
 	return total
+}
+
+// clock returns the processor time of all p's threads, or 0 if it is gone.
+func (p process) clock() time.Duration {
+	var t unix.Timespec
+	_ = unix.ClockGettime(int32(^p.pid<<3|2), &t) // the id that clock_getcpuclockid gives
+	return time.Duration(t.Nano())
 }
 
 // whileRunnable waits, up to starveTime, while a thread has or wants a processor and more says so.

@@ -21,6 +21,7 @@ type process struct {
 	state              byte
 	flags              int64
 	cpu, started       int64 // clock ticks
+	reaped             int64 // ticks of the children that it has waited for
 }
 
 func (p process) dying() bool { return p.state == 'Z' || p.state == 'X' || p.flags&flagExiting != 0 }
@@ -64,7 +65,7 @@ func readProcess(pid int) (process, bool) {
 	return process{
 		pid: pid, name: string(text[open+1 : shut]), state: f[0][0],
 		parent: int(number(f[1])), group: int(number(f[2])), flags: number(f[6]),
-		cpu: number(f[11]) + number(f[12]), started: number(f[19]),
+		cpu: number(f[11]) + number(f[12]), started: number(f[19]), reaped: number(f[13]) + number(f[14]),
 	}, true
 }
 

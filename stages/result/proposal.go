@@ -93,6 +93,22 @@ type Candidate struct {
 	Server *Server `json:"server,omitempty"`
 }
 
+// ServerCommand returns the command of the candidate's server, or nil if it has none.
+func (c Candidate) ServerCommand() *Code {
+	if c.Server == nil {
+		return nil
+	}
+	return &c.Server.Command
+}
+
+// Lines returns the command lines of the candidate and of its server, as one script.
+func (c Candidate) Lines() string {
+	if c.Server == nil {
+		return c.Code.Line()
+	}
+	return strings.TrimSpace(c.Server.Command.Text + "\n" + c.Code.Line())
+}
+
 // A Variant says how a candidate is built and started. The zero value is the
 // work tree as it stands. Candidates with equal variants share their builds.
 type Variant struct {

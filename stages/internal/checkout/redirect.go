@@ -127,7 +127,7 @@ func (t *Tree) Guard(then *exec.Job, parts []exec.Part, c *result.Candidate, at 
 func (t *Tree) leak(then *exec.Job, parts []exec.Part, c *result.Candidate) string {
 	dir := then.Study.Dir
 	texts := []string{c.Code.Line(), c.Params}
-	for _, code := range []*result.Code{c.Build, c.Setup, c.Prepare, c.Teardown} {
+	for _, code := range []*result.Code{c.Build, c.Setup, c.Prepare, c.Teardown, c.ServerCommand()} {
 		if code != nil {
 			texts = append(texts, code.Line())
 		}

@@ -131,7 +131,7 @@ func (c *checker) raceVariants(past *earlier, now, then *exec.Result, bench exec
 	}
 	c.addShifts(all)
 	c.noteNoise(all, "Race longer, with --set repetitions=400 --set rounds=40.")
-	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Setup == nil && is.Prepare == nil && is.Teardown == nil && is.Params == was.Params && is.Variant.ID() == found.Variant.ID() &&
+	if is := c.sittings[0].candidate(c.chosen); is.Code == was.Code && is.Build == nil && is.Server == nil && is.Setup == nil && is.Prepare == nil && is.Teardown == nil && is.Params == was.Params && is.Variant.ID() == found.Variant.ID() &&
 		len(exec.Changes(now.Parts, then.Parts, exec.Local)) == 0 && len(then.Job.Env()) == 0 {
 		c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, c.Against))
 	}

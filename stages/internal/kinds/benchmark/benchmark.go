@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/reason"
@@ -34,6 +35,7 @@ func Kind() *exec.Kind {
 			exec.Settings(d, s)
 			if source := d.Need(result.Checks, result.Candidates); source != nil {
 				d.Want(result.Candidates)
+				propose.RefuseBareServers(d)
 			}
 			return s
 		},

@@ -39,6 +39,7 @@ func Kind() *exec.Kind {
 				d.Want(result.Candidates)
 				d.Want(result.Checks)
 				d.Want(result.Times)
+				propose.RefuseBareServers(d)
 				propose.RefuseBenches(d, "memory cannot watch one call of a testing.B benchmark, and the benchmark stage has its B/op and allocs/op")
 			}
 			return s

@@ -21,9 +21,12 @@ func (w writtenCandidate) code(d *exec.Draft, names *harness.Names, path string)
 		if w.Package != "" {
 			d.Fault(path+".package", `package says where benchmarks are; name them with bench = "BenchmarkName"`)
 		}
+		if w.onlyServes() {
+			return result.Code{}
+		}
 		return names.Resolve(path, harness.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker})
 	}
-	for _, key := range []string{"func", "command", "worker", "setup", "prepare", "teardown", "decode"} {
+	for _, key := range []string{"func", "command", "worker", "setup", "prepare", "teardown", "decode", "server"} {
 		if d.Has(path + "." + key) {
 			d.Fault(path+"."+key, "a benchmark is run as it is written, and takes no "+key+"; remove that, or bench")
 		}

@@ -96,10 +96,15 @@ func runs(c result.Candidate) string {
 	case result.Python:
 		text += " (Python)"
 	case result.Command:
+	case "":
+		text = "the server " + c.Lines()
 	case result.Bench + c.Code.Packages():
 		text = "go test -bench " + text + " " + c.Code.Packages()
 	default:
 		text += " (" + c.Code.Line() + ")"
+	}
+	if c.Server != nil && c.Code.Lang != "" {
+		text += ", a client of " + c.Server.Command.Text
 	}
 	if c.Params != "" {
 		text += " with " + spaced.Replace(c.Params[1:len(c.Params)-1])

@@ -121,12 +121,16 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 		return err
 	}
 	c.Code = *code
-	var errs [5]error
+	var errs [6]error
 	c.Setup, errs[0] = identify(c.Setup, deps.Options{Built: opts.Built})
 	c.Decode, errs[1] = identify(c.Decode, deps.Options{Built: opts.Built})
 	c.Build, errs[2] = identify(c.Build, deps.Options{Inputs: opts.Inputs, Build: true})
 	c.Prepare, errs[3] = identify(c.Prepare, deps.Options{Built: opts.Built})
 	c.Teardown, errs[4] = identify(c.Teardown, deps.Options{Built: opts.Built})
+	if c.Server != nil {
+		code, errs[5] = identify(&c.Server.Command, opts)
+		c.Server = &result.Server{Command: *code, Ready: c.Server.Ready}
+	}
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
 
 	c.Description, c.Time, c.Space, c.Facts = "", "", "", nil

@@ -46,6 +46,8 @@ type writtenCandidate struct {
 	Inputs      []string  `toml:"inputs"`
 	Params      doc.Value `toml:"params"`
 
+	Server *writtenServer `toml:"server"`
+
 	Facts map[string]doc.Value `toml:"facts"`
 
 	Ref        *string           `toml:"ref"`
@@ -171,7 +173,7 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 	c := result.Candidate{
 		Name: w.Name, Description: w.Description, Time: w.Time, Space: w.Space,
 		Approximate: w.Correctness == "approximate", Params: w.Params.JSON,
-		Code: w.code(d, names, path),
+		Code: w.code(d, names, path), Server: w.server(d, names, path),
 	}
 	if c.Params != "" && !strings.HasPrefix(c.Params, "{") {
 		d.Fault(path+".params", "params is a table; write params = { name = 1 }")
@@ -189,7 +191,7 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 	// alike resolves code that must be of the candidate's own sort.
 	alike := func(key, text string) *result.Code {
 		switch {
-		case text == "":
+		case text == "" || w.onlyServes():
 			return nil
 		case w.Command != "":
 			return new(names.Command(path+"."+key, text))

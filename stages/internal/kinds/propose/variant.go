@@ -68,7 +68,7 @@ func (w writtenCandidate) variant(d *exec.Draft, path string, c result.Candidate
 			d.Fault(path+".modules", err.Error())
 		}
 	}
-	if line := c.Code.Line(); c.Code.Lang == result.Python || line != "" && c.Build == nil && !goCommand.MatchString(line) {
+	if line := c.Lines(); c.Code.Lang == result.Python && c.Server == nil || line != "" && c.Code.Lang != result.Go && c.Build == nil && !goCommand.MatchString(line) {
 		if v.BuildFlags != nil {
 			d.Fault(path+".build_flags", "build_flags is for Go code, and this candidate builds none; use env, or put the flags in a build")
 		}

@@ -33,6 +33,7 @@ type Kit struct {
 	scratch  string
 	excused  int      // the pauses whose work Unpaused has repeated
 	env      []string // for the go command; see buildFresh
+	port     int      // of the server whose clients are at work, or 0
 
 	runtimes map[string]*runtime
 	untimed  map[string]*worker // by language; they run what is no candidate
@@ -148,7 +149,12 @@ func (k *Kit) uses() []Use {
 func (k *Kit) codes() []result.Code {
 	var codes []result.Code
 	for _, c := range k.proposal.Candidates {
-		codes = append(codes, c.Code)
+		if c.Code.Lang != "" {
+			codes = append(codes, c.Code)
+		}
+		if c.Server != nil {
+			codes = append(codes, c.Server.Command)
+		}
 	}
 	for _, use := range k.uses() {
 		codes = append(codes, use.Code)
@@ -244,7 +250,7 @@ func (k *Kit) signatures(yield func(string, protocol.Request) bool) {
 	for _, c := range k.proposal.Candidates {
 		req := about(c)
 		req.Op, req.Role = "fits", protocol.Candidate
-		if c.Code.Lang != result.Command && c.Code.Lang != result.Go && c.Code.Packages() == "" && !yield(c.Code.Lang, req) {
+		if c.Code.Lang != "" && c.Code.Lang != result.Command && c.Code.Lang != result.Go && c.Code.Packages() == "" && !yield(c.Code.Lang, req) {
 			return
 		}
 		for _, step := range []*result.Code{c.Prepare, c.Teardown} {

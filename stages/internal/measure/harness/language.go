@@ -167,6 +167,9 @@ func (n *Names) find(name string, has func(scope, string) bool) []result.Code {
 // Identify returns code with its digest, which is the same on any machine, and
 // adds all that the code depends on to the key.
 func Identify(job *exec.Job, code result.Code, opts deps.Options, key *exec.Key) (result.Code, error) {
+	if code.Lang == "" { // of a candidate that is only a server
+		return code, nil
+	}
 	own, line, text := new(exec.Key), code.Line(), code.Text
 	if code.Lang != result.Command {
 		var err error
@@ -199,5 +202,8 @@ func MeasuredKey[S any](job *exec.Job, _ *S, key *exec.Key) error {
 }
 
 func (k *Kit) spec(argv []string, env ...string) proc.Spec {
+	if k.port != 0 {
+		env = append([]string{fmt.Sprint("ASSAY_PORT=", k.port)}, env...)
+	}
 	return proc.Spec{Argv: argv, Dir: k.job.Study.Dir, Env: slices.Concat(k.job.Env(), k.env, env, []string{"ASSAY_WORK=" + k.work}), Observer: k.job.Observer()}
 }

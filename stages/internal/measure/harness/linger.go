@@ -22,7 +22,7 @@ var restingPools = []string{"OPENBLAS_THREAD_TIMEOUT=4", "OMP_WAIT_POLICY=PASSIV
 // compile and collect on threads that cannot be told from the candidate's.
 func (k *Kit) LeavesWork(name string, in *Input, p Profile) (bool, error) {
 	c, kit := k.Candidate(name), k.kitOf[name]
-	if c.Code.Lang != result.Go && c.Code.Lang != result.Python {
+	if c.Code.Lang != result.Go && c.Code.Lang != result.Python || c.Server != nil {
 		return false, nil
 	}
 	w, err := kit.startWith(nil, c.Code.Lang, 0, restingPools...)

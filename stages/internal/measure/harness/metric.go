@@ -12,10 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -179,6 +181,9 @@ type meter struct {
 	input   *Input
 	last    *Answer              // of the round, if an Inspection has fetched it
 	runs    []map[string]float64 // what each timed run of the round reported
+
+	serverCPU time.Duration // during the round's timed calls
+	calls     int
 }
 
 func (t *Track) meter(name string, e race.Entrant) race.Entrant {
@@ -188,16 +193,63 @@ func (t *Track) meter(name string, e race.Entrant) race.Entrant {
 }
 
 func (m *meter) Warmed() {
-	m.runs = nil
+	m.runs, m.serverCPU, m.calls = nil, 0, 0
 	m.Runner.Warmed()
 }
 
-func (m *meter) Start(round int) (float64, error) {
+func (m *meter) Start(round int) (setup float64, err error) {
+	s := m.subject
 	m.input = m.track.Input(round)
-	return m.Runner.Start(round)
+	s.server.Close()
+	if s.server, err = m.track.kit.Serve(s.Name, m.input.Case, round); err != nil {
+		return 0, err
+	}
+	err = s.server.during(func() (err error) {
+		setup, err = m.Runner.Start(round)
+		return err
+	})
+	return setup, err
 }
 
-func (m *meter) Sample(calls, lead int) (race.Sample, error) {
+func (m *meter) Spoiled() (spoiled bool, err error) {
+	err = m.subject.server.during(func() (err error) {
+		spoiled, err = m.Runner.Spoiled()
+		return err
+	})
+	return spoiled, err
+}
+
+func (m *meter) Stop() {
+	m.Runner.Stop()
+	m.subject.server.Close()
+	m.subject.server = nil
+}
+
+func (m *meter) Sample(calls, lead int) (s race.Sample, err error) {
+	server := m.subject.server
+	before, _ := server.Usage()
+	err = server.during(func() (err error) {
+		s, err = m.sample(calls, lead)
+		return err
+	})
+	after, _ := server.Usage()
+	m.serverCPU, m.calls = m.serverCPU+after-before, m.calls+s.Calls
+	if m.subject.Code.Lang != result.Command {
+		m.calls += lead
+	}
+	return s, err
+}
+
+// used returns what the runner read, with the processor time of its server.
+func (m *meter) used() (map[string]float64, error) {
+	read, err := m.Runner.Read()
+	if _, ok := read[metric.CPUTime.Name]; ok && m.calls > 0 {
+		read[metric.CPUTime.Name] += float64(m.serverCPU) / float64(m.calls)
+	}
+	return read, err
+}
+
+func (m *meter) sample(calls, lead int) (race.Sample, error) {
 	if m.subject.Code.Lang != result.Command {
 		return m.Runner.Sample(calls, lead)
 	}
@@ -216,7 +268,7 @@ func (m *meter) Sample(calls, lead int) (race.Sample, error) {
 
 func (m *meter) Read() (map[string]float64, error) {
 	// The runner's own readings come first, while its process is as the samples left it.
-	own, err := m.Runner.Read()
+	own, err := m.used()
 	figures := m.means()
 	maps.Copy(figures, own)
 	k, s := m.track.kit, m.subject

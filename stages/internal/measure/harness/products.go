@@ -19,7 +19,7 @@ type products map[string]string
 
 // named returns the paths that the words of a candidate's line would have as files.
 func (k *Kit) named(c result.Candidate) (paths []string) {
-	for _, word := range strings.FieldsFunc(c.Code.Line(), func(r rune) bool { return strings.ContainsRune(" \t\n;|&<>()=", r) }) {
+	for _, word := range strings.FieldsFunc(c.Lines(), func(r rune) bool { return strings.ContainsRune(" \t\n;|&<>()=", r) }) {
 		word = strings.NewReplacer(`"`, "", "'", "", "$ASSAY_WORK", k.work, "${ASSAY_WORK}", k.work).Replace(word)
 		if !filepath.IsAbs(word) {
 			word = filepath.Join(k.job.Study.Dir, word)
@@ -101,7 +101,7 @@ func (k *Kit) checkProducts() error {
 // clash returns a path at which a would find the product of b's build, or "".
 func clash(ours *Kit, a result.Candidate, theirs *Kit, b result.Candidate) string {
 	own, other, paths := ours.made[a.Build.Text], theirs.made[b.Build.Text], ours.named(a)
-	if a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Params == b.Params {
+	if a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Lines() == b.Lines() && a.Params == b.Params {
 		paths = append(paths, slices.Sorted(maps.Keys(own))...)
 	}
 	for _, path := range paths {

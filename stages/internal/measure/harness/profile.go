@@ -39,10 +39,24 @@ func (p Profile) PeakRSS() *int64 {
 // Profile makes the memory pass for one candidate and input. This is where the
 // memory budget applies exactly; the profile holds the peak even if it is blown.
 func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
-	if c := k.Candidate(name); c.Code.Lang == result.Command {
-		p.Untimed, err = k.kitOf[name].between(c, in, func() error { return k.kitOf[name].profileCommand(c, in, &p) })
-	} else {
-		err = k.kitOf[name].profileFunction(c, in, &p)
+	server, err := k.ServeUntimed(name, in.Case)
+	if err != nil {
+		return p, numbered(err, 1)
+	}
+	defer server.Close()
+	err = server.during(func() (err error) {
+		c, kit := k.Candidate(name), k.kitOf[name]
+		if c.Code.Lang != result.Command {
+			return kit.profileFunction(c, in, &p)
+		}
+		p.Untimed, err = kit.between(c, in, func() error { return kit.profileCommand(c, in, &p) })
+		return err
+	})
+	if _, peak := server.Usage(); p.Peak > 0 {
+		p.Peak += peak
+		for i := range p.Samples {
+			p.Samples[i].RSS += peak
+		}
 	}
 	if in.ExpectsError() {
 		p.OutputBytes = nil

@@ -41,8 +41,8 @@ func (k *Kit) describe(workTree cache.Build) {
 }
 
 func (k *Kit) buildsGo(c result.Candidate) bool {
-	line := c.Code.Line()
-	if line == "" {
+	line := c.Lines()
+	if line == "" || c.Code.Lang == result.Go {
 		return c.Code.Lang != result.Python
 	}
 	return len(deps.GoCalls(k.job, line)) > 0 || c.Build != nil && len(deps.GoCalls(k.job, c.Build.Text)) > 0

@@ -15,6 +15,7 @@ type Subject struct {
 	result.Candidate
 	kit    *Kit
 	worker *worker
+	server *Server
 	runs   int
 	spoils bool // it has changed an input
 }
@@ -32,8 +33,26 @@ func (k *Kit) Subject(name string) *Subject {
 	return &Subject{Candidate: k.Candidate(name), kit: k.kitOf[name]}
 }
 
-// Close ends the subject's process. A later call starts a new one.
-func (s *Subject) Close() { s.worker.close() }
+// Close ends the subject's processes. A later call starts new ones.
+func (s *Subject) Close() {
+	s.worker.close()
+	s.server.Close()
+	s.server = nil
+}
+
+// served does work on an input with the subject's server, if it has one. Each case has its own.
+func (s *Subject) served(in *Input, work func() error) (err error) {
+	if s.Server != nil && (s.server == nil || s.server.of != in.Case) {
+		s.Close()
+		if s.server, err = s.kit.serve(s.Candidate, in.Case, s.kit.job.Observer()); err != nil {
+			return err
+		}
+	}
+	if err = s.server.during(work); err != nil && s.server.Alive() != nil {
+		s.Close()
+	}
+	return err
+}
 
 // Call runs the candidate once.
 func (s *Subject) Call(in *Input) (*Answer, error) {
@@ -60,13 +79,17 @@ func (s *Subject) Again(in *Input) (*Answer, error) {
 func (s *Subject) call(in *Input, do func(*Input) (*Answer, error)) (*Answer, error) {
 	s.runs++
 	var a *Answer
-	_, err := s.kit.between(s.Candidate, in, func() (err error) {
+	call := func() (err error) {
 		if a, err = do(in); err == nil && s.Decode != nil && a.holder == nil && !in.ExpectsError() {
 			ended := a.exit
 			if a, err = s.kit.decode(*s.Decode, in, a); err == nil {
 				a.exit = ended
 			}
 		}
+		return err
+	}
+	err := s.served(in, func() error {
+		_, err := s.kit.between(s.Candidate, in, call)
 		return err
 	})
 	return a, numbered(err, s.runs)

@@ -27,7 +27,7 @@ func Supply(job *exec.Job, commit string, proposed *exec.Result) {
 // for all files, so only the study's blocks and this machine's tools count beside it.
 func IdentifyIn(job *exec.Job, v result.Variant, code result.Code, opts deps.Options, key *exec.Key) (result.Code, error) {
 	job = job.Variant(v.ID(), job.Study.Dir, v.Environ())
-	if v.Ref == "" {
+	if v.Ref == "" || code.Lang == "" {
 		return Identify(job, code, opts, key)
 	}
 	tools := new(exec.Key)
@@ -150,7 +150,7 @@ func (k *Kit) checkOut() error {
 	for _, c := range k.proposal.Candidates {
 		_, err := exec.Shared(k.job, "guard of "+c.Name, func() (bool, error) {
 			key := new(exec.Key)
-			for _, code := range []*result.Code{&c.Code, c.Build, c.Setup, c.Prepare, c.Teardown} {
+			for _, code := range []*result.Code{&c.Code, c.Build, c.Setup, c.Prepare, c.Teardown, c.ServerCommand()} {
 				if code == nil {
 					continue
 				}

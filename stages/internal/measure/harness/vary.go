@@ -124,7 +124,7 @@ const (
 // profile and the samples leave room for that.
 func (t *Track) Remembers(name string, p Profile, samples []float64) (bool, error) {
 	c, k, in := t.kit.Candidate(name), t.kit.kitOf[name], t.Input(0)
-	if t.varies() || len(samples) == 0 || in.generator == nil {
+	if t.varies() || len(samples) == 0 || in.generator == nil || c.Server != nil {
 		return false, nil
 	}
 	dearest := p.First

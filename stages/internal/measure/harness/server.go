@@ -1,0 +1,199 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/result"
+)
+
+const (
+	// leastStart is the time that a server has to become ready under a tight timeout.
+	leastStart = 3 * time.Second
+	// lastWords is the wait for the exit of a server that seems to be on its way out.
+	lastWords = 100 * time.Millisecond
+)
+
+// A Server is a candidate's server, ready on a loopback port. The methods of a nil one do nothing.
+type Server struct {
+	Port int
+
+	kit   *Kit
+	of    result.Case
+	child *proc.Server
+}
+
+// Serve starts a candidate's server for a round of a case, and returns it ready and
+// awake, or nil if the candidate has none. The caller must Close it.
+func (k *Kit) Serve(name string, c result.Case, _ int) (*Server, error) {
+	return k.kitOf[name].serve(k.Candidate(name), c, nil)
+}
+
+// ServeUntimed is like Serve, but what the server reads is observed for the cache, which
+// slows it. Each unit that times a server must put one such to the same work.
+func (k *Kit) ServeUntimed(name string, c result.Case) (*Server, error) {
+	kit := k.kitOf[name]
+	return kit.serve(k.Candidate(name), c, kit.job.Observer())
+}
+
+func (k *Kit) serve(c result.Candidate, of result.Case, observer *proc.Observer) (*Server, error) {
+	if c.Server == nil {
+		return nil, nil
+	}
+	port, err := freePort()
+	if err != nil {
+		return nil, err
+	}
+	spec := k.shell(c.Server.Command.Text, append(paramsEnv(withAxes(c.Params, of.Axes)),
+		fmt.Sprint("ASSAY_SIZE=", of.Size), "ASSAY_DISTRIBUTION="+of.Distribution, fmt.Sprint("ASSAY_PORT=", port))...)
+	spec.Observer = observer
+	s := &Server{Port: port, kit: k, of: of}
+	if s.child, err = proc.StartServer(k.job.Context, spec, k.limits().Memory); err != nil {
+		return nil, s.failure(err)
+	}
+	if err := s.await(c.Server.Ready); err != nil {
+		s.Close()
+		return nil, s.failure(err)
+	}
+	s.Wake() // which also makes its processes known to the guardian
+	return s, nil
+}
+
+func freePort() (int, error) {
+	l, err := net.Listen("tcp4", "127.0.0.1:0")
+	if err != nil {
+		return 0, fmt.Errorf("finding a port for a server: %w", err)
+	}
+	return l.Addr().(*net.TCPAddr).Port, l.Close()
+}
+
+// await returns when the server is ready.
+func (s *Server) await(path string) error {
+	limit := max(s.kit.limits().Timeout, leastStart)
+	ctx, cancel := context.WithTimeout(s.kit.job.Context, limit)
+	defer cancel()
+	const deaf = "it does not listen on 127.0.0.1:$ASSAY_PORT"
+	lacks := deaf
+	for pause := time.Millisecond; ctx.Err() == nil; pause = min(pause+time.Millisecond, 50*time.Millisecond) {
+		if err := s.child.Ended(pause); err != nil {
+			return err
+		}
+		if !s.child.Listens(s.Port) {
+			continue
+		}
+		why := s.unready(ctx, path)
+		if why == "" {
+			return nil
+		}
+		if ctx.Err() == nil || lacks == deaf { // a try that the limit cut short says less
+			lacks = why
+		}
+	}
+	return s.child.Fail(&proc.Failure{Cause: proc.Timeout, Message: fmt.Sprintf("not ready after %s: %s", unit.Time(float64(limit)), lacks)})
+}
+
+// unready says why a server that listens is not ready, or returns "".
+func (s *Server) unready(ctx context.Context, path string) string {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "tcp4", fmt.Sprint("127.0.0.1:", s.Port))
+	}
+	if path == "" {
+		conn, err := dial(ctx, "", "")
+		if err != nil {
+			return "it does not accept on 127.0.0.1:$ASSAY_PORT"
+		}
+		_ = conn.Close()
+		return ""
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, fmt.Sprint("http://127.0.0.1:", s.Port, path), nil)
+	if err != nil {
+		return path + " is no path"
+	}
+	reply, err := (&http.Transport{DialContext: dial, DisableKeepAlives: true}).RoundTrip(req)
+	if err != nil {
+		return path + " gives no answer"
+	}
+	_ = reply.Body.Close()
+	if reply.StatusCode/100 != 2 {
+		return fmt.Sprintf("%s answers with status %d", path, reply.StatusCode)
+	}
+	return ""
+}
+
+func (s *Server) failure(err error) error {
+	err = s.kit.failure(err)
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		f.Message = "its server failed: " + f.Message
+	}
+	return err
+}
+
+// Rest stops the server, so that it cannot disturb a rival.
+func (s *Server) Rest() {
+	if s != nil {
+		s.child.Pause()
+	}
+}
+
+// Wake undoes Rest.
+func (s *Server) Wake() {
+	if s != nil {
+		s.child.Resume()
+	}
+}
+
+// Usage returns the processor time of the server's processes since their start, and their peak RSS.
+func (s *Server) Usage() (cpu time.Duration, peakRSS int64) {
+	if s == nil {
+		return 0, 0
+	}
+	return s.child.Usage()
+}
+
+// Alive returns a *result.Failure, with the tail of the log, if the server has exited,
+// passed the memory budget or lost its port. Call it while the server is awake.
+func (s *Server) Alive() error {
+	if s == nil {
+		return nil
+	}
+	err := s.child.Ended(0)
+	if err == nil && !s.child.Listens(s.Port) {
+		if err = s.child.Ended(lastWords); err == nil {
+			err = s.child.Fail(&proc.Failure{Cause: proc.Crash, Message: "it no longer listens on its port"})
+		}
+	}
+	return s.failure(err)
+}
+
+// Close ends all the server's processes.
+func (s *Server) Close() {
+	if s != nil {
+		s.child.Close()
+	}
+}
+
+// during wakes the server for the work of its clients, which get its port. If it
+// fails meanwhile, that is the error, and not what a client made of it.
+func (s *Server) during(work func() error) error {
+	if s == nil {
+		return work()
+	}
+	defer func(before int) { s.kit.port = before }(s.kit.port)
+	s.kit.port = s.Port
+	s.Wake()
+	defer s.Rest()
+	err := work()
+	if _, failed := errors.AsType[*result.Failure](err); failed {
+		_ = s.child.Ended(lastWords) // Alive repeats it
+	} else if err != nil {
+		return err
+	}
+	return cmp.Or(s.Alive(), err)
+}
