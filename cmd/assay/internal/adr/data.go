@@ -159,8 +159,8 @@ func (f *findings) table() string {
 		t.Columns[0].Title = "Time per call"
 	}
 	shown := metric.Time
-	if slices.ContainsFunc(f.Series, func(s result.Series) bool { return len(s.Turns) > 0 }) && len(f.Objective) > 0 {
-		if m, err := metric.Named(f.Objective[0], nil); err == nil { // under load a mean says little
+	if f.timings.Load != nil && len(f.Objective) > 0 {
+		if m, err := metric.Named(f.Objective[0], f.timings.Metrics); err == nil { // under load a mean says little
 			shown, t.Columns[0].Title = m, m.Title
 		}
 	}
@@ -180,7 +180,7 @@ func (f *findings) table() string {
 	for at, i := range row {
 		t.Rows[i-1] = append([]exhibit.Cell{{Text: at.Label()}}, slices.Repeat([]exhibit.Cell{{Text: "not measured"}}, len(column))...)
 	}
-	for _, s := range f.Series {
+	for _, s := range f.timings.Series {
 		text := s.Status
 		if x := shown.Of(&s); x != nil {
 			text = shown.Unit.Format(*x)

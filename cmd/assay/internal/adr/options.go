@@ -26,6 +26,7 @@ type findings struct {
 	*report.Report
 	proposal     *result.Proposal
 	verification *result.Verification
+	timings      *result.Timings
 	decision     *result.Decision
 	ranking      *result.Ranking
 	growth       []result.Fit
@@ -33,11 +34,12 @@ type findings struct {
 
 func readFindings(rec *pipeline.Record) (*findings, error) {
 	f := &findings{Report: rec.Report}
-	var errs [5]error
+	var errs [6]error
 	f.proposal, errs[0] = report.Output[result.Proposal](rec.Results, result.Candidates)
 	f.verification, errs[1] = report.Output[result.Verification](rec.Results, result.Checks)
 	f.decision, errs[2] = report.Output[result.Decision](rec.Results, result.Choice)
 	f.ranking, errs[3] = report.Output[result.Ranking](rec.Results, result.Ranks)
+	f.timings, errs[5] = report.Output[result.Timings](rec.Results, result.Times)
 	// A decision does not read growth, so it is found by the timings that they share.
 	for _, r := range rec.Results {
 		if times := rec.Results.Main(result.Times); times != nil && slices.Contains(r.Step.Gives, result.Growth) && r.Step.Input(result.Times) == times.Step {

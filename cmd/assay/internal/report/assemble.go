@@ -148,7 +148,10 @@ func (r *Report) addCandidates(rs Results) error {
 	if err := cmp.Or(err1, err2, err3, err4); err != nil {
 		return err
 	}
-	r.Series = timings.Series
+	r.Series = slices.Clone(timings.Series)
+	for i := range r.Series { // histograms are most of a report, so only their stage has them
+		r.Series[i].Turns = nil
+	}
 	declared := proposal.Candidates
 	if len(declared) == 0 {
 		for _, name := range slices.Concat(timings.Names, ranking.Names) {

@@ -83,6 +83,9 @@ func (s summary) options() *exhibit.Table {
 		columns = append(columns, grid.Column[row]{Title: r.text, Cell: func(e row) exhibit.Cell { return r.cell(e.Requirements[i], e.wrong()) }})
 	}
 	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
+		if m.Is(metric.Time) && s.timings.Load != nil {
+			m.Title = "Mean latency"
+		}
 		if !slices.ContainsFunc(s.decisive(), m.Is) {
 			columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell { return s.figureCell(m, e) }})
 		}
