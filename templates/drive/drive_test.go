@@ -89,7 +89,7 @@ func TestAFailureIsNeverFast(t *testing.T) {
 			p.Duration, p.Timeout = 2*ms, time.Second
 			var calls, failed atomic.Int64
 			o := Run(t.Context(), p, func(int, int64) error {
-				if time.Sleep(100); calls.Add(1)%10 == 0 {
+				if time.Sleep(100 * time.Nanosecond); calls.Add(1)%10 == 0 {
 					failed.Add(1)
 					return errors.New("refused")
 				}
@@ -106,7 +106,7 @@ func TestSamplingMissesNoStall(t *testing.T) {
 	simulated(t, 0, func(t *testing.T) {
 		var calls, stalls, counted, slow int64
 		o := Run(t.Context(), Plan{Clients: 1, Duration: 50 * ms}, func(int, int64) error {
-			if time.Sleep(50); calls%5000 == 4999 {
+			if time.Sleep(50 * time.Nanosecond); calls%5000 == 4999 {
 				stalls++
 				time.Sleep(5 * ms)
 			}
