@@ -182,7 +182,7 @@ func isFileName(key string) bool {
 
 // isUsualKind serves only to notice "toml verify"; any kind parses.
 func isUsualKind(name string) bool {
-	return slices.Contains([]string{"propose", "verify", "benchmark", "compare", "select", "scaling", "memory", "optimize", "rank"}, name)
+	return slices.Contains([]string{"propose", "verify", "benchmark", "load", "compare", "select", "scaling", "memory", "optimize", "rank"}, name)
 }
 
 func missedStage(text string) info {

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kinds/benchmark"
+	"github.com/assay/assay/stages/internal/kinds/load"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
@@ -27,8 +28,11 @@ func Supply(job *exec.Job, commit string, proposed *exec.Result) {
 	harness.Supply(job, commit, proposed)
 }
 
-// Race times candidates on one case as the job's benchmark stage would. Nothing is stored.
+// Race times candidates on one case as the job's benchmark or load stage would. Nothing is stored.
 func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]result.Series, error) {
+	if job.Step.Kind == "load" {
+		return load.Race(job, p, names, c)
+	}
 	return benchmark.Race(job, p, names, c)
 }
 
@@ -61,7 +65,10 @@ func Restate(r *exec.Result) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if proposal != nil {
+	if t.Load != nil {
+		delete(fields, "caveats")
+		t.Remarks = load.Caveats(&t)
+	} else if proposal != nil {
 		delete(fields, "caveats")
 		t.Remarks = benchmark.Caveats(proposal, &t)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/stages/internal/kinds/chart"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	imports "github.com/assay/assay/stages/internal/kinds/import"
+	"github.com/assay/assay/stages/internal/kinds/load"
 	"github.com/assay/assay/stages/internal/kinds/memory"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
 	"github.com/assay/assay/stages/internal/kinds/propose"
@@ -29,6 +30,7 @@ func Kinds() []*exec.Kind {
 		propose.Kind(),
 		verify.Kind(),
 		benchmark.Kind(),
+		load.Kind(),
 		compare.Kind(),
 		imports.Kind(),
 		run.Kind(),

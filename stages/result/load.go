@@ -18,6 +18,8 @@ type Load struct {
 	Duration float64 `json:"duration_ns"` // of a turn
 	Cores    int     `json:"cores"`       // that the generator and the candidate shared
 	SLO      *SLO    `json:"slo,omitempty"`
+	// Capped has the cases, without the Axis, in which the generator's limit ended a search for capacity.
+	Capped []Case `json:"capped,omitempty"`
 }
 
 // An SLO is the bound on latency under which capacity is sought.

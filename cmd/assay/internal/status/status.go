@@ -81,7 +81,7 @@ func unobserved(results []*exec.Result) string {
 
 // share says how much is left of a stage that knows all its units beforehand.
 func share(r *exec.Result) string {
-	nouns := map[string]string{"benchmark": "cases to measure", "optimize": "trials to run"}
+	nouns := map[string]string{"benchmark": "cases to measure", "load": "cases to measure", "optimize": "trials to run"}
 	noun, lacking := nouns[r.Step.Kind], len(r.Lacks)
 	if noun == "" || lacking == 0 {
 		return ""

@@ -62,6 +62,12 @@ func classes(candidates []*candidate) [][]*candidate {
 
 func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 	paces := map[*candidate]pace{}
+	if r.UnderLoad {
+		for _, l := range candidates {
+			paces[l] = pace{samples: 1, calls: 1}
+		}
+		return paces
+	}
 	for _, class := range classes(candidates) {
 		p := pace{warmup: r.warmup(class), calls: max(1, int(batchTime/max(class[0].Estimate, 0.1)))}
 		if float64(p.calls)*class[0].Estimate < leadBelow {

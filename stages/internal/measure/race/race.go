@@ -41,6 +41,8 @@ type Sample struct {
 	Collections int
 	// The bytes that a call allocated, and that may be from one collection to the next.
 	Allocated, Headroom float64
+	// Turn is set under load, where NS is the turn's mean latency and Calls is 1.
+	Turn *result.Turn
 }
 
 // An Entrant is a candidate in a race.
@@ -83,6 +85,9 @@ type Field struct {
 	Metrics []result.Metric // that the study declares
 	// Unpaused, if set, repeats do until no suspension of the run has touched it.
 	Unpaused func(do func() error) error
+	// UnderLoad gives each entrant one sample a round, which is a whole turn, and
+	// lets the Objectives decide without time.
+	UnderLoad bool
 }
 
 // A Series is what one entrant did. After a failure it has no samples.
@@ -93,6 +98,7 @@ type Series struct {
 	Readings  map[string]result.Readings // a value a round
 	Batch     int                        // the most calls in one sample
 	Uncovered int                        // calls between bursts, if the rounds were too short for that
+	Turns     []result.Turn
 	Failure   *result.Failure
 }
 

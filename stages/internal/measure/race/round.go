@@ -43,6 +43,7 @@ type turn struct {
 	samples []float64
 	batch   int
 	read    map[string]float64
+	load    *result.Turn
 }
 
 // unpausedRound runs a round and returns its time. A try that a pause touched
@@ -184,7 +185,7 @@ func (p *turn) sample(l *candidate) (err error) {
 	if err == nil {
 		// Finer than a picosecond, the digits would only fill the report.
 		p.samples = append(p.samples, math.Round(1000*s.NS/float64(s.Calls))/1000)
-		p.batch = max(p.batch, s.Calls)
+		p.batch, p.load = max(p.batch, s.Calls), s.Turn
 	}
 	return err
 }
@@ -199,6 +200,9 @@ func (l *candidate) record(round int, p *turn) {
 		}
 		r := l.Readings[name]
 		l.Readings[name] = result.Readings{Values: append(r.Values, x), Rounds: append(r.Rounds, round)}
+	}
+	if p.load != nil {
+		l.Turns = append(l.Turns, *p.load)
 	}
 	l.Batch = max(l.Batch, p.batch)
 	l.times = append(l.times, stats.Mean(p.samples))

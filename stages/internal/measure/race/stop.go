@@ -56,6 +56,10 @@ func (r *race) continuing(running []*candidate, n int) []*candidate {
 		return nil
 	case r.Repetitions != nil:
 		return running
+	case len(running) == 1 && r.countsRounds():
+		if n < aloneTurns || r.lacksOperations(running[0]) {
+			return running
+		}
 	case len(running) == 1 && n < aloneRounds && running[0].spent < r.budget():
 		return running
 	}
@@ -76,6 +80,12 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		ahead++ // a race does not end undecided on an interim look
 	}
 	pair, broke := [2]int{a.index, b.index}, r.account(a, b, ahead) > r.budget()
+	if r.unkept(a) || r.unkept(b) {
+		return false
+	}
+	if r.countsRounds() {
+		broke = n >= r.enoughTurns() && !r.lacksOperations(a) && !r.lacksOperations(b)
+	}
 	if stats.IsLook(n) {
 		family := r.Family * margin
 		if broke {
@@ -104,14 +114,18 @@ func (r *race) alpha() float64 {
 // on each objective that more rounds could tell more about.
 func (r *race) decided(a, b *candidate, family int) bool {
 	tested := [][]float64{logRatios(a, b)}
-	if n := len(tested[0]); verdict.Belied(a.times[:n], b.times[:n], stats.Median(tested[0])) {
+	if r.UnderLoad && !slices.ContainsFunc(r.objectives(), metric.Time.Is) {
+		tested = nil
+	} else if n := len(tested[0]); verdict.Belied(a.times[:n], b.times[:n], stats.Median(tested[0])) {
 		return false // more rounds dilute a stall, but not a cost that recurs
 	}
 	sa, sb := a.series(), b.series()
-	for _, name := range r.Objectives {
-		m, err := metric.Named(name, r.Metrics)
-		if err != nil || m.Is(metric.Time) { // the stage that names it reports the error
+	for _, m := range r.objectives() {
+		if m.Is(metric.Time) {
 			continue
+		}
+		if m.Short(sa) > 0 || m.Short(sb) > 0 {
+			return false
 		}
 		_, _, exactA := m.Exact(sa)
 		_, _, exactB := m.Exact(sb)
@@ -127,8 +141,17 @@ func (r *race) decided(a, b *candidate, family int) bool {
 	return true
 }
 
+func (r *race) objectives() (metrics []metric.Metric) {
+	for _, name := range r.Objectives {
+		if m, err := metric.Named(name, r.Metrics); err == nil { // the stage that names it reports the error
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}
+
 func (l *candidate) series() *result.Series {
-	return &result.Series{Samples: l.Samples, Rounds: l.Rounds, Readings: l.Readings, Amortized: true}
+	return &result.Series{Samples: l.Samples, Rounds: l.Rounds, Readings: l.Readings, Turns: l.Turns, Amortized: true}
 }
 
 // account returns the time that will count against a pair's budget some rounds
@@ -137,7 +160,7 @@ func (l *candidate) series() *result.Series {
 func (r *race) account(a, b *candidate, ahead float64) time.Duration {
 	var spent time.Duration
 	for _, l := range r.candidates {
-		if l.Estimate <= 3*max(a.Estimate, b.Estimate) {
+		if r.UnderLoad || l.Estimate <= 3*max(a.Estimate, b.Estimate) {
 			spent += l.spent
 			if len(l.times) == len(a.times) { // it is still running
 				spent += time.Duration(ahead * float64(l.last))

@@ -1,0 +1,171 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/internal/measure/request"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+	"github.com/assay/assay/templates/drive"
+)
+
+// A raceSpec is one unit: a whole case with all its candidates.
+type raceSpec struct {
+	Proposal *result.Proposal
+	Case     result.Case
+	Base     result.Case // without the axis of load, as the study's code sees it
+	Names    []string
+	Turn     drive.Plan
+	WarmUp   time.Duration
+	Requests []request.Request `json:",omitempty"`
+	SLO      *result.SLO       `json:",omitempty"` // makes each turn a search for capacity
+	Plan     race.Plan
+	Config   map[string]string
+	Tools    cache.Key
+}
+
+func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
+	c := job.Step.Config
+	spec := raceSpec{
+		Turn:   drive.Plan{Duration: time.Duration(s.Duration), Timeout: time.Duration(c.Timeout), MaxInFlight: s.InFlight},
+		WarmUp: s.warmUp(), Requests: s.Request, Tools: job.PartsSum(exec.Local, exec.OnDisk), Config: c.Values([]string{"seed", "memory_budget"}),
+		Plan: race.Plan{Budget: (*time.Duration)(c.Budget), Family: family},
+	}
+	if c.Repetitions != nil || job.Step.Has("rounds") {
+		spec.Plan.Rounds = min(c.Rounds, *cmp.Or(c.Repetitions, &c.Rounds))
+		spec.Plan.Repetitions = new(spec.Plan.Rounds)
+	}
+	var rules []verdict.Rules
+	for _, reader := range job.Step.Readers() {
+		if reader.Kind == "compare" {
+			rules = append(rules, verdict.RulesOf(reader.Config))
+		}
+	}
+	if rules == nil {
+		rules = append(rules, verdict.RulesOf(c))
+	}
+	spec.Plan.Rules, spec.Plan.Further = rules[0], rules[1:]
+	spec.Plan.Objectives = slices.DeleteFunc(kind.Objectives(job.Step), func(name string) bool {
+		m, err := metric.Named(strings.TrimSpace(name), nil)
+		return err != nil || m.Is(metric.Capacity) || m.Is(metric.PeakRSS) // no turn samples these
+	})
+	if len(spec.Plan.Objectives) == 0 {
+		spec.Plan.Objectives = []string{metric.Objective(s.axis()).Name}
+	}
+	return spec
+}
+
+// at returns the unit for one base at one level of load.
+func (spec raceSpec) at(s *settings, base result.Case, level float64) raceSpec {
+	if spec.Base, spec.Case = base, s.at(base, level); s.axis() == result.RateAxis {
+		spec.Turn.Rate = level
+	} else {
+		spec.Turn.Clients = int(level)
+	}
+	return spec
+}
+
+// key leaves out what only decides when to stop.
+func (spec raceSpec) key() cache.Key {
+	spec.Plan = race.Plan{Rounds: spec.Plan.Rounds}
+	return cache.KeyOf(spec)
+}
+
+// A measurement has a series for each name of its raceSpec.
+type measurement struct {
+	Series []result.Series
+	Effort result.Effort
+	Cores  int
+	Capped bool `json:",omitempty"` // see result.Load
+}
+
+func measure(job *exec.Job, spec raceSpec) (measurement, error) {
+	if len(spec.Names) == 0 {
+		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
+	}
+	requests, err := request.Read(job.Study.Dir, spec.Requests)
+	if spec.Requests = requests; err != nil {
+		return measurement{}, err
+	}
+	return harness.With(job, spec.Proposal, nil, func(k *harness.Kit) (measurement, error) {
+		spec.Plan.Seed = harness.Seed(job.Step.Config.Seed, spec.Case, int(spec.Turn.Rate)+spec.Turn.Clients)
+		if small := spec.Base; small.Name == "" {
+			small.Size = min(small.Size, 24)
+			if err := k.CheckRepeatable(small); err != nil {
+				return measurement{}, err
+			}
+		}
+		return spec.raceAll(job, k)
+	})
+}
+
+// Race puts the named candidates under the load of one case as the job's load
+// stage would, and returns a series for each. Nothing is stored.
+func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]result.Series, error) {
+	s := kind.Settings[settings](job.Step)
+	level, _ := c.On(s.axis()).Number()
+	spec := newRaceSpec(job, s, 1).at(s, c.Without(s.axis()), level)
+	spec.Proposal, spec.Names = p, names
+	m, err := measure(job, spec)
+	// Capacity is the same at every level, so one of them races it.
+	if slo, _ := s.slo(); err == nil && slo != nil && level == slices.Min(s.written()) {
+		var searched measurement
+		searched, err = measure(job, spec.seeking(slo))
+		for i := range m.Series {
+			if m.Series[i].Failure == nil && err == nil {
+				addCapacity(&m.Series[i], searched.Series)
+			}
+		}
+	}
+	return m.Series, cmp.Or(job.Context.Err(), err) // what was interrupted may look like a result
+}
+
+// raceAll tries each candidate once, untimed, and races those that came through.
+func (spec raceSpec) raceAll(job *exec.Job, k *harness.Kit) (m measurement, err error) {
+	m = measurement{Series: make([]result.Series, len(spec.Names)), Cores: runtime.GOMAXPROCS(0)}
+	track, start := k.Track(spec.Base, false), time.Now()
+	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) }, UnderLoad: true}
+	found := findings{}
+	var racing []*result.Series
+	for i, name := range spec.Names {
+		s := &m.Series[i]
+		*s = result.Series{Candidate: name, Case: spec.Case}
+		t := newTarget(job, k, track, &spec, name)
+		err := t.try(track.Input(0))
+		if f, ok := errors.AsType[*result.Failure](err); ok {
+			s.Failure = f
+			continue
+		} else if err != nil {
+			return m, err
+		}
+		var runner race.Runner = &turner{target: t}
+		if spec.SLO != nil {
+			runner = &seeker{target: t, found: found}
+		}
+		racing, field.Entrants = append(racing, s), append(field.Entrants, race.Entrant{Runner: runner})
+	}
+	outcome, err := race.Run(spec.Plan, field)
+	for i, series := range outcome.Series {
+		s := racing[i]
+		s.Samples, s.Rounds, s.Turns, s.Readings, s.Failure, s.Amortized = series.Samples, series.Rounds, series.Turns, series.Readings, series.Failure, true
+		if peaks := s.Readings[metric.PeakRSS.Name].Values; len(peaks) > 0 {
+			s.PeakRSS = new(int64(stats.Median(peaks)))
+			delete(s.Readings, metric.PeakRSS.Name)
+		}
+	}
+	m.Capped = found.capped()
+	m.Effort = result.Effort{Case: spec.Case, Rounds: outcome.Rounds, Spent: float64(outcome.Spent), Settled: outcome.Settled}
+	return m, err
+}
