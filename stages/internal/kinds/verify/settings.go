@@ -85,6 +85,9 @@ func check(d *exec.Draft) *Settings {
 	if p := kind.Settings[propose.Settings](source); p != nil && w.Oracle != "" {
 		checkOracle(d, w.Oracle, p.Candidates())
 	}
+	if p := kind.Settings[propose.Settings](source); p != nil && slices.ContainsFunc(p.Candidates(), onlyServes) && (len(w.Properties) > 0 || w.RoundTrip) {
+		d.Fault("", "a candidate that is only a server is checked by status and oracle alone; remove properties and round_trip, or give it a client")
+	}
 	if len(w.Properties) == 0 && (w.Quality.Func+w.Quality.Worker == "" || s.Recall) {
 		return s
 	}

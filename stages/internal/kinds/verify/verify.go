@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -31,7 +32,13 @@ func Kind() *exec.Kind {
 			for _, c := range timedConfigs(job) {
 				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions)+c.Values([]string{"axes"})["axes"])
 			}
-			_, err := s.identified(job, key)
+			sent, err := sendings(job)
+			if err != nil {
+				return err
+			} else if sent != nil {
+				key.Add(exec.Written, "the requests of a load stage", string(cache.KeyOf(sent)))
+			}
+			_, err = s.identified(job, key)
 			return err
 		},
 		Run:     run,
@@ -50,6 +57,7 @@ type examSpec struct {
 
 	Case     *result.Case // nil for the small inputs
 	Examples *examples
+	Sending  *sending `json:",omitempty"` // in place of both, for candidates that are only a server
 }
 
 // A finding is what one unit learnt.
@@ -91,7 +99,13 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 		return nil, err
 	}
 	cases, leftOut := planCases(job, proposal)
+	if !slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return !onlyServes(c) }) {
+		cases, leftOut = nil, nil
+	}
 	job.Meter.Expect(1 + len(cases))
+	if err := t.askServers(); err != nil {
+		return nil, err
+	}
 
 	if err := t.do("small inputs", examSpec{Proposal: harness.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
 		return nil, err
@@ -135,6 +149,9 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 		if !v.Passed && !t.judges(*v) || !t.proposal.IsActive(v.Name) && v.Name != t.checks.Oracle {
 			continue
 		}
+		if onlyServes(t.proposal.Candidates[i]) != (spec.Sending != nil) {
+			continue
+		}
 		if spec.Case != nil {
 			if skip := limits.Skip(v.Name, *spec.Case); skip != nil {
 				v.Cases = append(v.Cases, result.VerifiedCase{Case: *spec.Case, Failure: skip})
@@ -148,7 +165,12 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 		return nil
 	}
 	f, err := exec.Unit(t.job, label, cache.KeyOf(spec), func() (finding, error) {
-		return harness.With(t.job, spec.Proposal, spec.Checks.uses(), spec.examine)
+		return harness.With(t.job, spec.Proposal, spec.Checks.uses(), func(kit *harness.Kit) (finding, error) {
+			if spec.Sending != nil {
+				return spec.ask(kit, time.Duration(t.job.Step.Config.Timeout))
+			}
+			return spec.examine(kit)
+		})
 	})
 	for _, found := range f.Candidates {
 		v := byName[found.Name]

@@ -190,10 +190,16 @@ func (s *Server) during(work func() error) error {
 	s.Wake()
 	defer s.Rest()
 	err := work()
-	if _, failed := errors.AsType[*result.Failure](err); failed {
-		_ = s.child.Ended(lastWords) // Alive repeats it
+	if f, failed := errors.AsType[*result.Failure](err); failed {
+		return s.Blame(f)
 	} else if err != nil {
 		return err
 	}
-	return cmp.Or(s.Alive(), err)
+	return s.Alive()
+}
+
+// Blame returns the server's own failure if that explains a client's, and else the client's.
+func (s *Server) Blame(client *result.Failure) error {
+	_ = s.child.Ended(lastWords) // Alive repeats it
+	return cmp.Or[error](s.Alive(), client)
 }

@@ -1,0 +1,157 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/measure/request"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
+)
+
+const checkStatus = "status"
+
+func onlyServes(c result.Candidate) bool { return c.Server != nil && c.Code.Lang == "" }
+
+// A sending is what one load stage asks of the servers in one case.
+type sending struct {
+	Case     result.Case
+	Requests []request.Request
+}
+
+// sendings lists those of the stages that put the job's candidates under load.
+func sendings(job *exec.Job) (all []sending, err error) {
+	seen := map[cache.Key]bool{}
+	for steps := job.Step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
+		requests, err := request.Read(job.Study.Dir, request.Of(steps[0]))
+		if err != nil {
+			return nil, job.Study.FaultNaming("body_file", steps[0].Stage, err.Error())
+		}
+		config := steps[0].Config
+		for _, axes := range harness.Combinations(config) {
+			s := sending{result.Case{Size: config.Sizes[0], Distribution: config.Distributions[0], Axes: axes}, requests}
+			if key := cache.KeyOf(s); len(requests) > 0 && !seen[key] {
+				all, seen[key] = append(all, s), true
+			}
+		}
+	}
+	return all, nil
+}
+
+// askServers checks the candidates that are only a server.
+func (t *tally) askServers() error {
+	if !slices.ContainsFunc(t.proposal.Candidates, onlyServes) {
+		return nil
+	}
+	all, err := sendings(t.job)
+	if err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		return t.job.Fault("", "a candidate that is only a server is verified on the requests of a load stage, and there are none; add stage=load with a [[request]]")
+	}
+	t.out.Checks = append(t.out.Checks, checkStatus)
+	for _, s := range all {
+		if err := t.do("requests", examSpec{Proposal: harness.Only(t.proposal, nil), Sending: &s}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A reply is a server's answer to one request, or the failure in its place.
+type reply struct {
+	status  int
+	body    protocol.Value
+	failure *result.Failure
+}
+
+// replies starts a server and sends it the requests in order, up to the first that fails.
+func (e *exam) replies(name string, timeout time.Duration) (replies []reply, err error) {
+	failed := func(err error) ([]reply, error) {
+		if f, ok := errors.AsType[*result.Failure](err); ok {
+			return append(replies, reply{failure: f}), nil
+		}
+		return nil, err
+	}
+	server, err := e.kit.ServeUntimed(name, e.Sending.Case)
+	if err != nil {
+		return failed(err)
+	}
+	defer server.Close()
+	client, err := request.NewClient(server.Port, e.Sending.Requests, timeout)
+	if err != nil {
+		return nil, err
+	}
+	defer client.Close()
+	for i := range e.Sending.Requests {
+		status, body, err := client.Fetch(i)
+		if err != nil {
+			return failed(server.Blame(&result.Failure{Cause: result.Crashed, Message: e.kit.Scrub(err.Error())}))
+		}
+		replies = append(replies, reply{status: status, body: protocol.Value{Kind: protocol.Raw, Data: body}})
+	}
+	return replies, nil
+}
+
+// ask holds each server's replies to the requests' statuses and to the oracle's replies.
+func (spec examSpec) ask(kit *harness.Kit, timeout time.Duration) (finding, error) {
+	e := newExam(spec, kit)
+	var right []reply
+	for _, s := range e.subjects {
+		replies, err := e.replies(s.Name, timeout)
+		if err != nil {
+			return finding{}, err
+		}
+		if e.mark(s, replies, right); s == e.oracle && s.Wrong == nil {
+			again, err := e.replies(s.Name, timeout)
+			if err != nil {
+				return finding{}, err
+			}
+			if e.mark(s, again, replies); s.Wrong == nil {
+				right = replies
+			} else if s.Wrong.Check == checkAgrees {
+				s.Wrong.Check, s.Wrong.Message = checkSteady, "the oracle gave two different answers to one request; without an oracle, only the status is checked"
+			}
+		}
+		e.finding.Candidates = append(e.finding.Candidates, s.Verified)
+	}
+	e.finding.Unchecked = spec.Checks.Oracle != "" && right == nil
+	return e.finding, nil
+}
+
+// mark counts a server's right replies, up to the first that is wrong. Right is nil without an oracle.
+func (e *exam) mark(s *subject, replies, right []reply) {
+	s.Tried, s.Right = 0, 0
+	for i, got := range replies {
+		r := e.Sending.Requests[i]
+		wrong := &result.Counterexample{Case: result.Case{Name: r.String(), Size: len(r.Body), Axes: e.Sending.Case.Axes}, Input: r.String(), Failure: got.failure}
+		switch {
+		case got.failure != nil:
+			wrong.Check, wrong.Message = checkRuns, got.failure.Message
+		case !r.Accepts(got.status):
+			wanted := "2xx"
+			if r.Status != 0 {
+				wanted = fmt.Sprint(r.Status)
+			}
+			wrong.Check, wrong.Message = checkStatus, fmt.Sprintf("its status is %d, not %s", got.status, wanted)
+		case right == nil:
+		case got.status != right[i].status:
+			wrong.Check, wrong.Message = checkAgrees, fmt.Sprintf("its status is %d, and the oracle's %d", got.status, right[i].status)
+		default:
+			if wrong.Diff = e.diff(right[i].body, got.body); wrong.Diff != "" {
+				wrong.Check, wrong.Message = checkAgrees, "its body differs from the oracle's"
+			}
+		}
+		if s.Tried++; wrong.Check != "" {
+			s.Wrong = wrong
+			return
+		}
+		s.Right++
+	}
+}
