@@ -123,7 +123,11 @@ type outcome struct {
 
 // assay measures a study afresh. Each seed has link orders and inputs of its own.
 func (l *lab) assay(study string, seed int, settings ...string) outcome {
-	argv := []string{"./assay", "run", study, "--format=json", "--redo=benchmark", fmt.Sprint("--set=seed=", seed)}
+	return l.redo("benchmark", study, seed, settings...)
+}
+
+func (l *lab) redo(stage, study string, seed int, settings ...string) outcome {
+	argv := []string{"./assay", "run", study, "--format=json", "--redo=" + stage, fmt.Sprint("--set=seed=", seed)}
 	for _, s := range settings {
 		argv = append(argv, "--set="+s)
 	}

@@ -5,7 +5,8 @@
 //	go run ./studies/peers [flags] [SECTION...]
 //
 // It needs hyperfine and a C compiler; the render section also uses Rscript
-// with rmarkdown, and quarto, if they are in PATH.
+// with rmarkdown, and quarto, if they are in PATH. The load section needs nginx,
+// wrk and vegeta (go install github.com/tsenart/vegeta/v12@v12.13.0).
 package main
 
 import (
@@ -22,14 +23,16 @@ import (
 )
 
 var (
-	studies    = flag.Int("studies", 200, "studies for each rate of Assay's false winners")
-	peerTrials = flag.Int("peer-trials", 50, "trials for each rate of another tool's")
-	powered    = flag.Int("power-studies", 100, "studies for each true difference")
-	nullBudget = flag.Duration("budget", 400*time.Millisecond, "the budget of a study of identical candidates")
-	raceParts  = flag.String("race-parts", "commands,unrelated,slower,peer", "the parts of the race section to run")
-	raceTrials = flag.Int("race-trials", 20, "races for each row of the race section")
-	benchtime  = flag.Duration("race-benchtime", time.Second, "the -benchtime of the race section's peer; its default is the target's")
-	sortStudy  = flag.String("sort-study", "", "a study of two sorts on eight cases, in place of the built-in one")
+	studies     = flag.Int("studies", 200, "studies for each rate of Assay's false winners")
+	peerTrials  = flag.Int("peer-trials", 50, "trials for each rate of another tool's")
+	powered     = flag.Int("power-studies", 100, "studies for each true difference")
+	nullBudget  = flag.Duration("budget", 400*time.Millisecond, "the budget of a study of identical candidates")
+	raceParts   = flag.String("race-parts", "commands,unrelated,slower,peer", "the parts of the race section to run")
+	raceTrials  = flag.Int("race-trials", 20, "races for each row of the race section")
+	benchtime   = flag.Duration("race-benchtime", time.Second, "the -benchtime of the race section's peer; its default is the target's")
+	loadParts   = flag.String("load-parts", "stall,identical,capacity,generator,parallel", "the parts of the load section to run")
+	loadStudies = flag.Int("load-studies", 100, "studies of identical servers")
+	sortStudy   = flag.String("sort-study", "", "a study of two sorts on eight cases, in place of the built-in one")
 )
 
 var sections = []struct {
@@ -37,7 +40,7 @@ var sections = []struct {
 	run  func(*lab)
 }{
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"render", rendering}, {"growth", growth}, {"import", importing},
-	{"race", racing},
+	{"race", racing}, {"load", loading},
 }
 
 func main() {

@@ -25,6 +25,7 @@ var Templates = []Template{
 	{"go", "Go functions", []string{"golang", "function", "functions", "default"}},
 	{"commands", "command lines, in any language", []string{"command", "cmd", "cli", "shell", "sh", "bash"}},
 	{"python", "Python functions", []string{"py", "python3"}},
+	{"load", "servers under load", []string{"server", "servers", "http"}},
 	{"import", "results that were measured elsewhere", []string{"imports", "imported", "results", "csv"}},
 	{"optimizers", "optimizers on test functions", []string{"optimizer", "optimize", "optimization", "optimisers", "optimiser", "optimise"}},
 }
