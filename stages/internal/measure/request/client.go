@@ -137,7 +137,9 @@ func (c *Client) send(call *call, read func(io.Reader) error) (int, error) {
 	}
 	answer, err := k.exchange(call, now.Add(c.timeout))
 	if err == nil {
-		err = read(answer.Body)
+		if err = read(answer.Body); err == nil {
+			err = answer.Body.Close() // after an error this would read on
+		}
 	}
 	if err != nil {
 		_ = k.Close()
