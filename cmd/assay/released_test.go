@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -75,12 +76,14 @@ func keeps(ts *testscript.TestScript, _ bool, args []string) {
 		delete(provenance, "command")
 	}
 	stages, _ := was["stages"].([]any)
-	for _, stage := range stages {
+	for i, stage := range stages {
 		if stage, ok := stage.(map[string]any); ok {
 			delete(stage, "tools") // named as they are on this machine
 			if made, ok := stage["made"].(map[string]any); ok && len(args) > 2 && stage["id"] == args[2] {
 				// A third argument names a stage that ran again, with a new key and date.
-				delete(made, "time")
+				// The report bears the date of its newest stage.
+				again := now["stages"].([]any)[i].(map[string]any)["made"].(map[string]any)
+				made["time"], was["date"] = again["time"], again["time"].(string)[:len(time.DateOnly)]
 				delete(stage, "key")
 			}
 			if stage["made"] == nil && stage["parts"] == nil {
