@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -34,6 +35,27 @@ func writeUnits(w *bufio.Writer, t *result.Timings) {
 	}
 }
 
+// quantiles has the columns that a series under load gives once, of all its rounds.
+var quantiles = map[string]float64{"p50_ns": 0.5, "p99_ns": 0.99, "p999_ns": 0.999}
+
+// spreadByRound is Spread, with each round's own percentiles. A reader would take one
+// figure in every line for samples without noise, and any difference for significant.
+func spreadByRound(s *result.Series, figures []string) [][]string {
+	spread := s.Spread(figures)
+	for f, column := range figures {
+		q, ok := quantiles[column]
+		if !ok {
+			continue
+		}
+		for _, turn := range s.Turns {
+			if i := slices.Index(s.Rounds, turn.Round); i >= 0 && spread[f][i] != "" {
+				spread[f][i] = result.Cell(result.Finite(metric.LatenciesOf(turn).Quantile(q)))
+			}
+		}
+	}
+	return spread
+}
+
 // writeGo writes a line for each sample. A series that has none gets a comment,
 // since a reader would take any figure for a sample.
 func writeGo(w *bufio.Writer, r *exec.Result) error {
@@ -50,7 +72,7 @@ func writeGo(w *bufio.Writer, r *exec.Result) error {
 		group = "fork"
 	}
 	for _, s := range t.Series {
-		name, spread := goName(s), s.Spread(figures)
+		name, spread := goName(s), spreadByRound(&s, figures)
 		switch {
 		case s.Status != result.OK:
 			fmt.Fprintf(w, "--- FAIL: %s\n", name)

@@ -26,6 +26,15 @@ func Intact(t *result.Timings) error {
 	return nil
 }
 
+// Unloaded returns a case without its level of load. Capacity belongs to that
+// case, and the series of each level has a copy.
+func Unloaded(t *result.Timings, c result.Case) result.Case {
+	if c = c.Without(t.Load.Axis); c == (result.Case{Distribution: "random"}) {
+		return result.Case{} // the study asked for no input
+	}
+	return c
+}
+
 // TooFew returns the caveat, if any, on series that timed too few operations for a percentile.
 func TooFew(t *result.Timings, m metric.Metric) []result.Reason {
 	var short suspects

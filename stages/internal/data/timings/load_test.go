@@ -31,6 +31,9 @@ func TestExhibitsOfLoad(t *testing.T) {
 		if points := shown["percentiles"].Chart.Panels[0].Series[0].Points; points[len(points)-1].X != 100 {
 			t.Errorf("1,200 operations reach p99 and no further, but gave %v", points)
 		}
+		if rows := shown["capacity"].Table.Rows; len(rows) != 1 {
+			t.Errorf("one search along %s has the rows %v", axis, rows)
+		}
 		for name, want := range map[string]string{"capacity": "700/s to 900/s", "processor": "25%", "table": "too few", "failures": "exit code 1"} {
 			if row := shown[name].Table.Rows[0]; !slices.ContainsFunc(row, func(c exhibit.Cell) bool { return c.Text == want }) {
 				t.Errorf("%s lacks %q: %v", name, want, row)
@@ -39,5 +42,13 @@ func TestExhibitsOfLoad(t *testing.T) {
 		if rows := loaded.Rows(); rows.Cells[0][slices.Index(rows.Columns, "p99_ns")] != result.Cell(new(loaded.Series[0].Metrics["p99"])) {
 			t.Errorf("the first row is %v", rows.Cells[0])
 		}
+	}
+}
+
+func TestLatencyIsDrawnWithoutItsTail(t *testing.T) {
+	at := result.Case{Axes: result.NewAxes(result.Value{Axis: result.RateAxis, Text: "10", Bare: true})}
+	loaded := simulate.Loaded(result.RateAxis, simulate.Turns("a", at, 6, 20, func(int, int) float64 { return 1e6 }))
+	if first := timings.Present(loaded)[0]; first.Name != "latency" {
+		t.Errorf("120 operations lead with %q", first.Name)
 	}
 }

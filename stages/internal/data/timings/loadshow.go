@@ -42,6 +42,10 @@ func presentLoad(t *result.Timings, objective []string) []exhibit.Exhibit {
 			e.Chart.Panels[i].Rules = []exhibit.Rule{rule}
 		}
 	}
+	if len(exhibits) == 0 { // too few operations for the tail
+		lead = metric.Median
+		exhibits = newPlot(t, lead, t.Load.Axis).named(name)
+	}
 	exhibits = slices.Concat(exhibits, percentiles(t), capacity(t))
 	for _, m := range further(t, objective) {
 		if !m.Is(lead) && !m.Is(metric.Capacity) {
@@ -86,8 +90,8 @@ func percentiles(t *result.Timings) []exhibit.Exhibit {
 func capacity(t *result.Timings) []exhibit.Exhibit {
 	const alpha = 0.05
 	var rows []result.Series
-	for _, s := range t.Series { // each rate has a copy
-		s.Case = s.Without(result.RateAxis)
+	for _, s := range t.Series {
+		s.Case = Unloaded(t, s.Case)
 		if s.Status == result.OK && metric.Capacity.Of(&s) != nil &&
 			!slices.ContainsFunc(rows, func(r result.Series) bool { return r.Candidate == s.Candidate && r.Case == s.Case }) {
 			rows = append(rows, s)

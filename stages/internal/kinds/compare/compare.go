@@ -92,7 +92,7 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.Load != nil && of.Is(metric.Objective(t.Load.Axis)) {
+		if t.Load != nil && len(own) > 0 && of.Is(metric.Objective(t.Load.Axis)) {
 			tests = own // the caveats are of what decides
 		}
 		for _, test := range own {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
@@ -43,6 +44,11 @@ func (e *evidence) behind() (cases []result.Case) {
 // void reports that a case says nothing of a metric.
 func (e *evidence) void(m metric.Metric, at result.Case) bool {
 	return m.NeedsRate() && slices.Contains(e.unkept, at)
+}
+
+// copies reports that two cases hold one measurement of the metric, which counts once.
+func (s *scale) copies(a, b result.Case) bool {
+	return s.Is(metric.Capacity) && s.timings.Load != nil && timings.Unloaded(s.timings, a) == timings.Unloaded(s.timings, b)
 }
 
 // unkeptDoubt says which cases the objective or a requirement had to do without, or is "".
@@ -84,7 +90,7 @@ func (c *contest) loadConsequences() (list []string) {
 	if own, slo := c.readings(w, metric.Capacity), c.timings.Load.SLO; own != nil && slo != nil {
 		least := slices.MinFunc(own, byValue)
 		list = append(list, fmt.Sprintf("It keeps %s within %s up to about %s%s, on %s that it shared with the generator.", slo.Metric, unit.Time(slo.Limit),
-			metric.Capacity.Unit.Format(least.value), phrase.At(least.Without(result.RateAxis)), phrase.Count(c.timings.Load.Cores, "core")))
+			metric.Capacity.Unit.Format(least.value), phrase.At(timings.Unloaded(c.timings, least.Case)), phrase.Count(c.timings.Load.Cores, "core")))
 	}
 	return list
 }

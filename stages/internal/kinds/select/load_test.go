@@ -70,6 +70,31 @@ func TestDecisionsUnderLoad(t *testing.T) {
 	}
 }
 
+// Six rounds decide one test, but not two. Each level's copy of capacity is no further test.
+func TestCapacityCountsOnce(t *testing.T) {
+	for _, axis := range []string{result.RateAxis, result.ClientsAxis} {
+		var series []result.Series
+		for _, level := range []int{10, 20} {
+			for i, name := range []string{"a", "b"} {
+				at := under(axis, level)
+				at.Distribution = "random"
+				s := simulate.Turns(name, at, 6, 20, func(int, int) float64 { return 1e6 })
+				s.Readings["capacity"] = result.Readings{Values: [][]float64{{400, 410, 420, 430, 440, 450}, {5900, 5100, 5700, 5300, 5500, 6100}}[i], Rounds: s.Rounds}
+				series = append(series, s)
+			}
+		}
+		loaded := simulate.Loaded(axis, series...)
+		loaded.Design, loaded.Load.SLO = result.Paired, &result.SLO{Metric: "p99", Limit: 2e7}
+		d := decide(t, `objective = "capacity"`, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
+		expect(t, d, "b", result.BetterOn, "up to about 5,600/s, on")
+
+		c, _, err := simulate.Run[result.Comparison](nil, simulate.Giver("load", result.Times, loaded), compare.Kind())
+		if err != nil || strings.Contains(strings.Join(c.Caveats, " "), "nothing was tested") {
+			t.Errorf("with too few operations for p99: %v, %v", c, err)
+		}
+	}
+}
+
 func TestClosedLoopDecidesByThroughput(t *testing.T) {
 	at := under(result.ClientsAxis, 4)
 	loaded := simulate.Loaded(result.ClientsAxis,

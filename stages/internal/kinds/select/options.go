@@ -42,7 +42,9 @@ func (s summary) objectiveSentence() string {
 			mix = append(mix, unit.Percent(w.Share)+phrase.At(w.Case))
 		}
 		text += ", as the mean of a mix of calls: " + phrase.List(mix)
-	case len(s.cases) > 1:
+	case s.timings.Load != nil && len(s.first().cases) > 1:
+		text += ", as the " + s.first().mean() + " over " + phrase.Count(len(s.first().cases), "case")
+	case s.timings.Load == nil && len(s.cases) > 1:
 		text += ", as the " + s.first().mean() + " over " + phrase.Count(len(s.cases), "case")
 	}
 	if s.baseline != nil && s.Choose == "" {

@@ -12,7 +12,8 @@ import (
 type scale struct {
 	metric.Metric
 	*evidence
-	cases []result.Case // that count
+	cases  []result.Case           // that count
+	weight map[result.Case]float64 // of each, with that of its copies
 	// geometric says that the figure is a geometric mean. With weights it is not,
 	// nor where an eligible candidate's figure of zero or less would swamp all others.
 	geometric bool
@@ -25,10 +26,16 @@ func (e *evidence) scale(m metric.Metric) *scale {
 		return s
 	}
 	s := &scale{Metric: m, evidence: e, geometric: e.shares == nil, sides: map[*entrant]map[result.Case]verdict.Side{}}
+	s.weight = map[result.Case]float64{}
 	for _, at := range e.cases {
-		if e.share(at) > 0 && !e.answerless(m, at) && !e.void(m, at) {
+		if e.share(at) <= 0 || e.answerless(m, at) || e.void(m, at) {
+			continue
+		}
+		// The levels of load of one case follow each other.
+		if n := len(s.cases); n == 0 || !s.copies(s.cases[n-1], at) {
 			s.cases = append(s.cases, at)
 		}
+		s.weight[s.cases[len(s.cases)-1]] += e.share(at)
 	}
 	s.geometric = s.geometric && !slices.ContainsFunc(e.entrants, func(c *entrant) bool { return c.Eligible && !s.positive(c) })
 	e.scales[m.Name] = s
@@ -61,7 +68,7 @@ func (s *scale) over(c *entrant, cases []result.Case) float64 {
 	}
 	figures, shares := make([]float64, len(cases)), make([]float64, len(cases))
 	for i, at := range cases {
-		figures[i], shares[i] = *c.figure(s.Metric, at), s.share(at)
+		figures[i], shares[i] = *c.figure(s.Metric, at), s.weight[at]
 	}
 	return verdict.Combine(figures, shares, s.geometric && s.positive(c))
 }
@@ -90,7 +97,7 @@ func (s *scale) test(a, b *entrant) (t verdict.Test, ok bool) {
 		if !hasX || !hasY {
 			return t, false
 		}
-		terms = append(terms, verdict.Term{A: x, B: y, Share: s.share(at)})
+		terms = append(terms, verdict.Term{A: x, B: y, Share: s.weight[at]})
 	}
 	if terms == nil {
 		return t, false
