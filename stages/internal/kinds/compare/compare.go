@@ -4,6 +4,7 @@ package compare
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -88,7 +89,7 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 		return nil, err
 	}
 	for _, of := range others {
-		own, err := m.testAll(job.Context, of, timings.ByCase(t, func(s *result.Series) bool { return verdict.Testable(of, s) }))
+		own, err := m.testMetric(job.Context, t, of)
 		if err != nil {
 			return nil, err
 		}
@@ -101,6 +102,31 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	}
 	reason.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)
 	return out, nil
+}
+
+// testMetric tests a metric beside time. Each level of load has a copy of one search for
+// capacity, so the least level, which has every candidate, is tested for them all.
+func (m method) testMetric(ctx context.Context, t *result.Timings, of metric.Metric) ([]verdict.Test, error) {
+	groups := timings.ByCase(t, func(s *result.Series) bool { return verdict.Testable(of, s) })
+	if t.Load == nil || !of.Is(metric.Capacity) {
+		return m.testAll(ctx, of, groups)
+	}
+	same := func(a, b result.Case) bool { return timings.Unloaded(t, a) == timings.Unloaded(t, b) }
+	once, err := m.testAll(ctx, of, slices.CompactFunc(slices.Clone(groups), func(a, b timings.Group) bool { return same(a.Case, b.Case) }))
+	var tests []verdict.Test
+	for _, g := range groups {
+		has := map[string]bool{}
+		for _, s := range g.Series {
+			has[s.Candidate] = true
+		}
+		for _, test := range once {
+			if has[test.A] && has[test.B] && same(test.Case, g.Case) {
+				test.Case = g.Case
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests, err
 }
 
 // metrics returns those to test beside time, each of which has so many pairs at most.

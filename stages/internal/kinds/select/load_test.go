@@ -90,7 +90,11 @@ func TestCapacityCountsOnce(t *testing.T) {
 
 		c, _, err := simulate.Run[result.Comparison](nil, simulate.Giver("load", result.Times, loaded), compare.Kind())
 		if err != nil || strings.Contains(strings.Join(c.Caveats, " "), "nothing was tested") {
-			t.Errorf("with too few operations for p99: %v, %v", c, err)
+			t.Fatalf("with too few operations for p99: %v, %v", c, err)
+		}
+		won := slices.DeleteFunc(c.MetricPairs, func(p result.Pair) bool { return p.Metric != "capacity" || p.Faster() != "b" })
+		if len(won) != 2 {
+			t.Errorf("b has the higher capacity at both levels, but wins %v", won)
 		}
 	}
 }
