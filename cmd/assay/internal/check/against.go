@@ -55,7 +55,7 @@ func (c *checker) race(ctx context.Context, past *earlier, bench *exec.Step) err
 	theirs.Cache, theirs.Origin = past.cache, c.plan.Study.Dir
 	ours.After = func(now []*exec.Result) error {
 		built := false
-		theirs.Env = past.Environment(now[len(now)-1].Job, c.sittings[0].candidate(c.chosen).Code.Line())
+		theirs.Env = past.Environment(now[len(now)-1].Job, c.sittings[0].candidate(c.chosen).Lines())
 		theirs.After = func(then []*exec.Result) error {
 			built = true
 			return c.raceVariants(past, now[len(now)-1], then[len(then)-1], *bench)

@@ -25,16 +25,15 @@ type sending struct {
 }
 
 // sendings lists those of the stages that put the job's candidates under load.
-func sendings(job *exec.Job) (all []sending, err error) {
+func sendings(job *exec.Job, p *result.Proposal) (all []sending, err error) {
 	seen := map[cache.Key]bool{}
 	for steps := job.Step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
 		requests, err := request.Read(job.Study.Dir, request.Of(steps[0]))
 		if err != nil {
 			return nil, job.Study.FaultNaming("body_file", steps[0].Stage, err.Error())
 		}
-		config := steps[0].Config
-		for _, axes := range harness.Combinations(config) {
-			s := sending{result.Case{Size: config.Sizes[0], Distribution: config.Distributions[0], Axes: axes}, requests}
+		for _, c := range harness.LoadCases(p, steps[0].Config) {
+			s := sending{c, requests}
 			if key := cache.KeyOf(s); len(requests) > 0 && !seen[key] {
 				all, seen[key] = append(all, s), true
 			}
@@ -48,7 +47,7 @@ func (t *tally) askServers() error {
 	if !slices.ContainsFunc(t.proposal.Candidates, onlyServes) {
 		return nil
 	}
-	all, err := sendings(t.job)
+	all, err := sendings(t.job, t.proposal)
 	if err != nil {
 		return err
 	}

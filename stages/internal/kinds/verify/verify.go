@@ -32,7 +32,7 @@ func Kind() *exec.Kind {
 			for _, c := range timedConfigs(job) {
 				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions)+c.Values([]string{"axes"})["axes"])
 			}
-			sent, err := sendings(job)
+			sent, err := sendings(job, new(result.Proposal)) // the real one is in the key already
 			if err != nil {
 				return err
 			} else if sent != nil {

@@ -54,6 +54,15 @@ func Cases(p *result.Proposal, config doc.Config, timed bool) []result.Case {
 	return cases
 }
 
+// LoadCases returns the cases of a load stage, without the axis of load. It leaves
+// out the default sizes if there is no generator to take them.
+func LoadCases(p *result.Proposal, config doc.Config) []result.Case {
+	if p.Generator == nil && slices.Equal(config.Sizes, doc.DefaultConfig().Sizes) {
+		config.Sizes = []int{0}
+	}
+	return Cases(p, config, true)
+}
+
 // Only returns the part of a proposal that one case needs, as the key and the
 // input of a unit of work: no other fixed case, no metric, and none of the author's words.
 func Only(p *result.Proposal, fixed *result.FixedCase) *result.Proposal {
