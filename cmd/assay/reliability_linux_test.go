@@ -249,3 +249,28 @@ func TestRunWithNothingToDoStartsNoChild(t *testing.T) {
 		t.Errorf("exit code %d, or a child has run:\n%s", code, &out)
 	}
 }
+
+// While one client hangs, its server runs and the rival's rests. Each has a child that left its group.
+func TestKillLeavesNoServer(t *testing.T) {
+	t.Parallel()
+	const candidate = "[[candidate]]\nname = %q\n" +
+		"command = 'n=0; for p in $(cat servers); do grep -qs stopped /proc/$p/status && n=1; done; if [ $n = 1 ]; then touch started; sleep 60; fi'\n" +
+		"server = { command = 'setsid env -i STURDY=$STURDY sleep 60 & echo $$ >> servers; exec serve good' }\n"
+	b := newRig(t)
+	b.write("study.md", fmt.Appendf(nil, "# Servers\n```toml stage=propose\n"+candidate+candidate+
+		"```\n```toml stage=benchmark\nsizes = [1]\nrepetitions = 4\nrounds = 1\n```\n", "a", "b"))
+	cmd := b.command()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	started := false
+	for deadline := time.Now().Add(30 * time.Second); !started && time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		_, err := os.Stat(filepath.Join(b.dir, "started"))
+		started = err == nil
+	}
+	_ = cmd.Process.Kill()
+	if _ = cmd.Wait(); !started {
+		t.Error("no server rested while another ran")
+	}
+	b.awaitNoChild()
+}

@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"assay": main})
+	testscript.Main(m, map[string]func(){"assay": main, "serve": stubServer, "fetch": fetch})
 }
 
 // TestScripts runs the command scripts. Beside testscript's own, they have:
