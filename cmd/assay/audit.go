@@ -19,14 +19,14 @@ func auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit REPORT",
 		Short: "Recompute a report from the samples inside it",
-		Long: `Recompute every statistic and the decision of an HTML or JSON report from the samples
+		Long: `Recompute every statistic and the decision of an HTML, JSON or .json.gz report from the samples
 inside it, and exit 1 on any difference. It needs no study, cache or compiler, and runs no code.
 
 With the study beside the report, it also says which sources have changed since.
 An audit shows that a report is consistent, not who made its samples.`,
 		Example:           "  assay audit sort.report.html\n  assay audit site/sort.report.json --study sort.md",
 		Args:              one("report"),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"html", "json"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"html", "json", "gz"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE:              func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], study) },
 	}
 	cmd.Flags().StringVar(&study, "study", "", "the study's `FILE`, if it is not beside the report")

@@ -22,7 +22,7 @@ type Outcome struct {
 	Limits      []string // what could not be compared, as sentences
 }
 
-// File audits a report in its JSON or HTML form.
+// File audits a report in its JSON or HTML form, which may be packed with gzip.
 func File(ctx context.Context, path string) (*Outcome, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -37,6 +37,10 @@ func File(ctx context.Context, path string) (*Outcome, error) {
 
 // Bytes is File for a report's content. An error means that it is no report.
 func Bytes(ctx context.Context, file []byte) (*Outcome, error) {
+	file, err := unpack(file, maxUnpacked)
+	if err != nil {
+		return nil, err
+	}
 	evidence, page, err := report.Split(file)
 	if err != nil {
 		return nil, err
