@@ -59,6 +59,9 @@ type curve struct {
 	parameters int
 }
 
+// inseparable begins the reason that names the two closest models, the flatter first.
+const inseparable = "cannot tell: these sizes do not separate "
+
 // identify names the model of three or more points, or says why it cannot.
 func identify(points []point) (*curve, string) {
 	curves := fitAll(points)
@@ -76,14 +79,14 @@ func identify(points []point) (*curve, string) {
 	case !grows && flat.miss(points) <= flatError && points[len(points)-1].n >= flatSpan*points[0].n:
 		return &flat, ""
 	case !grows:
-		return nil, "cannot tell: these sizes do not separate 1 from " + best.name
+		return nil, inseparable + "1 from " + best.name
 	case best.miss(points) > maxError:
 		return nil, fmt.Sprintf("cannot tell: the nearest model, %s, misses by %s", best.name, unit.Percent(best.miss(points)))
 	case !beats(second, rivalAlpha, freedom):
 		if best.compare(second.complexity) > 0 {
-			return nil, "cannot tell: these sizes do not separate " + second.name + " from " + best.name
+			return nil, inseparable + second.name + " from " + best.name
 		}
-		return nil, "cannot tell: these sizes do not separate " + best.name + " from " + second.name
+		return nil, inseparable + best.name + " from " + second.name
 	}
 	return &best, ""
 }

@@ -19,6 +19,11 @@ import (
 // maxMarks is how many crossovers a panel shows. Past it, only changes of the lead are marked.
 const maxMarks = 3
 
+const (
+	maxSilent     = 3    // fits that tell nothing, and may stand among the others
+	maxFlattening = 0.25 // of an exponent below that of a model named beside it
+)
+
 func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit, error) {
 	if len(out.Fits) == 0 {
 		return []exhibit.Exhibit{{Text: &exhibit.Text{Body: "Cannot fit: no candidate was timed on generated sizes."}}}, nil
@@ -28,10 +33,10 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 		return nil, err
 	}
 	axis := cmp.Or(out.Fits[0].Axis, result.SizeAxis)
-	exhibits := []exhibit.Exhibit{fitTable("time", "How time grows with "+axis+".", out.Fits, out.Alpha, unit.Time)}
+	exhibits := fitTables("time", "How time grows with "+axis, out.Fits, out.Alpha, unit.Time)
 	if len(out.SpaceFits) > 0 {
 		kilobytes := func(bytes float64) string { return unit.Memory(math.Round(bytes/unit.KB) * unit.KB) }
-		exhibits = append(exhibits, fitTable("space", "How memory grows with "+axis+".", out.SpaceFits, out.Alpha, kilobytes))
+		exhibits = append(exhibits, fitTables("space", "How memory grows with "+axis, out.SpaceFits, out.Alpha, kilobytes)...)
 	}
 	if len(out.Crossovers) == 0 {
 		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes)+len(f.Values) > 1 }) {
@@ -40,6 +45,41 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 		return exhibits, nil
 	}
 	return slices.Concat(exhibits, rules(out), chart(t, out, axis), []exhibit.Exhibit{crossoverTable(out)}), nil
+}
+
+// fitTables sets apart, folded, the fits that name no model and speak against no declared bound.
+func fitTables(name, caption string, fits []result.Fit, alpha float64, format func(float64) string) []exhibit.Exhibit {
+	var telling, silent []result.Fit
+	for _, f := range fits {
+		if f.Model == nil && f.Agreement != result.Steeper && f.Agreement != result.Worse {
+			silent = append(silent, f)
+		} else {
+			telling = append(telling, f)
+		}
+	}
+	if len(silent) <= maxSilent || telling == nil {
+		whole := fitTable(name, caption+".", fits, alpha, format)
+		whole.Folded = whole.Folded || len(silent) > maxSilent
+		return []exhibit.Exhibit{whole}
+	}
+	open := fitTable(name, caption+".", telling, alpha, format)
+	open.Table.Note += fmt.Sprintf(" The next table has the other %s, which name no model and exceed no declared bound.", phrase.Count(len(silent), "fit"))
+	rest := fitTable(name+"-untold", caption+", where no model can be named.", silent, alpha, format)
+	rest.Folded = true
+	return []exhibit.Exhibit{open, rest}
+}
+
+// whyUntold says why a fit names no model. With a free fixed cost, any late rise
+// is fitted best by the steepest terms, however flat the whole. Then the two
+// closest models say nothing of the growth, and are not named.
+func whyUntold(f result.Fit) string {
+	pair, ok := strings.CutPrefix(f.Reason, inseparable)
+	flatter, _, _ := strings.Cut(pair, " from ")
+	i := slices.IndexFunc(growingModels[:], func(m model) bool { return m.name == flatter })
+	if ok && i >= 0 && f.Exponent != nil && *f.Exponent < growingModels[i].complexity[polynomial]-maxFlattening {
+		return inseparable + "a fixed cost from growth"
+	}
+	return f.Reason
 }
 
 func fitTable(name, caption string, fits []result.Fit, alpha float64, format func(float64) string) exhibit.Exhibit {
@@ -67,7 +107,7 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 		}),
 		grid.Column[row]{Title: "Model", Cell: func(f row) exhibit.Cell {
 			if f.Model == nil {
-				return exhibit.Cell{Text: f.Reason, Tone: exhibit.Muted}
+				return exhibit.Cell{Text: whyUntold(f), Tone: exhibit.Muted}
 			}
 			fixed := phrase.Or(f.FixedCost, func(x float64) string { return ", fixed cost " + format(x) }, "")
 			miss := phrase.Or(f.Error, func(x float64) string { return ", error " + unit.Percent(math.Round(x*1000)/1000) }, "")
