@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/doc"
@@ -106,7 +107,8 @@ func (r *Report) placeBlocks() (edits []prose.Edit) {
 		add(s.Span, block{Title: title, lang: s.Lang, code: s.Code})
 	}
 	for _, s := range study.Stages {
-		add(s.Span, block{Title: "Settings of " + s.ID, lang: "toml", code: s.Body, Settings: true, items: r.stages[s.ID]})
+		items := slices.DeleteFunc(slices.Clone(r.stages[s.ID]), func(it *item) bool { return it == r.why })
+		add(s.Span, block{Title: "Settings of " + s.ID, lang: "toml", code: s.Body, Settings: true, items: items})
 	}
 	return edits
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,15 +38,16 @@ type optionsView struct {
 const narrowColumns = 9
 
 // parseHTML reads a layout, which may call and redefine the built-in parts.
-func parseHTML(layout string) (*template.Template, error) {
-	t, err := template.New("layout").Funcs(template.FuncMap{"join": strings.Join, "capitalize": Capitalize}).Parse(templates.ReportHTML)
+func parseHTML(layout string, links exhibit.Links) (*template.Template, error) {
+	t, err := template.New("layout").Funcs(template.FuncMap{
+		"join": strings.Join, "capitalize": Capitalize,
+		"linked": func(text string) template.HTML { return linkedHTML(links, text) },
+	}).Parse(templates.ReportHTML)
 	if err != nil || layout == "" {
 		return t, err
 	}
 	return t.Parse(layout)
 }
-
-var builtinHTML = sync.OnceValues(func() (*template.Template, error) { return parseHTML("") })
 
 // HTML returns the report as one page that asks for nothing else. The layout is
 // the text of an html/template, or "" for the built-in one. Whatever the layout,
@@ -69,7 +69,7 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 		summary: r.summary(), CSS: template.CSS(templates.ReportCSS + r.palette.CSS()),
 		Body: template.HTML(body), Contents: r.contents(), Evidence: template.HTML(evidence),
 	}
-	if t := r.options(); t != nil {
+	if t := r.options; t != nil {
 		data.Options = &optionsView{r.htmlTable(*t), plain.Line(t.Note), len(t.Columns) > narrowColumns}
 	}
 	var out bytes.Buffer
@@ -106,12 +106,7 @@ func (r *Report) contents() (sections []prose.Heading) {
 }
 
 func (w *htmlWriter) body(layout string) (body string, err error) {
-	if layout == "" {
-		w.layout, err = builtinHTML()
-	} else {
-		w.layout, err = parseHTML(layout)
-	}
-	if err != nil {
+	if w.layout, err = parseHTML(layout, w.links); err != nil {
 		return "", err
 	}
 	blocks := make([]string, len(w.blocks))
@@ -120,7 +115,14 @@ func (w *htmlWriter) body(layout string) (body string, err error) {
 			return "", err
 		}
 	}
-	return w.prose.HTML(blocks)
+	var why string
+	if w.why != nil {
+		if why, err = w.block(block{items: []*item{w.why}}); err != nil {
+			return "", err
+		}
+	}
+	body, err = w.prose.HTML(blocks)
+	return why + body, err
 }
 
 // Code returns the block's code, coloured.
@@ -164,7 +166,7 @@ func (w *htmlWriter) view(it *item) (v exhibitView, err error) {
 	v = exhibitView{ID: it.id, Label: it.label, Caption: plain.Line(it.Caption), Folded: it.Folded}
 	switch {
 	case it.Table != nil:
-		table := shown(*it.Table)
+		table := *it.Table
 		v.Kind, v.Content, v.Note = "table", w.htmlTable(table), plain.Line(table.Note)
 	case it.Chart != nil:
 		d := it.drawing

@@ -42,8 +42,8 @@ func Index(entries []IndexEntry) (html, md []byte, err error) {
 	// The layouts are built in, so they parse.
 	var page, text bytes.Buffer
 	err = errors.Join(
-		template.Must(parseHTML(templates.IndexHTML)).Execute(&page, data),
-		texttemplate.Must(parseMarkdown(templates.IndexMarkdown)).Execute(&text, data),
+		template.Must(parseHTML(templates.IndexHTML, nil)).Execute(&page, data),
+		texttemplate.Must(parseMarkdown(nil, templates.IndexMarkdown)).Execute(&text, data),
 	)
 	return mark(page.Bytes()), mark(text.Bytes()), err
 }

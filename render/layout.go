@@ -44,14 +44,6 @@ func (r *Report) summary() summary {
 	return s
 }
 
-// options returns the first screen's table, or nil.
-func (r *Report) options() *exhibit.Table {
-	if r.page.Verdict == nil || r.page.Verdict.Options == nil {
-		return nil
-	}
-	return new(shown(*r.page.Verdict.Options))
-}
-
 // consequencesTitle tells our section from one that the author wrote.
 func (r *Report) consequencesTitle() string {
 	if slices.ContainsFunc(r.prose.Headings, func(h prose.Heading) bool { return strings.EqualFold(h.Text, "Consequences") }) {

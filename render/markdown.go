@@ -45,9 +45,10 @@ type markdownData struct {
 	Options string // the table of options against criteria, or ""
 }
 
-func parseMarkdown(layouts ...string) (t *template.Template, err error) {
+func parseMarkdown(links exhibit.Links, layouts ...string) (t *template.Template, err error) {
 	t = template.New("layout").Funcs(template.FuncMap{
 		"escape": EscapeMarkdown, "code": prose.CodeSpan, "join": strings.Join, "capitalize": Capitalize,
+		"linked": func(text string) string { return linkedMarkdown(links, text) },
 	})
 	for _, layout := range layouts {
 		if t, err = t.Parse(layout); err != nil {
@@ -72,7 +73,7 @@ type markdownWriter struct {
 // Markdown returns the report as GitHub-flavoured Markdown, and the files to
 // write beside it.
 func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err error) {
-	t, err := parseMarkdown(templates.ReportMarkdown, opts.Layout)
+	t, err := parseMarkdown(r.links, templates.ReportMarkdown, opts.Layout)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -85,9 +86,12 @@ func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err er
 		blocks[i] = w.block(b)
 	}
 	body := strings.Trim(r.prose.Markdown(blocks, w.locate), "\n")
+	if r.why != nil {
+		body = w.exhibit(r.why) + "\n" + body
+	}
 	data := markdownData{summary: r.summary(), Body: body}
-	if options := r.options(); options != nil {
-		data.Options = MarkdownTable(*options)
+	if r.options != nil {
+		data.Options = markdownTable(*r.options, r.links)
 	}
 	var out bytes.Buffer
 	if err := t.Execute(&out, data); err != nil {
@@ -168,11 +172,11 @@ func (w *markdownWriter) exhibit(it *item) string {
 	var content, caption string
 	switch {
 	case it.Table != nil:
-		content = w.token([]byte(strings.TrimSuffix(MarkdownTable(*it.Table), "\n"))) + "\n"
+		content = w.token([]byte(strings.TrimSuffix(markdownTable(*it.Table, w.links), "\n"))) + "\n"
 	case it.Chart != nil:
 		content = w.figure(it)
 	case it.Verdict != nil:
-		content = markdownVerdict(w.inPlace(it.Verdict))
+		content = w.verdict(w.inPlace(it.Verdict))
 	case it.markdown != nil:
 		content = strings.Trim(it.markdown.Markdown(nil, w.locate), "\n") + "\n"
 	case it.Text != nil:
@@ -181,10 +185,19 @@ func (w *markdownWriter) exhibit(it *item) string {
 	switch {
 	case it.label != "":
 		caption = strings.TrimSpace(fmt.Sprintf(`<a id="%s"></a>**%s.** %s`, it.id, it.label, prose.EscapeInline(it.Caption))) + "\n\n"
+	case it.id != "":
+		caption = markdownAnchor(it.id) + strong(it.Caption, "") + "\n\n"
 	case it.Caption != "":
 		caption = strong(it.Caption, "\n\n")
 	}
 	return caption + fold(it.Folded, "Show", content)
+}
+
+func markdownAnchor(id string) string {
+	if id == "" {
+		return ""
+	}
+	return `<a id="` + id + `"></a>`
 }
 
 // strong returns s in bold, followed by after, or nothing if s is empty.
@@ -209,15 +222,15 @@ func (w *markdownWriter) figure(it *item) string {
 	return figure
 }
 
-func markdownVerdict(v *exhibit.Verdict) string {
+func (w *markdownWriter) verdict(v *exhibit.Verdict) string {
 	var quote strings.Builder
-	quote.WriteString("> " + strong(v.Label, ". ") + EscapeMarkdown(v.Sentence) + "\n")
+	quote.WriteString("> " + strong(v.Label, ". ") + linkedMarkdown(w.links, v.Sentence) + "\n")
 	for _, q := range v.Requirements {
 		outcome := "Met"
 		if !q.Met {
 			outcome = "**Missed**"
 		}
-		quote.WriteString(strings.TrimSuffix("> - "+outcome+": "+prose.CodeSpan(q.Text)+" · "+prose.EscapeInline(q.Detail), " · ") + "\n")
+		quote.WriteString(strings.TrimSuffix("> - "+outcome+": "+prose.CodeSpan(q.Text)+" · "+linkedMarkdown(w.links, q.Detail), " · ") + "\n")
 	}
 	return quote.String()
 }

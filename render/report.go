@@ -36,6 +36,9 @@ type Page struct {
 	Values []string
 	// Exhibits holds each stage's, by its id. They stand where its block stood.
 	Exhibits map[string][]exhibit.Exhibit
+	// RestsOn holds for each stage the ids of those whose results it uses, at first
+	// or second hand, nearest first.
+	RestsOn map[string][]string
 	// Pending holds the ids of stages that have no result yet. A reference to
 	// one of their exhibits is left open.
 	Pending map[string]bool
@@ -72,12 +75,16 @@ type Report struct {
 	stages  map[string][]*item // by stage id
 	blocks  []block            // by slot
 	prose   *prose.Text
+	options *exhibit.Table // the first screen's, or nil
+	why     *item          // the chart that follows the first screen, or nil
+	links   exhibit.Links  // each leads to an id, or to ""
 }
 
 // An item is an exhibit in its place.
 type item struct {
 	exhibit.Exhibit
-	label, id string // "Figure 2" and "figure-2"; "" if it is not numbered
+	stage     string
+	label, id string // "Figure 2" and "figure-2"; "" unless it is numbered or, for the id, linked to
 	file      string // of a chart, without extension; lasts while the stage's id does
 	drawing   *chart.Drawing
 	markdown  *prose.Text // of a Markdown text
@@ -92,7 +99,9 @@ func Prepare(p Page) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.lead()
 	r.number(targets)
+	r.link()
 
 	var drawing errgroup.Group
 	drawing.SetLimit(runtime.GOMAXPROCS(0) + 1)
@@ -120,7 +129,7 @@ func (r *Report) collect() {
 	for _, stage := range r.page.Study.Stages {
 		caption := stage.Caption
 		for _, e := range r.page.Exhibits[stage.ID] {
-			it := &item{Exhibit: e}
+			it := &item{Exhibit: e, stage: stage.ID}
 			if caption != "" && it.numerable() {
 				it.Caption, caption = caption, ""
 			}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/render/internal/plain"
 	"github.com/assay/assay/render/internal/prose"
 )
 
@@ -37,8 +36,12 @@ func cell(row []exhibit.Cell, column int) exhibit.Cell {
 }
 
 // MarkdownTable returns t as a GitHub-flavoured table, followed by its note.
+// It stands outside a report, so it has no links.
 func MarkdownTable(t exhibit.Table) string {
-	t = shown(t)
+	return markdownTable(*detach(t, func(_ int, c *exhibit.Cell) { c.Link, c.BelowLink = "", "" }), nil)
+}
+
+func markdownTable(t exhibit.Table, links exhibit.Links) string {
 	var b strings.Builder
 	b.Grow(14 * len(t.Columns) * (len(t.Rows) + 2))
 	line := func(text func(column int) string) {
@@ -60,15 +63,16 @@ func MarkdownTable(t exhibit.Table) string {
 		for _, row := range t.Rows {
 			line(func(i int) string {
 				c := cell(row, i)
+				text := markdownAnchor(c.Anchor) + markdownLink(c.Text, c.Link)
 				if c.Below != "" {
-					return prose.EscapeInline(c.Text) + " <br>" + prose.EscapeInline(c.Below)
+					text += " <br>" + markdownLink(c.Below, c.BelowLink)
 				}
-				return prose.EscapeInline(c.Text)
+				return text
 			})
 		}
 	}
 	if t.Note != "" {
-		b.WriteString("\n" + EscapeMarkdown(t.Note) + "\n")
+		b.WriteString("\n" + linkedMarkdown(links, t.Note) + "\n")
 	}
 	return b.String()
 }
@@ -84,7 +88,7 @@ const (
 func (r *Report) htmlTable(t exhibit.Table) template.HTML {
 	var b strings.Builder
 	b.Grow(30 * len(t.Columns) * (len(t.Rows) + 2))
-	write := func(tag, class, text string) {
+	write := func(tag, class, text, link string) {
 		b.WriteString(tag)
 		if class = strings.TrimSpace(class); class != "" {
 			b.WriteString(` class="`)
@@ -92,31 +96,35 @@ func (r *Report) htmlTable(t exhibit.Table) template.HTML {
 			b.WriteByte('"')
 		}
 		b.WriteByte('>')
-		b.WriteString(html.EscapeString(plain.Line(text)))
+		b.WriteString(htmlLink(text, link))
 	}
 	classes := columnClasses(t)
 	b.WriteString("<thead><tr>")
 	for i, c := range t.Columns {
-		write(`<th scope="col"`, classes[i], c.Title)
+		write(`<th scope="col"`, classes[i], c.Title, "")
 		b.WriteString("</th>")
 	}
 	b.WriteString("</tr></thead>\n<tbody>")
 	for n, row := range t.Rows {
-		b.WriteString("<tr>")
+		if id := cell(row, 0).Anchor; id != "" {
+			b.WriteString(`<tr id="` + id + `">`)
+		} else {
+			b.WriteString("<tr>")
+		}
 		for i := range t.Columns {
 			c, class := cell(row, i), classes[i]
 			if c.Tone != exhibit.Plain {
 				class += " " + html.EscapeString(string(c.Tone))
 			}
-			if i == 0 && n > 0 && c.Text != "" && c == cell(t.Rows[n-1], 0) {
+			if i == 0 && n > 0 && c.Text != "" && alike(c, cell(t.Rows[n-1], 0)) {
 				class += " again" // rows that begin alike are set as one group
 			}
 			if c.Named {
 				class += " " + r.palette.Class(c.Text)
 			}
-			write("<td", class, c.Text)
+			write("<td", class, c.Text, c.Link)
 			if c.Below != "" {
-				write(" <small", "", c.Below)
+				write(" <small", "", c.Below, c.BelowLink)
 				b.WriteString("</small>")
 			}
 			b.WriteString("</td>")
@@ -125,6 +133,11 @@ func (r *Report) htmlTable(t exhibit.Table) template.HTML {
 	}
 	b.WriteString("</tbody>")
 	return template.HTML(b.String())
+}
+
+func alike(a, b exhibit.Cell) bool {
+	a.Anchor = b.Anchor
+	return a == b
 }
 
 // columnClasses returns "r" for each column of numbers, and "w" or "ww" for one

@@ -13,6 +13,13 @@ type Exhibit struct {
 	Caption string
 	// Folded marks detail that the HTML report keeps closed until asked.
 	Folded bool
+	// Why marks a chart that shows why the decision fell as it did. Of those in the
+	// deciding stage and the ones it rests on, the nearest follows the first screen.
+	Why bool
+	// Anchor is the name by which a Link finds the exhibit. Any text will do.
+	Anchor string
+	// Links are those in the texts of its stage, wherever the report shows them.
+	Links Links
 
 	Table   *Table
 	Chart   *Chart
@@ -54,6 +61,10 @@ type Cell struct {
 	Named bool
 	// Below is a smaller second line: an interval, a role, a case.
 	Below string
+	// Anchor is a name by which a Link finds the cell's row.
+	Anchor string
+	// Link and BelowLink are the anchors that Text and Below lead to. See Link.To.
+	Link, BelowLink string
 }
 
 // A Style says how a Text is set.

@@ -18,13 +18,13 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 	page = render.Page{
 		Study: study, Status: r.Status, Date: r.Date, Deciders: study.Config.ADR.Deciders,
 		Caveats: r.Caveats, Consequences: r.Consequences, Provenance: r.facts(),
-		Exhibits: map[string][]exhibit.Exhibit{}, Pending: map[string]bool{},
+		Exhibits: map[string][]exhibit.Exhibit{}, Pending: map[string]bool{}, RestsOn: map[string][]string{},
 	}
 	for _, c := range r.Candidates {
 		page.Names = append(page.Names, c.Name)
 	}
 	for _, done := range rs {
-		page.Pending[done.Step.ID] = done.Output == nil
+		page.Pending[done.Step.ID], page.RestsOn[done.Step.ID] = done.Output == nil, rs.restsOn(done.Step)
 		if page.Exhibits[done.Step.ID], err = present(done); err != nil {
 			return page, err
 		}
@@ -40,6 +40,19 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 	}
 	page.Evidence, err = r.JSON()
 	return page, err
+}
+
+// restsOn returns the ids of the stages that a step reads, then of those that they read, and so on.
+func (rs Results) restsOn(step *exec.Step) (ids []string) {
+	for queue := []*exec.Step{step}; len(queue) > 0; queue = queue[1:] {
+		for _, r := range slices.Backward(rs) {
+			read := queue[0].Source() == r.Step || slices.ContainsFunc(r.Step.Gives, func(p string) bool { return queue[0].Input(p) == r.Step })
+			if read && !slices.Contains(ids, r.Step.ID) {
+				ids, queue = append(ids, r.Step.ID), append(queue, r.Step)
+			}
+		}
+	}
+	return ids
 }
 
 func present(done *exec.Result) ([]exhibit.Exhibit, error) {
