@@ -11,6 +11,8 @@ type Chart struct {
 	Rows   []Row   // labelled rows over the X axis
 	Rules  []Rule  // reference lines across Rows
 	Ranks  *Ranks  // a critical-difference diagram
+
+	RuledOut []string // the names that are drawn faint, and labelled so
 }
 
 // A Unit says how an axis writes its ticks.

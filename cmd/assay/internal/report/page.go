@@ -29,6 +29,9 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 			return page, err
 		}
 	}
+	if err := markRuledOut(page.Exhibits, rs); err != nil {
+		return page, err
+	}
 	if choice := rs.Main(result.Choice); choice != nil {
 		shown := page.Exhibits[choice.Step.ID]
 		if i := slices.IndexFunc(shown, func(e exhibit.Exhibit) bool { return e.Verdict != nil }); i >= 0 {

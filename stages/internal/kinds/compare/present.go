@@ -36,6 +36,10 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 	if err != nil {
 		return nil, err
 	}
+	decided, err := standingOf(job)
+	if err != nil {
+		return nil, err
+	}
 	m := newMethod(s, job.Step.Config, t.Design)
 	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(len(out.Pairs))}}
 	lead, shown := leading(t, out, kind.Objectives(job.Step))
@@ -45,7 +49,7 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 		table.Table.Note = strings.NewReplacer("samples in which A took longer", "rounds in which A's figure was higher", "faster", "lower").Replace(table.Table.Note)
 		words.Text.Body = strings.NewReplacer("is faster", "is better", "the times differ", "the figures differ").Replace(words.Text.Body)
 	}
-	return slices.Concat(ratios(t, lead, shown, baseline(job.Step)), []exhibit.Exhibit{table}, metricTable(shown), []exhibit.Exhibit{words}), nil
+	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(shown), []exhibit.Exhibit{words}), nil
 }
 
 // leading returns the metric to show first, and the comparison with its tests as Pairs.
@@ -75,17 +79,6 @@ func leading(t *result.Timings, out *result.Comparison, objective []string) (met
 	return metric.Time, out
 }
 
-// baseline returns that of the last decision that reads a stage and has one, or "".
-// It only changes the drawing, so it is in no key.
-func baseline(step *exec.Step) (name string) {
-	for _, reader := range step.Readers() {
-		if s, ok := kind.Ask[interface{ Reference() string }](reader); ok {
-			name = cmp.Or(s.Reference(), name)
-		}
-	}
-	return name
-}
-
 func (m method) describe(pairs int) string {
 	test := "the Mann-Whitney test on its samples"
 	switch {
@@ -113,14 +106,14 @@ func (m method) describe(pairs int) string {
 		test, p, m.Alpha, m.MinEffect, unit.Percent(m.MinDifference))
 }
 
-func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, baseline string) []exhibit.Exhibit {
+func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, decided standing) []exhibit.Exhibit {
 	figures, best, ahead := "times", "fastest", "Left of 1× the first named is faster."
 	if !m.Is(metric.Time) {
 		figures, best, ahead = m.Name, "best", map[bool]string{false: "Left", true: "Right"}[m.Higher]+" of 1× the first named is better."
 	}
 	pairs, subject := out.Pairs, "Ratio of "+figures
-	if own := against(pairs, func(result.Case) string { return baseline }); own != nil {
-		pairs, subject = own, "Each candidate's "+m.Name+" over that of the baseline, "+baseline
+	if own, whose := decided.referred(out.Pairs); own != nil {
+		pairs, subject = own, "Each candidate's "+m.Name+" over that of "+whose
 	} else if len(pairs) > everyPairUpTo && len(t.Names) > 2 {
 		pairs, subject = againstBest(t, m, pairs), "Each candidate's "+m.Name+" over that of the case's "+best
 	}

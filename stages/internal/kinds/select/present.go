@@ -16,6 +16,7 @@ import (
 
 func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
 	v := headline(d)
+	var why []exhibit.Exhibit
 	if job.Step.Input(result.Ranks) == nil && len(d.Standings) > 0 {
 		e, err := readEvidence(job, s, func(string, string) {}) // the stage has run, so there is no fault
 		if err != nil {
@@ -24,6 +25,7 @@ func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit,
 		first := summary{e.restore(d), d}
 		v.Objective, v.Options, v.Notes = first.objectiveSentence(), first.options(), append(v.Notes, first.notes()...)
 		v.Requirements = first.requirementLines()
+		why = first.why()
 	}
 	exhibits := []exhibit.Exhibit{{Name: "verdict", Verdict: v}}
 	if len(d.Standings) == 0 {
@@ -36,7 +38,7 @@ func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit,
 	for i := range exhibits[1:] {
 		exhibits[1+i].Folded = exhibits[1+i].Folded || v.Options != nil // they are the detail behind the options
 	}
-	return exhibits, nil
+	return append(exhibits, why...), nil // last, since {{ @ID }} and a stage's caption mean the first
 }
 
 // restore returns the contest that led to a decision, without testing anything again.
