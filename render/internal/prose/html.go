@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"html"
@@ -44,6 +45,7 @@ func (h htmlNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 			return ast.WalkSkipChildren, err
 		})
 	}
+	r.Register(ast.KindLink, h.link)
 	register(ast.KindHTMLBlock, func(n ast.Node) string { return h.block(n.(*ast.HTMLBlock)) })
 	register(ast.KindRawHTML, func(n ast.Node) string { return h.tag(n.(*ast.RawHTML)) })
 	register(ast.KindImage, func(n ast.Node) string { return h.image(n.(*ast.Image)) })
@@ -78,12 +80,32 @@ func (h htmlNodes) tag(n *ast.RawHTML) string {
 	}
 }
 
+func (h htmlNodes) link(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	n, tag := node.(*ast.Link), "</a>"
+	if entering {
+		address, home := n.Destination, ""
+		if to := h.folio.rebased(address); to != "" {
+			address, home = []byte(to), " "+HomeAttribute+`="`+html.EscapeString(h.folio.home)+`"`
+		}
+		if address = util.URLEscape(address, true); goldhtml.IsDangerousURL(bytes.ToLower(address)) {
+			address = nil
+		}
+		tag = `<a href="` + string(util.EscapeHTML(address)) + `"` + titleAttribute(n.Title) + home + ">"
+	}
+	_, err := w.WriteString(tag)
+	return ast.WalkContinue, err
+}
+
+func titleAttribute(title []byte) string {
+	if title == nil {
+		return ""
+	}
+	return ` title="` + html.EscapeString(unescape(title)) + `"`
+}
+
 func (h htmlNodes) image(n *ast.Image) string {
 	p, address := h.pictures[n], unescape(n.Destination)
-	alt, title := html.EscapeString(h.plainText(n)), ""
-	if n.Title != nil {
-		title = ` title="` + html.EscapeString(unescape(n.Title)) + `"`
-	}
+	alt, title := html.EscapeString(h.plainText(n)), titleAttribute(n.Title)
 	name := cmp.Or(alt, html.EscapeString(address))
 	switch {
 	case p.Data != nil:

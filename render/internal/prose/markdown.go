@@ -54,6 +54,8 @@ func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
 		case *ast.TextBlock:
 			edits = append(edits, t.escapeOpenTags(n)...)
 			edits = append(edits, t.endFold(n)...)
+		case *ast.Link:
+			edits = append(edits, t.redirect(n.Destination, t.folio.rebased(n.Destination))...)
 		case *ast.Image:
 			edits = append(edits, t.relocate(n, locate)...)
 		}
@@ -117,24 +119,11 @@ func (t *Text) endFold(n *ast.TextBlock) []Edit {
 	return []Edit{{line.Stop, line.Stop, "\n"}}
 }
 
-// relocate rewrites a picture's destination, where it is written after the
-// image's text or in a reference definition.
+// relocate points an image at its copy, or else at its file from the report's folder.
 func (t *Text) relocate(n *ast.Image, locate func(*Picture) string) []Edit {
-	p := t.pictures[n]
-	if p.Data == nil {
-		return nil
+	to := ""
+	if p := t.pictures[n]; p.Data != nil {
+		to = locate(p)
 	}
-	from, openers := max(n.Pos(), 0), []string{"](", "](<"}
-	if n.Reference != nil {
-		from, openers = 0, []string{"]: ", "]: <"}
-	}
-	for _, opener := range openers {
-		if i := bytes.Index(t.source[from:], append([]byte(opener), n.Destination...)); i >= 0 {
-			if to := locate(p); to != "" {
-				start := from + i + len(opener)
-				return []Edit{{start, start + len(n.Destination), to}}
-			}
-		}
-	}
-	return nil
+	return t.redirect(n.Destination, cmp.Or(to, t.folio.rebased(n.Destination)))
 }

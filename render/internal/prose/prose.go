@@ -34,6 +34,7 @@ func slotIndex(line string) (i int, ok bool) {
 // A Folio is what the texts of one page share: ids, and the pictures read.
 type Folio struct {
 	dir      string         // where the paths of pictures start
+	home     string         // see Rebase
 	ids      map[string]int // how often each was asked for
 	pictures map[string]*Picture
 	inlined  int // bytes of pictures so far
@@ -81,6 +82,7 @@ type Heading struct {
 type Text struct {
 	Headings []Heading
 
+	folio    *Folio
 	source   []byte
 	root     ast.Node
 	pictures map[*ast.Image]*Picture
@@ -90,7 +92,7 @@ type Text struct {
 
 // Parse reads markdown, in which slots stand on lines of their own.
 func (f *Folio) Parse(markdown string) *Text {
-	t := &Text{source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
+	t := &Text{folio: f, source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
 	f.texts++
 	t.root = t.engine().Parser().Parse(text.NewReader(t.source))
 	walk(t.root, func(node ast.Node) {

@@ -26,6 +26,7 @@ func (a *auditor) page(file []byte, rec *pipeline.Record) error {
 	if err != nil {
 		return err
 	}
+	drawn.RebaseLike(file)
 	redrawn, err := drawn.HTML("")
 	if err != nil {
 		return err

@@ -65,6 +65,7 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	}
 	study := rec.Plan.Study
 	figureDir := ReportPath(study.Path, out.Dir, "figures")
+	drawn.Rebase(filepath.Dir(figureDir))
 	files := make([]whole.File, len(out.Formats))
 	var figures []render.File
 	var group errgroup.Group

@@ -1,0 +1,28 @@
+package render
+
+import (
+	"bytes"
+	"html"
+	"path/filepath"
+	"strings"
+
+	"github.com/assay/assay/render/internal/prose"
+)
+
+// Rebase makes the relative links of the study's prose, and the paths of
+// pictures that are not copied, work from a report in dir. Call it before HTML
+// and Markdown.
+func (r *Report) Rebase(dir string) {
+	dir, _ = filepath.Abs(dir)
+	// On another volume there is no relative way, and the links stay as written.
+	if home, err := filepath.Rel(dir, r.page.Study.Dir); err == nil {
+		r.folio.Rebase(strings.NewReplacer("&", "%26", "$", "%24").Replace(link(home)))
+	}
+}
+
+// RebaseLike rebases the report as an HTML page of it was, wherever that lies now.
+func (r *Report) RebaseLike(page []byte) {
+	_, rest, _ := bytes.Cut(page, []byte(" "+prose.HomeAttribute+`="`))
+	home, _, _ := bytes.Cut(rest, []byte(`"`))
+	r.folio.Rebase(html.UnescapeString(string(home)))
+}
