@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
@@ -72,7 +71,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if err != nil {
 		return nil, err
 	}
-	st := &sitting{job: job, settings: s, roster: roster, bases: bases(roster.Proposal, job.Step.Config), hung: map[result.Case]map[string]*result.Failure{}}
+	st := &sitting{job: job, settings: s, roster: roster, bases: harness.LoadCases(roster.Proposal, job.Step.Config), hung: map[result.Case]map[string]*result.Failure{}}
 	if len(st.bases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be put under load; add a generator or another case")
 	}
@@ -110,14 +109,6 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	timings.Figure(st.out)
 	st.out.Remarks = Caveats(st.out)
 	return st.out, nil
-}
-
-// bases leaves out the default sizes if there is no generator to take them.
-func bases(p *result.Proposal, config doc.Config) []result.Case {
-	if p.Generator == nil && slices.Equal(config.Sizes, doc.DefaultConfig().Sizes) {
-		config.Sizes = []int{0}
-	}
-	return harness.Cases(p, config, true)
 }
 
 // excuse returns why a candidate is not put under load on a base, or nil.
