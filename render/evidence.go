@@ -44,6 +44,9 @@ var frontMatter = regexp.MustCompile(`\A[ \t\r]*---[ \t\r]*\n(?:.*\n)*?[ \t\r]*-
 // maxEvidence is the most bytes of JSON that Evidence unpacks.
 const maxEvidence = 1 << 30
 
+// large is the size from which packing quickly matters more than packing well.
+const large = 1 << 20
+
 // evidenceStart opens the link that holds the evidence. A study's text cannot
 // forge it, since its "<" and quotes would be escaped.
 const evidenceStart = `<a data-assay-evidence href="data:application/gzip;base64,`
@@ -55,15 +58,18 @@ func evidenceLink(s *stash, study string, packed []byte) string {
 		return ""
 	}
 	name := html.EscapeString(plain.Line(study) + ".report.json.gz")
-	return s.token(base64.StdEncoding.AppendEncode([]byte(evidenceStart), packed)) + `" download="` + name + `">` + name + "</a>"
+	return s.token(base64.StdEncoding.AppendEncode([]byte(evidenceStart), packed)) + `" download="` + name + `">JSON</a>`
 }
 
 func (r *Report) packEvidence() ([]byte, error) {
 	evidence := r.page.Evidence
+	if r.page.Carried != nil {
+		evidence = r.page.Carried
+	}
 	if len(evidence) == 0 {
 		return nil, nil
 	}
-	if len(evidence) < 1<<20 { // quicker than storing it, which every edit of prose would do
+	if len(evidence) < large { // quicker than storing it, which every edit of prose would do
 		return compress(evidence)
 	}
 	return r.remember("gzip 1", evidence, func() ([]byte, error) { return compress(evidence) })
@@ -71,7 +77,11 @@ func (r *Report) packEvidence() ([]byte, error) {
 
 func compress(data []byte) ([]byte, error) {
 	var out bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed) // fails only for an unknown level
+	level := gzip.DefaultCompression
+	if len(data) >= large {
+		level = gzip.BestSpeed
+	}
+	w, _ := gzip.NewWriterLevel(&out, level) // fails only for an unknown level
 	_, err := w.Write(data)
 	err = errors.Join(err, w.Close())
 	return out.Bytes(), err

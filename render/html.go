@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -20,11 +21,13 @@ import (
 // htmlData is what an HTML layout is given.
 type htmlData struct {
 	summary
+	TitleID  string
 	CSS      template.CSS
 	Body     template.HTML // the author's text with the exhibits in place
 	Options  *optionsView  // nil if the first screen has no table
 	Contents []prose.Heading
 	Evidence template.HTML // a link that holds the report's JSON
+	Samples  template.HTML // a link that holds the samples as CSV, or ""
 }
 
 // An optionsView is the table of options against criteria.
@@ -59,6 +62,11 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 		packed, err = r.packEvidence()
 		return err
 	})
+	var samples string
+	packing.Go(func() (err error) {
+		samples, err = r.samplesLink()
+		return err
+	})
 	w := &htmlWriter{Report: r}
 	body, err := w.body(layout)
 	if err := errors.Join(err, packing.Wait()); err != nil {
@@ -66,18 +74,22 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 	}
 	evidence := evidenceLink(&w.stash, r.page.Study.Name, packed)
 	data := htmlData{
-		summary: r.summary(), CSS: template.CSS(templates.ReportCSS + r.palette.CSS()),
-		Body: template.HTML(body), Contents: r.contents(), Evidence: template.HTML(evidence),
+		summary: r.summary(), TitleID: r.titleID, Body: template.HTML(body), Contents: r.contents(), Evidence: template.HTML(evidence), Samples: template.HTML(samples),
 	}
 	if t := r.options; t != nil {
-		data.Options = &optionsView{r.htmlTable(*t), plain.Line(t.Note), len(t.Columns) > narrowColumns}
+		data.Options = &optionsView{w.table(*t), plain.Line(t.Note), len(t.Columns) > narrowColumns}
 	}
+	data.CSS = template.CSS(templates.ReportCSS + r.palette.CSS() + w.columnCSS())
 	var out bytes.Buffer
 	if err := w.layout.Execute(&out, data); err != nil {
 		return nil, err
 	}
-	if evidence != "" && !bytes.Contains(out.Bytes(), []byte(evidence)) {
+	if before, after, found := bytes.Cut(out.Bytes(), []byte(evidence)); !found {
 		out.WriteString("<p hidden>" + evidence + "</p>\n")
+	} else if evidence != "" && bytes.Contains(after, []byte(evidence)) {
+		// A layout may ask for it beside the summary's, but a page holds it once.
+		once := slices.Concat(before, []byte(evidence), bytes.ReplaceAll(after, []byte(evidence), []byte(`<a href="#`+r.titleID+`">JSON</a>`)))
+		out = *bytes.NewBuffer(once)
 	}
 	if layout != "" {
 		out.WriteString(ownLayout + "\n")
@@ -89,10 +101,11 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 type htmlWriter struct {
 	*Report
 	stash
-	layout *template.Template
+	layout  *template.Template
+	columns []string // the classes of columns that its tables use
 }
 
-// contents lists the sections for the margin: the author's top ones, then ours.
+// contents lists the sections for the contents: the author's top ones, then ours.
 func (r *Report) contents() (sections []prose.Heading) {
 	for _, h := range r.prose.Headings {
 		if h.Level <= 2 {
@@ -162,12 +175,21 @@ type exhibitView struct {
 	Verdict            *exhibit.Verdict
 }
 
+// detail reports whether an exhibit is among the detail behind a decision: a
+// table, once the first screen has its own, or a chart, once another shows why.
+func (r *Report) detail(it *item) bool {
+	if r.options == nil || it.label == "" || it.chosen || it == r.why {
+		return false
+	}
+	return it.Table != nil || r.why != nil
+}
+
 func (w *htmlWriter) view(it *item) (v exhibitView, err error) {
-	v = exhibitView{ID: it.id, Label: it.label, Caption: plain.Line(it.Caption), Folded: it.Folded}
+	v = exhibitView{ID: it.id, Label: it.label, Caption: plain.Line(it.Caption), Folded: it.Folded || w.detail(it)}
 	switch {
 	case it.Table != nil:
 		table := *it.Table
-		v.Kind, v.Content, v.Note = "table", w.htmlTable(table), plain.Line(table.Note)
+		v.Kind, v.Content, v.Note = "table", w.table(table), plain.Line(table.Note)
 	case it.Chart != nil:
 		d := it.drawing
 		v.Kind, v.Content, v.Note, v.Columns = "chart", template.HTML(d.Inline()), d.Note, d.Columns

@@ -14,7 +14,7 @@ import (
 type IndexEntry struct {
 	Title, Status, Date string
 	Winner              string // "" when there is none
-	Basis               string // a few words, if it is not the evidence that put the winner first
+	Label               string // how firm the choice is, as in exhibit.Verdict
 	Caveats             []string
 
 	// HTMLLink and MarkdownLink are the reports' paths relative to the index,
@@ -35,7 +35,7 @@ func Index(entries []IndexEntry) (html, md []byte, err error) {
 	data := indexData{Title: "Decisions", CSS: template.CSS(templates.ReportCSS)}
 	for _, e := range entries {
 		data.Entries = append(data.Entries, IndexEntry{
-			plain.Line(e.Title), plain.Line(e.Status), plain.Line(e.Date), plain.Line(e.Winner), plain.Line(e.Basis), lines(e.Caveats),
+			plain.Line(e.Title), plain.Line(e.Status), plain.Line(e.Date), plain.Line(e.Winner), plain.Line(e.Label), lines(e.Caveats),
 			link(e.HTMLLink), link(e.MarkdownLink), plain.Block(e.Error),
 		})
 	}

@@ -48,6 +48,9 @@ type Page struct {
 
 	Provenance []Fact
 	Evidence   []byte // the report's JSON, which the HTML carries
+	Carried    []byte // a shorter form of it to carry instead, or nil
+	// Samples, if set, returns the measurements as CSV.
+	Samples func() ([]byte, error)
 
 	// Memo, if set, spares a later report the slow parts: a figure as PNG takes
 	// tens of milliseconds, and so does compressing the evidence.
@@ -75,6 +78,7 @@ type Report struct {
 	stages  map[string][]*item // by stage id
 	blocks  []block            // by slot
 	prose   *prose.Text
+	titleID string
 	options *exhibit.Table // the first screen's, or nil
 	why     *item          // the chart that follows the first screen, or nil
 	links   exhibit.Links  // each leads to an id, or to ""
@@ -86,6 +90,7 @@ type item struct {
 	stage     string
 	label, id string // "Figure 2" and "figure-2"; "" unless it is numbered or, for the id, linked to
 	file      string // of a chart, without extension; lasts while the stage's id does
+	chosen    bool   // the author gave it a caption
 	drawing   *chart.Drawing
 	markdown  *prose.Text // of a Markdown text
 }
@@ -131,7 +136,7 @@ func (r *Report) collect() {
 		for _, e := range r.page.Exhibits[stage.ID] {
 			it := &item{Exhibit: e, stage: stage.ID}
 			if caption != "" && it.numerable() {
-				it.Caption, caption = caption, ""
+				it.Caption, it.chosen, caption = caption, true, ""
 			}
 			if e.Chart != nil {
 				r.palette.AddChart(e.Chart)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"html"
 	"html/template"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/doc/unit"
@@ -83,56 +85,79 @@ const (
 	longCell  = 48 // beyond this its column is kept wide enough to read
 )
 
-// htmlTable writes t's head and body. It does so by hand since a template takes
-// ten times as long, and cells are most of what a report holds.
-func (r *Report) htmlTable(t exhibit.Table) template.HTML {
+// table writes t's head and body. Cells are most of what a report holds, so it does
+// so by hand, which takes a tenth of a template's time, and tersely: the body has
+// the classes of its columns, and a cell's end tag, which HTML lets go, is left out.
+func (w *htmlWriter) table(t exhibit.Table) template.HTML {
 	var b strings.Builder
-	b.Grow(30 * len(t.Columns) * (len(t.Rows) + 2))
-	write := func(tag, class, text, link string) {
+	b.Grow(20 * len(t.Columns) * (len(t.Rows) + 2))
+	open := func(tag string, classes ...string) {
 		b.WriteString(tag)
-		if class = strings.TrimSpace(class); class != "" {
-			b.WriteString(` class="`)
-			b.WriteString(class)
-			b.WriteByte('"')
+		switch class := strings.Join(strings.Fields(strings.Join(classes, " ")), " "); {
+		case strings.Contains(class, " "):
+			b.WriteString(` class="` + class + `"`)
+		case class != "":
+			b.WriteString(" class=" + class)
 		}
 		b.WriteByte('>')
-		b.WriteString(htmlLink(text, link))
 	}
 	classes := columnClasses(t)
+	var columns []string
 	b.WriteString("<thead><tr>")
 	for i, c := range t.Columns {
-		write(`<th scope="col"`, classes[i], c.Title, "")
-		b.WriteString("</th>")
-	}
-	b.WriteString("</tr></thead>\n<tbody>")
-	for n, row := range t.Rows {
-		if id := cell(row, 0).Anchor; id != "" {
-			b.WriteString(`<tr id="` + id + `">`)
-		} else {
-			b.WriteString("<tr>")
+		open("<th scope=col", classes[i])
+		b.WriteString(htmlLink(c.Title, ""))
+		if classes[i] != "" {
+			columns = append(columns, classes[i]+strconv.Itoa(i+1))
 		}
+		if i > 0 && classes[i-1] == "r" && classes[i] != "r" {
+			columns = append(columns, "g"+strconv.Itoa(i+1))
+		}
+	}
+	w.columns = append(w.columns, columns...)
+	open("</tr></thead>\n<tbody", columns...)
+	for n, row := range t.Rows {
+		b.WriteString("<tr")
+		if id := cell(row, 0).Anchor; id != "" {
+			b.WriteString(` id="` + id + `"`)
+		}
+		if first := cell(row, 0); n > 0 && first.Text != "" && alike(first, cell(t.Rows[n-1], 0)) {
+			b.WriteString(" class=a") // rows that begin alike are set as one group
+		}
+		b.WriteByte('>')
 		for i := range t.Columns {
-			c, class := cell(row, i), classes[i]
-			if c.Tone != exhibit.Plain {
-				class += " " + html.EscapeString(string(c.Tone))
-			}
-			if i == 0 && n > 0 && c.Text != "" && alike(c, cell(t.Rows[n-1], 0)) {
-				class += " again" // rows that begin alike are set as one group
-			}
+			c, marker := cell(row, i), ""
 			if c.Named {
-				class += " " + r.palette.Class(c.Text)
+				marker = strings.TrimPrefix(w.palette.Class(c.Text), "m ")
 			}
-			write("<td", class, c.Text, c.Link)
+			open("<td", html.EscapeString(string(c.Tone)), marker)
+			b.WriteString(htmlLink(c.Text, c.Link))
 			if c.Below != "" {
-				write(" <small", "", c.Below, c.BelowLink)
-				b.WriteString("</small>")
+				b.WriteString(" <small>" + htmlLink(c.Below, c.BelowLink) + "</small>")
 			}
-			b.WriteString("</td>")
 		}
 		b.WriteString("</tr>\n")
 	}
 	b.WriteString("</tbody>")
 	return template.HTML(b.String())
+}
+
+// columnStyles has the style of each class of column; "g" is text that follows numbers.
+var columnStyles = map[string]string{
+	"r":  "text-align:right;--wrap:nowrap",
+	"w":  "--wrap:normal;--least:9em",
+	"ww": "--wrap:normal;--least:var(--long)",
+	"g":  "padding-left:var(--gap)",
+}
+
+// columnCSS defines the classes that the tables have used: "r3" sets the third column as "r".
+func (w *htmlWriter) columnCSS() string {
+	var b strings.Builder
+	for _, class := range slices.Compact(slices.Sorted(slices.Values(w.columns))) {
+		kind := strings.TrimRight(class, "0123456789")
+		fmt.Fprintf(&b, ".%s td:nth-child(%s){%s}", class, class[len(kind):], columnStyles[kind])
+	}
+	return b.String()
 }
 
 func alike(a, b exhibit.Cell) bool {

@@ -54,7 +54,7 @@ var unchecked = sync.OnceValue(func() *regexp.Regexp {
 
 // pieces cuts a page into tags and texts.
 func pieces(page string) []string {
-	page = unchecked().ReplaceAllStringFunc(page, func(match string) string {
+	page = unchecked().ReplaceAllStringFunc(render.DigestSamples(page), func(match string) string {
 		if strings.HasPrefix(match, "<a") {
 			return "<a"
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/whole"
 	"github.com/assay/assay/render"
-	"github.com/assay/assay/stages/result"
 )
 
 // Studies lists the studies below a folder. It passes over reports, ordinary
@@ -42,7 +41,7 @@ func (rec *Record) Entry(indexDir string, reports []string) render.IndexEntry {
 	r := rec.Report
 	e := render.IndexEntry{Title: r.Problem, Status: r.Status, Date: r.Date, Caveats: r.Caveats}
 	if r.Winner != nil {
-		e.Winner, e.Basis = *r.Winner, map[string]string{result.Kept: "baseline kept", result.Chosen: "the team's choice"}[r.Basis]
+		e.Winner, e.Label = *r.Winner, rec.Results.Label()
 	}
 	for _, path := range reports {
 		link, _ := filepath.Rel(indexDir, path) // reports are below the index

@@ -72,9 +72,12 @@ func Load(path string) (*Report, error) {
 func Split(file []byte) (evidence, page []byte, err error) {
 	text := saved.UTF8(file)
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return text, nil, nil
+		evidence, err = restored(text)
+		return evidence, nil, err
 	}
-	evidence, err = render.Evidence(text)
+	if evidence, err = render.Evidence(text); err == nil {
+		evidence, err = restored(evidence)
+	}
 	return evidence, text, err
 }
 

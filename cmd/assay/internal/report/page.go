@@ -1,9 +1,12 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/export"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render"
@@ -41,8 +44,36 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 	if page.Values, err = values(study, rs); err != nil {
 		return page, err
 	}
+	if measured := cmp.Or(rs.Main(result.Times), rs.Main(result.Trials)); measured != nil {
+		page.Samples = func() ([]byte, error) { return csvOf(measured) }
+	}
 	page.Evidence, err = r.JSON()
+	if compared := rs.Main(result.Comparisons); compared != nil {
+		page.Carried = carried(page.Evidence, compared.Step.ID)
+	}
 	return page, err
+}
+
+func csvOf(measured *exec.Result) ([]byte, error) {
+	var out bytes.Buffer
+	format, err := export.Named("csv")
+	if err == nil {
+		err = format.Write(&out, measured)
+	}
+	return out.Bytes(), err
+}
+
+// Label returns the words in which the report says how firm its decision is, or "".
+func (rs Results) Label() string {
+	if choice := rs.Main(result.Choice); choice != nil {
+		shown, _ := stages.Present(choice) // drawing the report has named any fault
+		for _, e := range shown {
+			if e.Verdict != nil {
+				return e.Verdict.Label
+			}
+		}
+	}
+	return ""
 }
 
 // restsOn returns the ids of the stages that a step reads, then of those that they read, and so on.
