@@ -1,9 +1,11 @@
 package render_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/xml"
 	"image/png"
+	"maps"
 	"math"
 	"os/exec"
 	"regexp"
@@ -17,22 +19,55 @@ import (
 
 // A picture is a parsed standalone figure.
 type picture struct {
-	Title string   `xml:"title"`
-	Texts []string `xml:"g>text"`
-	Paths []struct {
-		Fill    string `xml:"fill,attr"`
-		Stroke  string `xml:"stroke,attr"`
-		Dash    string `xml:"stroke-dasharray,attr"`
-		Opacity string `xml:"opacity,attr"`
-		D       string `xml:"d,attr"`
-	} `xml:"g>path"`
+	Title string
+	Texts []string
+	Paths []element
+}
+
+// An element is one of SVG, with the attributes that it inherits.
+type element struct {
+	XMLName  xml.Name
+	Fill     string    `xml:"fill,attr"`
+	Stroke   string    `xml:"stroke,attr"`
+	Opacity  string    `xml:"opacity,attr"`
+	D        string    `xml:"d,attr"`
+	Title    string    `xml:"title"`
+	Text     string    `xml:",chardata"`
+	Children []element `xml:",any"`
+}
+
+func (p *picture) gather(parent element) {
+	for _, e := range parent.Children {
+		e.Fill, e.Stroke, e.Opacity = cmp.Or(e.Fill, parent.Fill), cmp.Or(e.Stroke, parent.Stroke), cmp.Or(e.Opacity, parent.Opacity)
+		switch e.XMLName.Local {
+		case "text":
+			p.Texts = append(p.Texts, e.Text)
+		case "path":
+			p.Paths = append(p.Paths, e)
+		}
+		p.gather(e)
+	}
+}
+
+// titled returns the shapes that have a title, by that title.
+func (p picture) titled() map[string]element {
+	all := map[string]element{}
+	for _, e := range p.Paths {
+		if e.Title != "" {
+			all[e.Title] = e
+		}
+	}
+	return all
 }
 
 func parseSVG(t *testing.T, svg []byte) (p picture) {
 	t.Helper()
-	if err := xml.Unmarshal(svg, &p); err != nil {
+	var root element
+	if err := xml.Unmarshal(svg, &root); err != nil {
 		t.Fatalf("%v in\n%s", err, svg)
 	}
+	p.Title = root.Title
+	p.gather(root)
 	return p
 }
 
@@ -181,21 +216,101 @@ func TestANameKeepsItsStyle(t *testing.T) {
 	}
 }
 
+func TestAPointsValueCanBeRead(t *testing.T) {
+	const name = `</title><b a="1">&`
+	lines := exhibit.Chart{Y: exhibit.Axis{Unit: exhibit.Nanoseconds}, Panels: []exhibit.Panel{{Series: []exhibit.Series{
+		{Name: name, Points: []exhibit.Point{{X: 1024, Y: 2000, Band: &exhibit.Range{Low: 1000, High: 3000}}, {X: 65536, Y: 5e6}}},
+	}}}}
+	rows := exhibit.Chart{Rows: []exhibit.Row{
+		{Name: "bar", Value: 3, Bar: true}, {Name: "open", Value: 2, Hollow: true, Interval: &exhibit.Range{Low: 1, High: math.Inf(1)}},
+		{Name: "box", Value: 5, Box: &exhibit.Range{Low: 4, High: 6}},
+	}}
+	got := slices.Concat(slices.Sorted(maps.Keys(drawn(t, lines).titled())), slices.Sorted(maps.Keys(drawn(t, rows).titled())))
+	want := []string{name + " at 1,024: 2 µs (1 µs to 3 µs)", name + " at 65,536: 5 ms", "bar: 3", "box: 5 (4 to 6)", "open: 2 (1 to ∞)"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestMarkersDoNotHideEachOther(t *testing.T) {
+	start := regexp.MustCompile(`^M([\d.]+) ([\d.]+)`)
+	// Where each marker's outline starts, when all share their points or each is alone there.
+	starts := func(mark exhibit.Mark, only string) map[string][2]float64 {
+		c := exhibit.Chart{Panels: []exhibit.Panel{{}}}
+		for _, name := range []string{"a", "b", "c", "d", "e"} {
+			s := exhibit.Series{Name: name, Mark: mark}
+			if only == "" || only == name {
+				s.Points = []exhibit.Point{{X: 1, Y: 1}, {X: 2, Y: 2}, {X: 3, Y: 3}}
+			}
+			c.Panels[0].Series = append(c.Panels[0].Series, s)
+		}
+		all := map[string][2]float64{}
+		for title, e := range drawn(t, c).titled() {
+			at := start.FindStringSubmatch(e.D)
+			x, _ := strconv.ParseFloat(at[1], 64)
+			y, _ := strconv.ParseFloat(at[2], 64)
+			all[title] = [2]float64{x, y}
+		}
+		return all
+	}
+	for _, mark := range []exhibit.Mark{exhibit.LinePoints, exhibit.Points} {
+		together, moves := starts(mark, ""), map[string][]float64{}
+		for _, name := range []string{"a", "b", "c", "d", "e"} {
+			for title, alone := range starts(mark, name) {
+				if together[title][1] != alone[1] {
+					t.Errorf("%s changed its height", title)
+				}
+				moves[title[1:]] = append(moves[title[1:]], together[title][0]-alone[0])
+			}
+		}
+		if len(moves) != 3 {
+			t.Fatalf("got %v", moves)
+		}
+		for point, by := range moves {
+			slices.Sort(by)
+			for i := 1; i < len(by); i++ {
+				if by[i]-by[i-1] < 7 {
+					t.Errorf("the markers%s are moved by %v", point, by)
+				}
+			}
+		}
+	}
+}
+
+func TestRuledOutLooksSo(t *testing.T) {
+	points := []exhibit.Point{{X: 1, Y: 1}}
+	for _, c := range []exhibit.Chart{
+		{Panels: []exhibit.Panel{{Series: []exhibit.Series{{Name: "out", Points: points}, {Name: "in", Points: points}}}}},
+		{Rows: []exhibit.Row{{Name: "out", Label: "out", Value: 1}, {Name: "in", Label: "in", Value: 1}}},
+		{Ranks: &exhibit.Ranks{Names: []string{"out", "in"}, Means: []float64{1, 2}}},
+	} {
+		c.RuledOut = []string{"out"}
+		p := drawn(t, c)
+		if !slices.Contains(p.Texts, "out (ruled out)") || !slices.Contains(p.Texts, "in") || len(p.titled()) != 2 {
+			t.Errorf("got %q and %d markers", p.Texts, len(p.titled()))
+		}
+		for title, e := range p.titled() {
+			if faint := e.Opacity != ""; faint != strings.HasPrefix(title, "out") {
+				t.Errorf("%s has opacity %q", title, e.Opacity)
+			}
+		}
+	}
+}
+
 func TestLongSeriesAreThinned(t *testing.T) {
 	values := make([]float64, 200_000)
 	values[77_777] = 1
 	c := line(exhibit.Axis{}, values...)
 	spike := regexp.MustCompile(`-2\d\d`)
-	paths := drawn(t, c).Paths
-	if d := paths[len(paths)-2].D; len(d) > 4000 || !spike.MatchString(d) {
+	paths := slices.DeleteFunc(drawn(t, c).Paths, func(e element) bool { return e.Title != "" })
+	if d := paths[len(paths)-1].D; len(d) > 4000 || !spike.MatchString(d) {
 		t.Errorf("the line lost its spike, or is long at %d bytes: %.200s", len(d), d)
 	}
 	for i := range values {
 		c.Panels[0].Series[0].Points[i].Y = float64(i * i % 9973)
 	}
 	c.Panels[0].Series[0].Mark = exhibit.Points
-	paths = drawn(t, c).Paths
-	if n := strings.Count(paths[len(paths)-1].D, "M"); n < 300 || n > 1500 {
+	if n := len(drawn(t, c).titled()); n < 300 || n > 1500 {
 		t.Errorf("a scatter keeps %d markers", n)
 	}
 }

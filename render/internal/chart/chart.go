@@ -52,7 +52,7 @@ func (t *tile) record() {
 	defer canvases.Put(canvas)
 	*canvas = svg{height: t.height, out: canvas.out[:0], data: canvas.data}
 	t.paint(draw.NewCanvas(canvas, t.width, t.height))
-	canvas.flush()
+	canvas.finish()
 	t.elements, t.unprintable = string(canvas.out), canvas.unprintable
 }
 
@@ -71,13 +71,14 @@ type Drawing struct {
 // Draw lays out c, whose Alt must be set.
 func Draw(c *exhibit.Chart, palette Palette) *Drawing {
 	d := &Drawing{alt: c.Alt, Columns: 1}
+	keys := keyring{palette, c.RuledOut}
 	switch {
 	case c.Ranks != nil:
-		d.addRanks(c, palette)
+		d.addRanks(c, keys)
 	case len(c.Rows) > 0:
-		d.addRows(c, palette)
+		d.addRows(c, keys)
 	default:
-		d.addPanels(c, palette)
+		d.addPanels(c, keys)
 	}
 	if len(d.Legend) > 0 {
 		d.legend = legendTile(d.Legend)

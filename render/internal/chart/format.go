@@ -89,6 +89,14 @@ func Format(v float64, u exhibit.Unit) string {
 	return unit.Number(v)
 }
 
+// exact is Format in the scale's unit, but keeps every digit of a whole number such as a size.
+func (s *scale) exact(v float64) string {
+	if s.Unit == exhibit.Number && v == math.Trunc(v) && math.Abs(v) < 1e15 {
+		return unit.Count(int64(v))
+	}
+	return Format(v, s.Unit)
+}
+
 func percentile(oneIn float64) string { return "p" + strconv.FormatFloat(100-100/oneIn, 'g', 4, 64) }
 
 // hundredths keeps trailing zeros near 1, so that ratios and ranks line up.

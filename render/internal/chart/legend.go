@@ -3,7 +3,9 @@ package chart
 import (
 	"fmt"
 	"html/template"
+	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -11,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/render/internal/plain"
 )
 
 // A Key is one entry of a legend.
@@ -18,26 +21,54 @@ type Key struct {
 	Name  string
 	Mark  exhibit.Mark
 	Style Style
+
+	ruledOut bool
 }
 
-// order puts a legend in the palette's order, with guides last.
+// ruledOutNote follows the name of a candidate that is ruled out.
+const ruledOutNote = " (ruled out)"
+
+// A keyring gives the names of one chart their keys.
+type keyring struct {
+	Palette
+	ruledOut []string
+}
+
+func (r keyring) key(name string, mark exhibit.Mark) Key {
+	return Key{plain.Line(name), mark, r.style(name), mark != exhibit.Guide && slices.Contains(r.ruledOut, name)}
+}
+
+// ink returns the key's colour at some opacity, and fainter if it is ruled out.
+func (k Key) ink(opacity float64) color.Color {
+	if k.ruledOut {
+		opacity *= 0.42
+	}
+	return k.Style.ink().tint(opacity)
+}
+
+func (k Key) glyph() draw.GlyphStyle { return draw.GlyphStyle{Color: k.ink(1), Shape: k.Style} }
+
+// order puts a legend in the palette's order, with those ruled out and then guides last.
 func (k Key) order() int {
 	if k.Mark == exhibit.Guide {
 		return math.MaxInt
+	}
+	if k.ruledOut {
+		return math.MaxInt/2 + int(k.Style)
 	}
 	return int(k.Style)
 }
 
 // plotters returns the key's line and markers, without data. Either may be nil.
 func (k Key) plotters() (*plotter.Line, *plotter.Scatter) {
-	markers := &plotter.Scatter{GlyphStyle: k.Style.glyph()}
+	markers := &plotter.Scatter{GlyphStyle: k.glyph()}
 	switch k.Mark {
 	case exhibit.Guide:
 		return &plotter.Line{LineStyle: ruleLine}, nil
 	case exhibit.Points:
 		return nil, markers
 	}
-	return &plotter.Line{LineStyle: draw.LineStyle{Color: k.Style.ink(), Width: 1.7, Dashes: k.Style.dash()}}, markers
+	return &plotter.Line{LineStyle: draw.LineStyle{Color: k.ink(1), Width: 1.7, Dashes: k.Style.dash()}}, markers
 }
 
 // legend returns a legend of k alone, under this name.

@@ -9,31 +9,44 @@ import (
 	"github.com/assay/assay/render/exhibit"
 )
 
-// mark returns a row's bar, box or marker, with its whiskers.
-func (s *sheet) mark(r exhibit.Row, y float64) layers {
+// mark returns a row's bar, box or whiskers, and what lies on top of those. Unless
+// title is "", a pointer on the bar or the marker brings it up.
+func (s *sheet) mark(r exhibit.Row, y float64, title string) (under, over layers) {
 	if !s.x.shows(r.Value) {
-		return nil
+		return nil, nil
 	}
-	style := s.palette.style(r.Name)
-	line := draw.LineStyle{Color: style.ink(), Width: 1.5}
-	marker := &plotter.Scatter{XYs: plotter.XYs{{X: r.Value, Y: y}}, GlyphStyle: style.glyph()}
+	key := s.keys.key(r.Name, exhibit.Points)
+	line := draw.LineStyle{Color: key.ink(1), Width: 1.5}
+	point := marker{at: plotter.XY{X: r.Value, Y: y}, glyph: key.glyph(), title: title}
 	switch {
 	case r.Bar && !s.x.Log: // a log axis has no zero for a bar to stand on, so it gets a marker
-		bar := &plotter.BarChart{Values: plotter.Values{r.Value}, XMin: y, Horizontal: true, Width: 14, Color: style.ink().tint(0.85)}
+		bar := &plotter.BarChart{Values: plotter.Values{r.Value}, XMin: y, Horizontal: true, Width: 14, Color: key.ink(0.85)}
 		if r.Hollow {
 			bar.Width, bar.Color, bar.LineStyle = 12, paperInk, line
 		}
-		return layers{bar, s.whiskers(r.Interval, y, draw.LineStyle{Color: textInk, Width: 1})}
+		return layers{titled{bar, title}}, s.whiskers(r.Interval, y, draw.LineStyle{Color: textInk, Width: 1})
 	case usable(r.Box): // plotter.BoxPlot wants the samples, and has quartiles of its own
 		box := []plotter.XYs{{{X: r.Box.Low, Y: y + 6}, {X: r.Box.High, Y: y + 6}, {X: r.Box.High, Y: y - 6}, {X: r.Box.Low, Y: y - 6}}}
 		return layers{
 			s.whiskers(r.Interval, y, line), &plotter.Polygon{XYs: box, Color: paperInk},
-			&plotter.Polygon{XYs: box, Color: style.ink().tint(0.2), LineStyle: line}, segment(line, r.Value, y-6, r.Value, y+6), marker,
-		}
+			&plotter.Polygon{XYs: box, Color: key.ink(0.2), LineStyle: line}, segment(line, r.Value, y-6, r.Value, y+6),
+		}, layers{point}
 	case r.Hollow:
-		marker.Shape = hollow(style)
+		point.glyph.Shape = hollow(key.Style)
 	}
-	return layers{s.whiskers(r.Interval, y, line), marker}
+	return s.whiskers(r.Interval, y, line), layers{point}
+}
+
+// titled gives a title to the first shape that a plotter draws.
+type titled struct {
+	plot.Plotter
+	title string
+}
+
+func (t titled) Plot(c draw.Canvas, p *plot.Plot) {
+	entitle(c, t.title)
+	t.Plotter.Plot(c, p)
+	entitle(c, "") // in case it drew none
 }
 
 // whiskers returns an interval's error bar. An end that the axis cannot show is an arrow.

@@ -83,13 +83,15 @@ type hollow Style
 
 func (h hollow) DrawGlyph(c *draw.Canvas, g draw.GlyphStyle, at vg.Point) {
 	outline := Style(h).marker(at)
+	if s := svgOf(*c); s != nil { // one element, which has the title
+		s.add(pathStyle{color: g.Color, width: 1.3, hollow: true}, outline)
+		return
+	}
 	c.SetColor(paperInk)
 	c.Fill(outline)
 	c.SetLineStyle(draw.LineStyle{Color: g.Color, Width: 1.3})
 	c.Stroke(outline)
 }
-
-func (s Style) glyph() draw.GlyphStyle { return draw.GlyphStyle{Color: s.ink(), Shape: s} }
 
 func (s Style) marker(at vg.Point) vg.Path {
 	i := max(int(s), 0)

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/render/internal/plain"
 )
 
 // A panel is one plot of series, with only the points that its axes can show.
@@ -22,8 +21,8 @@ type panel struct {
 	x, y   *scale
 }
 
-func (d *Drawing) addPanels(c *exhibit.Chart, palette Palette) {
-	panels := d.measure(c, palette)
+func (d *Drawing) addPanels(c *exhibit.Chart, keys keyring) {
+	panels := d.measure(c, keys)
 	if slices.ContainsFunc(panels, func(p *panel) bool { return p.x.refused || p.y.refused }) {
 		d.Note = strings.TrimSpace(d.Note + " Values of zero or less are left out, since a logarithmic axis has no place for them.")
 	}
@@ -53,7 +52,7 @@ func (d *Drawing) addPanels(c *exhibit.Chart, palette Palette) {
 }
 
 // measure finds the panels' ranges and the legend.
-func (d *Drawing) measure(c *exhibit.Chart, palette Palette) (panels []*panel) {
+func (d *Drawing) measure(c *exhibit.Chart, keys keyring) (panels []*panel) {
 	given := limit(d, c.Panels, MaxPanels, "panels")
 	if len(given) == 0 {
 		given = []exhibit.Panel{{}}
@@ -72,12 +71,15 @@ func (d *Drawing) measure(c *exhibit.Chart, palette Palette) (panels []*panel) {
 		x, y = next(x, c.X), next(y, c.Y)
 		p := &panel{title: g.Title, x: x, y: y}
 		for _, s := range limit(d, g.Series, MaxSeries, "series") {
-			key := Key{plain.Line(s.Name), s.Mark, palette.style(s.Name)}
+			key := keys.key(s.Name, s.Mark)
 			if s.Name == "" && len(g.Series) == 1 {
 				key.Style = 0
 			}
 			p.add(key, s.Points)
 			if !listed[s.Name] {
+				if key.ruledOut {
+					key.Name += ruledOutNote
+				}
 				listed[s.Name], d.Legend = true, append(d.Legend, key)
 			}
 		}
@@ -158,12 +160,18 @@ func (p *panel) tile(w, h, headingHeight vg.Length) *tile {
 	frame.X.Tick.Marker = ruler{p.x, dataArea(frame, whole).Size().X - 12, false, p.sizes()}.ticks()
 	data := dataArea(frame, whole)
 
-	var bands, marks layers
+	var bands, lines layers
+	var eligible, ruledOut crowd // the first keep their places
 	for _, s := range p.series {
 		s = s.thin(p.x, p.y, data.Size())
-		bands, marks = append(bands, s.band()), append(marks, s.marks())
+		bands, lines = append(bands, s.band()), append(lines, s.line())
+		if s.ruledOut {
+			ruledOut = append(ruledOut, s.markers(p.x, p.y))
+		} else {
+			eligible = append(eligible, s.markers(p.x, p.y))
+		}
 	}
-	frame.Add(bands, rules(p.rules), marks, levelLabels(p.rules))
+	frame.Add(bands, rules(p.rules), lines, append(eligible, ruledOut...), levelLabels(p.rules))
 	flags := stack(p.rules, p.x, data, data.Min.X, w-4)
 	top := h + flags.height() + 2
 	heading := p.heading(w)

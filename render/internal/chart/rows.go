@@ -15,16 +15,16 @@ import (
 
 // A sheet is a chart of labelled rows over one axis.
 type sheet struct {
-	rows    []exhibit.Row
-	rules   []exhibit.Rule
-	x       *scale
-	palette Palette
-	format  func(float64) string // for the value at the end of a row
-	links   [][2]int             // runs of rows to join with a bar
+	rows   []exhibit.Row
+	rules  []exhibit.Rule
+	x      *scale
+	keys   keyring
+	format func(float64) string // for the value at the end of a row
+	links  [][2]int             // runs of rows to join with a bar
 }
 
-func (d *Drawing) addRows(c *exhibit.Chart, palette Palette) {
-	s := &sheet{rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, palette: palette}
+func (d *Drawing) addRows(c *exhibit.Chart, keys keyring) {
+	s := &sheet{rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, keys: keys}
 	s.format = func(v float64) string { return Format(v, c.X.Unit) }
 	s.hoistLabel()
 	d.addSheet(s)
@@ -51,9 +51,9 @@ func (s *sheet) hoistLabel() {
 
 // addRanks sets a critical-difference diagram as rows, which unlike the usual
 // two-sided form has room for long names on a narrow page.
-func (d *Drawing) addRanks(c *exhibit.Chart, palette Palette) {
+func (d *Drawing) addRanks(c *exhibit.Chart, keys keyring) {
 	axis := exhibit.Axis{Label: cmp.Or(c.X.Label, "Mean rank (1 is best)")}
-	s := &sheet{x: &scale{Axis: axis}, palette: palette, links: c.Ranks.Bars, format: hundredths}
+	s := &sheet{x: &scale{Axis: axis}, keys: keys, links: c.Ranks.Bars, format: hundredths}
 	for i, name := range c.Ranks.Names[:min(len(c.Ranks.Names), len(c.Ranks.Means))] {
 		s.rows = append(s.rows, exhibit.Row{Label: name, Name: name, Value: c.Ranks.Means[i]})
 	}
@@ -63,10 +63,13 @@ func (d *Drawing) addRanks(c *exhibit.Chart, palette Palette) {
 }
 
 func (d *Drawing) addSheet(s *sheet) {
-	s.rows = limit(d, s.rows, MaxRows, "rows")
+	s.rows = slices.Clone(limit(d, s.rows, MaxRows, "rows"))
 	s.links = slices.DeleteFunc(slices.Clone(s.links), func(l [2]int) bool { return l[0] < 0 || l[0] >= l[1] || l[1] >= len(s.rows) })
 	s.rules = slices.DeleteFunc(slices.Clone(s.rules), func(r exhibit.Rule) bool { return !s.x.shows(r.At) })
-	for _, r := range s.rows {
+	for i, r := range s.rows {
+		if s.keys.key(r.Name, exhibit.Points).ruledOut {
+			s.rows[i].Label += ruledOutNote
+		}
 		s.x.include(r.Value)
 		s.x.includeRange(r.Interval)
 		s.x.includeRange(r.Box)
@@ -139,9 +142,14 @@ func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, dep
 		under = layers{&plotter.Grid{Vertical: gridLine}}
 	}
 	var hangers layers
+	var names []string
+	marks := map[string][2]layers{} // by name, since paths of one style in a run make one element
 	depth = linkHeight*vg.Length(len(s.links)) + 2
 	for i, r := range s.rows {
-		text := rowText{label: wrap(r.Label, room), value: s.format(r.Value), width: w}
+		text := rowText{label: wrap(r.Label, room), value: s.format(r.Value), width: w, style: body}
+		if s.keys.key(r.Name, exhibit.Points).ruledOut {
+			text.style = muted
+		}
 		if i == 0 || r.Group != s.rows[i-1].Group {
 			text.heading = wrap(r.Group, (w-4)/boldWidth)
 			depth += rowGap * vg.Length(min(i, 1))
@@ -160,7 +168,19 @@ func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, dep
 		if len(s.links) > 0 {
 			hangers = append(hangers, segment(axisLine, r.Value, 0, r.Value, y))
 		}
-		over = append(over, text, s.mark(r, y))
+		title := ""
+		if w == wide { // a phone has no pointer, and the value stands beside the row
+			title = reading(brief(r.Name), r.Value, cmp.Or(r.Interval, r.Box), s.format)
+		}
+		own, known := marks[r.Name]
+		if !known {
+			names = append(names, r.Name)
+		}
+		below, above := s.mark(r, y, title)
+		over, marks[r.Name] = append(over, text), [2]layers{append(own[0], below), append(own[1], above)}
+	}
+	for _, name := range names {
+		over = append(over, marks[name][0], marks[name][1])
 	}
 	for i, link := range s.links {
 		y := linkHeight * (float64(i) + 0.5)
@@ -174,8 +194,9 @@ func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, dep
 // A rowText plots the words of a row, on both sides of the axis.
 type rowText struct {
 	heading, label, value string
-	top, mark             vg.Length // depths
-	width                 vg.Length // of the tile
+	top, mark             vg.Length      // depths
+	width                 vg.Length      // of the tile
+	style                 draw.TextStyle // of the label
 }
 
 func (r rowText) Plot(c draw.Canvas, _ *plot.Plot) {
@@ -189,6 +210,6 @@ func (r rowText) Plot(c draw.Canvas, _ *plot.Plot) {
 		top = foot - rowGap/2
 	}
 	write(bold, r.heading)
-	write(body, r.label)
+	write(r.style, r.label)
 	c.FillText(aside, vg.Point{X: r.width - 1, Y: c.Max.Y - r.mark}, r.value)
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -101,54 +101,59 @@ func (s series) band() (band layers) {
 	if s.Mark == exhibit.Points || len(s.points) == 1 {
 		for _, p := range s.points {
 			if usable(p.Band) {
-				band = append(band, segment(draw.LineStyle{Color: s.Style.ink(), Width: 1}, p.X, p.Band.Low, p.X, p.Band.High))
+				band = append(band, segment(draw.LineStyle{Color: s.ink(1), Width: 1}, p.X, p.Band.Low, p.X, p.Band.High))
 			}
 		}
 	} else if slices.ContainsFunc(s.points, func(p exhibit.Point) bool { return usable(p.Band) }) {
 		ring := s.route(make(plotter.XYs, 0, 2*len(s.points)), func(p exhibit.Point) float64 { return edges(p).Low })
 		slices.Reverse(ring)
 		ring = s.route(ring, func(p exhibit.Point) float64 { return edges(p).High })
-		band = layers{&plotter.Polygon{XYs: []plotter.XYs{ring}, Color: s.Style.ink().tint(0.15)}}
+		band = layers{&plotter.Polygon{XYs: []plotter.XYs{ring}, Color: s.ink(0.15)}}
 	}
 	return band
 }
 
-// marks returns the series's line and markers.
-func (s series) marks() (marks layers) {
-	line, markers := s.plotters()
-	if line != nil {
-		line.XYs = s.route(make(plotter.XYs, 0, len(s.points)), func(p exhibit.Point) float64 { return p.Y })
-		marks = layers{line}
+// line returns the series's line, if it has one.
+func (s series) line() layers {
+	line, _ := s.plotters()
+	if line == nil {
+		return nil
 	}
-	switch n := len(s.points); {
-	case markers == nil:
-		return marks
-	case line == nil, n <= 3, s.Mark == exhibit.LinePoints && n <= maxMarkers:
+	line.XYs = s.route(make(plotter.XYs, 0, len(s.points)), func(p exhibit.Point) float64 { return p.Y })
+	return layers{line}
+}
+
+// markers returns one for each point or, on a long line, a few milestones.
+func (s series) markers(x, y *scale) (markers []marker) {
+	if s.Mark == exhibit.Guide {
+		return nil
+	}
+	name := brief(s.Name)
+	mark := func(p exhibit.Point) marker {
+		whose := strings.TrimSpace(name + " at " + x.exact(p.X))
+		title := reading(whose, p.Y, p.Band, y.exact)
+		return marker{plotter.XY{X: p.X, Y: p.Y}, s.glyph(), title, s.Mark != exhibit.LinePoints}
+	}
+	if n := len(s.points); s.Mark == exhibit.Points || n <= 3 || s.Mark == exhibit.LinePoints && n <= maxMarkers {
 		for _, p := range s.points {
-			markers.XYs = append(markers.XYs, plotter.XY{X: p.X, Y: p.Y})
+			markers = append(markers, mark(p))
 		}
-		return append(marks, markers)
+		return markers
 	}
-	return append(marks, milestones{line.XYs, s.Style})
-}
-
-// milestones plots a few markers along a line. Each style has its own offset,
-// so that lines on top of each other still show all of theirs.
-type milestones struct {
-	line  plotter.XYs
-	style Style
-}
-
-func (m milestones) Plot(c draw.Canvas, p *plot.Plot) {
+	// Each style has its own offset, so that lines on top of each other still show all of theirs.
 	const count = 4
-	x, y := p.Transforms(&c)
-	_, offset := math.Modf(0.3 + math.Phi*float64(max(m.style, 0))) // spreads any number of styles evenly
-	first, last := x(m.line[0].X), x(m.line[len(m.line)-1].X)
+	_, offset := math.Modf(0.3 + math.Phi*float64(max(s.Style, 0))) // spreads any number of styles evenly
+	first, last := x.at(s.points[0].X), x.at(s.points[len(s.points)-1].X)
 	for n := range count {
-		at := first + vg.Length(float64(n)+offset)/count*(last-first)
-		i := sort.Search(len(m.line)-1, func(i int) bool { return x(m.line[i].X) > at })
-		a, b := m.line[max(i-1, 0)], m.line[i]
-		along := (at - x(a.X)) / max(x(b.X)-x(a.X), 1e-9)
-		c.DrawGlyph(m.style.glyph(), vg.Point{X: at, Y: y(a.Y) + along*(y(b.Y)-y(a.Y))})
+		at := first + (float64(n)+offset)/count*(last-first)
+		after := sort.Search(len(s.points)-1, func(i int) bool { return x.at(s.points[i].X) > at })
+		m := mark(s.points[max(after-1, 0)])
+		if s.Mark == exhibit.Steps { // the value holds there too
+			m.at.X = x.stride(at)(x.low)
+		}
+		if len(markers) == 0 || markers[len(markers)-1].at != m.at {
+			markers = append(markers, m)
+		}
 	}
+	return markers
 }

@@ -6,6 +6,7 @@ import (
 	"html"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,8 @@ const rootAttributes = `fill="none" stroke-linecap="round" stroke-linejoin="roun
 	`font-family="Arial,Helvetica,Liberation Sans,sans-serif"`
 
 // An svg is a vg.Canvas that writes compact SVG: relative coordinates in
-// tenths of a pixel, one element for a run of paths in one style, and no ids.
+// tenths of a pixel, one element for a run of paths in one style, one group for
+// all text in one style, and no ids.
 // gonum's own spends 135 bytes on a marker and cannot anchor text.
 type svg struct {
 	// Canvas is nil: its transforms, images and fonts are not used by charts.
@@ -38,12 +40,23 @@ type svg struct {
 	pending pathStyle // of the path being gathered
 	data    []byte    // its "d" attribute
 	x, y    int       // the current point, in tenths
+
+	title   string // of the next path, which is then an element of its own
+	grouped bool   // the group of such elements in the pending style is open
+	texts   []textRun
+}
+
+// A textRun is all the text elements that share their attributes.
+type textRun struct {
+	attributes string
+	elements   []byte
 }
 
 type pathStyle struct {
-	color color.Color
-	width vg.Length // 0 for a fill
-	dash  string
+	color  color.Color
+	width  vg.Length // 0 for a fill
+	dash   string
+	hollow bool // the stroke is filled with the paper's colour
 }
 
 func (s *svg) SetColor(c color.Color)                 { s.color = c }
@@ -59,15 +72,23 @@ func (s *svg) Stroke(p vg.Path) {
 	for _, length := range s.dash {
 		dash = appendTenths(dash, tenths(length))
 	}
-	s.add(pathStyle{s.color, s.width, string(dash)}, p)
+	s.add(pathStyle{color: s.color, width: s.width, dash: string(dash)}, p)
 }
 
 func (s *svg) add(style pathStyle, p vg.Path) {
-	if style != s.pending {
+	if style != s.pending || s.grouped != (s.title != "") {
 		s.flush()
 		s.pending = style
 	}
 	s.trace(p)
+	if s.title == "" {
+		return
+	}
+	if !s.grouped {
+		s.out, s.grouped = append(style.append(append(s.out, "<g"...)), '>'), true
+	}
+	s.out = fmt.Appendf(s.out, `<path d="%s"><title>%s</title></path>`, s.data, escape(s.title))
+	s.data, s.title = s.data[:0], ""
 }
 
 // trace appends p to the pending path. An arc is taken for a full circle that
@@ -110,62 +131,79 @@ func (s *svg) command(letter byte, numbers ...int) {
 }
 
 func (s *svg) flush() {
-	if len(s.data) == 0 {
-		return
+	if s.grouped {
+		s.out, s.grouped = append(s.out, "</g>"...), false
 	}
-	style := s.pending
-	s.out = append(s.out, "<path"...)
-	if style.width == 0 {
-		s.paint("fill", style.color)
-	} else {
-		s.paint("stroke", style.color)
-		if style.width != 1 {
-			s.attribute("stroke-width", style.width)
-		}
+	if len(s.data) > 0 {
+		s.out = s.pending.append(append(s.out, "<path"...))
+		s.out = append(append(append(s.out, ` d="`...), s.data...), `"/>`...)
+		s.data = s.data[:0]
 	}
-	if style.dash != "" {
-		s.out = append(s.out, ` stroke-dasharray="`+style.dash+`"`...)
-	}
-	s.out = append(append(append(s.out, ` d="`...), s.data...), `"/>`...)
-	s.data = s.data[:0]
 }
 
-func (s *svg) paint(property string, with color.Color) {
+// finish writes what is pending, and the text on top.
+func (s *svg) finish() {
+	s.flush()
+	for _, run := range s.texts {
+		s.out = fmt.Appendf(s.out, "<g%s>%s</g>", run.attributes, run.elements)
+	}
+}
+
+// append appends the style's attributes.
+func (p pathStyle) append(b []byte) []byte {
+	if p.width == 0 {
+		return appendPaint(b, "fill", p.color)
+	}
+	if p.hollow {
+		b = appendPaint(b, "fill", paperInk)
+	}
+	if b = appendPaint(b, "stroke", p.color); p.width != 1 {
+		b = appendAttribute(b, "stroke-width", p.width)
+	}
+	if p.dash != "" {
+		b = append(b, ` stroke-dasharray="`+p.dash+`"`...)
+	}
+	return b
+}
+
+func appendPaint(b []byte, property string, with color.Color) []byte {
 	c := color.NRGBAModel.Convert(with).(color.NRGBA)
-	s.out = append(append(append(s.out, ' '), property...), `="#`...)
-	s.out = append(hex.AppendEncode(s.out, []byte{c.R, c.G, c.B}), '"')
+	b = append(append(append(b, ' '), property...), `="#`...)
+	b = append(hex.AppendEncode(b, []byte{c.R, c.G, c.B}), '"')
 	if c.A != 255 {
-		s.out = fmt.Appendf(s.out, ` opacity="%.2f"`, float64(c.A)/255)
+		b = fmt.Appendf(b, ` opacity="%.2f"`, float64(c.A)/255)
 	}
+	return b
 }
 
-func (s *svg) attribute(name string, value vg.Length) {
-	s.out = append(append(append(s.out, ' '), name...), `="`...)
-	s.out = append(appendTenths(s.out, tenths(value)), '"')
+func appendAttribute(b []byte, name string, value vg.Length) []byte {
+	b = append(append(append(b, ' '), name...), `="`...)
+	return append(appendTenths(b, tenths(value)), '"')
 }
 
 // write sets text on whole pixels.
 func (s *svg) write(line string, style text.Style, at vg.Point) {
-	s.flush()
-	s.out = append(s.out, "<text"...)
+	shared := appendPaint(make([]byte, 0, 80), "fill", style.Color)
 	x, y := vg.Length(math.Round(float64(at.X))), vg.Length(math.Round(float64(s.height-at.Y)))
 	if style.Rotation != 0 {
-		s.out = append(s.out, ` transform="rotate(-90)"`...)
+		shared = append(shared, ` transform="rotate(-90)"`...)
 		x, y = -y, x
 	}
-	s.attribute("x", x)
-	s.attribute("y", y)
-	s.paint("fill", style.Color)
 	switch style.XAlign {
 	case text.XCenter:
-		s.out = append(s.out, ` text-anchor="middle"`...)
+		shared = append(shared, ` text-anchor="middle"`...)
 	case text.XRight:
-		s.out = append(s.out, ` text-anchor="end"`...)
+		shared = append(shared, ` text-anchor="end"`...)
 	}
 	if style.Font == bold.Font {
-		s.out = append(s.out, ` font-weight="700"`...)
+		shared = append(shared, ` font-weight="700"`...)
 	}
-	s.out = append(append(append(s.out, '>'), escape(line)...), "</text>"...)
+	i := slices.IndexFunc(s.texts, func(run textRun) bool { return run.attributes == string(shared) })
+	if i < 0 {
+		i, s.texts = len(s.texts), append(s.texts, textRun{attributes: string(shared)})
+	}
+	b := appendAttribute(appendAttribute(append(s.texts[i].elements, "<text"...), "x", x), "y", y)
+	s.texts[i].elements = append(append(append(b, '>'), escape(line)...), "</text>"...)
 	if !printable(line) {
 		s.unprintable = append(s.unprintable, line)
 	}
