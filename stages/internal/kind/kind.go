@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -113,7 +114,11 @@ func (t *task[S, O]) present(r *exec.Result) ([]exhibit.Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.spec.Present(r.Job, t.settings, out)
+	exhibits, err := t.spec.Present(r.Job, t.settings, out)
+	if remarks, ok := reflect.TypeAssert[remarked](reflect.ValueOf(out)); ok {
+		cite.Caveats(exhibits, remarks.Remarked())
+	}
+	return exhibits, err
 }
 
 func (t *task[S, O]) rows(r *exec.Result) (result.Rows, error) {

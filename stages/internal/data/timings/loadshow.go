@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -103,7 +104,7 @@ func capacity(t *result.Timings) []exhibit.Exhibit {
 	type row = result.Series
 	format := metric.Capacity.Unit.Format
 	caption := fmt.Sprintf("Capacity: the highest rate that keeps %s within %s, with under 0.1%% errors.", t.Load.SLO.Metric, unit.Time(t.Load.SLO.Limit))
-	return []exhibit.Exhibit{grid.Table("capacity", caption, "Each round searches anew. The figure is the median of the rounds, and the interval is that median's.", rows,
+	shown := grid.Table("capacity", caption, "Each round searches anew. The figure is the median of the rounds, and the interval is that median's.", rows,
 		grid.Words("Case", func(s row) string { return grid.Label(s.Case) }),
 		grid.Names("Candidate", func(s row) string { return s.Candidate }),
 		grid.Figure("Capacity", func(s row) string { return format(*metric.Capacity.Of(&s)) }),
@@ -115,14 +116,16 @@ func capacity(t *result.Timings) []exhibit.Exhibit {
 			return format(low) + " to " + format(high)
 		}),
 		grid.Figure("Rounds", func(s row) string { return unit.Count(len(metric.Capacity.Units(&s))) }),
-	)}
+	)
+	shown.Anchor = cite.Capacity
+	return []exhibit.Exhibit{shown}
 }
 
 func loadTable(t *result.Timings) exhibit.Exhibit {
 	type row = result.Series
 	columns := []grid.Column[row]{
 		grid.Words("Case", func(s row) string { return grid.Label(s.Case) }),
-		grid.Names("Candidate", func(s row) string { return s.Candidate }),
+		candidateColumn(),
 		grid.Figure("Mean", ownTime),
 		{Title: "p50", Numeric: true, Cell: median},
 	}
@@ -142,7 +145,9 @@ func loadTable(t *result.Timings) exhibit.Exhibit {
 	if t.Load.Axis == result.RateAxis {
 		note = "Latency runs from when an operation was due. " + note
 	}
-	return grid.Table("table", "Latency and other figures of each candidate under each load.", note, t.Series, columns...)
+	shown := grid.Table("table", "Latency and other figures of each candidate under each load.", note, t.Series, columns...)
+	shown.Anchor = cite.Figures
+	return shown
 }
 
 func operations(s result.Series) exhibit.Cell {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -31,7 +32,7 @@ func table(t *result.Timings) exhibit.Exhibit {
 	}
 	columns := []grid.Column[row]{
 		grid.Words("Case", func(s row) string { return grid.Label(s.Case) }),
-		grid.Names("Candidate", func(s row) string { return s.Candidate }),
+		candidateColumn(),
 		grid.Figure(metric.Time.Title, ownTime),
 		{Title: "Median", Numeric: true, Cell: median},
 		grid.Figure("IQR", func(s row) string {
@@ -51,7 +52,15 @@ func table(t *result.Timings) exhibit.Exhibit {
 		}))
 	}
 	columns = append(columns, grid.Figure("Samples", func(s row) string { return samples(&s, t.Design) }))
-	return grid.Table("table", "Time per call and other figures of each candidate in each case.", note, t.Series, columns...)
+	shown := grid.Table("table", "Time per call and other figures of each candidate in each case.", note, t.Series, columns...)
+	shown.Anchor = cite.Figures
+	return shown
+}
+
+// candidateColumn names each series' candidate, and lets a link find its row.
+func candidateColumn() grid.Column[result.Series] {
+	return grid.Names("Candidate", func(s result.Series) string { return s.Candidate }).
+		Anchored(func(s result.Series) string { return cite.Row(cite.Figures, s.Candidate, grid.Label(s.Case)) })
 }
 
 // ownTime is empty for a series whose time is its median.

@@ -36,8 +36,13 @@ func present(job *exec.Job, _ *settings, out *result.Memory) ([]exhibit.Exhibit,
 		comparison[0].Table.Note = "" // it speaks of the terminal's flags
 		comparison = slices.Concat(v.Troubles(), comparison, v.Traces())
 	}
+	summary := v.Summary()
+	summary[0].Table.Note = "Peak RSS is the highest of all cases."
+	if v.Timings != nil {
+		summary[0].Table.Note += " It is read in runs of this stage's own, so it can differ a little from the peak beside the timings, which a decision quotes."
+	}
 	rss, alloc := v.gauges()
-	return slices.Concat(v.Summary(), comparison, overTime(out),
+	return slices.Concat(summary, comparison, overTime(out),
 		rss.againstSize("size", "Peak RSS against size, on log scales. It includes the runtime and the input."),
 		alloc.againstSize("heap", "The most that one call holds on the heap against size, on log scales. A call that allocates nothing has no point."),
 		v.caseTables()), nil

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
@@ -27,17 +28,22 @@ func present(job *exec.Job, s *settings, out *Output) ([]exhibit.Exhibit, error)
 	}
 	var exhibits []exhibit.Exhibit
 	table := func(name, caption string, t *exhibit.Table) {
-		exhibits = append(exhibits, exhibit.Exhibit{Name: name, Caption: caption, Table: t, Folded: len(t.Rows) > longTable})
+		exhibits = append(exhibits, exhibit.Exhibit{Name: name, Anchor: name, Caption: caption, Table: t, Folded: len(t.Rows) > longTable})
 	}
 	if out.Functions > 0 {
-		table("ranking", "Ranking over "+phrase.Count(out.Functions, "function")+a.when(), out.rankingTable())
+		table(cite.Ranking, "Ranking over "+phrase.Count(out.Functions, "function")+a.when(), out.rankingTable())
 	}
 	if len(out.Pairs) > 0 {
 		exhibits = append(exhibits, out.friedman(), out.diagram())
-		table("pairs", "Pairwise tests", a.pairsTable(out))
+		table(cite.Pairs, "Pairwise tests", a.pairsTable(out))
 		exhibits[len(exhibits)-1].Folded = true
 	}
 	table("summary", "Mean "+a.measure()+a.when(), a.summaryTable(out))
+	c := cite.New(out.Names, nil)
+	exhibits[0].Links = exhibit.Links{}
+	for _, caveat := range out.Caveats {
+		exhibits[0].Links[caveat] = c.Links(caveat, "summary")
+	}
 	if a.ShowCI {
 		table("intervals", "Spread of the "+a.measure()+" over seeds"+a.when(), a.intervalTable(out))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
@@ -38,6 +39,7 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 		kilobytes := func(bytes float64) string { return unit.Memory(math.Round(bytes/unit.KB) * unit.KB) }
 		exhibits = append(exhibits, fitTables("space", "How memory grows with "+axis, out.SpaceFits, out.Alpha, kilobytes)...)
 	}
+	exhibits[0].Links = links(t.Names, out)
 	if len(out.Crossovers) == 0 {
 		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes)+len(f.Values) > 1 }) {
 			exhibits = append(exhibits, exhibit.Exhibit{Name: "rule", Text: &exhibit.Text{Body: "No two candidates clearly change places over these " + places(out.Fits[0].Sweep) + "."}})
@@ -45,6 +47,21 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 		return exhibits, nil
 	}
 	return slices.Concat(exhibits, rules(out), chart(t, out, axis), []exhibit.Exhibit{crossoverTable(out)}), nil
+}
+
+func fitRow(f result.Fit) string { return cite.Row("fit", f.Of, f.Candidate, f.Shared()) }
+
+// links leads from each caveat on growth to a fit that is worse than declared.
+func links(names []string, out *result.Scaling) exhibit.Links {
+	c, all := cite.New(names, nil), exhibit.Links{}
+	for _, f := range slices.Concat(out.Fits, out.SpaceFits) {
+		for _, caveat := range out.Caveats {
+			if f.Agreement == result.Worse && all[caveat] == nil && strings.Contains(caveat, f.Of+" of "+f.Candidate+" grows") {
+				all[caveat] = c.Links(caveat, fitRow(f))
+			}
+		}
+	}
+	return all
 }
 
 // fitTables sets apart, folded, the fits that name no model and speak against no declared bound.
@@ -97,7 +114,7 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 		note = "Memory is " + fits[0].Of + ". " + note
 	}
 	return grid.Table(name, caption, note, fits,
-		grid.Names("Candidate", func(f row) string { return f.Candidate }),
+		grid.Names("Candidate", func(f row) string { return f.Candidate }).Anchored(fitRow),
 		grid.Words("Input", func(f row) string { return f.Shared() }),
 		grid.Words("Figure", func(f row) string {
 			if mixed {

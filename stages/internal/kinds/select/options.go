@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -19,6 +20,7 @@ import (
 type summary struct {
 	*contest
 	*result.Decision
+	cited *citations
 }
 
 // Reference names the candidate that an earlier stage's ratios should refer to, or is "".
@@ -82,7 +84,11 @@ func (s summary) options() *exhibit.Table {
 		columns = append(columns, grid.Column[row]{Title: m.Title + " (objective)", Numeric: true, Cell: func(e row) exhibit.Cell { return s.objectiveCell(m, e) }})
 	}
 	for i, r := range s.requirements {
-		columns = append(columns, grid.Column[row]{Title: r.text, Cell: func(e row) exhibit.Cell { return r.cell(e.Requirements[i], e.wrong()) }})
+		columns = append(columns, grid.Column[row]{Title: r.text, Cell: func(e row) exhibit.Cell {
+			cell := r.cell(e.Requirements[i], e.wrong())
+			cell.BelowLink = cite.Row(requirementsTable, e.Name)
+			return cell
+		}})
 	}
 	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
 		if m.Is(metric.Time) && s.timings.Load != nil {
@@ -102,6 +108,9 @@ func (s summary) options() *exhibit.Table {
 	var notes []string
 	if len(s.cases) > 1 {
 		notes = append(notes, "A figure is the "+s.first().mean()+" over the cases, and a requirement shows the worst case.")
+		if slices.ContainsFunc(timings.Having(s.timings), metric.PeakRSS.Is) {
+			notes = append(notes, "A peak of memory is such a mean too, not the highest.")
+		}
 		if s.shares == nil && slices.ContainsFunc(timings.Having(s.timings), func(m metric.Metric) bool {
 			return slices.ContainsFunc(s.entrants, func(e row) bool { return !s.scale(m).positive(e) })
 		}) {
@@ -124,10 +133,10 @@ func (s summary) options() *exhibit.Table {
 // figureCell gives a candidate's figure over all cases, or says how many it has if not all.
 func (s summary) figureCell(m metric.Metric, e *entrant) exhibit.Cell {
 	if x, ok := e.Metrics[m.Name]; ok {
-		return exhibit.Cell{Text: m.Unit.Format(x)}
+		return exhibit.Cell{Text: m.Unit.Format(x), Link: s.figuresOf(m)}
 	}
 	if own := s.scale(m).shared(e); len(own) > 0 {
-		return exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted}
+		return exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted, Link: s.figuresOf(m)}
 	}
 	return exhibit.Cell{}
 }
@@ -159,7 +168,7 @@ func (s summary) objectiveCell(m metric.Metric, e *entrant) exhibit.Cell {
 	}
 	if ref := s.reference(); ref != nil && ref != e {
 		o := s.scale(m).between(ref, e)
-		cell.Below = phrase.RatioWithin(o.Ratio, o.RatioLow, o.RatioHigh)
+		cell.Below, cell.BelowLink = phrase.RatioWithin(o.Ratio, o.RatioLow, o.RatioHigh), s.cited.cite(o)
 	}
 	return cell
 }
@@ -226,7 +235,7 @@ func (s summary) priceNote() string {
 			scale.testAll([][2]*entrant{{leader, s.winner}})
 		}
 		if o := scale.between(leader, s.winner); o.Verdict == result.AFaster {
-			costs = append(costs, s.versus(o, true))
+			costs = append(costs, s.cited.quoted(s.versus(o, true), o))
 		}
 	}
 	if costs == nil {

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
@@ -16,26 +18,30 @@ import (
 
 func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
 	v := headline(d)
-	var why []exhibit.Exhibit
+	links, series := rankLinks(d), func(string, result.Case) string { return "" }
+	var cited, why []exhibit.Exhibit
 	if job.Step.Input(result.Ranks) == nil && len(d.Standings) > 0 {
 		e, err := readEvidence(job, s, func(string, string) {}) // the stage has run, so there is no fault
 		if err != nil {
 			return nil, err
 		}
-		first := summary{e.restore(d), d}
+		first := newSummary(e.restore(d), d)
 		v.Objective, v.Options, v.Notes = first.objectiveSentence(), first.options(), append(v.Notes, first.notes()...)
 		v.Requirements = first.requirementLines()
-		why = first.why()
+		links, cited, why = first.links(v), first.tables(), first.why()
+		series = func(name string, c result.Case) string { return first.cited.in(cite.Figures, name)(grid.Label(c)) }
 	}
-	exhibits := []exhibit.Exhibit{{Name: "verdict", Verdict: v}}
+	exhibits := []exhibit.Exhibit{{Name: "verdict", Verdict: v, Links: links}}
 	if len(d.Standings) == 0 {
 		return exhibits, nil
 	}
 	exhibits = append(exhibits, scoreboard(d))
 	if len(d.Standings[0].Requirements) > 0 {
-		exhibits = append(exhibits, requirements(d))
+		exhibits = append(exhibits, requirements(d, series))
 	}
+	exhibits = append(exhibits, cited...)
 	for i := range exhibits[1:] {
+		exhibits[1+i].Anchor = cmp.Or(exhibits[1+i].Anchor, exhibits[1+i].Name)
 		exhibits[1+i].Folded = exhibits[1+i].Folded || v.Options != nil // they are the detail behind the options
 	}
 	return append(exhibits, why...), nil // last, since {{ @ID }} and a stage's caption mean the first
@@ -143,8 +149,8 @@ func scoreboard(d *result.Decision) exhibit.Exhibit {
 	if slices.ContainsFunc(d.Standings, func(s row) bool { return s.MeanRank != nil }) {
 		note = "The best mean rank, the lowest, decides. A win is a test that puts an optimizer ahead of another eligible one."
 	}
-	return grid.Table("scoreboard", "The scoreboard.", note, d.Standings,
-		grid.Names("Candidate", func(s row) string { return s.Name }),
+	return grid.Table(scoreboardTable, "The scoreboard.", note, d.Standings,
+		grid.Names("Candidate", func(s row) string { return s.Name }).Anchored(func(s row) string { return cite.Row(scoreboardTable, s.Name) }),
 		grid.Figure("Mean rank", func(s row) string { return phrase.Or(s.MeanRank, unit.Number, "") }),
 		count("Wins", func(s row) int { return s.Wins }),
 		count("Losses", func(s row) int { return s.Losses }),
@@ -161,16 +167,24 @@ func scoreboard(d *result.Decision) exhibit.Exhibit {
 	)
 }
 
-func requirements(d *result.Decision) exhibit.Exhibit {
+// requirements links each worst figure to the row of timings that series finds.
+func requirements(d *result.Decision, series func(candidate string, c result.Case) string) exhibit.Exhibit {
 	type row = result.Standing
-	columns := []grid.Column[row]{grid.Names("Candidate", func(s row) string { return s.Name })}
+	columns := []grid.Column[row]{
+		grid.Names("Candidate", func(s row) string { return s.Name }).Anchored(func(s row) string { return cite.Row(requirementsTable, s.Name) }),
+	}
 	for i, f := range d.Standings[0].Requirements {
 		columns = append(columns, grid.Column[row]{Title: f.Text, Cell: func(s row) exhibit.Cell {
-			if own := s.Requirements[i]; own.Met {
-				return exhibit.Cell{Text: "Met: " + own.Detail, Tone: exhibit.Good}
+			own := s.Requirements[i]
+			cell := exhibit.Cell{Text: "Missed: " + own.Detail, Tone: exhibit.Bad}
+			if own.Met {
+				cell.Text, cell.Tone = "Met: "+own.Detail, exhibit.Good
 			}
-			return exhibit.Cell{Text: "Missed: " + s.Requirements[i].Detail, Tone: exhibit.Bad}
+			if own.Worst != nil {
+				cell.Link = series(s.Name, own.Case)
+			}
+			return cell
 		}})
 	}
-	return grid.Table("requirements", "Each requirement, with each candidate's worst figure.", "", d.Standings, columns...)
+	return grid.Table(requirementsTable, "Each requirement, with each candidate's worst figure.", "", d.Standings, columns...)
 }

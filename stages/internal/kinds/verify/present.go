@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -30,7 +31,7 @@ func present(job *exec.Job, s *Settings, v *result.Verification) ([]exhibit.Exhi
 	for _, c := range v.Candidates {
 		verdict, finding := summary(v, c)
 		table.Rows = append(table.Rows, []exhibit.Cell{
-			{Text: c.Name, Named: true}, verdict, {Text: unit.Count(c.Right) + " of " + unit.Count(c.Tried)}, {Text: finding},
+			{Text: c.Name, Named: true, Anchor: cite.Row(cite.Checks, c.Name)}, verdict, {Text: unit.Count(c.Right) + " of " + unit.Count(c.Tried)}, {Text: finding},
 		})
 		details = append(details, explain(c)...)
 	}

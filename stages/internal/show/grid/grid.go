@@ -12,10 +12,10 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-const (
-	foldAbove = 24   // rows of a table that is shown open
-	maxRows   = 1000 // rows of a table; the JSON report has all
-)
+const foldAbove = 24 // rows of a table that is shown open
+
+// MaxRows is the most that a table has. The JSON report has all.
+const MaxRows = 1000
 
 // A Column of a table gets a cell from each item. It is left out when every
 // cell is empty.
@@ -42,13 +42,24 @@ func Names[T any](title string, name func(T) string) Column[T] {
 	return Column[T]{Title: title, Cell: func(item T) exhibit.Cell { return exhibit.Cell{Text: name(item), Named: true} }}
 }
 
+// Anchored returns the column with an anchor for each row.
+func (c Column[T]) Anchored(anchor func(T) string) Column[T] {
+	plain := c.Cell
+	c.Cell = func(item T) exhibit.Cell {
+		cell := plain(item)
+		cell.Anchor = anchor(item)
+		return cell
+	}
+	return c
+}
+
 // Table returns a table with a row for each item. A long one is folded, and
 // a very long one cut short with a note that says so.
 func Table[T any](name, caption, note string, items []T, columns ...Column[T]) exhibit.Exhibit {
-	if len(items) > maxRows {
+	if len(items) > MaxRows {
 		note = strings.TrimSpace(fmt.Sprintf("%s The first %s of %s rows are shown; the JSON report has all.",
-			note, unit.Count(maxRows), unit.Count(len(items))))
-		items = items[:maxRows]
+			note, unit.Count(MaxRows), unit.Count(len(items))))
+		items = items[:MaxRows]
 	}
 	table := &exhibit.Table{Note: note, Rows: make([][]exhibit.Cell, len(items))}
 	for _, c := range columns {
