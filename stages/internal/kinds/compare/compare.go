@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
@@ -47,10 +48,19 @@ func Kind() *exec.Kind {
 			d.Need(result.Times)
 			return s
 		},
+		Key:     key,
 		Run:     run,
 		Present: present,
 		Rows:    rows,
 	})
+}
+
+// key holds the objective under load, since the caveats are of what decides.
+func key(job *exec.Job, _ *Settings, key *exec.Key) error {
+	if objective := kind.Objectives(job.Step); objective != nil && job.Step.Input(result.Times).Kind == "load" {
+		key.Add(exec.Written, "the objective", strings.Join(objective, "\n"))
+	}
+	return nil
 }
 
 func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
@@ -88,17 +98,20 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	byMetric := map[string][]verdict.Test{metric.Time.Name: tests}
 	for _, of := range others {
 		own, err := m.testMetric(job.Context, t, of)
 		if err != nil {
 			return nil, err
 		}
-		if t.Load != nil && len(own) > 0 && of.Is(metric.Objective(t.Load.Axis)) {
-			tests = own // the caveats are of what decides
-		}
+		byMetric[of.Name] = own
 		for _, test := range own {
 			out.MetricPairs = append(out.MetricPairs, test.Pair)
 		}
+	}
+	lead, _ := leading(t, out, kind.Objectives(job.Step))
+	if tests = byMetric[lead.Name]; t.Load != nil && lead.Is(metric.Capacity) {
+		tests = unloaded(t, tests)
 	}
 	reason.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)
 	return out, nil
@@ -127,6 +140,22 @@ func (m method) testMetric(ctx context.Context, t *result.Timings, of metric.Met
 		}
 	}
 	return tests, err
+}
+
+// unloaded undoes the copying: it gives each test of capacity once, at no level of load.
+func unloaded(t *result.Timings, tests []verdict.Test) (once []verdict.Test) {
+	levels := map[result.Case]result.Case{}
+	for _, test := range tests {
+		base := timings.Unloaded(t, test.Case)
+		if _, seen := levels[base]; !seen {
+			levels[base] = test.Case
+		}
+		if levels[base] == test.Case {
+			test.Case = base
+			once = append(once, test)
+		}
+	}
+	return once
 }
 
 // metrics returns those to test beside time, each of which has so many pairs at most.

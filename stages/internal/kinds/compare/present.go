@@ -59,7 +59,7 @@ func leading(t *result.Timings, out *result.Comparison, objective []string) (met
 		return metric.Time, out
 	}
 	for _, name := range append(objective, metric.Objective(t.Load.Axis).Name) {
-		lead, err := metric.Named(name, t.Metrics)
+		lead, err := metric.Named(strings.TrimSpace(name), t.Metrics)
 		if err != nil || lead.Is(metric.Time) {
 			break
 		}

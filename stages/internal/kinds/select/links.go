@@ -138,7 +138,7 @@ func (s summary) links(v *exhibit.Verdict) exhibit.Links {
 	}
 	sentence, objective := overall, cite.Figures
 	switch {
-	case s.winner == nil && len(s.requirements) > 0:
+	case s.winner == nil && len(s.requirements) > 0 && s.tooFew() == "":
 		sentence = requirementsTable
 	case s.winner == nil || len(s.objective) == 0:
 		sentence = scoreboardTable

@@ -75,6 +75,46 @@ func (c *entrant) noFigure(m metric.Metric) result.Reason {
 	return reason.NoFigure.Quoting(m.Name)
 }
 
+// onlyShort returns a metric for which a candidate has too few operations, if nothing else rules it out.
+func (c *contest) onlyShort(e *entrant) (m metric.Metric, ok bool) {
+	for _, ground := range slices.Backward(e.Grounds) {
+		switch ground.Kind {
+		case reason.ShortOfOperations.Kind:
+			m = c.objective[slices.IndexFunc(c.objective, func(m metric.Metric) bool { return m.Name == ground.Texts[0] })]
+		case reason.Misses.Kind:
+			i := slices.IndexFunc(c.requirements, func(r requirement) bool { return r.text == ground.Texts[0] })
+			if m = c.requirements[i].Metric; c.requirements[i].fact != "" || e.Requirements[i].Worst != nil || e.short(m) == 0 {
+				return m, false
+			}
+		default:
+			return m, false
+		}
+	}
+	return m, true
+}
+
+// tooFew says who is ruled out for want of operations alone, or is "".
+func (c *contest) tooFew() string {
+	var names []string
+	var lacked metric.Metric
+	var needed int64
+	for _, e := range c.excluded {
+		if m, ok := c.onlyShort(e); ok {
+			if names = append(names, e.Name); e.short(m) > needed {
+				lacked, needed = m, e.short(m)
+			}
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	whose, rest := "", ""
+	if len(names) < len(c.excluded) {
+		whose, rest = " of "+phrase.List(names), ", and the rest are ruled out on other grounds"
+	}
+	return fmt.Sprintf("too few operations%s were timed for a %s, which needs %s in each case%s", whose, lacked.Name, unit.Count(needed), rest)
+}
+
 // loadConsequences says what the winner does in the case in which its tail is longest.
 func (c *contest) loadConsequences() (list []string) {
 	w, tail := c.winner, metric.P99

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -54,8 +56,9 @@ func TestDecisionsUnderLoad(t *testing.T) {
 		{"errors allowed", `require = ["error_rate < 5%"]`, "a", result.BetterOn, failing, nil},
 		{"behind at one rate", "", "a", result.Doubtful, func(s []result.Series) { s[3].Turns[0].Behind = true }, []string{"could not keep the rate", "900"}},
 		{"behind at all", "", "", result.NoWinner, func(s []result.Series) { s[0].Turns[0].Behind, s[3].Turns[0].Behind = true, true }, []string{"no winner: the generator"}},
-		{"too few", `objective = ["p99.9"]`, "", result.NoWinner, nil, []string{"needs 10,000 timed operations"}},
-		{"too few to require", `require = ["p99.9 < 1s"]`, "", result.NoWinner, nil, []string{"needs 10,000 timed operations"}},
+		{"too few", `objective = ["p99.9"]`, "", result.NoWinner, nil, []string{"no winner: too few operations were timed for a p99.9, which needs 10,000 in each case.", "needs 10,000 timed operations"}},
+		{"too few to require", `require = ["p99.9 < 1s"]`, "", result.NoWinner, nil, []string{"no winner: too few operations were", "needs 10,000 timed operations"}},
+		{"too few, and errors", `objective = ["p99.9"]`, "", result.NoWinner, failing, []string{"too few operations of b were", "on other grounds"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			series := []result.Series{served("a", 500, 10, nil), served("b", 500, 20, nil), served("a", 900, 10, nil), served("b", 900, 20, nil)}
@@ -96,6 +99,38 @@ func TestCapacityCountsOnce(t *testing.T) {
 		if len(won) != 2 {
 			t.Errorf("b has the higher capacity at both levels, but wins %v", won)
 		}
+	}
+}
+
+// p99 separates the candidates at both rates, and capacity has too few rounds to.
+func TestCaveatsFollowWhatDecides(t *testing.T) {
+	var series []result.Series
+	for _, rate := range []int{500, 900} {
+		for i, name := range []string{"a", "b"} {
+			s := served(name, rate, float64(10+10*i), nil)
+			s.Readings["capacity"] = result.Readings{Values: [][]float64{{900, 950, 990}, {940, 930, 1000}}[i], Rounds: []int{0, 1, 2}}
+			series = append(series, s)
+		}
+	}
+	loaded := simulate.Loaded(result.RateAxis, series...)
+	loaded.Design, loaded.Load.SLO = result.Sequential, &result.SLO{Metric: "p99", Limit: 2e7}
+	loaded.Effort = []result.Effort{{Case: series[0].Case, Settled: true}, {Case: series[2].Case, Settled: true}}
+	keys := map[cache.Key]bool{}
+	for objective, want := range map[string]int{"p99": 0, "capacity": 1} {
+		_, r, err := simulate.Run[result.Decision](map[string]string{"select": "objective = " + strconv.Quote(objective)},
+			simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
+		if err != nil {
+			t.Fatal(err)
+		}
+		compared := r.Job.Result(r.Step.Source())
+		caveats, err := kind.Caveats(compared)
+		if t.Log(caveats); err != nil || len(caveats) != want || strings.Contains(strings.Join(caveats, " "), "rate =") {
+			t.Errorf("by %s the caveats are %q, %v", objective, caveats, err)
+		}
+		keys[compared.Key] = true
+	}
+	if len(keys) != 2 {
+		t.Error("the cache would serve one objective's caveats for the other")
 	}
 }
 

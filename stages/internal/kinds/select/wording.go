@@ -24,6 +24,9 @@ func (c *contest) noWinner() string {
 	if doubt := c.unkeptDoubt(); doubt != "" && len(c.unkept) == len(c.cases) {
 		return "There is no winner: " + doubt + "."
 	}
+	if why := c.tooFew(); why != "" {
+		return "There is no winner: " + why + "."
+	}
 	for i, r := range c.requirements {
 		if !slices.ContainsFunc(c.excluded, func(e *entrant) bool { return e.Requirements[i].Met }) {
 			return fmt.Sprintf("There is no winner: no candidate meets %q.", r.text)

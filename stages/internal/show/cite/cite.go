@@ -63,6 +63,9 @@ var figure = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b\w+ = (` + number + `)(?:(?:, | and )` + number + `)*|\b` + quantity + `(?:(?: interval | to | of )` + quantity + `)*`)
 })
 
+// percentile matches the point in a name such as p99.9, after which no figure begins.
+var percentile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(p\d+)\.(\d)`) })
+
 // Links cuts a text into its figures and the words between. A figure follows the
 // shortest claim that covers it and has an anchor for it, or else leads to rest.
 func (c Citer) Links(text, rest string, claims ...Claim) (links []exhibit.Link) {
@@ -71,7 +74,7 @@ func (c Citer) Links(text, rest string, claims ...Claim) (links []exhibit.Link) 
 		claims[i].Words = cmp.Or(claims[i].Words, text)
 	}
 	slices.SortStableFunc(claims, func(a, b Claim) int { return len(a.Words) - len(b.Words) })
-	found := figure().FindAllStringSubmatchIndex(c.names.Replace(text), -1)
+	found := figure().FindAllStringSubmatchIndex(percentile().ReplaceAllString(c.names.Replace(text), "${1}_${2}"), -1)
 	labels := make([]string, len(found))
 	for i, at := range found {
 		labels[i] = c.label(text, at)

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"html"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
+)
+
+// redrawn returns the page that a stored report gives today.
+func redrawn(t *testing.T, path string) (*report.Report, string) {
+	t.Helper()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	r, err := report.Load(path)
+	check(err)
+	plan, err := pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides)
+	check(err)
+	rec, err := pipeline.Replay(t.Context(), plan, r, false)
+	check(err)
+	drawn, _, err := rec.Draw()
+	check(err)
+	page, err := drawn.HTML("")
+	check(err)
+	return r, string(page)
+}
+
+func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
+	paths, _ := filepath.Glob("../../studies/*/*.report.json")
+	if len(paths) == 0 {
+		t.Fatal("no bundled reports")
+	}
+	var (
+		parts  = regexp.MustCompile(`(?s)<section class="(?:verdict|options|caveats)[ "].*?</section>`)
+		heads  = regexp.MustCompile(`(?s)<thead>.*?</thead>|<summary>.*?</summary>|<svg.*?</svg>`)
+		link   = regexp.MustCompile(`<a href="#([^"]+)">([^<]*)</a>`)
+		tag    = regexp.MustCompile(`<[^>]*>`)
+		figure = regexp.MustCompile(`.{0,30}\b\d.{0,30}`)
+		ratio  = regexp.MustCompile(`[\d.]+×`)
+	)
+	for _, path := range append(paths, filepath.SplitList(os.Getenv("ASSAY_TEST_REPORTS"))...) {
+		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
+			r, page := redrawn(t, path)
+			screen := heads.ReplaceAllString(strings.Join(parts.FindAllString(page, -1), ""), "")
+			links := link.FindAllStringSubmatch(screen, -1)
+			if len(links) == 0 {
+				t.Fatal("the first screen has no links")
+			}
+			for _, l := range links {
+				_, target, found := strings.Cut(page, ` id="`+l[1]+`"`)
+				if !found {
+					t.Errorf("%q leads to #%s, which is not there", l[2], l[1])
+				}
+				row, _, _ := strings.Cut(target, "</tr>")
+				for _, x := range ratio.FindAllString(l[2], -1) {
+					if !strings.Contains(row, strings.TrimSuffix(x, "×")) {
+						t.Errorf("%s is not in the row that it leads to: %s", x, tag.ReplaceAllString(row, " "))
+					}
+				}
+			}
+			rest := html.UnescapeString(tag.ReplaceAllString(link.ReplaceAllString(screen, "…"), " "))
+			for _, c := range r.Candidates {
+				rest = strings.ReplaceAll(rest, c.Name, "…")
+				for _, f := range c.Facts { // stated, so they have no evidence
+					rest = strings.ReplaceAll(rest, f.Text, "…")
+				}
+			}
+			for _, bare := range figure.FindAllString(rest, -1) {
+				t.Errorf("a figure has no link: %s", bare)
+			}
+		})
+	}
+}
