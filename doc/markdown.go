@@ -37,6 +37,7 @@ func parseBlocks(source []byte) *layout {
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(fenceParser{parser.NewFencedCodeBlockParser(), l}, 700),
+		util.Prioritized(FormulaBlockParser{}, 750),
 		util.Prioritized(containerParser{parser.NewBlockquoteParser(), l}, 800),
 		util.Prioritized(htmlParser{parser.NewHTMLBlockParser()}, 900),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
@@ -127,7 +128,7 @@ func holdsProse(n ast.Node) bool {
 	if html, ok := n.(*ast.HTMLBlock); ok {
 		return html.HTMLBlockType >= ast.HTMLBlockType6
 	}
-	return !n.IsRaw()
+	return !n.IsRaw() || n.Kind() == KindFormulaBlock
 }
 
 // containerParser stops opening lists and quotes at MaxNesting.

@@ -49,6 +49,7 @@ func Parse(path string, data []byte, overrides []string) (*Study, Faults) {
 		if l := p.layout(); l != nil {
 			l.leaves(func(n ast.Node) { p.leaf(n, l.fences[n]) })
 			p.configure(overrides)
+			p.formulaRefs()
 			p.link()
 		}
 	}
@@ -79,6 +80,9 @@ type reader struct {
 	titled bool
 	full   bool // MaxStages has been passed
 	config *node
+
+	heading  Span // of the title
+	formulas []formula
 
 	ids    []string
 	byID   map[string]*Stage
@@ -148,21 +152,19 @@ func (p *reader) layout() *layout {
 func (p *reader) leaf(n ast.Node, f *fence) {
 	if f != nil {
 		p.block(n, f)
+		if lines := n.Lines(); lines.Len() > 0 && bytes.EqualFold(n.(*ast.FencedCodeBlock).Language(p.source), []byte("math")) {
+			p.formulas = append(p.formulas, formula{lines.At(0).Start, p.join(lines.Sliced(0, lines.Len()))})
+		}
 		return
 	}
 	p.buried(n)
 	if !holdsProse(n) {
 		return
 	}
-	refs := len(p.study.Refs)
 	withinLimits := p.prose(n)
 	if h, ok := n.(*ast.Heading); ok && h.Level == 1 && !p.titled && withinLimits && n.Parent().Kind() == ast.KindDocument {
 		p.titled = true
 		p.title(n)
-		if len(p.study.Refs) > refs {
-			p.fail(p.study.Refs[refs].Line, `the title cannot hold a {{ }} value; move it into the text, or write \{{`)
-			p.study.Refs = p.study.Refs[:refs]
-		}
 	}
 }
 
@@ -197,6 +199,11 @@ func (p *reader) link() {
 		default:
 			p.faults = append(p.faults, s.Fault("from", "from names no earlier stage: %.60q; %s", s.From, Suggest(s.From, p.ids[:i])))
 		}
+	}
+	inTitle := func(r Ref) bool { return r.Start >= p.heading.Start && r.Start < p.heading.End }
+	if i := slices.IndexFunc(p.study.Refs, inTitle); i >= 0 {
+		p.fail(p.study.Refs[i].Line, `the title cannot hold a {{ }} value; move it into the text, or write \{{`)
+		p.study.Refs = slices.DeleteFunc(p.study.Refs, inTitle)
 	}
 	hints := map[string]string{}
 	for _, r := range p.study.Refs {

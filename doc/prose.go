@@ -16,11 +16,17 @@ const maxRef = 1000
 func (p *reader) prose(n ast.Node) bool {
 	lines := n.Lines().Sliced(0, n.Lines().Len())
 	size := len(lines)
-	if rule := slices.IndexFunc(lines, p.isTableRule); rule > 0 {
+	rule := slices.IndexFunc(lines, p.isTableRule)
+	if n.Kind() == KindFormulaBlock {
+		s := scanner{reader: p, start: lines[0].Start, text: p.join(lines)}
+		s.formula(0, len(s.text))
+		return s.scan()
+	}
+	if rule > 0 {
 		size = rule // from a table's head on, markup ends with each row
 	}
 	for ; len(lines) > 0; lines, size = lines[size:], 1 {
-		s := scanner{reader: p, start: lines[0].Start, text: p.join(lines[:size])}
+		s := scanner{reader: p, start: lines[0].Start, text: p.join(lines[:size]), row: rule > 0}
 		if !s.scan() {
 			return false
 		}
@@ -49,10 +55,12 @@ type scanner struct {
 	*reader
 	start int // of text in the study
 	text  string
+	row   bool // a formula ends with its cell
 
-	marks    int
-	brackets int // open [
-	targets  int // open ](, and ( within those
+	formulaEnd int // of the last one met
+	marks      int
+	brackets   int // open [
+	targets    int // open ](, and ( within those
 
 	// What a failed search has shown about the rest, so that none is repeated.
 	lastRun     map[int]int // offset of the last run of backticks of each length
@@ -80,8 +88,12 @@ func (s *scanner) step(i int) int {
 	switch rest := s.text[i:]; rest[0] {
 	case '\\':
 		return i + 2
+	case '$':
+		if i >= s.formulaEnd {
+			s.dollar(i)
+		}
 	case '{':
-		if strings.HasPrefix(rest, "{{") {
+		if i >= s.formulaEnd && strings.HasPrefix(rest, "{{") {
 			return s.ref(i)
 		}
 	case '`':
@@ -152,4 +164,64 @@ func (s *scanner) ref(i int) int {
 		s.study.Refs = append(s.study.Refs, r)
 	}
 	return end
+}
+
+// A formula is TeX, where {{ is common. It is searched once the stages are known.
+type formula struct {
+	start int
+	text  string
+}
+
+// dollar notes the formula that begins at i, if one does.
+func (s *scanner) dollar(i int) {
+	end, _ := formulaAt(s.source[:s.start+len(s.text)], s.start+i)
+	if end -= s.start; end > i && (!s.row || !leavesCell(s.text[i:end])) {
+		s.formula(i, end)
+	}
+}
+
+func (s *scanner) formula(start, end int) {
+	s.formulas, s.formulaEnd = append(s.formulas, formula{s.start + start, s.text[start:end]}), end
+}
+
+// leavesCell reports whether text has a bar that is neither escaped nor a filter's.
+func leavesCell(text string) bool {
+	inRef := false
+	for i := 1; i < len(text); i++ {
+		switch pair := text[i-1 : i+1]; {
+		case pair == "{{", pair == "}}":
+			inRef = pair == "{{"
+		case text[i] == '|' && pair != `\|` && !inRef:
+			return true
+		}
+	}
+	return false
+}
+
+// formulaRefs takes each {{ in a formula that names a stage.
+func (p *reader) formulaRefs() {
+	for _, f := range p.formulas {
+		s := scanner{reader: p, start: f.start, text: f.text}
+		for i := 0; i < len(f.text); i++ {
+			if f.text[i] == '\\' {
+				i++
+			} else if rest, ok := strings.CutPrefix(f.text[i:min(len(f.text), i+maxRef)], "{{"); ok && p.namesStage(rest) {
+				known := len(p.study.Refs)
+				if i = s.ref(i) - 1; len(p.study.Refs) > known {
+					p.study.Refs[known].Formula = true
+				}
+			}
+		}
+	}
+	slices.SortFunc(p.study.Refs, func(a, b Ref) int { return a.Start - b.Start })
+}
+
+// namesStage reports whether what follows a {{ is a stage's id or a path from one.
+// With a stage n, {{n+1}} and {{n}^2} are still TeX.
+func (p *reader) namesStage(inner string) bool {
+	steps, rest := cutPath(strings.TrimPrefix(strings.TrimSpace(inner), "@"))
+	if len(steps) == 0 || p.byID[steps[0]] == nil && !p.missed[steps[0]] {
+		return false
+	}
+	return len(steps) > 1 || strings.HasPrefix(strings.TrimSpace(rest), "}}")
 }

@@ -70,4 +70,5 @@ type Ref struct {
 	Path    []string // fields and indexes; for an exhibit, at most its name
 	Filter  string   // what follows "|", or ""
 	Exhibit bool
+	Formula bool // it stands in TeX, not in Markdown
 }

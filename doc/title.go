@@ -7,6 +7,7 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
@@ -53,14 +54,17 @@ func (p *reader) title(heading ast.Node) {
 	if title := plainText(p.source[start:end]); title != "" {
 		p.study.Title = title
 	}
-	p.study.Hidden = append(p.study.Hidden, p.span(start, min(end+1, len(p.source))))
+	p.heading = p.span(start, min(end+1, len(p.source)))
+	p.study.Hidden = append(p.study.Hidden, p.heading)
 }
 
 // plainText strips Markdown of its markup. It keeps what looks like a tag,
 // since in a title that is more often the <T> of a type.
 func plainText(source []byte) string {
 	var out strings.Builder
-	root := goldmark.DefaultParser().Parse(text.NewReader(source))
+	reader := goldmark.DefaultParser()
+	reader.AddOptions(parser.WithInlineParsers(util.Prioritized(FormulaParser{}, 50)))
+	root := reader.Parse(text.NewReader(source))
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -75,6 +79,8 @@ func plainText(source []byte) string {
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				out.WriteByte(' ')
 			}
+		case *Formula:
+			out.WriteString(n.TeX)
 		case *ast.AutoLink:
 			out.Write(n.Label(source))
 		case *ast.RawHTML:

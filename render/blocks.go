@@ -43,12 +43,14 @@ func (r *Report) parse(targets map[int]*item) error {
 		switch {
 		case ref.Exhibit && targets[i] == nil:
 			edits = append(edits, edit(ref.Span, "…"))
+		case ref.Exhibit && ref.Formula:
+			edits = append(edits, edit(ref.Span, `\text{`+targets[i].label+"}"))
 		case ref.Exhibit:
 			edits = append(edits, edit(ref.Span, fmt.Sprintf("[%s](#%s)", targets[i].label, targets[i].id)))
 		case i >= len(r.page.Values):
 			return doc.Fault{File: study.Path, Line: ref.Line, Message: "this reference has no value"}
 		default:
-			edits = append(edits, edit(ref.Span, EscapeMarkdown(r.page.Values[i])))
+			edits = append(edits, edit(ref.Span, EscapeValue(ref, r.page.Values[i])))
 		}
 	}
 	r.folio.Reserve(consequencesID)

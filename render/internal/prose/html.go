@@ -12,6 +12,7 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/render/internal/highlight"
 )
 
@@ -46,13 +47,26 @@ func (h htmlNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 		})
 	}
 	r.Register(ast.KindLink, h.link)
+	r.Register(ast.KindBlockquote, h.alerts.render)
 	register(ast.KindHTMLBlock, func(n ast.Node) string { return h.block(n.(*ast.HTMLBlock)) })
 	register(ast.KindRawHTML, func(n ast.Node) string { return h.tag(n.(*ast.RawHTML)) })
 	register(ast.KindImage, func(n ast.Node) string { return h.image(n.(*ast.Image)) })
-	register(ast.KindFencedCodeBlock, func(n ast.Node) string {
-		lang := n.(*ast.FencedCodeBlock).Language(h.source)
-		return "<pre><code>" + highlight.HTML(string(lang), string(n.Lines().Value(h.source))) + "</code></pre>\n"
+	register(ast.KindFencedCodeBlock, func(n ast.Node) string { return h.fence(n.(*ast.FencedCodeBlock)) })
+	register(doc.KindFormula, func(n ast.Node) string {
+		return `<code class="math">` + html.EscapeString(inlineTeX(n.(*doc.Formula))) + "</code>"
 	})
+	register(doc.KindFormulaBlock, func(n ast.Node) string { return displayHTML(n.(*doc.FormulaBlock).TeX(h.source)) })
+}
+
+func (h htmlNodes) fence(n *ast.FencedCodeBlock) string {
+	lang, code, label := string(n.Language(h.source)), string(n.Lines().Value(h.source)), ""
+	switch strings.ToLower(lang) {
+	case "math":
+		return displayHTML(strings.TrimSpace(code))
+	case "mermaid": // drawing it takes a script
+		label = `<p class="source-label">Mermaid diagram, as source</p>` + "\n"
+	}
+	return label + "<pre><code>" + highlight.HTML(lang, code) + "</code></pre>\n"
 }
 
 func (h htmlNodes) block(n *ast.HTMLBlock) string {

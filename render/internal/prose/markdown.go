@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/assay/assay/doc"
 )
 
 // An Edit replaces a range of a text.
@@ -54,6 +56,10 @@ func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
 		case *ast.TextBlock:
 			edits = append(edits, t.escapeOpenTags(n)...)
 			edits = append(edits, t.endFold(n)...)
+		case *doc.Formula:
+			edits = append(edits, shield(n)...)
+		case *doc.FormulaBlock:
+			edits = append(edits, t.shieldBlock(n)...)
 		case *ast.Link:
 			edits = append(edits, t.redirect(n.Destination, t.folio.rebased(n.Destination))...)
 		case *ast.Image:

@@ -15,6 +15,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/assay/assay/doc"
 )
 
 // slotStart begins a slot. An author cannot write one, since callers pass
@@ -86,13 +88,14 @@ type Text struct {
 	source   []byte
 	root     ast.Node
 	pictures map[*ast.Image]*Picture
+	alerts   alerts
 	prefix   string // of the ids of footnotes
 	slots    int
 }
 
 // Parse reads markdown, in which slots stand on lines of their own.
 func (f *Folio) Parse(markdown string) *Text {
-	t := &Text{folio: f, source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
+	t := &Text{folio: f, alerts: alerts{}, source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
 	f.texts++
 	t.root = t.engine().Parser().Parse(text.NewReader(t.source))
 	walk(t.root, func(node ast.Node) {
@@ -122,7 +125,9 @@ func (t *Text) engine() goldmark.Markdown {
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(blockParsers()...),
 			parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+			parser.WithInlineParsers(util.Prioritized(doc.FormulaParser{}, 50)),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithParagraphTransformers(util.Prioritized(t.alerts, 50)),
 		)),
 		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteIDPrefix(t.prefix))),
 	)
@@ -141,6 +146,8 @@ func (t *Text) plainText(n ast.Node) string {
 		switch n := node.(type) {
 		case *ast.Text:
 			b.WriteString(unescape(n.Value(t.source)))
+		case *doc.Formula:
+			b.WriteString(n.TeX)
 		case *ast.AutoLink:
 			b.Write(n.Label(t.source))
 		case *ast.RawHTML:

@@ -34,6 +34,7 @@ func blockParsers() []util.PrioritizedValue {
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(doc.FormulaBlockParser{}, 750),
 		util.Prioritized(shallowParser{parser.NewBlockquoteParser()}, 800),
 		util.Prioritized(foldParser{}, 890),
 		util.Prioritized(literalParser{parser.NewHTMLBlockParser()}, 900),

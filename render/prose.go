@@ -6,8 +6,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/render/internal/prose"
 )
+
+// EscapeValue returns the text that takes a reference's place and reads as value.
+func EscapeValue(ref doc.Ref, value string) string {
+	if ref.Formula {
+		return prose.EscapeTeX(value)
+	}
+	return prose.Escape(value)
+}
 
 // Rebase makes the relative links of the study's prose, and the paths of
 // pictures that are not copied, work from a report in dir. Call it before HTML
