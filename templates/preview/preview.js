@@ -54,9 +54,24 @@ function show({activity = "", done = 0, total = 0, error = ""}) {
   document.body.style.paddingBottom = bar.offsetHeight + "px";
 }
 
-const events = new EventSource("/events");
-events.onerror = () => show({activity: "assay serve has stopped, so this page no longer updates."});
-events.onmessage = message => {
-  const state = JSON.parse(message.data);
-  updating = updating.then(() => update(state.version)).then(() => show(state), events.onerror);
-};
+const stopped = {activity: "assay serve has stopped, so this page no longer updates."};
+
+function receive(state) {
+  updating = updating.then(() => update(state.version ?? shown)).then(() => show(state), () => show(stopped));
+}
+
+// A browser opens only six connections to a server, so one tab listens for all.
+// When it closes, the lock passes to another. A new tab asks with null.
+const tabs = new BroadcastChannel("assay");
+let heard;
+tabs.onmessage = ({data}) => data ? receive(data) : heard && tabs.postMessage(heard);
+tabs.postMessage(null);
+navigator.locks.request("assay", () => new Promise(() => {
+  const tell = state => {
+    tabs.postMessage(heard = state);
+    receive(state);
+  };
+  const events = new EventSource("/events");
+  events.onerror = () => tell(stopped);
+  events.onmessage = message => tell(JSON.parse(message.data));
+}));

@@ -73,8 +73,10 @@ func prose(study *doc.Study, values []string, report string) string {
 		splices = append(splices, splice{s.Span, blockHeading})
 	}
 	for i, ref := range study.Refs {
-		with := render.EscapeMarkdown(values[i])
-		if ref.Exhibit {
+		with := render.EscapeValue(ref, values[i])
+		if ref.Exhibit && ref.Formula {
+			with = `\text{the full report}`
+		} else if ref.Exhibit {
 			with = "[the full report](" + link(relative(study.Dir, report)) + ")"
 		}
 		splices = append(splices, splice{ref.Span, with})

@@ -92,6 +92,7 @@ func (b bundle) gather(rec *pipeline.Record, layouts map[pipeline.Format]string)
 	if err != nil {
 		return nil, nil, err
 	}
+	drawn.Rebase(b.path(""))
 	html, err := drawn.HTML(layouts[pipeline.HTML])
 	if err != nil {
 		return nil, nil, err

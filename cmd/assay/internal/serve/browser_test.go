@@ -65,11 +65,26 @@ func TestInBrowser(t *testing.T) {
 	s.edit("stage=table", "stage=table id=<b>x</b>")
 	shows("[role=alert]", "<b>x</b>")
 	shows("main", "prose 2")
+	shows(".preview-old", "Old report")
 	s.edit(" id=<b>x</b>", "")
 	s.save("gate", "")
 	shows("main", "finished")
 	shows("main", "and Table 2")
-	until(`document.querySelector(".preview").hidden && ` + inPlace)
+	until(`document.querySelector(".preview").hidden && !document.querySelector(".preview-old") && ` + inPlace)
+
+	// More tabs than a browser has connections, which outlive the one that listens.
+	until(`window.others = Array.from({length: 7}, () => open("/"))`)
+	all := func(text string) {
+		t.Helper()
+		until(fmt.Sprintf("others.every(w => w.document.body?.innerText.includes(%q))", text))
+	}
+	all("prose 2")
+	s.edit("prose", "prose for all")
+	all("prose for all")
+	shows("main", "prose for all")
+	s.check(chromedp.Do(tab, chromedp.Navigate(s.url)))
+	s.edit("prose", "prose passed on")
+	shows("main", "prose passed on")
 
 	mu.Lock()
 	if len(complaints) > 0 {

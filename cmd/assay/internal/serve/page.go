@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/templates"
@@ -27,6 +28,23 @@ func (v *view) draw() ([]byte, error) {
 	}
 	page.Evidence = nil
 	return toHTML(page, "")
+}
+
+// drawWith draws the view's text around the results of an earlier one, if they fit.
+func (v *view) drawWith(earlier *view) (html []byte, ok bool) {
+	same := func(a, b *exec.Result) bool { return a.Step.ID == b.Step.ID && a.Step.Kind == b.Step.Kind }
+	if !slices.EqualFunc(v.results, earlier.results, same) {
+		return nil, false
+	}
+	html, err := (&view{v.plan, earlier.results}).draw()
+	return html, err == nil
+}
+
+// markOld says, on a report and on its tab, that it is not the study's as it stands.
+func markOld(html []byte) []byte {
+	const mark = `<p class="preview-old"><b>Old report.</b> Its results are from before the last change.</p>`
+	html = bytes.Replace(html, []byte("<title>"), []byte("<title>(old) "), 1)
+	return bytes.Replace(html, []byte("<main>"), []byte("<main>"+mark), 1)
 }
 
 // blank returns the page for a study that has never been free of errors.

@@ -108,6 +108,38 @@ func TestEditsThatRestartTheWork(t *testing.T) {
 	}
 }
 
+func TestTheLastReportStays(t *testing.T) {
+	files := gated()
+	files["gate"] = ""
+	s := newSite(t, files)
+	expect := func(old bool, text string) {
+		t.Helper()
+		s.await(text, func(state) bool {
+			page := s.page()
+			return strings.Contains(page, text) && strings.Contains(page, "Old report.") == old && strings.Contains(page, "<title>(old)") == old
+		})
+	}
+	expect(false, "finished")
+
+	s.check(os.Remove(s.path("gate")))
+	s.save("slow.sh", strings.Replace(files["slow.sh"], "shed", "cky", 1))
+	expect(true, "finished")
+	s.edit("Some prose", "New prose")
+	expect(true, "New prose")
+	s.save("slow.sh", "echo boom >&2; exit 3\n")
+	s.awaitError("boom")
+	if page := s.page(); !strings.Contains(page, "finished") || !strings.Contains(page, "Old report.") {
+		t.Error("a failure took the last report, or its mark, away")
+	}
+
+	s.save("slow.sh", "echo word; echo mended\n")
+	expect(false, "mended")
+	s.edit("stage=table", "stage=nonsense")
+	expect(true, "mended")
+	s.edit("stage=nonsense", "stage=table")
+	expect(false, "mended")
+}
+
 func TestDependenciesAreWatched(t *testing.T) {
 	s := newSite(t, map[string]string{
 		"study.md":         stage("run", "command = \"cat ../outside/a.txt $(find data -name '*.txt')\"\ninputs = [\"data/**/*.txt\"]"),

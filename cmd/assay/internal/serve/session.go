@@ -19,6 +19,9 @@ type session struct {
 	board   *board
 	watcher *watcher
 
+	current *view  // the last that was shown as up to date
+	html    []byte // the last report drawn, without a mark
+
 	run      *run // nil when idle
 	starting chan unit
 	ended    chan error
@@ -94,21 +97,43 @@ func (s *session) loop() {
 }
 
 // refresh shows the study as it stands. It returns nil if the study cannot be
-// run; the board then keeps its last page.
-func (s *session) refresh() (v *view, problem error) {
+// run. The last report stays, marked as old, until one as full can replace it.
+func (s *session) refresh() (*view, error) {
+	v, problem := s.look()
+	if problem != nil {
+		s.showOld()
+		return nil, problem
+	}
+	html, problem := v.draw()
+	switch {
+	case problem != nil:
+		s.showOld()
+	case s.current != nil && v.loses(s.current):
+		if html, ok := v.drawWith(s.current); ok {
+			s.html = html
+		}
+		s.showOld()
+	default:
+		s.current, s.html = v, html
+		s.board.setPage(html)
+	}
+	return v, problem
+}
+
+func (s *session) showOld() {
+	if s.html != nil {
+		s.board.setPage(markOld(s.html))
+	}
+}
+
+// look makes a dry run.
+func (s *session) look() (*view, error) {
 	plan, err := pipeline.Open(s.Study, s.Overrides)
 	if err != nil {
 		return nil, err
 	}
-	v = &view{plan: plan}
-	if v.results, err = exec.Run(s.ctx, plan, exec.Options{Cache: s.cache, Dry: true}); err != nil {
-		return nil, err
-	}
-	html, err := v.draw()
-	if err == nil {
-		s.board.setPage(html)
-	}
-	return v, err
+	results, err := exec.Run(s.ctx, plan, exec.Options{Cache: s.cache, Dry: true})
+	return &view{plan, results}, err
 }
 
 // report shows an error, or with nil removes it.

@@ -45,6 +45,15 @@ func (v *view) cached() bool {
 	return !slices.ContainsFunc(v.results, func(r *exec.Result) bool { return !r.Cached })
 }
 
+// loses reports whether a stage waits for a result that an earlier view showed.
+func (v *view) loses(earlier *view) bool {
+	return slices.ContainsFunc(v.results, func(now *exec.Result) bool {
+		return now.Output == nil && slices.ContainsFunc(earlier.results, func(was *exec.Result) bool {
+			return was.Output != nil && was.Step.ID == now.Step.ID
+		})
+	})
+}
+
 // files lists the absolute paths of what the stages depend on. A part may name
 // no file, and then gives a path at which nothing happens.
 func (v *view) files() (paths []string) {
