@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/assay/assay/doc"
 )
@@ -126,7 +127,7 @@ func TestNextNumber(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if next := f.next(); next.prefix+next.digits != want {
+		if next := f.next("", time.Time{}); next.prefix+next.digits != want {
 			t.Errorf("after %s comes %+v, want %s", names, next, want)
 		}
 	}

@@ -99,7 +99,7 @@ func (a *attachment) layout() string { return templates.RecordEvidence }
 
 func (a *attachment) fill(layout *layout, data *Data, fresh ledger, notify func(doc.Fault)) ([]*page, error) {
 	e := newEntry(filepath.Base(a.path))
-	data.Number, data.ID = e.number, e.digits
+	data.Number, data.ID = e.number, e.id()
 	text, err := layout.execute(a.path, data)
 	if err != nil {
 		return nil, err

@@ -1,10 +1,12 @@
 package adr
 
 import (
+	"encoding/base64"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/templates"
@@ -16,11 +18,12 @@ type filing struct {
 	page       *page // nil until it has been filed
 	ledger     ledger
 	form       string
+	head       head // "" for that of its form
 	superseded []*page
 }
 
 func openFiling(dir string, study *doc.Study, template string) (*filing, error) {
-	folder, err := findFolder(dir, study.Dir)
+	folder, err := findFolder(dir, study)
 	if err != nil {
 		return nil, err
 	}
@@ -30,10 +33,11 @@ func openFiling(dir string, study *doc.Study, template string) (*filing, error) 
 	}
 	own := ""
 	if f == nil {
-		next := folder.next()
-		f = &filing{path: filepath.Join(folder.path, next.prefix+next.digits+"-"+slug(study.Title)+".md"), ledger: newLedger(next.digits, study)}
+		f = folder.newFiling(study, template)
 	} else {
 		own = filepath.Base(f.path)
+		text, _ := base64.RawStdEncoding.DecodeString(f.ledger[headKey])
+		f.head = head(text)
 	}
 	switch f.form = f.ledger[formKey]; {
 	case isForm(template) && isForm(f.form) && f.form != template:
@@ -41,10 +45,26 @@ func openFiling(dir string, study *doc.Study, template string) (*filing, error) 
 	case isForm(template):
 		f.form = template
 	case !isForm(f.form):
-		f.form = folder.usedForm()
+		_, f.form = folder.usedHead()
 	}
 	f.superseded, err = folder.superseded(study, own)
 	return f, err
+}
+
+// newFiling names a record, and takes from the folder what the template given leaves open.
+func (f *folder) newFiling(study *doc.Study, template string) *filing {
+	next := f.next(study.Title, time.Now())
+	n := &filing{path: filepath.Join(f.path, next.name), ledger: newLedger(next.id(), study)}
+	for i, base := 2, n.ledger[filesKey]; next.day != "" && !isMissing(filepath.Join(f.path, n.ledger[filesKey])); i++ {
+		n.ledger[filesKey] = fmt.Sprintf("%s-%d", base, i) // a day, unlike a number, can have several records
+	}
+	if !isForm(template) {
+		n.head, _ = f.usedHead()
+	}
+	if p, err := readPage(filepath.Join(f.path, wordsTemplate)); template == "" && err == nil && hasWords(string(p.file().Data)) {
+		n.ledger[templateKey] = wordsTemplate
+	}
+	return n
 }
 
 // recordOf finds a study's record by its marker, or returns nil.
@@ -52,10 +72,7 @@ func (f *folder) recordOf(study *doc.Study) (*filing, error) {
 	var own, orphans []*filing
 	named := studyKey + "=" + link(relative(f.path, study.Path))
 	for _, e := range f.entries {
-		if !e.isMarkdown() {
-			continue
-		}
-		p, err := readPage(filepath.Join(f.path, e.name))
+		p, err := f.read(e)
 		if err != nil {
 			continue // Assay did not write it
 		}
@@ -98,31 +115,62 @@ func (f *filing) layout() string {
 	return templates.RecordMADR
 }
 
-func (f *filing) fill(layout *layout, data *Data, fresh ledger, notify func(doc.Fault)) ([]*page, error) {
-	e := newEntry(filepath.Base(f.path))
-	if e.digits == "" { // renamed; the evidence's folder has the number that it was given
-		e = newEntry(filepath.Base(f.ledger[filesKey]))
-	}
-	data.Number, data.ID, fresh[formKey] = e.number, e.digits, f.form
-	for _, old := range f.superseded {
-		data.Supersedes = append(data.Supersedes, old.reference())
+// draft returns the record as it would be filed today, and notes a borrowed head in the ledger.
+func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error) {
+	if layout.words != "" {
+		d, err := layout.fillWords(f.path, data)
+		if err != nil {
+			return nil, err
+		}
+		end := len(d.lines)
+		if f.linkBack(d.page); len(d.lines) > end {
+			d.sections = append(d.sections, section{span: d.trim(span{end, len(d.lines)}), name: "supersedes"})
+		}
+		return d, nil
 	}
 	text, err := layout.execute(f.path, data)
 	if err != nil {
 		return nil, err
 	}
-	if _, hasStatus := text.section("status"); !hasStatus {
-		for _, old := range f.superseded {
-			if !strings.Contains(string(text.file().Data), old.reference()) {
-				text.insert(len(text.lines), "Supersedes "+old.reference()+".")
-			}
+	from := text.afterHead()
+	if layout.builtIn && f.head != "" && f.head.lay(text, data) {
+		fresh[headKey], from = base64.RawStdEncoding.EncodeToString([]byte(f.head)), text.next(0, isSection)
+	}
+	f.linkBack(text)
+	return newDraft(text, from), nil
+}
+
+// linkBack ends a text that has no Status section with links to what it
+// supersedes, unless it has them.
+func (f *filing) linkBack(text *page) {
+	if _, hasStatus := text.section("status"); hasStatus {
+		return
+	}
+	for _, old := range f.superseded {
+		if !strings.Contains(string(text.file().Data), old.reference()) {
+			text.insert(len(text.lines), "Supersedes "+old.reference()+".")
 		}
+	}
+}
+
+func (f *filing) fill(layout *layout, data *Data, fresh ledger, notify func(doc.Fault)) ([]*page, error) {
+	e := newEntry(filepath.Base(f.path))
+	if e.digits == "" { // renamed; the evidence's folder has the number that it was given
+		e = newEntry(filepath.Base(f.ledger[filesKey]))
+	}
+	data.Number, data.ID, fresh[formKey] = e.number, e.id(), f.form
+	for _, old := range f.superseded {
+		data.Supersedes = append(data.Supersedes, old.reference())
+	}
+	d, err := f.draft(layout, data, fresh)
+	if err != nil {
+		return nil, err
 	}
 	p := f.page
 	if p == nil {
-		p, err = newDraft(text).record(fresh)
+		p, err = d.record(fresh)
 	} else {
-		err = (&merge{p, f.ledger, fresh, notify}).update(newDraft(text))
+		err = (&merge{p, f.ledger, fresh, notify}).update(d)
 	}
 	if err != nil {
 		return nil, err

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -29,35 +28,10 @@ const (
 // evidenceFolder holds, beside the records, a folder of reports and charts for each.
 const evidenceFolder = "evidence"
 
-var (
-	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(adr[-_]?)?(\d{1,7})(?:[-_. ]|$)`) })
-	dated    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(19|20)\d\d-\d\d-\d\d`) })
-)
-
-// An entry is a file of an ADR folder.
-type entry struct {
-	name           string
-	prefix, digits string // "ADR-" and "007"; digits is "" without a number
-	number         int
-}
-
-func newEntry(name string) entry {
-	e := entry{name: name}
-	if match := numbered().FindStringSubmatch(name); match != nil && !dated().MatchString(name) {
-		e.prefix, e.digits = match[1], match[2]
-		e.number, _ = strconv.Atoi(e.digits) // at most seven digits
-	}
-	return e
-}
-
-func (e entry) isMarkdown() bool {
-	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(e.name)))
-}
-
 // A folder is where a team keeps its records. It need not exist yet.
 type folder struct {
 	path    string
-	entries []entry // highest number first
+	entries []entry // newest first
 	form    string  // what its place suggests
 }
 
@@ -70,27 +44,41 @@ func openFolder(path string) (*folder, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	var names []string
 	for _, e := range list {
-		f.entries = append(f.entries, newEntry(e.Name()))
+		names = append(names, e.Name())
 	}
-	slices.SortStableFunc(f.entries, func(a, b entry) int { return cmp.Compare(b.number, a.number) })
+	f.entries = newEntries(names)
 	return f, nil
 }
 
+// read returns an entry's text, if it is Markdown.
+func (f *folder) read(e entry) (*page, error) {
+	if !e.isMarkdown() {
+		return nil, fmt.Errorf("%s is not Markdown", e.name)
+	}
+	return readPage(filepath.Join(f.path, e.name))
+}
+
 // findFolder returns the folder given, or else the nearest from the study's up
-// to the root of its repository.
-func findFolder(given, studyDir string) (*folder, error) {
-	found, err := searchFolder(studyDir)
+// to the root of its repository. A study filed in a usual folder stays there.
+func findFolder(given string, study *doc.Study) (*folder, error) {
+	found, err := searchFolder(study.Dir, false)
+	if given == "" && err == nil {
+		if own, err := found.recordOf(study); own == nil && err == nil {
+			return searchFolder(study.Dir, true)
+		}
+	}
 	if given == "" || err == nil && resolved(given) == resolved(found.path) {
 		return found, err
 	}
 	return openFolder(given)
 }
 
-func searchFolder(studyDir string) (*folder, error) {
+func searchFolder(studyDir string, widely bool) (*folder, error) {
 	root := studyDir
 	for dir := studyDir; ; dir = filepath.Dir(dir) {
-		if f, err := folderIn(dir); f != nil || err != nil {
+		if f, err := folderIn(dir, widely); f != nil || err != nil {
 			return f, err
 		}
 		_, err := os.Stat(filepath.Join(dir, ".git"))
@@ -103,27 +91,62 @@ func searchFolder(studyDir string) (*folder, error) {
 	}
 }
 
-// folderIn returns the folder that dir's .adr-dir names, or else the usual one
-// that holds the most records, or nil.
-func folderIn(dir string) (best *folder, err error) {
+// folderIn returns the folder that dir's .adr-dir names, or else the one that
+// holds the most records, or nil. One in an unusual place must hold a record.
+func folderIn(dir string, widely bool) (best *folder, err error) {
 	if p, err := readPage(shown(filepath.Join(dir, ".adr-dir"))); err == nil {
 		return namedFolder(dir, p)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	for _, name := range []string{"doc/adr", "docs/decisions", "docs/adr", "doc/decisions", "docs/adrs", "docs/architecture/decisions", "doc/architecture/decisions"} {
+	names := []string{"doc/adr", "docs/decisions", "docs/adr", "doc/decisions", "docs/adrs", "docs/architecture/decisions", "doc/architecture/decisions"}
+	usual := len(names)
+	if widely {
+		names = append(names, likelyFolders(dir, "", 3)...)
+	}
+	for i, name := range names {
 		if !deps.IsDir(filepath.Join(dir, name)) {
 			continue
 		}
 		f, err := openFolder(shown(filepath.Join(dir, name)))
-		if err != nil {
+		if i >= usual && (err != nil || !f.holdsRecord()) {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
-		if best == nil || f.next().number > best.next().number {
+		if best == nil || len(f.records()) > len(best.records()) {
 			best = f
 		}
 	}
 	return best, nil
+}
+
+var (
+	recordsWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|-)(adrs?|decisions|decision-(records?|log))$`) })
+	docsWord    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(docs?|documentation|arch|architecture|design)$`) })
+)
+
+// likelyFolders lists those named for records, in dir or in its folders of documents.
+func likelyFolders(dir, below string, depth int) (names []string) {
+	list, _ := os.ReadDir(filepath.Join(dir, below)) // one that cannot be read is no place to file in
+	for _, e := range list {
+		switch name := filepath.Join(below, e.Name()); {
+		case !e.IsDir():
+		case recordsWord().MatchString(slug(e.Name())):
+			names = append(names, name)
+		case depth > 1 && docsWord().MatchString(slug(e.Name())):
+			names = append(names, likelyFolders(dir, name, depth-1)...)
+		}
+	}
+	return names
+}
+
+// holdsRecord tells a folder of records from one of studies or code with such a name.
+func (f *folder) holdsRecord() bool {
+	return slices.ContainsFunc(f.records(), func(e entry) bool {
+		p, err := f.read(e)
+		return err == nil && !strings.Contains(string(p.file().Data), " stage=") && (p.head(e) != "" || p.form() != "")
+	})
 }
 
 func namedFolder(dir string, p *page) (*folder, error) {
@@ -139,38 +162,6 @@ func namedFolder(dir string, p *page) (*folder, error) {
 	return f, err
 }
 
-// next returns the number of a new record, written as the folder's are. It has no name.
-func (f *folder) next() entry {
-	next, width := entry{number: 1}, 4
-	for _, e := range f.entries {
-		if e.digits == "" {
-			continue
-		}
-		if e.number+1 >= next.number {
-			next = entry{prefix: e.prefix, number: e.number + 1}
-		}
-		// Only a leading zero shows the width; without any, the shortest does.
-		if width = len(e.digits); e.digits[0] == '0' {
-			break
-		}
-	}
-	next.digits = fmt.Sprintf("%0*d", width, next.number)
-	return next
-}
-
-// usedForm returns the form of the newest record that shows one.
-func (f *folder) usedForm() string {
-	for _, e := range f.entries {
-		if e.digits == "" || !e.isMarkdown() {
-			continue
-		}
-		if p, err := readPage(filepath.Join(f.path, e.name)); err == nil && p.form() != "" {
-			return p.form()
-		}
-	}
-	return f.form
-}
-
 var nygardTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^# +\d+\. `) })
 
 // form returns "" for a record that is in neither.
@@ -180,6 +171,8 @@ func (p *page) form() string {
 	case has("context-and-problem-statement"), has("decision-outcome"):
 		return MADR
 	case has("status"), len(p.lines) > 0 && nygardTitle().MatchString(p.lines[0].text):
+		return Nygard
+	case has("context") && has("decision"):
 		return Nygard
 	case p.body > 0:
 		return MADR

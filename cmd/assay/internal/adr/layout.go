@@ -19,6 +19,8 @@ import (
 type layout struct {
 	template *template.Template
 	file     string // the user's, or ""
+	words    string // its text, if it is a template of adr-tools
+	builtIn  bool   // the file changes parts at most
 }
 
 // newLayout lays the user's file, if any, over a built-in template.
@@ -33,24 +35,36 @@ func newLayout(builtIn, file string) (*layout, error) {
 	t := template.New(file).Funcs(template.FuncMap{
 		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": render.Capitalize,
 	})
-	for _, text := range []string{templates.RecordParts, builtIn, string(saved.UTF8(own))} {
-		if t, err = t.Parse(strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
-			return nil, err
-		}
+	l, text := &layout{file: file}, strings.ReplaceAll(string(saved.UTF8(own)), "\r\n", "\n")
+	if builtIn != templates.RecordEvidence && hasWords(text) {
+		l.words, text = text, ""
 	}
-	return &layout{t, file}, nil
+	if t, err = t.Parse(strings.ReplaceAll(templates.RecordParts+builtIn, "\r\n", "\n")); err != nil {
+		return nil, err
+	}
+	tree := t.Tree
+	if l.template, err = t.Parse(text); err != nil {
+		return nil, err
+	}
+	l.builtIn = l.template.Tree == tree && l.words == ""
+	return l, nil
 }
 
-// execute returns the text for a record, with no two blank lines in a row outside code.
+// execute returns the text for a record.
 func (l *layout) execute(path string, data *Data) (*page, error) {
 	var out strings.Builder
 	if err := l.template.Execute(&out, data); err != nil {
 		return nil, err
 	}
-	p := newPage(path, strings.TrimSpace(out.String())+"\n")
+	return tidy(path, out.String()), nil
+}
+
+// tidy returns a page with no two blank lines in a row outside code.
+func tidy(path, text string) *page {
+	p := newPage(path, strings.TrimSpace(text)+"\n")
 	p.lines = slices.CompactFunc(p.lines, func(a, b line) bool { return a.blank() && b.blank() && !a.code && !b.code })
 	p.classify()
-	return p, nil
+	return p
 }
 
 var plainYAML = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL([\pL\pN .-]*[\pL\pN])?$`) })

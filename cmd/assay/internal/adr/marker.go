@@ -28,6 +28,7 @@ const (
 	filesKey    = "files" // the evidence's folder
 	dateKey     = "filed" // for a study whose evidence has no date
 	formKey     = "form"
+	headKey     = "head" // taken from a neighbour; in base64
 	templateKey = "template"
 	titleKey    = "about"  // checksum of the study's title
 	winnerKey   = "winner" // checksum of the winner's name

@@ -15,7 +15,7 @@ var (
 	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w-]+)\s*:`) })
 	// labelled matches "Date: ", "* Status: " and "**Status:** ".
 	labelled = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:[-*+] +)?[*_]*(date|status|deciders)[*_]*:[*_]*[ \t]*`)
+		return regexp.MustCompile(`(?i)^(?:[-*+] +)?[*_]*(date|status|deciders|decision[- ]makers)[*_]*:[*_]*[ \t]*`)
 	})
 )
 
@@ -46,6 +46,12 @@ func (p *page) fields(m *markers) map[string]span {
 			add(match[1], span{i, i + 1})
 		}
 	}
+	_, values := p.table()
+	for name, c := range values {
+		if name == "status" || c.line != values["status"].line {
+			add(name, span{c.line, c.line + 1})
+		}
+	}
 	return fields
 }
 
@@ -53,6 +59,7 @@ func (p *page) fields(m *markers) map[string]span {
 type draft struct {
 	*page
 	sections []section
+	keeps    bool // text outside its sections is the team's, even if it once had markers
 }
 
 // A section of a draft becomes a part of the record.
@@ -62,15 +69,19 @@ type section struct {
 	heading []string // nil for the text before the first
 }
 
-// newDraft cuts a record at its second-level headings, and at those below
-// Decision Outcome. Status gets no markers, which adr-tools would show as its text.
-func newDraft(p *page) *draft {
-	d := &draft{page: p}
+// afterHead returns the first line after the title and the labelled lines below it.
+func (p *page) afterHead() int {
 	from := p.body
 	if title := p.next(0, isTitle); title < p.next(0, isSection) {
 		from = title + 1
 	}
-	from = p.next(from, func(l line) bool { return !l.blank() && !labelled().MatchString(l.text) })
+	return p.next(from, func(l line) bool { return !l.blank() && !labelled().MatchString(l.text) })
+}
+
+// newDraft cuts a record, from a line on, at its second-level headings, and at those below
+// Decision Outcome. Status gets no markers, which adr-tools would show as its text.
+func newDraft(p *page, from int) *draft {
+	d := &draft{page: p}
 	current, top, taken := section{span: span{from: from}, name: "opening"}, "", map[string]int{}
 	finish := func(to int) {
 		if current.span = p.trim(span{current.from, to}); current.from < current.to && current.name != "status" {
@@ -150,7 +161,7 @@ func (m *merge) update(d *draft) error {
 	for i := range d.sections {
 		m.updatePart(d, i)
 	}
-	m.dropParts()
+	m.dropParts(d.keeps)
 	m.updateFields(fresh)
 	at := m.marks().ledgerAt
 	m.replace(span{at, at + 1}, m.fresh.marker(recordMarker))
@@ -211,12 +222,12 @@ func (m *merge) updatePart(d *draft, i int) {
 
 // dropParts removes what the template no longer gives, and a heading left empty
 // by that. A part that was edited loses only its markers.
-func (m *merge) dropParts() {
+func (m *merge) dropParts(keep bool) {
 	for _, at := range slices.Backward(m.marks().parts) {
 		if at.name == "" || m.fresh[partPrefix+at.name] != "" {
 			continue
 		}
-		if m.edited(at, m.old[partPrefix+at.name], nil) {
+		if keep && at.name != "supersedes" || m.edited(at, m.old[partPrefix+at.name], nil) {
 			m.replace(span{at.begin, at.to + 1}, m.texts(m.trim(at.span))...)
 			continue
 		}
@@ -232,7 +243,9 @@ func (m *merge) dropParts() {
 // isProposal reports whether a status is the default, to which a record never
 // goes back: one set with --set would else last only until the next run.
 func isProposal(status []string) bool {
-	return strings.HasSuffix(slug(strings.Join(status, " ")), doc.DefaultConfig().ADR.Status)
+	return slices.ContainsFunc(strings.Split(strings.Join(status, " "), "|"), func(cell string) bool {
+		return strings.HasSuffix(slug(cell), doc.DefaultConfig().ADR.Status)
+	})
 }
 
 func (m *merge) updateFields(fresh *page) {

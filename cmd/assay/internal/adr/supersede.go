@@ -51,12 +51,19 @@ func supersedesLine(study *doc.Study) int {
 // named lists the records that a number, "ADR-0003" or a file name can mean.
 func (f *folder) named(ref string) (names []string) {
 	base := filepath.Base(strings.ReplaceAll(ref, `\`, "/"))
-	bare := newEntry(strings.NewReplacer(" ", "", "#", "").Replace(ref))
-	isNumber := bare.digits != "" && bare.name == bare.prefix+bare.digits
-	for _, e := range f.entries {
-		byName := strings.EqualFold(e.name, base) || strings.EqualFold(strings.TrimSuffix(e.name, filepath.Ext(e.name)), base)
-		if e.isMarkdown() && (byName || isNumber && e.digits != "" && e.number == bare.number) {
-			names = append(names, e.name)
+	bare := parseName(strings.NewReplacer(" ", "", "#", "").Replace(ref))
+	isID := bare.id() != "" && bare.name == bare.prefix+bare.id()
+	// Without a prefix of its own, a number is first one of the folder's main series.
+	for _, entries := range [][]entry{f.records(), f.entries} {
+		for _, e := range entries {
+			byName := strings.EqualFold(e.name, base) || strings.EqualFold(strings.TrimSuffix(e.name, filepath.Ext(e.name)), base)
+			byNumber := e.id() != "" && e.number == bare.number && e.day == bare.day && (bare.series() == "/"+bare.dayLayout || bare.series() == e.series())
+			if e.isMarkdown() && (byName || isID && byNumber) {
+				names = append(names, e.name)
+			}
+		}
+		if names != nil {
+			break
 		}
 	}
 	return names
@@ -79,7 +86,7 @@ func says(texts []string, words string, other *page) bool {
 	e := newEntry(filepath.Base(other.path))
 	names := regexp.QuoteMeta(link(e.name))
 	if e.digits != "" {
-		names += fmt.Sprintf(`|(?:adr[- ]?|\]\((?:\./)?|by )0*%d\b`, e.number)
+		names += fmt.Sprintf(`|(?:adr[- ]?|\]\((?:\./)?|by )0*%d\b`, e.number) + "|" + regexp.QuoteMeta(e.label()) + `\b`
 	}
 	pattern := regexp.MustCompile(`(?i)` + words + `.*(?:` + names + `)`)
 	return slices.ContainsFunc(texts, pattern.MatchString)
@@ -110,17 +117,14 @@ func (p *page) addStatus(text string) {
 
 // isStanding reports whether a status is only a word that superseding ends.
 func isStanding(status string) bool {
-	return slices.Contains([]string{"", "accepted", "proposed", "approved", "draft"}, strings.ToLower(strings.Trim(status, " \t\"'*_.")))
+	return slices.Contains([]string{"", "accepted", "proposed", "approved", "draft"}, strings.ToLower(strings.Trim(status, " \t\"'*_.`")))
 }
 
 // supersede marks the record as replaced by another, wherever it keeps its
 // status. A status that says more than a word such as "accepted" stays readable.
 func (p *page) supersede(by *page, form string) {
 	e := newEntry(filepath.Base(by.path))
-	status := "superseded by " + e.name
-	if e.digits != "" {
-		status = "superseded by ADR-" + e.digits
-	}
+	status := "superseded by " + cmp.Or(e.label(), e.name)
 	at, hasField := p.fields(new(markers))["status"]
 	s, hasSection := p.section("status")
 	if hasSection && !says(p.texts(s), supersededBy, by) {
@@ -134,6 +138,8 @@ func (p *page) supersede(by *page, form string) {
 	case hasField && at.from < p.body:
 		p.supersedeKey(at, status)
 	case hasSection:
+	case hasField && !labelled().MatchString(p.lines[at.from].text):
+		p.supersedeCell(by)
 	case hasField:
 		text := p.lines[at.from].text
 		label := labelled().FindString(text)
@@ -148,6 +154,19 @@ func (p *page) supersede(by *page, form string) {
 	default:
 		p.insert(p.next(0, isSection), "## Status", "", "Superseded by "+by.reference())
 	}
+}
+
+// supersedeCell sets the status in the table at the record's head.
+func (p *page) supersedeCell(by *page) {
+	_, values := p.table()
+	at := values["status"]
+	texts, link := cells(p.lines[at.line]), strings.NewReplacer(`\|`, `\|`, "|", `\|`).Replace(by.reference())
+	if was := &texts[at.column]; isStanding(*was) {
+		*was = "Superseded by " + link
+	} else {
+		*was += "; superseded by " + link
+	}
+	p.replace(span{at.line, at.line + 1}, row(texts))
 }
 
 // supersedeKey sets the status in the front matter.

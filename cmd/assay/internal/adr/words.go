@@ -1,0 +1,93 @@
+package adr
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// wordsTemplate is where adr-tools looks for a team's template, within the folder.
+const wordsTemplate = "templates/template.md"
+
+var (
+	letters    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL+`) })
+	goAction   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^}]*(\.[A-Z]|template "|define ")`) })
+	wordBlanks = map[string]string{"NUMBER": "{number}", "TITLE": "{title}", "DATE": "{date}", "STATUS": "{Status}"}
+)
+
+// hasWords reports whether a template is one for adr-tools, and none for Go.
+func hasWords(text string) bool {
+	return !goAction().MatchString(text) && slices.ContainsFunc(letters().FindAllString(text, -1), func(w string) bool { return wordBlanks[w] != "" })
+}
+
+// A topic is a built-in part, and the headings under which it belongs.
+type topic struct {
+	part, heading string
+	slugs         []string
+	within        string // the part that it follows if it has no heading; "" adds one
+}
+
+var topics = []topic{
+	{"context", "Context", []string{"context", "context-and-problem-statement", "problem", "problem-statement", "background"}, ""},
+	{"drivers", "What the choice depends on:", []string{"decision-drivers", "drivers", "criteria"}, "context"},
+	{"outcome", "Decision", []string{"decision", "decision-outcome", "outcome"}, ""},
+	{"arguments", "", []string{"pros-and-cons-of-the-options", "considered-options", "options-considered", "options", "alternatives", "alternatives-considered", "considered-alternatives"}, "outcome"},
+	{"consequences", "Consequences", []string{"consequences"}, ""},
+	{"evidence", "Evidence", []string{"evidence", "more-information"}, ""},
+	{"confirmation", "To confirm it:", []string{"confirmation", "validation"}, "evidence"},
+}
+
+// fillWords fills a template of adr-tools. The study's text takes the place of the
+// hints under the headings that it knows; all else stays, with no markers.
+func (l *layout) fillWords(path string, data *Data) (*draft, error) {
+	p := newPage(path, strings.TrimSpace(l.words)+"\n")
+	for i, ln := range p.lines {
+		if !isSection(ln) || slug(ln.heading()) != "status" {
+			p.lines[i].text = letters().ReplaceAllStringFunc(ln.text, func(w string) string {
+				if blank, ok := wordBlanks[w]; ok {
+					return blank
+				}
+				return w
+			})
+		}
+	}
+	p.fillBlanks(data)
+	names, texts := map[string]string{}, map[string][]string{} // a part's section, and a section's text
+	for _, t := range topics {
+		var out strings.Builder
+		if err := l.template.ExecuteTemplate(&out, t.part, data); err != nil {
+			return nil, err
+		}
+		part := tidy(path, out.String())
+		text := part.texts(part.all())
+		i := slices.IndexFunc(t.slugs, func(name string) bool { _, ok := p.section(name); return ok })
+		switch {
+		case i >= 0:
+			names[t.part], texts[t.slugs[i]] = t.slugs[i], text
+		case t.within == "":
+			p.insert(len(p.lines), "## "+t.heading)
+			names[t.part], texts[t.slugs[0]] = t.slugs[0], text
+		case t.heading == "":
+			texts[names[t.within]] = slices.Concat(texts[names[t.within]], []string{""}, text)
+		default:
+			texts[names[t.within]] = slices.Concat(texts[names[t.within]], padded([]string{t.heading}), text)
+		}
+	}
+	// Places are found before any text is in, which has headings of its own.
+	d := &draft{page: p, keeps: true}
+	for name := range texts {
+		at, _ := p.section(name)
+		d.sections = append(d.sections, section{span: at, name: name})
+	}
+	slices.SortFunc(d.sections, func(a, b section) int { return a.from - b.from })
+	shift := 0
+	for i, s := range d.sections {
+		at, text := span{s.from + shift, s.to + shift}, padded(texts[s.name])
+		d.sections[i].heading = []string{p.lines[at.from-1].text, ""}
+		p.replace(at, text...)
+		d.sections[i].span = span{at.from + 1, at.from + len(text) - 1}
+		shift += len(text) - (s.to - s.from)
+	}
+	return d, nil
+}
