@@ -23,8 +23,8 @@ func adrCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adr STUDY",
 		Short: "File the decision in an ADR folder, or attach its evidence to a record",
-		Long: `File a study's decision as the next record of the team's ADR folder, in the form that the
-folder uses (MADR 4 or Nygard's), with its charts and the full report beside it.
+		Long: `File a study's decision as the next record of the team's ADR folder, named and laid out as its
+neighbours are, with its charts and the full report beside it.
 
 Running it again updates that record. Text that a person wrote is never overwritten.
 It measures only if neither the cache nor a recorded report has the evidence.`,

@@ -112,10 +112,23 @@ func TestSupersede(t *testing.T) {
 	}
 }
 
-func TestNextNumber(t *testing.T) {
+func TestNextName(t *testing.T) {
 	for names, want := range map[string]string{
-		"README.md": "0001", "0000-template.md": "0001", "0002-a.md 0010-b.adoc": "0011", "009-a.md": "010", "9-a.md 10-b.md": "11",
-		"099-a.md 100-b.md": "101", "adr-07-a.md": "adr-08", "0001-a.md 2024-01-05-b.md 20240105-c.md": "0002",
+		"README.md": "0001-use-z.md", "0000-template.md": "0001-use-z.md", "0002-a.md 0010-b.adoc": "0011-use-z.md",
+		"009-a.md": "010-use-z.md", "9-a.md 10-b.md": "11-use-z.md", "099-a.md 100-b.md": "101-use-z.md", "adr-07-a.md": "adr-08-use-z.md",
+		"0001-a.md 2024-01-05-b.md 20240105-c.md":                             "0002-use-z.md",
+		"20240105-use-x.md 20240311-use-y.md template.md":                     "20250607-use-z.md",
+		"20240105-x.md 20240311-y.md 0001-filed.md":                           "20250607-use-z.md",
+		"2024-01-05-use-x.md":                                                 "2025-06-07-use-z.md",
+		"20250607-use-z.md":                                                   "20250607-use-z-2.md",
+		"SHOP-ADR-0006-use-x.md":                                              "SHOP-ADR-0007-use-z.md",
+		"S3-ADR-0006-use-x.md":                                                "S3-ADR-0007-use-z.md",
+		"SHOP-ADR-0000-template.md SHOP-ADR-0006-x.md SHOP-ADR-Ops-0009-y.md": "SHOP-ADR-0007-use-z.md",
+		"ADR-9.md ADR-59.md":                                                  "ADR-60.md",
+		"adr012_use_x.markdown":                                               "adr013_use_z.markdown",
+		"decision-1-x.md decision-2-y.md":                                     "decision-3-use-z.md",
+		"use-http-2.md":                                                       "0001-use-z.md",
+		"0003-x.md shot-2024-01-05.png shot-2024-01-06.png":                   "0004-use-z.md",
 	} {
 		dir := t.TempDir()
 		for name := range strings.FieldsSeq(names) {
@@ -127,7 +140,7 @@ func TestNextNumber(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if next := f.next("", time.Time{}); next.prefix+next.digits != want {
+		if next := f.next("Use Z", time.Date(2025, 6, 7, 0, 0, 0, 0, time.UTC)); next.name != want {
 			t.Errorf("after %s comes %+v, want %s", names, next, want)
 		}
 	}

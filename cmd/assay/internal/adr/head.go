@@ -42,10 +42,13 @@ func cells(l line) (cells []string) {
 
 func row(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
 
+// inCell escapes the bars of Markdown that is to stand in a table.
+func inCell(text string) string { return strings.NewReplacer(`\|`, `\|`, "|", `\|`).Replace(text) }
+
 // role returns the field that a label stands for, or "".
 func role(label string) string {
 	switch name := slug(label); name {
-	case "status", "date", "deciders":
+	case "status", "date", "deciders", "supersedes", "superseded-by":
 		return name
 	case "decision-makers":
 		return "deciders"
@@ -90,7 +93,7 @@ func (p *page) table() (at span, values map[string]cell) {
 func blank(role, value string) string {
 	word := strings.TrimLeft(value, "*_`\"' ")
 	switch {
-	case role == "":
+	case role == "", role == "superseded-by":
 		return ""
 	case role == "date":
 		for _, layout := range dateLayouts {
@@ -214,7 +217,7 @@ func (p *page) blankTable(at span, values map[string]cell) (out []string) {
 }
 
 var blanks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{(?:title|number|id|status|Status|STATUS|deciders|date(?: [^}]+)?)\}`)
+	return regexp.MustCompile(`\{(?:title|number|id|status|Status|STATUS|deciders|supersedes|date(?: [^}]+)?)\}`)
 })
 
 // fillBlanks puts a record's values into a page, quoted as each place needs.
@@ -239,8 +242,11 @@ func (p *page) fillBlanks(d *Data) {
 		case !blanks().MatchString(l.text):
 		case i >= p.body:
 			l.text = blanks().ReplaceAllStringFunc(l.text, func(b string) string {
-				if b == "{date}" {
+				switch b {
+				case "{date}":
 					return d.Date
+				case "{supersedes}":
+					return inCell(strings.Join(d.Supersedes, ", "))
 				}
 				return render.EscapeMarkdown(value(b))
 			})

@@ -15,7 +15,7 @@ var (
 	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w-]+)\s*:`) })
 	// labelled matches "Date: ", "* Status: " and "**Status:** ".
 	labelled = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:[-*+] +)?[*_]*(date|status|deciders|decision[- ]makers)[*_]*:[*_]*[ \t]*`)
+		return regexp.MustCompile(`(?i)^(?:[-*+] +)?[*_]*(date|status|deciders|decision[- ]makers|supersedes)[*_]*:[*_]*[ \t]*`)
 	})
 )
 
@@ -248,6 +248,11 @@ func isProposal(status []string) bool {
 	})
 }
 
+// isUndecided also holds for the word that a template of adr-tools has in a status's place.
+func isUndecided(status []string) bool {
+	return isProposal(status) || strings.HasSuffix(status[0], "STATUS")
+}
+
 func (m *merge) updateFields(fresh *page) {
 	marks, _ := fresh.markers() // checked when it was made
 	fields := fresh.fields(marks)
@@ -257,7 +262,7 @@ func (m *merge) updateFields(fresh *page) {
 		case !ok && sum == "" && m.body > 0 && fields[name].from < fresh.body:
 			m.replace(span{m.body - 1, m.body - 1}, texts...)
 		case !ok || sum == checksum(texts...) || checksum(m.texts(at)...) == checksum(texts...):
-		case checksum(m.texts(at)...) == sum && (name != "status" || !isProposal(texts)):
+		case checksum(m.texts(at)...) == sum && (name != "status" || !isProposal(texts) || isUndecided(m.texts(at))):
 			m.replace(at, texts...)
 		default:
 			m.notify(m.fault(at.from, "kept the %s that was set here; the study now gives %q", name, strings.Join(texts, " ")))

@@ -156,17 +156,28 @@ func (p *page) supersede(by *page, form string) {
 	}
 }
 
-// supersedeCell sets the status in the table at the record's head.
+// supersedeCell sets the status in the table at the record's head, and the
+// cell "Superseded by" if there is one.
 func (p *page) supersedeCell(by *page) {
 	_, values := p.table()
-	at := values["status"]
-	texts, link := cells(p.lines[at.line]), strings.NewReplacer(`\|`, `\|`, "|", `\|`).Replace(by.reference())
-	if was := &texts[at.column]; isStanding(*was) {
-		*was = "Superseded by " + link
-	} else {
-		*was += "; superseded by " + link
+	link := inCell(by.reference())
+	set := func(at cell, isFree func(string) bool, alone, added string) {
+		texts := cells(p.lines[at.line])
+		if isFree(texts[at.column]) {
+			texts[at.column] = alone
+		} else {
+			texts[at.column] += added
+		}
+		p.replace(span{at.line, at.line + 1}, row(texts))
 	}
-	p.replace(span{at.line, at.line + 1}, row(texts))
+	set(values["status"], isStanding, "Superseded by "+link, "; superseded by "+link)
+	if at, ok := values["superseded-by"]; ok {
+		set(at, isNone, link, ", "+link)
+	}
+}
+
+func isNone(text string) bool {
+	return slices.Contains([]string{"", "n/a", "none"}, strings.ToLower(strings.Trim(text, " -–—*_")))
 }
 
 // supersedeKey sets the status in the front matter.
