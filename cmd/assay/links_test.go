@@ -2,7 +2,6 @@ package main
 
 import (
 	"html"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -47,7 +46,7 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 		figure = regexp.MustCompile(`.{0,30}\b\d.{0,30}`)
 		ratio  = regexp.MustCompile(`[\d.]+×`)
 	)
-	for _, path := range append(paths, filepath.SplitList(os.Getenv("ASSAY_TEST_REPORTS"))...) {
+	for _, path := range paths {
 		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
 			r, page := redrawn(t, path)
 			screen := heads.ReplaceAllString(strings.Join(parts.FindAllString(page, -1), ""), "")
@@ -71,7 +70,7 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 			for _, c := range r.Candidates {
 				rest = strings.ReplaceAll(rest, c.Name, "…")
 				for _, f := range c.Facts { // stated, so they have no evidence
-					rest = strings.ReplaceAll(rest, f.Text, "…")
+					rest = strings.ReplaceAll(rest, strings.Trim(string(f), `"`), "…")
 				}
 			}
 			for _, bare := range figure.FindAllString(rest, -1) {
