@@ -39,7 +39,7 @@ func (r *Report) summary() summary {
 		ConsequencesTitle: r.consequencesTitle(),
 	}
 	for _, f := range p.Provenance {
-		s.Provenance = append(s.Provenance, Fact{plain.Line(f.Label), plain.Line(f.Value), f.Code})
+		s.Provenance = append(s.Provenance, Fact{plain.Line(f.Label), plain.Line(f.Value), f.Code, f.Key})
 	}
 	return s
 }

@@ -61,6 +61,7 @@ type Page struct {
 type Fact struct {
 	Label, Value string
 	Code         bool // set in fixed width
+	Key          bool // of a stage, which few readers need
 }
 
 // A Memo returns what it has stored under key, or else calls compute and may

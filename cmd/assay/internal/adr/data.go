@@ -65,7 +65,7 @@ func (b bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 			Study: link(relative(b.dir, b.study.Path)), HTML: b.link(b.report(pipeline.HTML)),
 			Markdown: b.link(b.report(pipeline.Markdown)), JSON: b.link(b.report(pipeline.JSON)),
 		},
-		Provenance: slices.DeleteFunc(slices.Clone(page.Provenance), func(f render.Fact) bool { return strings.HasPrefix(f.Label, "Key of ") }),
+		Provenance: slices.DeleteFunc(slices.Clone(page.Provenance), func(f render.Fact) bool { return f.Key }),
 	}
 	if v := page.Verdict; v != nil && v.Options != nil {
 		d.OptionsTable = strings.TrimSpace(render.MarkdownTable(*v.Options))

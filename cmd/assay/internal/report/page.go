@@ -132,7 +132,7 @@ func (r *Report) facts() []render.Fact {
 	}
 	facts = append(facts, render.Fact{Label: "Reads not observed", Value: strings.Join(unobserved, "; ")})
 	for _, s := range r.Stages {
-		facts = append(facts, render.Fact{Label: "Key of " + s.ID, Value: string(s.Key[:min(16, len(s.Key))]), Code: true})
+		facts = append(facts, render.Fact{Label: "Key of " + s.ID, Value: string(s.Key[:min(16, len(s.Key))]), Code: true, Key: true})
 	}
 	return slices.DeleteFunc(facts, func(f render.Fact) bool { return f.Value == "" })
 }

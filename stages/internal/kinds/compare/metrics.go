@@ -9,7 +9,7 @@ import (
 
 // metricTable shows the tests on metrics other than time, folded: a row for each
 // pair in each case, and a column for each metric.
-func metricTable(out *result.Comparison) []exhibit.Exhibit {
+func metricTable(out *result.Comparison, decided standing) []exhibit.Exhibit {
 	type row struct {
 		result.Case
 		a, b string
@@ -17,7 +17,11 @@ func metricTable(out *result.Comparison) []exhibit.Exhibit {
 	var rows []row
 	var names []string
 	tests := map[string]map[row]result.Pair{}
-	for _, p := range out.MetricPairs {
+	pairs, caption, rest := out.MetricPairs, "The test of each pair on the other metrics.", ""
+	if own, whose := decided.referred(pairs); own != nil && len(own) < len(pairs) && len(out.Pairs) > everyPairUpTo {
+		pairs, caption, rest = own, "The tests on the other metrics, against "+whose+".", " The JSON has the other pairs."
+	}
+	for _, p := range pairs {
 		if tests[p.Metric] == nil {
 			names, tests[p.Metric] = append(names, p.Metric), map[row]result.Pair{}
 		}
@@ -44,7 +48,7 @@ func metricTable(out *result.Comparison) []exhibit.Exhibit {
 		}})
 	}
 	note := "Below each verdict is B ÷ A, with its " + phrase.Confidence(out.Alpha) + " interval unless the figures are exact."
-	table := grid.Table("metrics", "The test of each pair on the other metrics.", note, phrase.Distinct(rows), columns...)
+	table := grid.Table("metrics", caption, note+rest, phrase.Distinct(rows), columns...)
 	table.Folded = true
 	return []exhibit.Exhibit{table}
 }

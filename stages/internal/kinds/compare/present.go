@@ -30,7 +30,7 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 		if len(out.MetricPairs) > 0 {
 			text = "No case has samples of two candidates, so their times were not tested."
 		}
-		return append(metricTable(out), exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: text}}), nil
+		return append(metricTable(out, standing{}), exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: text}}), nil
 	}
 	t, err := exec.Read[result.Timings](job, result.Times)
 	if err != nil {
@@ -49,7 +49,7 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 		table.Table.Note = strings.NewReplacer("samples in which A took longer", "rounds in which A's figure was higher", "faster", "lower").Replace(table.Table.Note)
 		words.Text.Body = strings.NewReplacer("is faster", "is better", "the times differ", "the figures differ").Replace(words.Text.Body)
 	}
-	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(shown), []exhibit.Exhibit{words}), nil
+	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(shown, decided), []exhibit.Exhibit{words}), nil
 }
 
 // leading returns the metric to show first, and the comparison with its tests as Pairs.

@@ -165,7 +165,7 @@ func (s summary) links(v *exhibit.Verdict) exhibit.Links {
 		}
 	}
 	for _, note := range v.Notes {
-		if note.Text != s.Decision.Because { // the team's own words
+		if note.Text != s.Because { // the team's own words
 			link(note.Text, overall, claims...)
 		}
 	}
