@@ -33,7 +33,7 @@ func formulaAt(s []byte, i int) (end, delimiter int) {
 			return 0, 0
 		}
 		end, delimiter = i+n+4, 2
-	case util.IsSpace(rest[0]):
+	case util.IsSpace(rest[0]), rest[0] == '{' && i > 0 && s[i-1] == '/': // the latter is a variable in a path
 		return 0, 0
 	default:
 		n := 0

@@ -84,7 +84,7 @@ Averyveryveryveryveryveryveryveryveryveryveryveryveryveryveryveryveryveryverylon
 func TestRawHTMLStaysText(t *testing.T) {
 	p := page(t, rawStudy, nil)
 	html := htmlOf(t, p)
-	contains(t, html, "<h1>Vec&lt;T&gt; &amp; co</h1>", "A Vec&lt;T&gt; holds H<sub>2</sub>O &lt;span", "&lt;script&gt;", "after the comment",
+	contains(t, html, ">Vec&lt;T&gt; &amp; co</h1>", "A Vec&lt;T&gt; holds H<sub>2</sub>O &lt;span", "&lt;script&gt;", "after the comment",
 		"<details><summary>More <em>detail</em></summary>", "<pre><code>under details\n", `<a href="https://example.invalid/plan.png">plan</a>`,
 		"lost (lost.png: no such file)", `id="größe-大小"`, `id="größe-大小-1"`, `id="report-provenance-1"`)
 	lacks(t, html, "<script", "<img", "secret", "javascript:", "<p><details")

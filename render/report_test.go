@@ -108,7 +108,7 @@ func TestEvidence(t *testing.T) {
 		}
 		for cause, damaged := range map[string][]byte{
 			"no evidence": report[:90],
-			"damaged":     report[:bytes.LastIndex(report, []byte("base64,"))+30],
+			"damaged":     report[:bytes.Index(report, []byte("<a data-assay-evidence"))+80],
 			"twice":       bytes.Repeat(report, 2),
 		} {
 			if _, err := render.Evidence(damaged); err == nil || !strings.Contains(err.Error(), cause) {

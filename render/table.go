@@ -145,8 +145,8 @@ func (w *htmlWriter) table(t exhibit.Table) template.HTML {
 // columnStyles has the style of each class of column; "g" is text that follows numbers.
 var columnStyles = map[string]string{
 	"r":  "text-align:right;--wrap:nowrap",
-	"w":  "--wrap:normal;--least:9em",
-	"ww": "--wrap:normal;--least:var(--long)",
+	"w":  "--wrap:normal;--break:anywhere;--least:9em",
+	"ww": "--wrap:normal;--break:anywhere;--least:var(--long)",
 	"g":  "padding-left:var(--gap)",
 }
 

@@ -54,7 +54,7 @@
   };
   const dark = matchMedia("screen and (prefers-color-scheme: dark)").matches;
   if (luminance(ground(document.body)) < 0.1 !== dark) problems.push("the page ignores the colour scheme");
-  for (const e of all("body *")) {
+  for (const e of all("body :not(title)")) {
     if (![...e.childNodes].some((n) => n.nodeType === Node.TEXT_NODE && n.data.trim())) continue;
     const style = getComputedStyle(e);
     const [low, high] = [luminance(e instanceof SVGElement ? style.fill : style.color), luminance(ground(e))].sort((a, b) => a - b);

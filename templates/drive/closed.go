@@ -28,7 +28,7 @@ func (l *logbook) addBurst(b burst) {
 		l.add(0, others)
 		return
 	}
-	l.Sum += float64(b.all)
+	l.total.Sum += float64(b.all)
 	usual := b.first
 	if usual >= burstStall {
 		usual = min(rest, burstSpan) / time.Duration(others)
@@ -88,12 +88,12 @@ func runClosed(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 			c.stopped = true
 			l.mu.Lock()
 			l.book.ended(elapsed-c.latest, 1, errUnanswered)
-			l.book.Hung = l.book.Hung || elapsed-c.latest >= p.Timeout
+			l.book.total.Hung = l.book.total.Hung || elapsed-c.latest >= p.Timeout
 			l.mu.Unlock()
 		}
 		c.mu.Unlock()
 	}
-	l.book.Elapsed = elapsed
+	l.book.total.Elapsed = elapsed
 	return l.book.outcome()
 }
 

@@ -14,7 +14,7 @@ var errUnanswered = errors.New("no answer within the timeout")
 
 // A logbook gathers an Outcome, in memory that does not grow with the operations.
 type logbook struct {
-	Outcome
+	total   Outcome
 	timeout time.Duration
 	octaves [64 - octaveBits][]int64
 }
@@ -30,7 +30,7 @@ func (l *logbook) add(took time.Duration, n int64) {
 		l.octaves[shift] = make([]int64, 2<<octaveBits)
 	}
 	l.octaves[shift][ns>>shift] += n
-	l.Operations += n
+	l.total.Operations += n
 }
 
 // ended counts n operations. One that fails is as slow as the timeout, and one that is slower fails.
@@ -39,19 +39,19 @@ func (l *logbook) ended(took time.Duration, n int64, err error) {
 		err = errUnanswered
 	}
 	if err != nil && n > 0 {
-		if l.Errors == 0 {
+		if l.total.Errors == 0 {
 			text := err.Error()
-			l.Error = strings.ToValidUTF8(text[:min(len(text), 300)], "")
+			l.total.Error = strings.ToValidUTF8(text[:min(len(text), 300)], "")
 		}
-		took, l.Errors = max(took, l.timeout), l.Errors+n
+		took, l.total.Errors = max(took, l.timeout), l.total.Errors+n
 	}
 	l.add(took, n)
-	l.Sum += float64(took) * float64(n)
+	l.total.Sum += float64(took) * float64(n)
 }
 
 // outcome gives each bucket its highest latency, so that none reads faster than it was.
 func (l *logbook) outcome() Outcome {
-	o := l.Outcome
+	o := l.total
 	for shift, counts := range l.octaves {
 		for i, n := range counts {
 			if n > 0 {

@@ -76,11 +76,11 @@ func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Since(l.began)
-	l.over, l.book.Elapsed = true, max(now, p.Duration)
+	l.over, l.book.total.Elapsed = true, max(now, p.Duration)
 	for _, c := range l.callers {
 		if c.busy {
 			l.book.ended(now-c.due, 1, errUnanswered)
-			l.book.Hung = l.book.Hung || now-c.sent >= p.Timeout
+			l.book.total.Hung = l.book.total.Hung || now-c.sent >= p.Timeout
 		}
 	}
 	for _, c := range l.idle {
@@ -88,7 +88,7 @@ func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 	}
 	l.book.ended(0, l.total-l.next, errUnanswered)
 	l.countLate(l.total - l.next)
-	l.book.Behind = l.behind(time.Duration(CPUTime() - cpu))
+	l.book.total.Behind = l.behind(time.Duration(CPUTime() - cpu))
 	return l.book.outcome()
 }
 
@@ -96,9 +96,9 @@ func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 func (l *openLoop) behind(cpu time.Duration) bool {
 	late := l.late
 	switch {
-	case l.plan.Local && l.serving > l.book.Elapsed/2: // the operations took the cores
+	case l.plan.Local && l.serving > l.book.total.Elapsed/2: // the operations took the cores
 		return false
-	case !l.plan.Local && cpu > l.book.Elapsed*time.Duration(runtime.GOMAXPROCS(0))/2: // the callers were busy with their own work
+	case !l.plan.Local && cpu > l.book.total.Elapsed*time.Duration(runtime.GOMAXPROCS(0))/2: // the callers were busy with their own work
 		late += l.queued
 	}
 	return late*lateShare > l.total

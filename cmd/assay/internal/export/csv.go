@@ -2,7 +2,9 @@ package export
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,6 +15,20 @@ import (
 )
 
 func writeCSV(w *bufio.Writer, r *exec.Result) error {
+	if r.Step.Kind == "optimize" {
+		return writeRecords(w, r, stages.WriteTrials)
+	}
+	return writeRecords(w, r, eachRow)
+}
+
+// Samples returns as CSV what a report itself holds of a stage: of optimizers, a row for each trial.
+func Samples(r *exec.Result) ([]byte, error) {
+	var out bytes.Buffer
+	err := writeRecords(&out, r, eachRow)
+	return out.Bytes(), err
+}
+
+func writeRecords(w io.Writer, r *exec.Result, each func(*exec.Result, func([]string) error) error) error {
 	out := csv.NewWriter(w)
 	var guarded []string
 	record := func(row []string) error {
@@ -21,10 +37,6 @@ func writeCSV(w *bufio.Writer, r *exec.Result) error {
 			guarded = append(guarded, result.Guard(cell))
 		}
 		return out.Write(guarded)
-	}
-	each := eachRow
-	if r.Step.Kind == "optimize" {
-		each = stages.WriteTrials
 	}
 	if err := each(r, record); err != nil {
 		return err

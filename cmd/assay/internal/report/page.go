@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -45,22 +44,13 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 		return page, err
 	}
 	if measured := cmp.Or(rs.Main(result.Times), rs.Main(result.Trials)); measured != nil {
-		page.Samples = func() ([]byte, error) { return csvOf(measured) }
+		page.Samples = func() ([]byte, error) { return export.Samples(measured) }
 	}
 	page.Evidence, err = r.JSON()
 	if compared := rs.Main(result.Comparisons); compared != nil {
 		page.Carried = carried(page.Evidence, compared.Step.ID)
 	}
 	return page, err
-}
-
-func csvOf(measured *exec.Result) ([]byte, error) {
-	var out bytes.Buffer
-	format, err := export.Named("csv")
-	if err == nil {
-		err = format.Write(&out, measured)
-	}
-	return out.Bytes(), err
 }
 
 // Label returns the words in which the report says how firm its decision is, or "".
