@@ -96,6 +96,8 @@ func TestSupersede(t *testing.T) {
 		"---\nstatus: superseded by ADR-0050\n---\n":  "---\nstatus: superseded by ADR-0050 and by ADR-0005\n---\n",
 		"---\ndate: 2020-01-01\n---\n":                "---\nstatus: superseded by ADR-0005\ndate: 2020-01-01\n---\n",
 		"# A\n\n* Status: accepted\n* Date: x":        "# A\n\n* Status: superseded by " + link + "\n* Date: x",
+		"**Status:** Accepted  \n**Date:** x":         "**Status:** superseded by " + link + "  \n**Date:** x",
+		"Status: on trial\\\nDate: x":                 "Status: on trial; superseded by " + link + "\\\nDate: x",
 		"# A\n\n**Status:** on trial\n":               "# A\n\n**Status:** on trial; superseded by " + link + "\n",
 		"# 1. A\n## Status\nAccepted\n## Context\n":   "# 1. A\n## Status\nSuperseded by " + link + "\n\n## Context\n",
 		"# 1. A\n\n## Status\n\nAccepted, for now":    "# 1. A\n\n## Status\n\nAccepted, for now\n\nSuperseded by " + link + "\n",
@@ -113,12 +115,27 @@ func TestSupersede(t *testing.T) {
 }
 
 func TestNextName(t *testing.T) {
+	const record = "# A\n\nStatus: accepted\n\n"
+	texts := map[string]string{
+		"": record, "empty": "", "note": "---\ntitle: Minutes\n---\n", "filed": record + "<!-- assay:record study=s.md files=evidence/adr-1-s -->\n",
+	}
 	for names, want := range map[string]string{
 		"README.md": "0001-use-z.md", "0000-template.md": "0001-use-z.md", "0002-a.md 0010-b.adoc": "0011-use-z.md",
 		"009-a.md": "010-use-z.md", "9-a.md 10-b.md": "11-use-z.md", "099-a.md 100-b.md": "101-use-z.md", "adr-07-a.md": "adr-08-use-z.md",
 		"0001-a.md 2024-01-05-b.md 20240105-c.md":                             "0002-use-z.md",
 		"20240105-use-x.md 20240311-use-y.md template.md":                     "20250607-use-z.md",
-		"20240105-x.md 20240311-y.md 0001-filed.md":                           "20250607-use-z.md",
+		"002_Use_X.md 999-template.md":                                        "003_Use_Z.md",
+		"002-Use-x.md":                                                        "003-Use-z.md",
+		"002-API.md":                                                          "003-use-z.md",
+		"8-a.md 9-mail-template.md":                                           "10-use-z.md",
+		"0001-a.md 2024-01-05-b.md 2024-01-06-c.md":                           "0002-use-z.md",
+		"0001-a.md:note 2024-01-05-b.md:note 2024-01-06-c.md:note":            "0002-use-z.md",
+		"0001-a.md:filed 2024-01-05-b.md:note 2024-01-06-c.md:note":           "0002-use-z.md",
+		"1-intro.md:note 20240105-x.md":                                       "20250607-use-z.md",
+		"20240105-x.md:note":                                                  "20250607-use-z.md",
+		"0001-a.md 0002-b.md fig-1.md:empty fig-2.md:empty fig-3.md:empty":    "0003-use-z.md",
+		"fig-1.md:empty fig-2.md:empty":                                       "0001-use-z.md",
+		"20240105-x.md 20240311-y.md 0001-a.md:filed":                         "20250607-use-z.md",
 		"2024-01-05-use-x.md":                                                 "2025-06-07-use-z.md",
 		"20250607-use-z.md":                                                   "20250607-use-z-2.md",
 		"SHOP-ADR-0006-use-x.md":                                              "SHOP-ADR-0007-use-z.md",
@@ -132,7 +149,8 @@ func TestNextName(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		for name := range strings.FieldsSeq(names) {
-			if err := os.WriteFile(filepath.Join(dir, name), nil, 0o644); err != nil {
+			name, kind, _ := strings.Cut(name, ":")
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(texts[kind]), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/render"
 	"github.com/assay/assay/templates"
 )
 
@@ -73,7 +74,7 @@ func (f *folder) recordOf(study *doc.Study) (*filing, error) {
 	named := studyKey + "=" + link(relative(f.path, study.Path))
 	for _, e := range f.entries {
 		p, err := f.read(e)
-		if err != nil {
+		if err != nil || !e.isMarkdown() {
 			continue // Assay did not write it
 		}
 		m, err := p.markers()
@@ -133,8 +134,13 @@ func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error)
 		return nil, err
 	}
 	from := text.afterHead()
-	if layout.builtIn && f.head != "" && f.head.lay(text, data) {
-		fresh[headKey], from = base64.RawStdEncoding.EncodeToString([]byte(f.head)), text.next(0, isSection)
+	if layout.builtIn {
+		if f.head != "" && f.head.lay(text, data) {
+			fresh[headKey] = base64.RawStdEncoding.EncodeToString([]byte(f.head))
+		}
+		text.addLabel("Date", data.Date)
+		text.addLabel("Deciders", strings.Join(data.Deciders, ", "))
+		from = text.next(0, isSection)
 	}
 	f.linkBack(text)
 	return newDraft(text, from), nil
@@ -165,6 +171,9 @@ func (f *filing) fill(layout *layout, data *Data, fresh ledger, notify func(doc.
 	d, err := f.draft(layout, data, fresh)
 	if err != nil {
 		return nil, err
+	}
+	if names := strings.Join(data.Deciders, ", "); layout.words != "" && !strings.Contains(string(d.file().Data), render.EscapeMarkdown(names)) && f.page == nil {
+		notify(doc.Fault{File: f.path, Message: "the template's own line for the deciders was copied as it is; write " + names + " there"})
 	}
 	p := f.page
 	if p == nil {

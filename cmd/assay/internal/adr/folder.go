@@ -3,7 +3,6 @@ package adr
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,6 +31,7 @@ const evidenceFolder = "evidence"
 type folder struct {
 	path    string
 	entries []entry // newest first
+	records []entry // those of its main series
 	form    string  // what its place suggests
 }
 
@@ -49,15 +49,20 @@ func openFolder(path string) (*folder, error) {
 		names = append(names, e.Name())
 	}
 	f.entries = newEntries(names)
+	f.records = f.mainSeries()
 	return f, nil
 }
 
-// read returns an entry's text, if it is Markdown.
+// read returns an entry's text, if it is Markdown or a folder with a README.md or index.md.
 func (f *folder) read(e entry) (*page, error) {
-	if !e.isMarkdown() {
-		return nil, fmt.Errorf("%s is not Markdown", e.name)
+	path := filepath.Join(f.path, e.name)
+	if e.isMarkdown() {
+		return readPage(path)
 	}
-	return readPage(filepath.Join(f.path, e.name))
+	if index := filepath.Join(path, "index.md"); !isMissing(index) {
+		return readPage(index)
+	}
+	return readPage(filepath.Join(path, "README.md"))
 }
 
 // findFolder returns the folder given, or else the nearest from the study's up
@@ -114,7 +119,7 @@ func folderIn(dir string, widely bool) (best *folder, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if best == nil || len(f.records()) > len(best.records()) {
+		if best == nil || len(f.records) > len(best.records) {
 			best = f
 		}
 	}
@@ -143,7 +148,7 @@ func likelyFolders(dir, below string, depth int) (names []string) {
 
 // holdsRecord tells a folder of records from one of studies or code with such a name.
 func (f *folder) holdsRecord() bool {
-	return slices.ContainsFunc(f.records(), func(e entry) bool {
+	return slices.ContainsFunc(f.records, func(e entry) bool {
 		p, err := f.read(e)
 		return err == nil && !strings.Contains(string(p.file().Data), " stage=") && (p.head(e) != "" || p.form() != "")
 	})
@@ -178,6 +183,12 @@ func (p *page) form() string {
 		return MADR
 	}
 	return ""
+}
+
+// isRecord tells a record from a note, which may have front matter too.
+func (p *page) isRecord() bool {
+	_, hasStatus := p.fields(new(markers))["status"]
+	return hasStatus || (&page{lines: p.lines[p.body:]}).form() != ""
 }
 
 // slug makes a file name of a title. Latin letters lose their accents, and the

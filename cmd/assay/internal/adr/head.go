@@ -128,13 +128,13 @@ func blankTitle(title string, e entry) string {
 	return "{title}"
 }
 
-// head returns the record's own, or "" if it shows no status.
+// head returns the record's own, or "" if it shows no status and has no title in front matter.
 func (p *page) head(e entry) head {
 	fields := p.fields(new(markers))
-	if _, ok := fields["status"]; !ok {
+	out := p.blankFrontMatter(fields, e)
+	if _, ok := fields["status"]; !ok && out == nil {
 		return ""
 	}
-	out := p.blankFrontMatter(fields, e)
 	if at, ok := fields["heading"]; ok {
 		out = append(out, "# "+blankTitle(p.lines[at.from].heading(), e), "")
 	} else if _, ok := fields["title"]; !ok {
@@ -177,18 +177,31 @@ func (p *page) blankFrontMatter(fields map[string]span, e entry) (out []string) 
 	if title, ok := value("title"); ok {
 		out = append(out, "title: "+blankTitle(title, e))
 	}
-	if status, ok := value("status"); ok {
+	_, hasStatus := fields["status"]
+	if status, ok := value("status"); ok || !hasStatus && out != nil {
 		deciders := "decision-makers"
 		if _, ok := value("deciders"); ok {
 			deciders = "deciders"
 		}
-		out = append(out, "status: "+blank("status", status), "date: {date}", deciders+": {deciders}")
+		out = append(out, "status: "+blank("status", cmp.Or(status, "accepted")), "date: {date}", deciders+": {deciders}")
 	}
 	if out == nil {
 		return nil
 	}
+	if _, ok := value("description"); ok {
+		out = append(out, `description: ""`)
+	}
+	id, _ := value("id")
+	if i := strings.LastIndex(id, e.id()); i >= 0 && strings.HasPrefix(e.id(), "0") {
+		out = slices.Insert(out, 0, "id: "+id[:i]+"{id}")
+	} else if i := strings.LastIndex(id, strings.TrimLeft(e.id(), "0")); i >= 0 && e.number > 0 {
+		out = slices.Insert(out, 0, "id: "+id[:i]+"{number}")
+	}
 	return slices.Concat([]string{"---"}, out, []string{"---", ""})
 }
+
+// columnTitles tell a header, "Field | Value", from a first row such as "Author | Ann".
+var columnTitles = []string{"value", "values", "detail", "details", "description", "content", "info", "information"}
 
 // blankTable keeps a table's labels, and none of its values.
 func (p *page) blankTable(at span, values map[string]cell) (out []string) {
@@ -200,7 +213,7 @@ func (p *page) blankTable(at span, values map[string]cell) (out []string) {
 		switch {
 		case i == at.from+1:
 			now = slices.Repeat([]string{"---"}, len(was))
-		case i == at.from:
+		case i == at.from && (across || len(was) == 2 && slices.Contains(columnTitles, slug(was[1]))):
 		case across:
 			clear(now)
 		default:
@@ -269,6 +282,18 @@ func (p *page) fillBlanks(d *Data) {
 	p.classify()
 }
 
+// addLabel gives a value a line above the sections, unless the head has a place for it.
+func (p *page) addLabel(label, value string) {
+	_, values := p.table()
+	_, has := values[role(label)]
+	for name := range p.fields(new(markers)) {
+		has = has || role(name) == role(label)
+	}
+	if !has && value != "" {
+		p.insert(p.next(0, isSection), label+": "+render.EscapeMarkdown(value))
+	}
+}
+
 // top returns where the head of a built-in form ends.
 func (p *page) top() int {
 	return p.next(0, func(l line) bool { return isSection(l) && slug(l.heading()) != "status" })
@@ -289,7 +314,7 @@ func (h head) lay(p *page, d *Data) bool {
 // Assay filed in a built-in form count last, as they say least about the team.
 func (f *folder) usedHead() (h head, form string) {
 	var lastForm string
-	for _, e := range f.records() {
+	for _, e := range f.records {
 		p, err := f.read(e)
 		if err != nil {
 			continue

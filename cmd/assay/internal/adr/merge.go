@@ -24,8 +24,9 @@ var (
 func (p *page) fields(m *markers) map[string]span {
 	fields := map[string]span{}
 	add := func(name string, s span) {
-		if _, has := fields[strings.ToLower(name)]; !has && s.from < s.to && !m.within(s.from) {
-			fields[strings.ToLower(name)] = s
+		name = strings.ReplaceAll(strings.ToLower(name), " ", "-") // it is a word of the ledger
+		if _, has := fields[name]; !has && s.from < s.to && !m.within(s.from) {
+			fields[name] = s
 		}
 	}
 	for i := 1; i < p.body-1; i++ {
@@ -70,12 +71,16 @@ type section struct {
 }
 
 // afterHead returns the first line after the title and the labelled lines below it.
+// Filed records have any other label in their opening part, so this list must not grow.
 func (p *page) afterHead() int {
 	from := p.body
 	if title := p.next(0, isTitle); title < p.next(0, isSection) {
 		from = title + 1
 	}
-	return p.next(from, func(l line) bool { return !l.blank() && !labelled().MatchString(l.text) })
+	return p.next(from, func(l line) bool {
+		match := labelled().FindStringSubmatch(l.text)
+		return !l.blank() && (match == nil || !slices.Contains([]string{"date", "status", "deciders"}, strings.ToLower(match[1])))
+	})
 }
 
 // newDraft cuts a record, from a line on, at its second-level headings, and at those below
@@ -261,6 +266,8 @@ func (m *merge) updateFields(fresh *page) {
 		switch at, ok := m.fields(m.marks())[name]; {
 		case !ok && sum == "" && m.body > 0 && fields[name].from < fresh.body:
 			m.replace(span{m.body - 1, m.body - 1}, texts...)
+		case !ok && sum == "" && (name == "date" || name == "deciders") && fields[name].from >= fresh.body && labelled().MatchString(texts[0]):
+			m.insert(m.next(m.body, func(l line) bool { _, isMarker := markerText(l); return isMarker || isSection(l) }), texts...)
 		case !ok || sum == checksum(texts...) || checksum(m.texts(at)...) == checksum(texts...):
 		case checksum(m.texts(at)...) == sum && (name != "status" || !isProposal(texts) || isUndecided(m.texts(at))):
 			m.replace(at, texts...)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/assay/assay/render"
 )
 
 // An entry is a file of an ADR folder, with its name taken apart.
@@ -59,6 +61,9 @@ func parseName(name string) entry {
 	rest = rest[len(e.id()):]
 	e.prefix, e.words = match[1], strings.TrimLeft(rest, gaps)
 	e.gap = strings.TrimSuffix(rest, e.words)
+	if words := slug(e.words); strings.Trim(e.digits, "9") == "" && (words == "template" || e.number > 99 && strings.Contains(words, "template")) {
+		e.number = 0 // "999-template", like "000-template", takes no number
+	}
 	return e
 }
 
@@ -106,6 +111,8 @@ func (e entry) label() string {
 	switch {
 	case e.digits == "":
 		return ""
+	case strings.EqualFold(e.prefix, "adr"):
+		return "ADR" + e.digits
 	case e.series() == "/":
 		return "ADR-" + e.digits
 	}
@@ -116,29 +123,40 @@ func (e entry) isMarkdown() bool {
 	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(e.name)))
 }
 
-// records returns the folder's largest series, newest first. In a draw numbers
-// come before dates, and plain names before others.
-func (f *folder) records() []entry {
-	votes := map[string]int{}
-	var best entry
+// mainSeries returns the folder's records, newest first.
+func (f *folder) mainSeries() []entry {
+	// What speaks for a series, weightiest first. Assay's own may predate the folder's habit.
+	const teamsNumbered, records, numbered, files = 0, 1, 2, 3
+	scores, best := map[string][4]int{}, ""
 	for _, e := range f.entries {
-		if e.id() != "" && (e.isMarkdown() || e.isPlain() && e.day == "") {
-			if votes[e.series()] += min(e.number+len(e.day), 1); best.id() == "" {
-				best = e
+		p, err := f.read(e)
+		plain := e.isPlain() && e.digits != ""
+		if e.id() == "" || !plain && (err != nil || len(p.texts(p.trim(p.all()))) == 0) {
+			continue
+		}
+		s := scores[e.series()]
+		if e.number > 0 || e.day != "" {
+			if s[files]++; plain && (err == nil || e.digits[0] == '0') {
+				s[numbered] = 1
+			}
+			if err == nil && p.isRecord() {
+				s[records]++
+				if m, _ := p.markers(); plain && m.ledger == nil {
+					s[teamsNumbered] = 1
+				}
 			}
 		}
-	}
-	for _, e := range f.entries {
-		if n, most := votes[e.series()], votes[best.series()]; e.id() != "" && (n > most || n > 0 && n == most && e.day == "" && e.isPlain() && !best.isPlain()) {
-			best = e
+		scores[e.series()] = s
+		if most := scores[best]; best == "" || slices.Compare(s[:], most[:]) > 0 {
+			best = e.series()
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(f.entries), func(e entry) bool { return best.id() == "" || e.id() == "" || e.series() != best.series() })
+	return slices.DeleteFunc(slices.Clone(f.entries), func(e entry) bool { return e.id() == "" || e.series() != best })
 }
 
 // next names a new record as the folder's are named.
 func (f *folder) next(title string, now time.Time) entry {
-	records := f.records()
+	records := slices.Clone(f.records)
 	next, width := entry{gap: "-", words: "a"}, 4
 	if len(records) > 0 {
 		next = records[0]
@@ -162,13 +180,30 @@ func (f *folder) next(title string, now time.Time) entry {
 	if i := slices.IndexFunc(records, func(e entry) bool { return e.words != "" }); len(records) == 0 {
 		stem += "-" + slug(title)
 	} else if i == 0 {
-		stem += cmp.Or(records[0].gap, "-") + strings.ReplaceAll(slug(title), "-", wordGap(records))
+		stem += cmp.Or(records[0].gap, "-") + strings.Join(nameWords(title, records), wordGap(records))
 	}
 	next.name = stem + ext
 	for n := 2; slices.ContainsFunc(f.entries, func(e entry) bool { return strings.EqualFold(e.name, next.name) }); n++ {
 		next.name = fmt.Sprintf("%s-%d%s", stem, n, ext)
 	}
 	return next
+}
+
+// nameWords returns a title's words, with capitals where all the records' names have them.
+func nameWords(title string, records []entry) []string {
+	words := strings.Split(slug(title), "-")
+	capitals := len(words)
+	for _, e := range records {
+		for i, w := range strings.FieldsFunc(e.words, func(r rune) bool { return strings.ContainsRune(gaps, r) }) {
+			if isTemplate := e.number == 0 && e.day == "" && len(records) > 1; !isTemplate && (w != render.Capitalize(w) || i == 0 && w == strings.ToUpper(w)) {
+				capitals = min(capitals, i, 1)
+			}
+		}
+	}
+	for i := range capitals {
+		words[i] = render.Capitalize(words[i])
+	}
+	return words
 }
 
 // wordGap returns what stands between the words of the newest name that has several.

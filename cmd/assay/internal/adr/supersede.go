@@ -54,7 +54,7 @@ func (f *folder) named(ref string) (names []string) {
 	bare := parseName(strings.NewReplacer(" ", "", "#", "").Replace(ref))
 	isID := bare.id() != "" && bare.name == bare.prefix+bare.id()
 	// Without a prefix of its own, a number is first one of the folder's main series.
-	for _, entries := range [][]entry{f.records(), f.entries} {
+	for _, entries := range [][]entry{f.records, f.entries} {
 		for _, e := range entries {
 			byName := strings.EqualFold(e.name, base) || strings.EqualFold(strings.TrimSuffix(e.name, filepath.Ext(e.name)), base)
 			byNumber := e.id() != "" && e.number == bare.number && e.day == bare.day && (bare.series() == "/"+bare.dayLayout || bare.series() == e.series())
@@ -141,12 +141,13 @@ func (p *page) supersede(by *page, form string) {
 	case hasField && !labelled().MatchString(p.lines[at.from].text):
 		p.supersedeCell(by)
 	case hasField:
-		text := p.lines[at.from].text
+		text := strings.TrimRight(p.lines[at.from].text, ` \`)
+		lineBreak := p.lines[at.from].text[len(text):]
 		label := labelled().FindString(text)
 		if !isStanding(text[len(label):]) {
 			label = strings.TrimRight(text, " ") + ";"
 		}
-		p.replace(at, strings.TrimRight(label, " ")+" superseded by "+by.reference())
+		p.replace(at, strings.TrimRight(label, " ")+" superseded by "+by.reference()+lineBreak)
 	case p.body > 0:
 		p.replace(span{1, 1}, "status: "+yamlText(status))
 	case cmp.Or(p.form(), form) == MADR:

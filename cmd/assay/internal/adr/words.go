@@ -11,14 +11,14 @@ import (
 const wordsTemplate = "templates/template.md"
 
 var (
-	letters    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL+`) })
+	wholeWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN]+(?:_+[\pL\pN]+)*`) })
 	goAction   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^}]*(\.[A-Z]|template "|define ")`) })
 	wordBlanks = map[string]string{"NUMBER": "{number}", "TITLE": "{title}", "DATE": "{date}", "STATUS": "{Status}"}
 )
 
 // hasWords reports whether a template is one for adr-tools, and none for Go.
 func hasWords(text string) bool {
-	return !goAction().MatchString(text) && slices.ContainsFunc(letters().FindAllString(text, -1), func(w string) bool { return wordBlanks[w] != "" })
+	return !goAction().MatchString(text) && slices.ContainsFunc(wholeWord().FindAllString(text, -1), func(w string) bool { return wordBlanks[w] != "" })
 }
 
 // A topic is a built-in part, and the headings under which it belongs.
@@ -44,7 +44,7 @@ func (l *layout) fillWords(path string, data *Data) (*draft, error) {
 	p := newPage(path, strings.TrimSpace(l.words)+"\n")
 	for i, ln := range p.lines {
 		if !isSection(ln) || slug(ln.heading()) != "status" {
-			p.lines[i].text = letters().ReplaceAllStringFunc(ln.text, func(w string) string {
+			p.lines[i].text = wholeWord().ReplaceAllStringFunc(ln.text, func(w string) string {
 				if blank, ok := wordBlanks[w]; ok {
 					return blank
 				}
@@ -53,6 +53,7 @@ func (l *layout) fillWords(path string, data *Data) (*draft, error) {
 		}
 	}
 	p.fillBlanks(data)
+	p.addLabel("Deciders", strings.Join(data.Deciders, ", "))
 	names, texts := map[string]string{}, map[string][]string{} // a part's section, and a section's text
 	for _, t := range topics {
 		var out strings.Builder
