@@ -26,7 +26,7 @@ func (v *view) draw() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	page.Evidence = nil
+	page.Evidence, page.Carried, page.Samples = nil, nil, nil
 	return toHTML(page, "")
 }
 

@@ -64,6 +64,18 @@ func TestOnlyTheReportIsServed(t *testing.T) {
 	}
 }
 
+func TestEvidenceIsLeftOut(t *testing.T) {
+	s := newSite(t, map[string]string{"study.md": "```toml config\nsizes = [1]\nbudget = '50ms'\n```\n\n" +
+		stage("propose", `candidate = [{name = "a", command = "true"}, {name = "b", command = "true"}]`) +
+		stage("benchmark", "") + stage("compare", "") + stage("run", `command = "printf 'fini%s' shed"`)})
+	s.awaitText("finished")
+	for _, text := range []string{"data-assay-evidence", "data-assay-samples", "part of this page"} {
+		if strings.Contains(s.page(), text) {
+			t.Errorf("the page has %q", text)
+		}
+	}
+}
+
 func TestEditsThatLeaveTheWorkAlone(t *testing.T) {
 	s := newSite(t, gated())
 	s.awaitLines("start.log", 1)
