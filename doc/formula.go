@@ -2,7 +2,9 @@ package doc
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -47,10 +49,32 @@ func formulaAt(s []byte, i int) (end, delimiter int) {
 		}
 		end, delimiter = i+n+2, 1
 	}
-	if end < len(s) && (util.IsAlphaNumeric(s[end]) || s[end] == '{' || s[end] == '(') {
+	after := bytes.TrimLeft(s[end:], "_")
+	if len(after) > 0 && (util.IsAlphaNumeric(after[0]) || s[end] == '{' || s[end] == '(') || readsAsProse(s[i+delimiter:end-delimiter]) {
 		return 0, 0
 	}
 	return end, delimiter
+}
+
+// texCommand matches what only TeX has.
+var texCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:alpha:]{,;]|[_^]\{`) })
+
+// proseSign matches what stands between two dollars that are prices or variables.
+var proseSign = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
+		`\]\(|://`,                         // a link
+		`^[^\[(]*\]\[`,                     // the end of one that the first dollar stands in
+		`^([)",;]|\]\s|\*\*|\*\s)`,         // the end of something else
+		`/$`,                               // a path
+		`\pL{2}[*_]*\s+[*_\[]*\pL{2}`,      // two words
+		`^\d[^\s^=]*\s[^^=]*\pL{2}[^^=]*$`, // an amount and a word
+	}, "|"))
+})
+
+// readsAsProse leans to prose: plain TeX that is taken for it keeps its dollars,
+// while prose that is taken for TeX loses its links and emphasis.
+func readsAsProse(between []byte) bool {
+	return proseSign().Match(between) && !texCommand().Match(between)
 }
 
 // The kinds of Formula and FormulaBlock.
@@ -150,13 +174,35 @@ func (FormulaBlockParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (as
 	if !closed || util.IsBlank(tex) || !util.IsBlank(source[end:lineEnd(source, end)]) || breaksFormula(tex) {
 		return nil, parser.NoChildren
 	}
-	if above, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && end > segment.Stop && bytes.Count(above.Lines().Value(source), dollars)%2 == 1 {
+	if above, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && end > segment.Stop && leavesOpen(above, source, pc) {
 		return nil, parser.NoChildren // this $$ closes one that began within a line
 	}
 	n := &FormulaBlock{end: end}
 	n.Lines().Append(segment)
 	r.AdvanceToEOL()
 	return n, parser.NoChildren
+}
+
+// A tally counts the $$ in the first lines of a paragraph, so that none is read twice.
+type tally struct {
+	paragraph      *ast.Paragraph
+	lines, dollars int
+}
+
+var tallyKey = parser.NewContextKey()
+
+// leavesOpen reports whether a paragraph so far has a $$ without a partner.
+func leavesOpen(p *ast.Paragraph, source []byte, pc parser.Context) bool {
+	t, _ := pc.Get(tallyKey).(tally)
+	if t.paragraph != p {
+		t = tally{paragraph: p}
+	}
+	for ; t.lines < p.Lines().Len(); t.lines++ {
+		line := p.Lines().At(t.lines)
+		t.dollars += bytes.Count(line.Value(source), []byte("$$"))
+	}
+	pc.Set(tallyKey, t)
+	return t.dollars%2 == 1
 }
 
 func breaksFormula(tex []byte) bool {

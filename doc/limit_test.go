@@ -56,6 +56,7 @@ func TestWithinLimits(t *testing.T) {
 	wantEqual(t, len(mustParse(t, strings.Repeat(">", MaxNesting)+stageA[:len(stageA)-len("´´´\n")]+strings.Repeat(">", MaxNesting)+"´´´").Stages), 1)
 	wantEqual(t, len(mustParse(t, stageA+"a|b\n-|-\n"+numbered("*%d* | {{ a.x }}\n", 5000)).Refs), 5000)
 	mustParse(t, "´´´text\n"+strings.Repeat("> [a](", 10_000)+"\n´´´\n")
+	mustParse(t, "a $$\n"+strings.Repeat("$$x\nx$$\n", 100_000))
 
 	var into settings
 	stage := mustParse(t, manyCases(10_000)).Stages[0]

@@ -25,9 +25,11 @@ type layout struct {
 	tooDeep int // offset at which lists and quotes pass MaxNesting, or 0
 }
 
+var formulaBlocks = util.Prioritized(FormulaBlockParser{}, 750)
+
 // parseBlocks leaves inline markup unparsed: that is where goldmark is
 // quadratic, and the limits have yet to be checked.
-func parseBlocks(source []byte) *layout {
+func parseBlocks(source []byte, more ...util.PrioritizedValue) *layout {
 	l := &layout{fences: map[ast.Node]*fence{}}
 	l.root = parser.NewParser(parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
@@ -37,11 +39,10 @@ func parseBlocks(source []byte) *layout {
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(fenceParser{parser.NewFencedCodeBlockParser(), l}, 700),
-		util.Prioritized(FormulaBlockParser{}, 750),
 		util.Prioritized(containerParser{parser.NewBlockquoteParser(), l}, 800),
 		util.Prioritized(htmlParser{parser.NewHTMLBlockParser()}, 900),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
-	)).Parse(text.NewReader(source))
+	), parser.WithBlockParsers(more...)).Parse(text.NewReader(source))
 	return l
 }
 

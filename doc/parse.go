@@ -62,7 +62,7 @@ func Parse(path string, data []byte, overrides []string) (*Study, Faults) {
 func IsStudy(data []byte) bool {
 	p := newReader("")
 	p.setText(data[:min(len(data), MaxStudyBytes)])
-	for _, f := range parseBlocks(p.source).fences {
+	for _, f := range parseBlocks(p.source, formulaBlocks).fences {
 		if f.info.role == roleStage {
 			return true
 		}
@@ -81,8 +81,9 @@ type reader struct {
 	full   bool // MaxStages has been passed
 	config *node
 
-	heading  Span // of the title
-	formulas []formula
+	heading     Span // of the title
+	titleStored bool
+	formulas    []formula
 
 	ids    []string
 	byID   map[string]*Stage
@@ -141,7 +142,7 @@ func (p *reader) setText(data []byte) bool {
 
 // layout returns nil for a text that is nested too deeply.
 func (p *reader) layout() *layout {
-	l := parseBlocks(p.source)
+	l := parseBlocks(p.source, formulaBlocks)
 	if l.tooDeep != 0 {
 		p.fail(p.lineAt(l.tooDeep), "lists and quotes are nested more than %d deep; flatten them", MaxNesting)
 		return nil
@@ -162,7 +163,9 @@ func (p *reader) leaf(n ast.Node, f *fence) {
 		return
 	}
 	withinLimits := p.prose(n)
-	if h, ok := n.(*ast.Heading); ok && h.Level == 1 && !p.titled && withinLimits && n.Parent().Kind() == ast.KindDocument {
+	if n.Kind() == KindFormulaBlock {
+		p.storeTitle(n)
+	} else if isTitle(n) && !p.titled && withinLimits {
 		p.titled = true
 		p.title(n)
 	}

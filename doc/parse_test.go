@@ -147,6 +147,22 @@ func TestTitle(t *testing.T) {
 	}
 }
 
+// Stored reports are audited against these titles.
+func TestTitleWithFormula(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"# Is $O(n)$ enough":    {"Is $O(n)$ enough", "Is $O(n)$ enough"},
+		`# Of $a*b*\{c\}$`:      {"Of $ab{c}$", `Of $a*b*\{c\}$`},
+		"# $´x´$ or $$y$$":      {"$x$ or $$y$$", "$`x`$ or $$y$$"},
+		"$$x$$\n===":            {"$$x$$", ""},
+		"Of\n$$x$$\nand y\n===": {"Of $$x$$ and y", "and y"},
+		"$$x$$\n\n# T":          {"T", "T"},
+		"$$x$$":                 {"s", ""},
+	} {
+		s := mustParse(t, text)
+		wantEqual(t, [2]string{s.Title, s.Heading}, want)
+	}
+}
+
 func TestNearMisses(t *testing.T) {
 	for want, infos := range map[string][]string{
 		"toml stage=verify": {

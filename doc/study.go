@@ -13,6 +13,9 @@ type Study struct {
 	Name  string // file name without its extension
 	Title string // first "#" heading as plain text, else Name
 
+	// Heading is the title to show, with each formula as it was written, or "".
+	Heading string
+
 	// Text is the file as UTF-8 with LF line ends and no BOM. Spans index it.
 	Text string
 	// Hidden lists what a report leaves out of the prose: front matter and

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"strings"
 
@@ -42,28 +43,56 @@ func frontMatter(text string) int {
 	return 0
 }
 
+func isTitle(n ast.Node) bool {
+	h, ok := n.(*ast.Heading)
+	return ok && h.Level == 1 && h.Lines().Len() > 0 && n.Parent().Kind() == ast.KindDocument
+}
+
 // title takes a top-level heading as the study's title.
 func (p *reader) title(heading ast.Node) {
+	start, end := p.headingLines(heading)
+	p.study.Heading = plainText(p.source[start:end], util.Prioritized(FormulaParser{}, 50))
+	p.heading = p.span(start, min(end+1, len(p.source)))
+	p.study.Hidden = append(p.study.Hidden, p.heading)
+	p.storeTitle(heading)
+}
+
+// storeTitle settles the title by which stored reports and records are known.
+// Their rule knows no formulas, within a line or as blocks.
+func (p *reader) storeTitle(heading ast.Node) {
+	if p.titleStored {
+		return
+	}
+	p.titleStored = true
+	if heading.Kind() == KindFormulaBlock { // which may hold a heading, or part of one
+		for heading = parseBlocks(p.source).root.FirstChild(); heading != nil && !isTitle(heading); {
+			heading = heading.NextSibling()
+		}
+		if trial := (reader{study: &Study{}, source: p.source}); heading == nil || !trial.prose(heading) {
+			return
+		}
+	}
+	start, end := p.headingLines(heading)
+	p.study.Title = cmp.Or(plainText(p.source[start:end]), p.study.Title)
+}
+
+func (p *reader) headingLines(heading ast.Node) (start, end int) {
 	lines := heading.Lines()
 	first, last := lines.At(0), lines.At(lines.Len()-1)
-	start := bytes.LastIndexByte(p.source[:first.Start], '\n') + 1
-	end := lineEnd(p.source, max(last.Start, last.Stop-1))
+	start = bytes.LastIndexByte(p.source[:first.Start], '\n') + 1
+	end = lineEnd(p.source, max(last.Start, last.Stop-1))
 	if underlined := !bytes.Contains(p.source[start:first.Start], []byte("#")); underlined {
 		end = lineEnd(p.source, min(end+1, len(p.source)))
 	}
-	if title := plainText(p.source[start:end]); title != "" {
-		p.study.Title = title
-	}
-	p.heading = p.span(start, min(end+1, len(p.source)))
-	p.study.Hidden = append(p.study.Hidden, p.heading)
+	return start, end
 }
 
 // plainText strips Markdown of its markup. It keeps what looks like a tag,
 // since in a title that is more often the <T> of a type.
-func plainText(source []byte) string {
+func plainText(source []byte, more ...util.PrioritizedValue) string {
 	var out strings.Builder
 	reader := goldmark.DefaultParser()
-	reader.AddOptions(parser.WithInlineParsers(util.Prioritized(FormulaParser{}, 50)))
+	reader.AddOptions(parser.WithInlineParsers(more...))
 	root := reader.Parse(text.NewReader(source))
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -80,7 +109,7 @@ func plainText(source []byte) string {
 				out.WriteByte(' ')
 			}
 		case *Formula:
-			out.WriteString(n.TeX)
+			out.Write(source[n.Start:n.End])
 		case *ast.AutoLink:
 			out.Write(n.Label(source))
 		case *ast.RawHTML:

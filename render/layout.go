@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,7 +35,7 @@ type summary struct {
 func (r *Report) summary() summary {
 	p := r.page
 	s := summary{
-		Title: plain.Line(p.Study.Title), Name: plain.Line(p.Study.Name), Status: plain.Line(p.Status), Date: plain.Line(p.Date),
+		Title: plain.Line(cmp.Or(p.Study.Heading, p.Study.Title)), Name: plain.Line(p.Study.Name), Status: plain.Line(p.Status), Date: plain.Line(p.Date),
 		Deciders: lines(p.Deciders), Verdict: cleanVerdict(p.Verdict), Caveats: lines(p.Caveats), Consequences: lines(p.Consequences),
 		ConsequencesTitle: r.consequencesTitle(),
 	}
