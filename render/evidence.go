@@ -63,9 +63,6 @@ func evidenceLink(s *stash, study string, packed []byte) string {
 
 func (r *Report) packEvidence() ([]byte, error) {
 	evidence := r.page.Evidence
-	if r.page.Carried != nil {
-		evidence = r.page.Carried
-	}
 	if len(evidence) == 0 {
 		return nil, nil
 	}

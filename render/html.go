@@ -87,7 +87,7 @@ func (r *Report) HTML(layout string) ([]byte, error) {
 	if before, after, found := bytes.Cut(out.Bytes(), []byte(evidence)); !found {
 		out.WriteString("<p hidden>" + evidence + "</p>\n")
 	} else if evidence != "" && bytes.Contains(after, []byte(evidence)) {
-		// A layout may ask for it beside the summary's, but a page holds it once.
+		// Both the summary and the provenance offer it, but a page holds it once.
 		once := slices.Concat(before, []byte(evidence), bytes.ReplaceAll(after, []byte(evidence), []byte(`<a href="#`+r.titleID+`">JSON</a>`)))
 		out = *bytes.NewBuffer(once)
 	}

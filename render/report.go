@@ -48,7 +48,6 @@ type Page struct {
 
 	Provenance []Fact
 	Evidence   []byte // the report's JSON, which the HTML carries
-	Carried    []byte // a shorter form of it to carry instead, or nil
 	// Samples, if set, returns the measurements as CSV.
 	Samples func() ([]byte, error)
 

@@ -41,6 +41,11 @@ func (a *auditor) page(file []byte, rec *pipeline.Record) error {
 	for _, part := range between(shown, options, "</section>") {
 		a.whole(pieces(part), pieces(strings.Join(between(string(redrawn), options, "</section>"), "")))
 	}
+	for _, link := range between(shown, "<a data-assay-samples", ">") {
+		if !strings.Contains(render.DigestSamples(string(redrawn)), render.DigestSamples(link)) {
+			a.differ("the page: its CSV does not hold the samples of its evidence")
+		}
+	}
 	a.exhibits(shown, string(redrawn), "table", "<table>", "</tr>", "</table>")
 	a.exhibits(shown, string(redrawn), "chart", "<svg", ">", "</svg>")
 	return nil

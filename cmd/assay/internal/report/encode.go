@@ -72,12 +72,9 @@ func Load(path string) (*Report, error) {
 func Split(file []byte) (evidence, page []byte, err error) {
 	text := saved.UTF8(file)
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		evidence, err = restored(text)
-		return evidence, nil, err
+		return text, nil, nil
 	}
-	if evidence, err = render.Evidence(text); err == nil {
-		evidence, err = restored(evidence)
-	}
+	evidence, err = render.Evidence(text)
 	return evidence, text, err
 }
 

@@ -47,9 +47,6 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 		page.Samples = func() ([]byte, error) { return export.Samples(measured) }
 	}
 	page.Evidence, err = r.JSON()
-	if compared := rs.Main(result.Comparisons); compared != nil {
-		page.Carried = carried(page.Evidence, compared.Step.ID)
-	}
 	return page, err
 }
 

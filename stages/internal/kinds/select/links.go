@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
@@ -20,6 +19,9 @@ import (
 const (
 	overallTable      = "overall"
 	byCaseTable       = "by-case"
+	meansTable        = "means"
+	talliesTable      = "tallies"
+	levelTable        = "level"
 	weightsTable      = "weights"
 	scoreboardTable   = "scoreboard"
 	requirementsTable = "requirements"
@@ -112,12 +114,15 @@ func (s summary) citeCases() {
 	}
 }
 
-// figuresOf returns the anchor of the table that has a metric case by case.
-func (s summary) figuresOf(m metric.Metric) string {
-	if s.timings.Load != nil && m.Is(metric.Capacity) {
+// figureOf returns the anchor of the row that has a candidate's figure over all cases.
+func (s summary) figureOf(m metric.Metric, e *entrant) string {
+	switch {
+	case s.timings.Load != nil && m.Is(metric.Capacity):
 		return cite.Capacity
+	case len(s.cases) == 1:
+		return cmp.Or(s.cited.in(cite.Figures, e.Name)(grid.Label(s.cases[0])), cite.Figures)
 	}
-	return cite.Figures
+	return cite.Row(meansTable, e.Name)
 }
 
 // links ties each figure in the decision's texts to its evidence. It must follow
@@ -140,6 +145,8 @@ func (s summary) links(v *exhibit.Verdict) exhibit.Links {
 	switch {
 	case s.winner == nil && len(s.requirements) > 0 && s.tooFew() == "":
 		sentence = requirementsTable
+	case s.tallies() != nil:
+		sentence = talliesTable
 	case s.winner == nil || len(s.objective) == 0:
 		sentence = scoreboardTable
 	}
@@ -158,9 +165,9 @@ func (s summary) links(v *exhibit.Verdict) exhibit.Links {
 		switch claim := (cite.Claim{Words: f.Text, At: s.cited.in(cite.Figures, f.Rival)}); f.Kind {
 		case result.FlipRequirement:
 			claim.To = cite.Row(requirementsTable, f.Rival)
-			fallthrough
+			claims = append(claims, claim)
 		case result.FlipWeight:
-			claim.To = cmp.Or(claim.To, claim.At(grid.Label(f.Case)))
+			claim.To = levelRow(f)
 			claims = append(claims, claim)
 		}
 	}
@@ -204,57 +211,6 @@ func (s summary) caveatClaims(caveat string) (claims []cite.Claim) {
 		claims = append(claims, claim)
 	}
 	return append(claims, cite.Claim{At: s.cited.in(byCaseTable, e.Name)}, cite.Claim{At: figures})
-}
-
-// tables returns those that hold what the first screen cites.
-func (s summary) tables() (tables []exhibit.Exhibit) {
-	interval := phrase.Confidence(s.comparison.Alpha) + " interval"
-	if s.cited.overall != nil {
-		type row = result.Overall
-		figure := func(o row, name string) string {
-			scale := s.scales[o.Metric]
-			if cases := scale.shared(s.byName[o.A], s.byName[o.B]); len(cases) > 0 {
-				return scale.Unit.Format(scale.over(s.byName[name], cases))
-			}
-			return ""
-		}
-		tables = append(tables, grid.Table(overallTable, "The ratios over all cases that the decision quotes.",
-			"The figures are over the cases that both have.", s.cited.overall,
-			grid.Words("Metric", func(o row) string { return o.Metric }).Anchored(overallRow),
-			grid.Names("Candidate", func(o row) string { return o.B }),
-			grid.Names("Against", func(o row) string { return o.A }),
-			grid.Figure("Ratio", func(o row) string { return phrase.Or(o.Ratio, phrase.Ratio, "none") }),
-			grid.Figure(interval, func(o row) string { return phrase.Span(o.RatioLow, o.RatioHigh) }),
-			grid.Words("It is", func(o row) string { return standingWord(o.Verdict) }),
-			grid.Figure("Its figure", func(o row) string { return figure(o, o.B) }),
-			grid.Figure("The other's", func(o row) string { return figure(o, o.A) }),
-		))
-	}
-	if s.cited.byCase != nil {
-		type row = result.Pair
-		ratio := func(p row) string { return phrase.RatioWithin(p.Ratio, p.RatioLow, p.RatioHigh) }
-		name := s.winner.Name
-		tables = append(tables, grid.Table(byCaseTable, "The single cases that the decision quotes, and all that "+name+" loses on "+s.first().Name+".",
-			"Each ratio has its "+interval+".", s.cited.byCase,
-			grid.Names("Rival", func(p row) string { return p.B }).Anchored(func(p row) string { return cite.Row(byCaseTable, p.B, grid.Label(p.Case)) }),
-			grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
-			grid.Words("The rival is", func(p row) string { return standingWord(p.Verdict) }),
-			grid.Figure("Rival ÷ "+name, ratio),
-			grid.Figure(name+" ÷ rival", func(p row) string { return ratio(p.From(p.B)) }),
-		))
-	}
-	if s.shares != nil {
-		tables = append(tables, grid.Table(weightsTable, "The mix of calls, as the study states it.", "", s.Weights,
-			grid.Words("Case", func(w result.Weight) string { return w.Label() }),
-			grid.Figure("Share", func(w result.Weight) string { return unit.Percent(w.Share) }),
-		))
-	}
-	return tables
-}
-
-// standingWord says how B stands to A.
-func standingWord(verdict string) string {
-	return cmp.Or(map[string]string{result.AFaster: "worse", result.BFaster: "better"}[verdict], verdict)
 }
 
 // rankLinks is links for a decision on optimizers.

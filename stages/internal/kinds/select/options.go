@@ -90,13 +90,8 @@ func (s summary) options() *exhibit.Table {
 			return cell
 		}})
 	}
-	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
-		if m.Is(metric.Time) && s.timings.Load != nil {
-			m.Title = "Mean latency"
-		}
-		if !slices.ContainsFunc(s.decisive(), m.Is) {
-			columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell { return s.figureCell(m, e) }})
-		}
+	for _, m := range s.shownMetrics()[len(s.decisive()):] {
+		columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell { return s.figureCell(m, e) }})
 	}
 	var facts []string
 	for _, e := range s.entrants {
@@ -133,10 +128,10 @@ func (s summary) options() *exhibit.Table {
 // figureCell gives a candidate's figure over all cases, or says how many it has if not all.
 func (s summary) figureCell(m metric.Metric, e *entrant) exhibit.Cell {
 	if x, ok := e.Metrics[m.Name]; ok {
-		return exhibit.Cell{Text: m.Unit.Format(x), Link: s.figuresOf(m)}
+		return exhibit.Cell{Text: m.Unit.Format(x), Link: s.figureOf(m, e)}
 	}
 	if own := s.scale(m).shared(e); len(own) > 0 {
-		return exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted, Link: s.figuresOf(m)}
+		return exhibit.Cell{Text: fmt.Sprintf("%d of %d cases", len(own), len(s.scale(m).cases)), Tone: exhibit.Muted, Link: s.figureOf(m, e)}
 	}
 	return exhibit.Cell{}
 }

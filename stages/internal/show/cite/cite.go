@@ -59,7 +59,7 @@ func New(names, labels []string) Citer {
 // figure matches a quantity, an interval, a count out of a total or a list of an axis's values.
 var figure = sync.OnceValue(func() *regexp.Regexp {
 	const number = `\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?`
-	const quantity = number + `(?:[×%]|/s\b|[KMGT]?B\b| ?(?:[nµm]?s|min)\b)?`
+	const quantity = number + `(?:[×%]|th percentile|/s\b|[KMGT]?B\b| ?(?:[nµm]?s|min)\b)?`
 	return regexp.MustCompile(`\b\w+ = (` + number + `)(?:(?:, | and )` + number + `)*|\b` + quantity + `(?:(?: interval | to | of )` + quantity + `)*`)
 })
 
