@@ -26,7 +26,7 @@ func (v *view) draw() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	page.Evidence, page.Carried, page.Samples = nil, nil, nil
+	page.Evidence, page.Samples = nil, nil
 	return toHTML(page, "")
 }
 
