@@ -61,6 +61,11 @@ func (l *lab) write(name, text string) {
 
 // run runs a program in the lab, and returns its output and its wall time.
 func (l *lab) run(argv ...string) (string, time.Duration) {
+	out, _, took := l.runLogged(argv...)
+	return out, took
+}
+
+func (l *lab) runLogged(argv ...string) (out, progress string, took time.Duration) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = l.dir, &stdout, &stderr
@@ -68,7 +73,7 @@ func (l *lab) run(argv ...string) (string, time.Duration) {
 	if err := cmd.Run(); err != nil {
 		log.Fatalf("%s: %v\n%s%s", strings.Join(argv, " "), err, &stdout, &stderr)
 	}
-	return stdout.String(), time.Since(start)
+	return stdout.String(), stderr.String(), time.Since(start)
 }
 
 // median returns the median wall time of some runs, in nanoseconds.
@@ -92,19 +97,27 @@ func block(info, body string) string { return "```" + info + "\n" + body + "\n``
 
 var deciding = block("toml stage=benchmark", "") + block("toml stage=compare", "") + block("toml stage=select", "")
 
-// study writes a study of workloads, each a function's name or a command.
+// study writes a study of workloads, each a command or the name of a function in workloads.go.
 func (l *lab) study(name string, size int, workloads ...string) string {
+	return l.studyOf("workloads.go", name, size, workloads...)
+}
+
+// studyOf takes the functions from a file, and their input from its Input if it has one.
+func (l *lab) studyOf(file, name string, size int, workloads ...string) string {
 	var candidates []string
-	code := ""
+	code, generator := "", ""
 	for _, w := range workloads {
 		key := "command"
 		if !strings.Contains(w, "/") {
-			key, code = "func", block("go source", source("workloads.go"))
+			key, code = "func", block("go source", source(file))
 		}
 		candidates = append(candidates, fmt.Sprintf("{ name = %q, %s = %[1]q }", w, key))
 	}
+	if strings.Contains(code, "func Input(") {
+		generator = "generator = \"Input\"\n"
+	}
 	l.write(name+"/study.md", "# "+name+"\n"+block("toml config", fmt.Sprintf("sizes = [%d]", size))+code+
-		block("toml stage=propose", "candidate = ["+strings.Join(candidates, ", ")+"]")+deciding)
+		block("toml stage=propose", generator+"candidate = ["+strings.Join(candidates, ", ")+"]")+deciding)
 	return name + "/study.md"
 }
 

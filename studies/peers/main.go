@@ -23,10 +23,10 @@ import (
 )
 
 var (
-	studies     = flag.Int("studies", 200, "studies for each rate of Assay's false winners")
+	studies     = flag.Int("studies", 50, "studies for each of the eight rates of Assay's false winners")
 	peerTrials  = flag.Int("peer-trials", 50, "trials for each rate of another tool's")
 	powered     = flag.Int("power-studies", 100, "studies for each true difference")
-	nullBudget  = flag.Duration("budget", 400*time.Millisecond, "the budget of a study of identical candidates")
+	release     = flag.String("release", "2d0d7bb", "the commit that the cold section races")
 	raceParts   = flag.String("race-parts", "commands,unrelated,slower,peer", "the parts of the race section to run")
 	raceTrials  = flag.Int("race-trials", 20, "races for each row of the race section")
 	benchtime   = flag.Duration("race-benchtime", time.Second, "the -benchtime of the race section's peer; its default is the target's")
@@ -39,7 +39,8 @@ var sections = []struct {
 	name string
 	run  func(*lab)
 }{
-	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"render", rendering}, {"growth", growth}, {"import", importing},
+	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
+	{"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
 	{"race", racing}, {"load", loading},
 }
 

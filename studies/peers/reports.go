@@ -39,10 +39,10 @@ func rendering(l *lab) {
 	for i, ours := range []float64{unchanged, stats.Median(edited)} {
 		against := "knitr is not installed"
 		if knitr > 0 {
-			against = fmt.Sprintf("%s× faster; 20× %s", unit.Number(knitr/ours), verdict(knitr/ours >= 20))
+			against = fmt.Sprintf("%s× faster; 40× %s", unit.Number(knitr/ours), verdict(knitr/ours >= 40))
 		}
 		row("Assay, `studies/duplicates`, "+[]string{"nothing changed", "prose changed"}[i], unit.Time(ours),
-			unit.Memory(html)+"; under 400KB "+verdict(html < 400*unit.KB), against)
+			unit.Memory(html)+"; under 250KB "+verdict(html < 250*unit.KB), against)
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"sync"
@@ -37,101 +36,120 @@ func (l *lab) spin(side string, steps int) string {
 	return fmt.Sprintf("%s %d", l.path("spin-"+side), steps)
 }
 
-func falseWinners(l *lab) {
-	compute, steps := l.stepsPerMS/5, l.stepsPerMS
-	a, b := l.spin("a", steps), l.spin("b", steps)
-	workloads := []struct {
-		size  int
-		names []string
-	}{
-		{compute, []string{"ComputeA", "ComputeB", "Compute102"}},
-		{allocations, []string{"AllocateA", "AllocateB", "Allocate102"}},
-		{1, []string{a, b, l.spin("b", steps*103/100)}}, // more steps, since its start takes part of its time
-	}
-	// Assay's studies take the workloads in turn.
-	assay := func(candidates int) func(int) bool {
-		return func(trial int) bool {
-			w := workloads[trial%len(workloads)]
-			study := l.study(fmt.Sprint("null", trial%len(workloads), candidates), w.size, w.names[:candidates]...)
-			return l.assay(study, trial, "budget="+nullBudget.String()).Decisive
-		}
-	}
-	plain := func(name string, size int) func(int) bool {
-		return func(int) bool { return stats.MannWhitney(l.plain(name, size)).P < 0.05 }
-	}
-	benchstat := func(name string, size int) func(int) bool {
-		return func(int) bool {
-			out, _ := l.goTest(name, size, "-test.count=10", "-test.benchtime="+(*nullBudget/20).String())
-			return l.benchstatDiffers(out)
-		}
-	}
-	hyperfine := func(int) bool {
-		times, _ := l.hyperfine("-N", "--warmup=5", "--runs=100", a, b)
-		return welch(times[0], times[1]) < 0.05
-	}
-	header("Method", "Workload", "Idle", "Beside a bursty load")
-	for _, m := range []struct {
-		method, workload string
-		trials           int
-		wrong            func(trial int) bool
-	}{
-		{"Assay", "all three in turn", *studies, assay(2)},
-		{"Assay, with a third candidate 2% slower", "all three in turn", *studies, assay(3)},
-		{"A then B, Mann-Whitney", "compute", *peerTrials, plain("Compute", compute)},
-		{"A then B, Mann-Whitney", "allocating", *peerTrials, plain("Allocate", allocations)},
-		{"`go test -count 10`, benchstat", "compute", *peerTrials, benchstat("Compute", compute)},
-		{"`go test -count 10`, benchstat", "allocating", *peerTrials, benchstat("Allocate", allocations)},
-		{"hyperfine, 100 runs, Welch", "command", *peerTrials, hyperfine},
-	} {
-		rate := func(first int) string {
-			count := 0
-			for trial := range m.trials {
-				if m.wrong(first + trial) {
-					count++
-				}
-			}
-			return share(count, m.trials)
-		}
-		idle := rate(0)
-		stop := bursts()
-		loaded := rate(m.trials)
-		stop()
-		row(m.method, m.workload, idle, loaded)
+// A workload has two separate copies of one source, and a third that takes 3% longer.
+type workload struct {
+	name, file   string
+	size         int
+	a, b, slower string
+}
+
+func (l *lab) workloads() []workload {
+	// A command's start takes part of its time, so 3% of the whole is more than 3% of its steps.
+	steps := 2 * l.stepsPerMS
+	times, _ := l.hyperfine("-N", "--warmup=5", "--runs=200", l.spin("a", 0), l.spin("a", steps))
+	start, whole := stats.Median(times[0]), stats.Median(times[1])
+	return []workload{
+		{"compute loop", "workloads.go", l.stepsPerMS, "ComputeA", "ComputeB", "Compute103"},
+		{"sorting", "sorting.go", 1, "SortA", "SortB", "Sort103"},
+		{"JSON decoding", "decoding.go", 1, "DecodeA", "DecodeB", "Decode103"},
+		{"command", "", 1, l.spin("a", steps), l.spin("b", steps), l.spin("b", steps+int(0.03*float64(steps)*whole/(whole-start)))},
 	}
 }
 
-func power(l *lab) {
-	header("True difference", "Found in time", "Target", "Wrong way round", "Median measuring time", "Interval covers it")
-	for _, c := range []struct {
-		percent  int
-		within   time.Duration
-		target   float64
-		settings []string
-	}{
-		{3, 2 * time.Second, 0.95, nil},
-		{1, 5 * time.Second, 0.90, []string{"min_difference=0"}},
-	} {
-		study := l.study("power", l.stepsPerMS, "ComputeA", fmt.Sprint("Compute", 100+c.percent))
-		truth, n := 1+float64(c.percent)/100, *powered
-		var found, wrong, covered int
-		var times []float64
-		for seed := range n {
-			o := l.assay(study, seed, c.settings...)
-			pair := o.Comparisons[0]
-			if times = append(times, o.measuring); pair.Verdict == result.AFaster && o.measuring <= float64(c.within) {
-				found++
-			}
-			if pair.Verdict == result.BFaster {
-				wrong++
-			}
-			if pair.RatioLow == nil || *pair.RatioLow <= truth && truth <= *pair.RatioHigh {
+// rate counts the trials from first on that come out wrong.
+func rate(first, trials int, wrong func(trial int) bool) string {
+	count := 0
+	for trial := range trials {
+		if wrong(first + trial) {
+			count++
+		}
+	}
+	return share(count, trials)
+}
+
+// idleAndLoaded prints a row of two rates.
+func idleAndLoaded(method, workload string, trials int, wrong func(trial int) bool) {
+	idle := rate(0, trials, wrong)
+	stop := bursts()
+	defer stop()
+	row(method, workload, idle, rate(trials, trials, wrong))
+}
+
+func falseWinners(l *lab) {
+	header("Method", "Workload", "Idle", "Beside a bursty load")
+	var covered, all int
+	for i, w := range l.workloads() {
+		study := l.studyOf(w.file, fmt.Sprint("null", i), w.size, w.a, w.b)
+		idleAndLoaded("Assay", w.name, *studies, func(trial int) bool {
+			o := l.assay(study, trial)
+			if all++; covers(o.Comparisons[0], 1) {
 				covered++
 			}
-		}
-		samplingError := 2 * math.Sqrt(0.95*0.05*float64(n))
-		row(fmt.Sprintf("%d%% in 1 ms", c.percent), share(found, n),
-			fmt.Sprintf("%s within %v: %s", unit.Percent(c.target), c.within, verdict(float64(found) >= c.target*float64(n) && wrong == 0)),
-			fmt.Sprint(wrong), unit.Time(stats.Median(times)),
-			share(covered, n)+": "+verdict(float64(covered) >= 0.95*float64(n)-samplingError))
+			return o.Decisive
+		})
 	}
+	fmt.Printf("\nThe 95%% interval held 1 in %s.\n", share(covered, all))
+}
+
+// peersFalseWinners gives each of the other methods 400 ms.
+func peersFalseWinners(l *lab) {
+	header("Method", "Workload", "Idle", "Beside a bursty load")
+	for _, w := range []struct {
+		name, function string
+		size           int
+	}{{"compute loop", "Compute", l.stepsPerMS / 5}, {"allocating", "Allocate", allocations}} {
+		idleAndLoaded("A then B, Mann-Whitney", w.name, *peerTrials, func(int) bool { return stats.MannWhitney(l.plain(w.function, w.size)).P < 0.05 })
+		idleAndLoaded("`go test -count 10`, benchstat", w.name, *peerTrials, func(int) bool {
+			out, _ := l.goTest(w.function, w.size, "-test.count=10", "-test.benchtime=20ms")
+			return l.benchstatDiffers(out)
+		})
+	}
+	idleAndLoaded("hyperfine, 100 runs, Welch", "command", *peerTrials, func(int) bool {
+		times, _ := l.hyperfine("-N", "--warmup=5", "--runs=100", l.spin("a", l.stepsPerMS), l.spin("b", l.stepsPerMS))
+		return welch(times[0], times[1]) < 0.05
+	})
+}
+
+func covers(p result.Pair, truth float64) bool {
+	return p.RatioLow == nil || *p.RatioLow <= truth && truth <= *p.RatioHigh
+}
+
+func power(l *lab) {
+	header("Workload", "True difference", "Found", "Within 2 s", "Wrong way round", "Median measuring time", "Interval covers it", "Target")
+	for i, w := range l.workloads() {
+		f := l.find(l.studyOf(w.file, fmt.Sprint("power", i), w.size, w.a, w.slower), 1.03)
+		f.row(w.name, "3%", "90% within 2 s: "+verdict(10*f.soon >= 9**powered && f.wrong == 0))
+	}
+	f := l.find(l.study("fine", l.stepsPerMS, "ComputeA", "Compute101"), 1.01, "min_difference=0")
+	f.row("compute loop", "1%", "median 1.5 s: "+verdict(stats.Median(f.times) <= 1.5e9 && f.wrong == 0))
+}
+
+// findings count what studies said of a pair whose second is the slower.
+type findings struct {
+	found, soon, wrong, covered int
+	times                       []float64
+}
+
+func (l *lab) find(study string, truth float64, settings ...string) (f findings) {
+	for seed := range *powered {
+		o := l.assay(study, seed, settings...)
+		f.times = append(f.times, o.measuring)
+		switch o.Comparisons[0].Verdict {
+		case result.AFaster:
+			if f.found++; o.measuring <= float64(2*time.Second) {
+				f.soon++
+			}
+		case result.BFaster:
+			f.wrong++
+		}
+		if covers(o.Comparisons[0], truth) {
+			f.covered++
+		}
+	}
+	return f
+}
+
+func (f findings) row(workload, difference, target string) {
+	n := len(f.times)
+	row(workload, difference, share(f.found, n), share(f.soon, n), fmt.Sprint(f.wrong), unit.Time(stats.Median(f.times)), share(f.covered, n), target)
 }

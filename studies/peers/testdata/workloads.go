@@ -25,7 +25,6 @@ func ComputeB(n int) uint64 {
 }
 
 func Compute101(n int) uint64 { return ComputeB(n + n/100) }
-func Compute102(n int) uint64 { return ComputeB(n + n/50) }
 func Compute103(n int) uint64 { return ComputeB(n + 3*n/100) }
 func Compute200(n int) uint64 { return ComputeB(2 * n) }
 
@@ -49,8 +48,6 @@ func AllocateB(n int) *node {
 	}
 	return list
 }
-
-func Allocate102(n int) *node { return AllocateB(n + n/50) }
 
 // Tiny takes about two nanoseconds.
 //

@@ -25,7 +25,7 @@ const (
 	leastShare = 0.03
 )
 
-// A Rhythm says how a candidate's cost comes in bursts. It is zero for a steady one.
+// A Rhythm says how a candidate's cost comes in bursts. A steady one has no Period.
 type Rhythm struct {
 	Period float64 // calls from one burst to the next
 	Wall   float64 // nanoseconds that a call takes with what is not timed, such as its copy
@@ -41,7 +41,7 @@ type stretch struct {
 }
 
 // Survey runs a function for a stretch to see whether its cost comes in bursts.
-// If it does, the entrant gets a Rhythm, and an Estimate that has them in it.
+// If it does, the entrant gets a Period, and an Estimate that has them in it.
 func (e *Entrant) Survey(now func() time.Duration) error {
 	if e.Command || e.Varied || e.Estimate+e.Untimed > unsurveyedAbove {
 		return nil
@@ -69,8 +69,9 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 		if due := first.collectionDue(); due > period {
 			period, seen = due, 0
 		}
-		if e.Rhythm = (Rhythm{}); period > 0 {
-			e.Rhythm = Rhythm{Period: max(1, period), Wall: float64(first.wall) / float64(first.calls)}
+		// A steady candidate needs its Wall too, since a rival's period may set its pace.
+		if e.Rhythm = (Rhythm{Wall: float64(first.wall) / float64(first.calls)}); period > 0 {
+			e.Period = max(1, period)
 		}
 		if seen == 0 || seen >= 3 || scale > 1 {
 			if period > 0 {
