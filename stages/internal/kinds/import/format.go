@@ -68,6 +68,12 @@ func (im *importer) read(src source) error {
 		if seen = textFormat(head); seen != "go" && jsonLine(head) > 0 {
 			return sheet.Errorf(1, "there is text before the JSON on line %d; remove it", jsonLine(head))
 		}
+		if seen == "csv" {
+			if tool, ok := findToolCSV(im.settings, head); ok {
+				im.label = src.label
+				return tool.readFrom(im, in)
+			}
+		}
 	}
 	f, err := choose(im.settings.Format, seen, isJSON)
 	if err != nil {

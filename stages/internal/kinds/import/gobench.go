@@ -9,8 +9,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -19,7 +17,7 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// failedUnit marks the result line that goLines makes of a "--- FAIL" line.
+// failedUnit marks the result line that goLines makes of a failure.
 const failedUnit = "assay-failed"
 
 // groupKey is the setting that goLines makes of an export's comment on the round or fork.
@@ -33,7 +31,12 @@ type goReader struct {
 	*importer
 	pkg    string
 	known  map[string]*series // within pkg, by the name as written
-	failed []identity
+	failed []goFailure
+}
+
+type goFailure struct {
+	identity
+	message int // its index among the failures of goLines
 }
 
 func readGo(im *importer, in input) error {
@@ -44,7 +47,7 @@ func readGo(im *importer, in input) error {
 		var err error
 		switch record := r.Result().(type) {
 		case *benchfmt.SyntaxError:
-			err = sheet.Errorf(record.Line, "this is not a whole benchmark result (%s); the file is cut short, or the benchmark printed into its own line", record.Msg)
+			err = sheet.Errorf(record.Line, "this is not a whole benchmark result (%s); is the file cut short?", record.Msg)
 		case *benchfmt.Result:
 			err = g.take(record)
 		}
@@ -57,10 +60,18 @@ func readGo(im *importer, in input) error {
 		return lines.err
 	case r.Err() != nil:
 		return r.Err()
+	case g.known == nil && lines.cutShort:
+		return sheet.Errorf(0, "go test failed before any benchmark gave a result")
 	case g.known == nil:
 		return sheet.Errorf(0, "it has no result lines such as \"BenchmarkSort-8  1000  1234 ns/op\"; save the output of go test -bench")
 	}
-	if err := g.markFailures(); err != nil {
+	if lines.cutShort {
+		im.warn(reason.RunCutShort.Quoting(valid(in.name)))
+	}
+	if lines.garbled {
+		im.warn(reason.Garbled.Quoting(valid(in.name)))
+	}
+	if err := g.markFailures(lines.failures); err != nil {
 		return err
 	}
 	for _, fields := range lines.units {
@@ -103,9 +114,9 @@ func (g *goReader) take(r *benchfmt.Result) error {
 	ns, timed := goTime(r.Values)
 	switch {
 	case r.Values[0].Unit == failedUnit:
-		g.failed = append(g.failed, g.identify(r.Name))
+		g.failed = append(g.failed, goFailure{g.identify(r.Name), int(r.Values[0].Value)})
 		return nil
-	case !timed:
+	case !timed || r.Iters == 0:
 		g.warn(reason.Untimed)
 		return nil
 	}
@@ -202,7 +213,7 @@ func exported(id identity, parts []part) identity {
 
 // markFailures fails the benchmarks that go test reported, but not those that
 // only hold one. It names a benchmark with its suffix or without.
-func (g *goReader) markFailures() error {
+func (g *goReader) markFailures(messages []string) error {
 	if len(g.failed) == 0 {
 		return nil
 	}
@@ -223,90 +234,23 @@ func (g *goReader) markFailures() error {
 		}
 	}
 	for _, id := range g.failed {
-		note(id)
+		note(id.identity)
 	}
 	for _, id := range g.failed {
 		at := place{id.scope, id.name + id.procs}
 		if named[at] == nil && !parents[place{id.scope, id.name}] {
-			s, err := g.findGo(id)
+			s, err := g.findGo(id.identity)
 			if err != nil {
 				return err
 			}
 			named[at] = []*series{s}
 		}
 		for _, s := range named[at] {
-			s.failure = &result.Failure{Cause: result.Crashed, Message: "go test reported that it failed"}
+			s.failure = &result.Failure{Cause: result.Crashed, Message: "it failed"}
+			if id.message >= 0 && id.message < len(messages) {
+				s.failure.Message = messages[id.message]
+			}
 		}
 	}
 	return nil
-}
-
-// goLines passes on the lines that benchfmt should see, with an empty one in
-// place of any other: benchfmt stops at a long line, takes "Benchmarking..."
-// for a result and overlooks a failure.
-type goLines struct {
-	in    *bufio.Reader
-	line  int
-	rest  []byte
-	err   error
-	units [][]string // the fields of each Unit line
-}
-
-func (l *goLines) Read(p []byte) (n int, err error) {
-	for n < len(p) {
-		if len(l.rest) == 0 {
-			if l.err != nil {
-				return n, l.err
-			}
-			l.rest = l.next()
-		}
-		copied := copy(p[n:], l.rest)
-		n, l.rest = n+copied, l.rest[copied:]
-	}
-	return n, nil
-}
-
-// isPlainResult knows the usual result line by its ends alone.
-func isPlainResult(line []byte) bool {
-	rest, ok := bytes.CutPrefix(line, []byte("Benchmark"))
-	return ok && (bytes.HasSuffix(rest, []byte("/op\n")) || bytes.HasSuffix(rest, []byte("B/s\n"))) && 'A' <= rest[0] && rest[0] <= 'Z'
-}
-
-func (l *goLines) next() []byte {
-	l.line++
-	line, err := l.in.ReadSlice('\n')
-	for errors.Is(err, bufio.ErrBufferFull) {
-		line = []byte("\n")
-		_, err = l.in.ReadSlice('\n')
-	}
-	if l.err = err; isPlainResult(line) {
-		return line
-	}
-	if _, name, ok := bytes.Cut(line, []byte("--- FAIL: Benchmark")); ok {
-		name, _, _ = bytes.Cut(bytes.TrimSpace(name), []byte(" "))
-		return []byte("Benchmark" + string(name[:min(len(name), maxName)]) + " 1 1 " + failedUnit + "\n")
-	}
-	trimmed := bytes.TrimSpace(line)
-	rest, isResult := bytes.CutPrefix(trimmed, []byte("Benchmark"))
-	first, _ := utf8.DecodeRune(rest)
-	switch {
-	case bytes.HasPrefix(line, []byte("pkg:")), bytes.HasPrefix(line, []byte("cpu:")):
-		return line
-	case bytes.HasPrefix(line, []byte(result.GoGroup)):
-		return append([]byte(groupKey+": "), line[len(result.GoGroup):]...)
-	case bytes.HasPrefix(line, []byte("Unit")):
-		if fields := strings.Fields(string(line)); len(fields) > 2 && fields[0] == "Unit" {
-			l.units = append(l.units, fields)
-		}
-	case !isResult || unicode.IsLower(first) || first == ':' || bytes.Contains(rest, []byte("--- SKIP")):
-	case errors.Is(err, io.EOF) && !bytes.Contains(rest, []byte("/op")):
-		l.err = sheet.Errorf(l.line, "the file ends within a benchmark result; is it cut short?")
-	case line[0] != 'B' || first == ' ':
-		if bytes.Contains(rest, []byte("/op")) { // else it is a log line
-			return bytes.TrimLeft(line, " \t")
-		}
-	case bytes.ContainsAny(rest, " \t"):
-		return line
-	}
-	return []byte("\n")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
@@ -17,6 +18,7 @@ type hyperfineResult struct {
 	Command    string
 	Name       string
 	Parameters json.RawMessage
+	params     []part
 
 	Times        []number // seconds
 	ExitCodes    []number `json:"exit_codes"` // null for a signal
@@ -52,19 +54,35 @@ func readHyperfine(im *importer, in input) error {
 	if len(file.Results) == 0 {
 		return sheet.Errorf(0, `it has no "results"; save them with hyperfine --export-json`)
 	}
-	stems, seen := commandStems(file.Results), map[string]int{}
 	for i, r := range file.Results {
-		name, params := cmp.Or(r.Name, r.Command), parameters(r.Parameters)
-		if stems[i] == name && len(params) > 0 { // --command-name need not mention them
-			name += "/" + joinParts(params)
+		file.Results[i].params = parameters(r.Parameters)
+	}
+	return addCommands(im, file.Results)
+}
+
+func addCommands(im *importer, results []hyperfineResult) error {
+	commands := make([]*command, len(results))
+	for i, r := range results {
+		commands[i] = &command{text: cmp.Or(r.Name, r.Command), params: r.params}
+	}
+	// With one typed command, or where the stage says what the candidates are, it is the parameters that compete.
+	rivals := findStems(commands) > 1 && im.label == "" && im.settings.Pattern == "" && im.settings.Candidate == ""
+	turns, names := map[[2]string]int{}, map[string]int{}
+	for i, c := range commands {
+		name, stem, values := c.text, c.stem, joinParts(c.params)
+		if unused := slices.DeleteFunc(slices.Clone(c.params), func(p part) bool { return strings.Contains(stem, "{"+p.key+"}") }); len(unused) > 0 {
+			name += "/" + joinParts(unused)
 		}
-		if seen[name]++; seen[name] > 1 { // a command set against itself
-			again := fmt.Sprintf(" #%d", seen[name])
-			name, stems[i] = name+again, stems[i]+again
+		if turns[[2]string{stem, values}]++; turns[[2]string{stem, values}] > 1 { // a command set against itself
+			stem += fmt.Sprintf(" #%d", turns[[2]string{stem, values}])
 		}
-		s, err := im.find(identity{name: name}, append([]part{{value: stems[i]}}, params...))
+		if names[name]++; names[name] > 1 {
+			name += fmt.Sprintf(" #%d", names[name])
+		}
+		s, err := im.find(identity{name: name}, append([]part{{value: stem}}, c.params...))
 		if err == nil {
-			err = r.addTo(im, s)
+			s.spread = rivals && len(c.params) > 1
+			err = results[i].addTo(im, s)
 		}
 		if err != nil {
 			return err
@@ -98,42 +116,4 @@ func (r hyperfineResult) addTo(im *importer, s *series) error {
 		}
 	}
 	return im.addAll(s, r.Times, 1e9)
-}
-
-// commandStems returns each command as it was typed, with {name} for the value
-// of a parameter. hyperfine keeps only the commands that it ran, in one order
-// for each set of values. A value may also occur by chance, as 1 does in
-// "gzip -1", so the stem with the fewest holes that fits is taken.
-func commandStems(results []hyperfineResult) []string {
-	stems, turns := make([]string, len(results)), make([]int, len(results))
-	seen, best := map[string]int{}, map[int]string{}
-	for i, r := range results {
-		params := parameters(r.Parameters)
-		stems[i], turns[i] = replace(cmp.Or(r.Name, r.Command), params, true), seen[joinParts(params)]
-		seen[joinParts(params)]++
-		if b, ok := best[turns[i]]; !ok || strings.Count(stems[i], "{") < strings.Count(b, "{") {
-			best[turns[i]] = stems[i]
-		}
-	}
-	for i, r := range results {
-		if b := best[turns[i]]; replace(b, parameters(r.Parameters), false) == cmp.Or(r.Name, r.Command) {
-			stems[i] = b
-		}
-	}
-	return stems
-}
-
-// replace puts holes in place of values, or values in place of holes.
-func replace(text string, params []part, toHoles bool) string {
-	var pairs []string
-	for _, p := range params {
-		switch hole := "{" + p.key + "}"; {
-		case len(text) > maxName || len(hole)+len(p.value) > maxName:
-		case !toHoles:
-			pairs = append(pairs, hole, p.value)
-		case p.value != "":
-			pairs = append(pairs, p.value, hole)
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
 }

@@ -20,6 +20,7 @@ func (im *importer) output() (*output, error) {
 		out.Scores.Scores = im.scores
 		return out, nil
 	}
+	im.placeThreads()
 	if qualify(im.series) {
 		im.warn(reason.OtherProcs)
 	}
@@ -82,7 +83,7 @@ func variedParameter(all []*series) string {
 	first := map[string]string{}
 	for _, s := range all {
 		for _, p := range s.parts {
-			if _, number := parseSize(p.value); p.key == "" || !number {
+			if _, number := parseSize(p.value); p.key == "" || !number || s.spread {
 				continue
 			}
 			if first[p.key] = cmp.Or(first[p.key], p.value); first[p.key] != p.value {

@@ -29,6 +29,8 @@ type identity struct {
 	name  string // the benchmark's full name
 	scope string // what tells equal names apart: a Go package, a JMH mode
 	procs string // Go's suffix, such as "-8"
+	// threads is JMH's count of them, under the name that it would have as an axis.
+	threads part
 	// CSV and an export give the case itself, and are then settled.
 	result.Case
 	sized, settled bool
@@ -48,6 +50,8 @@ func (p part) String() string {
 type series struct {
 	identity
 	parts []part
+	// spread makes an axis of each parameter that the stage gives no role.
+	spread bool
 
 	samples []float64 // ns per operation
 	rounds  []int     // empty, or one for each sample

@@ -81,7 +81,7 @@ func (sp splitter) split(s *series) (values, rest []string, ok bool) {
 		}
 		return nil, nil, false
 	}
-	if !sp.byKeys() || s.settled {
+	if !sp.byKeys() && !s.spread || s.settled {
 		return values, []string{s.name}, true
 	}
 	parts := slices.Clone(s.parts)
@@ -128,6 +128,9 @@ func (sp splitter) place(s *series) (*placed, error) {
 	if !s.settled && p.takeAxes(func(key string) bool { return slices.Contains(sp.axes, key) }) < len(sp.axes) {
 		return nil, nil
 	}
+	if s.spread {
+		p.spreadRest()
+	}
 	if values[1] != "" {
 		if p.at.Size, p.hasSize = parseSize(values[1]); !p.hasSize {
 			return nil, fmt.Errorf("%.100q gives the size %.60q; a size is a whole number such as 1000, 100K or 4KB, so take this as the distribution", s.name, values[1])
@@ -152,6 +155,19 @@ func (p *placed) takeAxes(wanted func(key string) bool) (n int) {
 		}
 	}
 	return n
+}
+
+// spreadRest makes an axis of every parameter that is left in the name.
+func (p *placed) spreadRest() {
+	for _, param := range p.parts {
+		if i := slices.Index(p.rest, param.String()); i >= 0 && param.key != "" {
+			if !canBeAxis(param.key) {
+				param.key = "parameter_" + param.key
+			}
+			p.at.Axes = result.NewAxes(append(p.at.Axes.Values(), axisValue(param.key, cmp.Or(param.value, `""`)))...)
+			p.rest = slices.Delete(p.rest, i, i+1)
+		}
+	}
 }
 
 func canBeAxis(name string) bool {
