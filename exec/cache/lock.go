@@ -21,7 +21,7 @@ func (c *Cache) Lock(ctx context.Context, waiting func()) (unlock func(), err er
 	if err := c.create(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(c.Dir, "lock"))
+	lock := flock.New(filepath.Join(c.Dir, "lock"), flock.SetPermissions(0o666))
 	held, err := lock.TryLock()
 	if err == nil && !held {
 		waiting()

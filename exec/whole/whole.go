@@ -6,6 +6,7 @@ package whole
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,8 +25,8 @@ type Pending struct {
 	path string
 }
 
-// Create starts a file for path, making its folder if need be. The file keeps
-// the mode of the one that it replaces, and a symbolic link stays one.
+// Create starts a file for path, making its folder if need be. The file follows
+// the umask or keeps the mode of the one that it replaces, and a symbolic link stays one.
 func Create(path string) (*Pending, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -33,15 +34,19 @@ func Create(path string) (*Pending, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*"+TempSuffix)
+	mode := fs.FileMode(0o666)
+	old, missing := os.Stat(path)
+	if missing == nil {
+		mode = old.Mode().Perm()
+	}
+	name := "." + filepath.Base(path) + "." + rand.Text()[:10] + TempSuffix
+	f, err := os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, writeError(path, err)
 	}
-	mode := fs.FileMode(0o644)
-	if old, err := os.Stat(path); err == nil {
-		mode = old.Mode().Perm()
+	if missing == nil {
+		_ = f.Chmod(mode) // whatever the umask; some file systems have no modes
 	}
-	_ = f.Chmod(mode) // some file systems have no modes
 	return &Pending{f, path}, nil
 }
 
