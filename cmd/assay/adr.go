@@ -27,6 +27,7 @@ func adrCommand() *cobra.Command {
 neighbours are, with its charts and the full report beside it.
 
 Running it again updates that record. Text that a person wrote is never overwritten.
+If the winner has changed since the record was decided, a new one is filed as proposed.
 It measures only if neither the cache nor a recorded report has the evidence.`,
 		Example: `  assay adr sort.md
   assay adr sort.md --set adr.status=accepted --set adr.supersedes=3
@@ -41,6 +42,7 @@ It measures only if neither the cache nor a recorded report has the evidence.`,
 	flags.StringVar(&f.Template, "template", "", "lay out the record or the section by `FILE`; madr or nygard picks a built-in form")
 	flags.StringArrayVar(&f.reportTemplates, "report-template", nil, "lay out the full report by `FILE`, named *.html or *.md")
 	flags.BoolVar(&f.Frozen, "frozen", false, "file the evidence in NAME.report.json, running nothing")
+	flags.BoolVar(&f.Rewrite, "rewrite", false, "update the record even if it is accepted, superseded, deprecated or rejected")
 	f.add(cmd)
 	cmd.MarkFlagsMutuallyExclusive("dir", "attach")
 	return cmd
@@ -70,6 +72,8 @@ func (f *adrFlags) run(cmd *cobra.Command, study string) (err error) {
 		say(out.Decision)
 	}
 	switch {
+	case out.Left != "":
+		say(out.Record + " is " + out.Left + ", so it stays as it is; --rewrite updates it")
 	case out.Created:
 		say("filed " + out.Record + ", with its evidence in " + out.Evidence)
 	case out.Changed:

@@ -14,7 +14,6 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec/progress"
-	"github.com/assay/assay/exec/whole"
 )
 
 // checkFlags are those of "assay check".
@@ -97,6 +96,9 @@ func (f *checkFlags) prepare(cmd *cobra.Command, study string) (err error) {
 			return fmt.Errorf("a check leaves %s alone; give --summary and --junit files of their own", path)
 		}
 	}
+	if err := spareResults(f.summary, f.junit); err != nil {
+		return err
+	}
 	if f.Tolerance, err = parseTolerance(f.tolerance); err != nil {
 		return fmt.Errorf("--tolerance: %w", err)
 	}
@@ -128,20 +130,4 @@ func parseTolerance(text string) (float64, error) {
 		return 0, fmt.Errorf("%s is ambiguous; write %[1]s%% or %g%%", digits, 100*share)
 	}
 	return share, nil
-}
-
-// writeResult writes a file that was asked for, which may be a pipe or a device.
-func writeResult(path string, data []byte) error {
-	if path == "" {
-		return nil
-	}
-	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() && path != "/dev/stdout" {
-		return whole.Write(whole.File{Path: path, Data: data})
-	}
-	stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	_, err = stream.Write(data)
-	return errors.Join(err, stream.Close())
 }

@@ -142,8 +142,8 @@ func (f *raceFlags) checkFiles() error {
 		}
 		taken = append(taken, full)
 	}
-	if f.save == "" {
-		return nil
+	if err := spareResults(f.summary, f.json); err != nil || f.save == "" {
+		return err
 	}
 	if _, err := os.Lstat(f.save); err == nil {
 		return fmt.Errorf("--save: %s exists, and is never overwritten; choose another name", f.save)

@@ -157,6 +157,11 @@ func (r *runner) study(path, dir string) (rec *pipeline.Record, reports []string
 	if out.Dir, err = r.place(path, dir); err != nil {
 		return nil, nil, err
 	}
+	for _, f := range out.Formats { // before anything is measured
+		if err := pipeline.Spare(pipeline.ReportPath(path, out.Dir, f)); err != nil {
+			return nil, nil, err
+		}
+	}
 	if r.frozen {
 		rec, err = pipeline.Frozen(r.cmd.Context(), path, out.Dir, r.overrides)
 	} else {

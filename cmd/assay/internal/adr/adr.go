@@ -24,6 +24,7 @@ type Options struct {
 	Attach   string // the record to attach the evidence to, in place of filing one
 	Template string // MADR, Nygard or a file; "" follows the record or its folder
 	Frozen   bool   // use recorded evidence, or fail
+	Rewrite  bool   // update a record even if it is history
 
 	Layouts   map[pipeline.Format]string // of the full report
 	Overrides []string
@@ -38,6 +39,7 @@ type Outcome struct {
 	Evidence   string // the folder of the report and the charts
 	Created    bool
 	Changed    bool
+	Left       string   // the status for which the record was left as it is
 	Superseded []string // the records newly marked so
 }
 
@@ -48,6 +50,10 @@ type target interface {
 	place() (path string, l ledger)
 	// layout returns the built-in template for it.
 	layout() string
+	// history returns the status that makes the record history, or "".
+	history() string
+	// successor returns the record that revisits this one.
+	successor(study *doc.Study, template string) (target, error)
 	// fill returns the record, and after it the others that change with it.
 	fill(layout *layout, data *Data, fresh ledger, notify func(doc.Fault)) ([]*page, error)
 }
@@ -67,12 +73,41 @@ func File(ctx context.Context, path string, opts Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Measuring takes long enough for someone to edit the record, or take its number.
-	t, layout, err := opts.open(rec.Plan.Study)
+	return opts.file(ctx, rec, filepath.Dir(record))
+}
+
+// file writes in the folder dir, while no other filing does.
+func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*Outcome, error) {
+	if isMissing(dir) { // locking makes it, which a filing that fails should not
+		if _, err := o.prepare(rec); err != nil {
+			return nil, err
+		}
+	}
+	lock, err := lockFolder(ctx, dir, func() { o.Exec.Meter.Print("waiting for another assay adr in " + dir) })
 	if err != nil {
 		return nil, err
 	}
-	return opts.write(rec, t, layout)
+	defer lock.Close()
+	// Measuring and waiting take long enough for someone to edit the record, or take its number.
+	c, err := o.prepare(rec)
+	if err != nil {
+		return nil, err
+	}
+	if now := filepath.Dir(c.Record); resolved(now) != resolved(dir) {
+		_ = lock.Unlock()
+		return o.file(ctx, rec, now)
+	}
+	if err := whole.Write(c.files...); err != nil {
+		return nil, err
+	}
+	if c.Left == "" {
+		pipeline.RemoveOthers(filepath.Join(c.Evidence, figureFolder), c.files)
+		pipeline.RemoveOthers(c.Evidence, c.files)
+	}
+	for _, note := range c.notes {
+		o.Notify(note.Error())
+	}
+	return &c.Outcome, nil
 }
 
 // open reads and checks all that needs no evidence.
@@ -85,19 +120,70 @@ func (o Options) open(study *doc.Study) (t target, l *layout, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	l, err = o.layoutOf(t)
+	return t, l, err
+}
+
+func (o Options) layoutOf(t target) (*layout, error) {
 	file := o.Template
 	if record, old := t.place(); file == "" && old[templateKey] != "" {
 		file = follow(filepath.Dir(record), old[templateKey])
 	} else if isForm(file) {
 		file = ""
 	}
-	l, err = newLayout(t.layout(), file)
-	return t, l, err
+	return newLayout(t.layout(), file)
 }
 
 func isForm(template string) bool { return template == MADR || template == Nygard }
 
-func (o Options) write(rec *pipeline.Record, t target, layout *layout) (*Outcome, error) {
+// A change is a filing that is ready to be written.
+type change struct {
+	Outcome
+	files []whole.File
+	notes []doc.Fault
+}
+
+// prepare chooses between updating the record, leaving it, and filing its successor.
+func (o Options) prepare(rec *pipeline.Record) (*change, error) {
+	t, layout, err := o.open(rec.Plan.Study)
+	if err != nil {
+		return nil, err
+	}
+	record, old := t.place()
+	found, err := readFindings(rec)
+	if err != nil {
+		return nil, err
+	}
+	winner, status := "", t.history()
+	for _, option := range found.options() {
+		if option.Chosen {
+			winner = option.Name
+		}
+	}
+	overturned := old[winnerKey] != "" && old[winnerKey] != checksum(winner)
+	advice := "review the record's status and your own text"
+	switch {
+	case o.Rewrite || status == "" || old[winnerKey] == "":
+	case overturned:
+		if t, err = t.successor(rec.Plan.Study, o.Template); err != nil {
+			return nil, err
+		}
+		if layout, err = o.layoutOf(t); err != nil {
+			return nil, err
+		}
+		next, _ := t.place()
+		advice = "this record is " + status + ", so it stays as it is, and " + filepath.Base(next) + " is proposed in its place; --rewrite would have updated this one"
+	case status != accepted:
+		return &change{Outcome: Outcome{Decision: rec.Report.Recommendation, Record: record, Left: status}}, nil
+	}
+	c, err := o.compose(rec, t, layout)
+	if err == nil && overturned {
+		c.notes = append(c.notes, doc.Fault{File: record, Message: "the winner has changed, to " + cmp.Or(winner, "none") + "; " + advice})
+	}
+	return c, err
+}
+
+func (o Options) compose(rec *pipeline.Record, t target, layout *layout) (*change, error) {
 	record, old := t.place()
 	study, dir := rec.Plan.Study, filepath.Dir(record)
 	b := bundle{dir, old[filesKey], study}
@@ -105,7 +191,11 @@ func (o Options) write(rec *pipeline.Record, t target, layout *layout) (*Outcome
 	if err != nil {
 		return nil, err
 	}
-	fresh := ledger{studyKey: relative(dir, study.Path), filesKey: b.folder, titleKey: checksum(study.Title), winnerKey: checksum(data.Winner)}
+	if err := pipeline.SpareFiles(files); err != nil {
+		return nil, err
+	}
+	fresh := ledger{studyKey: relative(dir, study.Path), filesKey: b.folder, titleKey: checksum(study.Title), winnerKey: checksum(data.Winner), turnKey: old[turnKey]}
+	o.holdBack(data, study, old, fresh, isMissing(record))
 	if data.Date == "" {
 		data.Date = cmp.Or(old[dateKey], time.Now().Format(time.DateOnly))
 		fresh[dateKey] = data.Date
@@ -118,10 +208,7 @@ func (o Options) write(rec *pipeline.Record, t target, layout *layout) (*Outcome
 	if err != nil {
 		return nil, err
 	}
-	if was := old[winnerKey]; was != "" && was != fresh[winnerKey] {
-		notes = append(notes, doc.Fault{File: record, Message: "the winner has changed, to " + cmp.Or(data.Winner, "none") + "; review the record's status and your own text"})
-	}
-	out := &Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.path(""), Created: isMissing(record)}
+	out := Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.path(""), Created: isMissing(record)}
 	for i, p := range pages {
 		if files = append(files, p.file()); i > 0 && !whole.Holds(p.file()) {
 			out.Superseded = append(out.Superseded, p.path)
@@ -130,14 +217,7 @@ func (o Options) write(rec *pipeline.Record, t target, layout *layout) (*Outcome
 	for _, f := range files {
 		out.Changed = out.Changed || !whole.Holds(f)
 	}
-	if err := whole.Write(files...); err != nil {
-		return nil, err
-	}
-	b.sweep(files)
-	for _, note := range notes {
-		o.Notify(note.Error())
-	}
-	return out, nil
+	return &change{out, files, notes}, nil
 }
 
 func isMissing(path string) bool {

@@ -114,6 +114,28 @@ func TestSupersede(t *testing.T) {
 	}
 }
 
+func TestHistory(t *testing.T) {
+	heads := []string{
+		"---\nstatus: %s\n---\n# A\n", bom + "---\r\nStatus: \"%s\"\r\n---\r\n", "---\nstatus:\n  - %s\n---\n",
+		"# A\n\nStatus: %s\n", "# A\n\n* Date: x\n* **Status:** %s\n", "# 1. A\n\n## Status\n\n_%s_\n\n## Context\n\nRejected ideas.\n",
+		"A\n=\n\nStatus\n------\n\nAmends [ADR 1: Rejected rows](1.md)\n\n%s\n", "# A\n\n| Field | Value |\n|---|---|\n| Status | %s |\n",
+		"# A\n\n| Note | Status | Date |\n|---|---|---|\n| rejected twice | %s | x |\n", "---\nstatus: proposed\n---\n## Status\n\n%s\n",
+	}
+	for status, want := range map[string]string{
+		"proposed": "", "Draft": "", "not yet accepted": "", "Proposed <!-- or: accepted, rejected -->": "", "~~Accepted~~ Proposed": "",
+		"accepted": accepted, "ACCEPTED": accepted, "✅ Approved on 3 May": accepted, "~~Proposed~~ Accepted": accepted, "Proposed → Accepted": accepted,
+		"2026-01-05 accepted": accepted, "Rejected": "rejected", "deprecated": "deprecated", "superseded by ADR-0005": "superseded",
+		"Accepted; superseded by [B](2.md)": "superseded", "Superceded by [B](2.md)": "superceded", "[Superseded](2.md)": "superseded",
+	} {
+		for _, head := range heads {
+			text := strings.Replace(head, "%s", status, 1)
+			if got := newPage("r.md", text).history(); got != want {
+				t.Errorf("%q is %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
 func TestNextName(t *testing.T) {
 	const record = "# A\n\nStatus: accepted\n\n"
 	texts := map[string]string{

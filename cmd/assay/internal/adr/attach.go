@@ -23,6 +23,9 @@ type attachment struct {
 }
 
 func openAttachment(path string, study *doc.Study, template string) (*attachment, error) {
+	if ext := strings.ToLower(filepath.Ext(resolved(path))); !slices.Contains([]string{".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"}, ext) {
+		return nil, fmt.Errorf("--attach: %s is no Markdown file, and the evidence is Markdown; name a record that ends in .md", path)
+	}
 	p, err := readPage(path)
 	switch {
 	case isForm(template):

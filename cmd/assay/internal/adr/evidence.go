@@ -2,7 +2,6 @@ package adr
 
 import (
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -111,17 +110,4 @@ func (b bundle) gather(rec *pipeline.Record, layouts map[pipeline.Format]string)
 	}
 	data, err := b.data(rec, page, drawn.Figures())
 	return data, files, err
-}
-
-// sweep removes the charts and reports of an earlier filing that this one lacks.
-func (b bundle) sweep(written []whole.File) {
-	for folder, pattern := range map[string]string{figureFolder: "*.svg", "": "*.report.*"} {
-		entries, _ := os.ReadDir(b.path(folder))
-		for _, e := range entries {
-			path := b.path(filepath.Join(folder, e.Name()))
-			if ours, _ := filepath.Match(pattern, e.Name()); ours && !slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
-				_ = os.Remove(path) // one left over does no harm
-			}
-		}
-	}
 }

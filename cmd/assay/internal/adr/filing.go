@@ -21,6 +21,8 @@ type filing struct {
 	form       string
 	head       head // "" for that of its form
 	superseded []*page
+	folder     *folder
+	revisits   *page // the study's last record, if this one is new and that is history
 }
 
 func openFiling(dir string, study *doc.Study, template string) (*filing, error) {
@@ -32,32 +34,40 @@ func openFiling(dir string, study *doc.Study, template string) (*filing, error) 
 	if err != nil {
 		return nil, err
 	}
-	own := ""
 	if f == nil {
 		f = folder.newFiling(study, template)
 	} else {
-		own = filepath.Base(f.path)
 		text, _ := base64.RawStdEncoding.DecodeString(f.ledger[headKey])
 		f.head = head(text)
 	}
+	return f, f.settle(study, template)
+}
+
+// settle finds the record's form, and what it supersedes.
+func (f *filing) settle(study *doc.Study, template string) (err error) {
 	switch f.form = f.ledger[formKey]; {
 	case isForm(template) && isForm(f.form) && f.form != template:
-		return nil, fmt.Errorf("--template: %s was filed as %s, and keeps its form", f.path, f.form)
+		return fmt.Errorf("--template: %s was filed as %s, and keeps its form", f.path, f.form)
 	case isForm(template):
 		f.form = template
 	case !isForm(f.form):
-		_, f.form = folder.usedHead()
+		_, f.form = f.folder.usedHead()
 	}
-	f.superseded, err = folder.superseded(study, own)
-	return f, err
+	f.superseded, err = f.folder.superseded(study, filepath.Base(f.path))
+	if f.ledger.turn() > 0 { // the study may still name what its earlier record replaced
+		f.superseded = slices.DeleteFunc(f.superseded, func(old *page) bool {
+			return strings.HasPrefix(old.history(), "super") && !says(old.statuses(), supersededBy, &page{path: f.path})
+		})
+	}
+	return err
 }
 
 // newFiling names a record, and takes from the folder what the template given leaves open.
 func (f *folder) newFiling(study *doc.Study, template string) *filing {
 	next := f.next(study.Title, time.Now())
-	n := &filing{path: filepath.Join(f.path, next.name), ledger: newLedger(next.id(), study)}
-	for i, base := 2, n.ledger[filesKey]; next.day != "" && !isMissing(filepath.Join(f.path, n.ledger[filesKey])); i++ {
-		n.ledger[filesKey] = fmt.Sprintf("%s-%d", base, i) // a day, unlike a number, can have several records
+	n := &filing{path: filepath.Join(f.path, next.name), ledger: newLedger(next.id(), study), folder: f}
+	for i, base := 2, n.ledger[filesKey]; f.isTaken(n.ledger[filesKey]) || next.day != "" && !isMissing(filepath.Join(f.path, n.ledger[filesKey])); i++ {
+		n.ledger[filesKey] = fmt.Sprintf("%s-%d", base, i) // a day can have several records, and a renamed one frees its number
 	}
 	if !isForm(template) {
 		n.head, _ = f.usedHead()
@@ -82,7 +92,7 @@ func (f *folder) recordOf(study *doc.Study) (*filing, error) {
 			return strings.Contains(l.text, "assay:"+recordMarker) && slices.Contains(strings.Fields(l.text), named) && (!l.code || len(m.parts) > 0)
 		})
 		replaces := func(ref string) bool { return slices.Contains(f.named(ref), e.name) }
-		switch found := (&filing{path: p.path, page: p, ledger: m.ledger}); {
+		switch found := (&filing{path: p.path, page: p, ledger: m.ledger, folder: f}); {
 		case err != nil && at < len(p.lines):
 			return nil, err
 		case err != nil:
@@ -94,10 +104,10 @@ func (f *folder) recordOf(study *doc.Study) (*filing, error) {
 			return nil, p.fault(at, "this marker is damaged or lies in a code block; give it a line of its own, and close any block above it")
 		}
 	}
-	if len(own) == 0 {
-		own = orphans
+	if own = latest(own); len(own) > 0 { // the study may have had another name in between
+		orphans = slices.DeleteFunc(orphans, func(o *filing) bool { return o.ledger.turn() <= own[0].ledger.turn() })
 	}
-	switch len(own) {
+	switch own = latest(append(own, orphans...)); len(own) {
 	case 0:
 		return nil, nil
 	case 1:
@@ -183,6 +193,9 @@ func (f *filing) fill(layout *layout, data *Data, fresh ledger, notify func(doc.
 	}
 	if err != nil {
 		return nil, err
+	}
+	if f.revisits != nil {
+		p.noteRevisits(f.revisits)
 	}
 	for _, old := range f.superseded {
 		p.noteSupersedes(old)

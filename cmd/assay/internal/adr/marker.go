@@ -35,6 +35,11 @@ const (
 	sumKey      = "sum"    // checksum of an attached part
 	partPrefix  = "part."
 	fieldPrefix = "field."
+
+	// A record that revisits another has these.
+	turnKey       = "turn"
+	heldStatusKey = "held.status" // checksums of what the study said of the earlier one
+	heldDateKey   = "held.date"
 )
 
 func (l ledger) marker(kind string) string {

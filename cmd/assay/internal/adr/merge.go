@@ -83,6 +83,11 @@ func (p *page) afterHead() int {
 	})
 }
 
+// headEnd returns the first line that is a section's heading or a marker.
+func (p *page) headEnd() int {
+	return p.next(p.body, func(l line) bool { _, isMarker := markerText(l); return isMarker || isSection(l) })
+}
+
 // newDraft cuts a record, from a line on, at its second-level headings, and at those below
 // Decision Outcome. Status gets no markers, which adr-tools would show as its text.
 func newDraft(p *page, from int) *draft {
@@ -267,7 +272,7 @@ func (m *merge) updateFields(fresh *page) {
 		case !ok && sum == "" && m.body > 0 && fields[name].from < fresh.body:
 			m.replace(span{m.body - 1, m.body - 1}, texts...)
 		case !ok && sum == "" && (name == "date" || name == "deciders") && fields[name].from >= fresh.body && labelled().MatchString(texts[0]):
-			m.insert(m.next(m.body, func(l line) bool { _, isMarker := markerText(l); return isMarker || isSection(l) }), texts...)
+			m.insert(m.headEnd(), texts...)
 		case !ok || sum == checksum(texts...) || checksum(m.texts(at)...) == checksum(texts...):
 		case checksum(m.texts(at)...) == sum && (name != "status" || !isProposal(texts) || isUndecided(m.texts(at))):
 			m.replace(at, texts...)

@@ -74,5 +74,8 @@ func WriteIndex(dir string, entries []render.IndexEntry, formats []Format) (path
 			files, paths = append(files, whole.File{Path: path, Data: data}), append(paths, path)
 		}
 	}
+	if err := SpareFiles(files); err != nil {
+		return nil, err
+	}
 	return paths, whole.Write(files...)
 }

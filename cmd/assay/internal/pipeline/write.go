@@ -92,6 +92,9 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	for _, f := range figures {
 		files = append(files, whole.File{Path: filepath.Join(filepath.Dir(figureDir), f.Path), Data: f.Data})
 	}
+	if err := SpareFiles(files); err != nil {
+		return nil, err
+	}
 	if err := rec.keepOverturned(out); err != nil {
 		return nil, err
 	}
@@ -101,24 +104,9 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	whole.Sweep(filepath.Dir(figureDir))
 	whole.Sweep(figureDir)
 	if slices.Contains(out.Formats, Markdown) {
-		removeOthers(figureDir, files)
+		RemoveOthers(figureDir, files)
 	}
 	return paths, nil
-}
-
-// removeOthers removes the figures of an earlier report that this one lacks.
-func removeOthers(dir string, written []whole.File) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if (filepath.Ext(path) == ".svg" || strings.HasPrefix(entry.Name(), "picture_")) &&
-			!slices.ContainsFunc(written, func(f whole.File) bool { return f.Path == path }) {
-			_ = os.Remove(path)
-		}
-	}
-	if len(entries) > 0 {
-		_ = os.Remove(dir) // if that left it empty
-	}
 }
 
 // keepOverturned copies the reports about to be replaced into the cache, if
