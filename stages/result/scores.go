@@ -34,6 +34,8 @@ type Friedman struct {
 	P    float64  `json:"p"`
 	F    *float64 `json:"f"`
 	FP   float64  `json:"f_p"`
+	// Exact says that FP was counted, not taken from the F distribution.
+	Exact bool `json:"exact,omitempty"`
 }
 
 // A RankPair is the test of two optimizers over the functions.

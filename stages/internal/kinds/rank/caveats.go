@@ -78,13 +78,32 @@ func (a *analysis) power(out *Output) []result.Reason {
 	if a.Correction != "none" {
 		level /= float64(len(out.Pairs))
 	}
+	functions := out.Functions
+	if !a.firstRelease {
+		functions = out.mostShared()
+	}
 	switch least := stats.FewestRounds(level, false); {
-	case out.Functions < least:
-		return []result.Reason{reason.TooFewFunctions.Counting(out.Functions, least)}
-	case out.Functions < fewFunctions:
-		return []result.Reason{reason.FewFunctions.Counting(out.Functions, fewFunctions)}
+	case functions < least:
+		return []result.Reason{reason.TooFewFunctions.Counting(functions, least)}
+	case functions < fewFunctions:
+		return []result.Reason{reason.FewFunctions.Counting(functions, fewFunctions)}
 	}
 	return nil
+}
+
+// mostShared returns the most functions on which any pair is tested.
+func (o *Output) mostShared() (most int) {
+	rows := o.byFunction()
+	for i := range o.Names {
+		for j := range i {
+			shared := 0
+			for _, row := range rows {
+				shared += min(1, row[i].Seeds, row[j].Seeds)
+			}
+			most = max(most, shared)
+		}
+	}
+	return most
 }
 
 func (a *analysis) targetCaveats() []result.Reason {

@@ -33,8 +33,10 @@ func present(job *exec.Job, s *settings, out *Output) ([]exhibit.Exhibit, error)
 	if out.Functions > 0 {
 		table(cite.Ranking, "Ranking over "+phrase.Count(out.Functions, "function")+a.when(), out.rankingTable())
 	}
-	if len(out.Pairs) > 0 {
+	if len(out.Ranks) > 1 {
 		exhibits = append(exhibits, out.friedman(), out.diagram())
+	}
+	if len(out.Pairs) > 0 {
 		table(cite.Pairs, "Pairwise tests", a.pairsTable(out))
 		exhibits[len(exhibits)-1].Folded = true
 	}
@@ -86,7 +88,11 @@ func (o *Output) friedman() exhibit.Exhibit {
 		if f.F != nil {
 			statistic = fmt.Sprintf("Iman-Davenport F(%d, %d) = %s", k-1, (k-1)*(o.Functions-1), unit.Number(*f.F))
 		}
-		body = fmt.Sprintf("Friedman's test %s: %s, %s (χ² = %.3f, %s).", finding, statistic, pIs(f.FP), f.Chi2, pIs(f.P))
+		p := pIs(f.FP)
+		if f.Exact {
+			p = "exact " + p
+		}
+		body = fmt.Sprintf("Friedman's test %s: %s, %s (χ² = %.3f, %s).", finding, statistic, p, f.Chi2, pIs(f.P))
 	}
 	return exhibit.Exhibit{Name: "friedman", Text: &exhibit.Text{Body: body}}
 }
@@ -114,7 +120,7 @@ func (a *analysis) pairsTable(out *Output) *exhibit.Table {
 	corrected := map[string]string{"holm": "Holm's", "bonferroni": "Bonferroni's", "none": "no"}[a.Correction]
 	table := &exhibit.Table{
 		Columns: []exhibit.Column{{Title: "A"}, {Title: "B"}, {Title: "p", Numeric: true}, {Title: "Adjusted p", Numeric: true}, {Title: "Better"}},
-		Note:    "Wilcoxon's signed-rank test on the scaled scores, one pair of them to a function, with " + corrected + " correction.",
+		Note:    "Wilcoxon's signed-rank test over the functions that both have, each scaled by the trials of those two alone, with " + corrected + " correction.",
 	}
 	for _, p := range out.Pairs {
 		better := exhibit.Cell{Text: "undecided", Tone: exhibit.Muted}

@@ -74,7 +74,7 @@ func ordered(n int, names ...string) string {
 
 func TestPerfectAgreement(t *testing.T) {
 	out := ranked(t, ordered(8, "a", "b", "c"), "higher_is_better = false")
-	if f := out.Friedman; f.F != nil || f.FP != 0 || f.Chi2 != 16 || out.Caveats != nil {
+	if f := out.Friedman; f.F != nil || math.Abs(f.FP*math.Pow(6, 7)-1) > 1e-12 || f.Chi2 != 16 || out.Caveats != nil {
 		t.Errorf("Friedman %+v, caveats %v", f, out.Caveats)
 	}
 	if want := (result.RankPair{A: "a", B: "b", P: 2.0 / 256, PAdjusted: 6.0 / 256, Verdict: "a"}); out.Pairs[0] != want {
@@ -82,6 +82,36 @@ func TestPerfectAgreement(t *testing.T) {
 	}
 	if out := ranked(t, ordered(8, "a", "b", "c"), "higher_is_better = true\ncorrection = 'none'"); out.Pairs[0].Verdict != "b" || out.Pairs[0].PAdjusted != 2.0/256 || out.Scaled["c"] != 1 {
 		t.Errorf("reversed and uncorrected: %+v, scaled %v", out.Pairs[0], out.Scaled)
+	}
+}
+
+func TestThreeOnThreeAgreeByChanceOnceIn36(t *testing.T) {
+	if f := ranked(t, ordered(3, "a", "b", "c"), "").Friedman; f.FP != 1.0/36 || !f.Exact {
+		t.Errorf("got %+v", f)
+	}
+}
+
+func TestAThirdOptimizerLeavesAPairAlone(t *testing.T) {
+	two, far, gappy, apart := "function,optimizer,seed,score\n", "", "", "other,c,0,1\n"
+	for f := range 10 {
+		lead, worst := 5.0+float64(f), 1e6
+		if f < 2 { // a loses narrowly, just where c does not stretch the scale
+			lead, worst = -0.1, 1
+		}
+		two += fmt.Sprintf("f%d,a,0,0\nf%[1]d,a,1,2\nf%[1]d,b,0,%v\nf%[1]d,b,1,%v\n", f, lead, lead+2)
+		far += fmt.Sprintf("f%d,c,0,%v\n", f, worst)
+		if f < 3 {
+			gappy += fmt.Sprintf("f%d,c,0,1\n", f)
+		}
+	}
+	for _, third := range []string{"", far, gappy, apart} {
+		out := ranked(t, two+third, "correction = 'none'")
+		if want := (result.RankPair{A: "a", B: "b", P: 10.0 / 1024, PAdjusted: 10.0 / 1024, Verdict: "a"}); out.Pairs[0] != want {
+			t.Errorf("beside %q: got %+v, want %+v", third, out.Pairs[0], want)
+		}
+		if caveats := strings.Join(out.Caveats, " "); strings.Contains(caveats, "no test can") {
+			t.Errorf("beside %q: %s", third, caveats)
+		}
 	}
 }
 

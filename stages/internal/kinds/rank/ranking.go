@@ -12,12 +12,13 @@ import (
 // leastForFriedman is the fewest optimizers, and functions, that the test takes.
 const leastForFriedman = 3
 
-// rank fills in the ranks and their tests. It takes the optimizers that have
+// rank fills in the ranks and their tests. It ranks the optimizers that have
 // any score, on the functions that all of those have one for: a mean rank over
 // other functions than a rival's would not compare.
 func (a *analysis) rank(out *Output) {
-	out.Ranks, out.Scaled, out.Pairs = map[string]float64{}, map[string]float64{}, []result.RankPair{}
+	out.Ranks, out.Scaled = map[string]float64{}, map[string]float64{}
 	blocks := out.blocks()
+	out.Pairs = a.testPairs(out, blocks)
 	if out.Functions = len(blocks); len(blocks) == 0 {
 		return
 	}
@@ -36,8 +37,10 @@ func (a *analysis) rank(out *Output) {
 	}
 	if len(blocks) >= leastForFriedman && len(blocks[0]) >= leastForFriedman {
 		out.Friedman = &result.Friedman{Chi2: test.Chi2, P: test.P, F: result.Finite(test.F), FP: test.FP}
+		if p, ok := stats.ExactFriedman(losses); ok && !a.firstRelease {
+			out.Friedman.FP, out.Friedman.Exact = p, true
+		}
 	}
-	out.Pairs = a.testPairs(blocks)
 }
 
 // blocks returns the entries that are ranked, a function to a row.
@@ -63,40 +66,84 @@ func (o *Output) blocks() [][]*Entry {
 	return blocks
 }
 
+// loss returns a score with lower being better.
+func (a *analysis) loss(score *float64) float64 {
+	if a.HigherIsBetter {
+		return -*score
+	}
+	return *score
+}
+
+// scale returns what puts an entry's mean between the worst (0) and the best (1)
+// single trial of some entries of one function.
+func (a *analysis) scale(among ...*Entry) func(*Entry) float64 {
+	best, worst := math.Inf(1), math.Inf(-1)
+	for _, e := range among {
+		best, worst = min(best, a.loss(e.Best)), max(worst, a.loss(e.Worst))
+	}
+	return func(e *Entry) float64 {
+		if width := worst/2 - best/2; width > 0 { // halves cannot overflow
+			return (worst/2 - a.loss(e.Mean)/2) / width
+		}
+		return 1
+	}
+}
+
 // rankBlock scales and ranks one function's entries, and returns their means
 // with lower being better. The ranks come from the means, which have the order
 // of the scaled scores but keep what scaling would round away.
 func (a *analysis) rankBlock(block []*Entry) []float64 {
-	sign := 1.0
-	if a.HigherIsBetter {
-		sign = -1
-	}
-	best, worst, losses := math.Inf(1), math.Inf(-1), make([]float64, len(block))
+	scaled, losses := a.scale(block...), make([]float64, len(block))
 	for i, e := range block {
-		losses[i], best, worst = sign**e.Mean, min(best, sign**e.Best), max(worst, sign**e.Worst)
+		losses[i] = a.loss(e.Mean)
 	}
 	for i, rank := range stats.Ranks(losses) {
-		scaled := 1.0
-		if width := worst/2 - best/2; width > 0 { // halves cannot overflow
-			scaled = (worst/2 - losses[i]/2) / width
-		}
-		block[i].Rank, block[i].Scaled = &rank, &scaled
+		block[i].Rank, block[i].Scaled = &rank, new(scaled(block[i]))
 	}
 	return losses
 }
 
-func (a *analysis) testPairs(blocks [][]*Entry) []result.RankPair {
-	pairs := []result.RankPair{}
+// differences returns by how much the i-th optimizer leads the j-th on each
+// function that both have a score for. No other optimizer has a part in it.
+func (a *analysis) differences(rows [][]Entry, i, j int) (leads []float64) {
+	for _, row := range rows {
+		if first, second := &row[i], &row[j]; first.Seeds > 0 && second.Seeds > 0 {
+			scaled := a.scale(first, second)
+			leads = append(leads, scaled(first)-scaled(second))
+		}
+	}
+	return leads
+}
+
+// pooledDifferences is differences by the rule of the first release.
+func (a *analysis) pooledDifferences(blocks [][]*Entry, first, second string) (leads []float64) {
+	for _, block := range blocks {
+		i := slices.IndexFunc(block, func(e *Entry) bool { return e.Optimizer == first })
+		j := slices.IndexFunc(block, func(e *Entry) bool { return e.Optimizer == second })
+		if i >= 0 && j >= 0 {
+			scaled := a.scale(block...)
+			leads = append(leads, scaled(block[i])-scaled(block[j]))
+		}
+	}
+	return leads
+}
+
+// testPairs tests each two optimizers that have a function in common.
+func (a *analysis) testPairs(out *Output, blocks [][]*Entry) []result.RankPair {
+	pairs, rows := []result.RankPair{}, out.byFunction()
 	var p, effects []float64
-	for i, first := range blocks[0] {
-		for j := i + 1; j < len(blocks[0]); j++ {
-			differences := make([]float64, len(blocks))
-			for n, block := range blocks {
-				differences[n] = *block[i].Scaled - *block[j].Scaled
+	for i, first := range out.Names {
+		for j := i + 1; j < len(out.Names); j++ {
+			differences := a.differences(rows, i, j)
+			if a.firstRelease {
+				differences = a.pooledDifferences(blocks, first, out.Names[j])
+			}
+			if differences == nil {
+				continue
 			}
 			test := stats.Wilcoxon(differences)
 			p, effects = append(p, test.P), append(effects, test.Effect)
-			pairs = append(pairs, result.RankPair{A: first.Optimizer, B: blocks[0][j].Optimizer, P: test.P, Verdict: result.Undecided})
+			pairs = append(pairs, result.RankPair{A: first, B: out.Names[j], P: test.P, Verdict: result.Undecided})
 		}
 	}
 	switch a.Correction {

@@ -72,6 +72,11 @@ func bestRanked(r *result.Ranking) *result.Decision {
 	if overall {
 		doubt = "the evidence does not separate it from " + phrase.List(tied)
 	}
+	for _, p := range r.Pairs {
+		if better, worse := outcome(p); worse == first.Name && slices.Contains(tied, better) {
+			doubt = "a pairwise test puts it behind " + better
+		}
+	}
 	link := "yet"
 	if *first.MeanRank == *eligible[1].MeanRank {
 		lead, link = fmt.Sprintf("its mean rank over %s is %s, the same as that of %s", functions, unit.Number(*first.MeanRank), eligible[1].Name), "and"
