@@ -70,13 +70,12 @@ func restore(result *Result, records []Record, withFiles bool) error {
 	if !withFiles {
 		return nil
 	}
-	result.Job.Recorded = record.Parts
-	key, err := result.Job.key()
+	now, err := result.PartsNow()
 	if err != nil {
 		result.Why = []string{err.Error()}
 		return nil
 	}
-	result.Why = Changes(record.Parts, key.Parts(), Written, OnDisk)
+	result.Why = Changes(record.Parts, now, Written, OnDisk)
 	for _, read := range record.Reads {
 		if now := result.Job.run.view().Digest(read.Name); now == "" {
 			result.Why = append(result.Why, read.Name+" is gone")
@@ -95,6 +94,14 @@ func restore(result *Result, records []Record, withFiles bool) error {
 		return err
 	}
 	return nil
+}
+
+// PartsNow returns the parts that the study and its files give the key of a
+// replayed stage. With an error, it returns those that it found before.
+func (r *Result) PartsNow() ([]Part, error) {
+	r.Job.Recorded = r.Parts
+	key, err := r.Job.key()
+	return key.Parts(), err
 }
 
 // A Relabeler is a Task whose output repeats words of the study that are in no key.

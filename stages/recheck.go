@@ -3,12 +3,14 @@ package stages
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kinds/benchmark"
 	"github.com/assay/assay/stages/internal/kinds/load"
+	"github.com/assay/assay/stages/internal/kinds/optimize"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
@@ -42,10 +44,20 @@ func LogRatios(m metric.Metric, a, b *result.Series) []float64 {
 	return verdict.LogRatios(bs, as)
 }
 
-// Restate returns the output of a stage that gives result.Times, with all that
-// follows from its samples computed again: each series' quantiles and, if Assay
-// measured them, the warnings.
+// Restate returns the output of a costly stage, with all that follows from its
+// samples or trials computed again.
 func Restate(r *exec.Result) ([]byte, error) {
+	switch {
+	case r.Step.Kind == optimize.Name:
+		return optimize.Restate(r.Output)
+	case slices.Contains(r.Step.Gives, result.Times):
+		return restateTimes(r)
+	}
+	return r.Output, nil
+}
+
+// restateTimes computes each series' quantiles and, if Assay measured them, the warnings.
+func restateTimes(r *exec.Result) ([]byte, error) {
 	var t result.Timings
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(r.Output, &t); err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,7 +39,7 @@ func runAudit(cmd *cobra.Command, path, study string) error {
 	if _, err := os.Stat(study); study != "" && err != nil {
 		return fmt.Errorf("--study: %w", err)
 	}
-	out, err := audit.File(cmd.Context(), path)
+	out, err := audit.File(cmd.Context(), path, study)
 	if err != nil {
 		return err
 	}
@@ -53,8 +52,7 @@ func runAudit(cmd *cobra.Command, path, study string) error {
 	for _, limit := range out.Limits {
 		fmt.Fprintln(&text, limit)
 	}
-	study = cmp.Or(study, filepath.Join(filepath.Dir(path), filepath.Base(out.Report.Study.File)))
-	if info, err := os.Stat(study); err != nil || !info.Mode().IsRegular() {
+	if study = out.Study; study == "" {
 		fmt.Fprintln(&text, "The study is not beside it, so its sources were not compared.")
 	} else if changes := audit.Sources(cmd.Context(), study, out.Report); changes != nil {
 		fmt.Fprintf(&text, "The sources of %s have changed since:\n%s", study, bullets(changes))

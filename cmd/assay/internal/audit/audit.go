@@ -3,40 +3,50 @@
 package audit
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
-	"github.com/assay/assay/stages/result"
 )
 
 // An Outcome is what an audit found.
 type Outcome struct {
 	Report      *report.Report
+	Study       string   // its file, or "" if that is not at hand
 	Differences []string // none if the report is consistent
 	Limits      []string // what could not be compared, as sentences
 }
 
 // File audits a report in its JSON or HTML form, which may be packed with gzip.
-func File(ctx context.Context, path string) (*Outcome, error) {
+// The study's file may be "", for the one beside the report.
+func File(ctx context.Context, path, study string) (*Outcome, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	out, err := Bytes(ctx, data)
+	out, err := examine(ctx, data, func(r *report.Report) string {
+		study = cmp.Or(study, filepath.Join(filepath.Dir(path), filepath.Base(r.Study.File)))
+		if info, err := os.Stat(study); err != nil || !info.Mode().IsRegular() {
+			return ""
+		}
+		return study
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return out, nil
 }
 
-// Bytes is File for a report's content. An error means that it is no report.
-func Bytes(ctx context.Context, file []byte) (*Outcome, error) {
+// examine is File for a report's content. An error means that it is no report.
+func examine(ctx context.Context, file []byte, findStudy func(*report.Report) string) (*Outcome, error) {
 	file, err := unpack(file, maxUnpacked)
 	if err != nil {
 		return nil, err
@@ -49,7 +59,7 @@ func Bytes(ctx context.Context, file []byte) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &auditor{Outcome: Outcome{Report: r}, sameRelease: r.Provenance.Assay == report.Version}
+	a := &auditor{Outcome: Outcome{Report: r, Study: findStudy(r)}, sameRelease: r.Provenance.Assay == report.Version}
 	if !a.sameRelease {
 		a.Limits = append(a.Limits, fmt.Sprintf("Assay %s wrote it and this is %s, so figures and verdicts were recomputed, but not their wording.",
 			r.Provenance.Assay, report.Version))
@@ -57,6 +67,7 @@ func Bytes(ctx context.Context, file []byte) (*Outcome, error) {
 	if err := a.audit(ctx, evidence, page); err != nil {
 		a.differ("the report cannot be recomputed from its evidence: %v", err)
 	}
+	a.Differences = append(a.Differences, r.BrokenSeals()...)
 	return &a.Outcome, ctx.Err()
 }
 
@@ -81,6 +92,10 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	if err != nil {
 		return err
 	}
+	// Files are looked for around the study or else nowhere, wherever the audit runs.
+	if plan.Study.Dir, err = filepath.Abs(filepath.Dir(cmp.Or(a.Study, filepath.Join("/", rand.Text(), "study.md")))); err != nil {
+		return err
+	}
 	plan.Release = a.Report.Provenance.Assay
 	results, err := exec.Replay(ctx, plan, a.Report.Records(), false)
 	if err != nil {
@@ -102,6 +117,11 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 			a.key(r, recorded[i].Key)
 		}
 	}
+	if !a.Report.Sealed() {
+		if err := a.unsealed(results); err != nil {
+			return err
+		}
+	}
 
 	// The rest is held against the outputs as recorded, so that each difference
 	// is named where it arises, and the wording must match whoever wrote it.
@@ -113,7 +133,10 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	if rec.Report, err = report.Assemble(plan.Study, results); err != nil {
 		return err
 	}
-	rec.Report.Provenance.Assay = a.Report.Provenance.Assay
+	rec.Report.Provenance.Assay, rec.Report.Study.Seal = a.Report.Provenance.Assay, study.Seal
+	for i := range rec.Report.Stages {
+		rec.Report.Stages[i].Seal = recorded[i].Seal
+	}
 	assembled, err := rec.Report.JSON()
 	if err != nil {
 		return err
@@ -128,7 +151,7 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 // stage holds a stage's recorded output against what its inputs or samples give.
 func (a *auditor) stage(r *exec.Result, recorded report.Stage) (err error) {
 	output := r.Output
-	if r.Step.Def.Mode != exec.Pure && slices.Contains(r.Step.Gives, result.Times) {
+	if r.Step.Def.Mode != exec.Pure {
 		if output, err = stages.Restate(r); err != nil {
 			return fmt.Errorf("stage %q: %w", r.Step.ID, err)
 		}

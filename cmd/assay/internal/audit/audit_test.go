@@ -28,7 +28,12 @@ func redraw(t *testing.T, release string) (page, evidence []byte) {
 	r := must(report.Load(stored))
 	plan := must(pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides))
 	rec := must(pipeline.Replay(t.Context(), plan, r, false))
-	rec.Report.Provenance.Assay = release
+	if rec.Report.Provenance.Assay = release; release != report.Version { // as before there were seals
+		rec.Report.Study.Seal = ""
+		for i := range rec.Report.Stages {
+			rec.Report.Stages[i].Seal = ""
+		}
+	}
 	drawn, evidence, err := rec.Draw()
 	if err != nil {
 		t.Fatal(err)
@@ -36,8 +41,11 @@ func redraw(t *testing.T, release string) (page, evidence []byte) {
 	return must(drawn.HTML("")), evidence
 }
 
+// alone finds no study beside a report.
+func alone(*report.Report) string { return "" }
+
 func differences(t *testing.T, file []byte) string {
-	return strings.Join(must(Bytes(t.Context(), file)).Differences, "\n")
+	return strings.Join(must(examine(t.Context(), file, alone)).Differences, "\n")
 }
 
 func TestStoredReportKeepsOpening(t *testing.T) {

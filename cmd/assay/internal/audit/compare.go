@@ -26,9 +26,10 @@ const maxDepth = 32
 
 // A comparer lists the differences of two JSON values.
 type comparer struct {
-	source      string // of the computed value, with its verb
-	growing     bool   // a field that only one side has is no difference
-	reworded    bool   // nor is other wording
+	source      string   // of the computed value, with its verb
+	growing     bool     // a field that only one side has is no difference
+	reworded    bool     // nor is other wording
+	ignored     []string // fields that are not compared
 	depth       int
 	differences []string
 }
@@ -42,7 +43,7 @@ func isP(field string) bool { return field == "p" || field == "f_p" || strings.H
 // value compares what stands at a path, in or below the named field. A missing value is nil.
 func (c *comparer) value(path, field string, recorded, computed json.RawMessage) {
 	recorded, computed = bytes.TrimSpace(recorded), bytes.TrimSpace(computed)
-	if bytes.Equal(recorded, computed) || c.reworded && isWording(field) {
+	if bytes.Equal(recorded, computed) || c.reworded && isWording(field) || slices.Contains(c.ignored, field) {
 		return
 	}
 	c.depth++

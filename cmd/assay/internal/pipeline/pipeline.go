@@ -106,6 +106,9 @@ func Frozen(ctx context.Context, path, dir string, overrides []string) (*Record,
 	if err != nil {
 		return nil, err
 	}
+	if broken := recorded.BrokenSeals(); broken != nil { // drawing it again would seal the edit
+		return nil, fmt.Errorf("the report of %s cannot be drawn again: %s; restore it, or run without --frozen", path, broken[0])
+	}
 	plan, err := Open(path, recorded.Study.With(overrides))
 	if err != nil {
 		return nil, err

@@ -60,6 +60,7 @@ func Assemble(study *doc.Study, rs Results) (*Report, error) {
 	for _, done := range rs {
 		done.Rewrite(study.Locate) // outputs are cached without the study's lines
 	}
+	r.Study.Seal = r.Study.seal(Version)
 	r.addStages(study, rs)
 	decision, err := Output[result.Decision](rs, result.Choice)
 	if err != nil {
@@ -105,6 +106,7 @@ func (r *Report) addStages(study *doc.Study, rs Results) {
 		if done.Step.Def.Mode != exec.Pure {
 			s.Parts, s.Tools, s.Stamp = exec.Within(done.Parts, exec.Written, exec.OnDisk), done.Tools, done.Stamp
 			s.Reads, s.Unobserved = done.Reads, done.Unobserved
+			s.Seal = s.seal(s.Output)
 		}
 		r.Stages, tools = append(r.Stages, s), append(tools, s.Tools...)
 		if s.Stamp.Machine != "" {

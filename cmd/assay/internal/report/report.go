@@ -68,6 +68,7 @@ type Study struct {
 	File      string   `json:"file"` // without its folder
 	Overrides []string `json:"overrides"`
 	Text      string   `json:"text"`
+	Seal      string   `json:"seal,omitempty"`
 }
 
 // With returns the recorded overrides followed by more, which prevail.
@@ -106,6 +107,8 @@ type StageHead struct {
 	Reads []exec.Part `json:"reads,omitempty"`
 	// Unobserved says why not all that it read is known.
 	Unobserved string `json:"unobserved,omitempty"`
+	// Seal is a checksum of all the above and of the output.
+	Seal string `json:"seal,omitempty"`
 }
 
 // Records returns the stages for exec.Replay.

@@ -102,11 +102,15 @@ func (o *Output) add(f *Function, in trialSpec, got outcome) {
 		o.Failed = append(o.Failed, Failed{id, *got.Failure})
 		return
 	}
-	if f.BestSeen == nil || got.Best < *f.BestSeen {
-		f.BestSeen = &got.Best
+	o.addTrial(f, Trial{ID: id, Totals: got.Totals, Key: in.Entry})
+}
+
+func (o *Output) addTrial(f *Function, t Trial) {
+	if f.BestSeen == nil || t.Best < *f.BestSeen {
+		f.BestSeen = new(t.Best)
 	}
-	o.Trials = append(o.Trials, Trial{ID: id, Totals: got.Totals, Key: in.Entry})
-	o.Scores.Scores = append(o.Scores.Scores, result.Score{Function: id.Function, Optimizer: id.Optimizer, Seed: id.Seed, Score: got.Best})
+	o.Trials = append(o.Trials, t)
+	o.Scores.Scores = append(o.Scores.Scores, result.Score{Function: t.Function, Optimizer: t.Optimizer, Seed: t.Seed, Score: t.Best})
 }
 
 func (o *Output) readCurves(job *exec.Job) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/optimize"
 )
@@ -49,6 +50,9 @@ type optimizer struct {
 	code
 	Params doc.Value `toml:"params"`
 }
+
+// Recipe identifies what an optimizer runs, whatever it is called.
+func (o optimizer) Recipe() cache.Key { return cache.KeyOf([]string{o.Builtin, o.id(), o.params()}) }
 
 // Ask has the stage's output keep what answers a query exactly. It changes no
 // key, so it runs no trial.
