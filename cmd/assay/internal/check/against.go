@@ -18,8 +18,9 @@ import (
 
 // earlier is the study at another commit, in a folder of its own.
 type earlier struct {
-	plan  *exec.Plan // as far as its candidates
-	cache *cache.Cache
+	plan   *exec.Plan // as far as its candidates
+	cache  *cache.Cache
+	chosen string // the name that the chosen candidate had
 	*stages.Tree
 }
 
@@ -40,7 +41,9 @@ func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
 	if choice == nil || choice.Input(result.Candidates) == nil {
 		return nil, fmt.Errorf("--against: at %s, %s decides among no candidates", c.Against, name)
 	}
-	return &earlier{plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}, nil
+	chosen := c.chosen
+	renamed(stages.Entrants(lastChoice(c.plan)), stages.Entrants(choice)).apply(&chosen)
+	return &earlier{chosen: chosen, plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}, nil
 }
 
 // inThePast keeps only the text of an error, whose lines are not those of the user's file.
@@ -97,7 +100,7 @@ func (c *checker) raceVariants(past *earlier, now, then *exec.Result, bench exec
 	if err != nil {
 		return err
 	}
-	found := (&evidence{proposal: proposal}).candidate(c.chosen)
+	found := (&evidence{proposal: proposal}).candidate(past.chosen)
 	if found == nil {
 		return fmt.Errorf("--against: there is no candidate %q at %s", c.chosen, c.Against)
 	}
@@ -105,7 +108,7 @@ func (c *checker) raceVariants(past *earlier, now, then *exec.Result, bench exec
 		return fmt.Errorf("--against: %w", err)
 	}
 	was := *found
-	was.Variant.Study = c.Against
+	was.Name, was.Variant.Study = c.chosen, c.Against
 	for c.sittings[0].candidate(was.Name) != nil {
 		was.Name += " at " + c.Against
 	}

@@ -36,6 +36,7 @@ type checker struct {
 	record   *evidence
 	plan     *exec.Plan
 	chosen   string
+	renames  renames
 	sittings []*evidence
 	out      *Outcome
 }
@@ -85,6 +86,7 @@ func (c *checker) open(ctx context.Context, path string) (err error) {
 	if c.record, err = recordOf(ctx, c.recorded); err != nil {
 		return fmt.Errorf("the recorded report cannot be used; make it again with `assay run`: %w", err)
 	}
+	c.followRenames()
 	c.keepBaseline(path)
 	return nil
 }

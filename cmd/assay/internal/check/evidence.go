@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -15,6 +16,7 @@ import (
 // evidence is what one run of a study found. What it lacks is empty.
 type evidence struct {
 	results      report.Results
+	entrants     []stages.Entrant
 	proposal     *result.Proposal
 	verification *result.Verification
 	timings      *result.Timings
@@ -45,7 +47,7 @@ func evidenceOf(plan *exec.Plan, results report.Results, last *exec.Step) (*evid
 	for _, r := range results {
 		r.Rewrite(plan.Study.Locate)
 	}
-	e := &evidence{results: results}
+	e := &evidence{results: results, entrants: stages.Entrants(last)}
 	return e, errors.Join(
 		read(e, last, result.Candidates, &e.proposal), read(e, last, result.Checks, &e.verification),
 		read(e, last, result.Times, &e.timings), read(e, last, result.Comparisons, &e.comparison),

@@ -48,7 +48,7 @@ func (c *checker) noteChanges(e *evidence) {
 		}
 	}
 	slices.Sort(changes)
-	if changes = slices.Compact(changes); len(changes) > 0 {
+	if changes = c.renames.omit(slices.Compact(changes)); len(changes) > 0 {
 		const most = 10
 		if more := len(changes) - most; more > 0 {
 			changes = append(changes[:most], fmt.Sprintf("and %d more", more))
