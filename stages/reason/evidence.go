@@ -75,7 +75,14 @@ var (
 	Untimed        = kind("untimed", `Some results have no ns/op and were left out.`)
 	FigureLeftOut  = kind("figure-left-out", `The figure {{printf "%.60q" (.Text 0)}} was left out: {{.Text 1}}.`)
 	NotExact       = kind("not-exact", `The file calls {{printf "%.60s" (.Text 0)}} exact, but its values differ, so they are tested as samples.`)
-	Unsplit        = kind("unsplit", `Benchmarks with different values of {{printf "%.60s" (.Text 0)}} are compared as candidates. `+
+	RunTwice       = kind("run-twice", `Two files have the very same result for {{printf "%.100s" (.Text 0)}}, so they are taken for one run and counted once.`)
+	FewRuns        = kind("few-runs", `The samples of one run come from one process and are not independent, so each file counts as one value, a fork. `+
+		`Run the benchmarks five times or more, and import all the files.`)
+	OneProcess = kind("one-process", `The repetitions of {{.Text 0}} share a process and are tested as independent, so a p-value can be too small. `+
+		`To rule that out, start the program anew for each repetition.`)
+	OutcomeUnknown = kind("outcome-unknown", `pytest-benchmark does not record whether a test passed: one that failed after it was timed looks like any other, `+
+		`and one whose timed code raised is missing. Check that pytest passed.`)
+	Unsplit = kind("unsplit", `Benchmarks with different values of {{printf "%.60s" (.Text 0)}} are compared as candidates. `+
 		`If they do different work, split the names with the import's size or pattern.`)
 )
 

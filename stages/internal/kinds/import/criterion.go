@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -43,19 +44,26 @@ func readCriterion(im *importer, in input) error {
 	}
 	// The folder is the baseline: "new", "base" or a saved one.
 	s, err := im.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.name))}, parts)
+	if err != nil {
+		return err
+	}
 	work := sheet.Members(name.Throughput)
 	if len(work) == 1 && work[0].Name == "ElementsAndBytes" {
 		work = sheet.Members(work[0].Value)
 	}
-	for i := 0; err == nil && i < len(file.Times); i++ {
-		err = im.add(s, float64(file.Times[i]/file.Iters[i]), 0)
+	run := toolRun{samples: scaled(file.Times, 1), mean: math.NaN(), median: math.NaN()}
+	for i, iters := range file.Iters {
+		run.samples[i] /= float64(iters)
+	}
+	err = im.addRun(s, run, func(round int) {
 		for _, w := range work {
-			if amount, ok := sheet.Number(string(w.Value)); ok {
-				what := strings.ToLower(strings.TrimSuffix(w.Name, "Decimal"))
-				im.note(s, what+"_per_second", "", amount*1e9*float64(file.Iters[i]/file.Times[i]), noRound)
+			amount, ok := sheet.Number(string(w.Value))
+			what := strings.ToLower(strings.TrimSuffix(w.Name, "Decimal")) + "_per_second"
+			for i := 0; ok && i < len(run.samples); i++ {
+				im.note(s, what, "", amount*1e9/run.samples[i], round)
 			}
 		}
-	}
+	})
 	return cmp.Or(err, im.takenAs(result.Independent, 0))
 }
 

@@ -36,7 +36,7 @@ func readCSV(im *importer, in input) error {
 		f.names = append(f.names, folded)
 	}
 	prepare := prepareTimings
-	if f.column("candidate") < 0 && max(f.column("score"), f.column("optimizer")) >= 0 {
+	if im.settings.namesScores() || f.column("candidate") < 0 && max(f.column("score"), f.column("optimizer")) >= 0 {
 		prepare = prepareScores
 	}
 	take, err := prepare(im, f)
@@ -62,6 +62,7 @@ func (s *settings) knowsColumn(name string) bool {
 	known := []string{
 		"candidate", "size", "distribution", "case", "round", "fork", "function", "optimizer", "score", "seed",
 		sheet.Fold(s.Candidate), sheet.Fold(s.Size), sheet.Fold(s.Distribution), sheet.Fold(s.Time),
+		sheet.Fold(s.Optimizer), sheet.Fold(s.Function), sheet.Fold(s.Score),
 	}
 	return name != "" && slices.Contains(known, name) || isTimeColumn(name)
 }
@@ -136,10 +137,11 @@ func (f *csvFile) whole(row []string, column int) (int64, error) {
 }
 
 func prepareScores(im *importer, f *csvFile) (func([]string) error, error) {
-	function, optimizer, score, seed := f.column("function"), f.column("optimizer"), f.column("score"), f.column("seed")
-	for _, name := range []string{"function", "optimizer", "score"} {
-		if f.column(name) < 0 && (name != "optimizer" || im.label == "") {
-			return nil, f.lacks(name, "scores need function, optimizer and score")
+	names := im.settings.scoreColumns()
+	function, optimizer, score, seed := f.column(names[0]), f.column(names[1]), f.column(names[2]), f.column("seed")
+	for i, key := range scoreKeys {
+		if labelled := names[i] == "optimizer" && im.label != ""; f.column(names[i]) < 0 && !labelled {
+			return nil, f.lacks(names[i], "add it, or name another with "+key+` = "COLUMN" in the stage`)
 		}
 	}
 	return func(row []string) (err error) {

@@ -54,7 +54,7 @@ func prepareTimings(im *importer, f *csvFile) (func([]string) error, error) {
 	}
 	switch {
 	case t.candidate < 0 && im.label == "":
-		return nil, f.lacks("candidate", `add it, or name another with candidate = "COLUMN" in the stage`)
+		return nil, f.lacks("candidate", `add it, or name another with candidate = "COLUMN" in the stage; for scores, name the optimizer, function and score`)
 	case t.time < 0:
 		return nil, f.lacks("time_ns", `add it (or time_us, time_ms, time_s, ops_per_s), or name another with time = "COLUMN" in the stage`)
 	}

@@ -33,6 +33,7 @@ var formats = map[string]format{
 	"jmh":       {"JMH's JSON", true, readJMH},
 	"pytest":    {"pytest-benchmark's JSON", true, readPytest},
 	"criterion": {"criterion's sample.json", true, readCriterion},
+	"vitest":    {"vitest's JSON", true, readVitest},
 }
 
 // headSize is how much of a text is searched for the signs of its format.
@@ -88,7 +89,7 @@ func choose(named, seen string, isJSON bool) (format, error) {
 	want, got := formats[named], formats[seen]
 	switch {
 	case named == "" && seen == "" && isJSON:
-		return want, errors.New("this JSON has no results of hyperfine, gbench, jmh, pytest or criterion; turn it into CSV with the columns candidate and time_ns")
+		return want, errors.New("this JSON has no results of hyperfine, gbench, jmh, pytest, criterion or vitest; turn it into CSV with the columns candidate and time_ns")
 	case named == "" && seen == "":
 		return want, errors.New("this is neither Go benchmark output, JSON, nor CSV with the columns candidate and time_ns (or function, optimizer and score)")
 	case named == "":
@@ -134,6 +135,7 @@ func (p *present) UnmarshalJSON([]byte) error {
 func jsonFormat(data []byte) (string, error) {
 	var file struct {
 		Results, Iters, Context present
+		Files                   []struct{ Groups present }
 		Machine                 present `json:"machine_info"`
 		Benchmarks              []struct{ Stats present }
 	}
@@ -150,7 +152,9 @@ func jsonFormat(data []byte) (string, error) {
 		return "hyperfine", nil
 	case bool(file.Iters):
 		return "criterion", nil
-	case bool(file.Machine) || len(file.Benchmarks) > 0 && bool(file.Benchmarks[0].Stats):
+	case len(file.Files) > 0 && bool(file.Files[0].Groups):
+		return "vitest", nil
+	case bool(file.Machine) || !bool(file.Context) && len(file.Benchmarks) > 0 && bool(file.Benchmarks[0].Stats):
 		return "pytest", nil
 	case bool(file.Context) || len(file.Benchmarks) > 0:
 		return "gbench", nil

@@ -3,6 +3,10 @@ package imports
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
@@ -10,22 +14,13 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
+// A gbenchRow is one repetition or aggregate. Counters are members of the row itself and
+// may have any name, so its own members are known by exact name, type and coming first.
 type gbenchRow struct {
-	Name      string
-	RunName   string  `json:"run_name"`
-	RunType   string  `json:"run_type"`
-	Aggregate string  `json:"aggregate_name"`
-	RealTime  *number `json:"real_time"`
-	CPUTime   *number `json:"cpu_time"`
-	Allocs    *number `json:"allocs_per_iter"`
-	TimeUnit  string  `json:"time_unit"`
-
-	Failed       bool   `json:"error_occurred"`
-	ErrorMessage string `json:"error_message"`
-	Skipped      bool
-	SkipMessage  string `json:"skip_message"`
-
-	whole json.RawMessage // counters are members of the row itself
+	texts    map[string]string
+	flags    map[string]bool
+	numbers  map[string]*number
+	counters []sheet.Member
 }
 
 // gbenchOwn lists the numbers of a row that are no counters.
@@ -33,10 +28,62 @@ var gbenchOwn = []string{
 	"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations", "real_time", "cpu_time", "allocs_per_iter",
 }
 
-func (r gbenchRow) noteFigures(im *importer, s *series, scale float64) {
-	im.note(s, result.CPUColumn, "", r.CPUTime.times(scale), noRound)
-	im.note(s, "allocs", "", r.Allocs.times(1), noRound)
-	im.noteMembers(s, r.whole, gbenchOwn...)
+func newGbenchRow(object json.RawMessage) gbenchRow {
+	r := gbenchRow{texts: map[string]string{}, flags: map[string]bool{}, numbers: map[string]*number{}}
+	for _, m := range sheet.Members(object) {
+		switch {
+		case slices.Contains(gbenchOwn, m.Name) && r.numbers[m.Name] == nil:
+			r.numbers[m.Name] = new(number)
+			_ = r.numbers[m.Name].UnmarshalJSON(m.Value) // never fails
+		case m.Value[0] == '"':
+			r.texts[m.Name] = sheet.Scalar(m.Value)
+		case m.Value[0] == 't':
+			r.flags[m.Name] = true
+		default:
+			r.counters = append(r.counters, m)
+		}
+	}
+	return r
+}
+
+// kind returns the row's benchmark and, for an aggregate, which one. Before
+// 2018's run_type, only the end of the name told.
+func (r gbenchRow) kind() (name, aggregate string) {
+	name, aggregate = r.texts["name"], r.texts["aggregate_name"]
+	if r.texts["run_type"] == "iteration" {
+		return name, ""
+	}
+	if aggregate != "" {
+		return cmp.Or(r.texts["run_name"], strings.TrimSuffix(name, "_"+aggregate)), aggregate
+	}
+	for _, aggregate := range []string{"mean", "median", "stddev", "BigO", "RMS"} {
+		if name, ok := strings.CutSuffix(name, "_"+aggregate); ok {
+			return name, aggregate
+		}
+	}
+	if r.texts["run_type"] == "aggregate" {
+		return name, "unknown"
+	}
+	return name, ""
+}
+
+// scale is the length of the row's unit of time, or 0.
+func (r gbenchRow) scale() float64 { return nanosecondsIn(cmp.Or(r.texts["time_unit"], "ns")) }
+
+func (r gbenchRow) time() float64 { return r.numbers["real_time"].times(r.scale()) }
+
+func (r gbenchRow) noteFigures(im *importer, s *series) {
+	im.note(s, result.CPUColumn, "", r.numbers["cpu_time"].times(r.scale()), noRound)
+	im.note(s, "allocs", "", r.numbers["allocs_per_iter"].times(1), noRound)
+	im.noteMembers(s, r.counters, noRound)
+}
+
+// A gbenchResult is all that one file has of one benchmark.
+type gbenchResult struct {
+	name         string
+	nth          int // among the families that have the name
+	repetitions  []gbenchRow
+	mean, median gbenchRow
 }
 
 func readGbench(im *importer, in input) error {
@@ -44,72 +91,90 @@ func readGbench(im *importer, in input) error {
 		Context struct {
 			Build string `json:"library_build_type"`
 		}
-		Benchmarks []gbenchRow
+		Benchmarks []json.RawMessage
 	}
 	if err := sheet.Decode(in.json, &file); err != nil {
 		return err
 	}
-	var rows struct{ Benchmarks []json.RawMessage }
-	if err := sheet.Decode(in.json, &rows); err != nil {
-		return err
-	}
-	for i := range min(len(rows.Benchmarks), len(file.Benchmarks)) {
-		file.Benchmarks[i].whole = rows.Benchmarks[i]
-	}
 	if file.Context.Build == "debug" {
 		im.warn(reason.DebugBuild)
 	}
-	return addResults(im, file.Benchmarks, result.Independent, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
+	return addResults(im, gbenchResults(file.Benchmarks), result.Independent, `it has no "benchmarks"; save them with --benchmark_out=FILE`)
 }
 
-// kind returns the row's benchmark and, for an aggregate, which one. Before
-// 2018's run_type, only the end of the name told.
-func (r gbenchRow) kind() (name, aggregate string) {
-	if r.RunType == "iteration" {
-		return r.Name, ""
-	}
-	if r.Aggregate != "" {
-		return cmp.Or(r.RunName, strings.TrimSuffix(r.Name, "_"+r.Aggregate)), r.Aggregate
-	}
-	for _, aggregate := range []string{"mean", "median", "stddev", "BigO", "RMS"} {
-		if name, ok := strings.CutSuffix(r.Name, "_"+aggregate); ok {
-			return name, aggregate
+// gbenchResults groups rows by name and family. Families of one name are told apart by
+// their order, since a filter or a new benchmark shifts the indexes between files.
+func gbenchResults(objects []json.RawMessage) []*gbenchResult {
+	var results []*gbenchResult
+	families := map[string]map[int]*gbenchResult{}
+	for _, object := range objects {
+		row := newGbenchRow(object)
+		name, aggregate := row.kind()
+		if aggregate != "" && aggregate != "median" && aggregate != "mean" {
+			continue
+		}
+		if families[name] == nil {
+			families[name] = map[int]*gbenchResult{}
+		}
+		family := int(*cmp.Or(row.numbers["family_index"], new(number)))
+		r := families[name][family]
+		if r == nil {
+			r = &gbenchResult{name: name}
+			families[name][family], results = r, append(results, r)
+		}
+		switch aggregate {
+		case "mean":
+			r.mean = row
+		case "median":
+			r.median = row
+		default:
+			r.repetitions = append(r.repetitions, row)
 		}
 	}
-	if r.RunType == "aggregate" {
-		return r.Name, "unknown"
+	for _, byIndex := range families {
+		for i, family := range slices.Sorted(maps.Keys(byIndex)) {
+			byIndex[family].nth = i + 1
+		}
 	}
-	return r.Name, ""
+	return results
 }
 
-func (r gbenchRow) addTo(im *importer) error {
-	name, aggregate := r.kind()
-	if aggregate != "" && aggregate != "median" && aggregate != "mean" {
-		return nil
-	}
-	s, err := im.find(identity{name: name}, splitName(name, ":"))
-	scale := nanosecondsIn(cmp.Or(r.TimeUnit, "ns"))
-	switch {
-	case err != nil:
+func (r *gbenchResult) addTo(im *importer) error {
+	s, err := im.find(identity{name: r.name, scope: fmt.Sprint("#", r.nth)}, splitName(r.name, ":"))
+	if err != nil {
 		return err
-	case r.Failed:
-		s.failure = &result.Failure{Cause: result.Crashed, Message: cmp.Or(r.ErrorMessage, "it reported an error")}
-	case r.Skipped:
-		s.failure = &result.Failure{Cause: result.Skipped, Message: cmp.Or(r.SkipMessage, "it was skipped")}
-	case scale == 0:
-		return sheet.Errorf(0, "%.100q has the unknown time_unit %.20q", name, r.TimeUnit)
-	case aggregate == "" && r.RealTime == nil:
-		return sheet.Errorf(0, "%.100q has no real_time", name)
-	case aggregate == "":
-		if len(s.samples) == 0 {
-			s.readings = nil // those of a summary
+	}
+	for _, row := range append(r.repetitions, r.mean, r.median) {
+		switch {
+		case row.flags["error_occurred"]:
+			s.failure = &result.Failure{Cause: result.Crashed, Message: cmp.Or(row.texts["error_message"], "it reported an error")}
+			return nil
+		case row.flags["skipped"]:
+			s.failure = cmp.Or(s.failure, &result.Failure{Cause: result.Skipped, Message: cmp.Or(row.texts["skip_message"], "it was skipped")})
+			return nil
+		case row.scale() == 0:
+			return sheet.Errorf(0, "%.100q has the unknown time_unit %.20q", r.name, row.texts["time_unit"])
 		}
-		r.noteFigures(im, s, scale)
-		return im.add(s, r.RealTime.times(scale), 0)
-	case len(s.samples) == 0 && (aggregate == "median" || s.median == nil):
-		s.readings = nil
-		r.noteFigures(im, s, scale)
-		return s.summarise(r.RealTime.times(scale))
+	}
+	if len(r.repetitions) == 0 {
+		summary := r.median
+		if summary.numbers == nil {
+			summary = r.mean
+		}
+		run := toolRun{mean: r.mean.time(), median: r.median.time(), q1: math.NaN(), q3: math.NaN()}
+		return im.addRun(s, run, func(int) { summary.noteFigures(im, s) })
+	}
+	if len(r.repetitions) > 1 {
+		im.warn(reason.OneProcess.Quoting("--benchmark_repetitions"))
+	}
+	for _, row := range r.repetitions {
+		if row.numbers["real_time"] == nil {
+			return sheet.Errorf(0, "%.100q has no real_time", r.name)
+		}
+		row.noteFigures(im, s)
+		if err := im.add(s, row.time(), 0); err != nil {
+			return err
+		}
 	}
 	return nil
 }

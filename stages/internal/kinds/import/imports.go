@@ -131,12 +131,16 @@ func gather(s *settings, all []source) (*importer, error) {
 	for {
 		im, again := newImporter(s, decimals), false
 		for _, src := range all {
+			im.file++
 			err := im.read(src)
 			switch {
 			case errors.Is(err, errAgain):
 				again = true
 			case err != nil:
 				return nil, src.fault(err)
+			}
+			if s.namesScores() && len(im.series) > 0 {
+				return nil, src.fault(errors.New("it has timings, and the keys optimizer, function and score are for scores in CSV; remove them"))
 			}
 			if len(im.scores) > 0 && len(im.series) > 0 {
 				return nil, src.fault(errors.New("one file has timings and another scores; give each an import stage of its own"))

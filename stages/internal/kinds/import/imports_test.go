@@ -115,7 +115,7 @@ func TestResultsOfRealTools(t *testing.T) {
 					t.Errorf("%s: got %s, %d samples, median %v; want %+v", file, s.Candidate, len(s.Samples), *s.Median, w)
 				}
 			}
-			if (out.Design == result.Forks) != (want.Format == "jmh") || !out.Imported || !strings.Contains(out.Caveats[0], "not interleaved") {
+			if (out.Design == result.Forks) != (want.Format == "jmh" || want.Format == "criterion" || file == "pytest/raw-data.json") || !out.Imported || !strings.Contains(out.Caveats[0], "not interleaved") {
 				t.Errorf("%s: design %s, caveats %q", file, out.Design, out.Caveats)
 			}
 		}
@@ -170,15 +170,15 @@ var readings = []struct {
 	},
 	{"a command twice", "", fileTexts{"in": `{"results":[{"command":"a","times":[1]},{"command":"a","times":[2]}]}`}, "a | all samples | [1e+09]\na #2 | all samples | [2e+09]"},
 	{"gbench", "size = 'n'", fileTexts{"in": gbenchFile}, "a | n = 8 | [] median 2000\nb | n = 8 | [] failed\nc_mean | n = 8 | [7]"},
-	{"pytest", "candidate = 'fn'\nsize = 'n'", fileTexts{"in": pytestFile}, "quick | n = 5 | [5e+08]"},
+	{"pytest", "candidate = 'fn'\nsize = 'n'", fileTexts{"in": pytestFile}, "quick | n = 5 | [5e+08] forks [0]"},
 	{
 		"criterion's folder", "file = 'c'\ncandidate = 'function'\nsize = 'value'",
 		fileTexts{"c/g/f/8/new/sample.json": sampleFile, "c/g/f/8/base/sample.json": "{", "c/g/f/8/new/benchmark.json": `{"group_id":"g","function_id":"f","value_str":"8","full_id":"g/f/8"}`},
-		"f | n = 8 | [5 10]",
+		"f | n = 8 | [5 10] forks [0 0]",
 	},
 	{
 		"criterion's baselines", "file = '**/*.json'", fileTexts{"f/new/sample.json": sampleFile, "f/base/sample.json": sampleFile, "f/new/estimates.json": "{}"},
-		"f (base) | all samples | [5 10]\nf (new) | all samples | [5 10]",
+		"f (base) | all samples | [5 10] forks [0 0]\nf (new) | all samples | [5 10] forks [0 0]",
 	},
 	{"a parameter as an axis", "axes = ['t']", fileTexts{"in": "BenchmarkA/t=1 1 1 ns/op\nBenchmarkA/t=4 1 2 ns/op\n"}, "BenchmarkA | t = 1 | [1]\nBenchmarkA | t = 4 | [2]"},
 	{"a column as an axis", "axes = ['v']", fileTexts{"in": "candidate,V,time_ns\na,1.1,1\na,1.10,2\n"}, "a | v = 1.1 | [1]\na | v = 1.10 | [2]"},
@@ -317,7 +317,7 @@ func TestOnlyTheTextIsInTheKey(t *testing.T) {
 
 // FuzzRead holds every reader to an error or to series that can be stored.
 func FuzzRead(f *testing.F) {
-	formats := []string{"", "go", "csv", "hyperfine", "gbench", "jmh", "pytest", "criterion"}
+	formats := []string{"", "go", "csv", "hyperfine", "gbench", "jmh", "pytest", "criterion", "vitest"}
 	seeds := slices.Clone(spreadsheets)
 	for _, c := range readings {
 		seeds = slices.AppendSeq(seeds, maps.Values(c.files))

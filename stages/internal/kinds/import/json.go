@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/assay/assay/doc/unit"
@@ -80,11 +79,11 @@ func addResults[R interface{ addTo(*importer) error }](im *importer, results []R
 	return im.takenAs(design, 0)
 }
 
-// noteMembers takes each member of an object that is a number for a reading, but for some.
-func (im *importer) noteMembers(s *series, object json.RawMessage, but ...string) {
-	for _, m := range sheet.Members(object) {
-		if x, ok := sheet.Number(string(m.Value)); ok && !slices.Contains(but, m.Name) {
-			im.note(s, m.Name, "", x, noRound)
+// noteMembers takes each member that is a number for a reading.
+func (im *importer) noteMembers(s *series, members []sheet.Member, round int) {
+	for _, m := range members {
+		if x, ok := sheet.Number(string(m.Value)); ok {
+			im.note(s, m.Name, "", x, round)
 		}
 	}
 }

@@ -38,10 +38,10 @@ func TestEveryFigureIsKept(t *testing.T) {
 			"map[alloc_bytes:{[8] [] false} gc_alloc_rate:{[3 4] [0 1] false} gc_alloc_rate_norm:{[8] [] false} get:{[2000] [] false}] " +
 				"[{gc_alloc_rate_norm B/op lower false} {get ns lower true} {gc_alloc_rate MB/sec lower false}]",
 		},
-		{"pytest", "", fileTexts{"in": `{"benchmarks":[{"name":"f","extra_info":{"rows":3,"v":"1"},"stats":{"data":[1]}}]}`}, "map[rows:{[3] [] false}] [{rows  lower true}]"},
+		{"pytest", "", fileTexts{"in": `{"benchmarks":[{"name":"f","extra_info":{"rows":3,"v":"1"},"stats":{"data":[1]}}]}`}, "map[rows:{[3] [0] false}] [{rows  lower true}]"},
 		{
 			"criterion", "file = 'c'", fileTexts{"c/f/new/sample.json": sampleFile, "c/f/new/benchmark.json": `{"throughput":{"BytesDecimal":10}}`},
-			"map[bytes_per_second:{[2e+09 1e+09] [] false}] [{bytes_per_second  higher false}]",
+			"map[bytes_per_second:{[2e+09 1e+09] [0 0] false}] [{bytes_per_second  higher false}]",
 		},
 		{
 			"csv", "", fileTexts{"in": "candidate;round;time_ns;CPU time (us);Req/s;host\na;1;5;1,500;7;x1\na;1;6;2,5;7;x1\na;2;5;NA;8;x2\n"},

@@ -13,6 +13,9 @@ import (
 
 // output gives every series its candidate and case.
 func (im *importer) output() (*output, error) {
+	if err := im.countRuns(); err != nil {
+		return nil, err
+	}
 	out := &output{Timings: result.Timings{
 		Design: cmp.Or(im.design, result.Independent), Imported: true, Names: []string{}, Series: []result.Series{},
 	}}

@@ -56,6 +56,7 @@ type series struct {
 	samples []float64 // ns per operation
 	rounds  []int     // empty, or one for each sample
 	forks   int       // how many numbers its forks have taken
+	runs    *runs     // nil unless it has a toolRun
 
 	median, q1, q3 *float64 // from a file that has no samples
 	failure        *result.Failure
@@ -67,6 +68,7 @@ type series struct {
 type importer struct {
 	settings *settings
 	label    string // of the file being read
+	file     int    // its number, from 1
 	// decimals has the marks that an earlier reading found, by file.
 	decimals map[string]string
 

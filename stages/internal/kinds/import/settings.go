@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 
 type settings struct {
 	File    files  `toml:"file" json:"-"` // the key has the files that it names
-	Format  string `toml:"format" oneof:"go,hyperfine,gbench,jmh,pytest,criterion,csv"`
+	Format  string `toml:"format" oneof:"go,hyperfine,gbench,jmh,pytest,criterion,vitest,csv"`
 	Pattern string `toml:"pattern"`
 
 	// Each of these names a parameter, or a column of CSV.
@@ -27,6 +28,11 @@ type settings struct {
 	Size         string `toml:"size"`
 	Distribution string `toml:"distribution"`
 	Time         string `toml:"time"`
+
+	// Each of these names a column of scores.
+	Optimizer string `toml:"optimizer" json:",omitempty"`
+	Function  string `toml:"function" json:",omitempty"`
+	Score     string `toml:"score" json:",omitempty"`
 
 	Decimal string `toml:"decimal"`
 
@@ -94,11 +100,40 @@ func check(d *exec.Draft) *settings {
 	if slices.ContainsFunc(s.Metrics, func(m statement) bool { return m.Name == "" }) {
 		d.Fault("metric", "a metric needs the name of a figure in the files")
 	}
+	s.checkScores(d)
 	d.Refuse("decimal", sheet.CheckDecimal(s.Decimal))
 	if s.Format != "csv" && (s.Format != "" || allJSON) {
 		d.Gives = []string{result.Times, result.Table}
 	}
 	return s
+}
+
+func (s *settings) namesScores() bool { return s.Optimizer+s.Function+s.Score != "" }
+
+// scoreColumns returns the columns of the function, the optimizer and the score.
+func (s *settings) scoreColumns() [3]string {
+	return [3]string{cmp.Or(s.Function, "function"), cmp.Or(s.Optimizer, "optimizer"), cmp.Or(s.Score, "score")}
+}
+
+var scoreKeys = [3]string{"function", "optimizer", "score"}
+
+func (s *settings) checkScores(d *exec.Draft) {
+	if !s.namesScores() {
+		return
+	}
+	for _, key := range []string{"pattern", "candidate", "size", "distribution", "time", "axes", "metric"} {
+		if d.Has(key) {
+			d.Fault(key, key+" is for timings, and optimizer, function and score are for scores; keep one kind")
+		}
+	}
+	columns := s.scoreColumns()
+	for i, column := range columns {
+		for j, other := range columns[:i] {
+			if sheet.Fold(column) == sheet.Fold(other) {
+				d.Fault("", fmt.Sprintf("%s and %s are both the column %.60q; name a column for each", scoreKeys[j], scoreKeys[i], column))
+			}
+		}
+	}
 }
 
 // follows reports whether a stage of some kind stands before the draft.
