@@ -18,7 +18,7 @@ type Backend interface {
 	// Where describes those machines, for keys.
 	Where(config doc.Config) string
 	// Run sees to it that Serve is called for every parcel, and calls done,
-	// from one goroutine, as each is stored.
+	// from one goroutine, as each is stored. An error of done ends it.
 	Run(job *Job, parcels []Parcel, done func(i int) error) error
 }
 
@@ -33,28 +33,60 @@ type Parcel struct {
 	Replaces time.Time `json:"-"`
 }
 
-func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {
+// A ParcelError is the failure of one parcel, and not of the back end.
+type ParcelError struct {
+	Index int
+	Err   error
+}
+
+func (e *ParcelError) Error() string { return e.Err.Error() }
+
+func (e *ParcelError) Unwrap() error { return e.Err }
+
+// ships reports that the job's batches go to a back end.
+func (j *Job) ships() bool { return j.run.Backend != nil && j.Step.Def.Remote != nil }
+
+func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) (err error) {
 	parcels := make([]Parcel, len(missing))
 	for n, i := range missing {
-		p := b.Pieces[i]
-		in, err := json.Marshal(p.In)
+		if parcels[n], err = pack(j, b.Pieces[i], !b.Parallel); err != nil {
+			return err
+		}
+	}
+	return j.run.Backend.Run(j, parcels, func(n int) error {
+		e, err := parcels[n].result(j.Cache)
 		if err != nil {
 			return err
 		}
-		old, _ := j.Cache.Get(j.UnitKey(p.Key))
-		parcels[n] = Parcel{p.Label, j.UnitKey(p.Key), in, !b.Parallel, old.Stamp.Time}
-	}
-	return j.run.Backend.Run(j, parcels, func(n int) error {
-		e, ok := j.Cache.Get(parcels[n].Key)
-		if !ok || e.Stamp.Time.Equal(parcels[n].Replaces) {
-			return fmt.Errorf("%s was done, but is not in the cache; the cache folder must be shared", parcels[n].Label)
-		}
-		if err := j.adopt(parcels[n].Key, e); err != nil {
+		if err := j.receive(parcels[n].Key, e); err != nil {
 			return err
 		}
-		j.made(parcels[n].Key, e.Stamp)
 		return json.Unmarshal(e.Data, &outs[missing[n]])
 	})
+}
+
+func pack[In any](j *Job, p Piece[In], alone bool) (Parcel, error) {
+	in, err := json.Marshal(p.In)
+	old, _ := j.Cache.Get(j.UnitKey(p.Key))
+	return Parcel{p.Label, j.UnitKey(p.Key), in, alone, old.Stamp.Time}, err
+}
+
+// result returns the entry of a parcel that is said to be done.
+func (p Parcel) result(c *cache.Cache) (cache.Entry, error) {
+	e, ok := c.Get(p.Key)
+	if !ok || e.Stamp.Time.Equal(p.Replaces) {
+		return e, fmt.Errorf("%s was done, but is not in the cache; the cache folder must be shared", p.Label)
+	}
+	return e, nil
+}
+
+// receive counts another machine's result as the job's own work.
+func (j *Job) receive(key cache.Key, e cache.Entry) error {
+	if err := j.adopt(key, e); err != nil {
+		return err
+	}
+	j.made(key, e.Stamp)
+	return nil
 }
 
 // Serve does parcels of one stage on this machine, stores each in the cache

@@ -66,7 +66,7 @@ func (j *Job) Release() string { return cmp.Or(j.run.plan.Release, Release) }
 // Where describes the machine on which the job's batches run, for the key of
 // a measurement.
 func (j *Job) Where() string {
-	if j.run.Backend != nil && j.Step.Def.Remote != nil {
+	if j.ships() {
 		return j.run.Backend.Where(j.Step.Config)
 	}
 	return Machine()

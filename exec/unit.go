@@ -163,19 +163,12 @@ func Map[In, Out any](j *Job, b Batch[In, Out]) ([]Out, error) {
 	outs := make([]Out, len(b.Pieces))
 	var missing []int
 	for i, p := range b.Pieces {
-		key := j.UnitKey(p.Key)
-		data, ok := j.lookUp(key)
-		if ok && json.Unmarshal(data, &outs[i]) == nil && (b.Valid == nil || b.Valid(i, outs[i])) {
+		if b.cached(j, i, &outs[i]) {
 			j.Meter.Done(true)
 			continue
 		}
-		if ok && !j.run.Dry {
-			j.run.rejected.Store(key, true)
-			j.run.fresh.Delete(key)
-		}
-		outs[i] = *new(Out)
 		missing = append(missing, i)
-		j.lack(p.Label, key)
+		j.lack(p.Label, j.UnitKey(p.Key))
 	}
 	if len(missing) == 0 {
 		return outs, nil
@@ -189,8 +182,23 @@ func Map[In, Out any](j *Job, b Batch[In, Out]) ([]Out, error) {
 	return outs, nil
 }
 
+// cached reads a piece's result from the cache, if a valid one is there.
+func (b Batch[In, Out]) cached(j *Job, i int, out *Out) bool {
+	key := j.UnitKey(b.Pieces[i].Key)
+	data, ok := j.lookUp(key)
+	if ok && json.Unmarshal(data, out) == nil && (b.Valid == nil || b.Valid(i, *out)) {
+		return true
+	}
+	if ok && !j.run.Dry {
+		j.run.rejected.Store(key, true)
+		j.run.fresh.Delete(key)
+	}
+	*out = *new(Out)
+	return false
+}
+
 func doPieces[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) error {
-	if j.run.Backend != nil && j.Step.Def.Remote != nil {
+	if j.ships() {
 		return ship(j, b, missing, outs)
 	}
 	group, failed := errgroup.WithContext(j.Context)

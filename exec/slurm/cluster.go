@@ -22,16 +22,30 @@ import (
 // controller is busy.
 const callWait = 2 * time.Minute
 
+// A cluster is the name of the one that gets the jobs, or empty for the login node's own.
+type cluster string
+
+// chosenCluster returns the cluster that sbatch would submit to. Of the two
+// variables, Slurm's other commands know only the first.
+func chosenCluster() cluster {
+	return cluster(cmp.Or(os.Getenv("SLURM_CLUSTERS"), os.Getenv("SBATCH_CLUSTERS")))
+}
+
 // call runs one of Slurm's commands and returns its output.
-func call(ctx context.Context, name string, args ...string) (string, error) {
+func (c cluster) call(ctx context.Context, name string, args ...string) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, callWait)
 	defer cancel()
 	cmd := osexec.CommandContext(limited, name, args...)
 	// A user's own filters would hide our tasks, which would then count as lost.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		prefix, _, _ := strings.Cut(v, "_")
-		return prefix == "SQUEUE" || prefix == "SINFO" || prefix == "SCANCEL" || strings.HasPrefix(v, "SBATCH_WAIT=")
+		name, _, _ := strings.Cut(v, "=")
+		prefix, _, _ := strings.Cut(name, "_")
+		return slices.Contains([]string{"SQUEUE", "SINFO", "SCANCEL", "SCONTROL"}, prefix) ||
+			slices.Contains([]string{"SBATCH_WAIT", "SBATCH_CLUSTERS", "SLURM_CLUSTERS"}, name)
 	})
+	if c != "" {
+		cmd.Env = append(cmd.Env, "SLURM_CLUSTERS="+string(c))
+	}
 	var stderr bytes.Buffer
 	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
 	out, err := cmd.Output()
@@ -49,10 +63,14 @@ func call(ctx context.Context, name string, args ...string) (string, error) {
 // maxTasks keeps an array below the usual limits on one user's jobs.
 const maxTasks = 256
 
-// taskCount says over how many tasks to spread the parcels: two for each that
-// the partition can run at once, since starting one takes seconds.
-func taskCount(ctx context.Context, settings doc.Slurm, parcels []exec.Parcel) (int, error) {
-	config, err := call(ctx, "scontrol", "show", "config")
+// taskCount says over how many tasks to spread the parcels. One that takes a
+// node has its own, so that the first are done first. Others share two tasks for
+// each that the partition can run at once, since starting one takes seconds.
+func (c cluster) taskCount(ctx context.Context, settings doc.Slurm, parcels []exec.Parcel) (int, error) {
+	if strings.Contains(string(c), ",") || c == "all" {
+		return 0, fmt.Errorf("--backend slurm needs one cluster, but SLURM_CLUSTERS or SBATCH_CLUSTERS is %q", c)
+	}
+	config, err := c.call(ctx, "scontrol", "show", "config")
 	if err != nil {
 		return 0, fmt.Errorf("--backend slurm cannot reach a Slurm cluster; check that sinfo works here, or use --backend local\n%w", err)
 	}
@@ -60,11 +78,14 @@ func taskCount(ctx context.Context, settings doc.Slurm, parcels []exec.Parcel) (
 	if limit == 0 {
 		return 0, errors.New("this Slurm cluster allows no job arrays (MaxArraySize is 0); use --backend local within an allocation")
 	}
-	nodes, err := call(ctx, "sinfo", "--noheader", "--all", "--Node", "--format=%P %c")
+	if parcels[0].Alone {
+		return min(len(parcels), limit), nil
+	}
+	nodes, err := c.call(ctx, "sinfo", "--noheader", "--all", "--Node", "--format=%P %c")
 	if err != nil {
 		return 0, err
 	}
-	return min(len(parcels), limit, 2*max(1, slots(nodes, partition(settings), parcels[0].Alone))), nil
+	return min(len(parcels), limit, 2*max(1, slots(nodes, partition(settings)))), nil
 }
 
 // arrayLimit reads the most tasks in an array from "scontrol show config".
@@ -78,17 +99,14 @@ func arrayLimit(config string) int {
 	return limit
 }
 
-// slots counts the nodes, or else the CPUs, of partitions in a listing with a
+// slots counts the CPUs of partitions in a listing with a
 // line for each node. A star marks the default partition.
-func slots(nodes, partitions string, whole bool) int {
+func slots(nodes, partitions string) int {
 	count, wanted := 0, strings.Split(partitions, ",")
 	for line := range strings.Lines(nodes) {
 		name, cpus, _ := strings.Cut(strings.TrimSpace(line), " ")
 		name, isDefault := strings.CutSuffix(name, "*")
 		n, _ := strconv.Atoi(cpus)
-		if whole {
-			n = 1
-		}
 		if slices.Contains(wanted, name) || partitions == "" && isDefault {
 			count += n
 		}
@@ -102,8 +120,8 @@ const script = `#!/bin/sh
 exec "$1/assay" task "$1" "$SLURM_ARRAY_TASK_ID" >"$1/$SLURM_ARRAY_TASK_ID.log" 2>&1
 `
 
-// submit queues tasks of a batch as one array.
-func (w *watch) submit(tasks []int) error {
+// sbatch queues tasks of a batch as one array.
+func (w *watch) sbatch(tasks []int) error {
 	f, settings := w.folder, w.job.Step.Config.Slurm
 	indexes := make([]string, len(tasks))
 	for i, task := range tasks {
@@ -116,8 +134,8 @@ func (w *watch) submit(tasks []int) error {
 	if w.parcels[0].Alone {
 		args = append(args, "--exclusive")
 	}
-	if settings.Partition != "" {
-		args = append(args, "--partition="+settings.Partition)
+	if w.partition != "" {
+		args = append(args, "--partition="+w.partition)
 	}
 	if settings.Account != "" {
 		args = append(args, "--account="+settings.Account)
@@ -125,35 +143,8 @@ func (w *watch) submit(tasks []int) error {
 	if limit := time.Duration(settings.TimeLimit); limit > 0 {
 		args = append(args, fmt.Sprintf("--time=%d", int64((limit-1)/time.Minute+1)))
 	}
-	if _, err := call(w.job.Context, "sbatch", append(args, f.path(scriptFile), string(f))...); err != nil {
+	if _, err := w.cluster.call(w.job.Context, "sbatch", append(args, f.path(scriptFile), string(f))...); err != nil {
 		return fmt.Errorf("the cluster refused the job; check partition, account and time_limit under [slurm]\n%w", err)
 	}
 	return nil
-}
-
-// A status is what Slurm says of a task that has not ended.
-type status struct {
-	pending bool
-	reason  string
-}
-
-// queue returns the batch's tasks that wait or run.
-func queue(ctx context.Context, f folder) (map[int]status, error) {
-	out, err := call(ctx, "squeue", "--noheader", "--all", "--array", "--name="+f.jobName(), "--format=%K|%T|%r")
-	tasks := map[int]status{}
-	for line := range strings.Lines(out) {
-		fields := strings.SplitN(strings.TrimSpace(line), "|", 3)
-		if index, err := strconv.Atoi(fields[0]); err == nil && len(fields) == 3 {
-			tasks[index] = status{fields[1] == "PENDING", fields[2]}
-		}
-	}
-	return tasks, err
-}
-
-// hopeless reports a task that no amount of waiting will start.
-func (s status) hopeless() bool {
-	return s.pending && slices.Contains([]string{
-		"PartitionTimeLimit", "PartitionNodeLimit", "BadConstraints", "InvalidAccount", "InvalidQOS", "AccountNotAllowed",
-		"QOSNotAllowed", "QOSMaxWallDurationPerJobLimit", "AssocMaxWallDurationPerJobLimit",
-	}, s.reason)
 }

@@ -37,6 +37,7 @@ type manifest struct {
 	Stage     string   `json:"stage"`
 	Cache     string   `json:"cache"`
 	Code      code     `json:"code"`
+	Cluster   cluster  `json:"cluster"`
 }
 
 // A failure is an error on its way from a task.
@@ -81,7 +82,7 @@ func (f folder) fill(job *exec.Job, parcels []exec.Parcel, tasks int) error {
 	study := job.Study
 	errs := []error{
 		writeJSON(f.path(manifestFile), manifest{
-			filepath.Join(study.Dir, filepath.Base(study.Path)), study.Text, study.Overrides, job.Step.ID, job.Cache.Dir, code,
+			filepath.Join(study.Dir, filepath.Base(study.Path)), study.Text, study.Overrides, job.Step.ID, job.Cache.Dir, code, chosenCluster(),
 		}),
 		os.WriteFile(f.path(scriptFile), []byte(script), 0o666),
 		placeProgram(f.path(programFile)),

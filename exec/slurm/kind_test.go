@@ -44,6 +44,7 @@ type squares struct {
 	Count  int  `toml:"count"`
 	Factor int  `toml:"factor"`
 	Alone  bool `toml:"alone"`
+	Chain  bool `toml:"chain"` // the first result spares all other units
 }
 
 func kinds() []*exec.Kind {
@@ -66,7 +67,21 @@ func (s *squares) Run(job *exec.Job) ([]byte, error) {
 	for n := range s.Count {
 		batch.Pieces = append(batch.Pieces, exec.Piece[int]{Label: fmt.Sprint("unit ", n), Key: cache.KeyOf([]int{n, s.Factor}), In: n})
 	}
-	outs, err := exec.Map(job, batch)
+	var outs []int
+	var err error
+	if s.Chain {
+		err = exec.Walk(job, exec.Chain[int, int]{
+			Len: s.Count, Do: square, Take: func(_, out int) { outs = append(outs, out) },
+			Piece: func(i int) *exec.Piece[int] {
+				if len(outs) > 0 {
+					return nil
+				}
+				return &batch.Pieces[i]
+			},
+		})
+	} else {
+		outs, err = exec.Map(job, batch)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -201,11 +216,22 @@ func (t trial) awaitHeld() string {
 
 func (t trial) slurm(name string, args ...string) string {
 	t.Helper()
-	out, err := call(t.Context(), name, args...)
+	out, err := cluster("").call(t.Context(), name, args...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return out
+}
+
+// wrap puts a script in front of one of Slurm's commands, which it then calls.
+func (t trial) wrap(name, script string) {
+	t.Helper()
+	path, err := osexec.LookPath(name)
+	dir := t.TempDir()
+	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+script+"\nexec "+path+` "$@"`), 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 }
 
 func (t trial) running(job string) bool {

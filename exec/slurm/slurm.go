@@ -44,6 +44,9 @@ func (*Backend) Where(config doc.Config) string {
 	if name := partition(config.Slurm); name != "" {
 		where = "Slurm, partition " + name
 	}
+	if c := chosenCluster(); c != "" {
+		where += ", cluster " + string(c)
+	}
 	if constraint := os.Getenv("SBATCH_CONSTRAINT"); constraint != "" {
 		where += ", constraint " + constraint
 	}
@@ -61,7 +64,8 @@ func (b *Backend) Run(job *exec.Job, parcels []exec.Parcel, done func(i int) err
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	tasks, err := taskCount(job.Context, job.Step.Config.Slurm, parcels)
+	c := chosenCluster()
+	tasks, err := c.taskCount(job.Context, job.Step.Config.Slurm, parcels)
 	if err != nil {
 		return err
 	}
@@ -76,8 +80,8 @@ func (b *Backend) Run(job *exec.Job, parcels []exec.Parcel, done func(i int) err
 	if err != nil {
 		return err
 	}
-	err = newWatch(job, f, parcels, tasks, done).run()
-	if stopErr := stop(context.WithoutCancel(job.Context), f); stopErr != nil {
+	err = newWatch(job, c, f, parcels, tasks, done).run()
+	if stopErr := c.stop(context.WithoutCancel(job.Context), f); stopErr != nil {
 		job.Meter.Print(fmt.Sprintf("jobs may be left (%v); the next run cancels them, as does: scancel --name=%s", stopErr, f.jobName()))
 	}
 	return cmp.Or(job.Context.Err(), err)
@@ -92,11 +96,12 @@ func clearOrphans(job *exec.Job, parent string) error {
 	}
 	for _, entry := range entries {
 		f := folder(filepath.Join(parent, entry.Name()))
-		if _, err := os.Stat(f.path(manifestFile)); err != nil {
+		m, err := readJSON[manifest](f.path(manifestFile))
+		if err != nil {
 			continue // the cache may lie among a user's own files
 		}
 		job.Meter.Print("cancelling the Slurm jobs of a run that was killed")
-		if err := stop(job.Context, f); err != nil {
+		if err := m.Cluster.stop(job.Context, f); err != nil {
 			return err
 		}
 	}
@@ -108,12 +113,12 @@ const stopWait = 10 * time.Second
 
 // stop cancels a batch's jobs and removes its folder. If they cannot be
 // cancelled the folder stays, for a later run to find.
-func stop(ctx context.Context, f folder) error {
-	if _, err := call(ctx, "scancel", "--name="+f.jobName()); err != nil {
+func (c cluster) stop(ctx context.Context, f folder) error {
+	if _, err := c.call(ctx, "scancel", "--name="+f.jobName()); err != nil {
 		return err
 	}
 	for began := time.Now(); time.Since(began) < stopWait; {
-		if left, err := queue(ctx, f); err != nil || len(left) == 0 || sleep(ctx, minPause) != nil {
+		if left, err := c.queue(ctx, f); err != nil || len(left) == 0 || sleep(ctx, minPause) != nil {
 			break
 		}
 	}

@@ -3,11 +3,15 @@ package slurm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/assay/assay/doc"
 )
 
 const sixSquares = "[0,1,4,9,16,25]"
@@ -141,6 +145,88 @@ func TestBadSettings(t *testing.T) {
 	tr := newTrial(t, "count = 1")
 	tr.wantError(tr.start(t.Context(), "slurm.partition=nowhere"), "refused", "nowhere")
 	tr.wantError(tr.start(t.Context(), "slurm.partition=short", "slurm.time_limit=1h"), "PartitionTimeLimit")
+	tr.wrap("sbatch", `set -- --cpus-per-task=4 "$@"`)
+	tr.wantError(tr.start(t.Context(), "slurm.partition=p,short"), "never start", "PartitionConfig")
+}
+
+func TestOnePartitionOfSeveralIsEnough(t *testing.T) {
+	tr := newTrial(t, "count = 3")
+	tr.wantOutput(tr.start(t.Context(), "slurm.partition=p,short", "slurm.time_limit=1h"), "[0,1,4]")
+}
+
+func TestWrongGuessDoesNotCount(t *testing.T) {
+	tr := newTrial(t, "count = 2\nchain = true", "hold-0", "fail-1")
+	wait := tr.start(t.Context())
+	tr.await("unit 1, ahead of its turn", func() bool { return len(tr.starts(1)) == 1 })
+	tr.await("a batch without it", func() bool {
+		all, _ := os.ReadDir(filepath.Join(tr.dir, ".assay", "slurm"))
+		return len(all) == 1 && !exists(folder(filepath.Join(tr.dir, ".assay", "slurm", all[0].Name())).file(1, "parcels"))
+	})
+	tr.remove("hold-0")
+	tr.wantOutput(wait, "[0,0]")
+	tr.wantStarts(1, 1)
+}
+
+// limitJobs refuses as a cluster with accounting does, which the test cluster lacks.
+func (t trial) limitJobs(most int) {
+	t.wrap("sbatch", fmt.Sprintf(`
+asked=$(echo "$2" | tr , '\n' | wc -l)
+if [ $((asked + $(squeue --noheader --array | wc -l))) -gt %d ]; then
+	echo "sbatch: error: AssocMaxSubmitJobLimit" >&2
+	echo "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)" >&2
+	exit 1
+fi`, most))
+}
+
+func TestSubmitsInParts(t *testing.T) {
+	tr := newTrial(t, "count = 6")
+	tr.limitJobs(2)
+	tr.wantOutput(tr.start(t.Context()), sixSquares)
+	for n := range 6 {
+		tr.wantStarts(n, 1)
+	}
+	tr.limitJobs(0)
+	tr.wantError(tr.start(t.Context(), "squares.factor=2"), "refused", "AssocMaxSubmitJobLimit")
+}
+
+func TestLimitThatOneJobExceeds(t *testing.T) {
+	defer func(d time.Duration) { maxBarred = d }(maxBarred)
+	maxBarred = 0
+	tr := newTrial(t, "count = 1")
+	tr.wrap("sbatch", `set -- --hold "$@"`)
+	tr.wrap("squeue", `case $4 in --name=*) set -- "$@" '--format=%K|%T|QOSMaxCpuPerUserLimit' ;; esac`)
+	tr.wantError(tr.start(t.Context()), "never start", "QOSMaxCpuPerUserLimit")
+}
+
+func TestEveryCommandAsksTheChosenCluster(t *testing.T) {
+	tr := newTrial(t, "count = 1")
+	t.Setenv("SBATCH_CLUSTERS", "far")
+	for _, name := range []string{"sbatch", "squeue", "scancel", "scontrol", "sinfo"} {
+		tr.wrap(name, `[ "$SLURM_CLUSTERS" = far ] || exit 1; unset SLURM_CLUSTERS; echo "CLUSTER: far"`)
+	}
+	tr.wantOutput(tr.start(t.Context()), "[0]")
+	if where := new(Backend).Where(doc.Config{}); !strings.Contains(where, "cluster far") {
+		t.Errorf("timings are kept under %q", where)
+	}
+	t.Setenv("SBATCH_CLUSTERS", "far,near")
+	tr.wantError(tr.start(t.Context(), "squares.factor=2"), "needs one cluster")
+}
+
+func TestReasons(t *testing.T) {
+	for want, reasons := range map[bool]string{
+		true: `PartitionConfig, PartitionNodeLimit, MaxMemPerLimit, QOSMaxCpuPerJobLimit, QOSMaxMemoryPerNode, QOSMinGRES,
+			AssocMaxCpuMinutesPerJobLimit, AssocMaxWallDurationPerJobLimit, AssocMaxBillingPerJob, QOSMinCpuNotSatisfied,
+			ReservationDeleted, launch failed requeued held, Job's QOS not permitted to use this partition (p allows a not b)`,
+		false: `None, Priority, Resources, BeginTime, Reservation, PartitionDown, JobHeldUser, JobArrayTaskLimit, AssocMaxJobsLimit,
+			QOSMaxJobsPerUserLimit, QOSMaxCpuPerUserLimit, MaxCpuPerAccount, QOSGrpCPUMinutesLimit, AssocGrpCpuLimit,
+			ReqNodeNotAvail, Nodes required for job are DOWN`,
+	} {
+		for reason := range strings.SplitSeq(reasons, ",") {
+			if reason = strings.TrimSpace(reason); never.MatchString(reason) != want {
+				t.Errorf("%s: never starts is %t", reason, !want)
+			}
+		}
+	}
 }
 
 func TestWithoutSlurm(t *testing.T) {
@@ -161,8 +247,8 @@ func TestClusterLimits(t *testing.T) {
 		}
 	}
 	const nodes = "main* 64\nmain* 32\ngpu 8\n"
-	got := [3]int{slots(nodes, "", false), slots(nodes, "", true), slots(nodes, "gpu,main", false)}
-	if want := [3]int{96, 2, 104}; got != want {
+	got := [2]int{slots(nodes, ""), slots(nodes, "gpu,main")}
+	if want := [2]int{96, 104}; got != want {
 		t.Errorf("slots = %v; want %v", got, want)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/exec"
@@ -22,9 +23,14 @@ const (
 // maxSilence is how long the controller may fail to answer, as in a restart.
 const maxSilence = 10 * time.Minute
 
+// maxBarred is how long a limit on all of a user's jobs may hold ours back while
+// no other counts against it. Slurm takes a while to notice that one has ended.
+var maxBarred = 5 * time.Minute
+
 // A watch follows one batch until every parcel is stored.
 type watch struct {
 	job     *exec.Job
+	cluster cluster
 	folder  folder
 	parcels []exec.Parcel
 	done    func(i int) error
@@ -32,18 +38,29 @@ type watch struct {
 	tasks []task
 	left  int    // parcels
 	shown string // the last line of progress
+
+	part      int       // the most tasks to submit at once
+	accepted  bool      // some have been
+	barred    time.Time // since when; see maxBarred
+	partition string    // to submit to
+	others    []string  // to try singly, if the job cannot start there
 }
 
 type task struct {
 	parcels  []int // indexes, in the order in which it does them
 	received int   // how many of them have gone to done
+	sent     bool  // it should be in the queue
 	tries    int   // submissions since it last stored one
 }
 
 func (t *task) finished() bool { return t.received == len(t.parcels) }
 
-func newWatch(job *exec.Job, f folder, parcels []exec.Parcel, tasks int, done func(int) error) *watch {
-	w := &watch{job: job, folder: f, parcels: parcels, done: done, left: len(parcels)}
+func newWatch(job *exec.Job, c cluster, f folder, parcels []exec.Parcel, tasks int, done func(int) error) *watch {
+	w := &watch{job: job, cluster: c, part: tasks, folder: f, parcels: parcels, done: done, left: len(parcels)}
+	w.partition = partition(job.Step.Config.Slurm)
+	if names := strings.Split(w.partition, ","); len(names) > 1 {
+		w.others = names
+	}
 	for i := range tasks {
 		w.tasks = append(w.tasks, task{parcels: share(i, tasks, len(parcels)), tries: 1})
 	}
@@ -53,7 +70,7 @@ func newWatch(job *exec.Job, f folder, parcels []exec.Parcel, tasks int, done fu
 func (w *watch) run() error {
 	ctx, began := w.job.Context, time.Now()
 	w.job.Meter.Detail(fmt.Sprintf("%d units in %d Slurm tasks named %s", len(w.parcels), len(w.tasks), w.folder.jobName()))
-	if err := w.submit(share(0, 1, len(w.tasks))); err != nil {
+	if err := w.review(nil); err != nil {
 		return err
 	}
 	for heard := began; ; {
@@ -61,7 +78,7 @@ func (w *watch) run() error {
 			return err
 		}
 		// The queue is read first: a task that has left it has written all it will.
-		queued, queueErr := queue(ctx, w.folder)
+		queued, queueErr := w.cluster.queue(ctx, w.folder)
 		if err := w.collect(); err != nil || w.left == 0 {
 			return err
 		}
@@ -86,6 +103,7 @@ func (w *watch) collect() error {
 		if t.finished() {
 			continue
 		}
+		failure := w.folder.failure(n, w.job.Study) // read first: the marks before it are then all there
 		for marked := w.folder.done(n); t.received < marked && !t.finished(); t.received++ {
 			i := t.parcels[t.received]
 			if err := w.await(w.parcels[i]); err != nil {
@@ -97,8 +115,8 @@ func (w *watch) collect() error {
 			w.left--
 			t.tries = 0
 		}
-		if err := w.folder.failure(n, w.job.Study); err != nil {
-			return err
+		if failure != nil {
+			return &exec.ParcelError{Index: t.parcels[min(t.received, len(t.parcels)-1)], Err: failure}
 		}
 	}
 	return nil
@@ -124,9 +142,9 @@ func (w *watch) await(p exec.Parcel) error {
 	return nil
 }
 
-// review submits again the tasks that left the queue unfinished.
+// review submits the tasks that are unfinished and not in the queue, and gives up on those that cannot start.
 func (w *watch) review(queued map[int]status) error {
-	var lost []int
+	var unsent []int
 	running, waiting, reason := 0, 0, ""
 	for n := range w.tasks {
 		switch s, known := queued[n]; {
@@ -135,17 +153,29 @@ func (w *watch) review(queued map[int]status) error {
 			if err := w.lose(n); err != nil {
 				return err
 			}
-			lost = append(lost, n)
-		case s.hopeless():
-			return fmt.Errorf("the cluster will never start the job (%s); check partition, account and time_limit under [slurm]", s.reason)
-		case s.pending:
-			waiting, reason = waiting+1, s.reason
-		default:
+			unsent = append(unsent, n)
+			waiting++
+		case !s.pending:
 			running++
+		case never.MatchString(s.reason):
+			return w.giveUp(s.reason)
+		default:
+			waiting, reason = waiting+1, s.reason
 		}
 	}
-	if len(lost) > 0 {
-		return w.submit(lost)
+	full, err := w.submit(unsent)
+	if err != nil {
+		return err
+	}
+	if full && reason == "" {
+		reason = "the limit on submitted jobs is reached"
+	}
+	if running > 0 || !perUser.MatchString(reason) || !w.cluster.idle(w.job.Context, "running,suspended,completing") {
+		w.barred = time.Time{}
+	} else if w.barred.IsZero() {
+		w.barred = time.Now()
+	} else if time.Since(w.barred) > maxBarred {
+		return w.giveUp(reason)
 	}
 	label := fmt.Sprintf("Slurm tasks: %d running, %d waiting", running, waiting)
 	if running == 0 && reason != "" && reason != "None" {
@@ -155,9 +185,54 @@ func (w *watch) review(queued map[int]status) error {
 	return nil
 }
 
-// lose counts a try against a task.
+// giveUp answers a reason for which tasks will never start. If the job names several
+// partitions, the reason may hold in only one, so the tasks are sent to the next alone.
+func (w *watch) giveUp(reason string) error {
+	if len(w.others) == 0 {
+		return fmt.Errorf("the cluster will never start the job (%s); check partition, account and time_limit under [slurm], and any SBATCH_ variables", reason)
+	}
+	w.partition, w.others, w.barred = w.others[0], w.others[1:], time.Time{}
+	w.job.Meter.Print(fmt.Sprintf("a partition cannot start the job (%s); trying %s alone", reason, w.partition))
+	for n := range w.tasks {
+		w.tasks[n].sent = false // this is no lost try
+	}
+	_, err := w.cluster.call(w.job.Context, "scancel", "--state=PENDING", "--name="+w.folder.jobName())
+	return err
+}
+
+// submit queues as many of the tasks as the limits on submitted jobs allow, and
+// reports whether some are left. Only a refusal tells of those limits.
+func (w *watch) submit(tasks []int) (full bool, err error) {
+	for idle := false; len(tasks) > 0; {
+		part := tasks[:min(len(tasks), w.part)]
+		switch err := w.sbatch(part); {
+		case err == nil:
+			for _, n := range part {
+				w.tasks[n].sent = true
+			}
+			tasks, w.accepted, idle = tasks[len(part):], true, false
+		case !tooMany.MatchString(err.Error()) && len(w.others) > 0 && !strings.Contains(w.partition, ","):
+			w.partition, w.others = w.others[0], w.others[1:]
+		case idle || !tooMany.MatchString(err.Error()):
+			return false, err
+		case len(part) > 1:
+			w.part = len(part) / 2
+		case w.accepted || !w.cluster.idle(w.job.Context, "pending,running,suspended,completing"):
+			return true, nil
+		default:
+			idle = true // one more try, as the user's last job may have ended just now
+		}
+	}
+	return false, nil
+}
+
+// lose counts a try against a task that is not in the queue, if it was sent.
 func (w *watch) lose(n int) error {
 	t := &w.tasks[n]
+	if !t.sent {
+		return nil
+	}
+	t.sent = false
 	label := w.parcels[t.parcels[t.received]].Label
 	if t.tries < maxTries {
 		t.tries++
@@ -168,7 +243,8 @@ func (w *watch) lose(n int) error {
 	if tail := w.folder.logTail(n); tail != "" {
 		hint += "\n" + tail
 	}
-	return fmt.Errorf("%s: its Slurm task ended %d times without a result; %s", label, maxTries, hint)
+	err := fmt.Errorf("%s: its Slurm task ended %d times without a result; %s", label, maxTries, hint)
+	return &exec.ParcelError{Index: t.parcels[t.received], Err: err}
 }
 
 // show updates the progress, if there is news.

@@ -3,6 +3,7 @@
 package benchmark
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -89,21 +90,8 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
 		return nil, pending
 	}
-	for len(cases) > 0 {
-		// Cases of one size do not depend on each other; a larger size may be skipped.
-		wave := 1
-		for wave < len(cases) && (cases[0].Name != "" || cases[wave].Name == "" && cases[wave].Size == cases[0].Size) {
-			wave++
-		}
-		if err := st.measure(cases[:wave]); errors.Is(err, exec.ErrPending) {
-			pending = err
-		} else if err != nil {
-			return nil, err
-		}
-		cases = cases[wave:]
-	}
-	if pending != nil {
-		return nil, pending
+	if err := cmp.Or(st.measure(cases), pending); err != nil {
+		return nil, err
 	}
 	withholdWrong(st.out)
 	st.out.Metrics = append(described(roster.Proposal), nameReported(st.out.Series)...)
@@ -112,27 +100,26 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	return st.out, nil
 }
 
+// measure races the cases. A candidate that reaches a limit is left out at larger sizes.
 func (st *sitting) measure(cases []result.Case) error {
 	verified, err := verify.DigestsFor(st.job)
 	if err != nil {
 		return err
 	}
-	batch := exec.Batch[raceSpec, measurement]{Do: measure}
-	batch.Valid = func(i int, m measurement) bool { return batch.Pieces[i].In.stands(m) }
-	for _, c := range cases {
+	piece := func(i int) *exec.Piece[raceSpec] {
+		c := cases[i]
 		spec := st.template
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
 		spec.Verified, spec.Benches = verified[c], st.benches[c]
 		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
-		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec})
+		return &exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec}
 	}
-	measured, err := exec.Map(st.job, batch)
-	for i, m := range measured {
-		st.add(cases[i], m)
-	}
-	return err
+	return exec.Walk(st.job, exec.Chain[raceSpec, measurement]{
+		Len: len(cases), Piece: piece, Do: measure, Valid: raceSpec.stands,
+		Take: func(i int, m measurement) { st.add(cases[i], m) },
+	})
 }
 
 func (st *sitting) add(c result.Case, m measurement) {

@@ -87,13 +87,9 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		st.out.Design = result.Paired
 	}
 	job.Meter.Expect(len(st.bases) * (len(levels) + min(1, len(s.SLO))))
-	var pending error // a dry run goes on, to find every case that is missing
-	for _, level := range levels {
-		if err := st.measure(level); errors.Is(err, exec.ErrPending) {
-			pending = err
-		} else if err != nil {
-			return nil, err
-		}
+	pending := st.measure(levels) // a dry run goes on, to find every case that is missing
+	if pending != nil && !errors.Is(pending, exec.ErrPending) {
+		return nil, pending
 	}
 	if slo != nil {
 		err = st.search(slo, levels[0], pending != nil)
@@ -123,18 +119,17 @@ func (st *sitting) spec(base result.Case, level float64, out func(name string) b
 	return spec
 }
 
-// measure races every base at one level.
-func (st *sitting) measure(level float64) error {
-	batch := exec.Batch[raceSpec, measurement]{Do: measure}
-	for _, base := range st.bases {
-		spec := st.spec(base, level, func(name string) bool { return st.excuse(name, base) != nil })
-		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: spec.Case.Label(), Key: spec.key(), In: spec})
+// measure races every base at each level in turn.
+func (st *sitting) measure(levels []float64) error {
+	n := len(st.bases)
+	piece := func(i int) *exec.Piece[raceSpec] {
+		base := st.bases[i%n]
+		spec := st.spec(base, levels[i/n], func(name string) bool { return st.excuse(name, base) != nil })
+		return &exec.Piece[raceSpec]{Label: spec.Case.Label(), Key: spec.key(), In: spec}
 	}
-	measured, err := exec.Map(st.job, batch)
-	for i, m := range measured {
-		st.add(st.bases[i], m)
-	}
-	return err
+	return exec.Walk(st.job, exec.Chain[raceSpec, measurement]{
+		Len: len(levels) * n, Piece: piece, Do: measure, Take: func(i int, m measurement) { st.add(st.bases[i%n], m) },
+	})
 }
 
 func (st *sitting) add(base result.Case, m measurement) {

@@ -75,13 +75,8 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 		return p.out, nil
 	}
 	job.Meter.Expect(len(cases) * (1 + len(p.roster.Names)))
-	fixed := harness.FixedByName(proposal)
-	template := callSpec{Config: job.Step.Config.Values([]string{"seed", "vary", "timeout", "memory_budget"}), Tools: job.PartsSum(exec.Local)}
-	for _, c := range cases {
-		template.Proposal, template.Case = harness.Only(proposal, fixed[c.Name]), c
-		if err := p.measure(template); err != nil {
-			return nil, err
-		}
+	if err := p.measure(cases); err != nil {
+		return nil, err
 	}
 	for _, name := range p.roster.Names {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
@@ -93,39 +88,47 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	return p.out, nil
 }
 
-// measure does the units of one case: its input, and each candidate.
-func (p *pass) measure(call callSpec) error {
-	c, found := call.Case, map[string]reading{}
-	batch := exec.Batch[callSpec, reading]{Do: measure}
-	batch.Pieces = []exec.Piece[callSpec]{{Label: c.Label(), Key: cache.KeyOf(call), In: call}}
-	for _, call.Name = range p.roster.Names {
-		if f := p.roster.Excuse(call.Name, c); f != nil {
-			found[call.Name] = reading{Failure: f}
-			p.job.Meter.Done(true)
-			continue
+// measure does the units of each case: its input, which has no name, and each candidate.
+func (p *pass) measure(cases []result.Case) error {
+	names, fixed := append([]string{""}, p.roster.Names...), harness.FixedByName(p.roster.Proposal)
+	template := callSpec{Config: p.job.Step.Config.Values([]string{"seed", "vary", "timeout", "memory_budget"}), Tools: p.job.PartsSum(exec.Local)}
+	at := func(i int) (string, result.Case) { return names[i%len(names)], cases[i/len(names)] }
+	piece := func(i int) *exec.Piece[callSpec] {
+		call := template
+		call.Name, call.Case = at(i)
+		call.Proposal = harness.Only(p.roster.Proposal, fixed[call.Case.Name])
+		label := call.Case.Label()
+		if p.roster.Excuse(call.Name, call.Case) != nil {
+			return nil
+		} else if call.Name != "" {
+			label = call.Name + ", " + label
 		}
-		batch.Pieces = append(batch.Pieces, exec.Piece[callSpec]{Label: call.Name + ", " + c.Label(), Key: cache.KeyOf(call), In: call})
+		return &exec.Piece[callSpec]{Label: label, Key: cache.KeyOf(call), In: call}
 	}
-	readings, err := exec.Map(p.job, batch)
-	if err != nil {
-		return err
-	}
-	for i, r := range readings {
-		found[batch.Pieces[i].In.Name] = r
-	}
-	for _, name := range p.roster.Names {
-		r, input := found[name], found[""]
-		if r.Unavailable != "" {
-			p.job.Meter.Detail(fmt.Sprintf("RSS is unavailable for %s, %s: %s", name, c.Label(), r.Unavailable))
+	var input reading
+	take := func(i int, r reading) {
+		if name, c := at(i); name == "" {
+			input = r
+		} else {
+			p.add(name, c, r, input)
 		}
-		p.roster.Note(name, c, r.Failure)
-		p.readings[name] = append(p.readings[name], r)
-		p.out.Cases = append(p.out.Cases, result.CaseMemory{
-			Candidate: name, Case: c, Resident: resident([]reading{r}), Failure: r.Failure, Time: r.Time,
-			PeakHeap: r.PeakHeap, AllocBytes: r.AllocBytes, Allocs: r.Allocs, InputShape: input.Shape, InputBytes: input.Bytes,
-		})
 	}
-	return nil
+	return exec.Walk(p.job, exec.Chain[callSpec, reading]{Len: len(cases) * len(names), Piece: piece, Do: measure, Take: take})
+}
+
+func (p *pass) add(name string, c result.Case, r, input reading) {
+	if f := p.roster.Excuse(name, c); f != nil {
+		r.Failure = f
+	}
+	if r.Unavailable != "" {
+		p.job.Meter.Detail(fmt.Sprintf("RSS is unavailable for %s, %s: %s", name, c.Label(), r.Unavailable))
+	}
+	p.roster.Note(name, c, r.Failure)
+	p.readings[name] = append(p.readings[name], r)
+	p.out.Cases = append(p.out.Cases, result.CaseMemory{
+		Candidate: name, Case: c, Resident: resident([]reading{r}), Failure: r.Failure, Time: r.Time,
+		PeakHeap: r.PeakHeap, AllocBytes: r.AllocBytes, Allocs: r.Allocs, InputShape: input.Shape, InputBytes: input.Bytes,
+	})
 }
 
 func method(name string, readings []reading) result.MethodMemory {
