@@ -8,12 +8,13 @@ import (
 	"sync"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/exec/whole"
 )
 
-// earlierResult matches how a summary and a JUnit file of Assay's begin.
-var earlierResult = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A(?:### .*\n\r?\n\*\*.*\*\*\r?\n|<\?xml .*\s*<testsuites .*\s*<testsuite .*\s*<testcase .*classname="assay\.)`)
+// earlierJUnit matches how a JUnit file of Assay's begins.
+var earlierJUnit = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A<\?xml .*\s*<testsuites .*\s*<testsuite .*\s*<testcase .*classname="assay\.`)
 })
 
 // isStream reports whether a result is added to a file, and does not replace it: a
@@ -30,7 +31,7 @@ func spareResults(paths ...string) error {
 		if isStream(path) {
 			continue
 		}
-		if old, err := os.ReadFile(path); err == nil && earlierResult().Match(old) {
+		if old, err := os.ReadFile(path); err == nil && (summary.IsPage(string(old)) || earlierJUnit().Match(old)) {
 			continue
 		}
 		if err := pipeline.Spare(path); err != nil {

@@ -23,7 +23,7 @@ func (f *folder) superseded(study *doc.Study, own string) (pages []*page, err er
 		case len(names) > 1:
 			problem = fmt.Sprintf("%q could be %s; write the file name", ref, strings.Join(names, " or "))
 		case names[0] == own:
-			problem = own + " is this study's own record, which it cannot supersede; to replace it, copy the study and file the copy"
+			problem = own + " is this study's own record, which it cannot supersede; file without it first if the winner has changed, or else copy the study and file the copy"
 		default:
 			p, err := readPage(filepath.Join(f.path, names[0]))
 			if err != nil {

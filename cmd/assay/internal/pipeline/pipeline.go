@@ -77,6 +77,9 @@ func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (rec *Record, 
 
 // Replay gives a plan the results that a report records; see exec.Replay.
 func Replay(ctx context.Context, plan *exec.Plan, recorded *report.Report, withFiles bool) (rec *Record, err error) {
+	if broken := recorded.BrokenSeals(); broken != nil { // drawing it again would seal the edit
+		return nil, fmt.Errorf("the report of %s cannot be drawn again: %s; restore it, or run without --frozen", plan.Study.Path, broken[0])
+	}
 	rec = &Record{Plan: plan}
 	if rec.Results, err = exec.Replay(ctx, plan, recorded.Records(), withFiles); err != nil {
 		return nil, err
@@ -105,9 +108,6 @@ func Frozen(ctx context.Context, path, dir string, overrides []string) (*Record,
 	recorded, err := Recorded(path, dir)
 	if err != nil {
 		return nil, err
-	}
-	if broken := recorded.BrokenSeals(); broken != nil { // drawing it again would seal the edit
-		return nil, fmt.Errorf("the report of %s cannot be drawn again: %s; restore it, or run without --frozen", path, broken[0])
 	}
 	plan, err := Open(path, recorded.Study.With(overrides))
 	if err != nil {

@@ -4,7 +4,9 @@ package summary
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
@@ -73,4 +75,16 @@ func (p *Page) End(notes []string) []byte {
 		fmt.Fprintf(&p.b, "\n> %s\n", escape(note))
 	}
 	return []byte(p.b.String())
+}
+
+var pageShape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A### .*\n\n\*\*.*\*\*\n` +
+		`(?:\n|- \*\*.*\n| {6}.*\n|- and \d+ more\n)*` + // the list
+		`(?:\n*(?:\|.*\n)+(?:\nThese are the first .*\n)?(?:\n.*\n)?)*` + // the tables, each with its note
+		`(?:\n|> .*\n)*\z`)
+})
+
+// IsPage reports whether a text has the shape of a page, from its first line to its last.
+func IsPage(text string) bool {
+	return pageShape().MatchString(strings.ReplaceAll(text, "\r\n", "\n"))
 }
