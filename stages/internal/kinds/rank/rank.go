@@ -58,7 +58,7 @@ type analysis struct {
 	*settings
 	alpha float64
 	// firstRelease asks for the rule of Assay 0.1, by which its reports are audited:
-	// a pair is scaled among all optimizers, and Friedman's p is never exact.
+	// a pair is scaled among all optimizers, and neither Friedman's p nor a mean is exact.
 	firstRelease bool
 	// in has only its Scores and the names of its Functions and Optimizers,
 	// unless traced.

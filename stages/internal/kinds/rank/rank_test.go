@@ -183,3 +183,17 @@ func TestBandsAndCentres(t *testing.T) {
 		}
 	}
 }
+
+func TestRoundingBreaksNoTie(t *testing.T) {
+	for _, scores := range [][4]string{{"0.8", "0.9", "0.85", "0.85"}, {"0.1", "0.7", "0.3", "0.5"}, {"-0.3", "0.1", "-0.1", "-0.1"}} {
+		csv := "function,optimizer,score\n"
+		for f := range 7 {
+			for i, score := range scores {
+				csv += fmt.Sprintf("f%d,%c,%s\n", f, 'a'+i/2, score)
+			}
+		}
+		if out := ranked(t, csv, ""); out.Ranks["a"] != 1.5 || out.Pairs[0].P != 1 {
+			t.Errorf("%v: the ranks are %v, and p is %v", scores, out.Ranks, out.Pairs[0].P)
+		}
+	}
+}

@@ -2,7 +2,9 @@ package rank
 
 import (
 	"math"
+	"math/big"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -65,6 +67,9 @@ func (a *analysis) describe(e *Entry, scores []float64) {
 		return
 	}
 	centre, sd := spread(scores)
+	if !a.traced && !a.firstRelease && sd != 0 {
+		centre = decimalMean(scores)
+	}
 	e.Mean, e.Best, e.Worst = &centre, new(slices.Min(scores)), new(slices.Max(scores))
 	if a.HigherIsBetter {
 		e.Best, e.Worst = e.Worst, e.Best
@@ -91,6 +96,18 @@ func spread(scores []float64) (mean, sd float64) {
 		}
 	}
 	return mean, stat.StdDev(sorted, nil)
+}
+
+// decimalMean returns the mean of finite scores as a file writes them, rounded
+// once, so that 0.8 and 0.9 tie with 0.85.
+func decimalMean(scores []float64) float64 {
+	var sum, score big.Rat
+	for _, x := range scores {
+		score.SetString(strconv.FormatFloat(x, 'e', -1, 64))
+		sum.Add(&sum, &score)
+	}
+	mean, _ := sum.Quo(&sum, score.SetInt64(int64(len(scores)))).Float64()
+	return mean
 }
 
 func (a *analysis) runningTime(f optimize.Function, optimizer string) *RunningTime {
