@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -134,6 +135,27 @@ func (f *csvFile) number(row []string, column int) (float64, error) {
 func (f *csvFile) whole(row []string, column int) (int64, error) {
 	n, err := f.numbers.Whole(row[column], f.Line)
 	return n, f.blame(row, column, err)
+}
+
+// A total is the sum of a column so far.
+type total struct {
+	sum  float64
+	rows int
+}
+
+func (t *total) add(x float64) { t.sum, t.rows = t.sum+x, t.rows+1 }
+
+func (t *total) isLabel(cell string) bool {
+	label := strings.TrimSuffix(cell, ":")
+	return t.rows >= 2 && slices.ContainsFunc([]string{"total", "totals", "grand total", "sum"}, func(word string) bool {
+		return len(word) == len(label) && strings.EqualFold(word, label)
+	})
+}
+
+// isIn knows a spreadsheet's row of totals by its label and by x, its number in
+// the column, since a candidate may have such a name too.
+func (t *total) isIn(row []string, x float64) bool {
+	return t.isLabel(row[0]) && x > 0 && math.Abs(x-t.sum) < 1e-4*x
 }
 
 func prepareScores(im *importer, f *csvFile) (func([]string) error, error) {

@@ -2,7 +2,6 @@ package imports
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -23,8 +22,7 @@ type csvTimings struct {
 	scale   float64       // ns in the time column's unit
 	rate    bool          // that column counts operations per unit
 
-	sum    float64 // of the time column so far
-	summed int
+	times total
 
 	axes   []axisColumn
 	spares []*spare
@@ -66,8 +64,10 @@ func prepareTimings(im *importer, f *csvFile) (func([]string) error, error) {
 }
 
 func (t *csvTimings) take(row []string) error {
-	if t.isTotal(row) {
-		return nil
+	if t.times.isLabel(row[0]) {
+		if x, err := t.number(row, t.time); err == nil && t.times.isIn(row, x) {
+			return nil
+		}
 	}
 	if len(t.known) == 0 {
 		if err := t.layOut(row); err != nil {
@@ -94,7 +94,7 @@ func (t *csvTimings) take(row []string) error {
 	if err != nil {
 		return err
 	}
-	t.sum, t.summed = t.sum+x, t.summed+1
+	t.times.add(x)
 	ns := x * t.scale
 	if t.rate {
 		ns = t.scale / x
@@ -104,19 +104,6 @@ func (t *csvTimings) take(row []string) error {
 		return s.summarise(ns)
 	}
 	return cmp.Or(t.add(s, ns, t.Line), t.takeRound(s, row))
-}
-
-// isTotal knows a spreadsheet's total by its label and its sum, since a
-// candidate may have such a name too.
-func (t *csvTimings) isTotal(row []string) bool {
-	label := strings.TrimSuffix(row[0], ":")
-	if t.summed < 2 || !slices.ContainsFunc([]string{"total", "totals", "grand total", "sum"}, func(word string) bool {
-		return len(word) == len(label) && strings.EqualFold(word, label)
-	}) {
-		return false
-	}
-	x, err := t.number(row, t.time)
-	return err == nil && x > 0 && math.Abs(x-t.sum) < 1e-4*x
 }
 
 func (t *csvTimings) takeRound(s *series, row []string) error {

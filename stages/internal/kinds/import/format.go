@@ -52,7 +52,8 @@ func (im *importer) read(src source) error {
 		return err
 	}
 	in := input{source: src, text: text}
-	seen, isJSON := "", looksLikeJSON(head)
+	seen := textFormat(head)
+	isJSON := seen != "go" && looksLikeJSON(head) // a test may log JSON before go test writes anything
 	switch {
 	case len(bytes.TrimSpace(head)) == 0:
 		return errors.New("it is empty")
@@ -66,7 +67,7 @@ func (im *importer) read(src source) error {
 			return err
 		}
 	default:
-		if seen = textFormat(head); seen != "go" && jsonLine(head) > 0 {
+		if seen != "go" && jsonLine(head) > 0 {
 			return sheet.Errorf(1, "there is text before the JSON on line %d; remove it", jsonLine(head))
 		}
 		if seen == "csv" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -21,6 +22,9 @@ func (im *importer) output() (*output, error) {
 	}}
 	if len(im.scores) > 0 {
 		out.Scores.Scores = im.scores
+		reason.Remark(&out.Remarks, lookAlikes(im.scores,
+			func(s result.Score) string { return s.Optimizer },
+			func(s result.Score) string { return s.Function })...)
 		return out, nil
 	}
 	im.placeThreads()
@@ -73,28 +77,28 @@ func (im *importer) placeAll() ([]*placed, error) {
 	case len(left) > 0:
 		im.warn(reason.Unmatched.Counting(len(left), len(im.series)).Quoting(left[0].name))
 	}
-	if key := variedParameter(im.series); key != "" && sp.pattern == nil && !sp.byKeys() && im.series[0].label == "" {
-		im.warn(reason.Unsplit.Quoting(key))
+	if keys := variedParameters(im.series); keys != nil && sp.pattern == nil && !sp.byKeys() && im.series[0].label == "" {
+		im.warn(reason.Unsplit.Quoting(phrase.List(keys)))
 	}
 	sp.separate(all)
 	return all, nil
 }
 
-// variedParameter returns the first parameter that has several numbers as
-// values, as a size has, or "".
-func variedParameter(all []*series) string {
+// variedParameters returns the first few parameters that have several numbers
+// as values, as a size has.
+func variedParameters(all []*series) (keys []string) {
 	first := map[string]string{}
 	for _, s := range all {
 		for _, p := range s.parts {
 			if _, number := parseSize(p.value); p.key == "" || !number || s.spread {
 				continue
 			}
-			if first[p.key] = cmp.Or(first[p.key], p.value); first[p.key] != p.value {
-				return p.key
+			if first[p.key] = cmp.Or(first[p.key], p.value); first[p.key] != p.value && len(keys) < 4 && !slices.Contains(keys, p.key) {
+				keys = append(keys, p.key)
 			}
 		}
 	}
-	return ""
+	return keys
 }
 
 func keysOf(s *series) string {
@@ -162,21 +166,18 @@ func (im *importer) result(p *placed) result.Series {
 	return s
 }
 
-// lookAlikes returns two names that may be one, typed in two ways.
-func lookAlikes(t *result.Timings) (a, b string) {
-	for _, name := range []func(result.Series) string{
-		func(s result.Series) string { return s.Candidate },
-		func(s result.Series) string { return s.Label() },
-	} {
+// lookAlikes warns of two names of one kind that may be one, typed in two ways.
+func lookAlikes[T any](items []T, kinds ...func(T) string) []result.Reason {
+	for _, name := range kinds {
 		seen := map[string]string{}
-		for _, s := range t.Series {
-			a, b = seen[strings.ToLower(name(s))], name(s)
+		for _, item := range items {
+			a, b := seen[strings.ToLower(name(item))], name(item)
 			if seen[strings.ToLower(b)] = b; a != "" && a != b {
-				return a, b
+				return []result.Reason{reason.LookAlikes.Quoting(a, b)}
 			}
 		}
 	}
-	return "", ""
+	return nil
 }
 
 func caveats(t *result.Timings) []result.Reason {
@@ -184,9 +185,9 @@ func caveats(t *result.Timings) []result.Reason {
 	if t.Design == result.Paired {
 		list[0] = reason.RoundsAssumed
 	}
-	if a, b := lookAlikes(t); a != b {
-		list = append(list, reason.LookAlikes.Quoting(a, b))
-	}
+	list = append(list, lookAlikes(t.Series,
+		func(s result.Series) string { return s.Candidate },
+		func(s result.Series) string { return s.Label() })...)
 	summaries := 0
 	for _, s := range t.Series {
 		if s.Status == result.OK && len(s.Samples) == 0 {

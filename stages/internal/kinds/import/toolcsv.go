@@ -22,6 +22,7 @@ var toolCSVs = []toolCSV{
 	{"hyperfine", []string{"command", "median", "user", "system"}, readHyperfineCSV},
 	{"hyperfine", []string{"command", "time_wall_clock_median", "time_wall_clock_unit"}, readHyperfineCSV},
 	{"jmh", []string{"benchmark", "mode", "threads", "score", "unit"}, readJMHCSV},
+	{"gbench", []string{"name", "iterations", "real_time", "cpu_time", "time_unit"}, refuseGbenchCSV},
 }
 
 func (t toolCSV) knows(name string) bool { return slices.Contains(t.columns, sheet.Fold(name)) }
@@ -68,12 +69,12 @@ func (t toolCSV) readFrom(im *importer, in input) error {
 	return err
 }
 
-// parameters returns the cells of the columns whose names have a prefix.
-func (f *csvFile) parameters(row []string, prefix string) []part {
+// parameters returns the cells of the columns whose names begin with a word.
+func (f *csvFile) parameters(row []string, word string) []part {
 	var params []part
 	for i, name := range f.Header {
-		if len(name) > len(prefix) && strings.EqualFold(name[:len(prefix)], prefix) {
-			params = append(params, part{strings.TrimSpace(name[len(prefix):]), row[i]})
+		if at := strings.IndexAny(name, "_:- "); at > 0 && strings.EqualFold(name[:at], word) {
+			params = append(params, part{strings.TrimSpace(name[at+1:]), row[i]})
 		}
 	}
 	return params
@@ -94,13 +95,17 @@ func (f *csvFile) seconds(row []string, first, second, statistic string) (*numbe
 
 func readHyperfineCSV(im *importer, f *csvFile) error {
 	var results []hyperfineResult
+	var medians total
 	err := f.each(func(row []string) error {
-		r := hyperfineResult{Command: row[f.column("command")], params: f.parameters(row, "parameter_")}
+		r := hyperfineResult{Command: row[f.column("command")], params: f.parameters(row, "parameter")}
 		var errs [3]error
 		r.Median, errs[0] = f.seconds(row, "median", "time_wall_clock", "median")
 		r.User, errs[1] = f.seconds(row, "user", "time_user", "mean")
 		r.System, errs[2] = f.seconds(row, "system", "time_system", "mean")
-		results = append(results, r)
+		if median := r.Median.times(1); !medians.isIn(row, median) {
+			medians.add(median)
+			results = append(results, r)
+		}
 		return cmp.Or(errs[:]...)
 	})
 	if err != nil {
@@ -113,10 +118,16 @@ func readHyperfineCSV(im *importer, f *csvFile) error {
 // readJMHCSV takes a row named BENCHMARK:LABEL for a secondary metric of the result above it.
 func readJMHCSV(im *importer, f *csvFile) error {
 	var results []jmhResult
+	var scores total
 	err := f.each(func(row []string) error {
 		name, label, secondary := strings.Cut(row[f.column("benchmark")], ":")
 		score, err := f.number(row, f.column("score"))
 		m := jmhMetric{Score: new(number(score)), ScoreUnit: row[f.column("unit")]}
+		if err == nil && scores.isIn(row, score) {
+			return nil
+		} else if err == nil {
+			scores.add(score)
+		}
 		switch last := len(results) - 1; {
 		case secondary && (last < 0 || results[last].Benchmark != name):
 			return sheet.Errorf(f.Line, "%.100q does not follow the row of its benchmark; keep the rows in JMH's order", name+":"+label)
@@ -125,11 +136,13 @@ func readJMHCSV(im *importer, f *csvFile) error {
 		case secondary: // a profiler's text has the score NaN
 		case err != nil:
 			return err
+		case jmhConversion(m.ScoreUnit) == nil:
+			return sheet.Errorf(f.Line, "the unit %.20q is not one such as ns/op or ops/s", m.ScoreUnit)
 		default:
 			threads, err := f.whole(row, f.column("threads"))
-			params := slices.DeleteFunc(f.parameters(row, "Param:"), func(p part) bool { return p.value == "" }) // those of other benchmarks
+			params := slices.DeleteFunc(f.parameters(row, "param"), func(p part) bool { return p.value == "" }) // those of other benchmarks
 			results = append(results, jmhResult{
-				Benchmark: name, Mode: row[f.column("mode")], Threads: number(threads), params: params,
+				Benchmark: name, Mode: strings.ToLower(row[f.column("mode")]), Threads: number(threads), params: params,
 				PrimaryMetric: m, SecondaryMetrics: map[string]jmhMetric{},
 			})
 			return err
@@ -140,4 +153,9 @@ func readJMHCSV(im *importer, f *csvFile) error {
 		return err
 	}
 	return addResults(im, results, result.Forks, "")
+}
+
+// refuseGbenchCSV names the way out: that CSV does not tell two benchmarks of one name apart.
+func refuseGbenchCSV(_ *importer, f *csvFile) error {
+	return sheet.Errorf(f.Line, "this is Google Benchmark's CSV; save its JSON, with --benchmark_out=FILE --benchmark_out_format=json")
 }

@@ -107,6 +107,21 @@ func TestParametersAndSummariesOfTools(t *testing.T) {
 			"a name that leaves a parameter out", "", header + "z1,9,0,1,0,0,0,9,1,10\nz1,9,0,2,0,0,0,9,1,20\n",
 			"z1/n=10 | all samples | [] median 1e+09\nz1/n=20 | all samples | [] median 2e+09", "",
 		},
+		{
+			"each list that competes is named", "", one,
+			"gzip 1 10 | all samples | [] median 1e+09\ngzip 9 10 | all samples | [] median 2e+09\n" +
+				"gzip 1 20 | all samples | [] median 3e+09\ngzip 9 20 | all samples | [] median 4e+09", "values of lvl and n are",
+		},
+		{
+			"hyperfine's csv from a spreadsheet", "size = 'n'", "Command,Median,User,System,Parameter n\na 1,1,0,0,1\na 2,2,0,0,2\nTotal,3,0,0,3\n",
+			"a {n} | n = 1 | [] median 1e+09\na {n} | n = 2 | [] median 2e+09", "",
+		},
+		{
+			"jmh's csv from a spreadsheet", "size = 'n'", "Benchmark,Mode,Threads,Score,Unit,Param n\nf,Avgt,1,1,ns/op,1\nf,avgt,1,2,ns/op,2\nTotal,,2,3,,3\n",
+			"f | n = 1 | [] median 1\nf | n = 2 | [] median 2", "",
+		},
+		{"a log in JSON before Go's output", "", `{"msg":"start"}` + "\ngoos: linux\nBenchmarkA-2 \t 10\t 1.00 ns/op\n", "BenchmarkA | all samples | [1]", ""},
+		{"scores with a name in two spellings", "", "function,optimizer,score\nIris,a,1\niris,b,2\n", "{Iris a 0 1}\n{iris b 0 2}", `"Iris" and "iris" differ only`},
 		{"the second schema", "", "command,time_wall_clock_unit,time_wall_clock_mean,time_wall_clock_median\na,ms,9,8\n", "a | all samples | [] median 8e+06", ""},
 		{"threads are an axis", "", scaled, "f | threads = 1 | [500] forks [0]\nf | threads = 4 | [2000] forks [0]", ""},
 		{"threads compete", "candidate = 'threads'", scaled, "1 | all samples | [500] forks [0]\n4 | all samples | [2000] forks [0]", ""},
@@ -139,8 +154,10 @@ func TestParametersAndSummariesOfTools(t *testing.T) {
 		t.Error(got)
 	}
 	for text, want := range map[string]string{
-		header + "a,1,1,x,1,1,1,1,1,1\n":                 `in:2: median: "x" is not a number`,
-		jmhHeader + `"f:gc","avgt",1,5,1.0,NaN,"ns/op",`: `in:2: "f:gc" does not follow`,
+		jmhHeader + `"f","avgt",1,5,1.0,NaN,"B",`:                                 `in:2: the unit "B" is not`,
+		"Running ./b\nname,iterations,real_time,cpu_time,time_unit\nf,1,2,2,ns\n": "in:2: this is Google Benchmark's CSV",
+		header + "a,1,1,x,1,1,1,1,1,1\n":                                          `in:2: median: "x" is not a number`,
+		jmhHeader + `"f:gc","avgt",1,5,1.0,NaN,"ns/op",`:                          `in:2: "f:gc" does not follow`,
 	} {
 		if _, err := runImport(t, t.TempDir(), "", fileTexts{"in": text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
