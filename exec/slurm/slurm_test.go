@@ -145,8 +145,10 @@ func TestBadSettings(t *testing.T) {
 	tr := newTrial(t, "count = 1")
 	tr.wantError(tr.start(t.Context(), "slurm.partition=nowhere"), "refused", "nowhere")
 	tr.wantError(tr.start(t.Context(), "slurm.partition=short", "slurm.time_limit=1h"), "PartitionTimeLimit")
+	tr.wantError(tr.start(t.Context(), "slurm.partition=short,short", "slurm.time_limit=1h"), "never start", "PartitionTimeLimit")
 	tr.wrap("sbatch", `set -- --cpus-per-task=4 "$@"`)
-	tr.wantError(tr.start(t.Context(), "slurm.partition=p,short"), "never start", "PartitionConfig")
+	tr.wantError(tr.start(t.Context(), "slurm.partition=short"), "never start", "PartitionConfig")
+	tr.wantError(tr.start(t.Context(), "slurm.partition=p,short"), "refused", "CPU count")
 }
 
 func TestOnePartitionOfSeveralIsEnough(t *testing.T) {

@@ -27,6 +27,10 @@ const maxSilence = 10 * time.Minute
 // no other counts against it. Slurm takes a while to notice that one has ended.
 var maxBarred = 5 * time.Minute
 
+// firstLook is how long the reason PartitionConfig is borne. A new job has it until
+// the scheduler has looked, which may then name the limit that the job exceeds.
+const firstLook = 5 * time.Second
+
 // A watch follows one batch until every parcel is stored.
 type watch struct {
 	job     *exec.Job
@@ -40,7 +44,7 @@ type watch struct {
 	shown string // the last line of progress
 
 	part      int       // the most tasks to submit at once
-	accepted  bool      // some have been
+	accepted  time.Time // when some last were
 	barred    time.Time // since when; see maxBarred
 	partition string    // to submit to
 	others    []string  // to try singly, if the job cannot start there
@@ -157,7 +161,7 @@ func (w *watch) review(queued map[int]status) error {
 			waiting++
 		case !s.pending:
 			running++
-		case never.MatchString(s.reason):
+		case never.MatchString(s.reason) && (s.reason != "PartitionConfig" || time.Since(w.accepted) > firstLook):
 			return w.giveUp(s.reason)
 		default:
 			waiting, reason = waiting+1, s.reason
@@ -210,14 +214,14 @@ func (w *watch) submit(tasks []int) (full bool, err error) {
 			for _, n := range part {
 				w.tasks[n].sent = true
 			}
-			tasks, w.accepted, idle = tasks[len(part):], true, false
+			tasks, w.accepted, idle = tasks[len(part):], time.Now(), false
 		case !tooMany.MatchString(err.Error()) && len(w.others) > 0 && !strings.Contains(w.partition, ","):
 			w.partition, w.others = w.others[0], w.others[1:]
 		case idle || !tooMany.MatchString(err.Error()):
 			return false, err
 		case len(part) > 1:
 			w.part = len(part) / 2
-		case w.accepted || !w.cluster.idle(w.job.Context, "pending,running,suspended,completing"):
+		case !w.accepted.IsZero() || !w.cluster.idle(w.job.Context, "pending,running,suspended,completing"):
 			return true, nil
 		default:
 			idle = true // one more try, as the user's last job may have ended just now
