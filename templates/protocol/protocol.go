@@ -99,7 +99,14 @@ type Reply struct {
 	Counted     int64           `json:"counted,omitempty"` // the calls that Allocs and AllocBytes are of
 	Collections int             `json:"collections,omitempty"`
 	Headroom    int64           `json:"headroom,omitempty"` // bytes allocated from one collection to the next
+	Digest      *Digest         `json:"digest,omitempty"`
 	Payload
+}
+
+// A Digest stands for an answer. The second hash ignores the order of the outermost list.
+type Digest struct {
+	InOrder  uint64 `json:"in_order"`
+	AnyOrder uint64 `json:"any_order"`
 }
 
 // ParseReply reads a reply's line, and reports whether it is one.

@@ -29,6 +29,8 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		return attach(rep, w.input)
 	case "answer":
 		return attach(rep, w.answer)
+	case "digest":
+		rep.Digest = digest(w.answer.value)
 	case "prepare":
 		w.candidate = candidates[req.Name]
 		return w.candidate.prepare(w.input, req, rep)

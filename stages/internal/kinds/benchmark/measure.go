@@ -112,7 +112,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	if err != nil {
 		return m, err
 	}
-	inspection, start := &harness.Inspection{Judge: referee.Judge}, time.Now()
+	inspection, start := &harness.Inspection{Agreed: referee.Agreed, Judge: referee.Judge}, time.Now()
 	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) - inspection.Spent }}
 	for _, declared := range spec.Proposal.Metrics {
 		field.Metrics = append(field.Metrics, declared.Metric)

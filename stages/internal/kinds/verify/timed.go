@@ -156,25 +156,47 @@ func (r *Referee) swear(s Settings, names []string, verified string) error {
 	return nil
 }
 
-// Judge gives a Failure to each wrong answer of a round.
-func (r *Referee) Judge(round int, answers []*harness.Timed) error {
-	r.fresh = map[asked]*harness.Answer{}
-	// An approximate candidate has only itself to agree with.
-	groups, order := map[asked][]*harness.Timed{}, []asked{}
+// grouped parts answers into those that must agree. An approximate candidate has only itself to agree with.
+func grouped(answers []*harness.Timed) (groups [][]*harness.Timed) {
+	places := map[asked]int{}
 	for _, t := range answers {
 		key := asked{seed: t.In.Seed}
 		if t.Approximate {
 			key.name = t.Name
 		}
-		if groups[key] == nil {
-			order = append(order, key)
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
 		}
-		groups[key] = append(groups[key], t)
+		groups[places[key]] = append(groups[places[key]], t)
 	}
-	for _, key := range order {
-		agreed, err := r.agree(groups[key])
+	return groups
+}
+
+// Agreed reports that the digests show all that Judge would find: the answers that
+// must agree do, and so do the first answers of their processes.
+func (r *Referee) Agreed(answers []*harness.Timed) bool {
+	unordered := !slices.ContainsFunc(r.rules, func(s Settings) bool { return !s.Rules.Unordered })
+	for _, group := range grouped(answers) {
+		want := group[0].Last
+		for _, t := range group {
+			for _, d := range []*protocol.Digest{t.Last, t.First} {
+				if d == nil || d.AnyOrder != want.AnyOrder || d.InOrder != want.InOrder && !unordered {
+					return false
+				}
+				r.Ruled = r.Ruled || d.InOrder != want.InOrder
+			}
+		}
+	}
+	return true
+}
+
+// Judge gives a Failure to each wrong answer of a round.
+func (r *Referee) Judge(round int, answers []*harness.Timed) error {
+	r.fresh = map[asked]*harness.Answer{}
+	for _, group := range grouped(answers) {
+		agreed, err := r.agree(group)
 		for i := 0; i < len(r.rules) && !agreed && err == nil; i++ {
-			r.Ruled, err = true, r.apply(r.rules[i], round+1, groups[key], answers)
+			r.Ruled, err = true, r.apply(r.rules[i], round+1, group, answers)
 		}
 		if err != nil {
 			return err

@@ -2,10 +2,12 @@ package harness
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A Timed is the answer with which a candidate ended a round. A timed command's
@@ -15,12 +17,16 @@ type Timed struct {
 	Estimate float64 // nanoseconds of a call, roughly
 	In       *Input
 	Answer   *Answer
-	Failure  *result.Failure // puts it out of the race
+	// The digests of the first and the last answer to In in the round's process, where they are known.
+	First, Last *protocol.Digest
+	Failure     *result.Failure // puts it out of the race
 }
 
 // An Inspection has the timed answers of each round judged together, after the
 // round's last sample and while the processes that gave them are still there.
 type Inspection struct {
+	// Agreed may pass answers by their digests, before any is fetched.
+	Agreed func(answers []*Timed) bool
 	// Judge gives a Failure to each answer that is wrong.
 	Judge func(round int, answers []*Timed) error
 	// Spent is the time that all this took.
@@ -32,9 +38,10 @@ type Inspection struct {
 type inspected struct {
 	*meter
 	Timed
-	by    *Inspection
-	round int
-	due   bool // it is in a round whose answers have not been judged
+	by     *Inspection
+	round  int
+	called bool // in this round
+	due    bool // it is in a round whose answers have not been judged
 }
 
 // Add returns an entrant of a Track with its answers inspected.
@@ -47,7 +54,7 @@ func (i *Inspection) Add(e race.Entrant) race.Entrant {
 
 func (r *inspected) Start(round int) (float64, error) {
 	setup, err := r.meter.Start(round)
-	r.round, r.due = round, err == nil
+	r.round, r.due, r.called, r.First = round, err == nil, false, nil
 	if r.Failure != nil && r.Failure.Cause != result.WrongAnswer {
 		r.Failure = nil // a pause touched the try that it comes from
 	}
@@ -56,8 +63,23 @@ func (r *inspected) Start(round int) (float64, error) {
 
 func (r *inspected) Sample(calls, lead int) (race.Sample, error) {
 	s, err := r.meter.Sample(calls, lead)
-	r.due = err == nil
+	if !r.called && err == nil && s.Calls == 1 && lead == 0 && r.Teardown == nil && !r.track.varies() {
+		began := time.Now()
+		r.First, err = r.digest()
+		r.by.Spent += time.Since(began)
+	}
+	r.due, r.called = err == nil, true
 	return s, err
+}
+
+// digest returns that of the latest answer, if the worker can give one.
+func (r *inspected) digest() (*protocol.Digest, error) {
+	f, ok := r.Runner.(*functionRunner)
+	if !ok || r.Code.Lang != result.Go || r.Decode != nil || r.input.ExpectsError() {
+		return nil, nil
+	}
+	rep, err := f.worker.ask(protocol.Request{Op: "digest"}, f.kit.untimedLimits())
+	return rep.Digest, err
 }
 
 func (r *inspected) Stop() {
@@ -79,27 +101,41 @@ func (r *inspected) Read() (map[string]float64, error) {
 
 func (i *Inspection) inspect(round int) error {
 	defer func(began time.Time) { i.Spent += time.Since(began) }(time.Now())
-	var answers []*Timed
-	for _, r := range i.entrants {
-		if !r.due {
-			continue
-		}
-		r.due = false
-		err := r.fetch()
-		if f, ok := errors.AsType[*result.Failure](err); ok {
-			r.Failure = f
-		} else if err != nil {
-			return err
-		} else {
-			answers = append(answers, &r.Timed)
-		}
+	due := slices.DeleteFunc(slices.Clone(i.entrants), func(r *inspected) bool { return !r.due })
+	answers, err := gather(due, func(r *inspected) (err error) {
+		r.due, r.In = false, r.input
+		r.Last, err = r.digest()
+		return err
+	})
+	if err != nil || i.Agreed(answers) {
+		return err
+	}
+	if answers, err = gather(due, (*inspected).fetch); err != nil {
+		return err
 	}
 	return i.Judge(round, answers)
 }
 
+// gather returns the answers of those who come through a step.
+func gather(due []*inspected, step func(*inspected) error) (answers []*Timed, err error) {
+	for _, r := range due {
+		if r.Failure != nil {
+			continue
+		}
+		err := step(r)
+		if f, ok := errors.AsType[*result.Failure](err); ok {
+			r.Failure = f
+		} else if err != nil {
+			return nil, err
+		} else {
+			answers = append(answers, &r.Timed)
+		}
+	}
+	return answers, nil
+}
+
 func (r *inspected) fetch() (err error) {
 	s := r.subject
-	r.In = r.input
 	r.Answer, err = s.call(r.In, func(in *Input) (*Answer, error) {
 		if f, ok := r.Runner.(*functionRunner); ok {
 			s.worker, s.runs = f.worker, f.runs
