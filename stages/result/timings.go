@@ -146,4 +146,6 @@ type Effort struct {
 	// Settled says that sampling stopped because every pair was decided. If a
 	// pair is undecided all the same, a setting has since become stricter.
 	Settled bool `json:"settled"`
+	// Brief says that close pairs were left open, as the decision did not need them.
+	Brief bool `json:"brief,omitempty"`
 }

@@ -128,7 +128,7 @@ func (spec raceSpec) timeBenches(k *harness.Kit) (m measurement, err error) {
 		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
 		s.Readings, s.Amortized = series.Readings, true
 	}
-	m.Effort = result.Effort{Case: spec.Case, Rounds: outcome.Rounds, Spent: float64(outcome.Spent), Settled: outcome.Settled}
+	m.Effort = outcome.Effort(spec.Case)
 	return m, err
 }
 

@@ -5,6 +5,7 @@ package benchmark
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/assay/assay/exec"
@@ -12,9 +13,9 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
+	selection "github.com/assay/assay/stages/internal/kinds/select"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/harness"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -61,7 +62,43 @@ type sitting struct {
 	out      *result.Timings
 }
 
+// run races each case briefly where only the figure over all cases decides, and
+// again in full only if that leaves the decision in doubt.
 func run(job *exec.Job, s *settings) (*result.Timings, error) {
+	var deciders []*exec.Step
+	if c := job.Step.Config; c.Budget == nil && c.Repetitions == nil {
+		deciders = selection.Overall(job.Step)
+	}
+	full := map[result.Case]bool{}
+	for {
+		t, err := sit(job, s, func(c result.Case) bool { return deciders != nil && !full[c] })
+		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief }) {
+			return t, err
+		}
+		doubted, err := inDoubt(job, deciders, t)
+		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief && doubted[e.Case] }) {
+			return t, err
+		}
+		maps.Copy(full, doubted)
+	}
+}
+
+func inDoubt(job *exec.Job, deciders []*exec.Step, t *result.Timings) (map[result.Case]bool, error) {
+	p, err := exec.Read[result.Proposal](job, result.Candidates)
+	if err != nil {
+		return nil, err
+	}
+	v, err := exec.Read[result.Verification](job, result.Checks)
+	doubted := map[result.Case]bool{}
+	for _, step := range deciders {
+		for _, c := range selection.InDoubt(step, p, v, t) {
+			doubted[c] = true
+		}
+	}
+	return doubted, err
+}
+
+func sit(job *exec.Job, s *settings, brief func(result.Case) bool) (*result.Timings, error) {
 	roster, err := harness.NewRoster(job)
 	if err != nil {
 		return nil, err
@@ -90,7 +127,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
 		return nil, pending
 	}
-	if err := cmp.Or(st.measure(cases), pending); err != nil {
+	if err := cmp.Or(st.measure(cases, brief), pending); err != nil {
 		return nil, err
 	}
 	withholdWrong(st.out)
@@ -101,7 +138,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 }
 
 // measure races the cases. A candidate that reaches a limit is left out at larger sizes.
-func (st *sitting) measure(cases []result.Case) error {
+func (st *sitting) measure(cases []result.Case, brief func(result.Case) bool) error {
 	verified, err := verify.DigestsFor(st.job)
 	if err != nil {
 		return err
@@ -112,7 +149,7 @@ func (st *sitting) measure(cases []result.Case) error {
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
-		spec.Verified, spec.Benches = verified[c], st.benches[c]
+		spec.Verified, spec.Benches, spec.Plan.Brief = verified[c], st.benches[c], len(cases) > 1 && brief(c)
 		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
 		return &exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec}
 	}
@@ -140,12 +177,6 @@ func (st *sitting) add(c result.Case, m measurement) {
 	st.out.Effort = append(st.out.Effort, m.Effort)
 }
 
-// Caveats returns those of a benchmark. They follow from its samples alone.
-func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
-	return r
-}
-
 // withholdWrong takes all its times from a candidate that gave a wrong answer in any case.
 func withholdWrong(t *result.Timings) {
 	wrong := map[string]bool{}
@@ -160,69 +191,4 @@ func withholdWrong(t *result.Timings) {
 			}
 		}
 	}
-}
-
-// leftWork warns of work that goes on after a call.
-func leftWork(t *result.Timings) []result.Reason {
-	var names []string
-	var cases []result.Case
-	for _, s := range t.Series {
-		if s.LeavesWork && s.Status == result.OK {
-			names, cases = append(names, s.Candidate), append(cases, s.Case)
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	return []result.Reason{reason.LeavesWork.Of(names...).At(slices.Compact(cases)...)}
-}
-
-// doneOnce warns of each candidate that was timed on work that it had done already.
-func doneOnce(t *result.Timings) (found []result.Reason) {
-	for _, name := range t.Names {
-		remembers, file := reason.Remembers.Of(name), ""
-		for _, s := range t.Series {
-			if s.Candidate == name && s.Remembers {
-				remembers.Cases = append(remembers.Cases, s.Case)
-			} else if s.Candidate == name && file == "" {
-				file = s.Edits
-			}
-		}
-		if file != "" {
-			found = append(found, reason.EditsInPlace.Of(name).Quoting(file))
-		} else if remembers.Cases != nil {
-			found = append(found, remembers)
-		}
-	}
-	return found
-}
-
-// uncovered warns of bursts that were seen, and that no round was long enough for.
-func uncovered(t *result.Timings) []result.Reason {
-	var names []string
-	var cases []result.Case
-	period := 0
-	for _, s := range t.Series {
-		if s.Uncovered > 0 {
-			names, cases, period = append(names, s.Candidate), append(cases, s.Case), max(period, s.Uncovered)
-		}
-	}
-	if period == 0 {
-		return nil
-	}
-	return []result.Reason{reason.Uncovered.Of(names...).At(slices.Compact(cases)...).With(float64(period))}
-}
-
-// mixed warns that functions and commands are not timed alike.
-func mixed(p *result.Proposal, timed []string) []result.Reason {
-	var commands, functions bool
-	for _, c := range p.Candidates {
-		if slices.Contains(timed, c.Name) {
-			commands, functions = commands || c.Code.Lang == result.Command, functions || c.Code.Lang != result.Command
-		}
-	}
-	if commands && functions {
-		return []result.Reason{reason.Mixed}
-	}
-	return nil
 }

@@ -57,7 +57,7 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 
 // key leaves out what only decides when to stop, and the rules for answers: see stands.
 func (spec raceSpec) key() cache.Key {
-	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family = nil, verdict.Rules{}, 0
+	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family, spec.Plan.Brief = nil, verdict.Rules{}, 0, false
 	spec.Plan.Further, spec.Plan.Objectives, spec.Answers, spec.Verified = nil, nil, nil, nil
 	return cache.KeyOf(spec)
 }
@@ -70,9 +70,9 @@ type measurement struct {
 	RuledBy cache.Key `json:",omitempty"`
 }
 
-// stands reports whether a stored measurement holds under the present rules for answers.
+// stands reports whether a stored measurement is long enough, and holds under the present rules for answers.
 func (spec raceSpec) stands(m measurement) bool {
-	return m.RuledBy == "" || m.RuledBy == cache.KeyOf(spec.Answers)
+	return (spec.Plan.Brief || !m.Effort.Brief) && (m.RuledBy == "" || m.RuledBy == cache.KeyOf(spec.Answers))
 }
 
 func measure(job *exec.Job, spec raceSpec) (measurement, error) {
@@ -160,6 +160,6 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	if referee.Ruled || spec.Answers == nil {
 		m.RuledBy = cache.KeyOf(spec.Answers)
 	}
-	m.Effort = result.Effort{Case: spec.Case, Rounds: outcome.Rounds, Spent: float64(outcome.Spent), Settled: outcome.Settled}
+	m.Effort = outcome.Effort(spec.Case)
 	return m, err
 }

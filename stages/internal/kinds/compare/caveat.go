@@ -13,11 +13,11 @@ import (
 // caveats says what limits the verdicts. source is the id of the stage that gave the timings.
 func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) []result.Reason {
 	caveats := m.methodCaveats(t, tests)
-	settled := map[result.Case]bool{}
+	settled, brief := map[result.Case]bool{}, map[result.Case]bool{}
 	for _, e := range t.Effort {
-		settled[e.Case] = e.Settled
+		settled[e.Case], brief[e.Case] = e.Settled, e.Brief
 	}
-	var undecided, few, stricter, belied []result.Case
+	var undecided, few, stricter, belied, spared []result.Case
 	var costly []string
 	have, need, unfinished := 0, 0, false
 	for _, test := range tests {
@@ -28,6 +28,8 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 		switch fewest := m.Fewest(test); {
 		case test.Belied:
 			belied, costly = append(belied, test.Case), append(costly, map[bool]string{true: test.B, false: test.A}[test.Shift.Value > 0])
+		case brief[test.Case]:
+			spared = append(spared, test.Case)
 		case settled[test.Case] && t.Load != nil: // on the study's own objective
 		case settled[test.Case]:
 			stricter = append(stricter, test.Case)
@@ -53,6 +55,9 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	}
 	if stricter != nil {
 		caveats = append(caveats, reason.Stricter.At(phrase.Distinct(stricter)...).Counting(len(stricter)).Quoting(source))
+	}
+	if spared != nil {
+		caveats = append(caveats, reason.Spared.At(phrase.Distinct(spared)...).Counting(len(spared)))
 	}
 	if unfinished { // it counts all that the table calls undecided, whatever the cause
 		caveats = append(caveats, reason.Unfinished.At(phrase.Distinct(undecided)...).Counting(len(undecided), len(tests)).Quoting(source))

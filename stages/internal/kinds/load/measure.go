@@ -166,6 +166,6 @@ func (spec raceSpec) raceAll(job *exec.Job, k *harness.Kit) (m measurement, err 
 		}
 	}
 	m.Capped = found.capped()
-	m.Effort = result.Effort{Case: spec.Case, Rounds: outcome.Rounds, Spent: float64(outcome.Spent), Settled: outcome.Settled}
+	m.Effort = outcome.Effort(spec.Case)
 	return m, err
 }

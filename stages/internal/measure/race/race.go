@@ -74,6 +74,8 @@ type Plan struct {
 	// Objectives the metrics beside time that will decide. A pair must satisfy all.
 	Further    []verdict.Rules `json:",omitempty"`
 	Objectives []string        `json:",omitempty"`
+	// Brief gives a close pair no more rounds than an obvious one takes.
+	Brief bool `json:",omitempty"`
 }
 
 // A Field is what a race is run with.
@@ -108,6 +110,12 @@ type Outcome struct {
 	Rounds  int
 	Spent   time.Duration
 	Settled bool // every pair was decided before the budget ran out
+	Cut     bool // a pair was left open only because the race was Brief
+}
+
+// Effort returns what the race of a case took.
+func (o Outcome) Effort(c result.Case) result.Effort {
+	return result.Effort{Case: c, Rounds: o.Rounds, Spent: float64(o.Spent), Settled: o.Settled, Brief: o.Cut}
 }
 
 type candidate struct {
@@ -126,6 +134,7 @@ type race struct {
 	random     *rand.Rand
 	rotations  map[string]*rotation
 	settled    map[[2]int]bool // by the pair's indexes, as of its last look
+	cut        bool
 }
 
 // Run runs a race.
@@ -156,7 +165,7 @@ func Run(plan Plan, field Field) (Outcome, error) {
 		out.Spent += took
 		out.Rounds++
 	}
-	out.Settled = r.Repetitions == nil
+	out.Settled, out.Cut = r.Repetitions == nil, r.cut
 	for a, b := range pairs(alive(r.candidates)) {
 		out.Settled = out.Settled && r.settled[[2]int{a.index, b.index}]
 	}

@@ -12,10 +12,6 @@ import (
 
 const (
 	defaultBudget = 5 * time.Second
-	// margin is how far below its threshold a p must be to stop early. It costs an
-	// obvious difference two or three short rounds, and keeps its verdict when
-	// cases are added to the family or alpha becomes 0.01.
-	margin = 5
 	// aloneRounds describe a candidate that has no rival.
 	aloneRounds = 10
 )
@@ -87,11 +83,14 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		broke = n >= r.enoughTurns() && !r.lacksOperations(a) && !r.lacksOperations(b)
 	}
 	if stats.IsLook(n) {
-		family := r.Family * margin
+		family := r.Family * verdict.Margin
 		if broke {
 			family = r.Family
 		}
-		r.settled[pair] = r.decided(a, b, family)
+		if r.settled[pair] = r.decided(a, b, family); !r.settled[pair] && !broke && r.Brief && n >= r.briefRounds() {
+			r.cut = true
+			return false
+		}
 		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha
 	}
 	if r.settled[pair] {
@@ -99,6 +98,15 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 	}
 	// A benchmark's sample may be long, and one budget must serve a package of them.
 	return !broke || (r.Budget == nil || a.Fixed > 0) && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)
+}
+
+// briefRounds is the first look at which an obvious difference closes its pair.
+func (r *race) briefRounds() int {
+	n := stats.NextLook(0)
+	for n < r.mostRounds() && stats.LeastP(n, true) >= r.alpha()/float64(r.Family*verdict.Margin) {
+		n = stats.NextLook(n)
+	}
+	return n
 }
 
 // alpha is the strictest of the stages that will test the samples.

@@ -9,6 +9,11 @@ import (
 	"github.com/assay/assay/stages/stats"
 )
 
+// Margin is how far below its threshold a p must be to stop sampling early. It costs an
+// obvious difference two or three short rounds, and keeps a winner when cases are
+// added to the family or alpha becomes 0.01.
+const Margin = 5
+
 // Rules are the thresholds of a verdict.
 type Rules struct {
 	Alpha         float64

@@ -1,0 +1,80 @@
+package benchmark
+
+import (
+	"slices"
+
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/result"
+)
+
+// Caveats returns those of a benchmark. They follow from its samples alone.
+func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
+	reason.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
+	return r
+}
+
+// leftWork warns of work that goes on after a call.
+func leftWork(t *result.Timings) []result.Reason {
+	var names []string
+	var cases []result.Case
+	for _, s := range t.Series {
+		if s.LeavesWork && s.Status == result.OK {
+			names, cases = append(names, s.Candidate), append(cases, s.Case)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []result.Reason{reason.LeavesWork.Of(names...).At(slices.Compact(cases)...)}
+}
+
+// doneOnce warns of each candidate that was timed on work that it had done already.
+func doneOnce(t *result.Timings) (found []result.Reason) {
+	for _, name := range t.Names {
+		remembers, file := reason.Remembers.Of(name), ""
+		for _, s := range t.Series {
+			if s.Candidate == name && s.Remembers {
+				remembers.Cases = append(remembers.Cases, s.Case)
+			} else if s.Candidate == name && file == "" {
+				file = s.Edits
+			}
+		}
+		if file != "" {
+			found = append(found, reason.EditsInPlace.Of(name).Quoting(file))
+		} else if remembers.Cases != nil {
+			found = append(found, remembers)
+		}
+	}
+	return found
+}
+
+// uncovered warns of bursts that were seen, and that no round was long enough for.
+func uncovered(t *result.Timings) []result.Reason {
+	var names []string
+	var cases []result.Case
+	period := 0
+	for _, s := range t.Series {
+		if s.Uncovered > 0 {
+			names, cases, period = append(names, s.Candidate), append(cases, s.Case), max(period, s.Uncovered)
+		}
+	}
+	if period == 0 {
+		return nil
+	}
+	return []result.Reason{reason.Uncovered.Of(names...).At(slices.Compact(cases)...).With(float64(period))}
+}
+
+// mixed warns that functions and commands are not timed alike.
+func mixed(p *result.Proposal, timed []string) []result.Reason {
+	var commands, functions bool
+	for _, c := range p.Candidates {
+		if slices.Contains(timed, c.Name) {
+			commands, functions = commands || c.Code.Lang == result.Command, functions || c.Code.Lang != result.Command
+		}
+	}
+	if commands && functions {
+		return []result.Reason{reason.Mixed}
+	}
+	return nil
+}

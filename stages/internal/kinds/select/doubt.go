@@ -1,0 +1,83 @@
+package selection
+
+import (
+	"math"
+	"slices"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/result"
+)
+
+// Overall returns the select stages that rest on a step's timings, if each decides
+// by a figure over all cases. Otherwise every case must speak for itself, and it returns nil.
+func Overall(timing *exec.Step) []*exec.Step {
+	var found []*exec.Step
+	for steps := timing.Readers(); len(steps) > 0; steps = append(steps[1:], steps[0].Readers()...) {
+		s := kind.Settings[Settings](steps[0])
+		if s == nil || steps[0].Input(result.Times) != timing || slices.Contains(found, steps[0]) {
+			continue
+		}
+		if len(s.Objective) == 0 && s.Weights == nil {
+			return nil
+		}
+		found = append(found, steps[0])
+	}
+	return found
+}
+
+// InDoubt returns the cases in which more rounds could change the decision of one of
+// those stages. Like a pair in a race, a decision must hold by a margin to end the sampling.
+func InDoubt(step *exec.Step, p *result.Proposal, v *result.Verification, t *result.Timings) []result.Case {
+	e := &evidence{proposal: p, verification: v, timings: t, budget: step.Config.MemoryBudget}
+	e.method = compare.MethodOf(step.Source(), t.Design)
+	e.method.Alpha /= verdict.Margin
+	e.comparison = &result.Comparison{Alpha: e.method.Alpha, MinDifference: e.method.MinDifference}
+	faulty := false // the stage itself will say how
+	if e.terms = kind.Settings[Settings](step).read(e.gather(), func(string, string) { faulty = true }); faulty {
+		return nil
+	}
+	e.baseline = e.byName[e.Baseline]
+	c, d := &contest{evidence: e}, newDecision()
+	c.rank(d)
+	open := func(rival *entrant) bool {
+		return rival != c.eligible[0] && c.unsettled(c.eligible[0], rival) || c.maySwitch(rival, d.SwitchIf)
+	}
+	if !slices.ContainsFunc(c.eligible, open) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.cases), func(at result.Case) bool { return c.share(at) <= 0 })
+}
+
+// unsettled reports that no metric of the objective parts two candidates, and one still might.
+func (e *evidence) unsettled(a, b *entrant) bool {
+	for _, m := range e.objective {
+		if o := e.scale(m).between(a, b); o.Verdict != result.Equivalent {
+			return o.Verdict == result.Undecided
+		}
+	}
+	return false
+}
+
+// maySwitch reports that switch_if lies within the interval of a rival's gain on the baseline.
+func (c *contest) maySwitch(rival *entrant, switchIf *float64) bool {
+	if c.baseline == nil || rival == c.baseline || !c.baseline.Eligible {
+		return false
+	}
+	for _, m := range c.objective {
+		o, line := c.scale(m).between(c.baseline, rival), 1-*switchIf
+		if m.Higher {
+			line = 1 + *switchIf
+		}
+		low, high := 0.0, math.Inf(1)
+		if o.RatioLow != nil && o.RatioHigh != nil {
+			low, high = *o.RatioLow, *o.RatioHigh
+		}
+		if o.Ratio != nil && low < line && line < high {
+			return true
+		}
+	}
+	return false
+}
