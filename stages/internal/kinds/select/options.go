@@ -113,7 +113,11 @@ func (s summary) options() *exhibit.Table {
 		}
 	}
 	if ref := s.reference(); ref != nil && len(s.entrants) > 1 {
-		notes = append(notes, fmt.Sprintf("Ratios are to %s, with their %s intervals; they are taken round by round, so noise can part them from the figures.", ref.Name, phrase.Confidence(s.comparison.Alpha)))
+		taken := "round by round"
+		if !s.timings.Design.Interleaved() {
+			taken = "from all pairs of values"
+		}
+		notes = append(notes, fmt.Sprintf("Ratios are to %s, with their %s intervals; they are taken %s, so noise can part them from the figures.", ref.Name, phrase.Confidence(s.comparison.Alpha), taken))
 	}
 	if facts != nil {
 		notes = append(notes, "Facts are as the author stated them, not measured.")
