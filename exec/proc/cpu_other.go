@@ -6,3 +6,6 @@ import "time"
 
 // QuietCPU is known only on Linux, and 0 elsewhere.
 func (w *Worker) QuietCPU(time.Duration) time.Duration { return 0 }
+
+// CalmMonitor does nothing off Linux.
+func (w *Worker) CalmMonitor() {}

@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// A watchdog holds a worker to the limits of its latest request. Its timer
-// runs only while requests are made, and a run of short requests shares one
-// tick: they cost no timer each, and growth across them is still noticed.
+// A watchdog holds a worker to the limits of its latest request. Reading a process's
+// memory would disturb a short sample, so its timer goes off only in a long request.
+// Growth across short ones is looked for between them.
 type watchdog struct {
 	worker *Worker
 
@@ -15,39 +15,54 @@ type watchdog struct {
 	lim       Limits
 	allowance           // of the request in progress; zero if there is none
 	orphan    time.Time // when that request was first seen waiting on a dead worker
-	ticking   bool
+	timer     *time.Timer
+	unwatched time.Duration // in requests, since the memory was read between two
 }
 
 func (d *watchdog) begin(lim Limits) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.lim, d.allowance, d.orphan = lim, newAllowance(), time.Time{}
-	if !d.ticking {
-		d.ticking = true
-		time.AfterFunc(memoryPeriod, d.tick)
+	if d.timer == nil {
+		d.timer = time.AfterFunc(memoryPeriod, d.tick)
+	} else {
+		d.timer.Reset(memoryPeriod)
 	}
 }
 
 func (d *watchdog) end() {
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.began = time.Time{}
+	d.timer.Stop()
+	d.unwatched, d.began = d.unwatched+time.Since(d.began), time.Time{}
+	lim, due := d.lim, d.unwatched >= memoryPeriod
+	if due {
+		d.unwatched = 0
+	}
+	d.mu.Unlock()
+	if due {
+		d.weigh(lim)
+	}
 }
 
 func (d *watchdog) tick() {
-	lim, reason := d.overdue()
-	if reason == nil && lim.Memory > 0 {
-		if rss := d.worker.group.rssAbove(lim.Memory); rss > lim.Memory {
-			reason = overMemory(lim, rss)
-		}
-	}
-	if reason != nil {
+	if lim, reason := d.overdue(); reason != nil {
 		d.worker.end(reason)
+	} else {
+		d.weigh(lim)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.ticking = !d.began.IsZero(); d.ticking {
-		time.AfterFunc(memoryPeriod, d.tick)
+	if !d.began.IsZero() {
+		d.timer.Reset(memoryPeriod)
+	}
+}
+
+func (d *watchdog) weigh(lim Limits) {
+	if lim.Memory == 0 {
+		return
+	}
+	if rss := d.worker.group.rssAbove(lim.Memory); rss > lim.Memory {
+		d.worker.end(overMemory(lim, rss))
 	}
 }
 

@@ -4,10 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 var patient = Limits{Timeout: time.Minute}
@@ -242,5 +247,19 @@ func BenchmarkWorkerRoundTrip(b *testing.B) {
 		if err := ask(w, "nothing", Limits{Timeout: time.Minute, Memory: 1024 * mb}); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestOnlyTheMonitorIsCalmed(t *testing.T) {
+	w := serving(t)
+	w.CalmMonitor()
+	var batch []string
+	for _, task := range must(os.ReadDir(fmt.Sprintf("/proc/%d/task", w.group.pid))) {
+		if must(unix.SchedGetAttr(must(strconv.Atoi(task.Name())), 0)).Policy == unix.SCHED_BATCH {
+			batch = append(batch, task.Name())
+		}
+	}
+	if len(batch) != 1 || batch[0] == strconv.Itoa(w.group.pid) {
+		t.Errorf("the batch threads of %d are %v", w.group.pid, batch)
 	}
 }

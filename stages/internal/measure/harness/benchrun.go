@@ -87,6 +87,7 @@ func (r *BenchRunner) Start(round int) (float64, error) {
 	}
 	_, err = r.child.ReadLine(r.kit.untimedLimits())
 	r.child.Pause()
+	r.child.CalmMonitor()
 	return 0, r.kit.failure(err)
 }
 

@@ -151,6 +151,9 @@ func (r *functionRunner) Start(round int) (setup float64, err error) {
 	if err := r.worker.prepare(r.c, r.track.Input(round), r.copies, r.track.gcOff); err != nil {
 		return 0, err
 	}
+	if r.c.Code.Lang == result.Go {
+		r.worker.child.CalmMonitor()
+	}
 	r.input, r.worker.singly = r.track.Input(round), r.track.singly()
 	r.worker.varyFrom(r.input)
 	// Many calls leave more garbage than one, before the collector comes round.
