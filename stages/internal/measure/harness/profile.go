@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -38,7 +39,15 @@ func (p Profile) PeakRSS() *int64 {
 
 // Profile makes the memory pass for one candidate and input. This is where the
 // memory budget applies exactly; the profile holds the peak even if it is blown.
-func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
+// The counts of allocations may be those of the first call.
+func (k *Kit) Profile(name string, in *Input) (Profile, error) { return k.profile(name, in, false) }
+
+// SteadyProfile makes more calls, to count the allocations of a later one.
+func (k *Kit) SteadyProfile(name string, in *Input) (Profile, error) {
+	return k.profile(name, in, true)
+}
+
+func (k *Kit) profile(name string, in *Input, steady bool) (p Profile, err error) {
 	server, err := k.ServeUntimed(name, in.Case)
 	if err != nil {
 		return p, numbered(err, 1)
@@ -47,7 +56,7 @@ func (k *Kit) Profile(name string, in *Input) (p Profile, err error) {
 	err = server.during(func() (err error) {
 		c, kit := k.Candidate(name), k.kitOf[name]
 		if c.Code.Lang != result.Command {
-			return kit.profileFunction(c, in, &p)
+			return kit.profileFunction(c, in, steady, &p)
 		}
 		p.Untimed, err = kit.between(c, in, func() error { return kit.profileCommand(c, in, &p) })
 		return err
@@ -88,7 +97,7 @@ func (k *Kit) profileCommand(c result.Candidate, in *Input, p *Profile) error {
 	})
 }
 
-func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
+func (k *Kit) profileFunction(c result.Candidate, in *Input, steady bool, p *Profile) error {
 	w, err := k.start(c.Code.Lang, 0)
 	if err != nil {
 		return err
@@ -122,8 +131,10 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 		return err
 	}
 	p.Untimed = w.untimed
+	// Whether a slow call is Cold decides on its warm-up.
+	steady = steady || p.Estimate > race.UnwarmedAbove && k.job.Step.Config.Warmup == nil
 	allocates := p.Allocs != nil && *p.Allocs > 0
-	if err := w.peakHeap(p); err != nil || !allocates || w.dead {
+	if err := w.peakHeap(p); err != nil || !allocates || !steady || w.dead {
 		return err
 	}
 	return w.steadyAllocs(p)

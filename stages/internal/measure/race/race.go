@@ -134,6 +134,7 @@ type race struct {
 	random     *rand.Rand
 	rotations  map[string]*rotation
 	settled    map[[2]int]bool // by the pair's indexes, as of its last look
+	confirming map[[2]int]bool // it is past its final look
 	cut        bool
 }
 
@@ -141,7 +142,7 @@ type race struct {
 func Run(plan Plan, field Field) (Outcome, error) {
 	r := &race{
 		Plan: plan, Field: field, random: rand.New(rand.NewPCG(uint64(plan.Seed), 1)),
-		rotations: map[string]*rotation{}, settled: map[[2]int]bool{},
+		rotations: map[string]*rotation{}, settled: map[[2]int]bool{}, confirming: map[[2]int]bool{},
 	}
 	for i, e := range field.Entrants {
 		r.candidates = append(r.candidates, &candidate{Entrant: e, index: i})

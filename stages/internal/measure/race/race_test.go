@@ -141,7 +141,7 @@ func TestIdenticalCandidatesHaveNoWinner(t *testing.T) {
 				wrong++
 			}
 		}
-		if wrong > studies*5/100 {
+		if t.Logf("%s: %d false winners", name, wrong); wrong > studies/100 {
 			t.Errorf("%s: %d false winners in %d", name, wrong, studies)
 		}
 	}

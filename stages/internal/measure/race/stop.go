@@ -39,6 +39,9 @@ func (r *race) horizon(round int, spent time.Duration) int {
 	if round == 0 {
 		return 2
 	}
+	if round >= r.mostRounds() {
+		return stats.NextLook(round)
+	}
 	affordable := int(float64(round) * float64(r.budget()) / float64(max(spent, 1)))
 	return min(stats.NextLook(round), r.mostRounds(), max(affordable, round+2))
 }
@@ -48,7 +51,7 @@ func (r *race) horizon(round int, spent time.Duration) int {
 // rounds of a pair are shared.
 func (r *race) continuing(running []*candidate, n int) []*candidate {
 	switch {
-	case n >= r.mostRounds() && (r.Repetitions != nil || !stats.IsLook(n)):
+	case n >= r.mostRounds() && (r.Repetitions != nil || len(running) == 1):
 		return nil
 	case r.Repetitions != nil:
 		return running
@@ -82,6 +85,13 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 	if r.countsRounds() {
 		broke = n >= r.enoughTurns() && !r.lacksOperations(a) && !r.lacksOperations(b)
 	}
+	if r.confirming[pair] {
+		if !stats.IsLook(n) || !r.canClear(n, r.Family) {
+			return true
+		}
+		r.settled[pair], r.confirming[pair] = r.decided(a, b, r.Family), false
+		return false
+	}
 	if stats.IsLook(n) {
 		family := r.Family * verdict.Margin
 		if broke {
@@ -97,13 +107,23 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		return false
 	}
 	// A benchmark's sample may be long, and one budget must serve a package of them.
-	return !broke || (r.Budget == nil || a.Fixed > 0) && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)
+	if n < r.mostRounds() && (!broke || (r.Budget == nil || a.Fixed > 0) && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)) {
+		return true
+	}
+	// The final look has most of alpha, and so most of the false winners. One that
+	// it finds without the margin must stand at a later look, which has little.
+	margin := r.Family * verdict.Margin
+	r.confirming[pair] = r.Budget == nil && !r.UnderLoad && r.canClear(n, margin) && r.decided(a, b, r.Family) && !r.decided(a, b, margin)
+	return r.confirming[pair]
 }
+
+// canClear reports that n rounds which all agree would pass as one of family tests.
+func (r *race) canClear(n, family int) bool { return stats.LeastP(n, true)*float64(family) < r.alpha() }
 
 // briefRounds is the first look at which an obvious difference closes its pair.
 func (r *race) briefRounds() int {
 	n := stats.NextLook(0)
-	for n < r.mostRounds() && stats.LeastP(n, true) >= r.alpha()/float64(r.Family*verdict.Margin) {
+	for n < r.mostRounds() && !r.canClear(n, r.Family*verdict.Margin) {
 		n = stats.NextLook(n)
 	}
 	return n
