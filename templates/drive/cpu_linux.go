@@ -9,4 +9,9 @@ func init() {
 		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own)
 		return own.Utime.Nano() + own.Stime.Nano() + children.Utime.Nano() + children.Stime.Nano()
 	}
+	Waits = func() (int, int64) {
+		var own syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_THREAD, &own)
+		return syscall.Gettid(), int64(own.Nvcsw) //nolint:unconvert // it has 32 bits on some systems
+	}
 }

@@ -92,3 +92,6 @@ var Guard = func() {}
 
 // CPUTime returns the nanoseconds that all threads and ended children have used, or -1.
 var CPUTime = func() int64 { return -1 }
+
+// Waits names the calling thread, or gives 0, and counts the times that it gave up its processor.
+var Waits = func() (thread int, count int64) { return 0, 0 }

@@ -96,6 +96,7 @@ type Reply struct {
 
 	Value       json.RawMessage `json:"value,omitempty"` // of a metric: a number, or null if it is not finite
 	CPU         *int64          `json:"cpu_ns,omitempty"`
+	Busy        bool            `json:"busy,omitempty"`    // the calls never waited for anything but a processor
 	Counted     int64           `json:"counted,omitempty"` // the calls that Allocs and AllocBytes are of
 	Collections int             `json:"collections,omitempty"`
 	Headroom    int64           `json:"headroom,omitempty"` // bytes allocated from one collection to the next

@@ -161,11 +161,14 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	if req.Count && s.copies {
 		before = count()
 	}
+	thread, waits := Waits()
 	cpu := CPUTime()
 	start := time.Now()
 	run()
 	rep.NS, rep.Calls = float64(time.Since(start)), calls
 	used := CPUTime() - cpu
+	threadNow, waitsNow := Waits()
+	rep.Busy = thread != 0 && threadNow == thread && waitsNow == waits
 	if req.Count {
 		before.since(rep)
 		rep.Counted, rep.Headroom = rep.Counted+int64(calls), s.headroom

@@ -175,7 +175,7 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	}
 	rep, err := r.worker.ask(protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead, Count: true}, lim)
 	r.used.add(rep)
-	s := race.Sample{NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Collections: rep.Collections}
+	s := race.Sample{NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Collections: rep.Collections, Busy: rep.Busy}
 	if rep.Counted > 0 && rep.AllocBytes != nil {
 		s.Allocated, s.Headroom = float64(*rep.AllocBytes)/float64(rep.Counted), float64(rep.Headroom)
 	}

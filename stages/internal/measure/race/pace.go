@@ -12,10 +12,12 @@ import (
 type pace struct {
 	warmup  int // untimed calls after the start
 	samples int
-	calls   int  // in one sample
-	lead    int  // untimed calls before each sample
-	settle  int  // untimed calls after the warm-up
-	whole   bool // a sample has all its calls, even if the runner makes fewer at a time
+	calls   int // in one sample
+	lead    int // untimed calls before each sample
+	settle  int // untimed calls after the warm-up
+	// piece, if set, makes a sample of all its calls, in turns of at most so many.
+	piece   int
+	retakes int // of a sample that the machine interrupted
 }
 
 // All in nanoseconds.
@@ -84,6 +86,7 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		}
 		p.samples = r.samples(round, class, p)
 		r.lengthen(class, &p)
+		p.retakes = r.retakes()
 		for _, l := range class {
 			own := p
 			if l.Command {
@@ -96,6 +99,17 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		}
 	}
 	return paces
+}
+
+// retakes is for all candidates or none. An interruption cannot be told from a
+// candidate's own waiting, and a long call or a burst seldom escapes one, so
+// those would be charged what their rivals are spared.
+func (r *race) retakes() int {
+	const longest, most = 2.5e6, 2
+	if slices.ContainsFunc(r.Entrants, func(e Entrant) bool { return !e.Busy || e.Period > 0 || e.Untimed > 0 || e.Estimate > longest }) {
+		return 0
+	}
+	return most
 }
 
 func (r *race) warmup(class []*candidate) int {
@@ -111,7 +125,8 @@ func (r *race) warmup(class []*candidate) int {
 
 // samples spreads fixed repetitions evenly. Otherwise a round is short, unless
 // the class holds a close race: then the most rounds allowed share the budget,
-// the early ones taking less so that the first looks come soon.
+// the early ones taking little. Most noise lies between rounds, so length pays only
+// when the rounds are running out.
 func (r *race) samples(round int, class []*candidate, p pace) int {
 	if r.Repetitions != nil {
 		rounds := r.mostRounds()
@@ -127,8 +142,8 @@ func (r *race) samples(round int, class []*candidate, p pace) int {
 	}
 	for a, b := range pairs(class) {
 		if !r.settled[[2]int{min(a.index, b.index), max(a.index, b.index)}] && distance(a, b) < closeRace {
-			rounds := float64(r.mostRounds())
-			share := float64(r.budget()) / rounds * (0.5 + float64(round)/rounds)
+			late := float64(round) / float64(r.mostRounds())
+			share := float64(r.budget()) / float64(r.mostRounds()) * (0.15 + 2.5*late*late)
 			return max(short, int(min(mostSamples, share/max(turn, 1))))
 		}
 	}

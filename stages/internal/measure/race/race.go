@@ -39,11 +39,15 @@ type Sample struct {
 	// If they are known: the processor's nanoseconds, and the cycles of a garbage collector.
 	CPU         float64
 	Collections int
+	Busy        bool // the calls never waited for anything but a processor
 	// The bytes that a call allocated, and that may be from one collection to the next.
 	Allocated, Headroom float64
 	// Turn is set under load, where NS is the turn's mean latency and Calls is 1.
 	Turn *result.Turn
 }
+
+// interrupted reports that the machine took the processor away during the sample.
+func (s Sample) interrupted() bool { return s.Busy && s.NS > 1.03*s.CPU }
 
 // An Entrant is a candidate in a race.
 type Entrant struct {

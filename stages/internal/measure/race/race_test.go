@@ -36,6 +36,7 @@ type program struct {
 	running      bool
 	period, made int // every period'th call of a process costs a burst more
 	burst, cpu   float64
+	busy         bool // it says what it has used of the processor
 }
 
 func (p *program) Start(round int) (float64, error) {
@@ -58,13 +59,18 @@ func (p *program) Sample(calls, lead int) (Sample, error) {
 	if p.made += lead + calls; p.period > 0 {
 		extra = p.burst * p.offset * float64(p.made/p.period-(p.made-calls)/p.period)
 	}
+	used := call*float64(calls) + extra
 	if m.stalls > 0 && m.random.Float64() < m.stalls {
 		extra += 3e6
 	}
 	m.now += call*float64(calls+lead) + extra + 20e3
 	m.calls = append(m.calls, p)
 	const clock = 30 // its cost and its resolution
-	return Sample{NS: clock * math.Ceil(1+(call*float64(calls)+extra)/clock), Calls: calls}, nil
+	s := Sample{NS: clock * math.Ceil(1+(call*float64(calls)+extra)/clock), Calls: calls}
+	if p.busy {
+		s.Busy, s.CPU = true, used
+	}
+	return s, nil
 }
 
 func (p *program) Spoiled() (bool, error) {

@@ -41,6 +41,7 @@ type turn struct {
 	pace
 	setup   float64
 	samples []float64
+	begun   Sample // the pieces so far of the next one
 	batch   int
 	read    map[string]float64
 	load    *result.Turn
@@ -157,7 +158,7 @@ func (p *turn) start(l *candidate, round int) (err error) {
 		fastest = min(fastest, s.NS)
 	}
 	// This round's input may cost far more than those that set the pace.
-	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && !p.whole && float64(max(p.calls, p.lead)) > most {
+	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && p.piece == 0 && float64(max(p.calls, p.lead)) > most {
 		p.calls, p.lead = min(p.calls, int(most)), min(p.lead, int(most))
 	}
 	_, err = l.whole(p.settle)
@@ -177,9 +178,17 @@ func (l *candidate) whole(calls int) (all Sample, err error) {
 
 func (p *turn) sample(l *candidate) (err error) {
 	var s Sample
-	if p.whole {
-		s, err = l.whole(p.calls)
+	if p.piece > 0 {
+		s, err = l.whole(min(p.piece, p.calls-p.begun.Calls))
+		s.NS, s.Calls = s.NS+p.begun.NS, s.Calls+p.begun.Calls
+		if p.begun = (Sample{}); s.Calls < p.calls {
+			p.begun = s
+			return err
+		}
 	} else {
+		s, err = l.Sample(p.calls, p.lead)
+	}
+	for try := 0; try < p.retakes && err == nil && s.interrupted(); try++ {
 		s, err = l.Sample(p.calls, p.lead)
 	}
 	if err == nil {

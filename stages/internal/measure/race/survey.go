@@ -29,6 +29,7 @@ const (
 type Rhythm struct {
 	Period float64 // calls from one burst to the next
 	Wall   float64 // nanoseconds that a call takes with what is not timed, such as its copy
+	Busy   bool    // it only computes
 }
 
 // A stretch is consecutive batches of calls in one process.
@@ -37,6 +38,7 @@ type stretch struct {
 	calls       int
 	ns          float64
 	collections int
+	busy        int // batches
 	wall        time.Duration
 }
 
@@ -70,7 +72,7 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 			period, seen = due, 0
 		}
 		// A steady candidate needs its Wall too, since a rival's period may set its pace.
-		if e.Rhythm = (Rhythm{Wall: float64(first.wall) / float64(first.calls)}); period > 0 {
+		if e.Rhythm = (Rhythm{Wall: float64(first.wall) / float64(first.calls), Busy: 10*first.busy >= 9*len(first.batches)}); period > 0 {
 			e.Period = max(1, period)
 		}
 		if seen == 0 || seen >= 3 || scale > 1 {
@@ -99,7 +101,9 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 			if err != nil {
 				return err
 			}
-			s.batches = append(s.batches, b)
+			if s.batches = append(s.batches, b); b.Busy {
+				s.busy++
+			}
 			s.calls, s.ns, s.collections = s.calls+b.Calls, s.ns+b.NS, s.collections+b.Collections
 		}
 		var err error
@@ -211,7 +215,10 @@ func (r *race) lengthen(class []*candidate, p *pace) {
 	if samples > 4*max(fit, 1) { // too many repetitions for a period each
 		inSample = periods / samples
 	}
-	p.calls, p.lead, p.whole = max(1, int(math.Round(inSample*period))), 0, true
+	p.calls, p.lead = max(1, int(math.Round(inSample*period))), 0
+	// A long sample is interleaved piece by piece, or the machine would change under it.
+	pieces := max(1, math.Floor(inSample*each/longSample))
+	p.piece = int(math.Ceil(float64(p.calls) / pieces))
 	if r.Warmup == nil && fit >= periods+2 {
 		// The heap reaches its size, and rounds begin at any point of a period.
 		p.settle = int(period * (1 + r.random.Float64()))

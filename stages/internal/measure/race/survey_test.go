@@ -75,3 +75,20 @@ func TestSamplingSatisfiesEveryReader(t *testing.T) {
 		t.Errorf("%d rounds for objectives that are exact or not sampled, %d without", got, plain)
 	}
 }
+
+func TestInterruptedSamplesAreRetakenForAllOrNone(t *testing.T) {
+	m := machine{inner: 0.01, stalls: 0.1, surveyed: true}
+	for name, c := range map[string]struct {
+		rival program
+		want  float64 // the first candidate's mean
+	}{
+		"both compute":       {program{call: 1e6, busy: true}, 1e6},
+		"the rival waits":    {program{call: 1e6}, 1.3e6},
+		"its calls are long": {program{call: 5e6, busy: true}, 1.3e6},
+	} {
+		out, _ := m.race(t, 1, Plan{Repetitions: new(2000), Rounds: 20}, program{call: 1e6, busy: true}, c.rival)
+		if got := stats.Mean(out.Series[0].Samples); math.Abs(got/c.want-1) > 0.05 {
+			t.Errorf("%s: %.0f ns, want %.0f", name, got, c.want)
+		}
+	}
+}
