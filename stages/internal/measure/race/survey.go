@@ -175,7 +175,7 @@ func recurring(a, b *stretch) (period float64, seen int) {
 
 const (
 	// A long round aims at aimedPeriods, and at longRound nanoseconds of each candidate.
-	aimedPeriods = 4
+	aimedPeriods = 2
 	longRound    = 16e6
 	// longSample makes small what a collector does between a sample's end and the
 	// stopping of its process.
