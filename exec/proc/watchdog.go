@@ -2,6 +2,7 @@ package proc
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -9,7 +10,8 @@ import (
 // memory would disturb a short sample, so its timer goes off only in a long request.
 // Growth across short ones is looked for between them.
 type watchdog struct {
-	worker *Worker
+	worker  *Worker
+	pausing atomic.Bool // the worker is paused between requests, and must not wait for that
 
 	mu        sync.Mutex
 	lim       Limits
@@ -34,6 +36,14 @@ func (d *watchdog) end() {
 	d.mu.Lock()
 	d.timer.Stop()
 	d.unwatched, d.began = d.unwatched+time.Since(d.began), time.Time{}
+	d.mu.Unlock()
+	if !d.pausing.Load() {
+		d.catchUp()
+	}
+}
+
+func (d *watchdog) catchUp() {
+	d.mu.Lock()
 	lim, due := d.lim, d.unwatched >= memoryPeriod
 	if due {
 		d.unwatched = 0

@@ -255,7 +255,11 @@ func (w *Worker) ReadFull(n int64, lim Limits) ([]byte, error) {
 
 // Pause stops the worker's group, so that an idle worker's collector cannot
 // disturb a rival. It does nothing on Windows.
-func (w *Worker) Pause() { w.group.pause() }
+func (w *Worker) Pause() {
+	w.group.pause()
+	w.dog.pausing.Store(true)
+	w.dog.catchUp()
+}
 
 // Resume undoes Pause.
 func (w *Worker) Resume() { w.group.resume() }

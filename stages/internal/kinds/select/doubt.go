@@ -45,10 +45,23 @@ func InDoubt(step *exec.Step, p *result.Proposal, v *result.Verification, t *res
 	open := func(rival *entrant) bool {
 		return rival != c.eligible[0] && c.unsettled(c.eligible[0], rival) || c.maySwitch(rival, d.SwitchIf)
 	}
-	if !slices.ContainsFunc(c.eligible, open) {
-		return nil
+	doubted := c.nearLimits()
+	if slices.ContainsFunc(c.eligible, open) {
+		doubted = append(doubted, slices.DeleteFunc(slices.Clone(c.cases), func(at result.Case) bool { return c.share(at) <= 0 })...)
 	}
-	return slices.DeleteFunc(slices.Clone(c.cases), func(at result.Case) bool { return c.share(at) <= 0 })
+	return doubted
+}
+
+// nearLimits returns the cases in which a sampled figure is within a tenth of what is required.
+func (e *evidence) nearLimits() (cases []result.Case) {
+	for _, c := range e.entrants {
+		for i, f := range c.Requirements {
+			if r := e.requirements[i]; r.fact == "" && r.OfSamples() && f.Worst != nil && f.Limit != nil && math.Abs(*f.Worst-*f.Limit) < *f.Limit/10 {
+				cases = append(cases, f.Case)
+			}
+		}
+	}
+	return cases
 }
 
 // unsettled reports that no metric of the objective parts two candidates, and one still might.

@@ -173,21 +173,31 @@ func grouped(answers []*harness.Timed) (groups [][]*harness.Timed) {
 }
 
 // Agreed reports that the digests show all that Judge would find: the answers that
-// must agree do, and so do the first answers of their processes.
-func (r *Referee) Agreed(answers []*harness.Timed) bool {
+// must agree do, with each other and with first answers, in two processes at least.
+func (r *Referee) Agreed(answers []*harness.Timed) (_ bool, err error) {
+	if slices.ContainsFunc(answers, func(t *harness.Timed) bool { return t.Last == nil }) {
+		return false, nil
+	}
 	unordered := !slices.ContainsFunc(r.rules, func(s Settings) bool { return !s.Rules.Unordered })
 	for _, group := range grouped(answers) {
-		want := group[0].Last
+		var digests []*protocol.Digest
 		for _, t := range group {
-			for _, d := range []*protocol.Digest{t.Last, t.First} {
-				if d == nil || d.AnyOrder != want.AnyOrder || d.InOrder != want.InOrder && !unordered {
-					return false
+			first := t.First
+			if len(group) == 1 {
+				if first, err = r.kit.FreshDigest(t.Name, t.In); err != nil {
+					return false, err
 				}
-				r.Ruled = r.Ruled || d.InOrder != want.InOrder
 			}
+			digests = append(digests, t.Last, first)
+		}
+		for _, d := range digests {
+			if d == nil || d.AnyOrder != digests[0].AnyOrder || d.InOrder != digests[0].InOrder && !unordered {
+				return false, nil
+			}
+			r.Ruled = r.Ruled || d.InOrder != digests[0].InOrder
 		}
 	}
-	return true
+	return true, nil
 }
 
 // Judge gives a Failure to each wrong answer of a round.

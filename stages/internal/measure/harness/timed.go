@@ -26,7 +26,7 @@ type Timed struct {
 // round's last sample and while the processes that gave them are still there.
 type Inspection struct {
 	// Agreed may pass answers by their digests, before any is fetched.
-	Agreed func(answers []*Timed) bool
+	Agreed func(answers []*Timed) (bool, error)
 	// Judge gives a Failure to each answer that is wrong.
 	Judge func(round int, answers []*Timed) error
 	// Spent is the time that all this took.
@@ -78,7 +78,11 @@ func (r *inspected) digest() (*protocol.Digest, error) {
 	if !ok || r.Code.Lang != result.Go || r.Decode != nil || r.input.ExpectsError() {
 		return nil, nil
 	}
-	rep, err := f.worker.ask(protocol.Request{Op: "digest"}, f.kit.untimedLimits())
+	return f.worker.digest()
+}
+
+func (w *worker) digest() (*protocol.Digest, error) {
+	rep, err := w.ask(protocol.Request{Op: "digest"}, w.kit.untimedLimits())
 	return rep.Digest, err
 }
 
@@ -107,7 +111,10 @@ func (i *Inspection) inspect(round int) error {
 		r.Last, err = r.digest()
 		return err
 	})
-	if err != nil || i.Agreed(answers) {
+	if err != nil {
+		return err
+	}
+	if agreed, err := i.Agreed(answers); agreed || err != nil {
 		return err
 	}
 	if answers, err = gather(due, (*inspected).fetch); err != nil {
@@ -164,4 +171,20 @@ func (k *Kit) Fresh(name string, in *Input) (*Answer, error) {
 		return nil, nil
 	}
 	return a, err
+}
+
+// FreshDigest is Fresh for a candidate that has given digests.
+func (k *Kit) FreshDigest(name string, in *Input) (d *protocol.Digest, err error) {
+	s := k.Subject(name)
+	defer s.Close()
+	_, err = s.call(in, func(in *Input) (_ *Answer, err error) {
+		if err = s.startAndCall(in); err == nil {
+			d, err = s.worker.digest()
+		}
+		return nil, err
+	})
+	if _, failed := errors.AsType[*result.Failure](err); failed {
+		return nil, nil
+	}
+	return d, err
 }

@@ -140,6 +140,7 @@ type functionRunner struct {
 	used   tally
 	setup  float64 // nanoseconds, in this round
 	call   float64 // nanoseconds of a call in the latest sample
+	busy   int     // its samples that never waited, less the others
 	runs   int
 }
 
@@ -151,7 +152,8 @@ func (r *functionRunner) Start(round int) (setup float64, err error) {
 	if err := r.worker.prepare(r.c, r.track.Input(round), r.copies, r.track.gcOff); err != nil {
 		return 0, err
 	}
-	if r.c.Code.Lang == result.Go {
+	// The monitor starts threads for code that waits, and they would be as calm as itself.
+	if r.c.Code.Lang == result.Go && r.busy >= 0 {
 		r.worker.child.CalmMonitor()
 	}
 	r.input, r.worker.singly = r.track.Input(round), r.track.singly()
@@ -179,7 +181,11 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	if rep.Counted > 0 && rep.AllocBytes != nil {
 		s.Allocated, s.Headroom = float64(*rep.AllocBytes)/float64(rep.Counted), float64(rep.Headroom)
 	}
-	r.call = s.NS / float64(s.Calls)
+	if r.call = s.NS / float64(s.Calls); s.Busy {
+		r.busy++
+	} else {
+		r.busy--
+	}
 	return s, numbered(err, r.runs)
 }
 

@@ -139,14 +139,14 @@ type race struct {
 	rotations  map[string]*rotation
 	settled    map[[2]int]bool // by the pair's indexes, as of its last look
 	confirming map[[2]int]bool // it is past its final look
-	cut        bool
+	cut        map[[2]int]bool // it was left open as the race is Brief
 }
 
 // Run runs a race.
 func Run(plan Plan, field Field) (Outcome, error) {
 	r := &race{
 		Plan: plan, Field: field, random: rand.New(rand.NewPCG(uint64(plan.Seed), 1)),
-		rotations: map[string]*rotation{}, settled: map[[2]int]bool{}, confirming: map[[2]int]bool{},
+		rotations: map[string]*rotation{}, settled: map[[2]int]bool{}, confirming: map[[2]int]bool{}, cut: map[[2]int]bool{},
 	}
 	for i, e := range field.Entrants {
 		r.candidates = append(r.candidates, &candidate{Entrant: e, index: i})
@@ -170,9 +170,10 @@ func Run(plan Plan, field Field) (Outcome, error) {
 		out.Spent += took
 		out.Rounds++
 	}
-	out.Settled, out.Cut = r.Repetitions == nil, r.cut
+	out.Settled = r.Repetitions == nil
 	for a, b := range pairs(alive(r.candidates)) {
-		out.Settled = out.Settled && r.settled[[2]int{a.index, b.index}]
+		pair := [2]int{a.index, b.index}
+		out.Settled, out.Cut = out.Settled && r.settled[pair], out.Cut || r.cut[pair] && !r.settled[pair]
 	}
 	for _, l := range r.candidates {
 		if l.Failure != nil {

@@ -189,7 +189,11 @@ func (p *turn) sample(l *candidate) (err error) {
 		s, err = l.Sample(p.calls, p.lead)
 	}
 	for try := 0; try < p.retakes && err == nil && s.interrupted(); try++ {
-		s, err = l.Sample(p.calls, p.lead)
+		var again Sample
+		if again, err = l.Sample(p.calls, p.lead); s.CPU*float64(again.Calls) > 1.5*again.CPU*float64(s.Calls) {
+			break // it was dear by its own work, and that must count
+		}
+		s = again
 	}
 	if err == nil {
 		// Finer than a picosecond, the digits would only fill the report.

@@ -92,13 +92,16 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		r.settled[pair], r.confirming[pair] = r.decided(a, b, r.Family), false
 		return false
 	}
+	if n > r.mostRounds()+1 { // it has had its final look, and runs on only beside pairs that are being confirmed
+		return false
+	}
 	if stats.IsLook(n) {
 		family := r.Family * verdict.Margin
 		if broke {
 			family = r.Family
 		}
 		if r.settled[pair] = r.decided(a, b, family); !r.settled[pair] && !broke && r.Brief && n >= r.briefRounds() {
-			r.cut = true
+			r.cut[pair] = true
 			return false
 		}
 		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha

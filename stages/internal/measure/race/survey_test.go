@@ -2,6 +2,7 @@ package race
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -90,5 +91,14 @@ func TestInterruptedSamplesAreRetakenForAllOrNone(t *testing.T) {
 		if got := stats.Mean(out.Series[0].Samples); math.Abs(got/c.want-1) > 0.05 {
 			t.Errorf("%s: %.0f ns, want %.0f", name, got, c.want)
 		}
+	}
+}
+
+func TestARetakeHidesNoDearCall(t *testing.T) {
+	// The stretch is too short for this period, and every sample is interrupted.
+	m, dear := machine{stalls: 1, surveyed: true}, program{call: 1e6, busy: true, period: 200, burst: 100e6}
+	out, _ := m.race(t, 1, Plan{Repetitions: new(200), Rounds: 1}, dear)
+	if got := slices.Max(out.Series[0].Samples); got < 100e6 {
+		t.Errorf("the slowest sample took %.0f ns", got)
 	}
 }
