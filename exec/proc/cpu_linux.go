@@ -10,17 +10,21 @@ import (
 
 // QuietCPU lets a paused worker run for a moment with nothing to answer, and returns the
 // processor time that its group takes. On a busy machine the moment lasts until
-// the group has had half of it, or wants no more.
-func (w *Worker) QuietCPU(moment time.Duration) time.Duration {
+// the group has had half of it, or wants no more. In Go, the runtime's monitor is left out.
+func (w *Worker) QuietCPU(moment time.Duration, inGo bool) time.Duration {
 	g := w.group
+	used := g.cpu
+	if inGo {
+		used = func() time.Duration { return g.cpu() - w.monitorCPU() }
+	}
 	g.whileRunnable(func() bool { return true }) // the kernel's count is whole only for threads that have stopped
-	before := g.cpu()
+	before := used()
 	g.resume()
 	time.Sleep(moment)
-	g.whileRunnable(func() bool { return g.cpu()-before < moment/2 })
+	g.whileRunnable(func() bool { return used()-before < moment/2 })
 	g.pause()
 	g.whileRunnable(func() bool { return true })
-	return g.cpu() - before
+	return used() - before
 }
 
 // cpu returns the processor time of all threads of the group's processes.

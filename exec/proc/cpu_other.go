@@ -5,7 +5,7 @@ package proc
 import "time"
 
 // QuietCPU is known only on Linux, and 0 elsewhere.
-func (w *Worker) QuietCPU(time.Duration) time.Duration { return 0 }
+func (w *Worker) QuietCPU(time.Duration, bool) time.Duration { return 0 }
 
 // CalmMonitor does nothing off Linux.
 func (w *Worker) CalmMonitor() {}

@@ -56,7 +56,7 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	if stricter != nil {
 		caveats = append(caveats, reason.Stricter.At(phrase.Distinct(stricter)...).Counting(len(stricter)).Quoting(source))
 	}
-	if spared != nil {
+	if spared != nil && !unfinished {
 		caveats = append(caveats, reason.Spared.At(phrase.Distinct(spared)...).Counting(len(spared)))
 	}
 	if unfinished { // it counts all that the table calls undecided, whatever the cause

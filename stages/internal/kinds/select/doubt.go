@@ -12,7 +12,8 @@ import (
 )
 
 // Overall returns the select stages that rest on a step's timings, if each decides
-// by a figure over all cases. Otherwise every case must speak for itself, and it returns nil.
+// by a figure over all cases, among candidates that are known by then. Otherwise
+// every case must speak for itself, and it returns nil.
 func Overall(timing *exec.Step) []*exec.Step {
 	var found []*exec.Step
 	for steps := timing.Readers(); len(steps) > 0; steps = append(steps[1:], steps[0].Readers()...) {
@@ -20,7 +21,7 @@ func Overall(timing *exec.Step) []*exec.Step {
 		if s == nil || steps[0].Input(result.Times) != timing || slices.Contains(found, steps[0]) {
 			continue
 		}
-		if len(s.Objective) == 0 && s.Weights == nil {
+		if checkedLater := steps[0].Input(result.Checks) != timing.Input(result.Checks); checkedLater || len(s.Objective) == 0 && s.Weights == nil {
 			return nil
 		}
 		found = append(found, steps[0])

@@ -49,14 +49,14 @@ func (w *worker) leavesWork(c result.Candidate, in *Input, p Profile) (bool, err
 		return false, err
 	}
 	w.varyFrom(in)
-	idle := w.child.QuietCPU(quietMoment)
+	idle := w.child.QuietCPU(quietMoment, w.lang == result.Go)
 	// Many calls, so that small pieces of work pile up; and twice, since starting a pool is no such work.
 	fit := func(ns float64) int { return int(min(1000, 1+ns/max(p.Estimate, 1))) }
 	calls := max(fit(2e6), min(32, fit(50e6)))
 	for range 2 {
 		rep, err := w.ask(protocol.Request{Op: "time", Name: c.Name, Calls: calls}, lim)
 		matters := min(time.Duration(rep.NS/10), quietMoment/4)
-		if err != nil || w.child.QuietCPU(quietMoment) < 2*idle+max(leastLeft, matters) {
+		if err != nil || w.child.QuietCPU(quietMoment, w.lang == result.Go) < 2*idle+max(leastLeft, matters) {
 			return false, err
 		}
 	}
