@@ -65,7 +65,7 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 			}
 			period, seen = recurring(first, second)
 		}
-		if n := first.collections; n > 0 && float64(first.calls)/float64(n) > period {
+		if n := first.ownCollections(); n > 0 && float64(first.calls)/float64(n) > period {
 			period, seen = float64(first.calls)/float64(n), n
 		}
 		if due := first.collectionDue(); due > period {
@@ -114,6 +114,19 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 		return e.stretch(now, done)
 	}
 	return s, err
+}
+
+// ownCollections is 0 if the function allocated next to none of what was collected,
+// as when all the garbage is the copies of its input.
+func (s *stretch) ownCollections() int {
+	var bytes float64
+	for _, b := range s.batches {
+		bytes += b.Allocated * float64(b.Calls)
+	}
+	if bytes < leastShare*s.batches[0].Headroom*float64(s.collections) {
+		return 0
+	}
+	return s.collections
 }
 
 // collectionDue returns the calls between collections of a function that allocates

@@ -102,3 +102,12 @@ func TestARetakeHidesNoDearCall(t *testing.T) {
 		t.Errorf("the slowest sample took %.0f ns", got)
 	}
 }
+
+func TestCollectionsOfCopiesAreNoBursts(t *testing.T) {
+	for allocated, want := range map[float64]int{0: 0, 1: 0, 8000: 2} {
+		s := stretch{collections: 2, batches: []Sample{{Calls: 1000, Allocated: allocated, Headroom: 4 << 20}}}
+		if got := s.ownCollections(); got != want {
+			t.Errorf("at %v bytes a call, %d collections are its own", allocated, got)
+		}
+	}
+}
