@@ -34,7 +34,7 @@ const (
 	shortRound = 16e6
 	// warmTime is the most that an unset warmup takes beyond its first call,
 	// and calls slower than UnwarmedAbove get not even that one.
-	warmTime      = 2e6
+	warmTime      = 5e6
 	UnwarmedAbove = 100e6
 )
 
