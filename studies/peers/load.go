@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/assay/assay/stages/stats"
@@ -65,7 +66,7 @@ func (l *lab) against(server string, tool func(url string) string) string {
 	cmd.Dir, cmd.Stderr, cmd.Env = l.dir, os.Stderr, append(os.Environ(), "ASSAY_PORT="+strings.TrimPrefix(address, "127.0.0.1:"))
 	check(cmd.Start())
 	defer func() {
-		check(cmd.Process.Signal(os.Interrupt))
+		check(cmd.Process.Signal(syscall.SIGTERM)) // a background job ignores SIGINT
 		_ = cmd.Wait()
 	}()
 	for range 500 {
