@@ -25,7 +25,7 @@ func cold(l *lab) {
 		l.run("tar", "-xf", dir+".tar", "-C", dir)
 		l.run("go", "build", "-C", dir, "-o", "assay", "./cmd/assay")
 		study := filepath.Join(dir, "studies/duplicates/study.md")
-		l.run(dir+"/assay", "run", study, "--format=json", "--set=sizes=[10]", "--set=repetitions=1") // compiles what it imports
+		l.run(dir+"/assay", "run", study, "--format=json", "--set=sizes=[10,20,30]", "--set=repetitions=1") // compiles what it imports
 		check(os.RemoveAll(filepath.Join(filepath.Dir(study), ".assay")))
 		_, progress, wall := l.runLogged(dir+"/assay", "run", study)
 		took[i] = float64(wall)
