@@ -17,6 +17,7 @@ type channel struct {
 	unread            bytes.Buffer
 	chunk             []byte
 	ahead             chan received // a read in progress, begun during a send
+	lingers           bool
 }
 
 // received is the result of one read into chunk.
@@ -43,6 +44,9 @@ func (c *channel) keep(r received) error {
 func (c *channel) fill() error {
 	if c.ahead != nil {
 		return c.keep(<-c.ahead)
+	}
+	if c.lingers {
+		c.linger()
 	}
 	return c.keep(c.read())
 }

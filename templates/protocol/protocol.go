@@ -73,6 +73,9 @@ type Request struct {
 	Calls        int             `json:"calls,omitempty"`
 	Lead         int             `json:"lead,omitempty"`
 	Count        bool            `json:"count,omitempty"`
+	Defer        bool            `json:"defer,omitempty"` // the counts may wait for the reply to another request
+	Phase        float64         `json:"phase,omitempty"` // the share of its headroom that the heap is to have used
+	Core         int             `json:"core,omitempty"`  // from 1: the processor on which to await the next request
 	Payload
 }
 
@@ -99,6 +102,7 @@ type Reply struct {
 	Busy        bool            `json:"busy,omitempty"`    // the calls never waited for anything but a processor
 	Counted     int64           `json:"counted,omitempty"` // the calls that Allocs and AllocBytes are of
 	Collections int             `json:"collections,omitempty"`
+	Garbage     int64           `json:"garbage,omitempty"`  // bytes that the timed calls allocated, roughly
 	Headroom    int64           `json:"headroom,omitempty"` // bytes allocated from one collection to the next
 	Digest      *Digest         `json:"digest,omitempty"`
 	Payload

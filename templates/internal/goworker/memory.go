@@ -1,6 +1,7 @@
 package goworker
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -21,17 +22,66 @@ func totals() *runtime.MemStats {
 	return &memStats
 }
 
-type counters struct{ bytes, objects, collections int64 }
-
-func count() counters {
-	t := totals()
-	return counters{int64(t.TotalAlloc), int64(t.Mallocs), int64(t.NumGC)}
+// A window counts what some calls allocate. To open or end it stops the world, which
+// takes longer than a short sample and disturbs the next.
+type window struct {
+	open                  bool
+	bytes, objects, calls int64
 }
 
-// since puts into a reply how far the counters have moved.
-func (c counters) since(rep *Reply) {
-	now := count()
-	rep.AllocBytes, rep.Allocs, rep.Collections = pointer(now.bytes-c.bytes), pointer(now.objects-c.objects), int(now.collections-c.collections)
+// deferred stays open over repeats of one request, between which the harness allocates nothing.
+var deferred window
+
+func (w *window) begin() {
+	if !w.open {
+		t := totals()
+		*w = window{open: true, bytes: int64(t.TotalAlloc), objects: int64(t.Mallocs)}
+	}
+}
+
+// end puts into a reply how far the counters have moved.
+func (w *window) end(rep *Reply) {
+	if w.open {
+		t := totals()
+		rep.AllocBytes, rep.Allocs, rep.Counted = pointer(int64(t.TotalAlloc)-w.bytes), pointer(int64(t.Mallocs)-w.objects), w.calls
+		w.open = false
+	}
+}
+
+var roughSamples = []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
+
+// rough reads counters that do not stop the world. The bytes lag by what the allocator has in hand.
+func rough() (bytes int64, collections int) {
+	metrics.Read(roughSamples)
+	return int64(roughSamples[0].Value.Uint64()), int(roughSamples[1].Value.Uint64())
+}
+
+var (
+	ballast   []byte
+	collected bool // the collector has run, and so has allocated what it needs for itself
+)
+
+// settle collects, and says how much may be allocated before the next collection. Given a
+// phase, it leaves the heap as a long run of calls would: with its pages in place, and partly used.
+func settle(phase float64, rep *Reply) {
+	runtime.GC()
+	collected = true
+	if t := totals(); t.NextGC > t.HeapAlloc && t.NextGC < 1<<40 { // else it is off
+		rep.Headroom = int64(t.NextGC - t.HeapAlloc)
+	}
+	if phase == 0 {
+		return
+	}
+	ballast = make([]byte, rep.Headroom)
+	for i, page := 0, os.Getpagesize(); i < len(ballast); i += page {
+		ballast[i] = 1
+	}
+	ballast = nil
+	runtime.GC()
+	const piece = 32 << 10
+	for range int(phase * float64(rep.Headroom) / piece) {
+		ballast = make([]byte, piece)
+	}
 }
 
 // pointer allocates when it is called, and not where its argument was declared.
@@ -40,12 +90,13 @@ func pointer(n int64) *int64 { return &n }
 // once makes one call on the input itself, so that no copy adds to the RSS, and
 // counts what it allocates.
 func (s *Slot[S, I, P, O]) once(rep *Reply) error {
-	before := count()
+	var counts window
+	counts.begin()
 	s.Calls = 1
 	start := time.Now()
 	s.repeat()
 	rep.NS = float64(time.Since(start))
-	before.since(rep)
+	counts.end(rep)
 	return s.Err
 }
 

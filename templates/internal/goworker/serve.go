@@ -5,6 +5,7 @@ package goworker
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 
 	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
@@ -35,50 +37,105 @@ func Serve() {
 	}
 }
 
-func serve(requests io.Reader, replies io.Writer) error {
-	in, w := bufio.NewReader(requests), new(worker)
+func serve(requests, replies *os.File) error {
+	in, w, out := bufio.NewReader(requests), new(worker), make([]byte, 0, 512)
+	var req Request
+	var rep Reply
+	var repeatable []byte // the latest line, if it may defer its counts
 	for {
-		line, err := in.ReadBytes('\n')
+		rep = Reply{}
+		if !skip(in, repeatable) {
+			deferred.end(&rep)
+			line, err := read(in, &req)
+			if err != nil {
+				return err
+			}
+			if repeatable = nil; req.Defer {
+				repeatable = line
+			}
+		}
+		w.handle(req, &rep)
+		line, err := appendReply(out, &rep)
 		if err != nil {
 			return err
 		}
-		var req Request
-		if err := json.Unmarshal(line, &req); err != nil {
-			return err
+		if req.Core > 0 && rep.Bytes == 0 && len(line) <= cap(out) {
+			line = line[handOver(req.Core-1, replies.Fd(), line, requests.Fd()):]
 		}
-		req.Data = make([]byte, req.Bytes)
-		if _, err := io.ReadFull(in, req.Data); err != nil {
-			return err
-		}
-		rep := w.handle(req)
-		if line, err = json.Marshal(rep); err != nil {
-			return err
-		}
-		if _, err := replies.Write(append(line, '\n')); err != nil {
-			return err
-		}
-		if rep.Bytes > 0 {
-			if _, err := replies.Write(rep.Data); err != nil {
+		for _, data := range [...][]byte{line, rep.Data} {
+			if len(data) == 0 {
+				continue
+			}
+			if _, err := replies.Write(data); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func (w *worker) handle(req Request) (rep Reply) {
+// handOver writes what it can of a short reply, and awaits the next request on one processor.
+var handOver = func(_ int, _ uintptr, _ []byte, _ uintptr) (written int) { return 0 }
+
+// skip passes over the next request if it is the given line.
+func skip(in *bufio.Reader, line []byte) bool {
+	_, _ = in.Peek(1) // read meets any error again
+	if next, _ := in.Peek(in.Buffered()); len(line) == 0 || !bytes.Equal(next, line) {
+		return false
+	}
+	_, _ = in.Discard(len(line))
+	return true
+}
+
+func read(in *bufio.Reader, req *Request) (line []byte, err error) {
+	if line, err = in.ReadBytes('\n'); err != nil {
+		return nil, err
+	}
+	*req = Request{}
+	if err := json.Unmarshal(line, req); err != nil {
+		return nil, err
+	}
+	req.Data = make([]byte, req.Bytes)
+	_, err = io.ReadFull(in, req.Data)
+	return line, err
+}
+
+// appendReply allocates nothing while counts are deferred, when the reply is that to a sample.
+func appendReply(out []byte, rep *Reply) ([]byte, error) {
+	if !deferred.open {
+		line, err := json.Marshal(rep)
+		return append(line, '\n'), err
+	}
+	number := func(name string, n *int64) {
+		if n != nil {
+			out = strconv.AppendInt(append(append(append(out, `,"`...), name...), `":`...), *n, 10)
+		}
+	}
+	ns, calls, collections := int64(rep.NS), int64(rep.Calls), int64(rep.Collections)
+	out = strconv.AppendBool(append(out, `{"busy":`...), rep.Busy)
+	out = strconv.AppendBool(append(out, `,"refused":`...), rep.Refused)
+	number("ns", &ns)
+	number("calls", &calls)
+	number("cpu_ns", rep.CPU)
+	number("collections", &collections)
+	number("garbage", &rep.Garbage)
+	number("counted", &rep.Counted)
+	number("allocs", rep.Allocs)
+	number("alloc_bytes", rep.AllocBytes)
+	return append(out, "}\n"...), nil
+}
+
+func (w *worker) handle(req Request, rep *Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			rep = Reply{Error: fmt.Sprint("panic: ", cause), Trace: traceback()}
+			deferred, *rep = window{}, Reply{Error: fmt.Sprint("panic: ", cause), Trace: traceback()}
 		}
 	}()
-	var f fault
-	switch err := w.do(req, &rep); {
-	case errors.As(err, &f):
-		return Reply{Fault: err.Error()}
-	case err != nil:
-		return Reply{Error: "error: " + err.Error()}
+	if err := w.do(req, rep); err != nil {
+		var f fault
+		if deferred, *rep = (window{}), (Reply{Error: "error: " + err.Error()}); errors.As(err, &f) {
+			*rep = Reply{Fault: err.Error()}
+		}
 	}
-	return rep
 }
 
 // traceback lists the frames of a panic that are not the runtime's or ours.

@@ -51,8 +51,7 @@ type Slot[S, I, P, O any] struct {
 	inputSum   uint64        // of In, before any call
 	inputBytes int
 	gcOff      bool
-	counting   bool // allocations have been asked for
-	headroom   int64
+	cpu        int64  // of the latest sample
 	collected  uint64 // bytes allocated up to the last collection
 }
 
@@ -137,18 +136,19 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	if s.gcOff {
 		s.collectBetweenSamples()
 	}
-	if req.Count && !s.counting {
-		s.counting = true
-		runtime.GC()                                                   // the collector allocates for itself when it first runs
-		if t := totals(); t.NextGC > t.HeapAlloc && t.NextGC < 1<<40 { // else it is off
-			s.headroom = int64(t.NextGC - t.HeapAlloc)
-		}
+	counts := &deferred
+	if !req.Defer {
+		counts = new(window)
 	}
+	if req.Count && !req.Defer && !collected {
+		settle(0, new(Reply))
+	}
+	rough() // its first call allocates
 	// Reading the counters disturbs the next calls, so it comes before the lead,
 	// unless copies are made after that.
-	var before counters
 	if req.Count && !s.copies {
-		before, rep.Counted = count(), int64(req.Lead)
+		counts.begin()
+		counts.calls += int64(req.Lead)
 	}
 	if req.Lead > 0 {
 		run, _ := s.batch(req.Lead)
@@ -158,23 +158,26 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	}
 	run, calls := s.batch(req.Calls)
 	s.Out = *new(O)
-	if req.Count && s.copies {
-		before = count()
+	if req.Count {
+		counts.begin()
+		counts.calls += int64(calls)
 	}
+	bytes, collections := rough()
 	thread, waits := Waits()
 	cpu := CPUTime()
 	start := time.Now()
 	run()
 	rep.NS, rep.Calls = float64(time.Since(start)), calls
-	used := CPUTime() - cpu
+	s.cpu = CPUTime() - cpu
 	threadNow, waitsNow := Waits()
 	rep.Busy = thread != 0 && threadNow == thread && waitsNow == waits
-	if req.Count {
-		before.since(rep)
-		rep.Counted, rep.Headroom = rep.Counted+int64(calls), s.headroom
+	bytesNow, collectionsNow := rough()
+	rep.Garbage, rep.Collections = bytesNow-bytes, collectionsNow-collections
+	if !req.Defer {
+		counts.end(rep)
 	}
 	if cpu >= 0 {
-		rep.CPU = pointer(used)
+		rep.CPU = &s.cpu
 	}
 	return s.Err
 }

@@ -52,6 +52,8 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		return step(req.Func, w.candidate.state())
 	case "spoiled":
 		rep.Spoiled = w.candidate.spoiled()
+	case "settle":
+		settle(req.Phase, rep)
 	case "collect":
 		collect()
 	case "once":

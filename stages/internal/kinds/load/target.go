@@ -38,10 +38,10 @@ func newTarget(job *exec.Job, k *harness.Kit, track *harness.Track, spec *raceSp
 	return t
 }
 
-func (t *target) Start(round int) (float64, error) { t.round = round; return 0, nil }
-func (t *target) Warmed()                          {}
-func (t *target) Spoiled() (bool, error)           { return false, nil }
-func (t *target) Stop()                            { t.close() }
+func (t *target) Start(round int, _ float64) (float64, error) { t.round = round; return 0, nil }
+func (t *target) Warmed()                                     {}
+func (t *target) Spoiled() (bool, error)                      { return false, nil }
+func (t *target) Stop()                                       { t.close() }
 
 // try does each operation once, untimed, so that the cache sees what it reads.
 // One that merely fails is left for the turns to count.

@@ -75,7 +75,7 @@ func (r *BenchRunner) excuse(began time.Time, timed float64) {
 }
 
 // Start starts a process, and waits until TestMain has done its set-up.
-func (r *BenchRunner) Start(round int) (float64, error) {
+func (r *BenchRunner) Start(round int, _ float64) (float64, error) {
 	spec, err := r.kit.testBinary(r.c, r.tests, r.program, round, "-test.run=^"+gocode.DriverTest+"$", "-test.bench="+anchored(r.bench.Name))
 	if err != nil {
 		return 0, err
@@ -205,7 +205,7 @@ func (r *BenchRunner) Calibrate() error {
 		return err
 	}
 	began := time.Now()
-	if _, err := r.Start(0); err != nil {
+	if _, err := r.Start(0, 0); err != nil {
 		return err
 	}
 	first, err := r.run(1)

@@ -197,7 +197,7 @@ func (m *meter) Warmed() {
 	m.Runner.Warmed()
 }
 
-func (m *meter) Start(round int) (setup float64, err error) {
+func (m *meter) Start(round int, phase float64) (setup float64, err error) {
 	s := m.subject
 	m.input = m.track.Input(round)
 	s.server.Close()
@@ -205,7 +205,7 @@ func (m *meter) Start(round int) (setup float64, err error) {
 		return 0, err
 	}
 	err = s.server.during(func() (err error) {
-		setup, err = m.Runner.Start(round)
+		setup, err = m.Runner.Start(round, phase)
 		return err
 	})
 	return setup, err

@@ -52,8 +52,8 @@ func (i *Inspection) Add(e race.Entrant) race.Entrant {
 	return e
 }
 
-func (r *inspected) Start(round int) (float64, error) {
-	setup, err := r.meter.Start(round)
+func (r *inspected) Start(round int, phase float64) (float64, error) {
+	setup, err := r.meter.Start(round, phase)
 	r.round, r.due, r.called, r.First = round, err == nil, false, nil
 	if r.Failure != nil && r.Failure.Cause != result.WrongAnswer {
 		r.Failure = nil // a pause touched the try that it comes from

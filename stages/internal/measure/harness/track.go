@@ -18,6 +18,7 @@ type Track struct {
 	gcOff    bool
 	round    int
 	input    *Input
+	core     int        // of the round
 	runtimes []*runtime // of its entrants, if they need readying
 
 	pooled int // the inputs that every candidate under load gets
@@ -33,7 +34,7 @@ func (k *Kit) Track(c result.Case, gcOff bool) *Track {
 // Input returns the input that every entrant gets in a round.
 func (t *Track) Input(round int) *Input {
 	if t.input == nil || t.round != round {
-		t.round, t.input = round, t.kit.Input(t.c, round)
+		t.round, t.input, t.core = round, t.kit.Input(t.c, round), proc.Core()
 	}
 	return t.input
 }
@@ -55,7 +56,7 @@ func (t *Track) Ready(from, to int) error {
 // Entrant returns a candidate ready to race, given its profile on this track.
 func (t *Track) Entrant(name string, p Profile) race.Entrant {
 	c, kit := t.kit.Candidate(name), t.kit.kitOf[name]
-	e := race.Entrant{First: p.First, Estimate: p.Estimate, Cold: p.Cold, Untimed: p.Untimed, Varied: t.varies()}
+	e := race.Entrant{First: p.First, Estimate: p.Estimate, Cold: p.Cold, Untimed: p.Untimed, Varied: t.varies(), Settles: c.Code.Lang == result.Go}
 	if c.Code.Lang == result.Command {
 		e.Runner, e.Command = &commandRunner{track: t, kit: kit, c: c, runs: 1}, true
 	} else {
@@ -77,7 +78,7 @@ type commandRunner struct {
 	runs  int
 }
 
-func (r *commandRunner) Start(round int) (setup float64, err error) {
+func (r *commandRunner) Start(round int, _ float64) (setup float64, err error) {
 	if r.input = r.track.Input(round); r.track.varies() {
 		r.next = r.input.following(warming)
 	}
@@ -142,21 +143,29 @@ type functionRunner struct {
 	call   float64 // nanoseconds of a call in the latest sample
 	busy   int     // its samples that never waited, less the others
 	runs   int
+
+	headroom int64 // of this round's heap
+	warmed   bool
 }
 
-func (r *functionRunner) Start(round int) (setup float64, err error) {
+func (r *functionRunner) Start(round int, phase float64) (setup float64, err error) {
 	k := r.kit
 	if r.worker, err = k.startWith(nil, r.c.Code.Lang, round); err != nil {
 		return 0, err
 	}
-	if err := r.worker.prepare(r.c, r.track.Input(round), r.copies, r.track.gcOff); err != nil {
+	r.input, r.warmed = r.track.Input(round), false
+	inGo := r.c.Code.Lang == result.Go
+	if inGo {
+		r.worker.core, r.worker.late = r.track.core, &r.used
+	}
+	if err := r.worker.prepare(r.c, r.input, r.copies, r.track.gcOff); err != nil {
 		return 0, err
 	}
 	// The monitor starts threads for code that waits, and they would be as calm as itself.
-	if r.c.Code.Lang == result.Go && r.busy >= 0 {
+	if inGo && r.busy >= 0 {
 		r.worker.child.CalmMonitor()
 	}
-	r.input, r.worker.singly = r.track.Input(round), r.track.singly()
+	r.worker.singly = r.track.singly()
 	r.worker.varyFrom(r.input)
 	// Many calls leave more garbage than one, before the collector comes round.
 	r.limits = r.worker.roomy()
@@ -164,8 +173,12 @@ func (r *functionRunner) Start(round int) (setup float64, err error) {
 	if setup, err = r.worker.setUp(r.c, r.limits); err != nil {
 		return 0, numbered(err, r.runs+1)
 	}
-	r.setup = setup
-	return setup, nil
+	if r.setup = setup; inGo {
+		var rep protocol.Reply
+		rep, err = r.worker.ask(protocol.Request{Op: "settle", Phase: phase}, k.untimedLimits())
+		r.headroom = rep.Headroom
+	}
+	return setup, err
 }
 
 func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
@@ -175,11 +188,18 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	if expected := time.Duration(float64(calls-1) * r.call); lim.Timeout > 0 && 20*expected > lim.Timeout {
 		lim.Timeout += (20 * expected).Round(time.Millisecond)
 	}
-	rep, err := r.worker.ask(protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead, Count: true}, lim)
+	req := protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead, Count: true}
+	if r.c.Code.Lang == result.Go && !r.worker.singly {
+		req.Count, req.Defer = r.warmed, !r.copies && !r.track.gcOff
+	}
+	rep, err := r.worker.ask(req, lim)
 	r.used.add(rep)
-	s := race.Sample{NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Collections: rep.Collections, Busy: rep.Busy}
-	if rep.Counted > 0 && rep.AllocBytes != nil {
-		s.Allocated, s.Headroom = float64(*rep.AllocBytes)/float64(rep.Counted), float64(rep.Headroom)
+	s := race.Sample{
+		NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Busy: rep.Busy,
+		Collections: rep.Collections, Garbage: float64(rep.Garbage), Headroom: float64(cmp.Or(rep.Headroom, r.headroom)),
+	}
+	if r.c.Code.Lang != result.Go && rep.Counted > 0 && rep.AllocBytes != nil {
+		s.Garbage = float64(*rep.AllocBytes) / float64(rep.Counted) * float64(s.Calls)
 	}
 	if r.call = s.NS / float64(s.Calls); s.Busy {
 		r.busy++
@@ -190,7 +210,7 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 }
 
 func (r *functionRunner) Warmed() {
-	if r.used = (tally{}); r.worker.next != nil {
+	if r.used, r.warmed = (tally{}), true; r.worker.next != nil {
 		r.worker.next = r.input.following(timed)
 	}
 }

@@ -22,6 +22,8 @@ type worker struct {
 	child *proc.Worker
 	input *Input // the one that it holds
 	dead  bool
+	core  int    // if set, the processor on which it and Assay wait for each other
+	late  *tally // takes the counts that a sample deferred
 	calling
 }
 
@@ -74,8 +76,14 @@ func (w *worker) ask(req protocol.Request, lim proc.Limits) (protocol.Reply, err
 }
 
 func (w *worker) send(req protocol.Request, lim proc.Limits) (protocol.Reply, error) {
+	if req.Core = w.core; w.core > 0 {
+		defer w.child.Meet(w.core)()
+	}
 	w.child.Resume()
 	rep, err := w.exchange(req, lim)
+	if w.late != nil && req.Op != "time" {
+		w.late.add(rep)
+	}
 	switch {
 	case err != nil:
 		w.close()

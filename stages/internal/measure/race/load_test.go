@@ -20,10 +20,10 @@ type loaded struct {
 	drawn      float64
 }
 
-func (l *loaded) Start(round int) (float64, error) { l.round = round; return 0, nil }
-func (l *loaded) Spoiled() (bool, error)           { return false, nil }
-func (l *loaded) Warmed()                          {}
-func (l *loaded) Stop()                            {}
+func (l *loaded) Start(round int, _ float64) (float64, error) { l.round = round; return 0, nil }
+func (l *loaded) Spoiled() (bool, error)                      { return false, nil }
+func (l *loaded) Warmed()                                     {}
+func (l *loaded) Stop()                                       {}
 
 func (l *loaded) Read() (map[string]float64, error) {
 	return map[string]float64{"throughput": 1e9 / l.drawn}, nil

@@ -12,12 +12,13 @@ import (
 type pace struct {
 	warmup  int // untimed calls after the start
 	samples int
-	calls   int // in one sample
-	lead    int // untimed calls before each sample
-	settle  int // untimed calls after the warm-up
+	calls   int     // in one sample
+	lead    int     // untimed calls before each sample
+	settle  int     // untimed calls after the warm-up
+	phase   float64 // see Runner.Start
 	// piece, if set, makes a sample of all its calls, in turns of at most so many.
 	piece   int
-	retakes int // of a sample that the machine interrupted
+	excused bool // from what the machine takes out of a sample
 }
 
 // All in nanoseconds.
@@ -86,7 +87,7 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		}
 		p.samples = r.samples(round, class, p)
 		r.lengthen(class, &p)
-		p.retakes = r.retakes()
+		p.excused = !slices.ContainsFunc(r.Entrants, Entrant.charged)
 		for _, l := range class {
 			own := p
 			if l.Command {
@@ -101,15 +102,11 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 	return paces
 }
 
-// retakes is for all candidates or none. An interruption cannot be told from a
-// candidate's own waiting, and a long call or a burst seldom escapes one, so
-// those would be charged what their rivals are spared.
-func (r *race) retakes() int {
-	const longest, most = 2.5e6, 2
-	if slices.ContainsFunc(r.Entrants, func(e Entrant) bool { return !e.Busy || e.Period > 0 || e.Untimed > 0 || e.Estimate > longest }) {
-		return 0
-	}
-	return most
+// charged reports that an entrant's interruptions must count, and so in fairness everybody's.
+// They cannot be told from its own waiting, or its calls are too long for any to escape them.
+func (e Entrant) charged() bool {
+	const longest = 2.5e6
+	return !e.Busy || e.Untimed > 0 || e.Estimate > longest
 }
 
 func (r *race) warmup(class []*candidate) int {
@@ -125,16 +122,17 @@ func (r *race) warmup(class []*candidate) int {
 
 // samples spreads fixed repetitions evenly. Otherwise a round is short, unless
 // the class holds a close race: then the most rounds allowed share the budget,
-// the early ones taking little. Most noise lies between rounds, so length pays only
-// when the rounds are running out.
+// the early ones taking little, but as much for samples as for all else. Much noise
+// lies between rounds, so greater length pays only when they are running out.
 func (r *race) samples(round int, class []*candidate, p pace) int {
 	if r.Repetitions != nil {
 		rounds := r.mostRounds()
 		return (*r.Repetitions*(round+1))/rounds - (*r.Repetitions*round)/rounds
 	}
-	var turn float64
+	var turn, price float64
 	for _, l := range class {
 		turn += (l.Estimate + l.Untimed) * float64(p.calls+p.lead)
+		price += l.price
 	}
 	short := max(3, int(min(mostSamples, shortRound/max(turn, 1))))
 	if turn/float64(len(class)) > 2e6 {
@@ -143,8 +141,8 @@ func (r *race) samples(round int, class []*candidate, p pace) int {
 	for a, b := range pairs(class) {
 		if !r.settled[[2]int{min(a.index, b.index), max(a.index, b.index)}] && distance(a, b) < closeRace {
 			late := float64(round) / float64(r.mostRounds())
-			share := float64(r.budget()) / float64(r.mostRounds()) * (0.15 + 2.5*late*late)
-			return max(short, int(min(mostSamples, share/max(turn, 1))))
+			share := float64(r.budget()) / float64(r.mostRounds()) * (0.25 + 4.5*math.Pow(late, 6))
+			return max(short, int(min(mostSamples, max(share, price)/max(turn, 1))))
 		}
 	}
 	return short

@@ -16,8 +16,9 @@ import (
 // out of the race; any other error ends the race.
 type Runner interface {
 	// Start readies a fresh process with the round's input, and returns the
-	// nanoseconds of its set-up.
-	Start(round int) (setup float64, err error)
+	// nanoseconds of its set-up. A phase above 0 asks for a heap as after many
+	// calls, and that far on its way to the next collection.
+	Start(round int, phase float64) (setup float64, err error)
 	// Sample makes lead untimed calls, then times up to calls more.
 	Sample(calls, lead int) (Sample, error)
 	// Warmed says that the warm-up is over: Read is of the calls that follow.
@@ -40,14 +41,20 @@ type Sample struct {
 	CPU         float64
 	Collections int
 	Busy        bool // the calls never waited for anything but a processor
-	// The bytes that a call allocated, and that may be from one collection to the next.
-	Allocated, Headroom float64
+	// The bytes that the calls allocated, roughly, and that may be from one collection to the next.
+	Garbage, Headroom float64
 	// Turn is set under load, where NS is the turn's mean latency and Calls is 1.
 	Turn *result.Turn
 }
 
-// interrupted reports that the machine took the processor away during the sample.
-func (s Sample) interrupted() bool { return s.Busy && s.NS > 1.03*s.CPU }
+// own returns the nanoseconds of a sample without those for which the machine took the
+// processor away, but no less than least for each call: code may also spin until some time.
+func (s Sample) own(least float64) float64 {
+	if computed := s.Busy || s.Collections > 0; !computed || s.NS <= 1.03*s.CPU {
+		return s.NS
+	}
+	return min(s.NS, max(s.CPU, least*float64(s.Calls)))
+}
 
 // An Entrant is a candidate in a race.
 type Entrant struct {
@@ -60,6 +67,7 @@ type Entrant struct {
 	// function has some, all are timed call by call.
 	Untimed float64
 	Varied  bool // each call has an input of its own
+	Settles bool // its Start heeds a phase
 	// Fixed is the calls in each sample, if the runner has settled that itself.
 	Fixed int
 	Rhythm
@@ -129,6 +137,7 @@ type candidate struct {
 	times []float64     // of each round
 	spent time.Duration // in its runner
 	last  time.Duration // of that, in its latest round
+	price float64       // the fewest nanoseconds that a round has taken beside its samples
 }
 
 type race struct {

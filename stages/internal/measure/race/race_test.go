@@ -39,7 +39,7 @@ type program struct {
 	busy         bool // it says what it has used of the processor
 }
 
-func (p *program) Start(round int) (float64, error) {
+func (p *program) Start(round int, _ float64) (float64, error) {
 	p.m.now += 2e6 + p.setup
 	p.made = 0
 	p.round, p.running, p.offset = round, true, math.Exp(p.m.process*p.m.random.NormFloat64())

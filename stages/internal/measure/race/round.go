@@ -40,11 +40,9 @@ func (r *race) sequence(purpose string, candidates []*candidate) []*candidate {
 type turn struct {
 	pace
 	setup   float64
-	samples []float64
-	begun   Sample // the pieces so far of the next one
-	batch   int
+	samples [][]Sample // each in its batches
+	begun   []Sample   // the batches so far of the next one
 	read    map[string]float64
-	load    *result.Turn
 }
 
 // unpausedRound runs a round and returns its time. A try that a pause touched
@@ -146,7 +144,7 @@ func (r *race) act(l *candidate, do func() error) error {
 }
 
 func (p *turn) start(l *candidate, round int) (err error) {
-	if p.setup, err = l.Start(round); err != nil {
+	if p.setup, err = l.Start(round, p.phase); err != nil {
 		return err
 	}
 	fastest := math.Inf(1)
@@ -167,44 +165,58 @@ func (p *turn) start(l *candidate, round int) (err error) {
 }
 
 // whole times so many calls, in as many batches as the runner needs.
-func (l *candidate) whole(calls int) (all Sample, err error) {
-	for all.Calls < calls && err == nil {
+func (l *candidate) whole(calls int) (batches []Sample, err error) {
+	for calls > 0 && err == nil {
 		var s Sample
-		s, err = l.Sample(calls-all.Calls, 0)
-		all.NS, all.Calls = all.NS+s.NS, all.Calls+s.Calls
+		s, err = l.Sample(calls, 0)
+		batches, calls = append(batches, s), calls-s.Calls
 	}
-	return all, err
+	return batches, err
 }
 
-func (p *turn) sample(l *candidate) (err error) {
-	var s Sample
-	if p.piece > 0 {
-		s, err = l.whole(min(p.piece, p.calls-p.begun.Calls))
-		s.NS, s.Calls = s.NS+p.begun.NS, s.Calls+p.begun.Calls
-		if p.begun = (Sample{}); s.Calls < p.calls {
-			p.begun = s
-			return err
-		}
-	} else {
-		s, err = l.Sample(p.calls, p.lead)
+func callsIn(batches []Sample) (calls int) {
+	for _, b := range batches {
+		calls += b.Calls
 	}
-	for try := 0; try < p.retakes && err == nil && s.interrupted(); try++ {
-		var again Sample
-		if again, err = l.Sample(p.calls, p.lead); s.CPU*float64(again.Calls) > 1.5*again.CPU*float64(s.Calls) {
-			break // it was dear by its own work, and that must count
-		}
-		s = again
+	return calls
+}
+
+func (p *turn) sample(l *candidate) error {
+	if p.piece == 0 {
+		s, err := l.Sample(p.calls, p.lead)
+		p.samples = append(p.samples, []Sample{s})
+		return err
 	}
-	if err == nil {
-		// Finer than a picosecond, the digits would only fill the report.
-		p.samples = append(p.samples, math.Round(1000*s.NS/float64(s.Calls))/1000)
-		p.batch, p.load = max(p.batch, s.Calls), s.Turn
+	batches, err := l.whole(min(p.piece, p.calls-callsIn(p.begun)))
+	if p.begun = append(p.begun, batches...); callsIn(p.begun) >= p.calls {
+		p.samples, p.begun = append(p.samples, p.begun), nil
 	}
 	return err
 }
 
+// times returns the nanoseconds a call of each sample.
+func (p *turn) times() (times []float64) {
+	fastest := math.Inf(1)
+	if p.excused {
+		for _, b := range slices.Concat(p.samples...) {
+			fastest = min(fastest, b.NS/float64(b.Calls))
+		}
+	}
+	for _, batches := range p.samples {
+		var ns float64
+		for _, b := range batches {
+			ns += b.own(fastest)
+		}
+		// Finer than a picosecond, the digits would only fill the report.
+		times = append(times, math.Round(1000*ns/float64(callsIn(batches)))/1000)
+	}
+	return times
+}
+
 func (l *candidate) record(round int, p *turn) {
-	l.Samples = append(l.Samples, p.samples...)
+	times := p.times()
+	l.Samples = append(l.Samples, times...)
+	price := float64(l.last)
 	l.Rounds = append(l.Rounds, slices.Repeat([]int{round}, len(p.samples))...)
 	l.Setups = append(l.Setups, p.setup)
 	for name, x := range p.read {
@@ -214,10 +226,16 @@ func (l *candidate) record(round int, p *turn) {
 		r := l.Readings[name]
 		l.Readings[name] = result.Readings{Values: append(r.Values, x), Rounds: append(r.Rounds, round)}
 	}
-	if p.load != nil {
-		l.Turns = append(l.Turns, *p.load)
+	for i, batches := range p.samples {
+		calls := callsIn(batches)
+		l.Batch, price = max(l.Batch, calls), price-(times[i]+l.Untimed)*float64(calls+p.lead)
+		if turn := batches[0].Turn; turn != nil {
+			l.Turns = append(l.Turns, *turn)
+		}
 	}
-	l.Batch = max(l.Batch, p.batch)
-	l.times = append(l.times, stats.Mean(p.samples))
+	if round == 0 || price < l.price {
+		l.price = price
+	}
+	l.times = append(l.times, stats.Mean(times))
 	l.Estimate = stats.Median(l.times)
 }

@@ -23,12 +23,16 @@ func (r *race) budget() time.Duration {
 	return defaultBudget
 }
 
-// mostRounds bounds the links that a case can ask for.
+// mostRounds bounds the links that a case can ask for. Commands need none.
 func (r *race) mostRounds() int {
 	if r.Repetitions != nil {
 		return min(r.Rounds, *r.Repetitions)
 	}
-	return max(64, int(r.budget()/(250*time.Millisecond)))
+	most := 200
+	if r.UnderLoad || slices.ContainsFunc(r.Entrants, func(e Entrant) bool { return !e.Command }) {
+		most = 64
+	}
+	return max(most, int(r.budget()/(250*time.Millisecond)))
 }
 
 // horizon returns the round up to which it is worth building ahead.

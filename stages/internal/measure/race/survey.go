@@ -27,9 +27,10 @@ const (
 
 // A Rhythm says how a candidate's cost comes in bursts. A steady one has no Period.
 type Rhythm struct {
-	Period float64 // calls from one burst to the next
-	Wall   float64 // nanoseconds that a call takes with what is not timed, such as its copy
-	Busy   bool    // it only computes
+	Period   float64 // calls from one burst to the next
+	Collects bool    // those are the collections of garbage that every call leaves
+	Wall     float64 // nanoseconds that a call takes with what is not timed, such as its copy
+	Busy     bool    // it only computes
 }
 
 // A stretch is consecutive batches of calls in one process.
@@ -38,7 +39,7 @@ type stretch struct {
 	calls       int
 	ns          float64
 	collections int
-	busy        int // batches
+	garbage     float64
 	wall        time.Duration
 }
 
@@ -57,25 +58,24 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 		if err != nil {
 			return err
 		}
-		period, seen := 0.0, 0
-		if len(first.bursts(elapsed)) > 0 {
+		period, seen, due := 0.0, 0, first.collectionPeriod()
+		littered := due > 0 && first.littered()
+		if len(first.bursts(first.unexplained(littered))) > 0 {
 			second, err := e.stretch(now, func(s *stretch) bool { return len(s.batches) == len(first.batches) })
 			if err != nil {
 				return err
 			}
 			period, seen = recurring(first, second)
 		}
-		if n := first.ownCollections(); n > 0 && float64(first.calls)/float64(n) > period {
-			period, seen = float64(first.calls)/float64(n), n
-		}
-		if due := first.collectionDue(); due > period {
-			period, seen = due, 0
-		}
 		// A steady candidate needs its Wall too, since a rival's period may set its pace.
-		if e.Rhythm = (Rhythm{Wall: float64(first.wall) / float64(first.calls), Busy: 10*first.busy >= 9*len(first.batches)}); period > 0 {
+		e.Rhythm = Rhythm{Wall: float64(first.wall) / float64(first.calls), Busy: first.busy(), Collects: littered && 1.5*due > period}
+		if due > period {
+			period, seen = due, first.collections
+		}
+		if period > 0 {
 			e.Period = max(1, period)
 		}
-		if seen == 0 || seen >= 3 || scale > 1 {
+		if seen == 0 || seen >= 3 || e.Collects || scale > 1 {
 			if period > 0 {
 				e.Estimate = first.ns / float64(first.calls)
 			}
@@ -90,7 +90,7 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 	s, spoiled := new(stretch), false
 	err := func() error {
 		defer e.Stop()
-		if _, err := e.Start(0); err != nil {
+		if _, err := e.Start(0, 0); err != nil {
 			return err
 		}
 		if _, err := e.Sample(1, 0); err != nil {
@@ -101,10 +101,8 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 			if err != nil {
 				return err
 			}
-			if s.batches = append(s.batches, b); b.Busy {
-				s.busy++
-			}
-			s.calls, s.ns, s.collections = s.calls+b.Calls, s.ns+b.NS, s.collections+b.Collections
+			s.batches = append(s.batches, b)
+			s.calls, s.ns, s.collections, s.garbage = s.calls+b.Calls, s.ns+b.NS, s.collections+b.Collections, s.garbage+b.Garbage
 		}
 		var err error
 		spoiled, err = e.Spoiled()
@@ -116,34 +114,54 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 	return s, err
 }
 
-// ownCollections is 0 if the function allocated next to none of what was collected,
-// as when all the garbage is the copies of its input.
-func (s *stretch) ownCollections() int {
-	var bytes float64
+// busy reports that next to no batch waited, but for the collector in some.
+func (s *stretch) busy() bool {
+	var busy, waited int
 	for _, b := range s.batches {
-		bytes += b.Allocated * float64(b.Calls)
+		if b.Busy {
+			busy++
+		} else if b.Collections == 0 {
+			waited++
+		}
 	}
-	if bytes < leastShare*s.batches[0].Headroom*float64(s.collections) {
-		return 0
-	}
-	return s.collections
+	return 2*busy >= len(s.batches) && 4*waited <= busy
 }
 
-// collectionDue returns the calls between collections of a function that allocates
-// heavily, if the stretch was too short for one. Otherwise it returns 0.
-func (s *stretch) collectionDue() float64 {
+// collectionPeriod returns the calls between collections, or 0 if they are not the
+// function's: it allocates too little, or all the garbage is the copies of its input.
+func (s *stretch) collectionPeriod() float64 {
 	const heavy = 0.05 // bytes a nanosecond
-	var bytes, ns float64
+	var ns float64
 	for _, b := range s.batches {
-		bytes, ns = bytes+b.Allocated*float64(b.Calls), ns+min(b.NS, cmp.Or(b.CPU, b.NS))
+		ns += min(b.NS, cmp.Or(b.CPU, b.NS))
 	}
-	if s.collections > 0 || bytes <= heavy*ns {
+	headroom, seen := s.batches[0].Headroom, float64(s.collections)
+	switch {
+	case seen == 0 && s.garbage <= heavy*ns || s.garbage < leastShare*headroom*seen:
 		return 0
+	case seen >= 3 || seen > 0 && headroom == 0:
+		return float64(s.calls) / seen
+	case seen > 0: // a count so small is rough, and the bytes leave out the copies
+		return float64(s.calls) / max(seen, s.garbage/headroom)
 	}
-	return s.batches[0].Headroom / bytes * float64(s.calls)
+	return headroom / s.garbage * float64(s.calls)
 }
 
-func elapsed(_ int, b Sample) float64 { return b.NS }
+// littered reports that the garbage came all through the stretch, so that it foretells the collections.
+func (s *stretch) littered() bool {
+	return !slices.ContainsFunc(s.batches, func(b Sample) bool { return 4*b.Garbage > s.garbage })
+}
+
+// unexplained gives the time of a batch without what is known to be the machine's, or the foretold collector's.
+func (s *stretch) unexplained(foretold bool) func(int, Sample) float64 {
+	fastest := slices.MinFunc(s.batches, func(a, b Sample) int { return cmp.Compare(a.NS, b.NS) }).NS
+	return func(_ int, b Sample) float64 {
+		if foretold && b.Collections > 0 {
+			return fastest
+		}
+		return b.own(0)
+	}
+}
 
 // bursts returns how many calls had been made at the end of each batch whose
 // cost stands out, or nothing if together they matter little.
@@ -187,12 +205,12 @@ func recurring(a, b *stretch) (period float64, seen int) {
 }
 
 const (
-	// A long round aims at aimedPeriods, and at longRound nanoseconds of each candidate.
-	aimedPeriods = 2
-	longRound    = 16e6
+	// A long round is a period, or as many as take longRound nanoseconds of each candidate.
+	longRound = 16e6
 	// longSample makes small what a collector does between a sample's end and the
 	// stopping of its process.
 	longSample = 4e6
+	pieceTime  = 1.5e6
 	// The budget is to last for this many long rounds, or for the fewer if a
 	// round could otherwise not hold one period.
 	longRounds, fewestLongRounds = 20, 8
@@ -219,7 +237,7 @@ func (r *race) lengthen(class []*candidate, p *pace) {
 		return
 	}
 	fit, each := affordable/longRounds/period, period*max(class[0].Estimate, 0.1)
-	periods := max(1, math.Floor(min(fit, max(aimedPeriods, longRound/each))))
+	periods := max(1, math.Floor(min(fit, longRound/each)))
 	if r.Repetitions == nil {
 		p.samples = max(1, int(periods/math.Ceil(longSample/each)))
 	}
@@ -230,10 +248,14 @@ func (r *race) lengthen(class []*candidate, p *pace) {
 	}
 	p.calls, p.lead = max(1, int(math.Round(inSample*period))), 0
 	// A long sample is interleaved piece by piece, or the machine would change under it.
-	pieces := max(1, math.Floor(inSample*each/longSample))
+	pieces := max(1, math.Floor(inSample*each/pieceTime))
 	p.piece = int(math.Ceil(float64(p.calls) / pieces))
 	if r.Warmup == nil && fit >= periods+2 {
 		// The heap reaches its size, and rounds begin at any point of a period.
-		p.settle = int(period * (1 + r.random.Float64()))
+		if phase := 1 - r.random.Float64(); slices.ContainsFunc(class, func(l *candidate) bool { return l.Period > 0 && (!l.Collects || !l.Settles) }) {
+			p.settle = int(period * (1 + phase))
+		} else {
+			p.phase = phase
+		}
 	}
 }

@@ -77,7 +77,7 @@ func TestSamplingSatisfiesEveryReader(t *testing.T) {
 	}
 }
 
-func TestInterruptedSamplesAreRetakenForAllOrNone(t *testing.T) {
+func TestInterruptionsAreExcusedForAllOrNone(t *testing.T) {
 	m := machine{inner: 0.01, stalls: 0.1, surveyed: true}
 	for name, c := range map[string]struct {
 		rival program
@@ -94,7 +94,7 @@ func TestInterruptedSamplesAreRetakenForAllOrNone(t *testing.T) {
 	}
 }
 
-func TestARetakeHidesNoDearCall(t *testing.T) {
+func TestExcusingHidesNoDearCall(t *testing.T) {
 	// The stretch is too short for this period, and every sample is interrupted.
 	m, dear := machine{stalls: 1, surveyed: true}, program{call: 1e6, busy: true, period: 200, burst: 100e6}
 	out, _ := m.race(t, 1, Plan{Repetitions: new(200), Rounds: 1}, dear)
@@ -104,10 +104,10 @@ func TestARetakeHidesNoDearCall(t *testing.T) {
 }
 
 func TestCollectionsOfCopiesAreNoBursts(t *testing.T) {
-	for allocated, want := range map[float64]int{0: 0, 1: 0, 8000: 2} {
-		s := stretch{collections: 2, batches: []Sample{{Calls: 1000, Allocated: allocated, Headroom: 4 << 20}}}
-		if got := s.ownCollections(); got != want {
-			t.Errorf("at %v bytes a call, %d collections are its own", allocated, got)
+	for garbage, want := range map[float64]float64{0: 0, 1000: 0, 8e6: 500, 10 << 20: 400} {
+		s := stretch{calls: 1000, collections: 2, garbage: garbage, batches: []Sample{{Calls: 1000, Headroom: 4 << 20}}}
+		if got := s.collectionPeriod(); got != want {
+			t.Errorf("with %v bytes of its own, it collects every %v calls", garbage, got)
 		}
 	}
 }

@@ -1,0 +1,46 @@
+package proc
+
+import (
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Core returns the processor that the caller is on, counted from 1, or 0 if that is unknown.
+func Core() int {
+	var cpu uint32
+	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0); errno != 0 {
+		return 0
+	}
+	return int(cpu) + 1
+}
+
+// Meet keeps the calling goroutine on one processor until release is called, also while it
+// waits for the worker's replies. It must start no process meanwhile, which would inherit that.
+func (w *Worker) Meet(core int) (release func()) {
+	w.channel.lingers = true
+	runtime.LockOSThread()
+	var all, one unix.CPUSet
+	one.Set(core - 1)
+	held := unix.SchedGetaffinity(0, &all) == nil && unix.SchedSetaffinity(0, &one) == nil
+	return func() {
+		if w.channel.lingers = false; held {
+			_ = unix.SchedSetaffinity(0, &all)
+		}
+		runtime.UnlockOSThread()
+	}
+}
+
+// linger waits for a reply that comes soon, on the caller's own thread. The call is raw,
+// so that the runtime wakes no other thread. A longer wait is left to the runtime.
+func (c *channel) linger() {
+	conn, err := c.replies.SyscallConn()
+	if err != nil {
+		return
+	}
+	_ = conn.Control(func(fd uintptr) {
+		poll, patience := unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}, unix.NsecToTimespec(int64(memoryPeriod))
+		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&poll)), 1, uintptr(unsafe.Pointer(&patience)), 0, 0, 0)
+	})
+}
