@@ -41,6 +41,8 @@ func (c *channel) linger() {
 	}
 	_ = conn.Control(func(fd uintptr) {
 		poll, patience := unix.PollFd{Fd: int32(fd), Events: unix.POLLIN}, unix.NsecToTimespec(int64(memoryPeriod))
-		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&poll)), 1, uintptr(unsafe.Pointer(&patience)), 0, 0, 0)
+		for errno := unix.EINTR; errno == unix.EINTR; { // the kernel counts patience down
+			_, _, errno = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&poll)), 1, uintptr(unsafe.Pointer(&patience)), 0, 0, 0)
+		}
 	})
 }

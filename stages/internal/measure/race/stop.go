@@ -28,7 +28,7 @@ func (r *race) mostRounds() int {
 	if r.Repetitions != nil {
 		return min(r.Rounds, *r.Repetitions)
 	}
-	most := 200
+	most := 300
 	if r.UnderLoad || slices.ContainsFunc(r.Entrants, func(e Entrant) bool { return !e.Command }) {
 		most = 64
 	}
