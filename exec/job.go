@@ -119,10 +119,20 @@ func Keep[T any](j *Job, v *T) { j.decoded.Store(reflect.TypeFor[T](), v) }
 // a built program. The first caller makes it, and every caller's unit inherits
 // what was read to make it.
 func Shared[T any](j *Job, name string, create func() (T, error)) (T, error) {
+	return share(j, name, true, create)
+}
+
+// SharedCalls is Shared for what is no build: the files that it writes are each caller's own.
+func SharedCalls[T any](j *Job, name string, create func() (T, error)) (T, error) {
+	return share(j, name, false, create)
+}
+
+func share[T any](j *Job, name string, builds bool, create func() (T, error)) (T, error) {
 	stored, _ := j.run.shared.LoadOrStore([2]string{j.variant, name}, new(shared[T]))
 	s := stored.(*shared[T])
 	s.once.Do(func() {
 		s.reading = newReading()
+		s.reading.builds = builds
 		j.during(s.reading, func() { s.value, s.err = create() })
 	})
 	j.reading().inherit(s.reading)

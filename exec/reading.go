@@ -15,6 +15,7 @@ import (
 type reading struct {
 	began    time.Time
 	observer *proc.Observer
+	builds   bool // see seen.Trail
 
 	mu    sync.Mutex
 	uses  []*reading // of the shared values that it asked for
@@ -91,7 +92,7 @@ func (j *Job) list(unit *reading) *seen.List {
 	for all := []*reading{unit}; len(work.Trails) < len(all); {
 		r := all[len(work.Trails)]
 		accesses, unobserved := r.observer.Accesses()
-		work.Trails = append(work.Trails, seen.Trail{Began: r.began, Accesses: accesses, Shared: r != unit})
+		work.Trails = append(work.Trails, seen.Trail{Began: r.began, Accesses: accesses, Shared: r.builds})
 		r.mu.Lock()
 		work.Unobserved = cmp.Or(work.Unobserved, r.blind, unobserved)
 		for _, used := range r.uses {

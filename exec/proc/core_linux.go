@@ -7,10 +7,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Core returns the processor that the caller is on, counted from 1, or 0 if that is unknown.
+// Core returns the processor that the caller is on, counted from 1, or 0 if that is unknown or there is no other.
 func Core() int {
 	var cpu uint32
-	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0); errno != 0 {
+	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0); errno != 0 || runtime.GOMAXPROCS(0) == 1 {
 		return 0
 	}
 	return int(cpu) + 1

@@ -148,4 +148,6 @@ type Effort struct {
 	Settled bool `json:"settled"`
 	// Brief says that close pairs were left open, as the decision did not need them.
 	Brief bool `json:"brief,omitempty"`
+	// Stopped names the candidates whose pairs were left open, as they could not be chosen.
+	Stopped []string `json:"stopped,omitempty"`
 }

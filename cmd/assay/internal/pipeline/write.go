@@ -59,19 +59,47 @@ type Output struct {
 // Write writes the reports and returns their paths. If anything fails, the
 // earlier ones stay as they were.
 func (rec *Record) Write(out Output) (paths []string, err error) {
+	for _, f := range out.Formats {
+		paths = append(paths, ReportPath(rec.Plan.Study.Path, out.Dir, f))
+	}
+	figureDir, note := ReportPath(rec.Plan.Study.Path, out.Dir, "figures"), rec.noteFor(out)
+	files := note.standing()
+	if files == nil {
+		if files, err = rec.layOut(out, figureDir); err != nil {
+			return nil, err
+		}
+		if err := SpareFiles(files); err != nil {
+			return nil, err
+		}
+		if err := rec.keepOverturned(out); err != nil {
+			return nil, err
+		}
+		if err := whole.Write(files...); err != nil {
+			return nil, err
+		}
+		note.keep(files)
+	}
+	whole.Sweep(filepath.Dir(figureDir))
+	whole.Sweep(figureDir)
+	if slices.Contains(out.Formats, Markdown) {
+		RemoveOthers(figureDir, files)
+	}
+	return paths, nil
+}
+
+// layOut returns the reports, and then their figures.
+func (rec *Record) layOut(out Output, figureDir string) ([]whole.File, error) {
 	drawn, evidence, err := rec.Draw()
 	if err != nil {
 		return nil, err
 	}
 	study := rec.Plan.Study
-	figureDir := ReportPath(study.Path, out.Dir, "figures")
 	drawn.Rebase(filepath.Dir(figureDir))
 	files := make([]whole.File, len(out.Formats))
 	var figures []render.File
 	var group errgroup.Group
 	for i, f := range out.Formats {
 		files[i] = whole.File{Path: ReportPath(study.Path, out.Dir, f), Data: evidence}
-		paths = append(paths, files[i].Path)
 		group.Go(func() (err error) {
 			switch opts := (render.MarkdownOptions{Layout: out.Layouts[f]}); f {
 			case HTML:
@@ -92,21 +120,7 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	for _, f := range figures {
 		files = append(files, whole.File{Path: filepath.Join(filepath.Dir(figureDir), f.Path), Data: f.Data})
 	}
-	if err := SpareFiles(files); err != nil {
-		return nil, err
-	}
-	if err := rec.keepOverturned(out); err != nil {
-		return nil, err
-	}
-	if err := whole.Write(files...); err != nil {
-		return nil, err
-	}
-	whole.Sweep(filepath.Dir(figureDir))
-	whole.Sweep(figureDir)
-	if slices.Contains(out.Formats, Markdown) {
-		RemoveOthers(figureDir, files)
-	}
-	return paths, nil
+	return files, nil
 }
 
 // keepOverturned copies the reports about to be replaced into the cache, if

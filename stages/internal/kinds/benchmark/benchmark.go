@@ -16,6 +16,7 @@ import (
 	selection "github.com/assay/assay/stages/internal/kinds/select"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -69,36 +70,34 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if c := job.Step.Config; c.Budget == nil && c.Repetitions == nil {
 		deciders = selection.Overall(job.Step)
 	}
-	full := map[result.Case]bool{}
-	for {
-		t, err := sit(job, s, func(c result.Case) bool { return deciders != nil && !full[c] })
-		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief }) {
-			return t, err
-		}
-		doubted, err := inDoubt(job, deciders, t)
-		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief && doubted[e.Case] }) {
-			return t, err
-		}
-		maps.Copy(full, doubted)
-	}
-}
-
-func inDoubt(job *exec.Job, deciders []*exec.Step, t *result.Timings) (map[result.Case]bool, error) {
 	p, err := exec.Read[result.Proposal](job, result.Candidates)
 	if err != nil {
 		return nil, err
 	}
 	v, err := exec.Read[result.Verification](job, result.Checks)
-	doubted := map[result.Case]bool{}
-	for _, step := range deciders {
-		for _, c := range selection.InDoubt(step, p, v, t) {
-			doubted[c] = true
-		}
+	if err != nil {
+		return nil, err
 	}
-	return doubted, err
+	ruledOut, full := selection.RuledOut(deciders, p, v), map[result.Case]bool{}
+	for {
+		t, err := sit(job, s, ruledOut, func(c result.Case) bool { return deciders != nil && !full[c] })
+		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief }) {
+			return t, err
+		}
+		doubted := map[result.Case]bool{}
+		for _, step := range deciders {
+			for _, c := range selection.InDoubt(step, p, v, t) {
+				doubted[c] = true
+			}
+		}
+		if !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief && doubted[e.Case] }) {
+			return t, nil
+		}
+		maps.Copy(full, doubted)
+	}
 }
 
-func sit(job *exec.Job, s *settings, brief func(result.Case) bool) (*result.Timings, error) {
+func sit(job *exec.Job, s *settings, ruledOut []string, brief func(result.Case) bool) (*result.Timings, error) {
 	roster, err := harness.NewRoster(job)
 	if err != nil {
 		return nil, err
@@ -119,6 +118,7 @@ func sit(job *exec.Job, s *settings, brief func(result.Case) bool) (*result.Timi
 	}
 	n := len(st.out.Names)
 	st.template = newRaceSpec(job, s, max(1, len(cases)*n*(n-1)/2))
+	st.template.RuledOut = ruledOut
 	if st.template.Answers, err = verify.RulesFor(job, roster.Proposal); err != nil {
 		return nil, err
 	}
@@ -143,13 +143,16 @@ func (st *sitting) measure(cases []result.Case, brief func(result.Case) bool) er
 	if err != nil {
 		return err
 	}
+	eligible := len(slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return slices.Contains(st.template.RuledOut, name) }))
 	piece := func(i int) *exec.Piece[raceSpec] {
 		c := cases[i]
 		spec := st.template
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
-		spec.Verified, spec.Benches, spec.Plan.Brief = verified[c], st.benches[c], len(cases) > 1 && brief(c)
+		if spec.Verified, spec.Benches = verified[c], st.benches[c]; len(cases) > 1 && brief(c) {
+			spec.Plan.Brief = verdict.OverallTests(len(cases)) * max(1, eligible*(eligible-1)/2)
+		}
 		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
 		return &exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec}
 	}

@@ -3,6 +3,7 @@ package benchmark
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/exec"
@@ -28,6 +29,7 @@ type raceSpec struct {
 	Tools    cache.Key
 	Answers  verify.Rules   `json:",omitempty"`
 	Verified verify.Digests `json:",omitempty"`
+	RuledOut []string       `json:",omitempty"` // by every select, whatever their times
 
 	Benches map[string]harness.Bench `json:",omitempty"` // by candidate
 }
@@ -57,8 +59,8 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 
 // key leaves out what only decides when to stop, and the rules for answers: see stands.
 func (spec raceSpec) key() cache.Key {
-	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family, spec.Plan.Brief = nil, verdict.Rules{}, 0, false
-	spec.Plan.Further, spec.Plan.Objectives, spec.Answers, spec.Verified = nil, nil, nil, nil
+	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family, spec.Plan.Brief = nil, verdict.Rules{}, 0, 0
+	spec.Plan.Further, spec.Plan.Objectives, spec.Answers, spec.Verified, spec.RuledOut = nil, nil, nil, nil, nil
 	return cache.KeyOf(spec)
 }
 
@@ -72,7 +74,8 @@ type measurement struct {
 
 // stands reports whether a stored measurement is long enough, and holds under the present rules for answers.
 func (spec raceSpec) stands(m measurement) bool {
-	return (spec.Plan.Brief || !m.Effort.Brief) && (m.RuledBy == "" || m.RuledBy == cache.KeyOf(spec.Answers))
+	wanted := func(name string) bool { return !slices.Contains(spec.RuledOut, name) }
+	return (spec.Plan.Brief > 0 || !m.Effort.Brief) && !slices.ContainsFunc(m.Effort.Stopped, wanted) && (m.RuledBy == "" || m.RuledBy == cache.KeyOf(spec.Answers))
 }
 
 func measure(job *exec.Job, spec raceSpec) (measurement, error) {
@@ -130,6 +133,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		var e race.Entrant
 		if err == nil {
 			e, profiles[name] = track.Entrant(name, p), p
+			e.RuledOut = slices.Contains(spec.RuledOut, name)
 			if s.Checked = spec.Answers != nil; s.Checked {
 				e = inspection.Add(e)
 			}
@@ -144,8 +148,12 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		}
 	}
 	outcome, err := race.Run(spec.Plan, field)
+	m.Effort = outcome.Effort(spec.Case)
 	for i, series := range outcome.Series {
 		s := racing[i]
+		if series.Stopped {
+			m.Effort.Stopped = append(m.Effort.Stopped, s.Candidate)
+		}
 		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
 		s.Readings, s.Amortized = series.Readings, true
 		s.Undeclared = track.Undeclared(s.Candidate)
@@ -160,6 +168,5 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 	if referee.Ruled || spec.Answers == nil {
 		m.RuledBy = cache.KeyOf(spec.Answers)
 	}
-	m.Effort = outcome.Effort(spec.Case)
 	return m, err
 }

@@ -13,9 +13,9 @@ import (
 // caveats says what limits the verdicts. source is the id of the stage that gave the timings.
 func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) []result.Reason {
 	caveats := m.methodCaveats(t, tests)
-	settled, brief := map[result.Case]bool{}, map[result.Case]bool{}
+	efforts := map[result.Case]result.Effort{}
 	for _, e := range t.Effort {
-		settled[e.Case], brief[e.Case] = e.Settled, e.Brief
+		efforts[e.Case] = e
 	}
 	var undecided, few, stricter, belied, spared []result.Case
 	var costly []string
@@ -25,13 +25,14 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 			continue
 		}
 		undecided = append(undecided, test.Case)
+		effort := efforts[test.Case]
 		switch fewest := m.Fewest(test); {
 		case test.Belied:
 			belied, costly = append(belied, test.Case), append(costly, map[bool]string{true: test.B, false: test.A}[test.Shift.Value > 0])
-		case brief[test.Case]:
+		case effort.Brief || test.Stopped:
 			spared = append(spared, test.Case)
-		case settled[test.Case] && t.Load != nil: // on the study's own objective
-		case settled[test.Case]:
+		case effort.Settled && t.Load != nil: // on the study's own objective
+		case effort.Settled:
 			stricter = append(stricter, test.Case)
 		case fewest > 0:
 			few, have, need = append(few, test.Case), max(have, min(test.Units[0], test.Units[1])), max(need, fewest)

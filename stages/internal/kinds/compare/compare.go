@@ -86,6 +86,10 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	}
 	c := job.Step.Config
 	m := newMethod(s, c, t.Design)
+	m.stopped = map[result.Case][]string{}
+	for _, e := range t.Effort {
+		m.stopped[e.Case] = e.Stopped
+	}
 	tests, err := m.testAll(job.Context, metric.Time, groups)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"slices"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -15,11 +16,15 @@ import (
 // A method is a stage's way of testing.
 type method struct {
 	verdict.Method
-	perCase bool // each case is a family of tests
+	perCase bool                     // each case is a family of tests
+	stopped map[result.Case][]string // see result.Effort
 }
 
 func newMethod(s *Settings, c doc.Config, design result.Design) method {
-	return method{verdict.Method{Rules: verdict.RulesOf(c), Design: design, MannWhitney: s.Test == mannWhitney, Correction: s.Correction}, s.Family == "case"}
+	return method{
+		Method:  verdict.Method{Rules: verdict.RulesOf(c), Design: design, MannWhitney: s.Test == mannWhitney, Correction: s.Correction},
+		perCase: s.Family == "case",
+	}
 }
 
 // MethodOf returns the way in which a compare stage tests samples of a design.
@@ -43,7 +48,9 @@ func (m method) testAll(ctx context.Context, of metric.Metric, groups []timings.
 				return nil, err
 			}
 			for _, b := range sides[i+1:] {
-				tests = append(tests, m.Test(a, b))
+				t := m.Test(a, b)
+				t.Stopped = slices.Contains(m.stopped[t.Case], t.A) || slices.Contains(m.stopped[t.Case], t.B)
+				tests = append(tests, t)
 			}
 		}
 		if m.perCase {

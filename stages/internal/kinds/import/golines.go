@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/result"
@@ -23,12 +24,16 @@ const (
 // go test writes a name and a tab, runs the benchmark, and then writes the
 // figures, so what a benchmark prints may stand before either.
 var (
-	goBareName = regexp.MustCompile(`^` + goName + `$`)
-	goOpening  = regexp.MustCompile(`^\s*(` + goName + `)(?: *\t|  )|(` + goName + `) *\t`)
-	goFigures  = regexp.MustCompile(`\d+(?:\t|  )\s*` + goNumber + ` ns/op(?:\s+` + goNumber + ` \S+)*$`)
-	goLogged   = regexp.MustCompile(`^( +)\S+\.go:\d+: `)
-	goDeath    = regexp.MustCompile(`^(?:panic: |fatal error: |signal: |exit status \d|SIG[A-Z]+: ).*`)
-	goFrame    = regexp.MustCompile(`^\S+?\.(Benchmark[\pL\d_]*)[.(]`)
+	goBareName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + goName + `$`) })
+	goOpening  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(` + goName + `)(?: *\t|  )|(` + goName + `) *\t`)
+	})
+	goFigures = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d+(?:\t|  )\s*` + goNumber + ` ns/op(?:\s+` + goNumber + ` \S+)*$`)
+	})
+	goLogged = regexp.MustCompile(`^( +)\S+\.go:\d+: `)
+	goDeath  = regexp.MustCompile(`^(?:panic: |fatal error: |signal: |exit status \d|SIG[A-Z]+: ).*`)
+	goFrame  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\S+?\.(Benchmark[\pL\d_]*)[.(]`) })
 )
 
 // goLines gives benchfmt one line for each of a file: a whole result, a setting
@@ -167,7 +172,7 @@ func (l *goLines) sift(line string) string {
 
 // piece takes a line that may hold a name, figures, both or neither.
 func (l *goLines) piece(line string, fields []string) string {
-	named, timed := goBareName.MatchString(fields[0]), strings.Contains(line, "/op")
+	named, timed := goBareName().MatchString(fields[0]), strings.Contains(line, "/op")
 	switch {
 	case named && l.err != nil && !timed && !strings.Contains(line, "panic: "):
 		l.err = sheet.Errorf(l.line, "the file ends within a benchmark result; is it cut short?")
@@ -178,7 +183,7 @@ func (l *goLines) piece(line string, fields []string) string {
 		l.announced, l.idle, l.finished = line, "", false
 		return ""
 	}
-	if m := goOpening.FindStringSubmatchIndex(line); m != nil {
+	if m := goOpening().FindStringSubmatchIndex(line); m != nil {
 		first := m[2] >= 0
 		name := line[max(m[2], m[4]):max(m[3], m[5])]
 		if l.openLine == 0 || first && !sameBenchmark(l.open, name) {
@@ -190,7 +195,7 @@ func (l *goLines) piece(line string, fields []string) string {
 		}
 		line = line[m[1]:]
 	}
-	switch figures := goFigures.FindString(strings.TrimSpace(line)); {
+	switch figures := goFigures().FindString(strings.TrimSpace(line)); {
 	case figures != "" && l.open != "":
 		return l.whole(l.open, strings.Fields(figures))
 	case figures != "":
@@ -201,7 +206,7 @@ func (l *goLines) piece(line string, fields []string) string {
 	case l.death == "":
 		l.death = goDeath.FindString(line)
 	case len(l.frames) < 100:
-		if m := goFrame.FindStringSubmatch(line); m != nil {
+		if m := goFrame().FindStringSubmatch(line); m != nil {
 			l.frames = append(l.frames, m[1])
 		}
 	}

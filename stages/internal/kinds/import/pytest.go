@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/reason"
@@ -117,7 +118,7 @@ func (r pytestResult) split(shared map[pytestValue][]string) []part {
 	}
 	parts := []part{{value: r.test()}}
 	for i, p := range params {
-		value, named := sheet.Scalar(p.Value), pythonName.FindSubmatch(p.Value)
+		value, named := sheet.Scalar(p.Value), pythonName().FindSubmatch(p.Value)
 		switch {
 		case isPlain(p.Value):
 			if string(p.Value) == "null" {
@@ -138,7 +139,9 @@ func (r pytestResult) split(shared map[pytestValue][]string) []part {
 }
 
 // pythonName finds the name of a function or a class in what stands for it.
-var pythonName = regexp.MustCompile(`^"UNSERIALIZABLE\[<(?:function |built-in function |class ')([\pL\pN_.]+)[ '>]`)
+var pythonName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^"UNSERIALIZABLE\[<(?:function |built-in function |class ')([\pL\pN_.]+)[ '>]`)
+})
 
 func isPlain(value json.RawMessage) bool {
 	return value[0] != '[' && value[0] != '{' && !strings.HasPrefix(string(value), `"UNSERIALIZABLE[`)

@@ -44,7 +44,7 @@ func measure(job *exec.Job, call callSpec) (reading, error) {
 		if call.Name == "" {
 			return describe(k, in)
 		}
-		p, err := k.SteadyProfile(call.Name, in)
+		p, err := k.Profile(call.Name, in)
 		r := sampled(p.Usage)
 		if f, ok := errors.AsType[*result.Failure](err); ok {
 			r.Failure = f

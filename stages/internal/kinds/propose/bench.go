@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
@@ -13,7 +14,7 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-var packagePattern = regexp.MustCompile(`^[\pL\pN._][\pL\pN._/~+@-]*$`)
+var packagePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN._][\pL\pN._/~+@-]*$`) })
 
 // code returns what the candidate times.
 func (w writtenCandidate) code(d *exec.Draft, names *harness.Names, path string) result.Code {
@@ -36,7 +37,7 @@ func (w writtenCandidate) code(d *exec.Draft, names *harness.Names, path string)
 	}
 	packages := strings.Fields(w.Package)
 	for _, p := range packages {
-		if !packagePattern.MatchString(p) {
+		if !packagePattern().MatchString(p) {
 			d.Fault(path+".package", fmt.Sprintf(`%q is no package; write a path from the study, such as "./internal/order" or "./..."`, p))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -29,8 +30,8 @@ type writtenMetric struct {
 }
 
 var (
-	metricName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,39}$`)
-	unitName   = regexp.MustCompile(`^([^\pN\pC\pZ.+-][^\pC]{0,19})?$`)
+	metricName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,39}$`) })
+	unitName   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^\pN\pC\pZ.+-][^\pC]{0,19})?$`) })
 )
 
 // columns stand beside the metrics in the rows of timings.
@@ -44,14 +45,14 @@ func (w writtenMetric) check(d *exec.Draft, names *harness.Names, path string, e
 	switch {
 	case w.Name == "":
 		d.Fault(path, `this metric has no name; write name = "..."`)
-	case !metricName.MatchString(w.Name):
+	case !metricName().MatchString(w.Name):
 		d.Fault(path+".name", fmt.Sprintf("%.50q is no name for a metric; use up to 40 letters, digits and _, with a letter first", w.Name))
 	case isMetric(w.Name, nil) || slices.Contains(columns, strings.ToLower(w.Name)):
 		d.Fault(path+".name", fmt.Sprintf("the name %q is built in; give the metric another", w.Name))
 	case isMetric(w.Name, earlier):
 		d.Fault(path+".name", fmt.Sprintf("a second metric is named %q; give each its own name", w.Name))
 	}
-	if !unitName.MatchString(w.Unit) {
+	if !unitName().MatchString(w.Unit) {
 		d.Fault(path+".unit", fmt.Sprintf(`%.30q is no unit; write up to 20 characters that do not start with a number, such as "ms", "B" or "%%"`, w.Unit))
 	}
 	if m.PerCandidate && w.Command == "" {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -29,18 +29,43 @@ func Overall(timing *exec.Step) []*exec.Step {
 	return found
 }
 
+// RuledOut names the candidates that none of those stages can choose, whatever their
+// times. A baseline is not among them, since all ratios refer to it.
+func RuledOut(steps []*exec.Step, p *result.Proposal, v *result.Verification) (names []string) {
+	if steps == nil {
+		return nil
+	}
+	for _, c := range p.Candidates {
+		names = append(names, c.Name)
+	}
+	for _, step := range steps {
+		e := &evidence{proposal: p, verification: v, timings: &result.Timings{Names: names}}
+		e.prepare(step, func(string, string) {}) // the weights' cases are not known yet
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			c := e.byName[name]
+			misses := func(r requirement) bool {
+				if r.relative || r.fact == "" && !r.Is(metric.Quality) {
+					return false
+				}
+				f := e.find(c, r)
+				return !f.Met && (f.Worst != nil || r.fact != "")
+			}
+			return c == e.baseline || e.failure(c) == nil && e.lowQuality(c) == nil && !slices.ContainsFunc(e.requirements, misses)
+		})
+	}
+	return names
+}
+
 // InDoubt returns the cases in which more rounds could change the decision of one of
 // those stages. Like a pair in a race, a decision must hold by a margin to end the sampling.
 func InDoubt(step *exec.Step, p *result.Proposal, v *result.Verification, t *result.Timings) []result.Case {
-	e := &evidence{proposal: p, verification: v, timings: t, budget: step.Config.MemoryBudget}
-	e.method = compare.MethodOf(step.Source(), t.Design)
-	e.method.Alpha /= verdict.Margin
-	e.comparison = &result.Comparison{Alpha: e.method.Alpha, MinDifference: e.method.MinDifference}
+	e := &evidence{proposal: p, verification: v, timings: t}
 	faulty := false // the stage itself will say how
-	if e.terms = kind.Settings[Settings](step).read(e.gather(), func(string, string) { faulty = true }); faulty {
+	if e.prepare(step, func(string, string) { faulty = true }); faulty {
 		return nil
 	}
-	e.baseline = e.byName[e.Baseline]
+	e.method.Alpha /= verdict.Margin
+	e.comparison = &result.Comparison{Alpha: e.method.Alpha, MinDifference: e.method.MinDifference}
 	c, d := &contest{evidence: e}, newDecision()
 	c.rank(d)
 	open := func(rival *entrant) bool {

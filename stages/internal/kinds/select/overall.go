@@ -105,15 +105,21 @@ func (s *scale) test(a, b *entrant) (t verdict.Test, ok bool) {
 	return s.method.Overall(terms, s.geometric && s.positive(a) && s.positive(b)), true
 }
 
-// testAll tests some pairs as one family.
+// testAll tests some pairs. Those of eligible candidates, on which the decision rests, are a family, and the rest another.
 func (s *scale) testAll(pairs [][2]*entrant) []result.Overall {
 	var family []verdict.Test
-	for _, pair := range pairs {
-		if t, ok := s.test(pair[0], pair[1]); ok {
-			family = append(family, t)
+	for _, eligible := range []bool{true, false} {
+		from := len(family)
+		for _, pair := range pairs {
+			if (pair[0].Eligible && pair[1].Eligible) != eligible {
+				continue
+			}
+			if t, ok := s.test(pair[0], pair[1]); ok {
+				family = append(family, t)
+			}
 		}
+		s.method.Judge(family[from:])
 	}
-	s.method.Judge(family)
 	all := make([]result.Overall, len(family))
 	s.tests = map[[2]string]result.Overall{}
 	for i, t := range family {

@@ -21,7 +21,7 @@ func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit,
 	links, series := rankLinks(d), func(string, result.Case) string { return "" }
 	var cited, why []exhibit.Exhibit
 	if job.Step.Input(result.Ranks) == nil && len(d.Standings) > 0 {
-		e, err := readEvidence(job, s, func(string, string) {}) // the stage has run, so there is no fault
+		e, err := readEvidence(job, func(string, string) {}) // the stage has run, so there is no fault
 		if err != nil {
 			return nil, err
 		}

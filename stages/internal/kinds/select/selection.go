@@ -45,15 +45,15 @@ func run(job *exec.Job, s *Settings) (*result.Decision, error) {
 		scope{names: ranking.Names}.checkName("choose", s.Choose, fault)
 		return decideByRank(ranking, s), faults.Err()
 	}
-	e, err := readEvidence(job, s, fault)
+	e, err := readEvidence(job, fault)
 	if err = cmp.Or(err, faults.Err()); err != nil {
 		return nil, err
 	}
 	return e.decide(job.Release() == "0.1.0"), nil
 }
 
-func readEvidence(job *exec.Job, s *Settings, fault faulter) (e *evidence, err error) {
-	e = &evidence{budget: job.Step.Config.MemoryBudget}
+func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
+	e = new(evidence)
 	if e.comparison, err = exec.Read[result.Comparison](job, result.Comparisons); err != nil {
 		return nil, err
 	}
@@ -66,9 +66,7 @@ func readEvidence(job *exec.Job, s *Settings, fault faulter) (e *evidence, err e
 	if e.proposal, err = exec.Read[result.Proposal](job, result.Candidates); err != nil {
 		return nil, err
 	}
-	e.method = compare.MethodOf(job.Step.Source(), e.timings.Design)
-	e.terms = s.read(e.gather(), fault)
-	e.baseline, e.unkept = e.byName[s.Baseline], e.behind()
+	e.prepare(job.Step, fault)
 	for _, m := range e.objective {
 		has := func(m metric.Metric) bool {
 			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil || c.short(m) > 0 })
@@ -78,6 +76,13 @@ func readEvidence(job *exec.Job, s *Settings, fault faulter) (e *evidence, err e
 		}
 	}
 	return e, nil
+}
+
+// prepare reads the outputs that the evidence holds by a select stage's settings.
+func (e *evidence) prepare(step *exec.Step, fault faulter) {
+	e.budget, e.method = step.Config.MemoryBudget, compare.MethodOf(step.Source(), e.timings.Design)
+	e.terms = kind.Settings[Settings](step).read(e.gather(), fault)
+	e.baseline, e.unkept = e.byName[e.Baseline], e.behind()
 }
 
 func whyMissing(t *result.Timings, source string) string {

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
-	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -39,15 +40,20 @@ func (p Profile) PeakRSS() *int64 {
 
 // Profile makes the memory pass for one candidate and input. This is where the
 // memory budget applies exactly; the profile holds the peak even if it is blown.
-// The counts of allocations may be those of the first call.
-func (k *Kit) Profile(name string, in *Input) (Profile, error) { return k.profile(name, in, false) }
-
-// SteadyProfile makes more calls, to count the allocations of a later one.
-func (k *Kit) SteadyProfile(name string, in *Input) (Profile, error) {
-	return k.profile(name, in, true)
+// That of a Go function is made once in a run, for all the stages that ask.
+func (k *Kit) Profile(name string, in *Input) (Profile, error) {
+	c, g := k.Candidate(name), k.generatorOf(in) // another language's runs in a process that is not the profile's own
+	if c.Code.Lang != result.Go || c.Server != nil || k.kitOf[name] != k || g != nil && g.Lang != result.Go {
+		return k.profile(name, in)
+	}
+	code := *k.proposal
+	code.Metrics = nil
+	config := k.job.Step.Config.Values([]string{"vary", "timeout", "memory_budget"})
+	id := fmt.Sprintf("profile %q %s %s %d %v %d", name, cache.KeyOf(code), cache.KeyOf(in.Case), in.Seed, config, proc.Pauses())
+	return exec.SharedCalls(k.job, id, func() (Profile, error) { return k.profile(name, in) })
 }
 
-func (k *Kit) profile(name string, in *Input, steady bool) (p Profile, err error) {
+func (k *Kit) profile(name string, in *Input) (p Profile, err error) {
 	server, err := k.ServeUntimed(name, in.Case)
 	if err != nil {
 		return p, numbered(err, 1)
@@ -56,7 +62,7 @@ func (k *Kit) profile(name string, in *Input, steady bool) (p Profile, err error
 	err = server.during(func() (err error) {
 		c, kit := k.Candidate(name), k.kitOf[name]
 		if c.Code.Lang != result.Command {
-			return kit.profileFunction(c, in, steady, &p)
+			return kit.profileFunction(c, in, &p)
 		}
 		p.Untimed, err = kit.between(c, in, func() error { return kit.profileCommand(c, in, &p) })
 		return err
@@ -97,7 +103,7 @@ func (k *Kit) profileCommand(c result.Candidate, in *Input, p *Profile) error {
 	})
 }
 
-func (k *Kit) profileFunction(c result.Candidate, in *Input, steady bool, p *Profile) error {
+func (k *Kit) profileFunction(c result.Candidate, in *Input, p *Profile) error {
 	w, err := k.start(c.Code.Lang, 0)
 	if err != nil {
 		return err
@@ -127,45 +133,12 @@ func (k *Kit) profileFunction(c result.Candidate, in *Input, steady bool, p *Pro
 		}
 	}
 	w.varyFrom(in)
+	first := p.AllocBytes
 	if err := w.estimate(p); err != nil {
 		return err
 	}
 	p.Untimed = w.untimed
-	// Whether a slow call is Cold decides on its warm-up.
-	steady = steady || p.Estimate > race.UnwarmedAbove && k.job.Step.Config.Warmup == nil
-	allocates := p.Allocs != nil && *p.Allocs > 0
-	if err := w.peakHeap(p); err != nil || !allocates || !steady || w.dead {
-		return err
-	}
-	return w.steadyAllocs(p)
-}
-
-// steadyAllocs replaces the counts of the first call, which fills pools and tables.
-func (w *worker) steadyAllocs(p *Profile) error {
-	const long, slow = 5e6, 500e6
-	batches := []int{1, max(3, int(long/max(p.Estimate, 10)))}
-	if p.Estimate > slow {
-		batches = batches[:1]
-	} else if p.Estimate > long {
-		batches[1] = 1
-	}
-	var used tally
-	for _, calls := range batches { // the last one counts
-		lim := w.roomy()
-		lim.Memory += w.kit.limits().Memory + 32<<20 // for the garbage of many calls
-		lim.Timeout *= 3
-		rep, err := w.ask(protocol.Request{Op: "time", Calls: calls, Count: true}, lim)
-		if err != nil {
-			return err
-		}
-		used = tally{}
-		used.add(rep)
-	}
-	if used.counted > 0 {
-		p.Cold = float64(*p.Allocs) > 1.01*float64(used.allocs/used.counted)
-		p.Allocs, p.AllocBytes = new(used.allocs/used.counted), new(used.bytes/used.counted)
-	}
-	return nil
+	return w.peakHeap(p, first)
 }
 
 func (w *worker) watchOnce(c result.Candidate, p *Profile) (protocol.Reply, error) {
@@ -177,28 +150,41 @@ func (w *worker) watchOnce(c result.Candidate, p *Profile) (protocol.Reply, erro
 	return w.ask(protocol.Request{Op: "once", Name: c.Name}, w.kit.limits())
 }
 
-// estimate times ever larger batches until the clock can resolve one. The first
-// call is no guide, since it may fill tables and fault pages in.
+// estimate times ever larger batches until the clock can resolve one, and takes the counts of
+// allocations from the last. The first call is no guide, since it may fill pools and tables and fault pages in.
 func (w *worker) estimate(p *Profile) error {
-	const resolved, slow = 50e3, 500e6
-	lim := w.roomy()
-	for calls := 1; p.First < slow; calls *= 8 {
-		rep, err := w.ask(protocol.Request{Op: "time", Calls: calls}, lim)
-		if err != nil {
-			return err
-		}
-		p.Estimate = rep.NS / float64(max(1, rep.Calls))
-		if rep.NS >= resolved || rep.Calls < calls || calls > 1e6 {
-			break
-		}
+	const resolved, long, slow = 50e3, 5e6, 500e6
+	allocates := p.Allocs != nil && *p.Allocs > 0
+	if p.First > slow && !allocates {
+		return nil
 	}
-	return nil
+	lim := w.roomy()
+	lim.Memory += w.kit.limits().Memory + 32<<20 // for the garbage of many calls
+	var used tally
+	batch := func(calls int) (resolves bool, err error) {
+		rep, err := w.ask(protocol.Request{Op: "time", Calls: calls, Count: allocates}, lim)
+		used, p.Estimate = tally{}, rep.NS/float64(max(1, rep.Calls))
+		used.add(rep)
+		return rep.NS >= resolved || rep.Calls < calls || calls > 1e6, err
+	}
+	done, err := batch(1)
+	for calls := 8; !done && err == nil; calls *= 8 {
+		done, err = batch(calls)
+	}
+	if lim.Timeout *= 3; err == nil && allocates && p.Estimate < long { // for what is allocated only now and then
+		_, err = batch(max(3, int(long/max(p.Estimate, 10))))
+	}
+	if used.counted > 0 {
+		p.Cold = float64(*p.Allocs) > 1.01*float64(used.allocs/used.counted)
+		p.Allocs, p.AllocBytes = new(used.allocs/used.counted), new(used.bytes/used.counted)
+	}
+	return err
 }
 
-// peakHeap slows the call down, so its failure is only a missing figure.
-func (w *worker) peakHeap(p *Profile) error {
-	if p.AllocBytes != nil && *p.AllocBytes == 0 {
-		p.PeakHeap = p.AllocBytes
+// peakHeap slows the call down, so its failure is only a missing figure. It is given what the first call allocated.
+func (w *worker) peakHeap(p *Profile, first *int64) error {
+	if first != nil && *first == 0 {
+		p.PeakHeap = first
 		return nil
 	}
 	rep, err := w.ask(protocol.Request{Op: "heap"}, w.roomy())
@@ -207,8 +193,8 @@ func (w *worker) peakHeap(p *Profile) error {
 		return nil
 	}
 	p.PeakHeap, p.AllocBytes, p.Allocs = rep.PeakHeap, cmp.Or(p.AllocBytes, rep.AllocBytes), cmp.Or(p.Allocs, rep.Allocs)
-	if w.lang == result.Go && p.PeakHeap != nil && *p.PeakHeap > *p.AllocBytes {
-		p.PeakHeap = p.AllocBytes // the rest is what watching the collector allocates
+	if w.lang == result.Go && p.PeakHeap != nil && *p.PeakHeap > *first {
+		p.PeakHeap = first // the rest is what watching the collector allocates
 	}
 	return err
 }

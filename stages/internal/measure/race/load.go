@@ -7,9 +7,6 @@ import (
 	"github.com/assay/assay/stages/stats"
 )
 
-// aloneTurns are the fewest that give a median its interval.
-const aloneTurns = 6
-
 // countsRounds reports that the budget is one of rounds: a turn takes as long as
 // the study says, so no default in seconds would fit.
 func (r *race) countsRounds() bool { return r.UnderLoad && r.Budget == nil }

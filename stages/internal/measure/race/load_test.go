@@ -49,7 +49,7 @@ func TestWhenLoadStops(t *testing.T) {
 		{"an obvious difference", "p99", all{quick, slow}, 6, 12, true},
 		{"in throughput", "throughput", all{quick, slow}, 6, 12, true},
 		{"no difference", "p99", all{quick, quick}, 9, 14, false},
-		{"no rival", "p99", all{quick}, aloneTurns, aloneTurns, true},
+		{"no rival", "p99", all{quick}, medianRounds, medianRounds, true},
 		{"operations that more rounds bring", "p99", all{quick, {latency: 1e8, operations: 50}}, 20, 21, false},
 		{"operations that they cannot", "p99", all{quick, {latency: 1e8, operations: 5}}, 9, 14, false},
 		{"a generator that is behind", "p99", all{quick, {latency: 1e8, operations: 2000, behind: true}}, 1, 1, false},

@@ -34,9 +34,9 @@ const (
 	// would save little, and leave a record too coarse for a later check.
 	shortRound = 16e6
 	// warmTime is the most that an unset warmup takes beyond its first call,
-	// and calls slower than UnwarmedAbove get not even that one.
+	// and calls slower than unwarmedAbove get not even that one.
 	warmTime      = 5e6
-	UnwarmedAbove = 100e6
+	unwarmedAbove = 100e6
 )
 
 const (
@@ -81,7 +81,7 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		}
 		if first := class[0]; first.Fixed > 0 {
 			p.calls, p.lead = first.Fixed, 0
-			if p.warmup = min(p.warmup, 1); r.Warmup == nil && float64(p.calls)*(first.Estimate+first.Untimed) > UnwarmedAbove {
+			if p.warmup = min(p.warmup, 1); r.Warmup == nil && float64(p.calls)*(first.Estimate+first.Untimed) > unwarmedAbove {
 				p.warmup = 0
 			}
 		}
@@ -114,7 +114,7 @@ func (r *race) warmup(class []*candidate) int {
 		return *r.Warmup
 	}
 	call := class[0].Estimate
-	if call > UnwarmedAbove && !slices.ContainsFunc(class, func(l *candidate) bool { return l.Cold || l.First > 1.5*l.Estimate }) {
+	if call > unwarmedAbove && !slices.ContainsFunc(class, func(l *candidate) bool { return l.Cold || l.First > 1.5*l.Estimate }) {
 		return 0
 	}
 	return 1 + int(min(defaultWarmup-1, warmTime/max(call+class[0].Untimed, 1)))

@@ -65,9 +65,10 @@ type Entrant struct {
 	Cold     bool    // its first call allocates more than later ones
 	// Untimed is the nanoseconds that go with each call and are not its time. If any
 	// function has some, all are timed call by call.
-	Untimed float64
-	Varied  bool // each call has an input of its own
-	Settles bool // its Start heeds a phase
+	Untimed  float64
+	Varied   bool // each call has an input of its own
+	Settles  bool // its Start heeds a phase
+	RuledOut bool // it cannot be chosen, so its figures need only be good enough to show
 	// Fixed is the calls in each sample, if the runner has settled that itself.
 	Fixed int
 	Rhythm
@@ -86,8 +87,9 @@ type Plan struct {
 	// Objectives the metrics beside time that will decide. A pair must satisfy all.
 	Further    []verdict.Rules `json:",omitempty"`
 	Objectives []string        `json:",omitempty"`
-	// Brief gives a close pair no more rounds than an obvious one takes.
-	Brief bool `json:",omitempty"`
+	// Brief, if set, gives a close pair no more rounds than an obvious one takes. It is
+	// the number of tests for which one over all cases is corrected.
+	Brief int `json:",omitempty"`
 }
 
 // A Field is what a race is run with.
@@ -112,6 +114,7 @@ type Series struct {
 	Readings  map[string]result.Readings // a value a round
 	Batch     int                        // the most calls in one sample
 	Uncovered int                        // calls between bursts, if the rounds were too short for that
+	Stopped   bool                       // early, as it is RuledOut
 	Turns     []result.Turn
 	Failure   *result.Failure
 }
@@ -182,7 +185,7 @@ func Run(plan Plan, field Field) (Outcome, error) {
 	out.Settled = r.Repetitions == nil
 	for a, b := range pairs(alive(r.candidates)) {
 		pair := [2]int{a.index, b.index}
-		out.Settled, out.Cut = out.Settled && r.settled[pair], out.Cut || r.cut[pair] && !r.settled[pair]
+		out.Settled, out.Cut = out.Settled && (r.settled[pair] || a.Stopped || b.Stopped), out.Cut || r.cut[pair] && !r.settled[pair]
 	}
 	for _, l := range r.candidates {
 		if l.Failure != nil {

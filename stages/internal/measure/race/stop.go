@@ -14,6 +14,8 @@ const (
 	defaultBudget = 5 * time.Second
 	// aloneRounds describe a candidate that has no rival.
 	aloneRounds = 10
+	// medianRounds are the fewest that give a median its interval.
+	medianRounds = 6
 )
 
 func (r *race) budget() time.Duration {
@@ -60,7 +62,7 @@ func (r *race) continuing(running []*candidate, n int) []*candidate {
 	case r.Repetitions != nil:
 		return running
 	case len(running) == 1 && r.countsRounds():
-		if n < aloneTurns || r.lacksOperations(running[0]) {
+		if n < medianRounds || r.lacksOperations(running[0]) {
 			return running
 		}
 	case len(running) == 1 && n < aloneRounds && running[0].spent < r.budget():
@@ -68,11 +70,25 @@ func (r *race) continuing(running []*candidate, n int) []*candidate {
 	}
 	open := map[*candidate]bool{}
 	for a, b := range pairs(running) {
-		if r.isOpen(a, b, n) {
+		if !r.isOpen(a, b, n) {
+			continue
+		}
+		if shownA, shownB := r.shown(a, n), r.shown(b, n); shownA || shownB {
+			a.Stopped, b.Stopped = a.Stopped || shownA, b.Stopped || shownB
+		} else {
 			open[a], open[b] = true, true
 		}
 	}
+	if left := slices.DeleteFunc(slices.Clone(running), func(l *candidate) bool { return l.Stopped }); len(left) == 1 && len(running) > 1 {
+		return r.continuing(left, n)
+	}
 	return slices.DeleteFunc(running, func(l *candidate) bool { return !open[l] })
+}
+
+// shown reports that a candidate which cannot be chosen has had its due: the rounds
+// that give its median an interval, and a small part of the budget.
+func (r *race) shown(l *candidate, n int) bool {
+	return l.RuledOut && n >= medianRounds && l.spent >= r.budget()/20
 }
 
 // isOpen says whether a pair needs another round. It looks at the data only
@@ -104,13 +120,17 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		if broke {
 			family = r.Family
 		}
-		if r.settled[pair] = r.decided(a, b, family); !r.settled[pair] && !broke && r.Brief && n >= r.briefRounds() {
+		if r.settled[pair] = r.decided(a, b, family); !r.settled[pair] && !broke && r.Brief > 0 && n >= r.briefRounds() {
 			r.cut[pair] = true
 			return false
 		}
 		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha
 	}
 	if r.settled[pair] {
+		return false
+	}
+	if r.Brief > 0 && r.canClear(n, max(r.Family, r.Brief*verdict.Margin)) && r.account(a, b, 0) > r.budget()/5 { // the looks to come would be dear
+		r.settled[pair], r.cut[pair] = r.decided(a, b, r.Family*verdict.Margin), true
 		return false
 	}
 	// A benchmark's sample may be long, and one budget must serve a package of them.

@@ -129,15 +129,16 @@ func (s *stretch) busy() bool {
 
 // collectionPeriod returns the calls between collections, or 0 if they are not the
 // function's: it allocates too little, or all the garbage is the copies of its input.
+// Rare collections of a small heap count only as other bursts do, if they show.
 func (s *stretch) collectionPeriod() float64 {
-	const heavy = 0.05 // bytes a nanosecond
+	const heavy, smallHeap = 0.05, 8 << 20 // bytes a nanosecond, and bytes
 	var ns float64
 	for _, b := range s.batches {
 		ns += min(b.NS, cmp.Or(b.CPU, b.NS))
 	}
 	headroom, seen := s.batches[0].Headroom, float64(s.collections)
 	switch {
-	case seen == 0 && s.garbage <= heavy*ns || s.garbage < leastShare*headroom*seen:
+	case s.garbage <= heavy*ns && (seen == 0 || headroom > 0 && headroom < smallHeap) || s.garbage < leastShare*headroom*seen:
 		return 0
 	case seen >= 3 || seen > 0 && headroom == 0:
 		return float64(s.calls) / seen

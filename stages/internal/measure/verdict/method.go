@@ -26,6 +26,7 @@ type Test struct {
 	evidence
 	Belied     bool // see the function; the ratio is then that of the means, or of the pooled percentiles
 	Behind     bool // the generator was, so there is no verdict
+	Stopped    bool // a side was, as it could not be chosen
 	exact      bool
 	signedRank bool    // else Mann-Whitney
 	higher     bool    // is better
@@ -142,10 +143,17 @@ func (t Test) ratio(log float64) *float64 {
 }
 
 // Judge corrects one family of tests and gives each its verdict.
-func (m Method) Judge(family []Test) {
-	p := make([]float64, len(family))
-	for i, t := range family {
-		p[i] = t.p
+// A stopped pair whose rounds are too few to pass in it does not count against the others.
+func (m Method) Judge(tests []Test) {
+	var family []*Test
+	var p []float64
+	for i := range tests {
+		t := &tests[i]
+		if t.Stopped && t.signedRank && m.Correction != "none" && stats.LeastP(t.Units[0], true)*float64(len(tests)) >= m.Alpha {
+			t.PAdjusted, t.Verdict, t.level = 1, result.Undecided, m.Alpha
+			continue
+		}
+		family, p = append(family, t), append(p, t.p)
 	}
 	level := m.Alpha / float64(len(family))
 	switch m.Correction {
@@ -156,8 +164,7 @@ func (m Method) Judge(family []Test) {
 	default:
 		level = m.Alpha
 	}
-	for i := range family {
-		t := &family[i]
+	for i, t := range family {
 		t.PAdjusted, t.Verdict, t.level = p[i], m.verdict(t.evidence, p[i]), level
 		if t.higher && t.Faster() != "" {
 			t.Verdict = map[string]string{result.AFaster: result.BFaster, result.BFaster: result.AFaster}[t.Verdict]

@@ -30,8 +30,8 @@ func Combine(figures, shares []float64, geometric bool) float64 {
 	return sum / total
 }
 
-// mostCases bounds how far the test over all cases is corrected for their number.
-const mostCases = 5
+// OverallTests is how many tests the one over some cases counts for.
+func OverallTests(cases int) int { return min(cases, 5) }
 
 // Overall tests two candidates on one figure over some cases, of which there is
 // at least one. The test has no verdict until its family is judged.
@@ -41,7 +41,7 @@ const mostCases = 5
 // case with more rounds than the shortest deals them out to the units in turn.
 //
 // It is one more chance of a false winner beside the cases' own tests, so its p
-// is corrected for their number as theirs is, up to mostCases.
+// is corrected for their number as theirs is, up to a bound.
 func (m Method) Overall(terms []Term, geometric bool) Test {
 	var a, b combined
 	shares, matched := make([]float64, len(terms)), true
@@ -56,7 +56,7 @@ func (m Method) Overall(terms []Term, geometric bool) Test {
 		b.fewest = a.fewest
 	}
 	t := m.Test(a.side(shares, geometric, matched), b.side(shares, geometric, matched))
-	t.Case, t.p = result.Case{}, min(1, t.p*float64(min(len(terms), mostCases)))
+	t.Case, t.p = result.Case{}, min(1, t.p*float64(OverallTests(len(terms))))
 	return t
 }
 

@@ -1,0 +1,73 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/whole"
+)
+
+// A note says what a study's reports were last drawn from, so that they are not drawn
+// again from the same. A nil note knows nothing and keeps nothing.
+type note struct {
+	cache *cache.Cache
+	key   cache.Key
+	From  cache.Key
+	Sums  map[string]string // of each file, by its path
+}
+
+// noteFor returns nil for a study with pictures, which are read only in drawing.
+func (rec *Record) noteFor(out Output) *note {
+	study := rec.Plan.Study
+	self, err := os.Executable()
+	if err != nil || rec.Cache == nil || strings.Contains(study.Text, "![") {
+		return nil
+	}
+	program, err := os.Stat(self)
+	if err != nil {
+		return nil
+	}
+	here, _ := os.Getwd() // the paths may be relative
+	from := []string{
+		fmt.Sprint(self, program.Size(), program.ModTime().UnixNano(), out.Formats), here, study.Path, study.Text,
+		string(cache.KeyOf(study.Overrides)), string(cache.KeyOf(out.Layouts)), string(cache.KeyOf(rec.Report.Summary)),
+	}
+	for _, s := range rec.Report.Stages {
+		from = append(from, string(cache.KeyOf(s.StageHead)), cache.Sum(s.Output))
+	}
+	return &note{cache: rec.Cache, key: cache.KeyOf([]string{"drawn", ReportPath(study.Path, out.Dir, JSON)}), From: cache.KeyOf(from)}
+}
+
+// standing returns the files that drawing would give, if the disk has them all.
+func (n *note) standing() (files []whole.File) {
+	if n == nil {
+		return nil
+	}
+	var last note
+	if e, ok := n.cache.Get(n.key); !ok || json.Unmarshal(e.Data, &last) != nil || last.From != n.From {
+		return nil
+	}
+	for path, sum := range last.Sums {
+		data, err := os.ReadFile(path)
+		if err != nil || cache.Sum(data) != sum {
+			return nil
+		}
+		files = append(files, whole.File{Path: path, Data: data})
+	}
+	return files
+}
+
+func (n *note) keep(files []whole.File) {
+	if n == nil {
+		return
+	}
+	n.Sums = map[string]string{}
+	for _, f := range files {
+		n.Sums[f.Path] = cache.Sum(f.Data)
+	}
+	data, _ := json.Marshal(n)                      // it is all text
+	_ = n.cache.Put(n.key, cache.Entry{Data: data}) // without it, the next run draws
+}
