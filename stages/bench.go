@@ -18,7 +18,7 @@ func EstimationCases(t *result.Timings) exhibit.Exhibit { return memory.Estimati
 // Methods returns the names of the candidates of a propose stage, and nil for any other.
 func Methods(step *exec.Step) (names []string) {
 	if s := kind.Settings[propose.Settings](step); s != nil {
-		for _, c := range s.Candidates() {
+		for _, c := range s.Declared().Candidates {
 			names = append(names, c.Name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
 	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -29,9 +30,9 @@ type Entrant struct {
 // and are left out.
 func Entrants(choice *exec.Step) (all []Entrant) {
 	if p := Declared(choice.Input(result.Candidates)); p != nil {
-		for _, c := range p.Candidates {
+		for _, c := range harness.Only(p, nil).Candidates {
 			name := c.Name
-			c.Name, c.Description, c.Time, c.Space, c.Facts = "", "", "", "", nil
+			c.Name = ""
 			all = append(all, Entrant{name, cache.KeyOf(c)})
 		}
 	} else if rank := choice.Input(result.Ranks); rank != nil {

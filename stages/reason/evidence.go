@@ -96,7 +96,7 @@ var (
 		`To sample further, use assay run --redo {{.Text 0}}.`)
 	Unfinished = kind("unfinished", `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. `+
 		`If so small a difference matters, raise budget and run again with --redo {{.Text 0}}.`)
-	Spared = kind("spared", `Sampling was for the figure over all cases, and left {{.Noun 0 "comparison"}} undecided{{.Where}}. To sample each case for itself, set budget.`)
+	Spared = kind("spared", `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} undecided{{.Where}}. To sample each for itself, set budget.`)
 	Belied = kind("belied", `Most runs of {{.Names 0}} are the faster ones{{.Where}}, but a few are so slow that its mean is the higher, so there is no verdict. `+
 		`Set repetitions high enough for each round to hold such a run.`)
 	NoSharedCase  = kind("no-shared-case", `No two candidates have samples in the same case, so nothing was tested.`)

@@ -54,7 +54,8 @@ func Carry(v Value) Payload { return Payload{v.Kind, int64(len(v.Data)), v.Data}
 // Carried returns the value in the payload.
 func (p Payload) Carried() Value { return Value{p.Kind, p.Data} }
 
-// A Request is a message from Assay.
+// A Request is a message from Assay. Only the Go worker gets Defer, Phase and Core, and the
+// requests "digest", "settle" (which collects), "pool" (which draws the inputs of a load) and "drive".
 type Request struct {
 	Op           string          `json:"op"`
 	Name         string          `json:"name,omitempty"`

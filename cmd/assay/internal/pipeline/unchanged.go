@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -10,11 +9,13 @@ import (
 	"github.com/assay/assay/exec/whole"
 )
 
+const noteTopic = "drawn"
+
 // A note says what a study's reports were last drawn from, so that they are not drawn
 // again from the same. A nil note knows nothing and keeps nothing.
 type note struct {
 	cache *cache.Cache
-	key   cache.Key
+	name  string
 	From  cache.Key
 	Sums  map[string]string // of each file, by its path
 }
@@ -38,7 +39,7 @@ func (rec *Record) noteFor(out Output) *note {
 	for _, s := range rec.Report.Stages {
 		from = append(from, string(cache.KeyOf(s.StageHead)), cache.Sum(s.Output))
 	}
-	return &note{cache: rec.Cache, key: cache.KeyOf([]string{"drawn", ReportPath(study.Path, out.Dir, JSON)}), From: cache.KeyOf(from)}
+	return &note{cache: rec.Cache, name: ReportPath(study.Path, out.Dir, JSON), From: cache.KeyOf(from)}
 }
 
 // standing returns the files that drawing would give, if the disk has them all.
@@ -46,8 +47,8 @@ func (n *note) standing() (files []whole.File) {
 	if n == nil {
 		return nil
 	}
-	var last note
-	if e, ok := n.cache.Get(n.key); !ok || json.Unmarshal(e.Data, &last) != nil || last.From != n.From {
+	last := cache.ReadNote[note](n.cache, noteTopic, n.name)
+	if last.From != n.From {
 		return nil
 	}
 	for path, sum := range last.Sums {
@@ -68,6 +69,5 @@ func (n *note) keep(files []whole.File) {
 	for _, f := range files {
 		n.Sums[f.Path] = cache.Sum(f.Data)
 	}
-	data, _ := json.Marshal(n)                      // it is all text
-	_ = n.cache.Put(n.key, cache.Entry{Data: data}) // without it, the next run draws
+	_ = cache.WriteNote(n.cache, noteTopic, n.name, n) // without it, the next run draws
 }

@@ -43,6 +43,14 @@ func table(t *result.Timings) exhibit.Exhibit {
 		}),
 		grid.Figure("p95", func(s row) string { return phrase.Or(s.P95, unit.Time, "") }),
 	}
+	if len(t.Caveats) > 0 { // one may be on these
+		columns = append(columns, grid.Figure("Two modes", func(s row) string {
+			if gap := modes(&s); gap > 0 && Sampled(&s) && !atResolution(s.Samples) {
+				return phrase.Ratio(1 + gap)
+			}
+			return ""
+		}))
+	}
 	for _, m := range metric.Beside(t.Metrics) {
 		columns = append(columns, grid.Figure(m.Title, func(s row) string {
 			if m.Is(metric.PeakRSS) && s.Status == result.OK {

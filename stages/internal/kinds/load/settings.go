@@ -67,7 +67,7 @@ func check(d *exec.Draft) *settings {
 	d.Refuse("slo", err)
 	d.Report(request.Check(d.Stage, s.Request)...)
 	if declared != nil {
-		s.checkCandidates(d, declared.Proposal().Candidates)
+		s.checkCandidates(d, declared.Declared().Candidates)
 	}
 	return s
 }

@@ -90,18 +90,12 @@ type Settings struct {
 	sized           []bool // for each fixed case, whether the author gave its size
 }
 
-// Candidates returns the candidates, without digests.
-func (s *Settings) Candidates() []result.Candidate { return s.proposal.Candidates }
-
 // Declared returns the proposal without digests. It must not be changed.
 func (s *Settings) Declared() *result.Proposal { return &s.proposal }
 
 // Activate lets only one candidate be run. All are still built, since one may use
 // what another's build makes.
 func (s *Settings) Activate(name string) { s.proposal.Active = name }
-
-// Proposal returns all that the block declares, without digests.
-func (s *Settings) Proposal() result.Proposal { return s.proposal }
 
 func check(d *exec.Draft) *Settings {
 	var w written

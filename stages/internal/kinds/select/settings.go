@@ -83,10 +83,10 @@ func check(d *exec.Draft) *Settings {
 	switch declared := kind.Settings[propose.Settings](d.Want(result.Candidates)); {
 	case len(s.Require) > maxRequirements:
 		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
-	case declared != nil && new(declared.Proposal()).OfBenches(): // their cases and metrics are still to be found
+	case declared != nil && declared.Declared().OfBenches(): // their cases and metrics are still to be found
 	case declared != nil && times != nil && (times.Kind == "benchmark" || times.Kind == "load"):
 		// All is known beforehand, so a mistake costs no measuring.
-		p, early := declared.Proposal(), *s
+		p, early := *declared.Declared(), *s
 		in := scope{cases: harness.Cases(&p, times.Config, true), unsized: len(p.Fixed) > 0}
 		if times.Kind == "load" { // its cases are its own, and a closed loop allows the most
 			in.load, early.Weights = result.ClientsAxis, nil

@@ -83,9 +83,9 @@ func check(d *exec.Draft) *Settings {
 		d.Fault("tolerance", "tolerance is negative; write 0 or more, such as 1e-9")
 	}
 	if p := kind.Settings[propose.Settings](source); p != nil && w.Oracle != "" {
-		checkOracle(d, w.Oracle, p.Candidates())
+		checkOracle(d, w.Oracle, p.Declared().Candidates)
 	}
-	if p := kind.Settings[propose.Settings](source); p != nil && slices.ContainsFunc(p.Candidates(), onlyServes) && (len(w.Properties) > 0 || w.RoundTrip) {
+	if p := kind.Settings[propose.Settings](source); p != nil && slices.ContainsFunc(p.Declared().Candidates, onlyServes) && (len(w.Properties) > 0 || w.RoundTrip) {
 		d.Fault("", "a candidate that is only a server is checked by status and oracle alone; remove properties and round_trip, or give it a client")
 	}
 	if len(w.Properties) == 0 && (w.Quality.Func+w.Quality.Worker == "" || s.Recall) {

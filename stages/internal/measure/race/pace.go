@@ -139,7 +139,7 @@ func (r *race) samples(round int, class []*candidate, p pace) int {
 		short = 1
 	}
 	for a, b := range pairs(class) {
-		if !r.settled[[2]int{min(a.index, b.index), max(a.index, b.index)}] && distance(a, b) < closeRace {
+		if r.standings[pairOf(a, b)] != settled && distance(a, b) < closeRace {
 			late := float64(round) / float64(r.mostRounds())
 			share := float64(r.budget()) / float64(r.mostRounds()) * (0.25 + 4.5*math.Pow(late, 6))
 			return max(short, int(min(mostSamples, max(share, price)/max(turn, 1))))

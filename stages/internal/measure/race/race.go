@@ -149,16 +149,14 @@ type race struct {
 	candidates []*candidate
 	random     *rand.Rand
 	rotations  map[string]*rotation
-	settled    map[[2]int]bool // by the pair's indexes, as of its last look
-	confirming map[[2]int]bool // it is past its final look
-	cut        map[[2]int]bool // it was left open as the race is Brief
+	standings  map[[2]int]standing // by the pair's indexes
 }
 
 // Run runs a race.
 func Run(plan Plan, field Field) (Outcome, error) {
 	r := &race{
 		Plan: plan, Field: field, random: rand.New(rand.NewPCG(uint64(plan.Seed), 1)),
-		rotations: map[string]*rotation{}, settled: map[[2]int]bool{}, confirming: map[[2]int]bool{}, cut: map[[2]int]bool{},
+		rotations: map[string]*rotation{}, standings: map[[2]int]standing{},
 	}
 	for i, e := range field.Entrants {
 		r.candidates = append(r.candidates, &candidate{Entrant: e, index: i})
@@ -184,8 +182,8 @@ func Run(plan Plan, field Field) (Outcome, error) {
 	}
 	out.Settled = r.Repetitions == nil
 	for a, b := range pairs(alive(r.candidates)) {
-		pair := [2]int{a.index, b.index}
-		out.Settled, out.Cut = out.Settled && (r.settled[pair] || a.Stopped || b.Stopped), out.Cut || r.cut[pair] && !r.settled[pair]
+		s := r.standings[pairOf(a, b)]
+		out.Settled, out.Cut = out.Settled && (s == settled || a.Stopped || b.Stopped), out.Cut || s == cut
 	}
 	for _, l := range r.candidates {
 		if l.Failure != nil {

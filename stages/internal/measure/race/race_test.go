@@ -26,17 +26,18 @@ type machine struct {
 
 // A program is a simulated candidate.
 type program struct {
-	m            *machine
-	call, setup  float64
-	offset       float64
-	failAt       int // the sample that fails
-	spoilsIn     int // the round, from 1, in which it changes its input
-	samples      int
-	round        int
-	running      bool
-	period, made int // every period'th call of a process costs a burst more
-	burst, cpu   float64
-	busy         bool // it says what it has used of the processor
+	m                 *machine
+	call, setup       float64
+	offset            float64
+	failAt            int // the sample that fails
+	spoilsIn          int // the round, from 1, in which it changes its input
+	samples           int
+	round             int
+	running           bool
+	period, made      int // every period'th call of a process costs a burst more
+	burst, cpu        float64
+	busy              bool // it says what it has used of the processor
+	command, ruledOut bool
 }
 
 func (p *program) Start(round int, _ float64) (float64, error) {
@@ -106,7 +107,7 @@ func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (O
 	for i := range programs {
 		p := &programs[i]
 		p.m = &m
-		e := Entrant{Runner: p, First: p.call, Estimate: p.call}
+		e := Entrant{Runner: p, First: p.call, Estimate: p.call, Command: p.command, RuledOut: p.ruledOut}
 		if m.surveyed {
 			if err := e.Survey(field.Now); err != nil {
 				t.Fatal(err)
@@ -302,5 +303,36 @@ func TestARoundThatAPauseTouchedLeavesNothing(t *testing.T) {
 		if s.Failure != nil || len(s.Samples) != 8 || slices.Max(s.Samples) > 1e7 || len(s.Readings["allocs"].Values) != 4 {
 			t.Errorf("got %+v", s)
 		}
+	}
+}
+
+func TestOneThatCannotBeChosenStopsOnceItCanBeShown(t *testing.T) {
+	m, slow := machine{process: 0.02}, program{call: 100e6, ruledOut: true}
+	out, _ := m.race(t, 1, Plan{}, program{call: 1e6}, program{call: 2e6}, slow)
+	if s := out.Series[2]; !s.Stopped || len(s.Samples) != 7 || faster(out, 0, 1) != -1 {
+		t.Errorf("%d samples of the slow one, in %d rounds", len(s.Samples), out.Rounds)
+	}
+	if out, _ = m.race(t, 1, Plan{}, program{call: 1e6}, slow); out.Rounds != aloneRounds {
+		t.Errorf("the only eligible one has %d rounds", out.Rounds)
+	}
+	if out, _ = m.race(t, 1, Plan{}, program{call: 200e3}, program{call: 100e3, ruledOut: true}); out.Series[1].Stopped || faster(out, 0, 1) != 1 {
+		t.Error("a cheap one has no verdict")
+	}
+}
+
+func TestCommandsTakeManyShortRounds(t *testing.T) {
+	const studies = 100
+	m, soon, wrong := machine{process: 0.05}, 0, 0
+	for seed := range studies {
+		out, _ := m.race(t, seed, Plan{}, program{call: 3e6, command: true}, program{call: 3.09e6, command: true})
+		if faster(out, 0, 1) == -1 && out.Spent < 2*time.Second {
+			soon++
+		}
+		if out, _ = m.race(t, seed, Plan{}, program{call: 3e6, command: true}, program{call: 3e6, command: true}); faster(out, 0, 1) != 0 {
+			wrong++
+		}
+	}
+	if soon < 80 || wrong > 1 {
+		t.Errorf("of %d, %d found 3%% within 2 s, and %d had a false winner", studies, soon, wrong)
 	}
 }

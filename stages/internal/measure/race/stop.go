@@ -86,62 +86,74 @@ func (r *race) continuing(running []*candidate, n int) []*candidate {
 }
 
 // shown reports that a candidate which cannot be chosen has had its due: the rounds
-// that give its median an interval, and a small part of the budget.
+// that give its ratios an interval, and a small part of the budget.
 func (r *race) shown(l *candidate, n int) bool {
-	return l.RuledOut && n >= medianRounds && l.spent >= r.budget()/20
+	return l.RuledOut && n >= stats.FewestRounds(r.alpha(), true) && l.spent >= r.budget()/20
 }
+
+// A standing is what a pair's looks have found so far.
+type standing int
+
+const (
+	unsettled  standing = iota
+	settled             // as of its last look
+	confirming          // it is past its final look
+	cut                 // it was left open as the race is Brief
+)
+
+func pairOf(a, b *candidate) [2]int { return [2]int{min(a.index, b.index), max(a.index, b.index)} }
 
 // isOpen says whether a pair needs another round. It looks at the data only
 // where the test has set alpha aside for that.
 func (r *race) isOpen(a, b *candidate, n int) bool {
+	if r.unkept(a) || r.unkept(b) {
+		return false
+	}
 	ahead := 1.5 // rounds, with room for a slow one
 	if stats.IsLook(n + 1) {
 		ahead++ // a race does not end undecided on an interim look
 	}
-	pair, broke := [2]int{a.index, b.index}, r.account(a, b, ahead) > r.budget()
-	if r.unkept(a) || r.unkept(b) {
-		return false
-	}
+	pair, margin, broke := pairOf(a, b), r.Family*verdict.Margin, r.account(a, b, ahead) > r.budget()
 	if r.countsRounds() {
 		broke = n >= r.enoughTurns() && !r.lacksOperations(a) && !r.lacksOperations(b)
 	}
-	if r.confirming[pair] {
+	look := func(family int, otherwise standing) standing {
+		if r.standings[pair] = otherwise; r.decided(a, b, family) {
+			r.standings[pair] = settled
+		}
+		return r.standings[pair]
+	}
+	switch was := r.standings[pair]; {
+	case was == confirming:
 		if !stats.IsLook(n) || !r.canClear(n, r.Family) {
 			return true
 		}
-		r.settled[pair], r.confirming[pair] = r.decided(a, b, r.Family), false
+		look(r.Family, unsettled)
 		return false
-	}
-	if n > r.mostRounds()+1 { // it has had its final look, and runs on only beside pairs that are being confirmed
+	case n > r.mostRounds()+1: // it has had its final look, and runs on only beside pairs that are being confirmed
 		return false
-	}
-	if stats.IsLook(n) {
-		family := r.Family * verdict.Margin
-		if broke {
-			family = r.Family
-		}
-		if r.settled[pair] = r.decided(a, b, family); !r.settled[pair] && !broke && r.Brief > 0 && n >= r.briefRounds() {
-			r.cut[pair] = true
-			return false
-		}
-		return !r.settled[pair] // one more round makes the next look the final one, which has more alpha
-	}
-	if r.settled[pair] {
+	case stats.IsLook(n) && broke: // one more round makes the next look the final one, which has more alpha
+		return look(r.Family, unsettled) == unsettled
+	case stats.IsLook(n) && r.Brief > 0 && n >= r.briefRounds():
+		look(margin, cut)
 		return false
-	}
-	if r.Brief > 0 && r.canClear(n, max(r.Family, r.Brief*verdict.Margin)) && r.account(a, b, 0) > r.budget()/5 { // the looks to come would be dear
-		r.settled[pair], r.cut[pair] = r.decided(a, b, r.Family*verdict.Margin), true
+	case stats.IsLook(n):
+		return look(margin, unsettled) == unsettled
+	case was == settled:
 		return false
-	}
+	case r.Brief > 0 && r.canClear(n, max(r.Family, r.Brief*verdict.Margin)) && r.account(a, b, 0) > r.budget()/5: // the looks to come would be dear
+		look(margin, cut)
+		return false
 	// A benchmark's sample may be long, and one budget must serve a package of them.
-	if n < r.mostRounds() && (!broke || (r.Budget == nil || a.Fixed > 0) && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)) {
+	case n < r.mostRounds() && (!broke || (r.Budget == nil || a.Fixed > 0) && n < stats.FewestRounds(r.alpha()/float64(r.Family), true)):
 		return true
-	}
 	// The final look has most of alpha, and so most of the false winners. One that
 	// it finds without the margin must stand at a later look, which has little.
-	margin := r.Family * verdict.Margin
-	r.confirming[pair] = r.Budget == nil && !r.UnderLoad && r.canClear(n, margin) && r.decided(a, b, r.Family) && !r.decided(a, b, margin)
-	return r.confirming[pair]
+	case r.Budget == nil && !r.UnderLoad && r.canClear(n, margin) && r.decided(a, b, r.Family) && !r.decided(a, b, margin):
+		r.standings[pair] = confirming
+		return true
+	}
+	return false
 }
 
 // canClear reports that n rounds which all agree would pass as one of family tests.

@@ -111,3 +111,11 @@ func TestCollectionsOfCopiesAreNoBursts(t *testing.T) {
 		}
 	}
 }
+
+func TestSpinningUntilATimeKeepsItsLength(t *testing.T) {
+	spin := func(cpu float64) []Sample { return []Sample{{NS: 1e6, CPU: cpu, Calls: 1, Busy: true}} }
+	p := turn{pace: pace{excused: true}, samples: [][]Sample{spin(1e6), spin(0.4e6), {{NS: 5e6, CPU: 0.2e6, Calls: 1, Busy: true}}}}
+	if got := p.times(); !slices.Equal(got, []float64{1e6, 1e6, 1e6}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -10,13 +10,14 @@ import (
 )
 
 // Caveats links those of a stage's caveats that its exhibits do not link yet. A
-// figure leads to the row of the case that it is about, or else to the stage's main table.
+// ratio leads to the row that shows it, another figure to that of the case that it is about,
+// or else to the stage's main table.
 func Caveats(exhibits []exhibit.Exhibit, caveats []string) {
 	if len(exhibits) == 0 || len(caveats) == 0 {
 		return
 	}
 	var names, labels []string
-	rows, main := map[string][][]exhibit.Cell{}, Figures
+	rows, ratios, main := map[string][][]exhibit.Cell{}, map[string][]exhibit.Cell{}, Figures
 	for i, e := range tables(exhibits) {
 		if i == 0 {
 			e.Anchor = cmp.Or(e.Anchor, "main")
@@ -31,11 +32,18 @@ func Caveats(exhibits []exhibit.Exhibit, caveats []string) {
 			for _, cell := range row {
 				if cell.Named {
 					names = append(names, cell.Text)
+				} else if i == 0 && strings.HasSuffix(cell.Text, "×") {
+					ratios[cell.Text] = row
 				}
 			}
 		}
 	}
 	c, links, made := New(slices.Compact(slices.Sorted(slices.Values(names))), labels), exhibit.Links{}, 0
+	anchor := func(row []exhibit.Cell) string {
+		made++
+		row[0].Anchor = cmp.Or(row[0].Anchor, Row("caveat", strconv.Itoa(made)))
+		return row[0].Anchor
+	}
 	for _, caveat := range caveats {
 		if slices.ContainsFunc(exhibits, func(e exhibit.Exhibit) bool { return e.Links[caveat] != nil }) {
 			continue
@@ -44,11 +52,13 @@ func Caveats(exhibits []exhibit.Exhibit, caveats []string) {
 			named := slices.IndexFunc(rows[label], func(row []exhibit.Cell) bool {
 				return slices.ContainsFunc(row, func(cell exhibit.Cell) bool { return cell.Named && strings.Contains(caveat, cell.Text) })
 			})
-			cell := &rows[label][max(named, 0)][0]
-			made++
-			cell.Anchor = cmp.Or(cell.Anchor, Row("caveat", strconv.Itoa(made)))
-			return cell.Anchor
+			return anchor(rows[label][max(named, 0)])
 		}})
+		for i, link := range links[caveat] {
+			if row := ratios[link.Text]; row != nil && link.To != "" {
+				links[caveat][i].To = anchor(row)
+			}
+		}
 	}
 	for text, own := range exhibits[0].Links {
 		links[text] = own

@@ -40,7 +40,7 @@ type suite struct {
 // File returns the test file for a verify stage. It runs nothing.
 func File(study *doc.Study, step *exec.Step) ([]byte, error) {
 	checks := kind.Settings[verify.Settings](step)
-	proposal := kind.Settings[propose.Settings](step.Input(result.Candidates)).Proposal()
+	proposal := *kind.Settings[propose.Settings](step.Input(result.Candidates)).Declared()
 	code, faults := gocode.Parse(study)
 	if err := faults.Err(); err != nil {
 		return nil, err
