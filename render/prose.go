@@ -35,3 +35,6 @@ func (r *Report) RebaseLike(page []byte) {
 	home, _, _ := bytes.Cut(rest, []byte(`"`))
 	r.folio.Rebase(html.UnescapeString(string(home)))
 }
+
+// Pictured reports that the report depends on pictures, beside its page.
+func (r *Report) Pictured() bool { return r.folio.Pictured() }

@@ -48,6 +48,9 @@ func (f *Folio) picture(destination string) *Picture {
 	return p
 }
 
+// Pictured reports whether any text has named a picture.
+func (f *Folio) Pictured() bool { return len(f.pictures) > 0 }
+
 func readPicture(dir, destination string) *Picture {
 	path := destination
 	if u, err := url.Parse(destination); err == nil {

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/whole"
@@ -20,11 +19,10 @@ type note struct {
 	Sums  map[string]string // of each file, by its path
 }
 
-// noteFor returns nil for a study with pictures, which are read only in drawing.
 func (rec *Record) noteFor(out Output) *note {
 	study := rec.Plan.Study
 	self, err := os.Executable()
-	if err != nil || rec.Cache == nil || strings.Contains(study.Text, "![") {
+	if err != nil || rec.Cache == nil {
 		return nil
 	}
 	program, err := os.Stat(self)

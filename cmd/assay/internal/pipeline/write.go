@@ -65,7 +65,11 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	figureDir, note := ReportPath(rec.Plan.Study.Path, out.Dir, "figures"), rec.noteFor(out)
 	files := note.standing()
 	if files == nil {
-		if files, err = rec.layOut(out, figureDir); err != nil {
+		drawn, evidence, err := rec.Draw()
+		if err != nil {
+			return nil, err
+		}
+		if files, err = rec.layOut(drawn, evidence, out, figureDir); err != nil {
 			return nil, err
 		}
 		if err := SpareFiles(files); err != nil {
@@ -77,7 +81,9 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 		if err := whole.Write(files...); err != nil {
 			return nil, err
 		}
-		note.keep(files)
+		if !drawn.Pictured() { // only drawing reads those
+			note.keep(files)
+		}
 	}
 	whole.Sweep(filepath.Dir(figureDir))
 	whole.Sweep(figureDir)
@@ -88,11 +94,7 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 }
 
 // layOut returns the reports, and then their figures.
-func (rec *Record) layOut(out Output, figureDir string) ([]whole.File, error) {
-	drawn, evidence, err := rec.Draw()
-	if err != nil {
-		return nil, err
-	}
+func (rec *Record) layOut(drawn *render.Report, evidence []byte, out Output, figureDir string) ([]whole.File, error) {
 	study := rec.Plan.Study
 	drawn.Rebase(filepath.Dir(figureDir))
 	files := make([]whole.File, len(out.Formats))

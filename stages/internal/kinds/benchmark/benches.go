@@ -122,13 +122,7 @@ func (spec raceSpec) timeBenches(k *harness.Kit) (m measurement, err error) {
 	for _, r := range runners {
 		field.Entrants = append(field.Entrants, r.Entrant())
 	}
-	outcome, err := race.Run(spec.Plan, field)
-	for i, series := range outcome.Series {
-		s := racing[i]
-		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
-		s.Readings, s.Amortized = series.Readings, true
-	}
-	m.Effort = outcome.Effort(spec.Case)
+	_, err = spec.race(field, racing, &m)
 	return m, err
 }
 

@@ -133,7 +133,6 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		var e race.Entrant
 		if err == nil {
 			e, profiles[name] = track.Entrant(name, p), p
-			e.RuledOut = slices.Contains(spec.RuledOut, name)
 			if s.Checked = spec.Answers != nil; s.Checked {
 				e = inspection.Add(e)
 			}
@@ -147,17 +146,10 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 			racing, field.Entrants = append(racing, s), append(field.Entrants, e)
 		}
 	}
-	outcome, err := race.Run(spec.Plan, field)
-	m.Effort = outcome.Effort(spec.Case)
+	outcome, err := spec.race(field, racing, &m)
 	for i, series := range outcome.Series {
 		s := racing[i]
-		if series.Stopped {
-			m.Effort.Stopped = append(m.Effort.Stopped, s.Candidate)
-		}
-		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
-		s.Readings, s.Amortized = series.Readings, true
-		s.Undeclared = track.Undeclared(s.Candidate)
-		s.Uncovered = series.Uncovered
+		s.Undeclared, s.Uncovered = track.Undeclared(s.Candidate), series.Uncovered
 		if setup := stats.Median(series.Setups); setup > 0 {
 			s.Setup = &setup
 		}
@@ -169,4 +161,21 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		m.RuledBy = cache.KeyOf(spec.Answers)
 	}
 	return m, err
+}
+
+// race races a field, whose entrants have the given series of a measurement, and fills those in.
+func (spec raceSpec) race(field race.Field, racing []*result.Series, m *measurement) (race.Outcome, error) {
+	for i, s := range racing {
+		field.Entrants[i].RuledOut = slices.Contains(spec.RuledOut, s.Candidate)
+	}
+	outcome, err := race.Run(spec.Plan, field)
+	m.Effort = outcome.Effort(spec.Case)
+	for i, series := range outcome.Series {
+		s := racing[i]
+		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
+		if s.Readings, s.Amortized = series.Readings, true; series.Stopped {
+			m.Effort.Stopped = append(m.Effort.Stopped, s.Candidate)
+		}
+	}
+	return outcome, err
 }

@@ -176,7 +176,9 @@ func (r *functionRunner) Start(round int, phase float64) (setup float64, err err
 	if r.setup = setup; inGo {
 		var rep protocol.Reply
 		rep, err = r.worker.ask(protocol.Request{Op: "settle", Phase: phase}, k.untimedLimits())
-		r.headroom = rep.Headroom
+		if !r.track.gcOff {
+			r.headroom = rep.Headroom
+		}
 	}
 	return setup, err
 }

@@ -49,8 +49,9 @@ type Sample struct {
 
 // own returns the nanoseconds of a sample without those for which the machine took the
 // processor away, but no less than least for each call: code may also spin until some time.
-func (s Sample) own(least float64) float64 {
-	if computed := s.Busy || s.Collections > 0; !computed || s.NS <= 1.03*s.CPU {
+// A wait beside a collection counts as the machine's only in code that is known to have no other.
+func (s Sample) own(least float64, collects bool) float64 {
+	if computed := s.Busy || collects && s.Collections > 0; !computed || s.NS <= 1.03*s.CPU {
 		return s.NS
 	}
 	return min(s.NS, max(s.CPU, least*float64(s.Calls)))

@@ -37,6 +37,7 @@ type program struct {
 	period, made      int // every period'th call of a process costs a burst more
 	burst, cpu        float64
 	busy              bool // it says what it has used of the processor
+	flushes           bool // its bursts are a large allocation and a wait
 	command, ruledOut bool
 }
 
@@ -69,7 +70,10 @@ func (p *program) Sample(calls, lead int) (Sample, error) {
 	const clock = 30 // its cost and its resolution
 	s := Sample{NS: clock * math.Ceil(1+(call*float64(calls)+extra)/clock), Calls: calls}
 	if p.busy {
-		s.Busy, s.CPU = true, used
+		s.Busy, s.CPU, s.Headroom = true, used, 4<<20
+	}
+	if p.flushes && used > p.burst/2 {
+		s.Busy, s.CPU, s.Collections, s.Garbage = false, call*float64(calls), 1, 5<<20
 	}
 	return s, nil
 }

@@ -195,7 +195,7 @@ func (p *turn) sample(l *candidate) error {
 }
 
 // times returns the nanoseconds a call of each sample.
-func (p *turn) times() (times []float64) {
+func (p *turn) times(collects bool) (times []float64) {
 	fastest := math.Inf(1)
 	if p.excused {
 		for _, b := range slices.Concat(p.samples...) {
@@ -205,7 +205,7 @@ func (p *turn) times() (times []float64) {
 	for _, batches := range p.samples {
 		var ns float64
 		for _, b := range batches {
-			ns += b.own(fastest)
+			ns += b.own(fastest, collects)
 		}
 		// Finer than a picosecond, the digits would only fill the report.
 		times = append(times, math.Round(1000*ns/float64(callsIn(batches)))/1000)
@@ -214,7 +214,7 @@ func (p *turn) times() (times []float64) {
 }
 
 func (l *candidate) record(round int, p *turn) {
-	times := p.times()
+	times := p.times(l.Collects)
 	l.Samples = append(l.Samples, times...)
 	price := float64(l.last)
 	l.Rounds = append(l.Rounds, slices.Repeat([]int{round}, len(p.samples))...)

@@ -30,7 +30,7 @@ type Rhythm struct {
 	Period   float64 // calls from one burst to the next
 	Collects bool    // those are the collections of garbage that every call leaves
 	Wall     float64 // nanoseconds that a call takes with what is not timed, such as its copy
-	Busy     bool    // it only computes
+	Busy     bool    // it only computes, and has no bursts but those collections
 }
 
 // A stretch is consecutive batches of calls in one process.
@@ -60,15 +60,17 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 		}
 		period, seen, due := 0.0, 0, first.collectionPeriod()
 		littered := due > 0 && first.littered()
-		if len(first.bursts(first.unexplained(littered))) > 0 {
+		busy := first.busy(littered)
+		if first.explain(littered); len(first.bursts(elapsed)) > 0 {
 			second, err := e.stretch(now, func(s *stretch) bool { return len(s.batches) == len(first.batches) })
 			if err != nil {
 				return err
 			}
+			second.explain(littered)
 			period, seen = recurring(first, second)
 		}
 		// A steady candidate needs its Wall too, since a rival's period may set its pace.
-		e.Rhythm = Rhythm{Wall: float64(first.wall) / float64(first.calls), Busy: first.busy(), Collects: littered && 1.5*due > period}
+		e.Rhythm = Rhythm{Wall: float64(first.wall) / float64(first.calls), Busy: busy && period == 0, Collects: littered && 1.5*due > period}
 		if due > period {
 			period, seen = due, first.collections
 		}
@@ -114,17 +116,17 @@ func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*
 	return s, err
 }
 
-// busy reports that next to no batch waited, but for the collector in some.
-func (s *stretch) busy() bool {
+// busy reports that next to no batch waited, but for a foretold collection in some.
+func (s *stretch) busy(foretold bool) bool {
 	var busy, waited int
 	for _, b := range s.batches {
 		if b.Busy {
 			busy++
-		} else if b.Collections == 0 {
+		} else if !foretold || b.Collections == 0 {
 			waited++
 		}
 	}
-	return 2*busy >= len(s.batches) && 4*waited <= busy
+	return 2*busy >= len(s.batches) && 9*waited <= busy
 }
 
 // collectionPeriod returns the calls between collections, or 0 if they are not the
@@ -150,19 +152,24 @@ func (s *stretch) collectionPeriod() float64 {
 
 // littered reports that the garbage came all through the stretch, so that it foretells the collections.
 func (s *stretch) littered() bool {
-	return !slices.ContainsFunc(s.batches, func(b Sample) bool { return 4*b.Garbage > s.garbage })
+	most := max(4*s.garbage/float64(len(s.batches)), s.batches[0].Headroom/8)
+	return !slices.ContainsFunc(s.batches, func(b Sample) bool { return b.Garbage > most })
 }
 
-// unexplained gives the time of a batch without what is known to be the machine's, or the foretold collector's.
-func (s *stretch) unexplained(foretold bool) func(int, Sample) float64 {
+// explain takes out of the batches what is known to be the machine's, and the work of foretold
+// collections. Any waiting stays.
+func (s *stretch) explain(foretold bool) {
 	fastest := slices.MinFunc(s.batches, func(a, b Sample) int { return cmp.Compare(a.NS, b.NS) }).NS
-	return func(_ int, b Sample) float64 {
-		if foretold && b.Collections > 0 {
-			return fastest
+	for i := range s.batches {
+		b := &s.batches[i]
+		b.NS = b.own(fastest/float64(b.Calls), false)
+		if next := s.batches[min(i+1, len(s.batches)-1)]; foretold && b.Collections+next.Collections > 0 {
+			b.NS, b.CPU = fastest+max(0, b.NS-b.CPU), fastest
 		}
-		return b.own(0)
 	}
 }
+
+func elapsed(_ int, b Sample) float64 { return b.NS }
 
 // bursts returns how many calls had been made at the end of each batch whose
 // cost stands out, or nothing if together they matter little.

@@ -115,7 +115,17 @@ func TestCollectionsOfCopiesAreNoBursts(t *testing.T) {
 func TestSpinningUntilATimeKeepsItsLength(t *testing.T) {
 	spin := func(cpu float64) []Sample { return []Sample{{NS: 1e6, CPU: cpu, Calls: 1, Busy: true}} }
 	p := turn{pace: pace{excused: true}, samples: [][]Sample{spin(1e6), spin(0.4e6), {{NS: 5e6, CPU: 0.2e6, Calls: 1, Busy: true}}}}
-	if got := p.times(); !slices.Equal(got, []float64{1e6, 1e6, 1e6}) {
+	if got := p.times(false); !slices.Equal(got, []float64{1e6, 1e6, 1e6}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAWaitBesideACollectionCounts(t *testing.T) {
+	m := machine{inner: 0.02, surveyed: true}
+	for _, period := range []int{5, 20, 64} {
+		flushing := program{call: 100e3, busy: true, flushes: true, period: period, burst: 500e3 * float64(period)}
+		if out, _ := m.race(t, 1, Plan{}, program{call: 400e3, busy: true}, flushing); faster(out, 0, 1) != -1 {
+			t.Errorf("a flush every %d calls: %.0f ns, want 600,000", period, stats.Mean(out.Series[1].Samples))
+		}
 	}
 }
