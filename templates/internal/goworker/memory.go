@@ -48,12 +48,31 @@ func (w *window) end(rep *Reply) {
 	}
 }
 
-var roughSamples = []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
+var roughSamples = []metrics.Sample{
+	{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}, {Name: "/sched/goroutines-created:goroutines"},
+}
 
-// rough reads counters that do not stop the world. The bytes lag by what the allocator has in hand.
-func rough() (bytes int64, collections int) {
+// rough holds counters that are read without stopping the world.
+type rough struct {
+	bytes       int64 // they lag by what the allocator has in hand
+	collections int
+	helpers     int64 // goroutines started and calls of C; negative before Go 1.26, which does not count them
+}
+
+func readRough() rough {
 	metrics.Read(roughSamples)
-	return int64(roughSamples[0].Value.Uint64()), int(roughSamples[1].Value.Uint64())
+	r := rough{int64(roughSamples[0].Value.Uint64()), int(roughSamples[1].Value.Uint64()), -1}
+	if started := roughSamples[2].Value; started.Kind() == metrics.KindUint64 {
+		r.helpers = int64(started.Uint64()) + runtime.NumCgoCall()
+	}
+	return r
+}
+
+// since puts into a reply how far the counters have moved.
+func (r rough) since(rep *Reply) {
+	now := readRough()
+	rep.Garbage, rep.Collections = now.bytes-r.bytes, now.collections-r.collections
+	rep.Serial = r.helpers >= 0 && now.helpers == r.helpers && runtime.NumGoroutine() == 1
 }
 
 var (

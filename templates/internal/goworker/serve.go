@@ -113,6 +113,7 @@ func appendReply(out []byte, rep *Reply) ([]byte, error) {
 	ns, calls, collections := int64(rep.NS), int64(rep.Calls), int64(rep.Collections)
 	out = strconv.AppendBool(append(out, `{"busy":`...), rep.Busy)
 	out = strconv.AppendBool(append(out, `,"refused":`...), rep.Refused)
+	out = strconv.AppendBool(append(out, `,"serial":`...), rep.Serial)
 	number("ns", &ns)
 	number("calls", &calls)
 	number("cpu_ns", rep.CPU)

@@ -143,7 +143,7 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	if req.Count && !req.Defer && !collected {
 		settle(0, new(Reply))
 	}
-	rough() // its first call allocates
+	readRough() // its first call allocates
 	// Reading the counters disturbs the next calls, so it comes before the lead,
 	// unless copies are made after that.
 	if req.Count && !s.copies {
@@ -162,7 +162,7 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 		counts.begin()
 		counts.calls += int64(calls)
 	}
-	bytes, collections := rough()
+	before := readRough()
 	thread, waits := Waits()
 	cpu := CPUTime()
 	start := time.Now()
@@ -171,8 +171,7 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	s.cpu = CPUTime() - cpu
 	threadNow, waitsNow := Waits()
 	rep.Busy = thread != 0 && threadNow == thread && waitsNow == waits
-	bytesNow, collectionsNow := rough()
-	rep.Garbage, rep.Collections = bytesNow-bytes, collectionsNow-collections
+	before.since(rep)
 	if !req.Defer {
 		counts.end(rep)
 	}

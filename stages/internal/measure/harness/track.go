@@ -18,8 +18,12 @@ type Track struct {
 	gcOff    bool
 	round    int
 	input    *Input
-	core     int        // of the round
 	runtimes []*runtime // of its entrants, if they need readying
+
+	// The Go workers of a round wait on one core, so that all are timed on it. That lets the other cores
+	// fall asleep, and would cost parallel code its gain: so not once any entrant may be that.
+	core     int
+	parallel bool
 
 	pooled int // the inputs that every candidate under load gets
 
@@ -57,6 +61,7 @@ func (t *Track) Ready(from, to int) error {
 func (t *Track) Entrant(name string, p Profile) race.Entrant {
 	c, kit := t.kit.Candidate(name), t.kit.kitOf[name]
 	e := race.Entrant{First: p.First, Estimate: p.Estimate, Cold: p.Cold, Untimed: p.Untimed, Varied: t.varies(), Settles: c.Code.Lang == result.Go}
+	t.parallel = t.parallel || c.Code.Lang != result.Go
 	if c.Code.Lang == result.Command {
 		e.Runner, e.Command = &commandRunner{track: t, kit: kit, c: c, runs: 1}, true
 	} else {
@@ -156,8 +161,9 @@ func (r *functionRunner) Start(round int, phase float64) (setup float64, err err
 	r.input, r.warmed = r.track.Input(round), false
 	inGo := r.c.Code.Lang == result.Go
 	if inGo {
-		r.worker.core, r.worker.late = r.track.core, &r.used
+		r.worker.late = &r.used
 	}
+	r.meet()
 	if err := r.worker.prepare(r.c, r.input, r.copies, r.track.gcOff); err != nil {
 		return 0, err
 	}
@@ -183,6 +189,12 @@ func (r *functionRunner) Start(round int, phase float64) (setup float64, err err
 	return setup, err
 }
 
+func (r *functionRunner) meet() {
+	if r.worker.core = r.track.core; r.track.parallel {
+		r.worker.core = 0
+	}
+}
+
 func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	r.runs++
 	lim := r.limits
@@ -194,8 +206,10 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	if r.c.Code.Lang == result.Go && !r.worker.singly {
 		req.Count, req.Defer = r.warmed, !r.copies && !r.track.gcOff
 	}
+	r.meet()
 	rep, err := r.worker.ask(req, lim)
 	r.used.add(rep)
+	r.track.parallel = r.track.parallel || err == nil && !rep.Serial
 	s := race.Sample{
 		NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Busy: rep.Busy,
 		Collections: rep.Collections, Garbage: float64(rep.Garbage), Headroom: float64(cmp.Or(rep.Headroom, r.headroom)),

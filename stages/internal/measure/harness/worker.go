@@ -56,11 +56,7 @@ func (k *Kit) startWith(observer *proc.Observer, lang string, round int, env ...
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the worker (%s): %s", strings.TrimPrefix(lang, result.Worker), err.Error()) // no result of a candidate
 	}
-	w := &worker{kit: k, lang: lang, round: round, child: child}
-	if lang == result.Go {
-		w.core = proc.Core()
-	}
-	return w, nil
+	return &worker{kit: k, lang: lang, round: round, child: child}, nil
 }
 
 func (w *worker) close() {
