@@ -101,7 +101,8 @@ type Reply struct {
 	Value       json.RawMessage `json:"value,omitempty"` // of a metric: a number, or null if it is not finite
 	CPU         *int64          `json:"cpu_ns,omitempty"`
 	Busy        bool            `json:"busy,omitempty"`    // the calls never waited for anything but a processor
-	Serial      bool            `json:"serial,omitempty"`  // they had no other goroutine, and no C, to work for them
+	Helped      bool            `json:"helped,omitempty"`  // other goroutines, or C, may have worked for them
+	Serial      bool            `json:"serial,omitempty"`  // they are known to have had no such help
 	Counted     int64           `json:"counted,omitempty"` // the calls that Allocs and AllocBytes are of
 	Collections int             `json:"collections,omitempty"`
 	Garbage     int64           `json:"garbage,omitempty"`  // bytes that the timed calls allocated, roughly

@@ -72,7 +72,8 @@ func readRough() rough {
 func (r rough) since(rep *Reply) {
 	now := readRough()
 	rep.Garbage, rep.Collections = now.bytes-r.bytes, now.collections-r.collections
-	rep.Serial = r.helpers >= 0 && now.helpers == r.helpers && runtime.NumGoroutine() == 1
+	rep.Helped = now.helpers != r.helpers || runtime.NumGoroutine() > 1
+	rep.Serial = r.helpers >= 0 && !rep.Helped
 }
 
 var (

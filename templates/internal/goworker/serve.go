@@ -114,6 +114,7 @@ func appendReply(out []byte, rep *Reply) ([]byte, error) {
 	out = strconv.AppendBool(append(out, `{"busy":`...), rep.Busy)
 	out = strconv.AppendBool(append(out, `,"refused":`...), rep.Refused)
 	out = strconv.AppendBool(append(out, `,"serial":`...), rep.Serial)
+	out = strconv.AppendBool(append(out, `,"helped":`...), rep.Helped)
 	number("ns", &ns)
 	number("calls", &calls)
 	number("cpu_ns", rep.CPU)

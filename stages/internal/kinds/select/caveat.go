@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -97,7 +98,7 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 	case first.logTime(cases) < second.logTime(cases):
 		why = reason.ByLargest
 	}
-	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil {
+	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil || *margin.RatioLow > metric.Lopsided || *margin.RatioHigh < 1/metric.Lopsided {
 		tie = reason.TieUntested
 	}
 	return tie.Of(tied...).For(why)

@@ -211,7 +211,7 @@ func (r *functionRunner) Sample(calls, lead int) (race.Sample, error) {
 	r.used.add(rep)
 	r.track.parallel = r.track.parallel || err == nil && !rep.Serial
 	s := race.Sample{
-		NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Busy: rep.Busy,
+		NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Busy: rep.Busy, Helped: rep.Helped,
 		Collections: rep.Collections, Garbage: float64(rep.Garbage), Headroom: float64(cmp.Or(rep.Headroom, r.headroom)),
 	}
 	if r.c.Code.Lang != result.Go && rep.Counted > 0 && rep.AllocBytes != nil {

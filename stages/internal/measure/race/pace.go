@@ -30,6 +30,8 @@ const (
 	// calls go before it for leadTime.
 	leadBelow = 500e3
 	leadTime  = 300e3
+	// spreadTime is what the kernel takes to spread the threads of a process that has just woken over the cores.
+	spreadTime = 5e6
 	// shortRound is about what starting the processes takes anyway. Fewer samples
 	// would save little, and leave a record too coarse for a later check.
 	shortRound = 16e6
@@ -76,6 +78,9 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 		if float64(p.calls)*class[0].Estimate < leadBelow {
 			p.lead = int(math.Ceil(leadTime / max(class[0].Estimate, 0.1)))
 		}
+		if call := max(class[0].Estimate, 0.1); isParallel(class) {
+			p.calls, p.lead = max(1, int(spreadTime/2/call)), int(spreadTime/call)
+		}
 		if slices.ContainsFunc(r.candidates, func(l *candidate) bool { return l.Untimed > 0 && !l.Command }) {
 			p.calls, p.lead = 1, 0
 		}
@@ -102,6 +107,10 @@ func (r *race) paces(round int, candidates []*candidate) map[*candidate]pace {
 	return paces
 }
 
+func isParallel(class []*candidate) bool {
+	return slices.ContainsFunc(class, func(l *candidate) bool { return l.Parallel })
+}
+
 // charged reports that an entrant's interruptions must count, and so in fairness everybody's.
 // They cannot be told from its own waiting, or its calls are too long for any to escape them.
 func (e Entrant) charged() bool {
@@ -122,7 +131,7 @@ func (r *race) warmup(class []*candidate) int {
 
 // samples spreads fixed repetitions evenly. Otherwise a round is short, unless
 // the class holds a close race: then the most rounds allowed share the budget,
-// the early ones taking little, but as much for samples as for all else. Much noise
+// the early ones taking little, but as much for samples as for starting. Much noise
 // lies between rounds, so greater length pays only when they are running out.
 func (r *race) samples(round int, class []*candidate, p pace) int {
 	if r.Repetitions != nil {
@@ -132,7 +141,7 @@ func (r *race) samples(round int, class []*candidate, p pace) int {
 	var turn, price float64
 	for _, l := range class {
 		turn += (l.Estimate + l.Untimed) * float64(p.calls+p.lead)
-		price += l.price
+		price += float64(l.price)
 	}
 	short := max(3, int(min(mostSamples, shortRound/max(turn, 1))))
 	if turn/float64(len(class)) > 2e6 {

@@ -41,6 +41,7 @@ type Sample struct {
 	CPU         float64
 	Collections int
 	Busy        bool // the calls never waited for anything but a processor
+	Helped      bool // other threads may have worked for them
 	// The bytes that the calls allocated, roughly, and that may be from one collection to the next.
 	Garbage, Headroom float64
 	// Turn is set under load, where NS is the turn's mean latency and Calls is 1.
@@ -141,7 +142,7 @@ type candidate struct {
 	times []float64     // of each round
 	spent time.Duration // in its runner
 	last  time.Duration // of that, in its latest round
-	price float64       // the fewest nanoseconds that a round has taken beside its samples
+	price time.Duration // the least that starting a round has taken
 }
 
 type race struct {

@@ -36,8 +36,9 @@ type program struct {
 	running           bool
 	period, made      int // every period'th call of a process costs a burst more
 	burst, cpu        float64
-	busy              bool // it says what it has used of the processor
-	flushes           bool // its bursts are a large allocation and a wait
+	busy              bool    // it says what it has used of the processor
+	spread            float64 // if set, it is parallel, and takes half the time after so many nanoseconds of calls
+	flushes           bool    // its bursts are a large allocation and a wait
 	command, ruledOut bool
 }
 
@@ -57,6 +58,9 @@ func (p *program) Sample(calls, lead int) (Sample, error) {
 	if p.spoilsIn == p.round+1 {
 		call /= 100
 	}
+	if p.spread > 0 && float64(lead)*call >= p.spread {
+		call /= 2
+	}
 	var extra float64
 	if p.made += lead + calls; p.period > 0 {
 		extra = p.burst * p.offset * float64(p.made/p.period-(p.made-calls)/p.period)
@@ -68,7 +72,7 @@ func (p *program) Sample(calls, lead int) (Sample, error) {
 	m.now += call*float64(calls+lead) + extra + 20e3
 	m.calls = append(m.calls, p)
 	const clock = 30 // its cost and its resolution
-	s := Sample{NS: clock * math.Ceil(1+(call*float64(calls)+extra)/clock), Calls: calls}
+	s := Sample{NS: clock * math.Ceil(1+(call*float64(calls)+extra)/clock), Calls: calls, Helped: p.spread > 0}
 	if p.busy {
 		s.Busy, s.CPU, s.Headroom = true, used, 4<<20
 	}

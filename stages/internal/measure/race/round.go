@@ -1,6 +1,7 @@
 package race
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -92,6 +93,9 @@ func (r *race) attempt(round int, candidates []*candidate, turns map[*candidate]
 	}()
 	if err := r.each("start", candidates, func(l *candidate) error { return turns[l].start(l, round) }); err != nil {
 		return false, err
+	}
+	for _, l := range candidates {
+		l.price = min(cmp.Or(l.price, l.last), l.last)
 	}
 	for {
 		due := slices.DeleteFunc(alive(candidates), func(l *candidate) bool { return len(turns[l].samples) >= turns[l].pace.samples })
@@ -216,7 +220,6 @@ func (p *turn) times(collects bool) (times []float64) {
 func (l *candidate) record(round int, p *turn) {
 	times := p.times(l.Collects)
 	l.Samples = append(l.Samples, times...)
-	price := float64(l.last)
 	l.Rounds = append(l.Rounds, slices.Repeat([]int{round}, len(p.samples))...)
 	l.Setups = append(l.Setups, p.setup)
 	for name, x := range p.read {
@@ -226,15 +229,11 @@ func (l *candidate) record(round int, p *turn) {
 		r := l.Readings[name]
 		l.Readings[name] = result.Readings{Values: append(r.Values, x), Rounds: append(r.Rounds, round)}
 	}
-	for i, batches := range p.samples {
-		calls := callsIn(batches)
-		l.Batch, price = max(l.Batch, calls), price-(times[i]+l.Untimed)*float64(calls+p.lead)
+	for _, batches := range p.samples {
+		l.Batch = max(l.Batch, callsIn(batches))
 		if turn := batches[0].Turn; turn != nil {
 			l.Turns = append(l.Turns, *turn)
 		}
-	}
-	if round == 0 || price < l.price {
-		l.price = price
 	}
 	l.times = append(l.times, stats.Mean(times))
 	l.Estimate = stats.Median(l.times)

@@ -30,6 +30,7 @@ type Rhythm struct {
 	Period   float64 // calls from one burst to the next
 	Collects bool    // those are the collections of garbage that every call leaves
 	Wall     float64 // nanoseconds that a call takes with what is not timed, such as its copy
+	Parallel bool    // it has other threads work for it
 	Busy     bool    // it only computes, and has no bursts but those collections
 }
 
@@ -71,6 +72,7 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 		}
 		// A steady candidate needs its Wall too, since a rival's period may set its pace.
 		e.Rhythm = Rhythm{Wall: float64(first.wall) / float64(first.calls), Busy: busy && period == 0, Collects: littered && 1.5*due > period}
+		e.Parallel = first.batches[len(first.batches)/2].Helped
 		if due > period {
 			period, seen = due, first.collections
 		}
@@ -256,7 +258,11 @@ func (r *race) lengthen(class []*candidate, p *pace) {
 	}
 	p.calls, p.lead = max(1, int(math.Round(inSample*period))), 0
 	// A long sample is interleaved piece by piece, or the machine would change under it.
-	pieces := max(1, math.Floor(inSample*each/pieceTime))
+	piece := pieceTime
+	if isParallel(class) {
+		piece = 2 * spreadTime
+	}
+	pieces := max(1, math.Floor(inSample*each/piece))
 	p.piece = int(math.Ceil(float64(p.calls) / pieces))
 	if r.Warmup == nil && fit >= periods+2 {
 		// The heap reaches its size, and rounds begin at any point of a period.

@@ -129,3 +129,10 @@ func TestAWaitBesideACollectionCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestParallelCodeGetsTimeToSpread(t *testing.T) {
+	out, _ := machine{inner: 0.01, surveyed: true}.race(t, 1, Plan{}, program{call: 300e3}, program{call: 330e3, spread: 4e6})
+	if faster(out, 0, 1) != 1 {
+		t.Errorf("it reads %.0f ns, want 165,000", stats.Mean(out.Series[1].Samples))
+	}
+}
