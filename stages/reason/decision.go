@@ -11,7 +11,7 @@ var (
 	Skipped     = kind("skipped", `was skipped{{.Where}}`)
 	LowQuality  = kind("low-quality", `has a quality as low as {{.Percent 0}}{{.First}}, where min_quality is {{.Percent 1}}{{with .Rest}}, and falls short{{.}} too{{end}}`)
 	OverBudget  = kind("over-budget", `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Text 0}}`)
-	Misses      = kind("misses", `misses {{printf "%q" (.Text 0)}}: {{.Text 1}}`)
+	Misses      = kind("misses", `misses "{{.Text 0}}": {{.Text 1}}`)
 	NotTimed    = kind("not-timed", `was not timed`)
 	NoFigure    = kind("no-figure", `has no {{.Text 0}} figure, which the objective needs`)
 	NotRanked   = kind("not-ranked", `was not ranked`)

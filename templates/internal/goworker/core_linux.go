@@ -10,6 +10,7 @@ import (
 // thread wakes some 15 times a millisecond.
 func init() {
 	handOver = func(core int, replies uintptr, reply []byte, requests uintptr) (written int) {
+		runtime.Gosched()      // or the monitor would take the pauses for a long run, and preempt a sample
 		runtime.LockOSThread() // and so the runtime starts no thread that inherits the one core
 		defer runtime.UnlockOSThread()
 		var all, one cores
