@@ -22,10 +22,13 @@ type LastRun struct {
 	Entries []cache.Key `json:"entries"`
 }
 
+// DrawnTopic is that of the note, by a study's name, on what its reports were drawn from.
+const DrawnTopic = "drawn"
+
 // Notes returns the paths of the other notes that the stage's runs keep.
 func (l LastRun) Notes(c *cache.Cache) []string {
 	name := strings.TrimSuffix(filepath.Base(l.Study), filepath.Ext(l.Study))
-	return append(seen.Notes(c, name), c.NotePath(leftTopic, name+"#"+l.Stage))
+	return append(seen.Notes(c, name), c.NotePath(leftTopic, name+"#"+l.Stage), c.NotePath(DrawnTopic, name))
 }
 
 // remember explains a miss by the stage's last run, and then replaces that.

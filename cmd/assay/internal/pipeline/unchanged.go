@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/whole"
 )
-
-const noteTopic = "drawn"
 
 // A note says what a study's reports were last drawn from, so that they are not drawn
 // again from the same. A nil note knows nothing and keeps nothing.
@@ -31,13 +30,13 @@ func (rec *Record) noteFor(out Output) *note {
 	}
 	here, _ := os.Getwd() // the paths may be relative
 	from := []string{
-		fmt.Sprint(self, program.Size(), program.ModTime().UnixNano(), out.Formats), here, study.Path, study.Text,
+		fmt.Sprint(self, program.Size(), program.ModTime().UnixNano(), out.Formats), here, out.Dir, study.Path, study.Text,
 		string(cache.KeyOf(study.Overrides)), string(cache.KeyOf(out.Layouts)), string(cache.KeyOf(rec.Report.Summary)),
 	}
 	for _, s := range rec.Report.Stages {
 		from = append(from, string(cache.KeyOf(s.StageHead)), cache.Sum(s.Output))
 	}
-	return &note{cache: rec.Cache, name: ReportPath(study.Path, out.Dir, JSON), From: cache.KeyOf(from)}
+	return &note{cache: rec.Cache, name: study.Name, From: cache.KeyOf(from)}
 }
 
 // standing returns the files that drawing would give, if the disk has them all.
@@ -45,7 +44,7 @@ func (n *note) standing() (files []whole.File) {
 	if n == nil {
 		return nil
 	}
-	last := cache.ReadNote[note](n.cache, noteTopic, n.name)
+	last := cache.ReadNote[note](n.cache, exec.DrawnTopic, n.name)
 	if last.From != n.From {
 		return nil
 	}
@@ -67,5 +66,5 @@ func (n *note) keep(files []whole.File) {
 	for _, f := range files {
 		n.Sums[f.Path] = cache.Sum(f.Data)
 	}
-	_ = cache.WriteNote(n.cache, noteTopic, n.name, n) // without it, the next run draws
+	_ = cache.WriteNote(n.cache, exec.DrawnTopic, n.name, n) // without it, the next run draws
 }
