@@ -21,15 +21,31 @@ func Core() int {
 func (w *Worker) Meet(core int) (release func()) {
 	w.channel.lingers = true
 	runtime.LockOSThread()
-	var all, one unix.CPUSet
-	one.Set(core - 1)
-	held := unix.SchedGetaffinity(0, &all) == nil && unix.SchedSetaffinity(0, &one) == nil
+	free := holdTo(core)
 	return func() {
-		if w.channel.lingers = false; held {
-			_ = unix.SchedSetaffinity(0, &all)
-		}
+		w.channel.lingers = false
+		free()
 		runtime.UnlockOSThread()
 	}
+}
+
+// MoveTo takes the calling goroutine to a processor without holding it there, so that the commands
+// which it starts are placed alike. It stays on its thread until release is called.
+func MoveTo(core int) (release func()) {
+	runtime.LockOSThread()
+	holdTo(core)()
+	return runtime.UnlockOSThread
+}
+
+// holdTo holds the calling thread to a processor, if the system allows it.
+func holdTo(core int) (free func()) {
+	var all, one unix.CPUSet
+	if core == 0 || unix.SchedGetaffinity(0, &all) != nil {
+		return func() {}
+	}
+	one.Set(core - 1)
+	_ = unix.SchedSetaffinity(0, &one)
+	return func() { _ = unix.SchedSetaffinity(0, &all) }
 }
 
 // linger waits for a reply that comes soon, on the caller's own thread. The call is raw,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -48,12 +49,12 @@ func (l *lab) workloads() []workload {
 	steps := 2 * l.stepsPerMS
 	times, _ := l.hyperfine("-N", "--warmup=5", "--runs=200", l.spin("a", 0), l.spin("a", steps))
 	start, whole := stats.Median(times[0]), stats.Median(times[1])
-	return []workload{
+	return slices.DeleteFunc([]workload{
 		{"compute loop", "workloads.go", l.stepsPerMS, "ComputeA", "ComputeB", "Compute103"},
 		{"sorting", "sorting.go", 1, "SortA", "SortB", "Sort103"},
 		{"JSON decoding", "decoding.go", 1, "DecodeA", "DecodeB", "Decode103"},
 		{"command", "", 1, l.spin("a", steps), l.spin("b", steps), l.spin("b", steps+int(0.03*float64(steps)*whole/(whole-start)))},
-	}
+	}, func(w workload) bool { return *only != "" && w.name != *only })
 }
 
 // rate counts the trials from first on that come out wrong.
@@ -119,6 +120,9 @@ func power(l *lab) {
 	for i, w := range l.workloads() {
 		f := l.find(l.studyOf(w.file, fmt.Sprint("power", i), w.size, w.a, w.slower), 1.03)
 		f.row(w.name, "3%", "90% within 2 s: "+verdict(10*f.soon >= 9**powered && f.wrong == 0))
+	}
+	if *only != "" && *only != "compute loop" {
+		return
 	}
 	f := l.find(l.study("fine", l.stepsPerMS, "ComputeA", "Compute101"), 1.01, "min_difference=0")
 	f.row("compute loop", "1%", "median 1.5 s: "+verdict(stats.Median(f.times) <= 1.5e9 && f.wrong == 0))

@@ -118,6 +118,7 @@ func (r *commandRunner) time(in *Input) (race.Sample, error) {
 	}
 	lim := k.limits()
 	lim.Output = 0 // it is counted, not kept
+	defer proc.MoveTo(r.track.core)()
 	outcome, err := timer.Time(k.job.Context, lim)
 	r.used.add(protocol.Reply{Calls: 1, CPU: new(int64(outcome.CPU))})
 	return race.Sample{NS: float64(outcome.Elapsed), Calls: 1}, k.ended(r.c, in, outcome, err)
