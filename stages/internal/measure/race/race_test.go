@@ -328,6 +328,17 @@ func TestOneThatCannotBeChosenStopsOnceItCanBeShown(t *testing.T) {
 	}
 }
 
+func TestBriefRaceIsCutOnlyIfAFullOneWouldGoFurther(t *testing.T) {
+	m := machine{process: 0.1, inner: 0.01}
+	for call, wantCut := range map[float64]bool{1e6: true, 50e6: true, 400e6: false} {
+		brief, _ := m.race(t, 1, Plan{Family: 90, Brief: 15}, program{call: call}, program{call: call})
+		full, _ := m.race(t, 1, Plan{Family: 90}, program{call: call}, program{call: call})
+		if brief.Cut != wantCut || brief.Cut != (brief.Rounds < full.Rounds) {
+			t.Errorf("calls of %v ns: cut %v after %d rounds, where a full race takes %d", call, brief.Cut, brief.Rounds, full.Rounds)
+		}
+	}
+}
+
 func TestCommandsTakeManyShortRounds(t *testing.T) {
 	const studies = 100
 	m, soon, wrong := machine{process: 0.05}, 0, 0

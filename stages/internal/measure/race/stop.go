@@ -141,7 +141,8 @@ func (r *race) isOpen(a, b *candidate, n int) bool {
 		return look(margin, unsettled) == unsettled
 	case was == settled:
 		return false
-	case r.Brief > 0 && r.canClear(n, max(r.Family, r.Brief*verdict.Margin)) && r.account(a, b, 0) > r.budget()/5: // the looks to come would be dear
+	// The looks to come would be dear. But a pair that has used up its budget ends as in a full race, which would give it no more.
+	case r.Brief > 0 && !broke && r.canClear(n, max(r.Family, r.Brief*verdict.Margin)) && r.account(a, b, 0) > r.budget()/5:
 		look(margin, cut)
 		return false
 	// A benchmark's sample may be long, and one budget must serve a package of them.
