@@ -26,6 +26,7 @@ func ComputeB(n int) uint64 {
 
 func Compute101(n int) uint64 { return ComputeB(n + n/100) }
 func Compute103(n int) uint64 { return ComputeB(n + 3*n/100) }
+func Compute110(n int) uint64 { return ComputeB(n + n/10) }
 func Compute200(n int) uint64 { return ComputeB(2 * n) }
 
 type node struct {
