@@ -144,14 +144,15 @@ func (r *race) samples(round int, class []*candidate, p pace) int {
 		price += float64(l.price)
 	}
 	short := max(3, int(min(mostSamples, shortRound/max(turn, 1))))
+	least := short
 	if turn/float64(len(class)) > 2e6 {
-		short = 1
+		short, least = int(math.Ceil(shortRound/turn)), 1
 	}
 	for a, b := range pairs(class) {
 		if r.standings[pairOf(a, b)] != settled && distance(a, b) < closeRace {
 			late := float64(round) / float64(r.mostRounds())
 			share := float64(r.budget()) / float64(r.mostRounds()) * (0.25 + 4.5*math.Pow(late, 6))
-			return max(short, int(min(mostSamples, max(share, price)/max(turn, 1))))
+			return max(least, int(min(mostSamples, max(share, price)/max(turn, 1))))
 		}
 	}
 	return short

@@ -339,6 +339,15 @@ func TestBriefRaceIsCutOnlyIfAFullOneWouldGoFurther(t *testing.T) {
 	}
 }
 
+func TestClearRaceOfMillisecondsLeavesARecordFineEnoughToCheck(t *testing.T) {
+	for call, want := range map[float64]int{2e6: 3, 3e6: 2, 20e6: 1} {
+		out, _ := machine{process: 0.01, inner: 0.01}.race(t, 1, Plan{}, program{call: call, command: true}, program{call: 2 * call, command: true})
+		if got := len(out.Series[0].Samples); got != want*out.Rounds {
+			t.Errorf("calls of %v ns: %d samples in %d rounds, want %d a round", call, got, out.Rounds, want)
+		}
+	}
+}
+
 func TestCommandsTakeManyShortRounds(t *testing.T) {
 	const studies = 100
 	m, soon, wrong := machine{process: 0.05}, 0, 0
