@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
 )
 
 // Overall returns the select stages that rest on a step's timings, if each decides
@@ -68,14 +69,42 @@ func InDoubt(step *exec.Step, p *result.Proposal, v *result.Verification, t *res
 	e.comparison = &result.Comparison{Alpha: e.method.Alpha, MinDifference: e.method.MinDifference}
 	c, d := &contest{evidence: e}, newDecision()
 	c.rank(d)
-	open := func(rival *entrant) bool {
-		return rival != c.eligible[0] && c.unsettled(c.eligible[0], rival) || c.maySwitch(rival, d.SwitchIf)
-	}
 	doubted := c.nearLimits()
-	if slices.ContainsFunc(c.eligible, open) {
-		doubted = append(doubted, slices.DeleteFunc(slices.Clone(c.cases), func(at result.Case) bool { return c.share(at) <= 0 })...)
+	for _, rival := range c.eligible {
+		for _, m := range c.objective {
+			if rival != c.eligible[0] && c.unsettled(c.eligible[0], rival) {
+				doubted = append(doubted, c.scale(m).wanting(c.eligible[0], rival)...)
+			}
+			if c.maySwitch(rival, d.SwitchIf) {
+				doubted = append(doubted, c.scale(m).wanting(c.baseline, rival)...)
+			}
+		}
 	}
 	return doubted
+}
+
+// wanting returns the cases whose further rounds would do most for a pair's test: those that add at least
+// an even share of its variance, and those with fewer rounds than any that is not brief, since the shortest sets its units.
+func (s *scale) wanting(a, b *entrant) (cases []result.Case) {
+	terms, geometric := s.terms(a, b)
+	shared := s.shared(a, b)
+	if terms == nil {
+		return shared
+	}
+	variances, rounds, units := make([]float64, len(terms)), make([]int, len(terms)), math.MaxInt
+	for i, t := range terms {
+		brief := slices.ContainsFunc(s.timings.Effort, func(e result.Effort) bool { return e.Brief && e.Case == shared[i] })
+		if variances[i], rounds[i] = s.method.Noise(t, geometric); !brief && rounds[i] > 0 {
+			units = min(units, rounds[i])
+		}
+	}
+	even := stats.Mean(variances)
+	for i, at := range shared {
+		if variances[i] >= even || rounds[i] < units {
+			cases = append(cases, at)
+		}
+	}
+	return cases
 }
 
 // nearLimits returns the cases in which a sampled figure is within a tenth of what is required.

@@ -224,11 +224,16 @@ func placed(r *rand.Rand, design result.Design, ratios []float64) *result.Timing
 	return simulate.Timings(design, cases...)
 }
 
-// overall tests the two candidates of placed as a select stage does.
-func overall(t *result.Timings, shares map[result.Case]float64) result.Overall {
+func gathered(t *result.Timings, shares map[result.Case]float64) *evidence {
 	e := &evidence{timings: t, terms: terms{shares: shares}}
 	e.method = verdict.Method{Rules: verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, Design: t.Design, Correction: "holm"}
 	e.gather()
+	return e
+}
+
+// overall tests the first two candidates as a select stage does.
+func overall(t *result.Timings, shares map[result.Case]float64) result.Overall {
+	e := gathered(t, shares)
 	return e.first().testAll(allPairs(e.entrants))[0]
 }
 

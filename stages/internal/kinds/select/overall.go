@@ -87,22 +87,26 @@ func (s *scale) side(c *entrant, at result.Case) (verdict.Side, bool) {
 	return side, ok
 }
 
-// test tests a pair over the cases that both have. ok is false if there are none,
-// or if one has only a summary.
-func (s *scale) test(a, b *entrant) (t verdict.Test, ok bool) {
-	var terms []verdict.Term
+// terms returns one for each case that both of a pair have, or none if one has only a summary.
+func (s *scale) terms(a, b *entrant) (terms []verdict.Term, geometric bool) {
 	for _, at := range s.shared(a, b) {
 		x, hasX := s.side(a, at)
 		y, hasY := s.side(b, at)
 		if !hasX || !hasY {
-			return t, false
+			return nil, false
 		}
 		terms = append(terms, verdict.Term{A: x, B: y, Share: s.weight[at]})
 	}
+	return terms, s.geometric && s.positive(a) && s.positive(b)
+}
+
+// test tests a pair over its terms, if it has any.
+func (s *scale) test(a, b *entrant) (t verdict.Test, ok bool) {
+	terms, geometric := s.terms(a, b)
 	if terms == nil {
 		return t, false
 	}
-	return s.method.Overall(terms, s.geometric && s.positive(a) && s.positive(b)), true
+	return s.method.Overall(terms, geometric), true
 }
 
 // testAll tests some pairs. Those of eligible candidates, on which the decision rests, are a family, and the rest another.
