@@ -9,7 +9,6 @@ import (
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 )
 
 // Overall returns the select stages that rest on a step's timings, if each decides
@@ -71,20 +70,18 @@ func InDoubt(step *exec.Step, p *result.Proposal, v *result.Verification, t *res
 	c.rank(d)
 	doubted := c.nearLimits()
 	for _, rival := range c.eligible {
-		for _, m := range c.objective {
-			if rival != c.eligible[0] && c.unsettled(c.eligible[0], rival) {
-				doubted = append(doubted, c.scale(m).wanting(c.eligible[0], rival)...)
-			}
-			if c.maySwitch(rival, d.SwitchIf) {
-				doubted = append(doubted, c.scale(m).wanting(c.baseline, rival)...)
-			}
+		if open := c.unsettled(c.eligible[0], rival); open != nil {
+			doubted = append(doubted, open.wanting(c.eligible[0], rival)...)
+		}
+		for _, open := range c.maySwitch(rival, d.SwitchIf) {
+			doubted = append(doubted, open.wanting(c.baseline, rival)...)
 		}
 	}
 	return doubted
 }
 
-// wanting returns the cases whose further rounds would do most for a pair's test: those that add at least
-// an even share of its variance, and those with fewer rounds than any that is not brief, since the shortest sets its units.
+// wanting returns the cases whose further rounds would do most for a pair's test: those with fewer rounds than any that is
+// not brief, since the shortest sets its units, and the noisier brief ones, while together those hold a third of its variance.
 func (s *scale) wanting(a, b *entrant) (cases []result.Case) {
 	terms, geometric := s.terms(a, b)
 	shared := s.shared(a, b)
@@ -92,15 +89,17 @@ func (s *scale) wanting(a, b *entrant) (cases []result.Case) {
 		return shared
 	}
 	variances, rounds, units := make([]float64, len(terms)), make([]int, len(terms)), math.MaxInt
+	var briefs, reducible, fixed float64
 	for i, t := range terms {
-		brief := slices.ContainsFunc(s.timings.Effort, func(e result.Effort) bool { return e.Brief && e.Case == shared[i] })
-		if variances[i], rounds[i] = s.method.Noise(t, geometric); !brief && rounds[i] > 0 {
-			units = min(units, rounds[i])
+		variances[i], rounds[i] = s.method.Noise(t, geometric)
+		if slices.ContainsFunc(s.timings.Effort, func(e result.Effort) bool { return e.Brief && e.Case == shared[i] }) {
+			briefs, reducible = briefs+1, reducible+variances[i]
+		} else if rounds[i] > 0 {
+			units, fixed = min(units, rounds[i]), fixed+variances[i]
 		}
 	}
-	even := stats.Mean(variances)
 	for i, at := range shared {
-		if variances[i] >= even || rounds[i] < units {
+		if rounds[i] < units || 2*reducible >= fixed && briefs*variances[i] >= reducible {
 			cases = append(cases, at)
 		}
 	}
@@ -119,20 +118,24 @@ func (e *evidence) nearLimits() (cases []result.Case) {
 	return cases
 }
 
-// unsettled reports that no metric of the objective parts two candidates, and one still might.
-func (e *evidence) unsettled(a, b *entrant) bool {
+// unsettled returns the metric of the objective that might still part two candidates, if none does so far.
+func (e *evidence) unsettled(a, b *entrant) *scale {
 	for _, m := range e.objective {
-		if o := e.scale(m).between(a, b); o.Verdict != result.Equivalent {
-			return o.Verdict == result.Undecided
+		switch s := e.scale(m); {
+		case a == b || s.between(a, b).Verdict == result.Equivalent:
+		case s.between(a, b).Verdict == result.Undecided:
+			return s
+		default:
+			return nil
 		}
 	}
-	return false
+	return nil
 }
 
-// maySwitch reports that switch_if lies within the interval of a rival's gain on the baseline.
-func (c *contest) maySwitch(rival *entrant, switchIf *float64) bool {
+// maySwitch returns the metrics on which switch_if lies within the interval of a rival's gain on the baseline.
+func (c *contest) maySwitch(rival *entrant, switchIf *float64) (open []*scale) {
 	if c.baseline == nil || rival == c.baseline || !c.baseline.Eligible {
-		return false
+		return nil
 	}
 	for _, m := range c.objective {
 		o, line := c.scale(m).between(c.baseline, rival), 1-*switchIf
@@ -144,8 +147,8 @@ func (c *contest) maySwitch(rival *entrant, switchIf *float64) bool {
 			low, high = *o.RatioLow, *o.RatioHigh
 		}
 		if o.Ratio != nil && low < line && line < high {
-			return true
+			open = append(open, c.scale(m))
 		}
 	}
-	return false
+	return open
 }

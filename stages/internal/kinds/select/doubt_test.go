@@ -60,6 +60,13 @@ func TestOnlyCasesThatHoldBackTheTestAreRacedAgain(t *testing.T) {
 	}
 }
 
+func TestManyBriefCasesTogetherOutweighANoisierOne(t *testing.T) {
+	cases := append(slices.Repeat([]raced{{noise: 0.05, rounds: 14, brief: true}}, 20), raced{noise: 0.2, rounds: 14})
+	if _, got := wanted(rand.New(rand.NewPCG(3, 3)), cases, nil); len(got) < 5 || len(got) > 15 {
+		t.Errorf("%d of 20 are raced again, want about half", len(got))
+	}
+}
+
 // The cases that are kept look calmer than they are, and the test must bear that.
 func TestRacingTheNoisiestAgainKeepsTheTestStrict(t *testing.T) {
 	const studies = 1000
