@@ -93,6 +93,10 @@ type Fit struct {
 
 	Declared  string `json:"declared"`
 	Agreement string `json:"agreement"`
+	// If it is Worse, the figure rises WorseBy times more than declared from the
+	// size WorseFrom to the largest. Earlier records have neither.
+	WorseFrom float64 `json:"worse_from,omitempty"`
+	WorseBy   float64 `json:"worse_by,omitempty"`
 }
 
 // A Crossover is a size, or a value on the axis of its sweep, at which two candidates change places. A is the earlier one.

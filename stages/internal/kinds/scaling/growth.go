@@ -25,12 +25,6 @@ const (
 	trivialMemory = 64 * unit.KB
 )
 
-// A growth is a fit with the grounds for a caveat.
-type growth struct {
-	result.Fit
-	from, factor float64 // see overshoot
-}
-
 // usable reports whether a point counts. On another axis than size, such as
 // threads, 1 is a value that matters, so the exponent takes it in.
 func usable(c timings.Curve, s timings.Point) bool {
@@ -46,7 +40,7 @@ func places(s result.Sweep) string {
 }
 
 // timeGrowth fits a candidate's times.
-func timeGrowth(c timings.Curve, declared string, alpha float64) growth {
+func timeGrowth(c timings.Curve, declared string, alpha float64) result.Fit {
 	var points []point
 	for _, s := range c.Series {
 		if usable(c, s) && s.Time > 0 {
@@ -68,7 +62,7 @@ func medianNoise(s timings.Point) float64 {
 }
 
 // spaceGrowth fits a candidate's peak heap, or else its peak RSS. ok is false if it has neither.
-func spaceGrowth(c timings.Curve, declared string, alpha float64) (g growth, ok bool) {
+func spaceGrowth(c timings.Curve, declared string, alpha float64) (g result.Fit, ok bool) {
 	of, read := result.OfRSS, metric.PeakRSS.Of
 	if slices.ContainsFunc(c.Series, func(s timings.Point) bool { return s.PeakHeap != nil }) {
 		of, read = result.OfHeap, metric.PeakHeap.Of
@@ -83,10 +77,10 @@ func spaceGrowth(c timings.Curve, declared string, alpha float64) (g growth, ok 
 	return describe(c, of, points, declared, alpha), points != nil
 }
 
-func describe(c timings.Curve, of string, points []point, declared string, alpha float64) growth {
-	g := growth{Fit: result.Fit{
+func describe(c timings.Curve, of string, points []point, declared string, alpha float64) result.Fit {
+	g := result.Fit{
 		Candidate: c.Candidate, Sweep: c.Sweep, Of: of, Sizes: []int{}, Declared: declared, Agreement: result.NotCompared,
-	}}
+	}
 	for _, p := range points {
 		if c.Axis == "" {
 			g.Sizes = append(g.Sizes, int(p.n))
@@ -108,13 +102,13 @@ func describe(c timings.Curve, of string, points []point, declared string, alpha
 	e := slope(points, alpha)
 	g.Exponent, g.ExponentLow, g.ExponentHigh = result.Finite(e.Value), result.Finite(e.Low), result.Finite(e.High)
 	if o, ok := parseComplexity(declared); ok {
-		g.hold(points, named, o)
+		hold(&g, points, named, o)
 	}
 	return g
 }
 
 // hold sets the agreement with a declared complexity.
-func (g *growth) hold(points []point, named *curve, o complexity) {
+func hold(g *result.Fit, points []point, named *curve, o complexity) {
 	g.Agreement = agreement(points, named, o)
 	// A process holds its input, which a declared space leaves out.
 	if linear := (complexity{polynomial: 1}); g.Of == result.OfRSS && o.compare(linear) < 0 {
@@ -125,28 +119,28 @@ func (g *growth) hold(points []point, named *curve, o complexity) {
 	if g.Of != result.OfTime && points[len(points)-1].log < math.Log(trivialMemory) {
 		return
 	}
-	if g.from, g.factor = overshoot(points, o); g.factor > 0 {
-		g.Agreement = result.Worse
+	if from, factor := overshoot(points, o); factor > 0 {
+		g.Agreement, g.WorseFrom, g.WorseBy = result.Worse, from, roughly(factor)
 	}
 }
 
 // worse returns the caveat on one candidate's fits of one figure, if any is worse than declared.
-func worse(fits []growth) []result.Reason {
+func worse(fits []result.Fit) []result.Reason {
 	var distributions []string
-	var worst growth
+	var worst result.Fit
 	for _, g := range fits {
-		if g.factor > 0 && g.Shared() != "" {
+		if g.WorseBy > 0 && g.Shared() != "" {
 			distributions = append(distributions, g.Shared())
 		}
-		if g.factor > worst.factor {
+		if g.WorseBy > worst.WorseBy {
 			worst = g
 		}
 	}
-	if worst.factor == 0 {
+	if worst.WorseBy == 0 {
 		return nil
 	}
 	model := cmp.Or(worst.Model, new(""))
-	return []result.Reason{reason.GrowsWorse.Of(worst.Candidate).With(worst.from, float64(slices.Max(worst.Sizes)), roughly(worst.factor)).
+	return []result.Reason{reason.GrowsWorse.Of(worst.Candidate).With(worst.WorseFrom, float64(slices.Max(worst.Sizes)), worst.WorseBy).
 		Quoting(worst.Of, worst.Declared, *model, phrase.List(distributions))}
 }
 

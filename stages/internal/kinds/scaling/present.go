@@ -51,10 +51,12 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 
 func fitRow(f result.Fit) string { return cite.Row("fit", f.Of, f.Candidate, f.Shared()) }
 
-// links leads from each caveat on growth to a fit that is worse than declared.
+// links leads from each caveat on growth to the fit whose figures it gives, which is the worst.
 func links(names []string, out *result.Scaling) exhibit.Links {
 	c, all := cite.New(names, nil), exhibit.Links{}
-	for _, f := range slices.Concat(out.Fits, out.SpaceFits) {
+	fits := slices.Concat(out.Fits, out.SpaceFits)
+	slices.SortStableFunc(fits, func(a, b result.Fit) int { return cmp.Compare(b.WorseBy, a.WorseBy) })
+	for _, f := range fits {
 		for _, caveat := range out.Caveats {
 			if f.Agreement == result.Worse && all[caveat] == nil && strings.Contains(caveat, f.Of+" of "+f.Candidate+" grows") {
 				all[caveat] = c.Links(caveat, fitRow(f))
@@ -151,6 +153,8 @@ func agreementCell(f result.Fit) exhibit.Cell {
 		return exhibit.Cell{Text: "within the bound", Tone: exhibit.Good}
 	case f.Agreement == result.Steeper:
 		return exhibit.Cell{Text: "somewhat steeper", Tone: exhibit.Warning}
+	case f.WorseBy > 0:
+		return exhibit.Cell{Text: fmt.Sprintf("worse than declared, by %s× from n = %s", unit.Number(f.WorseBy), unit.Number(f.WorseFrom)), Tone: exhibit.Bad}
 	case f.Agreement == result.Worse:
 		return exhibit.Cell{Text: "worse than declared", Tone: exhibit.Bad}
 	}

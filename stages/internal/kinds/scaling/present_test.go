@@ -3,10 +3,13 @@ package scaling
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -19,7 +22,7 @@ func TestNoSteepModelsBesideAFlatExponent(t *testing.T) {
 		for i, n := range []float64{100, 500, 2000} {
 			points = append(points, point{n, math.Log(times[i]), timeNoise})
 		}
-		f := describe(timings.Curve{}, result.OfTime, points, "", 0.05).Fit
+		f := describe(timings.Curve{}, result.OfTime, points, "", 0.05)
 		if got := whyUntold(f); got != inseparable+want {
 			t.Errorf("%v, with an exponent of %.2f: %s", times, *f.Exponent, got)
 		}
@@ -32,5 +35,29 @@ func TestFitsThatTellNothingAreFolded(t *testing.T) {
 	got := fitTables("time", "Time", append(silent, worse), 0.05, unit.Time)
 	if len(got) != 2 || got[0].Folded || len(got[0].Table.Rows) != 1 || got[0].Table.Rows[0][0].Text != "b" || !got[1].Folded || len(got[1].Table.Rows) != 4 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestACaveatOnGrowthLeadsToTheRowWithItsFigures(t *testing.T) {
+	out := &result.Scaling{Alpha: 0.05}
+	for _, input := range []struct {
+		name  string
+		power float64
+	}{{"random", 2}, {"sorted", 3}} {
+		var points []point
+		for _, n := range []float64{10, 100, 1000} {
+			points = append(points, point{n, input.power * math.Log(n), timeNoise})
+		}
+		curve := timings.Curve{Candidate: "a", Sweep: result.Sweep{Distribution: input.name}}
+		out.Fits = append(out.Fits, describe(curve, result.OfTime, points, "O(n)", out.Alpha))
+	}
+	out.Caveats = []string{reason.Words(worse(out.Fits)[0])}
+	worst := out.Fits[1]
+	if got, want := agreementCell(worst).Text, "worse than declared, by 10,000× from n = 10"; got != want {
+		t.Errorf("the row says %q, want %q", got, want)
+	}
+	got := links([]string{"a"}, out)[out.Caveats[0]]
+	if !slices.ContainsFunc(got, func(l exhibit.Link) bool { return strings.HasSuffix(l.Text, "10,000×") && l.To == fitRow(worst) }) {
+		t.Errorf("%s\nleads to %q", out.Caveats[0], got)
 	}
 }

@@ -107,12 +107,12 @@ func addFits(out *result.Scaling, names []string, curves []timings.Curve, declar
 		byName[c.Candidate] = append(byName[c.Candidate], c)
 	}
 	for _, name := range names {
-		var times, spaces []growth
+		var times, spaces []result.Fit
 		for _, c := range byName[name] {
 			g := timeGrowth(c, declared[name].Time, out.Alpha)
-			times, out.Fits = append(times, g), append(out.Fits, g.Fit)
+			times, out.Fits = append(times, g), append(out.Fits, g)
 			if g, ok := spaceGrowth(c, declared[name].Space, out.Alpha); ok {
-				spaces, out.SpaceFits = append(spaces, g), append(out.SpaceFits, g.Fit)
+				spaces, out.SpaceFits = append(spaces, g), append(out.SpaceFits, g)
 			}
 		}
 		reason.Remark(&out.Remarks, append(worse(times), worse(spaces)...)...)
