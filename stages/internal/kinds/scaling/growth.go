@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
@@ -146,6 +147,6 @@ func worse(fits []result.Fit) []result.Reason {
 
 // roughly rounds to two significant digits.
 func roughly(x float64) float64 {
-	step := math.Pow10(int(math.Floor(math.Log10(x))) - 1)
-	return math.Round(x/step) * step
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64)
+	return x
 }
