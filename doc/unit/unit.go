@@ -79,4 +79,11 @@ func Count[N int | int64](n N) string {
 }
 
 // Percent formats a share with three significant digits: 0.031 is "3.1%".
-func Percent(share float64) string { return Number(100*share) + "%" }
+// One that is short of the whole gets the digits to show it: 0.99987 is "99.987%".
+func Percent(share float64) string {
+	text := Number(100 * share)
+	if rest := 100 - 100*share; text == "100" && rest > 1e-7 {
+		text = strings.TrimRight(strconv.FormatFloat(100*share, 'f', 1-int(math.Floor(math.Log10(rest))), 64), "0")
+	}
+	return text + "%"
+}
