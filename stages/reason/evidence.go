@@ -107,10 +107,10 @@ var (
 const tooFew = `There are too few {{.Text 1}}s to ever decide{{.Where}}: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
 
 // Of scaling. The texts of GrowsWorse are the figure, the declared complexity,
-// the model that fits or "", and the distributions or "".
+// the model that fits or "", and the distributions or "". Its last figure counts those.
 var (
 	GrowsWorse = kind("grows-worse", `The {{.Text 0}} of {{.Name 0}} grows worse than its declared {{.Text 1}}{{with .Text 3}} on {{.}} input{{end}}{{with .Text 2}}, like {{.}}{{end}}: `+
-		`from n = {{.Number 0}} to {{.Count 1}} it rises {{.Number 2}}× more than that allows. Check the code or the claim before using it on larger inputs.`)
+		`from n = {{.Number 0}} to {{.Count 1}} it rises {{if gt (.Raw 3) 1.0}}up to {{end}}{{.Number 2}}× more than that allows. Check the code or the claim before using it on larger inputs.`)
 	Crowded = kind("crowded", `Crossovers were not sought among {{.Noun 0 "candidate"}}; keep to {{.Raw 1}}.`)
 )
 

@@ -141,7 +141,7 @@ func worse(fits []result.Fit) []result.Reason {
 		return nil
 	}
 	model := cmp.Or(worst.Model, new(""))
-	return []result.Reason{reason.GrowsWorse.Of(worst.Candidate).With(worst.WorseFrom, float64(slices.Max(worst.Sizes)), worst.WorseBy).
+	return []result.Reason{reason.GrowsWorse.Of(worst.Candidate).With(worst.WorseFrom, float64(slices.Max(worst.Sizes)), worst.WorseBy, float64(len(distributions))).
 		Quoting(worst.Of, worst.Declared, *model, phrase.List(distributions))}
 }
 

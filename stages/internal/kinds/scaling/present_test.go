@@ -52,6 +52,9 @@ func TestACaveatOnGrowthLeadsToTheRowWithItsFigures(t *testing.T) {
 		out.Fits = append(out.Fits, describe(curve, result.OfTime, points, "O(n)", out.Alpha))
 	}
 	out.Caveats = []string{reason.Words(worse(out.Fits)[0])}
+	if !strings.Contains(out.Caveats[0], "rises up to 10,000×") {
+		t.Errorf("the factor is that of one input of two: %s", out.Caveats[0])
+	}
 	worst := out.Fits[1]
 	if got, want := agreementCell(worst).Text, "worse than declared, by 10,000× from n = 10"; got != want {
 		t.Errorf("the row says %q, want %q", got, want)
