@@ -102,7 +102,7 @@ func explain(j *Job, before, now []Part) []string {
 	case len(changes) == 0 && j.Step.Def.Mode == Pure:
 		return []string{"this release has not computed it yet, which measures nothing"}
 	case len(changes) == 0:
-		return []string{"part of its result is missing from the cache"}
+		return []string{"the cache lacks part of its result, or holds less than the study now needs"}
 	default:
 		return abridge(changes)
 	}

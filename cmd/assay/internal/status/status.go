@@ -86,8 +86,14 @@ func share(r *exec.Result) string {
 	if noun == "" || lacking == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("%d of %d %s", lacking, lacking+len(r.Used), noun)
-	if lacking <= 3 && len(r.Used) > 0 {
+	all := len(r.Used)
+	for _, l := range r.Lacks {
+		if _, read := slices.BinarySearch(r.Used, l.Key); !read { // one that was read may have proved too little
+			all++
+		}
+	}
+	text := fmt.Sprintf("%d of %d %s", lacking, all, noun)
+	if lacking <= 3 && all > lacking {
 		var labels []string
 		for _, l := range r.Lacks {
 			labels = append(labels, l.Label)

@@ -78,9 +78,9 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if err != nil {
 		return nil, err
 	}
-	ruledOut, full := selection.RuledOut(deciders, p, v), map[result.Case]bool{}
+	ruledOut, again := selection.RuledOut(deciders, p, v), map[result.Case]bool{}
 	for {
-		t, err := sit(job, s, ruledOut, func(c result.Case) bool { return deciders != nil && !full[c] })
+		t, err := sit(job, s, ruledOut, deciders != nil, again)
 		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief }) {
 			return t, err
 		}
@@ -93,11 +93,11 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		if !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief && doubted[e.Case] }) {
 			return t, nil
 		}
-		maps.Copy(full, doubted)
+		maps.Copy(again, doubted)
 	}
 }
 
-func sit(job *exec.Job, s *settings, ruledOut []string, brief func(result.Case) bool) (*result.Timings, error) {
+func sit(job *exec.Job, s *settings, ruledOut []string, brief bool, again map[result.Case]bool) (*result.Timings, error) {
 	roster, err := harness.NewRoster(job)
 	if err != nil {
 		return nil, err
@@ -127,7 +127,7 @@ func sit(job *exec.Job, s *settings, ruledOut []string, brief func(result.Case) 
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
 		return nil, pending
 	}
-	if err := cmp.Or(st.measure(cases, brief), pending); err != nil {
+	if err := cmp.Or(st.measure(cases, brief, again), pending); err != nil {
 		return nil, err
 	}
 	withholdWrong(st.out)
@@ -137,8 +137,9 @@ func sit(job *exec.Job, s *settings, ruledOut []string, brief func(result.Case) 
 	return st.out, nil
 }
 
-// measure races the cases. A candidate that reaches a limit is left out at larger sizes.
-func (st *sitting) measure(cases []result.Case, brief func(result.Case) bool) error {
+// measure races the cases: if brief, only those to be raced again get a full race.
+// A candidate that reaches a limit is left out at larger sizes.
+func (st *sitting) measure(cases []result.Case, brief bool, again map[result.Case]bool) error {
 	verified, err := verify.DigestsFor(st.job)
 	if err != nil {
 		return err
@@ -150,11 +151,15 @@ func (st *sitting) measure(cases []result.Case, brief func(result.Case) bool) er
 		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
 		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
-		if spec.Verified, spec.Benches = verified[c], st.benches[c]; len(cases) > 1 && brief(c) {
+		if spec.Verified, spec.Benches = verified[c], st.benches[c]; len(cases) > 1 && brief && !again[c] {
 			spec.Plan.Brief = verdict.OverallTests(len(cases)) * max(1, eligible*(eligible-1)/2)
 		}
 		spec.Answers = spec.Answers.Without(func(oracle string) bool { return st.roster.Excuse(oracle, c) != nil })
-		return &exec.Piece[raceSpec]{Label: c.Label(), Key: spec.key(), In: spec}
+		label := c.Label()
+		if again[c] {
+			label += ", again for the decision"
+		}
+		return &exec.Piece[raceSpec]{Label: label, Key: spec.key(), In: spec}
 	}
 	return exec.Walk(st.job, exec.Chain[raceSpec, measurement]{
 		Len: len(cases), Piece: piece, Do: measure, Valid: raceSpec.stands,

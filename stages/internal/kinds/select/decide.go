@@ -196,11 +196,17 @@ func (c *contest) pick(d *result.Decision) *entrant {
 		return c.eligible[0]
 	}
 	for _, rival := range c.eligible {
-		if gain, ok := c.sureGain(rival); ok && gain >= *d.SwitchIf-1e-12 {
+		if c.replaces(rival, d.SwitchIf) {
 			return rival
 		}
 	}
 	return c.baseline
+}
+
+// replaces reports whether a rival is surely better than an eligible baseline by switch_if.
+func (c *contest) replaces(rival *entrant, switchIf *float64) bool {
+	gain, beats := c.sureGain(rival)
+	return beats && gain >= *switchIf-1e-12
 }
 
 // sureGain returns the share by which a rival that beats the baseline does so at

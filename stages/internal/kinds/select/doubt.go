@@ -73,8 +73,16 @@ func InDoubt(step *exec.Step, p *result.Proposal, v *result.Verification, t *res
 		if open := c.unsettled(c.eligible[0], rival); open != nil {
 			doubted = append(doubted, open.wanting(c.eligible[0], rival)...)
 		}
+	}
+	if c.baseline == nil || !c.baseline.Eligible {
+		return doubted
+	}
+	for _, rival := range c.eligible {
 		for _, open := range c.maySwitch(rival, d.SwitchIf) {
 			doubted = append(doubted, open.wanting(c.baseline, rival)...)
+		}
+		if c.replaces(rival, d.SwitchIf) {
+			break // those behind it cannot be picked
 		}
 	}
 	return doubted
@@ -134,7 +142,7 @@ func (e *evidence) unsettled(a, b *entrant) *scale {
 
 // maySwitch returns the metrics on which switch_if lies within the interval of a rival's gain on the baseline.
 func (c *contest) maySwitch(rival *entrant, switchIf *float64) (open []*scale) {
-	if c.baseline == nil || rival == c.baseline || !c.baseline.Eligible {
+	if rival == c.baseline {
 		return nil
 	}
 	for _, m := range c.objective {
