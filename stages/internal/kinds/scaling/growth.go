@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
@@ -145,8 +144,12 @@ func worse(fits []result.Fit) []result.Reason {
 		Quoting(worst.Of, worst.Declared, *model, phrase.List(distributions))}
 }
 
-// roughly rounds to two significant digits.
+// roughly rounds to two significant digits, halves up.
 func roughly(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64)
-	return x
+	place := int(math.Floor(math.Log10(x))) - 1
+	digits := math.Round(x / math.Pow10(place))
+	if place < 0 {
+		return digits / math.Pow10(-place) // a tenth is not exact, but ten is
+	}
+	return digits * math.Pow10(place)
 }
