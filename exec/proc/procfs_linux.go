@@ -138,5 +138,7 @@ func readFootprint(p process, tid int) (footprint, bool) {
 	var buffer [4096]byte
 	text := readSmall(procPath(tid, "smaps_rollup"), buffer[:])
 	own := (field(text, "Private_Clean") + field(text, "Private_Dirty")) << 10
-	return footprint{tid: tid, rss: s.rss, mark: s.mark, own: own, forked: true}, s.rss > 0
+	// rss and own are of one moment, and the mark is no older, or pages freed in between would hide a spike.
+	rss := field(text, "Rss") << 10
+	return footprint{tid: tid, rss: rss, mark: readStatus(tid).mark, own: own, forked: true}, rss > 0
 }
