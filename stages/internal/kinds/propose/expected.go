@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/result"
 )
@@ -23,7 +24,7 @@ func checkExpectedFiles(job *exec.Job, cases []result.FixedCase) error {
 		if err != nil {
 			return err
 		}
-		data = bytes.TrimPrefix(data, []byte("\ufeff"))
+		data = []byte(saved.Text(data))
 		if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 			line := 1 + bytes.Count(data[:max(0, bad.Offset-1)], []byte("\n"))
 			return job.Fault(fmt.Sprintf("case[%d].expected_file", i), fmt.Sprintf(

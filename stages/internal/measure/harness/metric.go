@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/measure/race"
@@ -338,7 +339,7 @@ func (t *Track) reported(candidate, path string) (map[string]float64, error) {
 		return nil, err
 	}
 	figures := map[string]float64{}
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+	for line := range strings.Lines(saved.Text(data)) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 {
 			continue
