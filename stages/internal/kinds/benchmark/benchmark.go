@@ -11,9 +11,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	selection "github.com/assay/assay/stages/internal/kinds/select"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/verdict"
@@ -68,7 +68,7 @@ type sitting struct {
 func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	var deciders []*exec.Step
 	if c := job.Step.Config; c.Budget == nil && c.Repetitions == nil {
-		deciders = selection.Overall(job.Step)
+		deciders = decide.Overall(job.Step)
 	}
 	p, err := exec.Read[result.Proposal](job, result.Candidates)
 	if err != nil {
@@ -78,7 +78,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if err != nil {
 		return nil, err
 	}
-	ruledOut, again := selection.RuledOut(deciders, p, v), map[result.Case]bool{}
+	ruledOut, again := decide.RuledOut(deciders, p, v), map[result.Case]bool{}
 	for {
 		t, err := sit(job, s, ruledOut, deciders != nil, again)
 		if err != nil || !slices.ContainsFunc(t.Effort, func(e result.Effort) bool { return e.Brief }) {
@@ -86,7 +86,7 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		}
 		doubted := map[result.Case]bool{}
 		for _, step := range deciders {
-			for _, c := range selection.InDoubt(step, p, v, t) {
+			for _, c := range decide.InDoubt(step, p, v, t) {
 				doubted[c] = true
 			}
 		}

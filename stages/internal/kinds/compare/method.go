@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/doc"
-	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -27,9 +25,9 @@ func newMethod(s *Settings, c doc.Config, design result.Design) method {
 	}
 }
 
-// MethodOf returns the way in which a compare stage tests samples of a design.
-func MethodOf(step *exec.Step, design result.Design) verdict.Method {
-	return newMethod(kind.Settings[Settings](step), step.Config, design).Method
+// Method returns the way in which the stage tests samples of a design.
+func (s *Settings) Method(c doc.Config, design result.Design) verdict.Method {
+	return newMethod(s, c, design).Method
 }
 
 func (m method) sequential() bool { return m.Design == result.Sequential }

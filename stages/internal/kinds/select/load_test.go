@@ -66,7 +66,7 @@ func TestDecisionsUnderLoad(t *testing.T) {
 				c.change(series)
 			}
 			loaded := simulate.Loaded(result.RateAxis, series...)
-			d := decide(t, c.body, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
+			d := decision(t, c.body, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
 			reason.Remark(&d.Remarks, timings.Warnings(loaded)...)
 			expect(t, d, c.winner, c.basis, c.words...)
 		})
@@ -88,7 +88,7 @@ func TestCapacityCountsOnce(t *testing.T) {
 		}
 		loaded := simulate.Loaded(axis, series...)
 		loaded.Design, loaded.Load.SLO = result.Paired, &result.SLO{Metric: "p99", Limit: 2e7}
-		d := decide(t, `objective = "capacity"`, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
+		d := decision(t, `objective = "capacity"`, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
 		expect(t, d, "b", result.BetterOn, "up to about 5,600/s, on")
 
 		c, _, err := simulate.Run[result.Comparison](nil, simulate.Giver("load", result.Times, loaded), compare.Kind())
@@ -138,7 +138,7 @@ func TestClosedLoopDecidesByThroughput(t *testing.T) {
 	at := under(result.ClientsAxis, 4)
 	loaded := simulate.Loaded(result.ClientsAxis,
 		simulate.Turns("a", at, 10, 200, func(int, int) float64 { return 1e6 }), simulate.Turns("b", at, 10, 400, func(int, int) float64 { return 2e6 }))
-	expect(t, decide(t, "", simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind()), "b", result.BetterOn, "better on throughput")
+	expect(t, decision(t, "", simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind()), "b", result.BetterOn, "better on throughput")
 
 	loaded.Series[1].Turns[2].Latency = "HISTFAAA"
 	_, _, err := simulate.Run[result.Decision](nil, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())

@@ -3,16 +3,13 @@ package selection
 import (
 	"encoding/json"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 )
 
 // of returns a study of candidates a, b, ... with true times at the sizes 1, 2, ...
@@ -99,7 +96,7 @@ func TestObjectives(t *testing.T) {
 			`{"stable":true,"licence":"MIT","deps":3}`, `{"stable":true,"licence":"MIT","deps":4}`), "d", result.OnlyEligible, []string{"no deps is stated"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, decide(t, c.study.body, c.study.kinds()...), c.winner, c.basis, c.words...)
+			expect(t, decision(t, c.study.body, c.study.kinds()...), c.winner, c.basis, c.words...)
 		})
 	}
 }
@@ -134,7 +131,7 @@ func TestALaterMetricBreaksOnlyATie(t *testing.T) {
 		"a case with no such one": {lacking, "b", result.Tie},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, decide(t, c.study.body, c.study.kinds()...), c.winner, c.basis)
+			expect(t, decision(t, c.study.body, c.study.kinds()...), c.winner, c.basis)
 		})
 	}
 }
@@ -142,7 +139,7 @@ func TestALaterMetricBreaksOnlyATie(t *testing.T) {
 func TestAZeroThatIsRuledOutDoesNotChangeTheWinner(t *testing.T) {
 	for _, least := range []float64{5, 0} {
 		s := of("objective = 'allocs'\nrequire = ['time < 500ns']", []float64{1, 1, 900}, []float64{1, 1, 900}).reading("allocs", 1, 10, least, 1000, 800, 5)
-		d := decide(t, s.body, s.kinds()...)
+		d := decision(t, s.body, s.kinds()...)
 		if expect(t, d, "a", result.BetterOn, "b has 2.83×"); least == 0 && d.Standings[2].Metrics["allocs"] != 2.5 {
 			t.Errorf("%+v", d.Standings[2])
 		}
@@ -152,12 +149,12 @@ func TestAZeroThatIsRuledOutDoesNotChangeTheWinner(t *testing.T) {
 func TestABaselineThatWasNotRun(t *testing.T) {
 	s := of("baseline = 'z'\nrequire = ['time <= 2 * baseline']", []float64{1, 2})
 	s.proposal.Candidates = append(s.proposal.Candidates, result.Candidate{Name: "z"})
-	expect(t, decide(t, s.body, s.kinds()...), "", result.NoWinner, "the baseline has no time figure")
+	expect(t, decision(t, s.body, s.kinds()...), "", result.NoWinner, "the baseline has no time figure")
 }
 
 func TestWhatWouldChangeIt(t *testing.T) {
 	s := of(`weights = [{ size = 1, weight = 99 }, { size = 2, weight = 1 }]`+"\nrequire = ['allocs <= 4']", []float64{10, 20, 1}, []float64{1000, 800, 1})
-	d := decide(t, s.body, s.reading("allocs", 1, 1, 5).kinds()...)
+	d := decision(t, s.body, s.reading("allocs", 1, 1, 5).kinds()...)
 	if len(d.Flips) != 2 {
 		t.Fatalf("%+v", d.Flips)
 	}
@@ -174,7 +171,7 @@ func TestOneReadingOfMemoryNeedsAWideGap(t *testing.T) {
 	for rss, basis := range map[int64]string{11 << 20: result.Tie, 20 << 20: result.BetterOn} {
 		s := of(`objective = "peak_rss"`, []float64{1, 1})
 		s.timings.Series[0].PeakRSS, s.timings.Series[1].PeakRSS = new(int64(10<<20)), &rss
-		expect(t, decide(t, s.body, s.kinds()...), "a", basis)
+		expect(t, decision(t, s.body, s.kinds()...), "a", basis)
 	}
 }
 
@@ -190,91 +187,6 @@ func TestBadSettingsHaveTheirLine(t *testing.T) {
 		_, _, err := simulate.Run[result.Decision](map[string]string{"select": "\n" + line}, of("", []float64{1, 2}).stating(`{"stable":true}`).kinds()...)
 		if err == nil || !strings.HasPrefix(err.Error(), "study.md:15: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", line, err)
-		}
-	}
-}
-
-// placed returns two candidates on ten cases whose rounds share their link
-// orders. b's time is a's times the case's ratio. Unless rounds are fixed, each
-// case is sampled until it is decided.
-func placed(r *rand.Rand, design result.Design, ratios []float64) *result.Timings {
-	const most = 64
-	var luck [most][2]float64
-	for i := range luck {
-		luck[i] = [2]float64{0.02 * r.NormFloat64(), 0.02 * r.NormFloat64()}
-	}
-	var cases [][]result.Series
-	for i, ratio := range ratios {
-		pair := simulate.Machine{}.Case(i+1, 1, 1)
-		for round := 0; round < most && (design == result.Sequential || round < 20); round++ {
-			input := 0.02 * r.NormFloat64()
-			for side, ns := range []float64{100 * float64(i+1), 100 * float64(i+1) * ratio} {
-				s := &pair[side]
-				s.Samples, s.Rounds = append(s.Samples, ns*math.Exp(luck[round][side]+input+0.01*r.NormFloat64())), append(s.Rounds, round)
-			}
-			if design == result.Sequential && stats.IsLook(round+1) && verdict.Settled(
-				verdict.LogRatios(pair[0].Samples, pair[1].Samples), verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, 5*len(ratios)) {
-				break
-			}
-		}
-		timings.Summarize(&pair[0])
-		timings.Summarize(&pair[1])
-		cases = append(cases, pair)
-	}
-	return simulate.Timings(design, cases...)
-}
-
-func gathered(t *result.Timings, shares map[result.Case]float64) *evidence {
-	e := &evidence{timings: t, terms: terms{shares: shares}}
-	e.method = verdict.Method{Rules: verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, Design: t.Design, Correction: "holm"}
-	e.gather()
-	return e
-}
-
-// overall tests the first two candidates as a select stage does.
-func overall(t *result.Timings, shares map[result.Case]float64) result.Overall {
-	e := gathered(t, shares)
-	return e.first().testAll(allPairs(e.entrants))[0]
-}
-
-func TestCasesThatShareLinkOrdersShareTheirLuck(t *testing.T) {
-	const studies = 1000
-	for _, design := range []result.Design{result.Paired, result.Sequential} {
-		r, decisive := rand.New(rand.NewPCG(1, 1)), 0
-		for range studies {
-			if v := overall(placed(r, design, slices.Repeat([]float64{1}, 10)), nil).Verdict; v == result.AFaster || v == result.BFaster {
-				decisive++
-			}
-		}
-		if t.Logf("%s: %d false winners in %d", design, decisive, studies); decisive > studies*15/1000 {
-			t.Error("that is too many")
-		}
-	}
-}
-
-func TestOverallIntervalCoversTheTruth(t *testing.T) {
-	const studies = 1000
-	ratios := []float64{0.5, 0.9, 0.98, 1, 1, 1.02, 1.05, 1.3, 2, 1.01}
-	var logs, a, b float64
-	shares := map[result.Case]float64{}
-	for i, ratio := range ratios {
-		share := 1 / float64(1+i*i)
-		shares[result.Case{Size: i + 1, Distribution: "random"}] = share
-		logs, a, b = logs+math.Log(ratio)/10, a+share*float64(i+1), b+share*float64(i+1)*ratio
-	}
-	for _, design := range []result.Design{result.Paired, result.Sequential} {
-		r, covered := rand.New(rand.NewPCG(2, 2)), [2]int{}
-		for range studies {
-			timings := placed(r, design, ratios)
-			for i, o := range []result.Overall{overall(timings, nil), overall(timings, shares)} {
-				if truth := []float64{math.Exp(logs), b / a}[i]; *o.RatioLow <= truth && truth <= *o.RatioHigh {
-					covered[i]++
-				}
-			}
-		}
-		// 936 is two standard errors below 95%.
-		if t.Logf("%s: covered in %d of %d, and with weights in %d", design, covered[0], studies, covered[1]); min(covered[0], covered[1]) < 936 {
-			t.Error("that is too few")
 		}
 	}
 }

@@ -1,102 +1,70 @@
-// Package selection is the select stage: it rules candidates out, ranks the
-// rest and words the decision. It is pure, and never chooses one that is ruled out.
+// Package selection is the select stage: package decide makes its decision, and
+// package say words it.
 package selection
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/kinds/compare"
-	"github.com/assay/assay/stages/internal/show/phrase"
-	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
 // Kind returns the select stage.
 func Kind() *exec.Kind {
-	return kind.New(kind.Spec[Settings, result.Decision]{
+	return kind.New(kind.Spec[decide.Settings, result.Decision]{
 		Kind: exec.Kind{
 			Name: "select", Version: 3, Mode: exec.Pure,
 			Config: []string{"memory_budget"},
 			Gives:  []string{result.Choice},
 		},
 		Check:   check,
-		Run:     run,
-		Present: present,
+		Run:     decide.Decide,
+		Present: decide.Present,
 		Rows:    rows,
 	})
 }
 
-func run(job *exec.Job, s *Settings) (*result.Decision, error) {
-	var faults doc.Faults
-	fault := func(path, message string) { faults = append(faults, job.Step.Fault(path, "%s", message)) }
-	ranking, err := exec.Read[result.Ranking](job, result.Ranks)
-	if err != nil {
-		return nil, err
-	}
-	if ranking != nil {
-		scope{names: ranking.Names}.checkName("choose", s.Choose, fault)
-		return decideByRank(ranking, s), faults.Err()
-	}
-	e, err := readEvidence(job, fault)
-	if err = cmp.Or(err, faults.Err()); err != nil {
-		return nil, err
-	}
-	return e.decide(job.Release() == "0.1.0"), nil
-}
+// maxRequirements bounds the columns of the table of options.
+const maxRequirements = 100
 
-func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
-	e = new(evidence)
-	if e.comparison, err = exec.Read[result.Comparison](job, result.Comparisons); err != nil {
-		return nil, err
+func check(d *exec.Draft) *decide.Settings {
+	s := &decide.Settings{}
+	d.Need(result.Comparisons, result.Ranks)
+	if !exec.Settings(d, s) {
+		return s
 	}
-	if e.timings, err = exec.Read[result.Timings](job, result.Times); err != nil {
-		return nil, err
+	switch because := strings.TrimSpace(s.Because); {
+	case s.Choose != "" && because == "":
+		d.Fault("choose", `choose needs its reason; add because = "..."`)
+	case s.Choose == "" && because != "":
+		d.Fault("because", `because gives the reason for a choice; add choose = "NAME", or remove it`)
 	}
-	if e.verification, err = exec.Read[result.Verification](job, result.Checks); err != nil {
-		return nil, err
-	}
-	if e.proposal, err = exec.Read[result.Proposal](job, result.Candidates); err != nil {
-		return nil, err
-	}
-	e.prepare(job.Step, fault)
-	for _, m := range e.objective {
-		has := func(m metric.Metric) bool {
-			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil || c.short(m) > 0 })
+	if d.Input(result.Ranks) != nil {
+		for _, key := range []string{"require", "objective", "weights", "baseline", "switch_if"} {
+			if d.Has(key) && (key != "require" || len(s.Require) > 0) {
+				d.Fault(key, "a rank stage has no times, memory or quality to decide by; remove "+key)
+			}
 		}
-		if !has(m) && has(metric.Time) {
-			fault("objective", fmt.Sprintf("no candidate has a figure for %s, so it cannot decide; %s", m.Name, whyMissing(e.timings, job.Step.Input(result.Times).ID)))
-		}
+		return s
 	}
-	return e, nil
-}
-
-// prepare reads the outputs that the evidence holds by a select stage's settings.
-func (e *evidence) prepare(step *exec.Step, fault faulter) {
-	e.budget, e.method = step.Config.MemoryBudget, compare.MethodOf(step.Source(), e.timings.Design)
-	e.terms = kind.Settings[Settings](step).read(e.gather(), fault)
-	e.baseline, e.unkept = e.byName[e.Baseline], e.behind()
-}
-
-func whyMissing(t *result.Timings, source string) string {
-	names := []string{metric.Time.Name}
-	for _, m := range timings.Having(t) {
-		names = append(names, m.Name)
+	times := d.Want(result.Times)
+	d.Want(result.Checks)
+	switch declared := kind.Settings[propose.Settings](d.Want(result.Candidates)); {
+	case len(s.Require) > maxRequirements:
+		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
+	case declared != nil && declared.Declared().OfBenches(): // their cases and metrics are still to be found
+	case declared != nil && times != nil && (times.Kind == "benchmark" || times.Kind == "load"):
+		// All is known beforehand, so a mistake costs no measuring.
+		p := *declared.Declared()
+		s.Foresee(&p, harness.Cases(&p, times.Config, true), times.Kind == "load", d.Fault)
 	}
-	if !t.Imported && !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Amortized }) {
-		return "an earlier release measured them, so run again with --redo " + source
-	}
-	if t.Load != nil && t.Load.SLO == nil {
-		return "capacity needs an slo in stage " + source + ", and there are " + phrase.List(names)
-	}
-	return "there are " + phrase.List(names)
+	return s
 }
 
 func rows(out *result.Decision) result.Rows {

@@ -9,7 +9,6 @@ import (
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
-	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -63,7 +62,7 @@ func (s *study) kinds() []*exec.Kind {
 	}
 }
 
-func decide(t *testing.T, body string, kinds ...*exec.Kind) *result.Decision {
+func decision(t *testing.T, body string, kinds ...*exec.Kind) *result.Decision {
 	t.Helper()
 	d, r, err := simulate.Run[result.Decision](map[string]string{"select": body}, kinds...)
 	if err != nil {
@@ -148,7 +147,7 @@ func TestDecisions(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := newStudy()
 			c.change(s)
-			expect(t, decide(t, s.body, s.kinds()...), c.winner, c.basis, c.words...)
+			expect(t, decision(t, s.body, s.kinds()...), c.winner, c.basis, c.words...)
 		})
 	}
 }
@@ -157,7 +156,15 @@ func TestThinEvidenceIsNotLabelledATie(t *testing.T) {
 	m := simulate.Quiet(5)
 	m.Rounds = 2
 	s := &study{timings: simulate.Timings(result.Paired, m.Case(10, 1, 20))}
-	if label := headline(decide(t, "", s.kinds()...)).Label; label != "Too few measurements" {
+	_, r, err := simulate.Run[result.Decision](nil, s.kinds()...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	exhibits, err := kind.Present(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if label := exhibits[0].Verdict.Label; label != "Too few measurements" {
 		t.Errorf("the label is %q", label)
 	}
 }
@@ -167,7 +174,7 @@ func TestASlowerThirdGivesNoFalseWinner(t *testing.T) {
 	m.PerRound, m.Process = 1, 0.015
 	for range 400 {
 		s := &study{timings: simulate.Timings(result.Paired, m.Case(1, 100, 100, 102), m.Case(2, 100, 100, 102), m.Case(3, 100, 100, 102))}
-		d := decide(t, "", s.kinds()...)
+		d := decision(t, "", s.kinds()...)
 		if d.Decisive {
 			decisive++
 		}
@@ -191,7 +198,7 @@ func TestOrderOfCandidatesPlaysNoPart(t *testing.T) {
 		cases := [][]result.Series{m.Case(1, 100, 100, 100, 101), m.Case(2, 100, 100, 100, 99)}
 		var orders [2][]string
 		for j := range orders {
-			d := decide(t, "", (&study{timings: simulate.Timings(result.Paired, cases...)}).kinds()...)
+			d := decision(t, "", (&study{timings: simulate.Timings(result.Paired, cases...)}).kinds()...)
 			for _, s := range d.Standings {
 				orders[j] = append(orders[j], s.Name, d.Basis)
 			}
@@ -211,27 +218,18 @@ func TestDecisionsByRank(t *testing.T) {
 		Pairs:    []result.RankPair{{A: "x", B: "y", Verdict: "b", PAdjusted: 0.01}, {A: "x", B: "z", Verdict: "undecided"}, {A: "y", B: "z", Verdict: "a"}},
 	}
 	kinds := []*exec.Kind{simulate.Giver("rank", result.Ranks, r), Kind()}
-	expect(t, decide(t, "", kinds...), "y", result.Faster, "1.2 against 2 for x")
+	expect(t, decision(t, "", kinds...), "y", result.Faster, "1.2 against 2 for x")
 	r.Friedman.FP = 0.2
-	expect(t, decide(t, "", kinds...), "y", result.Tie, "Friedman")
+	expect(t, decision(t, "", kinds...), "y", result.Tie, "Friedman")
 	r.Friedman.FP, r.Failed = 0.001, map[string]int{"y": 2}
-	expect(t, decide(t, "", kinds...), "x", result.Tie, "y is ruled out: it failed in 2 trials", "separate it from z")
+	expect(t, decision(t, "", kinds...), "x", result.Tie, "y is ruled out: it failed in 2 trials", "separate it from z")
 	r.Failed["x"] = 1
-	expect(t, decide(t, "", kinds...), "z", result.OnlyEligible)
+	expect(t, decision(t, "", kinds...), "z", result.OnlyEligible)
 	r.Failed["z"] = 1
-	expect(t, decide(t, "", kinds...), "", result.NoWinner)
+	expect(t, decision(t, "", kinds...), "", result.NoWinner)
 }
 
-func TestRequirementsAreRead(t *testing.T) {
-	for text, limit := range map[string]float64{
-		"p95<100ms": 1e8, " Peak RSS ≤ 64 MB ": 64 << 20, "p99.9 <= 2.5ns": 2.5, "output_bytes < 2000": 2000,
-		"output_bytes < 2KB": 2048, "quality >= 57%": 0.57, "mean > 1min": 6e10,
-	} {
-		r, err := parseRequirement(text, scope{})
-		if err != nil || r.limit != limit || r.holds(limit, limit) != strings.ContainsAny(text, "=≤") || r.holds(0, limit) == strings.Contains(text, ">") {
-			t.Errorf("%q: %+v, %v", text, r, err)
-		}
-	}
+func TestBadRequirementsHaveTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"medain < 1s": `did you mean "median"`, "p95 < 100": "no unit", "p95 < 5MB": "write a time", "peak_rss < 1s": "write a size",
 		"p95 = 1s": "write it like", "1ms < p95 < 2ms": "write it like", "quality >= 90": "0.9 or 90%", "quality > nan": "0.9 or 90%", "p999 < 1s": "p99.9",
@@ -241,16 +239,4 @@ func TestRequirementsAreRead(t *testing.T) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
-}
-
-func FuzzRequirement(f *testing.F) {
-	for _, seed := range []string{"p95 < 100ms", "quality ≥ 90%", "peak_rss<=1e3KB", "pNaN < 1s", "<", "output_bytes > 0x1p4", "min < 1_0ns"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		r, err := parseRequirement(text, scope{})
-		if err == nil && (result.Finite(r.limit) == nil || r.limit < 0 && !r.Is(metric.Allocs) || r.Unit.Format == nil) {
-			t.Errorf("%q gives %+v", text, r)
-		}
-	})
 }

@@ -1,4 +1,4 @@
-package selection
+package decide
 
 import (
 	"cmp"
@@ -11,17 +11,10 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/unit"
-	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
-
-// maxRequirements bounds the columns of the table of options.
-const maxRequirements = 100
 
 // Settings are the keys of a select stage.
 type Settings struct {
@@ -59,45 +52,18 @@ type terms struct {
 // A faulter records a fault at the line of a key.
 type faulter func(path, message string)
 
-func check(d *exec.Draft) *Settings {
-	s := &Settings{}
-	if d.Need(result.Comparisons, result.Ranks); !exec.Settings(d, s) {
-		return s
+// Foresee records the faults of the settings that show before anything is measured.
+func (s *Settings) Foresee(p *result.Proposal, cases []result.Case, underLoad bool, fault func(path, message string)) {
+	early := *s
+	in := scope{cases: cases, unsized: len(p.Fixed) > 0}
+	if underLoad { // its cases are its own, and a closed loop allows the most
+		in.load, early.Weights = result.ClientsAxis, nil
 	}
-	switch because := strings.TrimSpace(s.Because); {
-	case s.Choose != "" && because == "":
-		d.Fault("choose", `choose needs its reason; add because = "..."`)
-	case s.Choose == "" && because != "":
-		d.Fault("because", `because gives the reason for a choice; add choose = "NAME", or remove it`)
+	in.declare(p)
+	for _, m := range p.Metrics {
+		in.metrics = append(in.metrics, m.Metric)
 	}
-	if d.Input(result.Ranks) != nil {
-		for _, key := range []string{"require", "objective", "weights", "baseline", "switch_if"} {
-			if d.Has(key) && (key != "require" || len(s.Require) > 0) {
-				d.Fault(key, "a rank stage has no times, memory or quality to decide by; remove "+key)
-			}
-		}
-		return s
-	}
-	times := d.Want(result.Times)
-	d.Want(result.Checks)
-	switch declared := kind.Settings[propose.Settings](d.Want(result.Candidates)); {
-	case len(s.Require) > maxRequirements:
-		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))
-	case declared != nil && declared.Declared().OfBenches(): // their cases and metrics are still to be found
-	case declared != nil && times != nil && (times.Kind == "benchmark" || times.Kind == "load"):
-		// All is known beforehand, so a mistake costs no measuring.
-		p, early := *declared.Declared(), *s
-		in := scope{cases: harness.Cases(&p, times.Config, true), unsized: len(p.Fixed) > 0}
-		if times.Kind == "load" { // its cases are its own, and a closed loop allows the most
-			in.load, early.Weights = result.ClientsAxis, nil
-		}
-		in.declare(&p)
-		for _, m := range p.Metrics {
-			in.metrics = append(in.metrics, m.Metric)
-		}
-		early.read(in, d.Fault)
-	}
-	return s
+	early.read(in, fault)
 }
 
 func (in *scope) declare(p *result.Proposal) {

@@ -1,4 +1,4 @@
-package selection
+package decide
 
 import (
 	"cmp"
@@ -16,7 +16,8 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-func present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
+// Present shows a decision.
+func Present(job *exec.Job, s *Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
 	v := headline(d)
 	links, series := rankLinks(d), func(string, result.Case) string { return "" }
 	var cited, why []exhibit.Exhibit
