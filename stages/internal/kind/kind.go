@@ -22,7 +22,8 @@ type Spec[S, O any] struct {
 	// Want) and records faults. It touches no file.
 	Check func(d *exec.Draft) *S
 	// Key, which may be nil, adds files, code and tools to the key. The JSON
-	// form of S is in it already, so tag a field `json:"-"` to keep it out.
+	// form of S is in it already, so tag a field `json:"-"` to keep it out, or give
+	// S a method Key() cache.Key, which then stands for it.
 	Key func(job *exec.Job, s *S, key *exec.Key) error
 	// Run is the costly half.
 	Run func(job *exec.Job, s *S) (*O, error)
@@ -52,8 +53,18 @@ type task[S, O any] struct {
 	settings *S
 }
 
+// keyed is settings that make their own key, from a struct of package record.
+type keyed interface{ Key() cache.Key }
+
+func (t *task[S, O]) settingsKey() cache.Key {
+	if settings, ok := reflect.TypeAssert[keyed](t.reflected()); ok {
+		return settings.Key()
+	}
+	return cache.KeyOf(t.settings)
+}
+
 func (t *task[S, O]) Key(job *exec.Job, key *exec.Key) error {
-	key.Add(exec.Written, "a setting of the stage", string(cache.KeyOf(t.settings)))
+	key.Add(exec.Written, "a setting of the stage", string(t.settingsKey()))
 	if t.spec.Key == nil {
 		return nil
 	}

@@ -25,7 +25,7 @@ func (st *sitting) readOnce() (err error) {
 	if spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, true); spec.Proposal.Metrics == nil {
 		return nil
 	}
-	st.once, err = exec.Unit(st.job, "metrics per candidate", cache.KeyOf(spec), func() (figures, error) {
+	st.once, err = exec.Unit(st.job, "metrics per candidate", spec.key(), func() (figures, error) {
 		return harness.With(st.job, spec.Proposal, nil, func(k *harness.Kit) (all figures, err error) {
 			all = figures{}
 			for _, name := range spec.Names {

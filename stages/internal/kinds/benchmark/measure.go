@@ -57,13 +57,6 @@ func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
 	return spec
 }
 
-// key leaves out what only decides when to stop, and the rules for answers: see stands.
-func (spec raceSpec) key() cache.Key {
-	spec.Plan.Budget, spec.Plan.Rules, spec.Plan.Family, spec.Plan.Brief = nil, verdict.Rules{}, 0, 0
-	spec.Plan.Further, spec.Plan.Objectives, spec.Answers, spec.Verified, spec.RuledOut = nil, nil, nil, nil, nil
-	return cache.KeyOf(spec)
-}
-
 // A measurement has a series for each name of its raceSpec.
 type measurement struct {
 	Series []result.Series
@@ -75,7 +68,7 @@ type measurement struct {
 // stands reports whether a stored measurement is long enough, and holds under the present rules for answers.
 func (spec raceSpec) stands(m measurement) bool {
 	wanted := func(name string) bool { return !slices.Contains(spec.RuledOut, name) }
-	return (spec.Plan.Brief > 0 || !m.Effort.Brief) && !slices.ContainsFunc(m.Effort.Stopped, wanted) && (m.RuledBy == "" || m.RuledBy == cache.KeyOf(spec.Answers))
+	return (spec.Plan.Brief > 0 || !m.Effort.Brief) && !slices.ContainsFunc(m.Effort.Stopped, wanted) && (m.RuledBy == "" || m.RuledBy == spec.Answers.Key())
 }
 
 func measure(job *exec.Job, spec raceSpec) (measurement, error) {
@@ -158,7 +151,7 @@ func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
 		}
 	}
 	if referee.Ruled || spec.Answers == nil {
-		m.RuledBy = cache.KeyOf(spec.Answers)
+		m.RuledBy = spec.Answers.Key()
 	}
 	return m, err
 }

@@ -77,12 +77,6 @@ func (spec raceSpec) at(s *settings, base result.Case, level float64) raceSpec {
 	return spec
 }
 
-// key leaves out what only decides when to stop.
-func (spec raceSpec) key() cache.Key {
-	spec.Plan = race.Plan{Rounds: spec.Plan.Rounds}
-	return cache.KeyOf(spec)
-}
-
 // A measurement has a series for each name of its raceSpec.
 type measurement struct {
 	Series []result.Series

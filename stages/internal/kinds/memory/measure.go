@@ -8,10 +8,11 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
 
-// A callSpec names one call to watch, and all of it is the unit's key.
+// A callSpec names one call to watch. All of it must be in its key.
 type callSpec struct {
 	// Proposal has every candidate: those of one language share a program, whose
 	// size is in the RSS of each.
@@ -20,6 +21,16 @@ type callSpec struct {
 	Name     string // of the candidate; "" asks for a description of the input
 	Config   map[string]string
 	Tools    cache.Key
+}
+
+func (call callSpec) key() cache.Key {
+	return cache.KeyOf(record.Footprint{
+		Proposal: record.ProposalOf(call.Proposal),
+		Case:     record.CaseOf(call.Case),
+		Name:     call.Name,
+		Config:   call.Config,
+		Tools:    call.Tools,
+	})
 }
 
 // A reading is what one unit found.

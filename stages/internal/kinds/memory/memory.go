@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/measure/harness"
@@ -103,7 +102,7 @@ func (p *pass) measure(cases []result.Case) error {
 		} else if call.Name != "" {
 			label = call.Name + ", " + label
 		}
-		return &exec.Piece[callSpec]{Label: label, Key: cache.KeyOf(call), In: call}
+		return &exec.Piece[callSpec]{Label: label, Key: call.key(), In: call}
 	}
 	var input reading
 	take := func(i int, r reading) {

@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -72,7 +73,7 @@ func (id *identity) find(s *Settings) (err error) {
 	if id.proposal.Generator, err = id.code(s.proposal.Generator, deps.Options{Inputs: s.generatorInputs, Built: builds}); err != nil {
 		return id.at("generator", err)
 	}
-	id.key.Add(exec.Written, "the generator", string(cache.KeyOf(id.proposal.Generator)))
+	id.key.Add(exec.Written, "the generator", string(cache.KeyOf(record.CodeOf(id.proposal.Generator))))
 	for i, c := range s.proposal.Candidates {
 		if c.Variant.Ref != "" {
 			if c.Variant.Commit, err = id.resolve(c.Variant.Ref); errors.As(err, new(exec.Unknown)) {
@@ -132,9 +133,7 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 		c.Server = &result.Server{Command: *code, Ready: c.Server.Ready}
 	}
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
-
-	c.Description, c.Time, c.Space, c.Facts = "", "", "", nil
-	id.key.Add(exec.Written, fmt.Sprintf("candidate %q", c.Name), string(cache.KeyOf(c)))
+	id.key.Add(exec.Written, fmt.Sprintf("candidate %q", c.Name), string(cache.KeyOf(record.CandidateOf(c))))
 	return errors.Join(errs[:]...)
 }
 
@@ -149,7 +148,7 @@ func (id *identity) metric(m result.DeclaredMetric, opts deps.Options) error {
 	id.proposal.Metrics = append(id.proposal.Metrics, m)
 
 	m.Unit, m.Better = "", ""
-	id.key.Add(exec.Written, fmt.Sprintf("metric %q", m.Name), string(cache.KeyOf(m)))
+	id.key.Add(exec.Written, fmt.Sprintf("metric %q", m.Name), string(cache.KeyOf(record.MetricOf(m))))
 	return nil
 }
 
@@ -168,7 +167,7 @@ func (id *identity) fixed(f result.FixedCase, sized bool, path string) error {
 		}
 	}
 	id.proposal.Fixed = append(id.proposal.Fixed, f)
-	id.key.Add(exec.Written, fmt.Sprintf("case %q", f.Name), string(cache.KeyOf(f)))
+	id.key.Add(exec.Written, fmt.Sprintf("case %q", f.Name), string(cache.KeyOf(record.FixedCaseOf(f))))
 	return nil
 }
 

@@ -36,7 +36,7 @@ func Kind() *exec.Kind {
 			if err != nil {
 				return err
 			} else if sent != nil {
-				key.Add(exec.Written, "the requests of a load stage", string(cache.KeyOf(sent)))
+				key.Add(exec.Written, "the requests of a load stage", string(sendingsKey(sent)))
 			}
 			_, err = s.identified(job, key)
 			return err
@@ -47,7 +47,7 @@ func Kind() *exec.Kind {
 	})
 }
 
-// An examSpec is one unit of work, and all of it is the unit's key.
+// An examSpec is one unit of work. All of it must be in its key.
 type examSpec struct {
 	Proposal *result.Proposal
 	Checks   Checks
@@ -164,7 +164,7 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 		t.job.Meter.Done(true)
 		return nil
 	}
-	f, err := exec.Unit(t.job, label, cache.KeyOf(spec), func() (finding, error) {
+	f, err := exec.Unit(t.job, label, spec.key(), func() (finding, error) {
 		return harness.With(t.job, spec.Proposal, spec.Checks.uses(), func(kit *harness.Kit) (finding, error) {
 			if spec.Sending != nil {
 				return spec.ask(kit, time.Duration(t.job.Step.Config.Timeout))

@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/lang/gocode"
+	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -54,7 +55,8 @@ func anchored(name string) string {
 
 // BenchesKey identifies what Benches finds for a candidate.
 func BenchesKey(c result.Candidate) cache.Key {
-	return cache.KeyOf(result.Candidate{Code: c.Code, Variant: c.Variant, Build: c.Build, Params: c.Params})
+	built := result.Candidate{Code: c.Code, Variant: c.Variant, Build: c.Build, Params: c.Params}
+	return cache.KeyOf(record.CandidateOf(built))
 }
 
 // Benches finds a candidate's benchmarks by running each for one call.

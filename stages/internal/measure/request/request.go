@@ -19,6 +19,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/record"
 )
 
 // Limits, far above real use.
@@ -39,6 +40,15 @@ type Request struct {
 
 	// Digest stands for a file's bytes in a key, since JSON keeps only text whole. Read sets it.
 	Digest string `toml:"-" json:"digest,omitempty"`
+}
+
+// Keyed returns the part of some requests in a key.
+func Keyed(requests []Request) []record.Request {
+	var keyed []record.Request
+	for _, r := range requests {
+		keyed = append(keyed, record.Request(r))
+	}
+	return keyed
 }
 
 func (r Request) method() string { return cmp.Or(strings.ToUpper(r.Method), http.MethodGet) }
