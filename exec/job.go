@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -59,9 +58,6 @@ type ledger struct {
 // Replaying reports that the run draws on a report, not on the cache. A key
 // then has no Local parts, and finding it must need no tool of this machine.
 func (j *Job) Replaying() bool { return j.Cache == nil }
-
-// Release returns the release by whose rules a pure stage computes.
-func (j *Job) Release() string { return cmp.Or(j.run.plan.Release, Release) }
 
 // Where describes the machine on which the job's batches run, for the key of
 // a measurement.

@@ -13,8 +13,6 @@ import (
 type Plan struct {
 	Study *doc.Study
 	Steps []*Step
-	// Release, if set, is the earlier release by whose rules a replay is to decide.
-	Release string
 }
 
 // A Step is one stage of a plan.

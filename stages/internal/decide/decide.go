@@ -18,9 +18,6 @@ type contest struct {
 	eligible, excluded []*entrant // best first; in the order of the study
 	winner             *entrant
 	records            map[string]*record
-	// firstRelease asks for the rule of Assay 0.1, by which its reports are audited:
-	// it did not look at the figure over all cases.
-	firstRelease bool
 }
 
 // A record is the winner's results against one other candidate, case by case, on
@@ -44,8 +41,8 @@ func newDecision() *result.Decision {
 	}
 }
 
-func (e *evidence) decide(firstRelease bool) *result.Decision {
-	c, d := &contest{evidence: e, firstRelease: firstRelease}, newDecision()
+func (e *evidence) decide() *result.Decision {
+	c, d := &contest{evidence: e}, newDecision()
 	c.rank(d)
 	if c.winner = c.pick(d); c.winner == nil {
 		d.Recommendation = c.noWinner()
@@ -261,7 +258,7 @@ func (c *contest) beats(rival *entrant) bool {
 	if len(c.objective) > 0 {
 		return c.surelyBeats(c.winner, rival)
 	}
-	return c.records[rival.Name].beaten() && (c.firstRelease || !c.first().leads(rival, c.winner))
+	return c.records[rival.Name].beaten() && !c.first().leads(rival, c.winner)
 }
 
 // overtaker returns a rival that loses by the count of cases, and yet is ahead over all of them, or nil.

@@ -33,7 +33,7 @@ func Decide(job *exec.Job, s *Settings) (*result.Decision, error) {
 	if err = cmp.Or(err, faults.Err()); err != nil {
 		return nil, err
 	}
-	return e.decide(job.Release() == "0.1.0"), nil
+	return e.decide(), nil
 }
 
 func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {

@@ -52,7 +52,7 @@ func choiceRuledOut(s result.Standing) string {
 
 // recommend words the decision in one sentence, which ends with the winner's worst case.
 func (c *contest) recommend(d *result.Decision, closest *record) string {
-	if d.WorstCase == nil || len(c.cases) == 1 || c.firstRelease {
+	if d.WorstCase == nil || len(c.cases) == 1 {
 		return c.claim(d, closest) + "."
 	}
 	return fmt.Sprintf("%s; in its worst case,%s, it %s.", c.claim(d, closest), phrase.At(d.WorstCase.Case), c.shortfall(d.WorstCase))

@@ -96,7 +96,6 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	if plan.Study.Dir, err = filepath.Abs(filepath.Dir(cmp.Or(a.Study, filepath.Join("/", rand.Text(), "study.md")))); err != nil {
 		return err
 	}
-	plan.Release = a.Report.Provenance.Assay
 	results, err := exec.Replay(ctx, plan, a.Report.Records(), false)
 	if err != nil {
 		return err

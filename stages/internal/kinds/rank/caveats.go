@@ -78,10 +78,7 @@ func (a *analysis) power(out *Output) []result.Reason {
 	if a.Correction != "none" {
 		level /= float64(len(out.Pairs))
 	}
-	functions := out.Functions
-	if !a.firstRelease {
-		functions = out.mostShared()
-	}
+	functions := out.mostShared()
 	switch least := stats.FewestRounds(level, false); {
 	case functions < least:
 		return []result.Reason{reason.TooFewFunctions.Counting(functions, least)}

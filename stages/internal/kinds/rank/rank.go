@@ -57,9 +57,6 @@ type Entry struct {
 type analysis struct {
 	*settings
 	alpha float64
-	// firstRelease asks for the rule of Assay 0.1, by which its reports are audited:
-	// a pair is scaled among all optimizers, and neither Friedman's p nor a mean is exact.
-	firstRelease bool
 	// in has only its Scores and the names of its Functions and Optimizers,
 	// unless traced.
 	in     *optimize.Output
@@ -71,7 +68,6 @@ type pair struct{ function, optimizer string }
 
 func newAnalysis(job *exec.Job, s *settings) (*analysis, error) {
 	a := &analysis{settings: s, alpha: job.Step.Config.Alpha, traced: job.Step.Source().Kind == optimize.Name}
-	a.firstRelease = job.Release() == "0.1.0"
 	if !a.traced {
 		scores, err := exec.Read[result.Scores](job, result.Trials)
 		if err != nil {

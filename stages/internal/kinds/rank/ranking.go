@@ -18,7 +18,7 @@ const leastForFriedman = 3
 func (a *analysis) rank(out *Output) {
 	out.Ranks, out.Scaled = map[string]float64{}, map[string]float64{}
 	blocks := out.blocks()
-	out.Pairs = a.testPairs(out, blocks)
+	out.Pairs = a.testPairs(out)
 	if out.Functions = len(blocks); len(blocks) == 0 {
 		return
 	}
@@ -37,7 +37,7 @@ func (a *analysis) rank(out *Output) {
 	}
 	if len(blocks) >= leastForFriedman && len(blocks[0]) >= leastForFriedman {
 		out.Friedman = &result.Friedman{Chi2: test.Chi2, P: test.P, F: result.Finite(test.F), FP: test.FP}
-		if p, ok := stats.ExactFriedman(losses); ok && !a.firstRelease {
+		if p, ok := stats.ExactFriedman(losses); ok {
 			out.Friedman.FP, out.Friedman.Exact = p, true
 		}
 	}
@@ -115,29 +115,13 @@ func (a *analysis) differences(rows [][]Entry, i, j int) (leads []float64) {
 	return leads
 }
 
-// pooledDifferences is differences by the rule of the first release.
-func (a *analysis) pooledDifferences(blocks [][]*Entry, first, second string) (leads []float64) {
-	for _, block := range blocks {
-		i := slices.IndexFunc(block, func(e *Entry) bool { return e.Optimizer == first })
-		j := slices.IndexFunc(block, func(e *Entry) bool { return e.Optimizer == second })
-		if i >= 0 && j >= 0 {
-			scaled := a.scale(block...)
-			leads = append(leads, scaled(block[i])-scaled(block[j]))
-		}
-	}
-	return leads
-}
-
 // testPairs tests each two optimizers that have a function in common.
-func (a *analysis) testPairs(out *Output, blocks [][]*Entry) []result.RankPair {
+func (a *analysis) testPairs(out *Output) []result.RankPair {
 	pairs, rows := []result.RankPair{}, out.byFunction()
 	var p, effects []float64
 	for i, first := range out.Names {
 		for j := i + 1; j < len(out.Names); j++ {
 			differences := a.differences(rows, i, j)
-			if a.firstRelease {
-				differences = a.pooledDifferences(blocks, first, out.Names[j])
-			}
 			if differences == nil {
 				continue
 			}

@@ -67,7 +67,7 @@ func (a *analysis) describe(e *Entry, scores []float64) {
 		return
 	}
 	centre, sd := spread(scores)
-	if !a.traced && !a.firstRelease && sd != 0 {
+	if !a.traced && sd != 0 {
 		centre = decimalMean(scores)
 	}
 	e.Mean, e.Best, e.Worst = &centre, new(slices.Min(scores)), new(slices.Max(scores))
