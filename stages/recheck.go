@@ -79,9 +79,11 @@ func restateTimes(r *exec.Result) ([]byte, error) {
 	}
 	if t.Load != nil {
 		delete(fields, "caveats")
+		delete(fields, "findings")
 		t.Remarks = load.Caveats(&t)
 	} else if proposal != nil {
 		delete(fields, "caveats")
+		delete(fields, "findings")
 		t.Remarks = benchmark.Caveats(proposal, &t)
 	}
 	// Laid over the recorded fields, it keeps those that only one kind has.

@@ -22,6 +22,7 @@ import (
 	"github.com/assay/assay/stages/internal/kinds/table"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Kinds lists every kind of stage.
@@ -45,10 +46,21 @@ func Kinds() []*exec.Kind {
 }
 
 // Present returns the exhibits of a finished stage.
-func Present(r *exec.Result) ([]exhibit.Exhibit, error) { return kind.Present(r) }
+func Present(r *exec.Result) ([]exhibit.Exhibit, error) {
+	exhibits, err := kind.Present(r)
+	if err != nil {
+		return nil, err
+	}
+	remarks, err := kind.Remarks(r)
+	say.LinkCaveats(exhibits, remarks)
+	return exhibits, err
+}
 
 // Caveats returns those of a stage's output.
-func Caveats(r *exec.Result) ([]string, error) { return kind.Caveats(r) }
+func Caveats(r *exec.Result) ([]string, error) {
+	remarks, err := kind.Remarks(r)
+	return say.Caveats(remarks), err
+}
 
 // Rows returns the output of a finished stage that gives result.Table.
 func Rows(r *exec.Result) (result.Rows, error) { return kind.Rows(r) }

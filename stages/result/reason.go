@@ -5,12 +5,13 @@ import (
 	"slices"
 )
 
-// A Reason is a caveat, or a ground for ruling a candidate out, as data. Package
-// reason lists the kinds and words them; its sentence shows what each field holds.
+// A Reason is a finding as data: a caveat, a ground or a consequence. Package reason
+// lists the kinds. Package say words them, and its sentence shows what each field holds.
 type Reason struct {
 	Kind       string    `json:"kind"`
 	Candidates []string  `json:"candidates,omitempty"`
 	Cases      []Case    `json:"cases,omitempty"`
+	Metric     *Metric   `json:"metric,omitempty"` // a built-in one has only its name
 	Figures    []float64 `json:"figures,omitempty"`
 	Texts      []string  `json:"texts,omitempty"` // quoted from the study or from a program
 	Because    []Reason  `json:"because,omitempty"`
@@ -25,6 +26,12 @@ func (r Reason) Of(candidates ...string) Reason {
 // At returns the reason with its cases.
 func (r Reason) At(cases ...Case) Reason {
 	r.Cases = cases
+	return r
+}
+
+// On returns the reason with its metric.
+func (r Reason) On(m Metric) Reason {
+	r.Metric = &m
 	return r
 }
 
@@ -61,11 +68,13 @@ func (r Reason) For(because ...Reason) Reason {
 }
 
 // Remarks is the part that any output may have. The report gathers the caveats
-// of all stages on its first screen. They are stored as package reason words
-// them, since an output is part of the keys of later stages.
+// of all stages on its first screen.
 type Remarks struct {
+	// Caveats has the sentence of each finding, for those who read the JSON.
 	Caveats []string `json:"caveats,omitempty"`
+	// Findings has the caveats as data, in the same order. Stored outputs may have only the sentences.
+	Findings []Reason `json:"findings,omitempty"`
 }
 
-// Remarked returns the caveats.
-func (r Remarks) Remarked() []string { return r.Caveats }
+// Remarked returns the remarks of the output that embeds them.
+func (r Remarks) Remarked() Remarks { return r }

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // A contest is the candidates in the order of the evidence, with the winner's record.
@@ -46,7 +47,7 @@ func (e *evidence) decide() *result.Decision {
 	c.rank(d)
 	if c.winner = c.pick(d); c.winner == nil {
 		d.Recommendation = c.noWinner()
-		reason.Remark(&d.Remarks, c.caveats(d)...)
+		say.Remark(&d.Remarks, c.caveats(d)...)
 		return d
 	}
 	c.gatherRecords()
@@ -65,7 +66,7 @@ func (e *evidence) decide() *result.Decision {
 	}
 	d.WorstCase = c.worstCase()
 	d.Recommendation, d.Consequences, d.Flips = c.recommend(d, closest), c.consequences(closest), c.flips(d)
-	reason.Remark(&d.Remarks, c.caveats(d)...)
+	say.Remark(&d.Remarks, c.caveats(d)...)
 	return d
 }
 
@@ -99,7 +100,7 @@ func (c *contest) rank(d *result.Decision) {
 	for _, m := range c.objective {
 		d.Objective = append(d.Objective, m.Name)
 		if slices.ContainsFunc(c.timings.Metrics, func(known result.Metric) bool { return known.Name == m.Name && known.Assumed }) {
-			reason.Remark(&d.Remarks, reason.BetterAssumed.Quoting(m.Name))
+			say.Remark(&d.Remarks, reason.BetterAssumed.Quoting(m.Name))
 		}
 	}
 	for _, at := range c.cases {

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // evidence is all that a decision on timings rests on.
@@ -139,7 +140,7 @@ func (c *entrant) figure(m metric.Metric, at result.Case) *float64 {
 
 func exclude(s *result.Standing, grounds ...result.Reason) {
 	for _, r := range grounds {
-		s.Reasons, s.Grounds = append(s.Reasons, reason.Words(r)), append(s.Grounds, r)
+		s.Reasons, s.Grounds = append(s.Reasons, say.Words(r)), append(s.Grounds, r)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // The names and anchors of the tables behind the first screen.
@@ -198,7 +199,7 @@ func (s summary) caveatClaims(caveat string) (claims []cite.Claim) {
 	}
 	figures := s.cited.in(cite.Figures, e.Name)
 	for _, ground := range e.Grounds {
-		claim := cite.Claim{Words: reason.Words(ground), At: figures}
+		claim := cite.Claim{Words: say.Words(ground), At: figures}
 		if ground.Kind == reason.Misses.Kind {
 			claim.To = cite.Row(requirementsTable, e.Name)
 		} else if len(ground.Cases) > 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // decideByRank chooses the optimizer of the best mean rank among those with no failed trial,
@@ -38,10 +39,10 @@ func bestRanked(r *result.Ranking) *result.Decision {
 	d := newDecision()
 	d.Standings = append(append(d.Standings, eligible...), excluded...)
 	if len(r.Names) < 2 {
-		reason.Remark(&d.Remarks, reason.TooFewCandidates.Counting(len(r.Names)))
+		say.Remark(&d.Remarks, reason.TooFewCandidates.Counting(len(r.Names)))
 	}
 	for _, s := range excluded {
-		reason.Remark(&d.Remarks, reason.RuledOut.Of(s.Name).For(s.Grounds...))
+		say.Remark(&d.Remarks, reason.RuledOut.Of(s.Name).For(s.Grounds...))
 	}
 	if len(eligible) == 0 {
 		d.Recommendation = "There is no winner: every optimizer is ruled out."
@@ -82,7 +83,7 @@ func bestRanked(r *result.Ranking) *result.Decision {
 		lead, link = fmt.Sprintf("its mean rank over %s is %s, the same as that of %s", functions, unit.Number(*first.MeanRank), eligible[1].Name), "and"
 	}
 	d.Basis, d.Recommendation = result.Tie, fmt.Sprintf("Choose %s, though it is no clear winner: %s, %s %s.", first.Name, lead, link, doubt)
-	reason.Remark(&d.Remarks, reason.TieOfRanks.Of(first.Name))
+	say.Remark(&d.Remarks, reason.TieOfRanks.Of(first.Name))
 	return d
 }
 

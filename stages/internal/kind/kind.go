@@ -10,7 +10,6 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -125,11 +124,7 @@ func (t *task[S, O]) present(r *exec.Result) ([]exhibit.Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
-	exhibits, err := t.spec.Present(r.Job, t.settings, out)
-	if remarks, ok := reflect.TypeAssert[remarked](reflect.ValueOf(out)); ok {
-		cite.Caveats(exhibits, remarks.Remarked())
-	}
-	return exhibits, err
+	return t.spec.Present(r.Job, t.settings, out)
 }
 
 func (t *task[S, O]) rows(r *exec.Result) (result.Rows, error) {
@@ -143,23 +138,23 @@ func (t *task[S, O]) rows(r *exec.Result) (result.Rows, error) {
 	return t.spec.Rows(out), nil
 }
 
-func (t *task[S, O]) caveats(r *exec.Result) ([]string, error) {
+func (t *task[S, O]) remarks(r *exec.Result) (result.Remarks, error) {
 	if _, has := reflect.TypeAssert[remarked](reflect.ValueOf(new(O))); !has || r.Output == nil {
-		return nil, nil
+		return result.Remarks{}, nil
 	}
 	out, err := exec.Decode[O](r)
 	if err != nil {
-		return nil, err
+		return result.Remarks{}, err
 	}
 	remarks, _ := reflect.TypeAssert[remarked](reflect.ValueOf(out))
 	return remarks.Remarked(), nil
 }
 
 // remarked is an output that embeds result.Remarks.
-type remarked interface{ Remarked() []string }
+type remarked interface{ Remarked() result.Remarks }
 
 type shown interface {
-	caveats(*exec.Result) ([]string, error)
+	remarks(*exec.Result) (result.Remarks, error)
 	present(*exec.Result) ([]exhibit.Exhibit, error)
 	rows(*exec.Result) (result.Rows, error)
 }
@@ -167,8 +162,8 @@ type shown interface {
 // Present returns the exhibits of a finished stage.
 func Present(r *exec.Result) ([]exhibit.Exhibit, error) { return r.Step.Task.(shown).present(r) }
 
-// Caveats returns those of a stage's output.
-func Caveats(r *exec.Result) ([]string, error) { return r.Step.Task.(shown).caveats(r) }
+// Remarks returns those of a stage's output.
+func Remarks(r *exec.Result) (result.Remarks, error) { return r.Step.Task.(shown).remarks(r) }
 
 // Rows returns the output of a finished stage as a table.
 func Rows(r *exec.Result) (result.Rows, error) { return r.Step.Task.(shown).rows(r) }

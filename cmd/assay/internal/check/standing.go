@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // correct finds whether the chosen candidate is still there and still right.
@@ -165,7 +166,7 @@ func (c *checker) excluded(e *evidence) string {
 	var reasons []string
 	for _, r := range e.standing(c.chosen).Grounds {
 		if r.Kind != reason.Misses.Kind {
-			reasons = append(reasons, reason.Words(r))
+			reasons = append(reasons, say.Words(r))
 		}
 	}
 	if reasons == nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 func TestOrdinaryRunsAreNotWarnedOf(t *testing.T) {
@@ -56,7 +56,7 @@ func TestEachFaultGetsOneWarning(t *testing.T) {
 				}
 			}
 		}
-		if w := timings.Warnings(study); len(w) != 1 || !strings.Contains(reason.Words(w[0]), c.want) {
+		if w := timings.Warnings(study); len(w) != 1 || !strings.Contains(say.Words(w[0]), c.want) {
 			t.Errorf("want one warning with %q, got %v", c.want, w)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // findBenches returns the cases of candidates that are testing.B benchmarks.
@@ -41,7 +42,7 @@ func (st *sitting) findBenches() (cases []result.Case, err error) {
 	var matches []match
 	matches, st.out.Unmatched = matchBenches(p.Candidates, found)
 	if len(matches) == 0 {
-		return nil, st.job.Fault("", "no benchmark is run by every candidate, so nothing can be compared. "+reason.Words(unmatched(st.out)[0]))
+		return nil, st.job.Fault("", "no benchmark is run by every candidate, so nothing can be compared. "+say.Words(unmatched(st.out)[0]))
 	}
 	st.benches = map[result.Case]map[string]harness.Bench{}
 	for _, m := range matches {

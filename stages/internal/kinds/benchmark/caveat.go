@@ -6,11 +6,12 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	reason.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
+	say.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
 	return r
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // maxPairs bounds the work and the report, which grow with the square of the
@@ -117,7 +117,7 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 	if tests = byMetric[lead.Name]; t.Load != nil && lead.Is(metric.Capacity) {
 		tests = unloaded(t, tests)
 	}
-	reason.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)
+	say.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)
 	return out, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // output gives every series its candidate and case.
@@ -22,7 +23,7 @@ func (im *importer) output() (*output, error) {
 	}}
 	if len(im.scores) > 0 {
 		out.Scores.Scores = im.scores
-		reason.Remark(&out.Remarks, lookAlikes(im.scores,
+		say.Remark(&out.Remarks, lookAlikes(im.scores,
 			func(s result.Score) string { return s.Optimizer },
 			func(s result.Score) string { return s.Function })...)
 		return out, nil
@@ -42,9 +43,9 @@ func (im *importer) output() (*output, error) {
 		return nil, err
 	}
 	timings.Figure(&out.Timings)
-	reason.Remark(&out.Remarks, append(caveats(&out.Timings), im.caveats...)...)
+	say.Remark(&out.Remarks, append(caveats(&out.Timings), im.caveats...)...)
 	if len(im.machines) > 1 {
-		reason.Remark(&out.Remarks, reason.OtherMachines.Quoting(im.machines[:2]...))
+		say.Remark(&out.Remarks, reason.OtherMachines.Quoting(im.machines[:2]...))
 	}
 	return out, nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Kind returns the load stage.
@@ -206,8 +207,8 @@ func addCapacity(s *result.Series, searches []result.Series) {
 // Caveats returns those of a load stage. They follow from its output alone.
 func Caveats(t *result.Timings) (r result.Remarks) {
 	if len(t.Load.Capped) > 0 {
-		reason.Remark(&r, reason.CapacityCapped.At(t.Load.Capped...))
+		say.Remark(&r, reason.CapacityCapped.At(t.Load.Capped...))
 	}
-	reason.Remark(&r, timings.Warnings(t)...)
+	say.Remark(&r, timings.Warnings(t)...)
 	return r
 }

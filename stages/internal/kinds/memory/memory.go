@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 type settings struct {
@@ -80,9 +81,9 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	for _, name := range p.roster.Names {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
 	}
-	reason.Remark(&p.out.Remarks, caveats(p.out)...)
+	say.Remark(&p.out.Remarks, caveats(p.out)...)
 	if slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return c.Code.Lang == result.Python }) {
-		reason.Remark(&p.out.Remarks, reason.PythonAllocs)
+		say.Remark(&p.out.Remarks, reason.PythonAllocs)
 	}
 	return p.out, nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 	"github.com/assay/assay/templates/protocol"
 )
 
@@ -132,7 +132,7 @@ func TestFloorIsStated(t *testing.T) {
 		"low": sampled(proc.Usage{Peak: 2 * unit.MB, Floor: 2 * unit.MB}), "high": sampled(proc.Usage{Peak: 9 * unit.MB, Floor: 2 * unit.MB}),
 	}, "low", "high")
 	want := "Peak RSS cannot read below 2.0MB on this machine, so low may use less than is shown."
-	if got := caveats(v.Memory); len(got) != 1 || reason.Words(got[0]) != want {
+	if got := caveats(v.Memory); len(got) != 1 || say.Words(got[0]) != want {
 		t.Errorf("caveats are %v", got)
 	}
 }

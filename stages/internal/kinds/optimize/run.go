@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 func addKey(job *exec.Job, s *Settings, key *exec.Key) error {
@@ -133,7 +134,7 @@ const fewEvaluations = 20
 
 func (o *Output) remark() {
 	if n := len(o.Failed); n > 0 {
-		reason.Remark(&o.Remarks, reason.TrialsFailed.Counting(n, n+len(o.Trials)).Quoting(o.Failed[0].String(), o.Failed[0].Message))
+		say.Remark(&o.Remarks, reason.TrialsFailed.Counting(n, n+len(o.Trials)).Quoting(o.Failed[0].String(), o.Failed[0].Message))
 	}
 	var starved []Trial
 	for _, t := range o.Trials {
@@ -142,11 +143,11 @@ func (o *Output) remark() {
 		}
 	}
 	if starved != nil {
-		reason.Remark(&o.Remarks, reason.TrialsStarved.Counting(len(starved), fewEvaluations).Quoting(starved[0].String()))
+		say.Remark(&o.Remarks, reason.TrialsStarved.Counting(len(starved), fewEvaluations).Quoting(starved[0].String()))
 	}
 	for _, f := range o.Functions {
 		if f.Optimum != nil && f.BestSeen != nil && *f.BestSeen < *f.Optimum-1e-8*max(1, *f.Optimum, -*f.Optimum) {
-			reason.Remark(&o.Remarks, reason.BelowOptimum.With(*f.BestSeen, *f.Optimum).Quoting(f.Name))
+			say.Remark(&o.Remarks, reason.BelowOptimum.With(*f.BestSeen, *f.Optimum).Quoting(f.Name))
 		}
 	}
 }

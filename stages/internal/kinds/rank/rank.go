@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Kind returns the rank stage.
@@ -135,7 +135,7 @@ func run(job *exec.Job, s *settings) (*Output, error) {
 		}
 	}
 	a.rank(out)
-	reason.Remark(&out.Remarks, a.caveats(out)...)
+	say.Remark(&out.Remarks, a.caveats(out)...)
 	return out, nil
 }
 

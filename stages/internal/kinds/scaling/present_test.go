@@ -9,8 +9,8 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 func TestNoSteepModelsBesideAFlatExponent(t *testing.T) {
@@ -51,7 +51,7 @@ func TestACaveatOnGrowthLeadsToTheRowWithItsFigures(t *testing.T) {
 		curve := timings.Curve{Candidate: "a", Sweep: result.Sweep{Distribution: input.name}}
 		out.Fits = append(out.Fits, describe(curve, result.OfTime, points, "O(n)", out.Alpha))
 	}
-	out.Caveats = []string{reason.Words(worse(out.Fits)[0])}
+	out.Caveats = []string{say.Words(worse(out.Fits)[0])}
 	if !strings.Contains(out.Caveats[0], "rises up to 10,000×") {
 		t.Errorf("the factor is that of one input of two: %s", out.Caveats[0])
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // maxRivals bounds the search for crossovers, which takes every pair.
@@ -115,7 +116,7 @@ func addFits(out *result.Scaling, names []string, curves []timings.Curve, declar
 				spaces, out.SpaceFits = append(spaces, g), append(out.SpaceFits, g)
 			}
 		}
-		reason.Remark(&out.Remarks, append(worse(times), worse(spaces)...)...)
+		say.Remark(&out.Remarks, append(worse(times), worse(spaces)...)...)
 	}
 }
 
@@ -137,7 +138,7 @@ func addCrossovers(out *result.Scaling, all [][]timings.Curve, s search) {
 		}
 	}
 	if crowded != nil {
-		reason.Remark(&out.Remarks, reason.Crowded.Counting(crowded[0], maxRivals))
+		say.Remark(&out.Remarks, reason.Crowded.Counting(crowded[0], maxRivals))
 	}
 }
 

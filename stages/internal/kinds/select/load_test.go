@@ -14,8 +14,8 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 func under(axis string, value int) result.Case {
@@ -67,7 +67,7 @@ func TestDecisionsUnderLoad(t *testing.T) {
 			}
 			loaded := simulate.Loaded(result.RateAxis, series...)
 			d := decision(t, c.body, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())
-			reason.Remark(&d.Remarks, timings.Warnings(loaded)...)
+			say.Remark(&d.Remarks, timings.Warnings(loaded)...)
 			expect(t, d, c.winner, c.basis, c.words...)
 		})
 	}
@@ -123,7 +123,8 @@ func TestCaveatsFollowWhatDecides(t *testing.T) {
 			t.Fatal(err)
 		}
 		compared := r.Job.Result(r.Step.Source())
-		caveats, err := kind.Caveats(compared)
+		remarks, err := kind.Remarks(compared)
+		caveats := remarks.Caveats
 		if t.Log(caveats); err != nil || len(caveats) != want || strings.Contains(strings.Join(caveats, " "), "rate =") {
 			t.Errorf("by %s the caveats are %q, %v", objective, caveats, err)
 		}

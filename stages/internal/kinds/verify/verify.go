@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Kind returns the verify stage.
@@ -117,9 +118,9 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 			return nil, err
 		}
 	}
-	reason.Remark(&t.out.Remarks, t.caveats()...)
+	say.Remark(&t.out.Remarks, t.caveats()...)
 	if len(leftOut) > 0 {
-		reason.Remark(&t.out.Remarks, reason.LeftOut.At(leftOut...))
+		say.Remark(&t.out.Remarks, reason.LeftOut.At(leftOut...))
 	}
 	return t.out, nil
 }

@@ -3,6 +3,7 @@
 package phrase
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,13 +14,13 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// maxItems is how many items a list spells out.
-const maxItems = 8
+// MaxItems is how many items a list spells out.
+const MaxItems = 8
 
 // List joins items as "a, b and c", ending a long list with "and 5 more".
 func List(items []string) string {
-	if len(items) > maxItems {
-		items = append(items[:maxItems-1:maxItems-1], unit.Count(len(items)-maxItems+1)+" more")
+	if len(items) > MaxItems {
+		items = append(items[:MaxItems-1:MaxItems-1], unit.Count(len(items)-MaxItems+1)+" more")
 	}
 	if len(items) < 2 {
 		return strings.Join(items, "")
@@ -50,25 +51,51 @@ func Distinct[T comparable](items []T) []T {
 	return kept
 }
 
+// A Place is one item of the list that At gives.
+type Place struct {
+	Preposition string // "at" or "on"
+	Words       string
+	Case        result.Case // the first that it names
+}
+
 // At words cases to follow a clause, with its leading space: " at n = 100 and
 // 500 (random and sorted)". It is empty for the one case of data that have none.
 func At(cases ...result.Case) string {
+	var items []string
+	for _, p := range Places(cases...) {
+		items = append(items, p.Preposition+" "+p.Words)
+	}
+	if items == nil {
+		return ""
+	}
+	return " " + List(items)
+}
+
+// Places groups cases by their sizes, with the fixed ones last.
+func Places(cases ...result.Case) (places []Place) {
 	var names []string
+	var named result.Case
 	var lines []result.Case
 	sizes := map[result.Case][]int{}
 	for _, c := range Distinct(cases) {
 		switch {
 		case c.Name != "":
-			names = append(names, c.Qualifier())
+			names, named = append(names, c.Qualifier()), cmp.Or(named, c)
 		case c != result.Case{}:
 			line := c.Without(result.SizeAxis)
 			lines, sizes[line] = append(lines, line), append(sizes[line], c.Size)
 		}
 	}
-	var lists, parts []string
+	var lists []string
+	first := map[string]result.Case{}
 	sharing := map[string][]string{}
 	for _, line := range Distinct(lines) {
 		list := sizeList(sizes[line])
+		if _, known := first[list]; !known {
+			least := line
+			least.Size = slices.Min(sizes[line])
+			first[list] = least
+		}
 		lists, line.Size = append(lists, list), slices.Max(sizes[line])
 		if words := line.Qualifier(); words != "" {
 			sharing[list] = append(sharing[list], words)
@@ -77,22 +104,19 @@ func At(cases ...result.Case) string {
 	for _, list := range Distinct(lists) {
 		switch shared := List(sharing[list]); {
 		case shared == "":
-			parts = append(parts, "at n = "+list)
+			places = append(places, Place{"at", "n = " + list, first[list]})
 		case list == "0" && lines[0].Axes != "":
-			parts = append(parts, "at "+shared)
+			places = append(places, Place{"at", shared, first[list]})
 		case list == "0": // the data have no sizes
-			parts = append(parts, "on "+shared)
+			places = append(places, Place{"on", shared, first[list]})
 		default:
-			parts = append(parts, "at n = "+list+" ("+shared+")")
+			places = append(places, Place{"at", "n = " + list + " (" + shared + ")", first[list]})
 		}
 	}
 	if len(names) > 0 {
-		parts = append(parts, "on "+List(names))
+		places = append(places, Place{"on", List(names), named})
 	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return " " + List(parts)
+	return places
 }
 
 func sizeList(sizes []int) string {

@@ -1,0 +1,51 @@
+package say
+
+import "github.com/assay/assay/stages/reason"
+
+// onCandidates words the grounds for ruling out, each of which completes "it ...",
+// and the caveats of a decision.
+var onCandidates = wording{
+	reason.Wrong.Kind:          `failed verification{{if .Cases}}{{if not .Texts}} with a wrong answer{{end}}{{.Example}}{{if .Texts}}: {{.Text 0}}{{end}}{{end}}`,
+	reason.WrongWhenTimed.Kind: `gave a wrong answer while it was timed{{.Where}}; {{.Text 0}}`,
+	reason.Crashed.Kind:        `failed` + failure,
+	reason.TimedOut.Kind:       `timed out` + failure,
+	reason.OutOfMemory.Kind:    `passed the memory budget` + failure,
+	reason.Skipped.Kind:        `was skipped{{.Where}}`,
+	reason.LowQuality.Kind:     `has a quality as low as {{.Percent 0}}{{.First}}, where min_quality is {{.Percent 1}}{{if gt (len .Cases) 1}}, and falls short{{.Rest}} too{{end}}`,
+	reason.OverBudget.Kind:     `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Text 0}}`,
+	reason.Misses.Kind:         `misses "{{.Text 0}}": {{.Text 1}}`,
+	reason.NotTimed.Kind:       `was not timed`,
+	reason.NoFigure.Kind:       `has no {{.Text 0}} figure, which the objective needs`,
+	reason.NotRanked.Kind:      `was not ranked`,
+	reason.FailedTrial.Kind:    `failed in {{.Noun 0 "trial"}}`,
+
+	reason.TooFewCandidates.Kind: insufficient + `the study has {{.Raw 0}}.`,
+	reason.TooFewVerified.Kind:   insufficient + `{{.Raw 0}} of {{.Raw 1}} passed verification.`,
+	reason.Unverified.Kind:       `None of the candidates was verified, so the decision assumes that all give right answers.`,
+	reason.RuledOut.Kind: `{{.Name 0}} is ruled out: {{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}.` +
+		`{{if .Cases}} It is {{.Text 0}} than {{.Name 1}}{{.Where}}.{{end}}`,
+	reason.MoreRuledOut.Kind: `Also ruled out: {{.Names 0}}.`,
+	reason.BetterAssumed.Kind: `Lower is taken to be better for {{.Text 0}}, since its file does not say. If more is better, this decision is upside down: ` +
+		`give the import a [[metric]] table with its name and better.`,
+	reason.Ahead.Kind:       `{{.Name 0}} is {{.Text 0}} than {{.Name 1}}{{.Where}}.`,
+	reason.MoreAhead.Kind:   `Also {{.Text 0}} in some cases: {{.Names 0}}.`,
+	reason.Lacking.Kind:     `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`,
+	reason.MoreLacking.Kind: `Also lacking cases: {{.Names 0}}.`,
+	reason.Tie.Kind:         tie + `so let simplicity or the expected input decide.`,
+	reason.TieUntested.Kind: tie + `and there are too few measurements to say that they are alike.`,
+	reason.ByScore.Kind:     `by its score over all candidates`,
+	reason.ByCoverage.Kind:  `because it lacks fewer cases`,
+	reason.ByLargest.Kind:   `by its lower median at the largest size`,
+	reason.ByFigure.Kind:    `by a lead in {{.Text 0}} that is too slight to matter, or may be chance`,
+	reason.ByName.Kind:      `by its name`,
+	reason.Behind.Kind:      `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Set objective to decide by that, and weights to say which cases matter.`,
+	reason.TieBroken.Kind:   `The evidence does not separate {{.Name 0}} from {{.Names 1}} on {{.Text 0}}, so {{.Text 1}} decided; it does not show that they are alike.`,
+	reason.TieOfRanks.Kind:  `This is a tie: the tests do not put {{.Name 0}} ahead of every rival. Add functions, since each counts once however many seeds it has.`,
+}
+
+const failure = `{{.Where}}: {{.Text 0}}{{if .Figure 0}}, and failed in {{.Noun 0 "more case"}}{{end}}`
+
+const (
+	insufficient = `There are insufficient candidates for a comparison, which takes two: `
+	tie          = `This is a tie with {{.Names 1}}: {{.Name 0}} comes first only {{.Cause 0}}, `
+)
