@@ -14,12 +14,15 @@ type Proposal struct {
 	Generator  *Code            `json:"generator"`
 	Fixed      []FixedCase      `json:"cases"`
 	Metrics    []DeclaredMetric `json:"metrics,omitempty"`
-	// Active, if set, names the one candidate that is run, apart from an oracle.
+	// Active, if set, names the one candidate that is run, apart from an oracle and from its earlier self.
 	Active string `json:"active,omitempty"`
 }
 
 // IsActive reports whether a candidate is to be checked and measured.
-func (p *Proposal) IsActive(name string) bool { return p.Active == "" || p.Active == name }
+func (p *Proposal) IsActive(name string) bool {
+	isEarlier := func(c Candidate) bool { return c.Name == name && c.Variant.Study != "" }
+	return p.Active == "" || p.Active == name || slices.ContainsFunc(p.Candidates, isEarlier)
+}
 
 // The languages that a Code can be in.
 const (

@@ -141,7 +141,7 @@ func (c *checker) run(ctx context.Context, temp string) error {
 		return err
 	}
 	if past != nil && c.sittings[0].timed(c.chosen) {
-		return c.race(ctx, past, bench)
+		return c.race(ctx, past, choice)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -73,6 +74,11 @@ func first[T any](list []T, match func(T) bool) *T {
 		return &list[i]
 	}
 	return nil
+}
+
+// resultOf returns the result of a stage that was run.
+func (e *evidence) resultOf(step *exec.Step) *exec.Result {
+	return *first(e.results, func(r *exec.Result) bool { return r.Step == step })
 }
 
 func (e *evidence) candidate(name string) *result.Candidate {
@@ -160,4 +166,20 @@ func (e *evidence) verdicts(name, rival string) (won, lost []result.Pair) {
 		}
 	}
 	return won, lost
+}
+
+// seriesAt returns a candidate's series in a case, be it a failure, or nil.
+func (e *evidence) seriesAt(name string, at result.Case) *result.Series {
+	return first(e.timings.Series, func(s result.Series) bool { return s.Candidate == name && s.Case == at })
+}
+
+// pair returns the test of a against b on a metric in a case, or nil if none gave a ratio.
+func (e *evidence) pair(a, b string, m metric.Metric, at result.Case) *result.Pair {
+	for _, p := range slices.Concat(e.comparison.Pairs, e.comparison.MetricPairs) {
+		p = p.From(a)
+		if p.A == a && p.B == b && p.Case == at && cmp.Or(p.Metric, metric.Time.Name) == m.Name && p.Ratio != nil {
+			return &p
+		}
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ func widened(l, fresh stats.Trimmed) stats.Trimmed {
 
 // ratios holds the rounds' losses of the chosen candidate to a rival in one case.
 type ratios struct {
-	recorded []float64   // nil when the rival is the candidate's earlier self, and the ratio should be 1
+	recorded []float64
 	sittings [][]float64 // fresh
 }
 
@@ -59,10 +59,8 @@ type judgement struct {
 // judge calls a ratio worse if it has risen by more than the tolerance, by more
 // than the noise of both sides explains, and in most of at least two sittings.
 func (r rule) judge(x ratios) judgement {
-	before, now := stats.Exactly(0), stats.Trim(slices.Concat(x.sittings...), trim)
-	if x.recorded != nil {
-		before = widened(stats.Trim(x.recorded, trim), now)
-	}
+	now := stats.Trim(slices.Concat(x.sittings...), trim)
+	before := widened(stats.Trim(x.recorded, trim), now)
 	alpha := falseAlarms / float64(r.family)
 	j := judgement{before: before.Mean, now: now.Mean, doubt: stats.Yuen(before, now, alpha)}
 	rise, limit := now.Mean-before.Mean, math.Log1p(r.tolerance)
@@ -84,7 +82,8 @@ func (r rule) judge(x ratios) judgement {
 type tally struct{ seen, of int }
 
 func (t *tally) add(seen bool) {
-	if t.of++; seen {
+	t.of++
+	if seen {
 		t.seen++
 	}
 }

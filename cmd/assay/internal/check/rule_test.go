@@ -13,7 +13,6 @@ type world struct {
 	rounds        int     // of the record and of each sitting
 	noise         float64 // of one candidate's log time in a round
 	drift         float64 // of one candidate's log time in a sitting
-	against       bool    // the rival is the earlier self
 }
 
 // sitting returns the rounds of each ratio. One time in twenty is disturbed.
@@ -45,9 +44,7 @@ func (w world) sitting(r *rand.Rand, slowdown float64) (all [][]float64) {
 func (w world) check(r *rand.Rand, slowdown float64) shifts {
 	all := make(shifts, w.cases*w.rivals)
 	for i, x := range w.sitting(r, 0) {
-		if all[i].Size = i / w.rivals; !w.against {
-			all[i].recorded = x
-		}
+		all[i].Size, all[i].recorded = i/w.rivals, x
 	}
 	for range mostSittings {
 		for i, x := range w.sitting(r, slowdown) {
@@ -78,12 +75,11 @@ func (w world) rates(slowdown float64) (alarms, warnings float64) {
 
 func TestTargets(t *testing.T) {
 	for _, w := range []world{
-		{"one ratio, quiet", 1, 1, 12, 0.01, 0.005, false},
-		{"one ratio", 1, 1, 12, 0.025, 0.005, false},
-		{"a usual study", 3, 2, 12, 0.035, 0.007, false},
-		{"a wide study", 8, 4, 15, 0.04, 0.005, false},
-		{"noisy, recorded finely", 1, 1, 40, 0.05, 0.005, false},
-		{"against itself", 1, 1, 12, 0.05, 0.005, true},
+		{"one ratio, quiet", 1, 1, 12, 0.01, 0.005},
+		{"one ratio", 1, 1, 12, 0.025, 0.005},
+		{"a usual study", 3, 2, 12, 0.035, 0.007},
+		{"a wide study", 8, 4, 15, 0.04, 0.005},
+		{"noisy, recorded finely", 1, 1, 40, 0.05, 0.005},
 	} {
 		falseAlarms, _ := w.rates(0)
 		caught, _ := w.rates(0.1)
@@ -97,9 +93,9 @@ func TestTargets(t *testing.T) {
 // A record that is too coarse must cost no false alarms, and no silent misses.
 func TestCoarseRecord(t *testing.T) {
 	for _, w := range []world{
-		{"noisy", 1, 1, 12, 0.06, 0.005, false},
-		{"very noisy", 3, 2, 12, 0.15, 0.01, false},
-		{"few rounds", 2, 1, 6, 0.05, 0.005, false},
+		{"noisy", 1, 1, 12, 0.06, 0.005},
+		{"very noisy", 3, 2, 12, 0.15, 0.01},
+		{"few rounds", 2, 1, 6, 0.05, 0.005},
 	} {
 		falseAlarms, _ := w.rates(0)
 		caught, warned := w.rates(0.1)

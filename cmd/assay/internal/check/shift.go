@@ -7,7 +7,6 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -58,20 +57,28 @@ func (s shift) share(rise float64) string {
 	return percent(rise)
 }
 
-// losses returns by how much a does worse than b in each round, as a log. It is
-// nil if they have no ratio: a figure is zero or less, neither is sampled,
-// or the generator was behind.
-func losses(m metric.Metric, a, b *result.Series) []float64 {
-	if exact(m, a) && exact(m, b) || reachesZero(m, a) || reachesZero(m, b) || m.NeedsRate() && (a.Behind() || b.Behind()) {
+// haveRatio reports that two series can be held by the ratio of their rounds. They
+// cannot if neither is sampled, a figure is zero or less, or the generator was behind.
+func haveRatio(m metric.Metric, a, b *result.Series) bool {
+	behind := m.NeedsRate() && (a.Behind() || b.Behind())
+	return (!exact(m, a) || !exact(m, b)) && !reachesZero(m, a) && !reachesZero(m, b) && !behind
+}
+
+// losses returns by how much a does worse than b in each round that both ran, as
+// a log. It is nil if they have no ratio.
+func losses(m metric.Metric, a, b *result.Series) (logs []float64) {
+	if !haveRatio(m, a, b) {
 		return nil
 	}
 	if m.Higher {
 		a, b = b, a
 	}
-	if x := stages.LogRatios(m, a, b); len(x) > 0 {
-		return x
+	const least = 1e-100 // stands in for the time of zero that a coarse clock reads
+	as, bs := metric.Matched(m.Rounds(a), m.Rounds(b))
+	for i := range as {
+		logs = append(logs, math.Log(max(as[i], least)/max(bs[i], least)))
 	}
-	return nil
+	return logs
 }
 
 // matchups returns the chosen candidate's losses to all that were measured beside
@@ -129,13 +136,17 @@ func (c *checker) addShifts(all shifts) {
 	if len(all) == 0 {
 		return
 	}
+	again := ", and more than once"
+	if c.Against != "" {
+		again = ""
+	}
 	c.out.Ratios = &exhibit.Table{
 		Columns: []exhibit.Column{
 			{Title: "Against"}, {Title: "Case"}, {Title: "Before", Numeric: true}, {Title: "Now", Numeric: true},
 			{Title: "Change", Numeric: true}, {Title: "Noise", Numeric: true}, {Title: "Result"},
 		},
-		Note: fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's. It is worse if it has moved the wrong way beyond both the noise and the tolerance of %s, and more than once.",
-			c.chosen, unit.Percent(c.Tolerance)),
+		Note: fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's. It is worse if it has moved the wrong way beyond both the noise and the tolerance of %s%s.",
+			c.chosen, unit.Percent(c.Tolerance), again),
 	}
 	for _, s := range all {
 		against, in, sign := s.rival, "", 1.0

@@ -1,7 +1,6 @@
 package benchmark
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -85,16 +84,6 @@ func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 		}
 		return spec.timeAll(k)
 	})
-}
-
-// Race times the named candidates on one case as the job's benchmark stage
-// would, and returns a series for each. Nothing is stored.
-func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]result.Series, error) {
-	spec := newRaceSpec(job, kind.Settings[settings](job.Step), 1)
-	spec.Proposal, spec.Case, spec.Names = p, c, names
-	m, err := measure(job, spec)
-	nameReported(m.Series)
-	return m.Series, cmp.Or(job.Context.Err(), err) // what was interrupted may look like a result
 }
 
 // timeAll makes the memory pass, which also ends a runaway early, looks for bursts,

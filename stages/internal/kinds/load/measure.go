@@ -105,27 +105,6 @@ func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 	})
 }
 
-// Race puts the named candidates under the load of one case as the job's load
-// stage would, and returns a series for each. Nothing is stored.
-func Race(job *exec.Job, p *result.Proposal, names []string, c result.Case) ([]result.Series, error) {
-	s := kind.Settings[settings](job.Step)
-	level, _ := c.On(s.axis()).Number()
-	spec := newRaceSpec(job, s, 1).at(s, c.Without(s.axis()), level)
-	spec.Proposal, spec.Names = p, names
-	m, err := measure(job, spec)
-	// Capacity is the same at every level, so one of them races it.
-	if slo, _ := s.slo(); err == nil && slo != nil && level == slices.Min(s.written()) {
-		var searched measurement
-		searched, err = measure(job, spec.seeking(slo))
-		for i := range m.Series {
-			if m.Series[i].Failure == nil && err == nil {
-				addCapacity(&m.Series[i], searched.Series)
-			}
-		}
-	}
-	return m.Series, cmp.Or(job.Context.Err(), err) // what was interrupted may look like a result
-}
-
 // raceAll tries each candidate once, untimed, and races those that came through.
 func (spec raceSpec) raceAll(job *exec.Job, k *harness.Kit) (m measurement, err error) {
 	m = measurement{Series: make([]result.Series, len(spec.Names)), Cores: runtime.GOMAXPROCS(0)}

@@ -1,0 +1,126 @@
+package stages
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/checkout"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Tree is a copy of the repository at a commit, as a candidate with a ref has.
+type Tree = checkout.Tree
+
+// Extract writes the files of a revision below temp, for a study in dir.
+func Extract(ctx context.Context, dir, revision, temp string) (*Tree, error) {
+	return checkout.Extract(ctx, dir, revision, temp)
+}
+
+// A Rematch is a race of one candidate against its earlier self, which is one
+// more candidate in the study's own stages.
+type Rematch struct {
+	Name string // of the candidate today
+	// Earlier has a name that the study does not use, and its revision in Variant.Study.
+	Earlier result.Candidate
+	// Proposed is the propose stage at that revision. Its run must still be
+	// going when the rematch runs: see exec.Options.After.
+	Proposed *exec.Result
+
+	Metrics   []string // to sample for, and to test
+	Alpha     float64  // for each metric, over all cases
+	Tolerance float64  // a smaller difference is none
+}
+
+// fewestFixedRounds is the least fixed number of rounds that a rematch accepts. Of
+// 20 rounds two may be disturbed, and a clear difference still passes at 1%.
+const fewestFixedRounds = 20
+
+// Plan returns the rematch's version of a plan that ends with a compare stage, and
+// leaves that plan as it is. The two sides are timed unverified, since the right
+// answer may have changed, and no select stage has a say in their sampling.
+func (r Rematch) Plan(ordinary *exec.Plan) (*exec.Plan, error) {
+	timing := ordinary.Steps[len(ordinary.Steps)-1].Input(result.Times)
+	proposing := timing.Input(result.Candidates)
+	study := *ordinary.Study
+	study.Stages = nil
+	for _, step := range ordinary.Steps {
+		stage := *step.Stage
+		if step == timing {
+			stage.From = proposing.ID
+		}
+		study.Stages = append(study.Stages, &stage)
+	}
+	plan, faults := exec.NewPlan(&study, Kinds())
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	r.enter(plan.Step(proposing.ID))
+	sampleEnough(plan.Step(timing.ID))
+	r.judge(plan.Steps[len(plan.Steps)-1])
+	return plan, nil
+}
+
+// enter makes a propose stage declare the earlier self too.
+func (r Rematch) enter(step *exec.Step) {
+	step.Task = proposingBoth{step.Task.(taskWith[propose.Settings]), r}
+}
+
+// sampleEnough has a stage sample until decided, unless it fixes enough rounds for a verdict.
+func sampleEnough(step *exec.Step) {
+	c := &step.Config
+	if c.Repetitions != nil && min(*c.Repetitions, c.Rounds) < fewestFixedRounds {
+		c.Repetitions = nil
+	}
+	c.Rounds = max(c.Rounds, fewestFixedRounds) // under load, rounds alone may fix them
+}
+
+// judge gives a compare stage the rematch's metrics and thresholds.
+func (r Rematch) judge(step *exec.Step) {
+	*kind.Settings[compare.Settings](step) = compare.Settings{Test: "wilcoxon", Correction: "holm", Family: "study", Metrics: r.Metrics}
+	step.Config.Alpha, step.Config.MinDifference, step.Config.MinEffectSize = r.Alpha, r.Tolerance, 0
+	step.Task = deciding{step.Task.(taskWith[compare.Settings]), r.Metrics}
+}
+
+// A taskWith is the task of a stage whose settings other stages can read.
+type taskWith[S any] interface {
+	exec.Task
+	Settings() *S
+}
+
+// proposingBoth is a propose stage in which only the two sides of a rematch are active.
+type proposingBoth struct {
+	taskWith[propose.Settings]
+	rematch Rematch
+}
+
+func (t proposingBoth) Run(job *exec.Job) ([]byte, error) {
+	output, err := t.taskWith.Run(job)
+	if err != nil {
+		return nil, err
+	}
+	var p result.Proposal
+	if err := json.Unmarshal(output, &p); err != nil {
+		return nil, err
+	}
+	earlier := t.rematch.Earlier
+	harness.Supply(job, earlier.Variant.Study, t.rematch.Proposed)
+	p.Candidates = append(p.Candidates, earlier)
+	p.Active = t.rematch.Name // the others stay, since it may need what their builds make
+	// The script of such a metric would run in the copy, which may not have it.
+	p.Metrics = slices.DeleteFunc(p.Metrics, func(m result.DeclaredMetric) bool { return m.PerCandidate })
+	return json.Marshal(p)
+}
+
+// deciding is a compare stage for whose metrics the rounds are taken, as for the objective of a select.
+type deciding struct {
+	taskWith[compare.Settings]
+	metrics []string
+}
+
+func (t deciding) Decides() []string { return t.metrics }
