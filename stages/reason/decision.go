@@ -18,8 +18,7 @@ var (
 	FailedTrial = kind("failed-trial")
 )
 
-// The caveats of a decision. A second candidate is the winner, and a text
-// is "faster" or its like on another metric.
+// The caveats of a decision. A second candidate is the winner.
 var (
 	TooFewCandidates = kind("too-few-candidates")
 	TooFewVerified   = kind("too-few-verified")

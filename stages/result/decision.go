@@ -98,6 +98,8 @@ type Decision struct {
 	Basis          string   `json:"basis"`
 	Recommendation string   `json:"recommendation"`
 	Consequences   []string `json:"consequences"`
+	// Conclusion has those two as data. A stored decision may have only the sentences.
+	Conclusion *Conclusion `json:"conclusion,omitempty"`
 
 	// Best is the candidate that the evidence puts first. It is not the Winner if
 	// the baseline is kept, or the team chose another.
@@ -164,5 +166,6 @@ type Finding struct {
 	Worst *float64 `json:"worst"`
 	Limit *float64 `json:"limit,omitempty"` // that Worst was held against
 	Case
-	Detail string `json:"detail"` // the figure and its case, in words
+	Detail string `json:"detail"`         // the figure and its case, in words
+	Found  Reason `json:"found,omitzero"` // the same, as data
 }

@@ -46,5 +46,7 @@ type Flip struct {
 	Worst       *float64 `json:"worst,omitempty"`
 	Limit       *float64 `json:"limit,omitempty"`
 	By          *float64 `json:"by,omitempty"`
-	Text        string   `json:"text"`
+	// AheadOn is the metric on which a rival that a requirement keeps out beats the winner.
+	AheadOn string `json:"ahead_on,omitempty"`
+	Text    string `json:"text"`
 }

@@ -13,7 +13,7 @@ var onCandidates = wording{
 	reason.Skipped.Kind:        `was skipped{{.Where}}`,
 	reason.LowQuality.Kind:     `has a quality as low as {{.Percent 0}}{{.First}}, where min_quality is {{.Percent 1}}{{if gt (len .Cases) 1}}, and falls short{{.Rest}} too{{end}}`,
 	reason.OverBudget.Kind:     `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Text 0}}`,
-	reason.Misses.Kind:         `misses "{{.Text 0}}": {{.Text 1}}`,
+	reason.Misses.Kind:         `misses "{{.Text 0}}": {{if .Because}}{{.Cause 0}}{{else}}{{.Text 1}}{{end}}`,
 	reason.NotTimed.Kind:       `was not timed`,
 	reason.NoFigure.Kind:       `has no {{.Text 0}} figure, which the objective needs`,
 	reason.NotRanked.Kind:      `was not ranked`,
@@ -22,13 +22,13 @@ var onCandidates = wording{
 	reason.TooFewCandidates.Kind: insufficient + `the study has {{.Raw 0}}.`,
 	reason.TooFewVerified.Kind:   insufficient + `{{.Raw 0}} of {{.Raw 1}} passed verification.`,
 	reason.Unverified.Kind:       `None of the candidates was verified, so the decision assumes that all give right answers.`,
-	reason.RuledOut.Kind: `{{.Name 0}} is ruled out: {{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}.` +
-		`{{if .Cases}} It is {{.Text 0}} than {{.Name 1}}{{.Where}}.{{end}}`,
+	reason.RuledOut.Kind: `{{.Name 0}} is ruled out: ` + causes + `.` +
+		`{{if .Cases}} It is {{.Better}} than {{.Name 1}}{{.Where}}.{{end}}`,
 	reason.MoreRuledOut.Kind: `Also ruled out: {{.Names 0}}.`,
 	reason.BetterAssumed.Kind: `Lower is taken to be better for {{.Text 0}}, since its file does not say. If more is better, this decision is upside down: ` +
 		`give the import a [[metric]] table with its name and better.`,
-	reason.Ahead.Kind:       `{{.Name 0}} is {{.Text 0}} than {{.Name 1}}{{.Where}}.`,
-	reason.MoreAhead.Kind:   `Also {{.Text 0}} in some cases: {{.Names 0}}.`,
+	reason.Ahead.Kind:       `{{.Name 0}} is {{.Better}} than {{.Name 1}}{{.Where}}.`,
+	reason.MoreAhead.Kind:   `Also {{.Better}} in some cases: {{.Names 0}}.`,
 	reason.Lacking.Kind:     `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`,
 	reason.MoreLacking.Kind: `Also lacking cases: {{.Names 0}}.`,
 	reason.Tie.Kind:         tie + `so let simplicity or the expected input decide.`,
@@ -42,6 +42,8 @@ var onCandidates = wording{
 	reason.TieBroken.Kind:   `The evidence does not separate {{.Name 0}} from {{.Names 1}} on {{.Text 0}}, so {{.Text 1}} decided; it does not show that they are alike.`,
 	reason.TieOfRanks.Kind:  `This is a tie: the tests do not put {{.Name 0}} ahead of every rival. Add functions, since each counts once however many seeds it has.`,
 }
+
+const causes = `{{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}`
 
 const failure = `{{.Where}}: {{.Text 0}}{{if .Figure 0}}, and failed in {{.Noun 0 "more case"}}{{end}}`
 

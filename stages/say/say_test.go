@@ -20,7 +20,7 @@ func TestEveryKindCanBeWorded(t *testing.T) {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	got := Words(reason.RuledOut.Of("{{.Kind}}", "b").At(result.Case{Size: 1000}).Quoting("faster").For(reason.Misses.Quoting("p95 < 1%s", "2 s"), reason.NotTimed))
+	got := Words(reason.RuledOut.Of("{{.Kind}}", "b").At(result.Case{Size: 1000}).On(result.Metric{Name: "time"}).For(reason.Misses.Quoting("p95 < 1%s", "2 s"), reason.NotTimed))
 	if want := `{{.Kind}} is ruled out: it misses "p95 < 1%s": 2 s; it was not timed. It is faster than b at n = 1,000.`; got != want {
 		t.Errorf("got %q", got)
 	}

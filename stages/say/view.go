@@ -3,8 +3,10 @@ package say
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -62,6 +64,8 @@ func (v *view) Memory(i int) string  { return v.add(figure(unit.Memory(v.Figures
 func (v *view) Percent(i int) string { return v.add(percent(v.Figures[i])) }
 func (v *view) Whole(i int) string   { return v.add(percent(math.Round(100*v.Figures[i]) / 100)) }
 
+func (v *view) P(i int) string { return v.add(figure(phrase.P(v.Figures[i])).to(cite.Pairs)) }
+
 func (v *view) Ratio(i int) string {
 	return v.add(text{{words: phrase.Ratio(v.Figures[i]), figure: true, ratio: true}})
 }
@@ -69,6 +73,18 @@ func (v *view) Ratio(i int) string {
 // Value is a figure in the unit of the finding's metric.
 func (v *view) Value(i int) string {
 	return v.add(figure(metricOf(*v.Metric).Unit.Format(v.Figures[i])))
+}
+
+// MetricName names the finding's metric.
+func (v *view) MetricName() string { return v.add(plain(v.Metric.Name)) }
+
+// Beside is the reading of a metric among those that the finding rests on, or else some words.
+func (v *view) Beside(name, missing string) (string, error) {
+	i := slices.IndexFunc(v.Because, func(r result.Reason) bool { return r.Metric.Name == name })
+	if i < 0 {
+		return v.add(plain(missing)), nil
+	}
+	return v.Cause(i)
 }
 
 // Better says that a candidate is ahead on the finding's metric, to stand before "than".
@@ -101,6 +117,22 @@ func (v *view) Example() string {
 		return v.add(fill(" at {}", place("n = 0 ("+c.Distribution+")", c)))
 	}
 	return v.Where()
+}
+
+// Axes gives the values that the cases have on each further axis: "threads = 1 and 4".
+func (v *view) Axes() string {
+	var axes []string
+	values := map[string][]string{}
+	for _, c := range v.Cases {
+		for _, value := range c.Axes.Values() {
+			axes, values[value.Axis] = append(axes, value.Axis), append(values[value.Axis], value.Text)
+		}
+	}
+	var each []text
+	for _, axis := range phrase.Distinct(axes) {
+		each = append(each, figure(axis+" = "+phrase.List(phrase.Distinct(values[axis]))))
+	}
+	return v.add(join(each, ", and with "))
 }
 
 // Labels names the first few cases, each in full.

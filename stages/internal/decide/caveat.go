@@ -41,7 +41,7 @@ func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 		caveats = append(caveats, c.tieBroken()...)
 	}
 	return slices.Concat(caveats,
-		each(c.rivals(), reason.MoreAhead.Quoting(better(c.first().Metric)), func(e *entrant) (result.Reason, bool) {
+		each(c.rivals(), reason.MoreAhead.On(c.first().described()), func(e *entrant) (result.Reason, bool) {
 			r := c.ahead(reason.Ahead, e)
 			return r, r.Cases != nil
 		}),
@@ -70,7 +70,7 @@ func each(entrants []*entrant, more result.Reason, caveat func(*entrant) (result
 // ahead gives a reason a rival, and the cases in which it beats the winner, if any.
 func (c *contest) ahead(r result.Reason, e *entrant) result.Reason {
 	if d := c.records[e.Name]; d != nil && d.lost != nil {
-		return r.Of(e.Name, c.winner.Name).At(d.lost...).Quoting(better(c.first().Metric))
+		return r.Of(e.Name, c.winner.Name).At(d.lost...).On(c.first().described())
 	}
 	return r.Of(e.Name)
 }

@@ -1,90 +1,75 @@
 package decide
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
-// consequences says what adopting the winner will mean, as far as it was measured.
-func (c *contest) consequences(closest *record) []string {
-	w := c.winner
-	slowest := slices.MaxFunc(c.readings(w, metric.Time), byValue)
-	time := fmt.Sprintf("Expect %s to take about %s a call%s", w.Name, unit.Time(slowest.value), phrase.At(slowest.Case))
-	if len(c.cases) > 1 {
-		time += ", its slowest case"
-	}
-	if p95 := w.series[slowest.Case].P95; p95 != nil {
-		time += "; the 95th percentile is " + unit.Time(*p95)
-	}
-	list := []string{time + "."}
+// consequences returns what adopting the winner will mean, as far as it was measured.
+func (c *contest) consequences(closest *record) []result.Reason {
+	found := []result.Reason{c.expectedTime()}
 	if c.timings.Load != nil {
-		list = c.loadConsequences()
+		found = c.loadConsequences()
 	}
-	for _, f := range []struct {
-		sentence string
-		metric.Metric
-	}{
-		{"Its process peaks at %s of memory%s.", metric.PeakRSS},
-		{"Its set-up takes up to %s%s; the times leave that out.", metric.Setup},
-		{"Its output is up to %s%s.", metric.OutputBytes},
-	} {
-		own := c.readings(w, f.Metric)
-		if x, _ := w.given(f.Metric); own == nil || x != nil {
-			continue
-		}
-		most, against := slices.MaxFunc(own, byValue), ""
-		if closest != nil {
-			given, _ := closest.rival.given(f.Metric)
-			if s := closest.rival.series[most.Case]; s != nil && f.Of(s) != nil && given == nil {
-				against = fmt.Sprintf(", against %s for %s", f.Unit.Format(*f.Of(s)), closest.rival.Name)
-			}
-		}
-		list = append(list, fmt.Sprintf(f.sentence, f.Unit.Format(most.value), phrase.At(most.Case)+against))
+	found = slices.Concat(found,
+		c.highest(reason.ExpectedMemory, metric.PeakRSS, closest),
+		c.highest(reason.ExpectedSetup, metric.Setup, closest),
+		c.highest(reason.ExpectedOutput, metric.OutputBytes, closest))
+	if qualities := c.qualities(c.winner); qualities != nil {
+		least := slices.MinFunc(qualities, byValue)
+		found = append(found, reason.ExpectedQuality.At(least.Case).With(least.value))
 	}
-	if found := c.qualities(w); found != nil {
-		least := slices.MinFunc(found, byValue)
-		list = append(list, fmt.Sprintf("Its answers are approximate, with a quality of %s at worst%s.", unit.Percent(least.value), phrase.At(least.Case)))
-	}
-	if sizes := c.sizeRange(); sizes != "" {
-		list = append(list, "The evidence covers "+sizes+"; measure again before relying on it for other sizes.")
-	}
-	if axes := c.axisValues(); axes != "" {
-		list = append(list, "It was measured with "+axes+"; measure again before relying on it for other values.")
-	}
-	return list
+	return append(found, c.coverage()...)
 }
 
-// axisValues words the values of the further axes: "threads = 1 and 4".
-func (c *contest) axisValues() string {
-	var names, parts []string
-	values := map[string][]string{}
+// expectedTime is of the winner's slowest case.
+func (c *contest) expectedTime() result.Reason {
+	slowest := slices.MaxFunc(c.readings(c.winner, metric.Time), byValue)
+	figures := []float64{slowest.value, float64(len(c.cases))}
+	if p95 := c.winner.series[slowest.Case].P95; p95 != nil {
+		figures = append(figures, *p95)
+	}
+	return reason.ExpectedTime.Of(c.winner.Name).At(slowest.Case).With(figures...)
+}
+
+// highest gives a finding the winner's highest measured figure, and its closest rival's in that case.
+func (c *contest) highest(r result.Reason, m metric.Metric, closest *record) []result.Reason {
+	own := c.readings(c.winner, m)
+	if given, _ := c.winner.given(m); own == nil || given != nil {
+		return nil
+	}
+	most := slices.MaxFunc(own, byValue)
+	r = r.On(c.described(m)).At(most.Case).With(most.value)
+	if closest != nil {
+		given, _ := closest.rival.given(m)
+		if s := closest.rival.series[most.Case]; s != nil && m.Of(s) != nil && given == nil {
+			r = r.Of(closest.rival.Name).With(most.value, *m.Of(s))
+		}
+	}
+	return []result.Reason{r}
+}
+
+// coverage returns the range of the generated sizes, and the values of the further axes.
+func (c *contest) coverage() (found []result.Reason) {
+	var sizes []int
+	var axes []result.Case
 	for _, at := range c.cases {
-		for _, v := range at.Axes.Values() {
-			names, values[v.Axis] = append(names, v.Axis), append(values[v.Axis], v.Text)
+		if at.Name == "" && at.Size != 0 {
+			sizes = append(sizes, at.Size)
+		}
+		if at.Axes != "" {
+			axes = append(axes, result.Case{Axes: at.Axes})
 		}
 	}
-	for _, name := range phrase.Distinct(names) {
-		parts = append(parts, name+" = "+phrase.List(phrase.Distinct(values[name])))
+	if sizes != nil {
+		found = append(found, reason.CoversSizes.Counting(slices.Min(sizes), slices.Max(sizes)))
 	}
-	return strings.Join(parts, ", and with ")
-}
-
-func (c *contest) sizeRange() string {
-	generated := slices.DeleteFunc(slices.Clone(c.cases), func(at result.Case) bool { return at.Name != "" || at.Size == 0 })
-	if len(generated) == 0 {
-		return ""
+	if axes != nil {
+		found = append(found, reason.CoversAxes.At(phrase.Distinct(axes)...))
 	}
-	bySize := func(a, b result.Case) int { return cmp.Compare(a.Size, b.Size) }
-	least, most := slices.MinFunc(generated, bySize).Size, slices.MaxFunc(generated, bySize).Size
-	if least == most {
-		return "only n = " + unit.Count(most)
-	}
-	return "sizes from " + unit.Count(least) + " to " + unit.Count(most)
+	return found
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/say"
 )
 
 // A contest is the candidates in the order of the evidence, with the winner's record.
@@ -45,9 +44,9 @@ func newDecision() *result.Decision {
 func (e *evidence) decide() *result.Decision {
 	c, d := &contest{evidence: e}, newDecision()
 	c.rank(d)
-	if c.winner = c.pick(d); c.winner == nil {
-		d.Recommendation = c.noWinner()
-		say.Remark(&d.Remarks, c.caveats(d)...)
+	c.winner = c.pick(d)
+	if c.winner == nil {
+		d.Conclusion, d.Findings = c.conclude(d, nil), append(d.Findings, c.caveats(d)...)
 		return d
 	}
 	c.gatherRecords()
@@ -57,23 +56,25 @@ func (e *evidence) decide() *result.Decision {
 	if best := c.eligible[0]; best != c.winner {
 		d.Price = new(c.deciding(best, c.winner))
 	}
-	if d.Margin = closest.margin(d.Decisive); len(c.objective) > 0 && closest != nil {
+	d.Margin = closest.margin(d.Decisive)
+	if len(c.objective) > 0 && closest != nil {
 		o := c.deciding(c.winner, closest.rival)
 		d.Margin = &result.Margin{Rival: o.B, Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh}
 	}
-	if d.Decisive && c.doubt() != "" {
+	if _, doubted := c.doubt(); d.Decisive && doubted {
 		d.Basis, d.Decisive = result.Doubtful, false
 	}
 	d.WorstCase = c.worstCase()
-	d.Recommendation, d.Consequences, d.Flips = c.recommend(d, closest), c.consequences(closest), c.flips(d)
-	say.Remark(&d.Remarks, c.caveats(d)...)
+	d.Conclusion, d.Flips = c.conclude(d, closest), c.flips(d)
+	d.Findings = append(d.Findings, c.caveats(d)...)
 	return d
 }
 
 // rank judges, tests and orders the candidates, and notes all that in the decision.
 func (c *contest) rank(d *result.Decision) {
 	for _, e := range c.entrants {
-		if c.judge(e); e.Eligible {
+		c.judge(e)
+		if e.Eligible {
 			c.eligible = append(c.eligible, e)
 		} else {
 			c.excluded = append(c.excluded, e)
@@ -83,7 +84,8 @@ func (c *contest) rank(d *result.Decision) {
 	for _, m := range c.decisive() {
 		d.Overall = append(d.Overall, c.scale(m).testAll(allPairs(c.entrants))...)
 	}
-	if c.score(); len(c.objective) == 0 {
+	c.score()
+	if len(c.objective) == 0 {
 		c.rankByCount()
 	} else {
 		c.rankByObjective()
@@ -100,7 +102,7 @@ func (c *contest) rank(d *result.Decision) {
 	for _, m := range c.objective {
 		d.Objective = append(d.Objective, m.Name)
 		if slices.ContainsFunc(c.timings.Metrics, func(known result.Metric) bool { return known.Name == m.Name && known.Assumed }) {
-			say.Remark(&d.Remarks, reason.BetterAssumed.Quoting(m.Name))
+			d.Findings = append(d.Findings, reason.BetterAssumed.Quoting(m.Name))
 		}
 	}
 	for _, at := range c.cases {
@@ -108,7 +110,8 @@ func (c *contest) rank(d *result.Decision) {
 			d.Weights = append(d.Weights, result.Weight{Case: at, Share: c.shares[at]})
 		}
 	}
-	if d.Baseline, d.Because = c.Baseline, c.Because; c.baseline != nil {
+	d.Baseline, d.Because = c.Baseline, c.Because
+	if c.baseline != nil {
 		d.SwitchIf = cmp.Or(c.switchIf, &c.comparison.MinDifference)
 	}
 	if len(c.eligible) > 0 {
@@ -158,7 +161,8 @@ func (c *contest) rankByObjective() {
 	first := c.first()
 	cases, figures := first.shared(c.eligible...), map[*entrant]float64{}
 	for _, e := range c.eligible {
-		if figures[e] = first.over(e, cases); first.Higher {
+		figures[e] = first.over(e, cases)
+		if first.Higher {
 			figures[e] = -figures[e]
 		}
 	}

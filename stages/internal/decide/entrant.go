@@ -10,7 +10,6 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/say"
 )
 
 // evidence is all that a decision on timings rests on.
@@ -107,15 +106,15 @@ func (c *entrant) declare(declared *result.Candidate) {
 }
 
 // given returns a figure that needs no measuring, and why, or nil.
-func (c *entrant) given(m metric.Metric) (*float64, string) {
+func (c *entrant) given(m metric.Metric) (*float64, result.Reason) {
 	switch {
 	case c.declared == nil:
 	case m.Is(metric.Setup) && c.declared.Setup == nil:
-		return new(0.0), "it has no set-up"
+		return new(0.0), reason.NoSetup
 	case m.Is(metric.Quality) && !c.declared.Approximate:
-		return new(1.0), "100%, as it is exact"
+		return new(1.0), reason.IsExact
 	}
-	return nil, ""
+	return nil, result.Reason{}
 }
 
 func (c *entrant) facts() result.Facts {
@@ -138,11 +137,7 @@ func (c *entrant) figure(m metric.Metric, at result.Case) *float64 {
 	return m.Of(s)
 }
 
-func exclude(s *result.Standing, grounds ...result.Reason) {
-	for _, r := range grounds {
-		s.Reasons, s.Grounds = append(s.Reasons, say.Words(r)), append(s.Grounds, r)
-	}
-}
+func (c *entrant) exclude(grounds ...result.Reason) { c.Grounds = append(c.Grounds, grounds...) }
 
 // judge finds whether a candidate may be chosen, and every reason why not.
 func (e *evidence) judge(c *entrant) {
@@ -155,31 +150,31 @@ func (e *evidence) judge(c *entrant) {
 		}
 	}
 	if s := c.wrongWhenTimed; s != nil {
-		exclude(&c.Standing, reason.WrongWhenTimed.At(s.Case).Quoting(s.Failure.Message))
+		c.exclude(reason.WrongWhenTimed.At(s.Case).Quoting(s.Failure.Message))
 	} else if c.wrong() {
-		exclude(&c.Standing, wrongAnswer(c.verified.Wrong))
+		c.exclude(wrongAnswer(c.verified.Wrong))
 	} else {
-		exclude(&c.Standing, slices.Concat(e.failure(c), e.lowQuality(c), e.overBudget(c))...)
+		c.exclude(slices.Concat(e.failure(c), e.lowQuality(c), e.overBudget(c))...)
 	}
-	if len(c.Reasons) == 0 && c.Missing == len(e.cases) {
-		exclude(&c.Standing, reason.NotTimed)
+	if len(c.Grounds) == 0 && c.Missing == len(e.cases) {
+		c.exclude(reason.NotTimed)
 	}
 	for _, m := range e.objective {
-		if len(c.Reasons) == 0 && len(e.scale(m).shared(c)) == 0 {
-			exclude(&c.Standing, c.noFigure(m))
+		if len(c.Grounds) == 0 && len(e.scale(m).shared(c)) == 0 {
+			c.exclude(c.noFigure(m))
 		}
 	}
-	excluded := len(c.Reasons) > 0
+	excluded := len(c.Grounds) > 0
 	for _, r := range e.requirements {
 		f := e.find(c, r)
 		c.Requirements = append(c.Requirements, f)
 		// A figure that is missing for a reason already given is no further reason.
 		// Nor is a quality that is too low twice over.
 		if !f.Met && (f.Worst != nil || r.fact != "" || !excluded) && (!r.Is(metric.Quality) || e.lowQuality(c) == nil) {
-			exclude(&c.Standing, reason.Misses.At(f.Case).Quoting(r.text, f.Detail))
+			c.exclude(reason.Misses.At(f.Case).Quoting(r.text).For(f.Found))
 		}
 	}
-	c.Eligible = len(c.Reasons) == 0
+	c.Eligible = len(c.Grounds) == 0
 }
 
 func wrongAnswer(w *result.Counterexample) result.Reason {

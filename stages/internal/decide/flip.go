@@ -2,11 +2,9 @@ package decide
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -31,8 +29,7 @@ func (c *contest) bySwitch(rival *entrant, switchIf float64) []result.Flip {
 	if !beats {
 		return nil
 	}
-	return []result.Flip{{Kind: result.FlipSwitch, Rival: rival.Name, By: &gain, Text: fmt.Sprintf(
-		"%s would replace the baseline if switch_if were %s or less, not %s.", rival.Name, unit.Percent(math.Floor(1000*gain)/1000), unit.Percent(switchIf))}}
+	return []result.Flip{{Kind: result.FlipSwitch, Rival: rival.Name, By: &gain}}
 }
 
 // byWeight finds, for each case that a rival wins, the share of the calls at which
@@ -59,12 +56,7 @@ func (c *contest) byWeight(rival *entrant) (flips []result.Flip) {
 		here, _ := lead(at)
 		rest := (sum - c.share(at)*here) / (total - c.share(at))
 		if weight := rest / (rest - here); here < 0 && rest > 0 && 0 < weight && weight < 1 {
-			now := ", with the other cases in equal parts"
-			if c.shares != nil {
-				now = "; it has " + unit.Percent(c.share(at))
-			}
-			flips = append(flips, result.Flip{Kind: result.FlipWeight, Rival: rival.Name, Case: at, Weight: &weight, Text: fmt.Sprintf(
-				"%s draws level when the case %s has %s of the calls%s.", rival.Name, at.Label(), unit.Percent(weight), now)})
+			flips = append(flips, result.Flip{Kind: result.FlipWeight, Rival: rival.Name, Case: at, Weight: &weight})
 		}
 	}
 	slices.SortStableFunc(flips, func(a, b result.Flip) int { return cmp.Compare(*a.Weight, *b.Weight) })
@@ -78,13 +70,10 @@ func (c *contest) byRequirement(rival *entrant) []result.Flip {
 		return nil
 	}
 	i := slices.IndexFunc(rival.Requirements, func(f result.Finding) bool { return !f.Met })
-	f, by := rival.Requirements[i], ""
-	flip := result.Flip{Kind: result.FlipRequirement, Rival: rival.Name, Case: f.Case, Requirement: f.Text, Worst: f.Worst, Limit: f.Limit}
+	f := rival.Requirements[i]
+	flip := result.Flip{Kind: result.FlipRequirement, Rival: rival.Name, Case: f.Case, Requirement: f.Text, Worst: f.Worst, Limit: f.Limit, AheadOn: o.Metric}
 	if f.Worst != nil && *f.Limit != 0 && c.requirements[i].bounds() {
-		if flip.By = result.Finite(math.Abs(*f.Worst / *f.Limit - 1)); flip.By != nil {
-			by = " by " + unit.Percent(*flip.By)
-		}
+		flip.By = result.Finite(math.Abs(*f.Worst / *f.Limit - 1))
 	}
-	flip.Text = fmt.Sprintf("%s is %s, and only %s keeps it out, which it misses%s: %s.", rival.Name, better(c.scales[o.Metric].Metric), f.Text, by, f.Detail)
 	return []result.Flip{flip}
 }

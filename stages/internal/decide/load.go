@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -51,12 +50,10 @@ func (s *scale) copies(a, b result.Case) bool {
 	return s.Is(metric.Capacity) && s.timings.Load != nil && timings.Unloaded(s.timings, a) == timings.Unloaded(s.timings, b)
 }
 
-// unkeptDoubt says which cases the objective or a requirement had to do without, or is "".
-func (e *evidence) unkeptDoubt() string {
-	if len(e.unkept) == 0 || !slices.ContainsFunc(e.decisive(), metric.Metric.NeedsRate) && !slices.ContainsFunc(e.requirements, requirement.NeedsRate) {
-		return ""
-	}
-	return "the generator could not keep the rate" + phrase.At(e.unkept...)
+// missesUnkept reports that the objective or a requirement had to do without the unkept cases.
+func (e *evidence) missesUnkept() bool {
+	needed := slices.ContainsFunc(e.decisive(), metric.Metric.NeedsRate) || slices.ContainsFunc(e.requirements, requirement.NeedsRate)
+	return needed && len(e.unkept) > 0
 }
 
 // short returns how many operations a metric needs, if one of the candidate's cases has fewer.
@@ -93,44 +90,50 @@ func (c *contest) onlyShort(e *entrant) (m metric.Metric, ok bool) {
 	return m, true
 }
 
-// tooFew says who is ruled out for want of operations alone, or is "".
-func (c *contest) tooFew() string {
+// tooFew returns the ground of having no winner, if any candidate is ruled out for want of operations alone.
+func (c *contest) tooFew() (ground result.Reason, found bool) {
 	var names []string
 	var lacked metric.Metric
 	var needed int64
 	for _, e := range c.excluded {
-		if m, ok := c.onlyShort(e); ok {
-			if names = append(names, e.Name); e.short(m) > needed {
-				lacked, needed = m, e.short(m)
-			}
+		m, ok := c.onlyShort(e)
+		if !ok {
+			continue
+		}
+		names = append(names, e.Name)
+		if e.short(m) > needed {
+			lacked, needed = m, e.short(m)
 		}
 	}
-	if names == nil {
-		return ""
-	}
-	whose, rest := "", ""
+	ground = reason.TooFewTimed.On(c.described(lacked)).With(float64(needed))
 	if len(names) < len(c.excluded) {
-		whose, rest = " of "+phrase.List(names), ", and the rest are ruled out on other grounds"
+		ground = ground.Of(names...)
 	}
-	return fmt.Sprintf("too few operations%s were timed for a %s, which needs %s in each case%s", whose, lacked.Name, unit.Count(needed), rest)
+	return ground, names != nil
 }
 
-// loadConsequences says what the winner does in the case in which its tail is longest.
-func (c *contest) loadConsequences() (list []string) {
+// loadConsequences returns what the winner does in the case in which its tail is longest, and its capacity.
+func (c *contest) loadConsequences() (found []result.Reason) {
 	w, tail := c.winner, metric.P99
 	if c.readings(w, tail) == nil {
 		tail = metric.Max
 	}
 	if own := slices.DeleteFunc(c.readings(w, tail), func(r reading) bool { return c.void(tail, r.Case) }); len(own) > 0 {
 		worst := slices.MaxFunc(own, byValue)
-		list = append(list, fmt.Sprintf("Expect %s to serve %s%s, with a median latency of %s and a %s of %s.", w.Name,
-			phrase.Or(w.figure(metric.Throughput, worst.Case), metric.Throughput.Unit.Format, "its load"), phrase.At(worst.Case),
-			phrase.Or(w.series[worst.Case].Median, unit.Time, "unknown length"), tail.Name, unit.Time(worst.value)))
+		var beside []result.Reason
+		read := func(m metric.Metric, x *float64) {
+			if x != nil {
+				beside = append(beside, reason.Reading.On(result.Metric{Name: m.Name}).At(worst.Case).With(*x))
+			}
+		}
+		read(metric.Throughput, w.figure(metric.Throughput, worst.Case))
+		read(metric.Median, w.series[worst.Case].Median)
+		found = append(found, reason.ExpectedService.Of(w.Name).At(worst.Case).On(c.described(tail)).With(worst.value).For(beside...))
 	}
 	if own, slo := c.readings(w, metric.Capacity), c.timings.Load.SLO; own != nil && slo != nil {
 		least := slices.MinFunc(own, byValue)
-		list = append(list, fmt.Sprintf("It keeps %s within %s up to about %s%s, on %s that it shared with the generator.", slo.Metric, unit.Time(slo.Limit),
-			metric.Capacity.Unit.Format(least.value), phrase.At(timings.Unloaded(c.timings, least.Case)), phrase.Count(c.timings.Load.Cores, "core")))
+		limit := reason.ExpectedLimit.On(result.Metric{Name: metric.Capacity.Name}).At(timings.Unloaded(c.timings, least.Case))
+		found = append(found, limit.Quoting(slo.Metric).With(slo.Limit, least.value, float64(c.timings.Load.Cores)))
 	}
-	return list
+	return found
 }

@@ -2,14 +2,10 @@ package decide
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
-	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/say"
 )
 
 // decideByRank chooses the optimizer of the best mean rank among those with no failed trial,
@@ -17,74 +13,70 @@ import (
 func decideByRank(r *result.Ranking, s *Settings) *result.Decision {
 	d := bestRanked(r)
 	i := slices.IndexFunc(d.Standings, func(own result.Standing) bool { return own.Name == s.Choose })
-	if d.Best = d.Winner; i < 0 {
+	d.Best = d.Winner
+	if i < 0 {
 		return d
 	}
-	chosen := d.Standings[i]
-	if d.Because, d.Decisive = s.Because, false; !chosen.Eligible {
-		d.Winner, d.Basis, d.Recommendation, d.Consequences = nil, result.NoWinner, choiceRuledOut(chosen), []string{}
+	chosen, found := d.Standings[i], d.Conclusion
+	d.Because, d.Decisive = s.Because, false
+	if !chosen.Eligible {
+		d.Winner, d.Basis = nil, result.NoWinner
+		found.Ground, found.Outlook = reason.ChoiceRuledOut.Of(chosen.Name).For(chosen.Grounds...), nil
 		return d
 	}
-	d.Winner, d.Basis = &chosen.Name, result.Chosen
-	if d.Recommendation = fmt.Sprintf("The team chooses %s, which also has the best mean rank.", chosen.Name); i > 0 {
-		d.Recommendation = fmt.Sprintf("The team chooses %s, whose mean rank is %s against %s for %s.",
-			chosen.Name, unit.Number(*chosen.MeanRank), unit.Number(*d.Standings[0].MeanRank), *d.Best)
-		d.Consequences = d.Consequences[1:]
+	d.Winner, d.Basis, found.Ground = &chosen.Name, result.Chosen, result.Reason{}
+	if i > 0 { // the expected rank is that of the best
+		found.Outlook = []result.Reason{reason.CoversFunctions}
 	}
 	return d
 }
 
 func bestRanked(r *result.Ranking) *result.Decision {
 	eligible, excluded := rankStandings(r)
-	d := newDecision()
-	d.Standings = append(append(d.Standings, eligible...), excluded...)
+	d, found := newDecision(), &result.Conclusion{Ranked: true, Cases: r.Functions, Alpha: r.Alpha}
+	d.Conclusion, d.Standings = found, append(append(d.Standings, eligible...), excluded...)
 	if len(r.Names) < 2 {
-		say.Remark(&d.Remarks, reason.TooFewCandidates.Counting(len(r.Names)))
+		d.Findings = append(d.Findings, reason.TooFewCandidates.Counting(len(r.Names)))
 	}
 	for _, s := range excluded {
-		say.Remark(&d.Remarks, reason.RuledOut.Of(s.Name).For(s.Grounds...))
+		d.Findings = append(d.Findings, reason.RuledOut.Of(s.Name).For(s.Grounds...))
 	}
 	if len(eligible) == 0 {
-		d.Recommendation = "There is no winner: every optimizer is ruled out."
+		found.Ground = reason.OptimizersRuledOut
 		return d
 	}
 	first := eligible[0]
 	d.Winner = &first.Name
-	functions := phrase.Count(r.Functions, "function")
-	d.Consequences = []string{
-		fmt.Sprintf("Over %s, %s has a mean rank of %s among %s; a rank says how often it is ahead, not by how much.",
-			functions, first.Name, unit.Number(*first.MeanRank), phrase.Count(len(r.Ranks), "optimizer")),
-		"The evidence covers these functions at this budget; run the study again for problems or budgets unlike them.",
+	found.Outlook = []result.Reason{
+		reason.ExpectedRank.Of(first.Name).With(float64(r.Functions), *first.MeanRank, float64(len(r.Ranks))), reason.CoversFunctions,
 	}
+	d.Basis, found.Ground = rankBasis(r, eligible)
+	d.Decisive = d.Basis == result.Faster
+	if d.Basis == result.Tie {
+		d.Findings = append(d.Findings, reason.TieOfRanks.Of(first.Name))
+	}
+	return d
+}
+
+// rankBasis returns how the first of the eligible stands to the others, and why.
+func rankBasis(r *result.Ranking, eligible []result.Standing) (basis string, ground result.Reason) {
 	if len(eligible) == 1 {
-		d.Basis, d.Recommendation = result.OnlyEligible, fmt.Sprintf("Choose %s, the only optimizer that is not ruled out.", first.Name)
-		return d
+		return result.OnlyEligible, reason.OnlyOptimizer
 	}
-	lead := fmt.Sprintf("its mean rank over %s is %s against %s for %s",
-		functions, unit.Number(*first.MeanRank), unit.Number(*eligible[1].MeanRank), eligible[1].Name)
 	tied, weakest := unbeaten(r, eligible)
-	overall := r.Friedman == nil || r.Friedman.FP < r.Alpha // two optimizers have only their pair's test
-	if overall && tied == nil {
-		d.Basis, d.Decisive = result.Faster, true
-		d.Recommendation = fmt.Sprintf("Choose %s: %s, and the tests put it ahead of every rival (largest adjusted p: %s).", first.Name, lead, phrase.P(weakest))
-		return d
+	differ := r.Friedman == nil || r.Friedman.FP < r.Alpha // two optimizers have only their pair's test
+	if differ && tied == nil {
+		return result.Faster, reason.AheadInAllPairs.With(weakest)
 	}
-	doubt := "Friedman's test does not show that the optimizers differ"
-	if overall {
-		doubt = "the evidence does not separate it from " + phrase.List(tied)
-	}
-	for _, p := range r.Pairs {
-		if better, worse := outcome(p); worse == first.Name && slices.Contains(tied, better) {
-			doubt = "a pairwise test puts it behind " + better
+	for _, p := range slices.Backward(r.Pairs) {
+		if better, worse := outcome(p); worse == eligible[0].Name && slices.Contains(tied, better) {
+			return result.Tie, reason.BehindInAPair.Of(better)
 		}
 	}
-	link := "yet"
-	if *first.MeanRank == *eligible[1].MeanRank {
-		lead, link = fmt.Sprintf("its mean rank over %s is %s, the same as that of %s", functions, unit.Number(*first.MeanRank), eligible[1].Name), "and"
+	if differ {
+		return result.Tie, reason.NotSeparated.Of(tied...)
 	}
-	d.Basis, d.Recommendation = result.Tie, fmt.Sprintf("Choose %s, though it is no clear winner: %s, %s %s.", first.Name, lead, link, doubt)
-	say.Remark(&d.Remarks, reason.TieOfRanks.Of(first.Name))
-	return d
+	return result.Tie, reason.NoneDiffer
 }
 
 func rankStandings(r *result.Ranking) (eligible, excluded []result.Standing) {
@@ -95,11 +87,12 @@ func rankStandings(r *result.Ranking) (eligible, excluded []result.Standing) {
 		}
 		switch {
 		case r.Failed[name] > 0:
-			exclude(&s, reason.FailedTrial.Counting(r.Failed[name]))
+			s.Grounds = append(s.Grounds, reason.FailedTrial.Counting(r.Failed[name]))
 		case s.MeanRank == nil || r.Functions == 0:
-			exclude(&s, reason.NotRanked)
+			s.Grounds = append(s.Grounds, reason.NotRanked)
 		}
-		if s.Eligible = len(s.Reasons) == 0; s.Eligible {
+		s.Eligible = len(s.Grounds) == 0
+		if s.Eligible {
 			eligible = append(eligible, s)
 		} else {
 			excluded = append(excluded, s)

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -156,14 +156,14 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 	case r.fact != "":
 		return r.findFact(c)
 	case r.relative && c == e.baseline:
-		f.Met, f.Detail = true, "it is the baseline"
+		f.Met, f.Found = true, reason.IsBaseline
 		return f
 	case c.wrong():
-		f.Detail = "not measured"
+		f.Found = reason.NotMeasured
 		return f
 	}
 	if x, why := c.given(r.Metric); x != nil && !r.relative {
-		f.Met, f.Worst, f.Limit, f.Detail = r.holds(*x, r.limit), x, &r.limit, why
+		f.Met, f.Worst, f.Limit, f.Found = r.holds(*x, r.limit), x, &r.limit, why
 		return f
 	}
 	found := slices.DeleteFunc(e.readings(c, r.Metric), func(own reading) bool { return e.void(r.Metric, own.Case) })
@@ -178,7 +178,7 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 				base = e.baseline.figure(r.Metric, own.Case)
 			}
 			if base == nil {
-				return result.Finding{Text: r.text, Case: own.Case, Detail: "the baseline has no " + r.Name + " figure" + phrase.At(own.Case)}
+				return result.Finding{Text: r.text, Case: own.Case, Found: reason.BaselineLacks.On(e.described(r.Metric)).At(own.Case)}
 			}
 			limit *= *base
 		}
@@ -187,17 +187,18 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		}
 	}
 	if f.Worst != nil {
-		if f.Detail = r.Unit.Format(*f.Worst) + phrase.At(f.Case); r.relative {
-			f.Detail += ", where the limit is " + r.Unit.Format(*f.Limit)
+		f.Found = reason.WorstFigure.On(e.described(r.Metric)).At(f.Case).With(*f.Worst)
+		if r.relative {
+			f.Found = f.Found.With(*f.Worst, *f.Limit)
 		}
 		if !f.Met {
 			return f
 		}
 	}
 	if at, missing := e.unmeasured(c, r, found); missing {
-		f = result.Finding{Text: r.text, Case: at, Detail: "no " + r.Name + " figure" + phrase.At(at)}
+		f = result.Finding{Text: r.text, Case: at, Found: reason.Unmeasured.On(e.described(r.Metric)).At(at)}
 		if needed := c.short(r.Metric); needed > 0 {
-			f.Detail += ", as it needs " + unit.Count(needed) + " timed operations"
+			f.Found = f.Found.With(float64(needed))
 		}
 	}
 	return f
@@ -207,10 +208,10 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 func (r requirement) findFact(c *entrant) result.Finding {
 	stated, ok := c.facts()[r.fact]
 	if !ok {
-		return result.Finding{Text: r.text, Detail: "no " + r.fact + " is stated"}
+		return result.Finding{Text: r.text, Found: reason.NotStated.Quoting(r.fact)}
 	}
 	own := factValue(stated)
-	f := result.Finding{Text: r.text, Met: r.admits(strings.Compare(own.Text, r.value.Text)), Detail: own.Text + ", as stated"}
+	f := result.Finding{Text: r.text, Met: r.admits(strings.Compare(own.Text, r.value.Text)), Found: reason.Stated.Quoting(own.Text)}
 	if x, number := own.Number(); number {
 		limit, _ := r.value.Number()
 		f.Met, f.Worst, f.Limit = r.holds(x, limit), &x, &limit

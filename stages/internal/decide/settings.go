@@ -30,6 +30,9 @@ type Settings struct {
 // Decides lists the metrics that the stage ranks by, as written, for the stages that sample for it.
 func (s *Settings) Decides() []string { return s.Objective }
 
+// Reference names the candidate that an earlier stage's ratios should refer to, or is "".
+func (s *Settings) Reference() string { return s.Baseline }
+
 // A scope is what the settings may name.
 type scope struct {
 	names   []string

@@ -1,5 +1,7 @@
 // Package decide is the logic of the select stage: it rules candidates out, ranks
 // the rest and picks one. It is pure, and never picks one that is ruled out.
+// What it finds is data, which package say words. Its only messages are the faults
+// of a study's settings.
 package decide
 
 import (
@@ -17,7 +19,7 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// Decide makes the decision of a select stage.
+// Decide makes the decision of a select stage, with none of its sentences.
 func Decide(job *exec.Job, s *Settings) (*result.Decision, error) {
 	var faults doc.Faults
 	fault := func(path, message string) { faults = append(faults, job.Step.Fault(path, "%s", message)) }

@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Kind returns the select stage.
@@ -24,10 +26,27 @@ func Kind() *exec.Kind {
 			Gives:  []string{result.Choice},
 		},
 		Check:   check,
-		Run:     decide.Decide,
-		Present: decide.Present,
+		Run:     run,
+		Present: present,
 		Rows:    rows,
 	})
+}
+
+func run(job *exec.Job, s *decide.Settings) (*result.Decision, error) {
+	d, err := decide.Decide(job, s)
+	if err != nil {
+		return nil, err
+	}
+	say.Decision(d)
+	return d, nil
+}
+
+func present(job *exec.Job, _ *decide.Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
+	board, err := decide.Review(job, d)
+	if err != nil {
+		return nil, err
+	}
+	return say.Screen(d, board), nil
 }
 
 // maxRequirements bounds the columns of the table of options.

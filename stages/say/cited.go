@@ -1,4 +1,4 @@
-package decide
+package say
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
@@ -16,35 +16,35 @@ import (
 )
 
 // tables returns those that hold what the first screen cites.
-func (s summary) tables() (tables []exhibit.Exhibit) {
-	interval := phrase.Confidence(s.comparison.Alpha) + " interval"
-	if s.cited.overall != nil {
+func (s *screen) tables() (tables []exhibit.Exhibit) {
+	interval := phrase.Confidence(s.Alpha) + " interval"
+	if s.overall != nil {
 		type row = result.Overall
-		figure := func(o row, name string) string {
-			scale := s.scales[o.Metric]
-			if cases := scale.shared(s.byName[o.A], s.byName[o.B]); len(cases) > 0 {
-				return scale.Unit.Format(scale.over(s.byName[name], cases))
+		over := func(o row, name string) string {
+			scale := s.ScaleOf(o)
+			if cases := scale.Shared(o.A, o.B); len(cases) > 0 {
+				return scale.Unit.Format(scale.Over(name, cases...))
 			}
 			return ""
 		}
 		tables = append(tables, grid.Table(overallTable, "The ratios over all cases that the decision quotes.",
-			"The figures are over the cases that both have.", s.cited.overall,
+			"The figures are over the cases that both have.", s.overall,
 			grid.Words("Metric", func(o row) string { return o.Metric }).Anchored(overallRow),
 			grid.Names("Candidate", func(o row) string { return o.B }),
 			grid.Names("Against", func(o row) string { return o.A }),
 			grid.Figure("Ratio", func(o row) string { return phrase.Or(o.Ratio, phrase.Ratio, "none") }),
 			grid.Figure(interval, func(o row) string { return phrase.Span(o.RatioLow, o.RatioHigh) }),
 			grid.Words("It is", func(o row) string { return standingWord(o.Verdict) }),
-			grid.Figure("Its figure", func(o row) string { return figure(o, o.B) }),
-			grid.Figure("The other's", func(o row) string { return figure(o, o.A) }),
+			grid.Figure("Its figure", func(o row) string { return over(o, o.B) }),
+			grid.Figure("The other's", func(o row) string { return over(o, o.A) }),
 		))
 	}
-	if s.cited.byCase != nil {
+	if s.byCase != nil {
 		type row = result.Pair
 		ratio := func(p row) string { return phrase.RatioWithin(p.Ratio, p.RatioLow, p.RatioHigh) }
 		name := s.winner.Name
-		tables = append(tables, grid.Table(byCaseTable, "The single cases that the decision quotes, and all that "+name+" loses on "+s.first().Name+".",
-			"Each ratio has its "+interval+".", s.cited.byCase,
+		tables = append(tables, grid.Table(byCaseTable, "The single cases that the decision quotes, and all that "+name+" loses on "+s.first.Name+".",
+			"Each ratio has its "+interval+".", s.byCase,
 			grid.Names("Rival", func(p row) string { return p.B }).Anchored(func(p row) string { return cite.Row(byCaseTable, p.B, grid.Label(p.Case)) }),
 			grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
 			grid.Words("The rival is", func(p row) string { return standingWord(p.Verdict) }),
@@ -53,7 +53,7 @@ func (s summary) tables() (tables []exhibit.Exhibit) {
 		))
 	}
 	tables = slices.Concat(tables, s.means(), s.tallies(), s.levels())
-	if s.shares != nil {
+	if s.Weights != nil {
 		tables = append(tables, grid.Table(weightsTable, "The mix of calls, as the study states it.", "", s.Weights,
 			grid.Words("Case", func(w result.Weight) string { return w.Label() }),
 			grid.Figure("Share", func(w result.Weight) string { return unit.Percent(w.Share) }),
@@ -68,38 +68,39 @@ func standingWord(verdict string) string {
 }
 
 // means sets each figure over all cases beside the range of those that it comes from.
-func (s summary) means() []exhibit.Exhibit {
-	if len(s.cases) == 1 {
+func (s *screen) means() []exhibit.Exhibit {
+	if len(s.Cases) == 1 {
 		return nil
 	}
-	type row = *entrant
+	type row = *decide.Entry
 	columns := []grid.Column[row]{
 		grid.Names("Candidate", func(e row) string { return e.Name }).Anchored(func(e row) string { return cite.Row(meansTable, e.Name) }),
 	}
 	for _, m := range s.shownMetrics() {
 		columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell {
-			cell, scale := s.figureCell(m, e), s.scale(m)
+			cell, scale := s.figureCell(m, e), s.Scale(m)
 			var figures []float64
-			for _, c := range scale.shared(e) {
-				figures = append(figures, scale.over(e, []result.Case{c}))
+			for _, c := range scale.Shared(e.Name) {
+				figures = append(figures, scale.Over(e.Name, c))
 			}
-			if cell.Link = ""; len(figures) > 1 {
+			cell.Link = ""
+			if len(figures) > 1 {
 				cell.Below, cell.BelowLink = m.Unit.Format(slices.Min(figures))+" to "+m.Unit.Format(slices.Max(figures)), cite.Figures
 			}
 			return cell
 		}})
 	}
-	return []exhibit.Exhibit{grid.Table(meansTable, "Each figure over all cases, with that of its lowest and its highest case.", "", s.entrants, columns...)}
+	return []exhibit.Exhibit{grid.Table(meansTable, "Each figure over all cases, with that of its lowest and its highest case.", "", s.Entries, columns...)}
 }
 
 // shownMetrics returns those of the table of options, the deciding ones first.
-func (s summary) shownMetrics() []metric.Metric {
-	shown := slices.Clone(s.decisive())
-	for _, m := range append([]metric.Metric{metric.Time}, timings.Having(s.timings)...) {
-		if m.Is(metric.Time) && s.timings.Load != nil {
+func (s *screen) shownMetrics() []metric.Metric {
+	shown := slices.Clone(s.Deciding)
+	for _, m := range s.Measured {
+		if m.Is(metric.Time) && s.Timings.Load != nil {
 			m.Title = "Mean latency"
 		}
-		if !slices.ContainsFunc(s.decisive(), m.Is) {
+		if !slices.ContainsFunc(s.Deciding, m.Is) {
 			shown = append(shown, m)
 		}
 	}
@@ -107,16 +108,16 @@ func (s summary) shownMetrics() []metric.Metric {
 }
 
 // tallies counts the winner's cases against each rival, where counting decides.
-func (s summary) tallies() []exhibit.Exhibit {
-	if s.winner == nil || len(s.objective) > 0 || len(s.cases) == 1 || len(s.eligible) < 2 {
+func (s *screen) tallies() []exhibit.Exhibit {
+	if s.winner == nil || len(s.Objective) > 0 || len(s.Cases) == 1 || len(s.rivals()) == 0 {
 		return nil
 	}
-	type row = *entrant
+	type row = *decide.Entry
 	verdicts := map[string][]string{}
-	for _, p := range s.first().byCase(s.winner) {
+	for _, p := range s.first.ByCase(s.winner.Name) {
 		verdicts[p.B] = append(verdicts[p.B], p.Verdict)
 	}
-	count := func(title, verdict string) grid.Column[row] {
+	tally := func(title, verdict string) grid.Column[row] {
 		return grid.Figure(title, func(e row) string {
 			return strconv.Itoa(len(slices.DeleteFunc(slices.Clone(verdicts[e.Name]), func(v string) bool { return v != verdict })))
 		})
@@ -124,32 +125,32 @@ func (s summary) tallies() []exhibit.Exhibit {
 	return []exhibit.Exhibit{grid.Table(talliesTable, "The cases of "+s.winner.Name+" against each eligible rival.", "", s.rivals(),
 		grid.Names("Rival", func(e row) string { return e.Name }),
 		grid.Figure("Cases", func(e row) string { return strconv.Itoa(len(verdicts[e.Name])) }),
-		count("Faster", result.AFaster), count("Slower", result.BFaster), count("Equivalent", result.Equivalent), count("Undecided", result.Undecided),
+		tally("Faster", result.AFaster), tally("Slower", result.BFaster), tally("Equivalent", result.Equivalent), tally("Undecided", result.Undecided),
 	)}
 }
 
 func levelRow(f result.Flip) string { return cite.Row(levelTable, f.Rival, grid.Label(f.Case)) }
 
 // levels shows the shares of the calls at which a rival would draw level.
-func (s summary) levels() []exhibit.Exhibit {
+func (s *screen) levels() []exhibit.Exhibit {
 	type row = result.Flip
 	rows := slices.DeleteFunc(slices.Clone(s.Flips), func(f row) bool { return f.Kind != result.FlipWeight })
 	if len(rows) == 0 {
 		return nil
 	}
-	scale := s.first()
-	figure := func(e *entrant, f row) string { return scale.Unit.Format(scale.over(e, []result.Case{f.Case})) }
+	scale := s.first
+	there := func(name string, f row) string { return scale.Unit.Format(scale.Over(name, f.Case)) }
 	return []exhibit.Exhibit{grid.Table(levelTable, "The mixes of calls at which a rival draws level.", "The other cases keep their proportions.", rows,
 		grid.Names("Rival", func(f row) string { return f.Rival }).Anchored(levelRow),
 		grid.Words("Case", func(f row) string { return grid.Label(f.Case) }),
 		grid.Figure("Level at", func(f row) string { return unit.Percent(*f.Weight) }),
 		grid.Figure("Share now", func(f row) string {
-			if s.shares == nil {
+			if s.Weights == nil {
 				return ""
 			}
-			return unit.Percent(s.share(f.Case))
+			return unit.Percent(shareOf(s.Decision, f.Case))
 		}),
-		grid.Figure("The rival there", func(f row) string { return figure(s.byName[f.Rival], f) }),
-		grid.Figure(s.winner.Name+" there", func(f row) string { return figure(s.winner, f) }),
+		grid.Figure("The rival there", func(f row) string { return there(f.Rival, f) }),
+		grid.Figure(s.winner.Name+" there", func(f row) string { return there(s.winner.Name, f) }),
 	)}
 }

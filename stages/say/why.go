@@ -1,4 +1,4 @@
-package decide
+package say
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
@@ -17,7 +18,7 @@ const maxWhy = 12
 
 // why draws each candidate's objective as a ratio to an eligible one's: over all
 // cases, and in the winner's worst. It draws nothing if there is no such ratio.
-func (s summary) why() []exhibit.Exhibit {
+func (s *screen) why() []exhibit.Exhibit {
 	ref := s.reference()
 	if ref != nil && !ref.Eligible {
 		ref = s.winner
@@ -25,16 +26,15 @@ func (s summary) why() []exhibit.Exhibit {
 	if ref == nil {
 		return nil
 	}
-	order := slices.Concat(s.eligible, s.excluded)
-	order = phrase.Distinct(slices.Concat([]*entrant{cmp.Or(s.winner, ref), ref}, order))
+	order := phrase.Distinct(slices.Concat([]*decide.Entry{cmp.Or(s.winner, ref), ref}, s.ranked))
 	drawn := order[:min(len(order), maxWhy)]
 	chart := &exhibit.Chart{
 		X:     exhibit.Axis{Label: "Ratio to " + ref.Name, Unit: exhibit.Ratio, Log: true},
 		Rules: []exhibit.Rule{{At: 1}},
 	}
 	var sides []string
-	for _, m := range s.decisive() {
-		if rows := s.scale(m).overallRows(ref, drawn); len(rows) > 1 {
+	for _, m := range s.Deciding {
+		if rows := s.overallRows(s.Scale(m), ref, drawn); len(rows) > 1 {
 			chart.Rows = append(chart.Rows, rows...)
 			sides = append(sides, map[bool]string{false: "left", true: "right"}[m.Higher]+" is better on "+m.Name)
 		}
@@ -42,12 +42,12 @@ func (s summary) why() []exhibit.Exhibit {
 	if chart.Rows == nil {
 		return nil
 	}
-	if w := s.WorstCase; w != nil && s.winner != nil && len(s.first().cases) > 1 {
+	if w := s.WorstCase; w != nil && s.winner != nil && len(s.first.Cases) > 1 {
 		chart.Rows = append(chart.Rows, s.worstRows(w, ref)...)
 	}
 	chart.Alt = "Each candidate's objective as a ratio to that of " + ref.Name
-	caption := fmt.Sprintf("%s, with %s intervals: %s.", chart.Alt, phrase.Confidence(s.comparison.Alpha), phrase.List(sides))
-	if len(s.objective) == 0 && len(s.cases) > 1 {
+	caption := fmt.Sprintf("%s, with %s intervals: %s.", chart.Alt, phrase.Confidence(s.Alpha), phrase.List(sides))
+	if len(s.Objective) == 0 && len(s.Cases) > 1 {
 		caption += " The cases won decide, not this mean."
 	}
 	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Hollow }) {
@@ -60,25 +60,25 @@ func (s summary) why() []exhibit.Exhibit {
 }
 
 // overallRows has a row for the reference, and for each candidate that was tested against it.
-func (s *scale) overallRows(ref *entrant, entrants []*entrant) (rows []exhibit.Row) {
-	group := s.Title
-	if len(s.cases) > 1 {
-		group += ", " + s.mean() + " over " + phrase.Count(len(s.cases), "case")
+func (s *screen) overallRows(scale decide.Scale, ref *decide.Entry, entries []*decide.Entry) (rows []exhibit.Row) {
+	group := scale.Title
+	if len(scale.Cases) > 1 {
+		group += ", " + s.mean(scale) + " over " + phrase.Count(len(scale.Cases), "case")
 	}
-	for _, e := range entrants {
+	for _, e := range entries {
 		row := exhibit.Row{Name: e.Name, Value: 1}
 		if e != ref {
-			o := s.between(ref, e)
+			o := scale.Between(ref.Name, e.Name)
 			if o.Ratio == nil {
 				continue
 			}
 			row = ratioRow(e.Name, *o.Ratio, o.RatioLow, o.RatioHigh, o.Verdict)
 		}
 		row.Group, row.Label = group, e.Name
-		if n := len(s.shared(ref, e)); n < len(s.cases) {
-			row.Label += fmt.Sprintf(", in %d of %d cases", n, len(s.cases))
-		} else if x, ok := e.Metrics[s.Name]; ok {
-			row.Label += ", " + s.Unit.Format(x)
+		if n := len(scale.Shared(ref.Name, e.Name)); n < len(scale.Cases) {
+			row.Label += fmt.Sprintf(", in %d of %d cases", n, len(scale.Cases))
+		} else if x, ok := e.Metrics[scale.Name]; ok {
+			row.Label += ", " + scale.Unit.Format(x)
 		}
 		rows = append(rows, row)
 	}
@@ -86,11 +86,11 @@ func (s *scale) overallRows(ref *entrant, entrants []*entrant) (rows []exhibit.R
 }
 
 // worstRows sets the winner and the rival that beats it by most beside the reference, in that case.
-func (s summary) worstRows(w *result.Margin, ref *entrant) (rows []exhibit.Row) {
-	for _, p := range s.first().byCase(ref) {
+func (s *screen) worstRows(w *result.Margin, ref *decide.Entry) (rows []exhibit.Row) {
+	for _, p := range s.first.ByCase(ref.Name) {
 		if p.Case == w.Case && p.Ratio != nil && (p.B == w.Rival || p.B == s.winner.Name) {
 			row := ratioRow(p.B, *p.Ratio, p.RatioLow, p.RatioHigh, p.Verdict)
-			row.Group = fmt.Sprintf("%s in the worst case for %s: %s", s.first().Title, s.winner.Name, grid.Label(w.Case))
+			row.Group = fmt.Sprintf("%s in the worst case for %s: %s", s.first.Title, s.winner.Name, grid.Label(w.Case))
 			rows = append(rows, row)
 		}
 	}

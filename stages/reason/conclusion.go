@@ -1,0 +1,94 @@
+package reason
+
+// The grounds of a decision that has no winner.
+var (
+	ChoiceRuledOut     = kind("choice-ruled-out")
+	NoCandidates       = kind("no-candidates")
+	NonePassed         = kind("none-passed")
+	NoneMeets          = kind("none-meets")
+	TooFewTimed        = kind("too-few-timed") // it has candidates only if others are ruled out on other grounds
+	AllRuledOut        = kind("all-ruled-out")
+	OptimizersRuledOut = kind("optimizers-ruled-out")
+)
+
+// The grounds for doubting that the winner's time is that of the work.
+var (
+	NothingVerified = kind("nothing-verified")
+	RateNotKept     = kind("rate-not-kept") // in every case, it leaves no winner
+	WorkLeftRunning = kind("work-left-running")
+	AnswersKept     = kind("answers-kept")
+	InputEdited     = kind("input-edited")
+)
+
+// The grounds of a decisive winner. The candidate is its closest rival.
+var (
+	AheadOverall = kind("ahead-overall")
+	MoreCasesWon = kind("more-cases-won") // the figures count the cases won and lost
+)
+
+// The grounds for keeping the baseline. The candidate is its closest rival.
+var (
+	RivalLacks     = kind("rival-lacks")
+	RivalUnmatched = kind("rival-unmatched")
+	GainTooSmall   = kind("gain-too-small")
+	NoRivalAhead   = kind("no-rival-ahead")
+)
+
+// The grounds of a tie. The candidate is the rival that the winner did not beat.
+var (
+	WinnerLacks  = kind("winner-lacks")
+	BarNotMet    = kind("bar-not-met")
+	Alike        = kind("alike")
+	NotSeparated = kind("not-separated")
+	Overtaken    = kind("overtaken")
+	Untested     = kind("untested")
+	CasesSplit   = kind("cases-split")
+)
+
+// The grounds of a winner that has no eligible rival.
+var (
+	OnlyVerified  = kind("only-verified")
+	OnlyCandidate = kind("only-candidate")
+	OnlyLeft      = kind("only-left")
+	OnlyOptimizer = kind("only-optimizer")
+)
+
+// The grounds of a decision by rank, beside NotSeparated.
+var (
+	AheadInAllPairs = kind("ahead-in-all-pairs")
+	BehindInAPair   = kind("behind-in-a-pair")
+	NoneDiffer      = kind("none-differ")
+)
+
+// What adopting the winner will mean.
+var (
+	ExpectedTime    = kind("expected-time") // the figures are the time, the number of cases, and p95 if it is known
+	ExpectedService = kind("expected-service")
+	ExpectedLimit   = kind("expected-limit")
+	// These three name the closest rival, and have its figure second, if it has one.
+	ExpectedMemory = kind("expected-memory")
+	ExpectedSetup  = kind("expected-setup")
+	ExpectedOutput = kind("expected-output")
+
+	ExpectedQuality = kind("expected-quality")
+	ExpectedRank    = kind("expected-rank")
+	CoversSizes     = kind("covers-sizes")
+	CoversAxes      = kind("covers-axes")
+	CoversFunctions = kind("covers-functions")
+
+	// Reading is one figure of a metric, for another finding to rest on.
+	Reading = kind("reading")
+)
+
+// What was found of a candidate on a requirement.
+var (
+	WorstFigure   = kind("worst-figure") // a second figure is a limit that follows from the baseline
+	Unmeasured    = kind("unmeasured")   // a figure is the number of operations that it needs
+	BaselineLacks = kind("baseline-lacks")
+	IsBaseline    = kind("is-baseline")
+	NotMeasured   = kind("not-measured")
+	NoSetup       = kind("no-setup")
+	IsExact       = kind("is-exact")
+	Stated        = kind("stated")
+	NotStated     = kind("not-stated")
+)

@@ -1,0 +1,87 @@
+package say
+
+import "github.com/assay/assay/stages/reason"
+
+// onConclusions words the grounds of a decision. Each is a clause of its recommendation.
+var onConclusions = wording{
+	reason.ChoiceRuledOut.Kind: `the team's choice, {{.Name 0}}, is ruled out, as ` + causes,
+	reason.NoCandidates.Kind:   `there are no candidates`,
+	reason.NonePassed.Kind:     `no candidate passed verification`,
+	reason.NoneMeets.Kind:      `no candidate meets {{.Printed "%q" 0}}`,
+	reason.TooFewTimed.Kind: `too few operations{{if .Candidates}} of {{.Names 0}}{{end}} were timed for a {{.MetricName}}, which needs {{.Count 0}} in each case` +
+		`{{if .Candidates}}, and the rest are ruled out on other grounds{{end}}`,
+	reason.AllRuledOut.Kind:        `every candidate is ruled out`,
+	reason.OptimizersRuledOut.Kind: `every optimizer is ruled out`,
+
+	reason.NothingVerified.Kind: `all inputs and answers were empty{{.Where}}, so nothing was verified`,
+	reason.RateNotKept.Kind:     `the generator could not keep the rate{{.Where}}`,
+	reason.WorkLeftRunning.Kind: `it leaves work running after it returns, which is not in its time`,
+	reason.AnswersKept.Kind:     `it seems to remember its answers, and was timed on repeated inputs; set vary = "call"`,
+	reason.InputEdited.Kind:     `{{.Name 0}} changes {{.Text 0}}, so only the first run has the work to do; put the file back in a prepare`,
+
+	// The rest of these two depends on the whole decision: see beats.
+	reason.AheadOverall.Kind: `it is {{.Better}} than`,
+	reason.MoreCasesWon.Kind: `it is faster than`,
+
+	reason.RivalLacks.Kind:     `{{.Name 0}} lacks {{.MetricName}} in {{.Noun 0 "case"}}`,
+	reason.RivalUnmatched.Kind: `{{.Name 0}} is not shown to match it on the objective`,
+	reason.GainTooSmall.Kind:   `{{.Name 0}} is {{.Better}}, but not surely by the {{.Percent 0}} that a switch needs`,
+	reason.NoRivalAhead.Kind:   `no rival is shown to be {{.Better}}`,
+
+	reason.WinnerLacks.Kind:  `it lacks {{.Noun 0 "case"}} that {{.Name 0}} was measured in`,
+	reason.BarNotMet.Kind:    `{{.Name 0}} beats it, but does not clear the bar that it does`,
+	reason.Alike.Kind:        `it ties with {{.Name 0}}` + onMetric + `, to within {{.Percent 0}}`,
+	reason.NotSeparated.Kind: `the evidence does not separate it from {{.Names 0}}` + onMetric,
+	reason.Overtaken.Kind:    `it wins more cases, yet {{.Name 0}} is ahead overall`,
+	reason.Untested.Kind:     `it could not be tested against {{.Name 0}}`,
+	reason.CasesSplit.Kind:   `{{.Name 0}} is faster in {{.Noun 0 "case"}} and slower in {{.Count 1}}`,
+
+	reason.OnlyVerified.Kind:  `the only candidate that passed verification; there are insufficient candidates to compare`,
+	reason.OnlyCandidate.Kind: `the only candidate; there are insufficient candidates to compare`,
+	reason.OnlyLeft.Kind:      `the only candidate that is not ruled out`,
+	reason.OnlyOptimizer.Kind: `the only optimizer that is not ruled out`,
+
+	reason.AheadInAllPairs.Kind: `the tests put it ahead of every rival (largest adjusted p: {{.P 0}})`,
+	reason.BehindInAPair.Kind:   `a pairwise test puts it behind {{.Name 0}}`,
+	reason.NoneDiffer.Kind:      `Friedman's test does not show that the optimizers differ`,
+}
+
+const onMetric = `{{if .Metric}} on {{.MetricName}}{{end}}`
+
+// onOutlook words the consequences of a decision.
+var onOutlook = wording{
+	reason.ExpectedTime.Kind: `Expect {{.Name 0}} to take about {{.Time 0}} a call{{.Where}}{{if gt (.Figure 1) 1.0}}, its slowest case{{end}}` +
+		`{{if gt (len .Figures) 2}}; the {{.Stated "95th percentile"}} is {{.Time 2}}{{end}}.`,
+	reason.ExpectedService.Kind: `Expect {{.Name 0}} to serve {{.Beside "throughput" "its load"}}{{.Where}}, ` +
+		`with a median latency of {{.Beside "median" "unknown length"}} and a {{.MetricName}} of {{.Time 0}}.`,
+	reason.ExpectedLimit.Kind: `It keeps {{.Text 0}} within {{.Time 0}} up to about {{.Value 1}}{{.Where}}, on {{.Noun 2 "core"}} that it shared with the generator.`,
+
+	reason.ExpectedMemory.Kind:  `Its process peaks at {{.Value 0}} of memory` + besideRival + `.`,
+	reason.ExpectedSetup.Kind:   `Its set-up takes up to {{.Value 0}}` + besideRival + `; the times leave that out.`,
+	reason.ExpectedOutput.Kind:  `Its output is up to {{.Value 0}}` + besideRival + `.`,
+	reason.ExpectedQuality.Kind: `Its answers are approximate, with a quality of {{.Percent 0}} at worst{{.Where}}.`,
+	reason.ExpectedRank.Kind: `Over {{.Noun 0 "function"}}, {{.Name 0}} has a mean rank of {{.Number 1}} among {{.Noun 2 "optimizer"}}; ` +
+		`a rank says how often it is ahead, not by how much.`,
+
+	reason.CoversSizes.Kind: `The evidence covers {{if eq (.Figure 0) (.Figure 1)}}only n = {{else}}sizes from {{.Count 0}} to {{end}}{{.Count 1}}; ` +
+		`measure again before relying on it for other sizes.`,
+	reason.CoversAxes.Kind:      `It was measured with {{.Axes}}; measure again before relying on it for other values.`,
+	reason.CoversFunctions.Kind: `The evidence covers these functions at this budget; run the study again for problems or budgets unlike them.`,
+
+	reason.Reading.Kind: `{{.Value 0}}`,
+}
+
+const besideRival = `{{.Where}}{{if .Candidates}}, against {{.Value 1}} for {{.Name 0}}{{end}}`
+
+// onRequirements words what was found of a candidate on a requirement.
+var onRequirements = wording{
+	reason.WorstFigure.Kind:   `{{.Value 0}}{{.Where}}{{if gt (len .Figures) 1}}, where the limit is {{.Value 1}}{{end}}`,
+	reason.Unmeasured.Kind:    `no {{.MetricName}} figure{{.Where}}{{if .Figures}}, as it needs {{.Count 0}} timed operations{{end}}`,
+	reason.BaselineLacks.Kind: `the baseline has no {{.MetricName}} figure{{.Where}}`,
+	reason.IsBaseline.Kind:    `it is the baseline`,
+	reason.NotMeasured.Kind:   `not measured`,
+	reason.NoSetup.Kind:       `it has no set-up`,
+	reason.IsExact.Kind:       `{{.Stated "100%"}}, as it is exact`,
+	reason.Stated.Kind:        `{{.Text 0}}, as stated`,
+	reason.NotStated.Kind:     `no {{.Text 0}} is stated`,
+}
