@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/assay/assay/exec/lock"
 )
 
 // Scratch is the folder that lasts only while the lock is held. Its name is one
@@ -21,12 +20,7 @@ func (c *Cache) Lock(ctx context.Context, waiting func()) (unlock func(), err er
 	if err := c.create(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(c.Dir, "lock"), flock.SetPermissions(0o666))
-	held, err := lock.TryLock()
-	if err == nil && !held {
-		waiting()
-		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
-	}
+	release, err := lock.File(ctx, filepath.Join(c.Dir, "lock"), waiting)
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock the cache: %w", err)
 	}
@@ -34,6 +28,6 @@ func (c *Cache) Lock(ctx context.Context, waiting func()) (unlock func(), err er
 	_ = os.RemoveAll(scratch) // what a killed run left
 	return func() {
 		_ = os.RemoveAll(scratch)
-		_ = lock.Unlock()
+		release()
 	}, nil
 }

@@ -69,7 +69,7 @@ func File(ctx context.Context, path string, opts Options) (*Outcome, error) {
 		return nil, err
 	}
 	record, l := t.place()
-	rec, err := opts.evidence(ctx, plan, bundle{filepath.Dir(record), l[filesKey], plan.Study})
+	rec, err := opts.evidence(ctx, plan, bundle{dir: filepath.Dir(record), folder: l[filesKey], study: plan.Study})
 	if err != nil {
 		return nil, err
 	}
@@ -83,18 +83,18 @@ func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*O
 			return nil, err
 		}
 	}
-	lock, err := lockFolder(ctx, dir, func() { o.Exec.Meter.Print("waiting for another assay adr in " + dir) })
+	unlock, err := lockFolder(ctx, dir, func() { o.Exec.Meter.Print("waiting for another assay adr in " + dir) })
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	defer unlock()
 	// Measuring and waiting take long enough for someone to edit the record, or take its number.
 	c, err := o.prepare(rec)
 	if err != nil {
 		return nil, err
 	}
 	if now := filepath.Dir(c.Record); resolved(now) != resolved(dir) {
-		_ = lock.Unlock()
+		unlock()
 		return o.file(ctx, rec, now)
 	}
 	if err := whole.Write(c.files...); err != nil {
@@ -150,15 +150,9 @@ func (o Options) prepare(rec *pipeline.Record) (*change, error) {
 		return nil, err
 	}
 	record, old := t.place()
-	found, err := readFindings(rec)
-	if err != nil {
-		return nil, err
-	}
 	winner, status := "", t.history()
-	for _, option := range found.options() {
-		if option.Chosen {
-			winner = option.Name
-		}
+	if rec.Report.Winner != nil {
+		winner = *rec.Report.Winner
 	}
 	overturned := old[winnerKey] != "" && old[winnerKey] != checksum(winner)
 	advice := "review the record's status and your own text"
@@ -210,7 +204,8 @@ func (o Options) compose(rec *pipeline.Record, t target, layout *layout) (*chang
 	}
 	out := Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.path(""), Created: isMissing(record)}
 	for i, p := range pages {
-		if files = append(files, p.file()); i > 0 && !whole.Holds(p.file()) {
+		files = append(files, p.file())
+		if i > 0 && !whole.Holds(p.file()) {
 			out.Superseded = append(out.Superseded, p.path)
 		}
 	}

@@ -45,7 +45,8 @@ func openAttachment(path string, study *doc.Study, template string) (*attachment
 	if err := a.choosePart(m, study); err != nil {
 		return nil, err
 	}
-	if a.ledger = a.part.ledger; a.ledger == nil {
+	a.ledger = a.part.ledger
+	if a.ledger == nil {
 		a.ledger = unusedLedger(path, m, study)
 	}
 	return a, nil

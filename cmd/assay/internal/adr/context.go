@@ -104,7 +104,8 @@ func (p *page) opening() span {
 		if to == len(p.lines) || p.lines[to].text == strings.TrimSpace(blockHeading) {
 			break
 		}
-		if from = to + 1; !strings.Contains(p.lines[to].text, "#") {
+		from = to + 1
+		if !strings.Contains(p.lines[to].text, "#") {
 			from++ // its underline
 		}
 	}

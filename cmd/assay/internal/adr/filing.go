@@ -26,26 +26,27 @@ type filing struct {
 }
 
 func openFiling(dir string, study *doc.Study, template string) (*filing, error) {
-	folder, err := findFolder(dir, study)
+	home, err := findFolder(dir, study)
 	if err != nil {
 		return nil, err
 	}
-	f, err := folder.recordOf(study)
+	own, err := home.recordOf(study)
 	if err != nil {
 		return nil, err
 	}
-	if f == nil {
-		f = folder.newFiling(study, template)
-	} else {
-		text, _ := base64.RawStdEncoding.DecodeString(f.ledger[headKey])
-		f.head = head(text)
+	if own == nil {
+		f := home.newFiling(study, template)
+		return f, f.settle(study, template)
 	}
+	text, _ := base64.RawStdEncoding.DecodeString(own.ledger[headKey])
+	f := &filing{path: own.page.path, page: own.page, ledger: own.ledger, head: head(text), folder: home}
 	return f, f.settle(study, template)
 }
 
 // settle finds the record's form, and what it supersedes.
 func (f *filing) settle(study *doc.Study, template string) (err error) {
-	switch f.form = f.ledger[formKey]; {
+	f.form = f.ledger[formKey]
+	switch {
 	case isForm(template) && isForm(f.form) && f.form != template:
 		return fmt.Errorf("--template: %s was filed as %s, and keeps its form", f.path, f.form)
 	case isForm(template):
@@ -56,7 +57,7 @@ func (f *filing) settle(study *doc.Study, template string) (err error) {
 	f.superseded, err = f.folder.superseded(study, filepath.Base(f.path))
 	if f.ledger.turn() > 0 { // the study may still name what its earlier record replaced
 		f.superseded = slices.DeleteFunc(f.superseded, func(old *page) bool {
-			return strings.HasPrefix(old.history(), "super") && !says(old.statuses(), supersededBy, &page{path: f.path})
+			return old.supersededByOther(f.path)
 		})
 	}
 	return err
@@ -78,9 +79,15 @@ func (f *folder) newFiling(study *doc.Study, template string) *filing {
 	return n
 }
 
-// recordOf finds a study's record by its marker, or returns nil.
-func (f *folder) recordOf(study *doc.Study) (*filing, error) {
-	var own, orphans []*filing
+// A filed record is one that Assay wrote, with its ledger as last written.
+type filedRecord struct {
+	page   *page
+	ledger ledger
+}
+
+// recordOf finds a study's latest record by its marker, or returns nil.
+func (f *folder) recordOf(study *doc.Study) (*filedRecord, error) {
+	var own, orphans []*filedRecord
 	named := studyKey + "=" + link(relative(f.path, study.Path))
 	for _, e := range f.entries {
 		p, err := f.read(e)
@@ -92,7 +99,8 @@ func (f *folder) recordOf(study *doc.Study) (*filing, error) {
 			return strings.Contains(l.text, "assay:"+recordMarker) && slices.Contains(strings.Fields(l.text), named) && (!l.code || len(m.parts) > 0)
 		})
 		replaces := func(ref string) bool { return slices.Contains(f.named(ref), e.name) }
-		switch found := (&filing{path: p.path, page: p, ledger: m.ledger, folder: f}); {
+		found := &filedRecord{p, m.ledger}
+		switch {
 		case err != nil && at < len(p.lines):
 			return nil, err
 		case err != nil:
@@ -104,17 +112,19 @@ func (f *folder) recordOf(study *doc.Study) (*filing, error) {
 			return nil, p.fault(at, "this marker is damaged or lies in a code block; give it a line of its own, and close any block above it")
 		}
 	}
-	if own = latest(own); len(own) > 0 { // the study may have had another name in between
-		orphans = slices.DeleteFunc(orphans, func(o *filing) bool { return o.ledger.turn() <= own[0].ledger.turn() })
+	own = latest(own)
+	if len(own) > 0 { // the study may have had another name in between
+		orphans = slices.DeleteFunc(orphans, func(o *filedRecord) bool { return o.ledger.turn() <= own[0].ledger.turn() })
 	}
-	switch own = latest(append(own, orphans...)); len(own) {
+	own = latest(append(own, orphans...))
+	switch len(own) {
 	case 0:
 		return nil, nil
 	case 1:
 		return own[0], nil
 	}
 	m, _ := own[0].page.markers() // they were sound above
-	return nil, own[0].page.fault(m.ledgerAt, "%s has this study's marker too; remove the line from the one that is a copy", own[1].path)
+	return nil, own[0].page.fault(m.ledgerAt, "%s has this study's marker too; remove the line from the one that is a copy", own[1].page.path)
 }
 
 func (f *filing) place() (string, ledger) { return f.path, f.ledger }
@@ -134,7 +144,8 @@ func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error)
 			return nil, err
 		}
 		end := len(d.lines)
-		if f.linkBack(d.page); len(d.lines) > end {
+		f.linkBack(d.page)
+		if len(d.lines) > end {
 			d.sections = append(d.sections, section{span: d.trim(span{end, len(d.lines)}), name: "supersedes"})
 		}
 		return d, nil
@@ -145,7 +156,7 @@ func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error)
 	}
 	from := text.afterHead()
 	if layout.builtIn {
-		if f.head != "" && f.head.lay(text, data) {
+		if f.head != "" && f.head.lay(text, headOf(data)) {
 			fresh[headKey] = base64.RawStdEncoding.EncodeToString([]byte(f.head))
 		}
 		text.addLabel("Date", data.Date)
@@ -154,6 +165,10 @@ func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error)
 	}
 	f.linkBack(text)
 	return newDraft(text, from), nil
+}
+
+func headOf(d *Data) headValues {
+	return headValues{Number: d.Number, ID: d.ID, Title: d.Title, Status: d.Status, Date: d.Date, Deciders: d.Deciders, Supersedes: d.Supersedes}
 }
 
 // linkBack ends a text that has no Status section with links to what it
@@ -189,7 +204,7 @@ func (f *filing) fill(layout *layout, data *Data, fresh ledger, notify func(doc.
 	if p == nil {
 		p, err = d.record(fresh)
 	} else {
-		err = (&merge{p, f.ledger, fresh, notify}).update(d)
+		err = d.update(p, f.ledger, fresh, notify)
 	}
 	if err != nil {
 		return nil, err

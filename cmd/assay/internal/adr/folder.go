@@ -187,7 +187,7 @@ func (p *page) form() string {
 
 // isRecord tells a record from a note, which may have front matter too.
 func (p *page) isRecord() bool {
-	_, hasStatus := p.fields(new(markers))["status"]
+	_, hasStatus := p.fields()["status"]
 	return hasStatus || (&page{lines: p.lines[p.body:]}).form() != ""
 }
 

@@ -130,7 +130,7 @@ func blankTitle(title string, e entry) string {
 
 // head returns the record's own, or "" if it shows no status and has no title in front matter.
 func (p *page) head(e entry) head {
-	fields := p.fields(new(markers))
+	fields := p.fields()
 	out := p.blankFrontMatter(fields, e)
 	if _, ok := fields["status"]; !ok && out == nil {
 		return ""
@@ -233,8 +233,16 @@ var blanks = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{(?:title|number|id|status|Status|STATUS|deciders|supersedes|date(?: [^}]+)?)\}`)
 })
 
+// headValues are what fills the blanks of a head. They are plain text unless noted.
+type headValues struct {
+	Number                  int
+	ID, Title, Status, Date string
+	Deciders                []string
+	Supersedes              []string // Markdown links
+}
+
 // fillBlanks puts a record's values into a page, quoted as each place needs.
-func (p *page) fillBlanks(d *Data) {
+func (p *page) fillBlanks(d headValues) {
 	value := func(blank string) string {
 		name, layout, _ := strings.Cut(strings.Trim(blank, "{}"), " ")
 		if t, err := time.Parse(time.DateOnly, d.Date); err == nil && layout != "" {
@@ -251,7 +259,8 @@ func (p *page) fillBlanks(d *Data) {
 	}
 	for i, l := range p.lines {
 		key, text, _ := strings.Cut(l.text, ":")
-		switch text = strings.Trim(text, ` "'`); {
+		text = strings.Trim(text, ` "'`)
+		switch {
 		case !blanks().MatchString(l.text):
 		case i >= p.body:
 			l.text = blanks().ReplaceAllStringFunc(l.text, func(b string) string {
@@ -286,7 +295,7 @@ func (p *page) fillBlanks(d *Data) {
 func (p *page) addLabel(label, value string) {
 	_, values := p.table()
 	_, has := values[role(label)]
-	for name := range p.fields(new(markers)) {
+	for name := range p.fields() {
 		has = has || role(name) == role(label)
 	}
 	if !has && value != "" {
@@ -300,7 +309,7 @@ func (p *page) top() int {
 }
 
 // lay puts the head in place of a built-in form's, and reports whether they differ.
-func (h head) lay(p *page, d *Data) bool {
+func (h head) lay(p *page, d headValues) bool {
 	own := newPage("", string(h))
 	own.fillBlanks(d)
 	texts := append(own.texts(own.trim(own.all())), "")
@@ -323,7 +332,8 @@ func (f *folder) usedHead() (h head, form string) {
 			lastForm = cmp.Or(lastForm, p.form())
 			continue
 		}
-		if form = cmp.Or(form, p.form()); p.head(e) != "" {
+		form = cmp.Or(form, p.form())
+		if p.head(e) != "" {
 			return p.head(e), cmp.Or(form, f.form)
 		}
 	}

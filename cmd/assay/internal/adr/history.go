@@ -32,7 +32,7 @@ func (p *page) statuses() (texts []string) {
 			texts = append(texts, l.text)
 		}
 	}
-	if at, ok := p.fields(new(markers))["status"]; ok && at.from < p.body {
+	if at, ok := p.fields()["status"]; ok && at.from < p.body {
 		texts = append(texts, p.texts(at)...)
 	}
 	if at, ok := p.section("status"); ok {
@@ -50,7 +50,8 @@ func (p *page) statuses() (texts []string) {
 func (p *page) history() (status string) {
 	text := aside().ReplaceAllString(strings.Join(p.statuses(), "\n"), " ")
 	for _, match := range decided().FindAllStringSubmatch(text, -1) {
-		if status = strings.ToLower(match[1]); status != accepted && status != "approved" {
+		status = strings.ToLower(match[1])
+		if status != accepted && status != "approved" {
 			return status
 		}
 		status = accepted
@@ -65,12 +66,12 @@ func (l ledger) turn() int {
 }
 
 // latest leaves out the records that a later one revisits.
-func latest(filings []*filing) []*filing {
+func latest(records []*filedRecord) []*filedRecord {
 	last := 0
-	for _, f := range filings {
-		last = max(last, f.ledger.turn())
+	for _, r := range records {
+		last = max(last, r.ledger.turn())
 	}
-	return slices.DeleteFunc(filings, func(f *filing) bool { return f.ledger.turn() < last })
+	return slices.DeleteFunc(records, func(r *filedRecord) bool { return r.ledger.turn() < last })
 }
 
 func (f *filing) history() string {

@@ -35,11 +35,11 @@ func newLayout(builtIn, file string) (*layout, error) {
 	t := template.New(file).Funcs(template.FuncMap{
 		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": render.Capitalize,
 	})
-	l, text := &layout{file: file}, strings.ReplaceAll(string(saved.UTF8(own)), "\r\n", "\n")
+	l, text := &layout{file: file}, saved.Text(own)
 	if builtIn != templates.RecordEvidence && hasWords(text) {
 		l.words, text = text, ""
 	}
-	if t, err = t.Parse(strings.ReplaceAll(templates.RecordParts+builtIn, "\r\n", "\n")); err != nil {
+	if t, err = t.Parse(saved.Text([]byte(templates.RecordParts + builtIn))); err != nil {
 		return nil, err
 	}
 	tree := t.Tree

@@ -6,35 +6,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/assay/assay/exec/lock"
 	"github.com/assay/assay/exec/whole"
 )
 
-// lockFolder waits for the right to write among the records in dir. The lock
-// is on the folder itself, so there is no file to leave behind.
-func lockFolder(ctx context.Context, dir string, waiting func()) (*flock.Flock, error) {
+// lockFolder waits for the right to write among the records in dir, and
+// clears away what a killed filing left.
+func lockFolder(ctx context.Context, dir string, waiting func()) (unlock func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	if runtime.GOOS == "windows" { // which locks only files
-		lock = flock.New(filepath.Join(os.TempDir(), "assay-adr.lock"))
-	}
-	held, err := lock.TryLock()
-	if err == nil && !held {
-		waiting()
-		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
-	}
+	unlock, err = lock.Folder(ctx, dir, waiting)
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
 	}
 	removeUnfinished(dir)
-	return lock, nil
+	return unlock, nil
 }
 
 // removeUnfinished removes what a filing was writing when it was killed.

@@ -93,8 +93,12 @@ func (m *markers) part(name string) (part, bool) {
 	return m.parts[i], true
 }
 
-func (m *markers) within(i int) bool {
-	return slices.ContainsFunc(m.parts, func(p part) bool { return p.begin <= i && i <= p.to })
+// spans returns the lines of each part, with its markers.
+func (m *markers) spans() (all []span) {
+	for _, p := range m.parts {
+		all = append(all, span{p.begin, p.to + 1})
+	}
+	return all
 }
 
 // maxParts keeps the work on a record, which is parsed again after each change, short.

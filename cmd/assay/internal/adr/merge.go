@@ -20,12 +20,14 @@ var (
 )
 
 // fields finds the values at the head of a record, where no marker may stand:
-// the keys of its front matter, its title, its date and its status.
-func (p *page) fields(m *markers) map[string]span {
+// the keys of its front matter, its title, its date and its status. It passes
+// over those that begin within the given spans.
+func (p *page) fields(outside ...span) map[string]span {
 	fields := map[string]span{}
 	add := func(name string, s span) {
 		name = strings.ReplaceAll(strings.ToLower(name), " ", "-") // it is a word of the ledger
-		if _, has := fields[name]; !has && s.from < s.to && !m.within(s.from) {
+		within := func(o span) bool { return o.from <= s.from && s.from < o.to }
+		if _, has := fields[name]; !has && s.from < s.to && !slices.ContainsFunc(outside, within) {
 			fields[name] = s
 		}
 	}
@@ -94,8 +96,10 @@ func newDraft(p *page, from int) *draft {
 	d := &draft{page: p}
 	current, top, taken := section{span: span{from: from}, name: "opening"}, "", map[string]int{}
 	finish := func(to int) {
-		if current.span = p.trim(span{current.from, to}); current.from < current.to && current.name != "status" {
-			if taken[current.name]++; taken[current.name] > 1 {
+		current.span = p.trim(span{current.from, to})
+		if current.from < current.to && current.name != "status" {
+			taken[current.name]++
+			if taken[current.name] > 1 {
 				current.name += fmt.Sprintf(".%d", taken[current.name])
 			}
 			d.sections = append(d.sections, current)
@@ -132,7 +136,7 @@ func (d *draft) record(l ledger) (*page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the template leaves a code block open, or holds a marker: %w", err)
 	}
-	for name, s := range p.fields(m) {
+	for name, s := range p.fields(m.spans()...) {
 		l[fieldPrefix+name] = checksum(p.texts(s)...)
 	}
 	p.insert(len(p.lines), l.marker(recordMarker))
@@ -154,7 +158,13 @@ func (m *merge) marks() *markers {
 	return found
 }
 
-func (m *merge) update(d *draft) error {
+// update brings a filed record up to the draft, given the ledger that it has, and
+// enters the new checksums in the fresh one. On an error the page is unchanged.
+func (d *draft) update(p *page, old, fresh ledger, notify func(doc.Fault)) error {
+	return (&merge{p, old, fresh, notify}).apply(d)
+}
+
+func (m *merge) apply(d *draft) error {
 	fresh, err := d.record(m.fresh)
 	if err != nil {
 		return err
@@ -265,10 +275,10 @@ func isUndecided(status []string) bool {
 
 func (m *merge) updateFields(fresh *page) {
 	marks, _ := fresh.markers() // checked when it was made
-	fields := fresh.fields(marks)
+	fields := fresh.fields(marks.spans()...)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		texts, sum := fresh.texts(fields[name]), m.old[fieldPrefix+name]
-		switch at, ok := m.fields(m.marks())[name]; {
+		switch at, ok := m.fields(m.marks().spans()...)[name]; {
 		case !ok && sum == "" && m.body > 0 && fields[name].from < fresh.body:
 			m.replace(span{m.body - 1, m.body - 1}, texts...)
 		case !ok && sum == "" && (name == "date" || name == "deciders") && fields[name].from >= fresh.body && labelled().MatchString(texts[0]):

@@ -53,7 +53,8 @@ func parseName(name string) entry {
 		}
 	}
 	if e.day == "" {
-		if e.digits = strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789")); len(e.digits) > 7 {
+		e.digits = strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789"))
+		if len(e.digits) > 7 {
 			return entry{name: name}
 		}
 		e.number, _ = strconv.Atoi(e.digits) // at most seven digits
@@ -136,7 +137,8 @@ func (f *folder) mainSeries() []entry {
 		}
 		s := scores[e.series()]
 		if e.number > 0 || e.day != "" {
-			if s[files]++; plain && (err == nil || e.digits[0] == '0') {
+			s[files]++
+			if plain && (err == nil || e.digits[0] == '0') {
 				s[numbered] = 1
 			}
 			if err == nil && p.isRecord() {
@@ -163,11 +165,13 @@ func (f *folder) next(title string, now time.Time) entry {
 	}
 	for _, e := range records {
 		// Only a leading zero shows the width; without any, the shortest does.
-		if width = len(e.digits); strings.HasPrefix(e.digits, "0") {
+		width = len(e.digits)
+		if strings.HasPrefix(e.digits, "0") {
 			break
 		}
 	}
-	if next.number++; next.day != "" {
+	next.number++
+	if next.day != "" {
 		next.number, next.day = 0, now.Format(next.dayLayout)
 	} else {
 		next.digits = fmt.Sprintf("%0*d", width, next.number)

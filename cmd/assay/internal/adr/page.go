@@ -100,7 +100,8 @@ func split(path, content string) *page {
 // classify finds the front matter, the code blocks and the headings.
 func (p *page) classify() {
 	isRule := func(l line) bool { return strings.TrimRight(l.text, " \t") == "---" }
-	if p.body = 0; len(p.lines) > 0 && isRule(p.lines[0]) {
+	p.body = 0
+	if len(p.lines) > 0 && isRule(p.lines[0]) {
 		if i := slices.IndexFunc(p.lines[1:], isRule); i >= 0 {
 			p.body = i + 2
 		}
@@ -151,7 +152,8 @@ func (p *page) replace(s span, texts ...string) {
 		added[i] = line{text: t, eol: p.eol}
 	}
 	if last := len(p.lines) - 1; last >= 0 && s.to > last && len(added) > 0 && p.lines[last].eol == "" {
-		if p.lines[last].eol = p.eol; s.from < s.to {
+		p.lines[last].eol = p.eol
+		if s.from < s.to {
 			added[len(added)-1].eol = ""
 		}
 	}

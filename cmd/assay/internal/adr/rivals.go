@@ -57,7 +57,8 @@ func (f *findings) addMetric(o *Option, name string) {
 			if (p.A != o.Name || p.B != rival) && (p.B != o.Name || p.A != rival) {
 				continue
 			}
-			switch cases++; {
+			cases++
+			switch {
 			case p.Faster() == o.Name:
 				won = append(won, p.From(o.Name))
 			case p.Faster() == rival:

@@ -97,6 +97,11 @@ const (
 	supersededBy = `super[sc]eded`
 )
 
+// supersededByOther reports that a record is superseded, and not by the one at path.
+func (p *page) supersededByOther(path string) bool {
+	return strings.HasPrefix(p.history(), "super") && !says(p.statuses(), supersededBy, &page{path: path})
+}
+
 // noteSupersedes adds the link to an older record to the Status section, if there is one.
 func (p *page) noteSupersedes(old *page) {
 	if s, ok := p.section("status"); ok && !says(p.texts(s), supersedes, old) {
@@ -125,7 +130,7 @@ func isStanding(status string) bool {
 func (p *page) supersede(by *page, form string) {
 	e := newEntry(filepath.Base(by.path))
 	status := "superseded by " + cmp.Or(e.label(), e.name)
-	at, hasField := p.fields(new(markers))["status"]
+	at, hasField := p.fields()["status"]
 	s, hasSection := p.section("status")
 	if hasSection && !says(p.texts(s), supersededBy, by) {
 		p.addStatus("Superseded by " + by.reference())
@@ -184,7 +189,8 @@ func isNone(text string) bool {
 // supersedeKey sets the status in the front matter.
 func (p *page) supersedeKey(at span, status string) {
 	key, was, _ := strings.Cut(strings.Join(p.texts(at), " "), ":")
-	switch was = strings.TrimSpace(was); {
+	was = strings.TrimSpace(was)
+	switch {
 	case strings.HasPrefix(strings.ToLower(strings.Trim(was, `"'`)), "superseded by") && !strings.Contains(was, "#"):
 		p.replace(at, key+": "+yamlText(strings.Trim(was, `"'`)+" and"+strings.TrimPrefix(status, "superseded")))
 	case isStanding(was):

@@ -52,7 +52,7 @@ func (l *layout) fillWords(path string, data *Data) (*draft, error) {
 			})
 		}
 	}
-	p.fillBlanks(data)
+	p.fillBlanks(headOf(data))
 	p.addLabel("Deciders", strings.Join(data.Deciders, ", "))
 	names, texts := map[string]string{}, map[string][]string{} // a part's section, and a section's text
 	for _, t := range topics {
