@@ -5,6 +5,12 @@
 // Where it cannot tell, it takes a file in: one too many costs a run, one too
 // few gives a stale result.
 //
+// Reading a line only imitates the shell and the compilers, and package seen, which
+// observes what processes really read, is the better check. This one stays because
+// it is the only check where nothing can be observed: on other systems, where the
+// kernel refuses, and before the first run. It learns no more syntax. What it
+// misses is for seen to catch, or for the study to name in inputs.
+//
 // The package is Assay's own; its API may change in any release.
 package deps
 

@@ -1,17 +1,22 @@
 // Package adr files a study's decision among a team's architecture decision
 // records, or attaches its evidence to one. It never overwrites a person's text.
+//
+// It asks package folder where the record goes and how its neighbours look, fills a
+// template with what package content says, and has package merge put the result
+// into the record that is there.
 package adr
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"time"
 
+	"github.com/assay/assay/cmd/assay/internal/adr/content"
+	"github.com/assay/assay/cmd/assay/internal/adr/folder"
+	"github.com/assay/assay/cmd/assay/internal/adr/marker"
+	"github.com/assay/assay/cmd/assay/internal/adr/page"
+	"github.com/assay/assay/cmd/assay/internal/adr/paths"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -47,7 +52,7 @@ type Outcome struct {
 type target interface {
 	// place returns the record's path, and its ledger as last written or, for a
 	// new one, with only the evidence's folder.
-	place() (path string, l ledger)
+	place() (path string, l marker.Ledger)
 	// layout returns the built-in template for it.
 	layout() string
 	// history returns the status that makes the record history, or "".
@@ -55,7 +60,7 @@ type target interface {
 	// successor returns the record that revisits this one.
 	successor(study *doc.Study, template string) (target, error)
 	// fill returns the record, and after it the others that change with it.
-	fill(layout *layout, data *Data, fresh ledger, notify func(doc.Fault)) ([]*page, error)
+	fill(layout *layout, data *content.Data, fresh marker.Ledger, notify func(doc.Fault)) ([]*page.Page, error)
 }
 
 // File files the study at path. On an error it has changed no record.
@@ -69,7 +74,7 @@ func File(ctx context.Context, path string, opts Options) (*Outcome, error) {
 		return nil, err
 	}
 	record, l := t.place()
-	rec, err := opts.evidence(ctx, plan, bundle{dir: filepath.Dir(record), folder: l[filesKey], study: plan.Study})
+	rec, err := opts.evidence(ctx, plan, content.Bundle{Dir: filepath.Dir(record), Folder: l[marker.FilesKey], Study: plan.Study})
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +83,7 @@ func File(ctx context.Context, path string, opts Options) (*Outcome, error) {
 
 // file writes in the folder dir, while no other filing does.
 func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*Outcome, error) {
-	if isMissing(dir) { // locking makes it, which a filing that fails should not
+	if paths.IsMissing(dir) { // locking makes it, which a filing that fails should not
 		if _, err := o.prepare(rec); err != nil {
 			return nil, err
 		}
@@ -93,7 +98,7 @@ func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*O
 	if err != nil {
 		return nil, err
 	}
-	if now := filepath.Dir(c.Record); resolved(now) != resolved(dir) {
+	if now := filepath.Dir(c.Record); paths.Resolved(now) != paths.Resolved(dir) {
 		unlock()
 		return o.file(ctx, rec, now)
 	}
@@ -101,7 +106,7 @@ func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*O
 		return nil, err
 	}
 	if c.Left == "" {
-		pipeline.RemoveOthers(filepath.Join(c.Evidence, figureFolder), c.files)
+		pipeline.RemoveOthers(filepath.Join(c.Evidence, content.FigureFolder), c.files)
 		pipeline.RemoveOthers(c.Evidence, c.files)
 	}
 	for _, note := range c.notes {
@@ -126,15 +131,15 @@ func (o Options) open(study *doc.Study) (t target, l *layout, err error) {
 
 func (o Options) layoutOf(t target) (*layout, error) {
 	file := o.Template
-	if record, old := t.place(); file == "" && old[templateKey] != "" {
-		file = follow(filepath.Dir(record), old[templateKey])
+	if record, old := t.place(); file == "" && old[marker.TemplateKey] != "" {
+		file = paths.Follow(filepath.Dir(record), old[marker.TemplateKey])
 	} else if isForm(file) {
 		file = ""
 	}
 	return newLayout(t.layout(), file)
 }
 
-func isForm(template string) bool { return template == MADR || template == Nygard }
+func isForm(template string) bool { return template == folder.MADR || template == folder.Nygard }
 
 // A change is a filing that is ready to be written.
 type change struct {
@@ -154,10 +159,10 @@ func (o Options) prepare(rec *pipeline.Record) (*change, error) {
 	if rec.Report.Winner != nil {
 		winner = *rec.Report.Winner
 	}
-	overturned := old[winnerKey] != "" && old[winnerKey] != checksum(winner)
+	overturned := old[marker.WinnerKey] != "" && old[marker.WinnerKey] != marker.Checksum(winner)
 	advice := "review the record's status and your own text"
 	switch {
-	case o.Rewrite || status == "" || old[winnerKey] == "":
+	case o.Rewrite || status == "" || old[marker.WinnerKey] == "":
 	case overturned:
 		if t, err = t.successor(rec.Plan.Study, o.Template); err != nil {
 			return nil, err
@@ -167,7 +172,7 @@ func (o Options) prepare(rec *pipeline.Record) (*change, error) {
 		}
 		next, _ := t.place()
 		advice = "this record is " + status + ", so it stays as it is, and " + filepath.Base(next) + " is proposed in its place; --rewrite would have updated this one"
-	case status != accepted:
+	case status != folder.Accepted:
 		return &change{Outcome: Outcome{Decision: rec.Report.Recommendation, Record: record, Left: status}}, nil
 	}
 	c, err := o.compose(rec, t, layout)
@@ -180,61 +185,37 @@ func (o Options) prepare(rec *pipeline.Record) (*change, error) {
 func (o Options) compose(rec *pipeline.Record, t target, layout *layout) (*change, error) {
 	record, old := t.place()
 	study, dir := rec.Plan.Study, filepath.Dir(record)
-	b := bundle{dir, old[filesKey], study}
-	data, files, err := b.gather(rec, o.Layouts)
+	b := content.Bundle{Dir: dir, Folder: old[marker.FilesKey], Study: study}
+	data, files, err := b.Gather(rec, o.Layouts)
 	if err != nil {
 		return nil, err
 	}
 	if err := pipeline.SpareFiles(files); err != nil {
 		return nil, err
 	}
-	fresh := ledger{studyKey: relative(dir, study.Path), filesKey: b.folder, titleKey: checksum(study.Title), winnerKey: checksum(data.Winner), turnKey: old[turnKey]}
-	o.holdBack(data, study, old, fresh, isMissing(record))
+	fresh := marker.Ledger{marker.StudyKey: paths.Relative(dir, study.Path), marker.FilesKey: b.Folder, marker.TitleKey: marker.Checksum(study.Title), marker.WinnerKey: marker.Checksum(data.Winner), marker.TurnKey: old[marker.TurnKey]}
+	o.holdBack(data, study, old, fresh, paths.IsMissing(record))
 	if data.Date == "" {
-		data.Date = cmp.Or(old[dateKey], time.Now().Format(time.DateOnly))
-		fresh[dateKey] = data.Date
+		data.Date = cmp.Or(old[marker.DateKey], time.Now().Format(time.DateOnly))
+		fresh[marker.DateKey] = data.Date
 	}
 	if layout.file != "" {
-		fresh[templateKey] = relative(dir, layout.file)
+		fresh[marker.TemplateKey] = paths.Relative(dir, layout.file)
 	}
 	var notes []doc.Fault
 	pages, err := t.fill(layout, data, fresh, func(f doc.Fault) { notes = append(notes, f) })
 	if err != nil {
 		return nil, err
 	}
-	out := Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.path(""), Created: isMissing(record)}
+	out := Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.Path(""), Created: paths.IsMissing(record)}
 	for i, p := range pages {
-		files = append(files, p.file())
-		if i > 0 && !whole.Holds(p.file()) {
-			out.Superseded = append(out.Superseded, p.path)
+		files = append(files, p.File())
+		if i > 0 && !whole.Holds(p.File()) {
+			out.Superseded = append(out.Superseded, p.Path)
 		}
 	}
 	for _, f := range files {
 		out.Changed = out.Changed || !whole.Holds(f)
 	}
 	return &change{out, files, notes}, nil
-}
-
-func isMissing(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
-// isFor reports whether a ledger in dir names the study.
-func (l ledger) isFor(dir string, study *doc.Study) bool {
-	return l != nil && resolved(follow(dir, l[studyKey])) == resolved(study.Path)
-}
-
-// wasFor reports whether it names a study that is gone and had this one's title.
-func (l ledger) wasFor(dir string, study *doc.Study) bool {
-	return l[titleKey] == checksum(study.Title) && isMissing(follow(dir, l[studyKey]))
-}
-
-// newLedger names the evidence's folder, so that no tool takes it for a record.
-func newLedger(record string, study *doc.Study) ledger {
-	name := study.Name
-	if name == "study" || name == "README" || name == "index" {
-		name = filepath.Base(study.Dir)
-	}
-	return ledger{filesKey: path.Join(evidenceFolder, "adr-"+record+"-"+slug(name))}
 }

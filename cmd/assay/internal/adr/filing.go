@@ -8,6 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay/assay/cmd/assay/internal/adr/content"
+	"github.com/assay/assay/cmd/assay/internal/adr/folder"
+	"github.com/assay/assay/cmd/assay/internal/adr/marker"
+	"github.com/assay/assay/cmd/assay/internal/adr/merge"
+	"github.com/assay/assay/cmd/assay/internal/adr/page"
+	"github.com/assay/assay/cmd/assay/internal/adr/paths"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/templates"
@@ -16,137 +22,89 @@ import (
 // A filing is a study's own record in an ADR folder.
 type filing struct {
 	path       string
-	page       *page // nil until it has been filed
-	ledger     ledger
+	page       *page.Page // nil until it has been filed
+	ledger     marker.Ledger
 	form       string
-	head       head // "" for that of its form
-	superseded []*page
-	folder     *folder
-	revisits   *page // the study's last record, if this one is new and that is history
+	head       folder.Head // "" for that of its form
+	superseded []*page.Page
+	folder     *folder.Folder
+	revisits   *page.Page // the study's last record, if this one is new and that is history
 }
 
 func openFiling(dir string, study *doc.Study, template string) (*filing, error) {
-	home, err := findFolder(dir, study)
+	home, err := folder.Find(dir, study)
 	if err != nil {
 		return nil, err
 	}
-	own, err := home.recordOf(study)
+	own, err := home.RecordOf(study)
 	if err != nil {
 		return nil, err
 	}
 	if own == nil {
-		f := home.newFiling(study, template)
+		f := newFiling(home, study, template)
 		return f, f.settle(study, template)
 	}
-	text, _ := base64.RawStdEncoding.DecodeString(own.ledger[headKey])
-	f := &filing{path: own.page.path, page: own.page, ledger: own.ledger, head: head(text), folder: home}
+	text, _ := base64.RawStdEncoding.DecodeString(own.Ledger[marker.HeadKey])
+	f := &filing{path: own.Page.Path, page: own.Page, ledger: own.Ledger, head: folder.Head(text), folder: home}
 	return f, f.settle(study, template)
 }
 
 // settle finds the record's form, and what it supersedes.
 func (f *filing) settle(study *doc.Study, template string) (err error) {
-	f.form = f.ledger[formKey]
+	f.form = f.ledger[marker.FormKey]
 	switch {
 	case isForm(template) && isForm(f.form) && f.form != template:
 		return fmt.Errorf("--template: %s was filed as %s, and keeps its form", f.path, f.form)
 	case isForm(template):
 		f.form = template
 	case !isForm(f.form):
-		_, f.form = f.folder.usedHead()
+		_, f.form = f.folder.UsedHead()
 	}
-	f.superseded, err = f.folder.superseded(study, filepath.Base(f.path))
-	if f.ledger.turn() > 0 { // the study may still name what its earlier record replaced
-		f.superseded = slices.DeleteFunc(f.superseded, func(old *page) bool {
-			return old.supersededByOther(f.path)
+	f.superseded, err = f.folder.Superseded(study, filepath.Base(f.path))
+	if f.ledger.Turn() > 0 { // the study may still name what its earlier record replaced
+		f.superseded = slices.DeleteFunc(f.superseded, func(old *page.Page) bool {
+			return folder.SupersededByOther(old, f.path)
 		})
 	}
 	return err
 }
 
 // newFiling names a record, and takes from the folder what the template given leaves open.
-func (f *folder) newFiling(study *doc.Study, template string) *filing {
-	next := f.next(study.Title, time.Now())
-	n := &filing{path: filepath.Join(f.path, next.name), ledger: newLedger(next.id(), study), folder: f}
-	for i, base := 2, n.ledger[filesKey]; f.isTaken(n.ledger[filesKey]) || next.day != "" && !isMissing(filepath.Join(f.path, n.ledger[filesKey])); i++ {
-		n.ledger[filesKey] = fmt.Sprintf("%s-%d", base, i) // a day can have several records, and a renamed one frees its number
+func newFiling(f *folder.Folder, study *doc.Study, template string) *filing {
+	next := f.Next(study.Title, time.Now())
+	n := &filing{path: filepath.Join(f.Path, next.Name), ledger: marker.NewLedger(next.ID(), study), folder: f}
+	for i, base := 2, n.ledger[marker.FilesKey]; f.IsTaken(n.ledger[marker.FilesKey]) || next.Day != "" && !paths.IsMissing(filepath.Join(f.Path, n.ledger[marker.FilesKey])); i++ {
+		n.ledger[marker.FilesKey] = fmt.Sprintf("%s-%d", base, i) // a day can have several records, and a renamed one frees its number
 	}
 	if !isForm(template) {
-		n.head, _ = f.usedHead()
+		n.head, _ = f.UsedHead()
 	}
-	if p, err := readPage(filepath.Join(f.path, wordsTemplate)); template == "" && err == nil && hasWords(string(p.file().Data)) {
-		n.ledger[templateKey] = wordsTemplate
+	if p, err := page.Read(filepath.Join(f.Path, wordsTemplate)); template == "" && err == nil && hasWords(string(p.File().Data)) {
+		n.ledger[marker.TemplateKey] = wordsTemplate
 	}
 	return n
 }
 
-// A filed record is one that Assay wrote, with its ledger as last written.
-type filedRecord struct {
-	page   *page
-	ledger ledger
-}
-
-// recordOf finds a study's latest record by its marker, or returns nil.
-func (f *folder) recordOf(study *doc.Study) (*filedRecord, error) {
-	var own, orphans []*filedRecord
-	named := studyKey + "=" + link(relative(f.path, study.Path))
-	for _, e := range f.entries {
-		p, err := f.read(e)
-		if err != nil || !e.isMarkdown() {
-			continue // Assay did not write it
-		}
-		m, err := p.markers()
-		at := p.next(0, func(l line) bool {
-			return strings.Contains(l.text, "assay:"+recordMarker) && slices.Contains(strings.Fields(l.text), named) && (!l.code || len(m.parts) > 0)
-		})
-		replaces := func(ref string) bool { return slices.Contains(f.named(ref), e.name) }
-		found := &filedRecord{p, m.ledger}
-		switch {
-		case err != nil && at < len(p.lines):
-			return nil, err
-		case err != nil:
-		case m.ledger.isFor(f.path, study):
-			own = append(own, found)
-		case m.ledger.wasFor(f.path, study) && !slices.ContainsFunc(study.Config.ADR.Supersedes, replaces):
-			orphans = append(orphans, found)
-		case m.ledger == nil && at < len(p.lines):
-			return nil, p.fault(at, "this marker is damaged or lies in a code block; give it a line of its own, and close any block above it")
-		}
-	}
-	own = latest(own)
-	if len(own) > 0 { // the study may have had another name in between
-		orphans = slices.DeleteFunc(orphans, func(o *filedRecord) bool { return o.ledger.turn() <= own[0].ledger.turn() })
-	}
-	own = latest(append(own, orphans...))
-	switch len(own) {
-	case 0:
-		return nil, nil
-	case 1:
-		return own[0], nil
-	}
-	m, _ := own[0].page.markers() // they were sound above
-	return nil, own[0].page.fault(m.ledgerAt, "%s has this study's marker too; remove the line from the one that is a copy", own[1].page.path)
-}
-
-func (f *filing) place() (string, ledger) { return f.path, f.ledger }
+func (f *filing) place() (string, marker.Ledger) { return f.path, f.ledger }
 
 func (f *filing) layout() string {
-	if f.form == Nygard {
+	if f.form == folder.Nygard {
 		return templates.RecordNygard
 	}
 	return templates.RecordMADR
 }
 
 // draft returns the record as it would be filed today, and notes a borrowed head in the ledger.
-func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error) {
+func (f *filing) draft(layout *layout, data *content.Data, fresh marker.Ledger) (*merge.Draft, error) {
 	if layout.words != "" {
 		d, err := layout.fillWords(f.path, data)
 		if err != nil {
 			return nil, err
 		}
-		end := len(d.lines)
-		f.linkBack(d.page)
-		if len(d.lines) > end {
-			d.sections = append(d.sections, section{span: d.trim(span{end, len(d.lines)}), name: "supersedes"})
+		end := len(d.Lines)
+		f.linkBack(d.Page)
+		if len(d.Lines) > end {
+			d.Sections = append(d.Sections, merge.Section{Span: d.Trim(page.Span{From: end, To: len(d.Lines)}), Name: "supersedes"})
 		}
 		return d, nil
 	}
@@ -154,67 +112,67 @@ func (f *filing) draft(layout *layout, data *Data, fresh ledger) (*draft, error)
 	if err != nil {
 		return nil, err
 	}
-	from := text.afterHead()
+	from := merge.AfterHead(text)
 	if layout.builtIn {
-		if f.head != "" && f.head.lay(text, headOf(data)) {
-			fresh[headKey] = base64.RawStdEncoding.EncodeToString([]byte(f.head))
+		if f.head != "" && f.head.Lay(text, headOf(data)) {
+			fresh[marker.HeadKey] = base64.RawStdEncoding.EncodeToString([]byte(f.head))
 		}
-		text.addLabel("Date", data.Date)
-		text.addLabel("Deciders", strings.Join(data.Deciders, ", "))
-		from = text.next(0, isSection)
+		folder.AddLabel(text, "Date", data.Date)
+		folder.AddLabel(text, "Deciders", strings.Join(data.Deciders, ", "))
+		from = text.Next(0, page.IsSection)
 	}
 	f.linkBack(text)
-	return newDraft(text, from), nil
+	return merge.NewDraft(text, from), nil
 }
 
-func headOf(d *Data) headValues {
-	return headValues{Number: d.Number, ID: d.ID, Title: d.Title, Status: d.Status, Date: d.Date, Deciders: d.Deciders, Supersedes: d.Supersedes}
+func headOf(d *content.Data) folder.Values {
+	return folder.Values{Number: d.Number, ID: d.ID, Title: d.Title, Status: d.Status, Date: d.Date, Deciders: d.Deciders, Supersedes: d.Supersedes}
 }
 
 // linkBack ends a text that has no Status section with links to what it
 // supersedes, unless it has them.
-func (f *filing) linkBack(text *page) {
-	if _, hasStatus := text.section("status"); hasStatus {
+func (f *filing) linkBack(text *page.Page) {
+	if _, hasStatus := text.Section("status"); hasStatus {
 		return
 	}
 	for _, old := range f.superseded {
-		if !strings.Contains(string(text.file().Data), old.reference()) {
-			text.insert(len(text.lines), "Supersedes "+old.reference()+".")
+		if !strings.Contains(string(text.File().Data), folder.Reference(old)) {
+			text.Insert(len(text.Lines), "Supersedes "+folder.Reference(old)+".")
 		}
 	}
 }
 
-func (f *filing) fill(layout *layout, data *Data, fresh ledger, notify func(doc.Fault)) ([]*page, error) {
-	e := newEntry(filepath.Base(f.path))
-	if e.digits == "" { // renamed; the evidence's folder has the number that it was given
-		e = newEntry(filepath.Base(f.ledger[filesKey]))
+func (f *filing) fill(layout *layout, data *content.Data, fresh marker.Ledger, notify func(doc.Fault)) ([]*page.Page, error) {
+	e := folder.NewEntry(filepath.Base(f.path))
+	if e.Digits == "" { // renamed; the evidence's folder has the number that it was given
+		e = folder.NewEntry(filepath.Base(f.ledger[marker.FilesKey]))
 	}
-	data.Number, data.ID, fresh[formKey] = e.number, e.id(), f.form
+	data.Number, data.ID, fresh[marker.FormKey] = e.Number, e.ID(), f.form
 	for _, old := range f.superseded {
-		data.Supersedes = append(data.Supersedes, old.reference())
+		data.Supersedes = append(data.Supersedes, folder.Reference(old))
 	}
 	d, err := f.draft(layout, data, fresh)
 	if err != nil {
 		return nil, err
 	}
-	if names := strings.Join(data.Deciders, ", "); layout.words != "" && !strings.Contains(string(d.file().Data), render.EscapeMarkdown(names)) && f.page == nil {
+	if names := strings.Join(data.Deciders, ", "); layout.words != "" && !strings.Contains(string(d.File().Data), render.EscapeMarkdown(names)) && f.page == nil {
 		notify(doc.Fault{File: f.path, Message: "the template's own line for the deciders was copied as it is; write " + names + " there"})
 	}
 	p := f.page
 	if p == nil {
-		p, err = d.record(fresh)
+		p, err = d.Record(fresh)
 	} else {
-		err = d.update(p, f.ledger, fresh, notify)
+		err = d.Update(p, f.ledger, fresh, notify)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if f.revisits != nil {
-		p.noteRevisits(f.revisits)
+		folder.NoteRevisits(p, f.revisits)
 	}
 	for _, old := range f.superseded {
-		p.noteSupersedes(old)
-		old.supersede(p, f.form)
+		folder.NoteSupersedes(p, old)
+		folder.Supersede(old, p, f.form)
 	}
-	return append([]*page{p}, f.superseded...), nil
+	return append([]*page.Page{p}, f.superseded...), nil
 }

@@ -3,13 +3,13 @@ package adr
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"text/template"
 
+	"github.com/assay/assay/cmd/assay/internal/adr/content"
+	"github.com/assay/assay/cmd/assay/internal/adr/folder"
+	"github.com/assay/assay/cmd/assay/internal/adr/page"
 	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/templates"
@@ -29,11 +29,11 @@ func newLayout(builtIn, file string) (*layout, error) {
 	var err error
 	if file != "" {
 		if own, err = os.ReadFile(file); err != nil {
-			return nil, fmt.Errorf("the record's template: %w; give --template a file, %s or %s", err, MADR, Nygard)
+			return nil, fmt.Errorf("the record's template: %w; give --template a file, %s or %s", err, folder.MADR, folder.Nygard)
 		}
 	}
 	t := template.New(file).Funcs(template.FuncMap{
-		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": yamlText, "join": strings.Join, "capitalize": render.Capitalize,
+		"escape": render.EscapeMarkdown, "code": codeSpan, "yaml": page.YAML, "join": strings.Join, "capitalize": render.Capitalize,
 	})
 	l, text := &layout{file: file}, saved.Text(own)
 	if builtIn != templates.RecordEvidence && hasWords(text) {
@@ -51,7 +51,7 @@ func newLayout(builtIn, file string) (*layout, error) {
 }
 
 // execute returns the text for a record.
-func (l *layout) execute(path string, data *Data) (*page, error) {
+func (l *layout) execute(path string, data *content.Data) (*page.Page, error) {
 	var out strings.Builder
 	if err := l.template.Execute(&out, data); err != nil {
 		return nil, err
@@ -60,21 +60,11 @@ func (l *layout) execute(path string, data *Data) (*page, error) {
 }
 
 // tidy returns a page with no two blank lines in a row outside code.
-func tidy(path, text string) *page {
-	p := newPage(path, strings.TrimSpace(text)+"\n")
-	p.lines = slices.CompactFunc(p.lines, func(a, b line) bool { return a.blank() && b.blank() && !a.code && !b.code })
-	p.classify()
+func tidy(path, text string) *page.Page {
+	p := page.New(path, strings.TrimSpace(text)+"\n")
+	p.Lines = slices.CompactFunc(p.Lines, func(a, b page.Line) bool { return a.Blank() && b.Blank() && !a.Code && !b.Code })
+	p.Classify()
 	return p
-}
-
-var plainYAML = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL([\pL\pN .-]*[\pL\pN])?$`) })
-
-// yamlText returns a YAML scalar that reads as s, also within a list in brackets.
-func yamlText(s string) string {
-	if plainYAML().MatchString(s) && !slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(s)) {
-		return s
-	}
-	return strconv.Quote(s) // YAML has all of Go's escapes
 }
 
 func codeSpan(s string) string {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/adr/content"
+	"github.com/assay/assay/cmd/assay/internal/adr/marker"
 	"github.com/assay/assay/exec/lock"
 	"github.com/assay/assay/exec/whole"
 )
@@ -28,7 +30,7 @@ func lockFolder(ctx context.Context, dir string, waiting func()) (unlock func(),
 
 // removeUnfinished removes what a filing was writing when it was killed.
 func removeUnfinished(dir string) {
-	for _, folder := range []string{"", evidenceFolder + "/adr-*/", evidenceFolder + "/adr-*/" + figureFolder + "/"} {
+	for _, folder := range []string{"", marker.EvidenceFolder + "/adr-*/", marker.EvidenceFolder + "/adr-*/" + content.FigureFolder + "/"} {
 		names, _ := fs.Glob(os.DirFS(dir), folder+".*"+whole.TempSuffix) // the pattern is sound
 		for _, name := range names {
 			// "assay run" takes no lock, and may be writing beside the records.

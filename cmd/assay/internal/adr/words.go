@@ -5,6 +5,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/assay/assay/cmd/assay/internal/adr/content"
+	"github.com/assay/assay/cmd/assay/internal/adr/folder"
+	"github.com/assay/assay/cmd/assay/internal/adr/merge"
+	"github.com/assay/assay/cmd/assay/internal/adr/page"
 )
 
 // wordsTemplate is where adr-tools looks for a team's template, within the folder.
@@ -40,11 +45,11 @@ var topics = []topic{
 
 // fillWords fills a template of adr-tools. The study's text takes the place of the
 // hints under the headings that it knows; all else stays, with no markers.
-func (l *layout) fillWords(path string, data *Data) (*draft, error) {
-	p := newPage(path, strings.TrimSpace(l.words)+"\n")
-	for i, ln := range p.lines {
-		if !isSection(ln) || slug(ln.heading()) != "status" {
-			p.lines[i].text = wholeWord().ReplaceAllStringFunc(ln.text, func(w string) string {
+func (l *layout) fillWords(path string, data *content.Data) (*merge.Draft, error) {
+	p := page.New(path, strings.TrimSpace(l.words)+"\n")
+	for i, ln := range p.Lines {
+		if !page.IsSection(ln) || page.Slug(ln.Heading()) != "status" {
+			p.Lines[i].Text = wholeWord().ReplaceAllStringFunc(ln.Text, func(w string) string {
 				if blank, ok := wordBlanks[w]; ok {
 					return blank
 				}
@@ -52,8 +57,8 @@ func (l *layout) fillWords(path string, data *Data) (*draft, error) {
 			})
 		}
 	}
-	p.fillBlanks(headOf(data))
-	p.addLabel("Deciders", strings.Join(data.Deciders, ", "))
+	folder.FillBlanks(p, headOf(data))
+	folder.AddLabel(p, "Deciders", strings.Join(data.Deciders, ", "))
 	names, texts := map[string]string{}, map[string][]string{} // a part's section, and a section's text
 	for _, t := range topics {
 		var out strings.Builder
@@ -61,34 +66,34 @@ func (l *layout) fillWords(path string, data *Data) (*draft, error) {
 			return nil, err
 		}
 		part := tidy(path, out.String())
-		text := part.texts(part.all())
-		i := slices.IndexFunc(t.slugs, func(name string) bool { _, ok := p.section(name); return ok })
+		text := part.Texts(part.All())
+		i := slices.IndexFunc(t.slugs, func(name string) bool { _, ok := p.Section(name); return ok })
 		switch {
 		case i >= 0:
 			names[t.part], texts[t.slugs[i]] = t.slugs[i], text
 		case t.within == "":
-			p.insert(len(p.lines), "## "+t.heading)
+			p.Insert(len(p.Lines), "## "+t.heading)
 			names[t.part], texts[t.slugs[0]] = t.slugs[0], text
 		case t.heading == "":
 			texts[names[t.within]] = slices.Concat(texts[names[t.within]], []string{""}, text)
 		default:
-			texts[names[t.within]] = slices.Concat(texts[names[t.within]], padded([]string{t.heading}), text)
+			texts[names[t.within]] = slices.Concat(texts[names[t.within]], merge.Padded([]string{t.heading}), text)
 		}
 	}
 	// Places are found before any text is in, which has headings of its own.
-	d := &draft{page: p, keeps: true}
+	d := &merge.Draft{Page: p, Keeps: true}
 	for name := range texts {
-		at, _ := p.section(name)
-		d.sections = append(d.sections, section{span: at, name: name})
+		at, _ := p.Section(name)
+		d.Sections = append(d.Sections, merge.Section{Span: at, Name: name})
 	}
-	slices.SortFunc(d.sections, func(a, b section) int { return a.from - b.from })
+	slices.SortFunc(d.Sections, func(a, b merge.Section) int { return a.From - b.From })
 	shift := 0
-	for i, s := range d.sections {
-		at, text := span{s.from + shift, s.to + shift}, padded(texts[s.name])
-		d.sections[i].heading = []string{p.lines[at.from-1].text, ""}
-		p.replace(at, text...)
-		d.sections[i].span = span{at.from + 1, at.from + len(text) - 1}
-		shift += len(text) - (s.to - s.from)
+	for i, s := range d.Sections {
+		at, text := page.Span{From: s.From + shift, To: s.To + shift}, merge.Padded(texts[s.Name])
+		d.Sections[i].Heading = []string{p.Lines[at.From-1].Text, ""}
+		p.Replace(at, text...)
+		d.Sections[i].Span = page.Span{From: at.From + 1, To: at.From + len(text) - 1}
+		shift += len(text) - (s.To - s.From)
 	}
 	return d, nil
 }

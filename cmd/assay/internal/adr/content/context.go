@@ -1,4 +1,4 @@
-package adr
+package content
 
 import (
 	"net/url"
@@ -14,6 +14,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/assay/assay/cmd/assay/internal/adr/page"
+	"github.com/assay/assay/cmd/assay/internal/adr/paths"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/render"
@@ -21,33 +23,33 @@ import (
 
 // context returns the study's opening prose, as Markdown that reads the same
 // from the record's folder. values are those of the study's refs.
-func (b bundle) context(values []string, links Links) (string, error) {
-	study := newPage(b.study.Path, "\n"+prose(b.study, values, b.path(b.report(pipeline.Markdown))))
-	opening := strings.Join(study.texts(study.opening()), "\n")
+func (b Bundle) context(values []string, links Links) (string, error) {
+	study := page.New(b.Study.Path, "\n"+prose(b.Study, values, b.Path(b.Report(pipeline.Markdown))))
+	opening := strings.Join(study.Texts(opening(study)), "\n")
 	if opening == "" {
 		return "", nil
 	}
 	// The report's own rendering keeps HTML as text and names the copies of pictures.
-	part := &doc.Study{Path: b.study.Path, Dir: b.study.Dir, Text: opening + "\n\n" + study.definitions(opening)}
+	part := &doc.Study{Path: b.Study.Path, Dir: b.Study.Dir, Text: opening + "\n\n" + definitions(study, opening)}
 	drawn, err := render.Prepare(render.Page{Study: part})
 	if err != nil {
 		return "", err
 	}
 	const fence = "\x01" // which rendered prose never holds
-	figures := path.Join(b.folder, figureFolder)
+	figures := path.Join(b.Folder, FigureFolder)
 	md, _, err := drawn.Markdown(render.MarkdownOptions{FigureDir: figures, Layout: "\n" + fence + "{{.Body}}" + fence})
 	if err != nil {
 		return "", err
 	}
 	_, body, _ := strings.Cut(string(md), fence)
 	body, _, _ = strings.Cut(body, fence)
-	p := newPage("", "\n"+b.relink(body, link(figures), links))
-	for i, l := range p.lines {
-		if _, ok := markerText(l); ok {
-			p.lines[i].text = `\` + strings.TrimSpace(l.text)
+	p := page.New("", "\n"+b.relink(body, paths.Link(figures), links))
+	for i, l := range p.Lines {
+		if _, ok := page.MarkerText(l); ok {
+			p.Lines[i].Text = `\` + strings.TrimSpace(l.Text)
 		}
 	}
-	return strings.Join(p.texts(p.trim(p.all())), "\n"), nil
+	return strings.Join(p.Texts(p.Trim(p.All())), "\n"), nil
 }
 
 // blockHeading stands for a live block in prose, which it ends as a heading does.
@@ -77,7 +79,7 @@ func prose(study *doc.Study, values []string, report string) string {
 		if ref.Exhibit && ref.Formula {
 			with = `\text{the full report}`
 		} else if ref.Exhibit {
-			with = "[the full report](" + link(relative(study.Dir, report)) + ")"
+			with = "[the full report](" + paths.Link(paths.Relative(study.Dir, report)) + ")"
 		}
 		splices = append(splices, splice{ref.Span, with})
 	}
@@ -94,34 +96,34 @@ func prose(study *doc.Study, values []string, report string) string {
 }
 
 // opening returns the first prose up to a heading, if it comes before any stage or source.
-func (p *page) opening() span {
+func opening(p *page.Page) page.Span {
 	from := 0
-	for from < len(p.lines) {
-		to := p.next(from, isHeading)
-		if s := p.trim(span{from, to}); s.from < s.to {
+	for from < len(p.Lines) {
+		to := p.Next(from, page.IsHeading)
+		if s := p.Trim(page.Span{From: from, To: to}); s.From < s.To {
 			return s
 		}
-		if to == len(p.lines) || p.lines[to].text == strings.TrimSpace(blockHeading) {
+		if to == len(p.Lines) || p.Lines[to].Text == strings.TrimSpace(blockHeading) {
 			break
 		}
 		from = to + 1
-		if !strings.Contains(p.lines[to].text, "#") {
+		if !strings.Contains(p.Lines[to].Text, "#") {
 			from++ // its underline
 		}
 	}
-	return span{}
+	return page.Span{}
 }
 
 var definition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ {0,3}(\[[^\]]+\]):`) })
 
 // definitions returns the footnotes and link definitions that a text uses and lacks.
-func (p *page) definitions(text string) (found string) {
+func definitions(p *page.Page, text string) (found string) {
 	text = strings.ToLower(text)
-	for i, l := range p.lines {
-		match := definition().FindStringSubmatch(strings.ToLower(l.text))
-		if match != nil && !l.code && strings.Contains(text, match[1]) && !strings.Contains(text, match[1]+":") {
-			end := p.next(i+1, func(l line) bool { return l.blank() || isHeading(l) || definition().MatchString(l.text) })
-			found += strings.Join(p.texts(span{i, end}), "\n") + "\n\n"
+	for i, l := range p.Lines {
+		match := definition().FindStringSubmatch(strings.ToLower(l.Text))
+		if match != nil && !l.Code && strings.Contains(text, match[1]) && !strings.Contains(text, match[1]+":") {
+			end := p.Next(i+1, func(l page.Line) bool { return l.Blank() || page.IsHeading(l) || definition().MatchString(l.Text) })
+			found += strings.Join(p.Texts(page.Span{From: i, To: end}), "\n") + "\n\n"
 		}
 	}
 	return found
@@ -129,10 +131,10 @@ func (p *page) definitions(text string) (found string) {
 
 // relink makes links that start at the study's folder start at the record's.
 // Those below figures already do.
-func (b bundle) relink(markdown, figures string, links Links) string {
+func (b Bundle) relink(markdown, figures string, links Links) string {
 	var pairs []string
 	root := goldmark.New(goldmark.WithExtensions(extension.Footnote)).Parser().Parse(text.NewReader([]byte(markdown)))
-	walk(root, func(node ast.Node) {
+	page.Walk(root, func(node ast.Node) {
 		var from string
 		switch n := node.(type) {
 		case *ast.Link:
@@ -146,7 +148,7 @@ func (b bundle) relink(markdown, figures string, links Links) string {
 		}
 		to := links.Markdown + from
 		if u.Path != "" {
-			u.Path = relative(b.dir, filepath.Join(b.study.Dir, u.Path))
+			u.Path = paths.Relative(b.Dir, filepath.Join(b.Study.Dir, u.Path))
 			to = u.String()
 		}
 		for _, around := range [][2]string{{"](", ")"}, {"](", " "}, {"](<", ">"}, {"]: ", "\n"}, {"]: ", " "}, {"]: <", ">"}} {

@@ -1,4 +1,7 @@
-package adr
+// Package content is what a record says: the options with their pros and cons, the
+// outcome, and the bundle of reports beside it. It follows from a study and its
+// results alone, and knows nothing of other records or of a person's edits.
+package content
 
 import (
 	"fmt"
@@ -8,6 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/assay/assay/cmd/assay/internal/adr/paths"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
@@ -51,34 +55,34 @@ type Links struct{ Study, HTML, Markdown, JSON string }
 // LeadFigures returns the few charts that a record has room for.
 func (d *Data) LeadFigures() []Figure { return d.Figures[:min(len(d.Figures), 2)] }
 
-func (b bundle) data(rec *pipeline.Record, page render.Page, figures []render.Figure) (*Data, error) {
+func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Figure) (*Data, error) {
 	r := rec.Report
 	f, err := readFindings(rec)
 	if err != nil {
 		return nil, err
 	}
 	d := &Data{
-		Title: r.Problem, Name: b.study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
+		Title: r.Problem, Name: b.Study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
 		Drivers: f.drivers(page.Verdict), Options: f.options(), Basis: r.Basis, Because: f.because(), Verdict: page.Verdict,
 		Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
 		Links: Links{
-			Study: link(relative(b.dir, b.study.Path)), HTML: b.link(b.report(pipeline.HTML)),
-			Markdown: b.link(b.report(pipeline.Markdown)), JSON: b.link(b.report(pipeline.JSON)),
+			Study: paths.Link(paths.Relative(b.Dir, b.Study.Path)), HTML: b.link(b.Report(pipeline.HTML)),
+			Markdown: b.link(b.Report(pipeline.Markdown)), JSON: b.link(b.Report(pipeline.JSON)),
 		},
 		Provenance: slices.DeleteFunc(slices.Clone(page.Provenance), func(f render.Fact) bool { return f.Key }),
 	}
 	if v := page.Verdict; v != nil && v.Options != nil {
 		d.OptionsTable = strings.TrimSpace(render.MarkdownTable(*v.Options))
 	}
-	root := repositoryRoot(b.dir)
-	filed := quoted(relative(root, b.path(b.report(pipeline.JSON))))
+	root := paths.RepositoryRoot(b.Dir)
+	filed := quoted(paths.Relative(root, b.Path(b.Report(pipeline.JSON))))
 	d.Audit = "assay audit " + filed
 	if i := slices.IndexFunc(d.Options, func(o Option) bool { return o.Chosen }); i >= 0 {
 		d.Chosen, d.Winner = &d.Options[i], d.Options[i].Name
-		d.Check = "assay check " + quoted(relative(root, b.study.Path)) + " --report " + filed
+		d.Check = "assay check " + quoted(paths.Relative(root, b.Study.Path)) + " --report " + filed
 	}
 	for _, f := range figures {
-		d.Figures = append(d.Figures, Figure{f.Name, f.Label, f.Caption, f.Alt, b.link(path.Join(figureFolder, f.Name+".svg"))})
+		d.Figures = append(d.Figures, Figure{f.Name, f.Label, f.Caption, f.Alt, b.link(path.Join(FigureFolder, f.Name+".svg"))})
 	}
 	d.Context, err = b.context(page.Values, d.Links)
 	return d, err
