@@ -31,15 +31,25 @@ func (l LastRun) Notes(c *cache.Cache) []string {
 	return append(seen.Notes(c, name), c.NotePath(leftTopic, name+"#"+l.Stage), c.NotePath(DrawnTopic, name))
 }
 
-// remember explains a miss by the stage's last run, and then replaces that.
-func (r *run) remember(j *Job, result *Result) {
-	study := filepath.Join(j.Study.Dir, filepath.Base(j.Study.Path))
-	if rel, err := filepath.Rel(r.Cache.Dir, study); err == nil {
+// historyName returns the study's path from the cache, and the name of the stage's note.
+func (j *Job) historyName() (study, name string) {
+	study = filepath.Join(j.Study.Dir, filepath.Base(j.Study.Path))
+	if rel, err := filepath.Rel(j.Cache.Dir, study); err == nil {
 		study = filepath.ToSlash(rel)
 	}
-	name := study + "#" + j.Step.ID
+	return study, study + "#" + j.Step.ID
+}
+
+func (j *Job) lastRun() LastRun {
+	_, name := j.historyName()
+	return cache.ReadNote[LastRun](j.Cache, HistoryTopic, name)
+}
+
+// remember explains a miss by the stage's last run, and then replaces that.
+func (r *run) remember(j *Job, result *Result) {
+	study, name := j.historyName()
 	if !result.Cached {
-		result.Why = explain(j, cache.ReadNote[LastRun](r.Cache, HistoryTopic, name).Parts, result.Parts)
+		result.Why = explain(j, j.lastRun().Parts, result.Parts)
 	}
 	if r.Dry || r.Unrecorded {
 		return
@@ -94,9 +104,12 @@ func explain(j *Job, before, now []Part) []string {
 	if len(changes) == 0 {
 		changes = causes(before, now)
 	}
+	corrected := j.correction(before)
 	switch {
 	case j.force:
 		return []string{"it was asked to run again"}
+	case corrected != "":
+		return []string{corrected}
 	case before == nil && j.outdated == nil:
 		return []string{"it has not run to its end yet"}
 	case len(changes) == 0 && j.Step.Def.Mode == Pure:

@@ -41,6 +41,8 @@ type ledger struct {
 	keyedAt time.Time // when the files in parts were read
 	checked sync.Map  // see check
 
+	announced sync.Once // see announceCorrection
+
 	mu     sync.Mutex
 	used   []cache.Key
 	lacks  []Lack
@@ -48,6 +50,8 @@ type ledger struct {
 	tool   string                 // see Uses
 	builds map[string]cache.Build // see Built
 	worked int                    // entries made
+	// refused says why an entry was found and not served: see Kind.Open.
+	refused string
 
 	readings []*reading               // of the work under way, innermost last
 	lists    map[cache.Key]*seen.List // of the entries used

@@ -2,9 +2,9 @@ package exec
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/assay/assay/exec/cache"
@@ -40,17 +40,16 @@ type Key struct {
 // digestLength keeps 128 bits of each part, in hex.
 const digestLength = 32
 
-// StandIns gives Local parts, by name, the digests that they had on another
-// machine. Only tests set it, to be served from a cache that was made there.
-var StandIns map[string]string
-
 // Add adds a part. Its value is any text that changes when the part does.
-func (k *Key) Add(scope Scope, name, value string) {
-	digest, ok := StandIns[name]
-	if !ok || scope != Local {
-		digest = cache.Sum([]byte(value))[:digestLength]
-	}
-	k.Put(Part{scope, name, digest})
+func (k *Key) Add(scope Scope, name, value string) { k.Put(newPart(scope, name, value)) }
+
+func newPart(scope Scope, name, value string) Part {
+	return Part{scope, name, cache.Sum([]byte(value))[:digestLength]}
+}
+
+// VersionPart returns the part that a version of the kind gives every key.
+func (k *Kind) VersionPart(version int) Part {
+	return newPart(Local, "Assay's "+k.Name+" stage", strconv.Itoa(version))
 }
 
 // Put adds a part of another key.
@@ -125,7 +124,7 @@ func Changes(before, after []Part, scopes ...Scope) []string {
 func (j *Job) key() (*Key, error) {
 	key, def := new(Key), j.Step.Def
 	j.keyedAt = time.Now()
-	key.Add(Local, "Assay's "+def.Name+" stage", fmt.Sprint(def.Version))
+	key.Put(def.VersionPart(def.Version))
 	for name, value := range j.Step.Config.Values(def.Config) {
 		key.Add(Written, name, value)
 	}

@@ -4,10 +4,14 @@
 // The package is Assay's own; its API may change in any release.
 package exec
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/assay/assay/exec/cache"
+)
 
 // Release is Assay's own version.
-const Release = "0.2.0"
+const Release = "0.3.0"
 
 // A Mode says how a kind's work is cached.
 type Mode int
@@ -30,10 +34,15 @@ const (
 // A Kind is a sort of stage, such as "verify".
 type Kind struct {
 	Name string
-	// Version goes into every key. Raise it when what a costly stage has stored
-	// would be wrong, since that sets users' measurements aside.
+	// Version goes into every key. It rises when what a costly stage has stored
+	// would be wrong, which sets users' measurements aside.
 	Version int
-	Mode    Mode
+	// Superseded says why each earlier Version was left.
+	Superseded map[int]string
+	// Open, which may be nil, returns the data of a costly stage's cache entry in
+	// today's form, or else why it must not be served.
+	Open func(cache.Entry) (data []byte, outdated string)
+	Mode Mode
 	// Config lists the config keys that go into its key. A stage may override
 	// these and the Advisory ones, which only say when to stop and stay out.
 	Config   []string

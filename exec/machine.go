@@ -14,7 +14,9 @@ import (
 )
 
 // Machine describes the kind of machine, never the machine itself.
-var Machine = sync.OnceValue(func() string {
+func Machine() string { return machine() }
+
+var machine = sync.OnceValue(func() string {
 	return fmt.Sprintf("%s/%s, %d CPUs", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()) + system{os.DirFS("/")}.describe()
 })
 

@@ -34,6 +34,15 @@ type Step struct {
 // Input returns the stage from which s reads a product, or nil.
 func (s *Step) Input(product string) *Step { return s.inputs[product] }
 
+// Inputs returns the ids of all the stages that s reads, in the order of their names.
+func (s *Step) Inputs() (ids []string) {
+	for _, input := range s.inputs {
+		ids = append(ids, input.ID)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
 // Source returns the stage that s mainly reads, or nil.
 func (s *Step) Source() *Step { return s.source }
 

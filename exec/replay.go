@@ -18,10 +18,16 @@ type Record struct {
 	Output     []byte
 	Reads      []Part
 	Unobserved string
+	// Release, if set, is another release that made the output. A pure stage that
+	// has one is restored as a costly one is, since today's rules may differ.
+	Release string
+	// Written, if set, stands for those of Parts that come from the study's text.
+	Written []Part
 }
 
 // Replay gives the plan's results with no cache and no child process: a costly
-// stage has its recorded output, and a pure one is computed again.
+// stage has its recorded output, and a pure one is computed again, unless
+// another release recorded it.
 //
 // With withFiles, it also reads the files around the study, and a costly
 // stage's Why lists what has changed since it was recorded. Without, the study's
@@ -31,11 +37,15 @@ func Replay(ctx context.Context, plan *Plan, records []Record, withFiles bool) (
 	var results []*Result
 	for _, step := range plan.Steps {
 		result := &Result{Step: step, Job: r.job(step), Cached: true}
+		i := slices.IndexFunc(records, func(r Record) bool { return r.ID == step.ID && r.Kind == step.Kind })
 		var err error
-		if step.Def.Mode == Pure {
+		switch pure := step.Def.Mode == Pure; {
+		case pure && (i < 0 || records[i].Release == ""):
 			err = recompute(result)
-		} else {
-			err = restore(result, records, withFiles)
+		case i < 0:
+			err = fmt.Errorf("the report has no %s stage with this id, so it must be run", step.Kind)
+		default:
+			err = restore(result, records[i], withFiles && !pure)
 		}
 		if err != nil {
 			return results, located(step, err)
@@ -57,15 +67,10 @@ func recompute(result *Result) error {
 	return err
 }
 
-func restore(result *Result, records []Record, withFiles bool) error {
+func restore(result *Result, record Record, withFiles bool) error {
 	step := result.Step
-	i := slices.IndexFunc(records, func(r Record) bool { return r.ID == step.ID && r.Kind == step.Kind })
-	if i < 0 {
-		return fmt.Errorf("the report has no %s stage with this id, so it must be run", step.Kind)
-	}
-	record := records[i]
 	result.Key, result.Parts, result.Tools, result.Stamp = record.Key, record.Parts, record.Tools, record.Stamp
-	result.Reads, result.Unobserved = record.Reads, record.Unobserved
+	result.Reads, result.Unobserved, result.Release = record.Reads, record.Unobserved, record.Release
 	result.set(record.Output)
 	if !withFiles {
 		return nil
@@ -75,7 +80,12 @@ func restore(result *Result, records []Record, withFiles bool) error {
 		result.Why = []string{err.Error()}
 		return nil
 	}
-	result.Why = Changes(record.Parts, now, Written, OnDisk)
+	was := record.Parts
+	if record.Written != nil {
+		was = slices.Concat(record.Written, Within(record.Parts, OnDisk))
+		slices.SortFunc(was, comparePart)
+	}
+	result.Why = Changes(was, now, Written, OnDisk)
 	for _, read := range record.Reads {
 		if now := result.Job.run.view().Digest(read.Name); now == "" {
 			result.Why = append(result.Why, read.Name+" is gone")

@@ -71,6 +71,8 @@ type Result struct {
 	// Lacks lists, in a dry run, the units to be done. More may follow from
 	// their results. It is empty for a stage that waits for another.
 	Lacks []Lack
+	// Release is set in a replay, if another release made the output.
+	Release string
 
 	// Job reads the stage's inputs, for presenting it.
 	Job *Job

@@ -50,7 +50,7 @@ func (j *Job) check(id cache.Key) checked {
 // find returns the result under a key whose list holds. One that this run has
 // made is taken as it is.
 func (j *Job) find(key cache.Key, fresh bool) (cache.Entry, bool) {
-	latest, ok := j.Cache.Get(key)
+	latest, ok := j.get(key)
 	if !ok || latest.Reads == "" {
 		if ok && j.Step.Def.Mode != Pure {
 			j.rests("", &seen.List{Unobserved: notListed})
@@ -71,7 +71,7 @@ func (j *Job) find(key cache.Key, fresh bool) (cache.Entry, bool) {
 			j.rests(id, c.list)
 			return latest, true
 		case len(c.changes) == 0:
-			if e, ok := j.Cache.Get(displaced(key, id)); ok {
+			if e, ok := j.get(displaced(key, id)); ok {
 				j.rests(id, c.list, displaced(key, id))
 				return e, true
 			}
@@ -110,7 +110,7 @@ func (j *Job) store(key cache.Key, e cache.Entry, list *seen.List) error {
 	if old, ok := j.Cache.Get(key); ok && old.Reads != "" {
 		if e.Earlier = old.Earlier; old.Reads != e.Reads {
 			e.Earlier = append([]cache.Key{old.Reads}, old.Earlier...)
-			if err := j.Cache.Put(displaced(key, old.Reads), cache.Entry{Stamp: old.Stamp, Data: old.Data}); err != nil {
+			if err := j.Cache.Put(displaced(key, old.Reads), cache.Entry{Stamp: old.Stamp, Data: old.Data, Release: old.Release}); err != nil {
 				return err
 			}
 		}

@@ -71,7 +71,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 	if err != nil {
 		return nil, err
 	}
-	e := cache.Entry{Stamp: j.newStamp(), Data: data}
+	e := cache.Entry{Stamp: j.newStamp(), Data: data, Release: Release}
 	if err := j.store(key, e, j.list(reading)); err != nil {
 		return nil, err
 	}
@@ -87,6 +87,7 @@ func (j *Job) begin() error {
 	if err := j.Context.Err(); err != nil {
 		return err
 	}
+	j.announced.Do(j.announceCorrection)
 	return j.run.lock()
 }
 
@@ -229,6 +230,7 @@ func doPieces[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) 
 func (j *Job) branch() *Job {
 	own := j.run.job(j.Step)
 	own.parts, own.keyedAt = j.parts, j.keyedAt
+	own.announced.Do(func() {}) // j has
 	return own
 }
 

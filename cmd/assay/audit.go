@@ -20,6 +20,7 @@ func auditCommand() *cobra.Command {
 		Short: "Recompute a report from the samples inside it",
 		Long: `Recompute every statistic and the decision of an HTML, JSON or .json.gz report from the samples
 inside it, and exit 1 on any difference. It needs no study, cache or compiler, and runs no code.
+If another release decided, and today's rules would decide otherwise, it says so and exits 0.
 
 With the study beside the report, it also says which sources have changed since.
 An audit shows that a report is consistent, not who made its samples.`,
@@ -45,9 +46,17 @@ func runAudit(cmd *cobra.Command, path, study string) error {
 	}
 	var text strings.Builder
 	if n := len(out.Differences); n > 0 {
-		fmt.Fprintf(&text, "%s does not agree with its own evidence:\n%s", path, bullets(out.Differences))
+		fmt.Fprintf(&text, "%s does not agree with its own evidence:\n%s", path, bullets(out.Differences, 200))
+	} else if out.Otherwise != nil {
+		fmt.Fprintf(&text, "%s is consistent: its statistics follow from the samples inside it.\n", path)
 	} else {
 		fmt.Fprintf(&text, "%s is consistent: its statistics and its decision follow from the samples inside it.\n", path)
+	}
+	if out.Redecision != "" {
+		fmt.Fprintln(&text, out.Redecision)
+	}
+	if out.Otherwise != nil {
+		fmt.Fprintf(&text, "Today's rules give other values, which is no fault of the report:\n%s", bullets(out.Otherwise, 10))
 	}
 	for _, limit := range out.Limits {
 		fmt.Fprintln(&text, limit)
@@ -55,7 +64,7 @@ func runAudit(cmd *cobra.Command, path, study string) error {
 	if study = out.Study; study == "" {
 		fmt.Fprintln(&text, "The study is not beside it, so its sources were not compared.")
 	} else if changes := audit.Sources(cmd.Context(), study, out.Report); changes != nil {
-		fmt.Fprintf(&text, "The sources of %s have changed since:\n%s", study, bullets(changes))
+		fmt.Fprintf(&text, "The sources of %s have changed since:\n%s", study, bullets(changes, 200))
 	} else {
 		fmt.Fprintf(&text, "The sources of %s are as they were.\n", study)
 	}
@@ -66,8 +75,7 @@ func runAudit(cmd *cobra.Command, path, study string) error {
 	return nil
 }
 
-func bullets(items []string) string {
-	const most = 200
+func bullets(items []string, most int) string {
 	if more := len(items) - most; more > 0 {
 		items = append(items[:most:most], "and "+unit.Count(more)+" more")
 	}

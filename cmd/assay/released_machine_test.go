@@ -36,8 +36,8 @@ optimizer = ["random-search"]
 ~~~
 `
 
-// TestReleased has stand-ins for the parts of a key that describe the machine.
-// This holds the real ones to the way in which the release found them.
+// On another machine than the released data's, TestReleased cannot ask that a stage be served.
+// This holds the parts that describe a machine to the way in which the releases found them.
 func TestReleasedMachineParts(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it needs cat")

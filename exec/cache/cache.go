@@ -79,6 +79,8 @@ type Build struct {
 type Entry struct {
 	Stamp Stamp
 	Data  []byte
+	// Release is the one that did the work. Those before 0.3 left it out.
+	Release string
 	// Reads names the entry that lists what the work read, if that is known, and
 	// Earlier the lists of the results that this one displaced, newest first.
 	Reads   Key
@@ -88,8 +90,9 @@ type Entry struct {
 // A label is the line before an entry's data.
 type label struct {
 	Stamp
-	Reads   Key   `json:"reads,omitempty"`
-	Earlier []Key `json:"earlier,omitempty"`
+	Release string `json:"assay,omitempty"`
+	Reads   Key    `json:"reads,omitempty"`
+	Earlier []Key  `json:"earlier,omitempty"`
 }
 
 // A Cache is a folder of entries. It is made on the first write.
@@ -160,7 +163,7 @@ func (c *Cache) Get(key Key) (Entry, bool) {
 	stamp, data, _ := bytes.Cut(body, []byte("\n"))
 	var l label
 	err = json.Unmarshal(stamp, &l)
-	return Entry{l.Stamp, data, l.Reads, l.Earlier}, err == nil
+	return Entry{l.Stamp, data, l.Release, l.Reads, l.Earlier}, err == nil
 }
 
 // Put stores an entry, replacing any with that key.
@@ -168,7 +171,7 @@ func (c *Cache) Put(key Key, e Entry) error {
 	if err := c.create(); err != nil {
 		return err
 	}
-	stamp, err := json.Marshal(label{e.Stamp, e.Reads, e.Earlier})
+	stamp, err := json.Marshal(label{e.Stamp, e.Release, e.Reads, e.Earlier})
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ type Metric struct {
 
 // The metrics that Assay measures by itself.
 var (
-	// Time is what a call costs: see result.Series.Amortized.
+	// Time is what a call costs, with its share of any cost that comes once in many calls.
 	Time   = Metric{Name: "time", Title: "Time", Unit: Nanoseconds, statistic: stats.Mean}
 	Median = Metric{Name: "median", Title: "Median", Unit: Nanoseconds, statistic: stats.Median, quantile: new(0.5), stored: func(s *result.Series) *float64 { return s.Median }}
 	P95    = Metric{Name: "p95", Title: "p95", Unit: Nanoseconds, statistic: quantile(0.95), quantile: new(0.95), stored: func(s *result.Series) *float64 { return s.P95 }}
@@ -172,7 +172,7 @@ func (m Metric) Of(s *result.Series) *float64 {
 		return m.stored(s)
 	case figured:
 		return &known
-	case m.Is(Time) && (!s.Amortized || len(s.Samples) == 0):
+	case m.Is(Time) && len(s.Samples) == 0:
 		return s.Median
 	case m.OfSamples() && !m.Is(Time):
 		return result.Finite(m.statistic(s.Samples))
@@ -183,7 +183,7 @@ func (m Metric) Of(s *result.Series) *float64 {
 	}
 	median := stats.Median(units)
 	// One slow round may be the machine's doing. More are the candidate's, and count.
-	if n := float64(len(units)); m.Summed(s) && n > 2 && (n*stats.Mean(units)-slices.Max(units))/(n-1) > Lopsided*median {
+	if n := float64(len(units)); m.Summed() && n > 2 && (n*stats.Mean(units)-slices.Max(units))/(n-1) > Lopsided*median {
 		return result.Finite(stats.Mean(units))
 	}
 	return result.Finite(median)
@@ -194,8 +194,8 @@ const Lopsided = 1.25
 
 // Summed reports that the figure stands for a total over many calls, so that a
 // few costly ones must count for all that they cost.
-func (m Metric) Summed(s *result.Series) bool {
-	return m.Is(Mean) || s.Amortized && (m.Is(Time) || m.Is(CPUTime))
+func (m Metric) Summed() bool {
+	return m.Is(Mean) || m.Is(Time) || m.Is(CPUTime)
 }
 
 // Exact returns the least and the most that a figure can be, if it is known

@@ -41,14 +41,17 @@ func (m Metric) Rounds(s *result.Series) []Round {
 		return nil
 	}
 	statistic := m.statistic
-	if m.Is(Time) && !s.Amortized {
-		statistic = stats.Median
-	} else if statistic == nil {
+	if statistic == nil {
 		statistic = stats.Mean
 	}
 	rounds := split(samples, numbers)
+	stated := m.Is(Time) && len(s.RoundTimes) == len(rounds)
 	for i := range rounds {
-		rounds[i].Value = statistic(rounds[i].Samples)
+		if stated {
+			rounds[i].Value = s.RoundTimes[i]
+		} else {
+			rounds[i].Value = statistic(rounds[i].Samples)
+		}
 	}
 	return rounds
 }

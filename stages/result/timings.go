@@ -57,9 +57,9 @@ type Series struct {
 	OutputBytes *int64   `json:"output_bytes"`
 	Quality     *float64 `json:"quality"`
 
-	// Amortized says that a round's time is the mean of its samples, so that a cost
-	// paid once in many calls counts. Without it, as Assay 0.1 measured, it is their median.
-	Amortized bool `json:"amortized,omitempty"`
+	// RoundTimes, if set, has the time of each round. Otherwise that is the mean of
+	// the round's samples, so that a cost paid once in many calls counts.
+	RoundTimes []float64 `json:"round_times_ns,omitempty"`
 	// Checked says that the last answer of each round was held to the verify stage's rules.
 	Checked bool `json:"answers_checked,omitempty"`
 	// LeavesWork says that its process went on working after calls had returned.

@@ -76,9 +76,6 @@ func whyMissing(t *result.Timings, source string) string {
 	for _, m := range timings.Having(t) {
 		names = append(names, m.Name)
 	}
-	if !t.Imported && !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Amortized }) {
-		return "an earlier release measured them, so run again with --redo " + source
-	}
 	if t.Load != nil && t.Load.SLO == nil {
 		return "capacity needs an slo in stage " + source + ", and there are " + phrase.List(names)
 	}

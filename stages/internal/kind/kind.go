@@ -10,12 +10,13 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
 
 // A Spec describes a stage kind with settings S and output O.
 type Spec[S, O any] struct {
-	exec.Kind // without Plan and Output
+	exec.Kind // without Plan and Output, and what package record knows of its past
 
 	// Check reads the settings (exec.Settings), connects the inputs (Need,
 	// Want) and records faults. It touches no file.
@@ -40,6 +41,8 @@ type Spec[S, O any] struct {
 func New[S, O any](spec Spec[S, O]) *exec.Kind {
 	k := spec.Kind
 	k.Output = reflect.TypeFor[O]()
+	k.Version, k.Superseded = record.Version(k.Name, exec.Release), record.Superseded(k.Name)
+	k.Open = func(e cache.Entry) ([]byte, string) { return record.OpenEntry(k.Name, k.Mode == exec.Whole, e) }
 	k.Plan = func(d *exec.Draft) exec.Task { return &task[S, O]{&spec, spec.Check(d)} }
 	if spec.Rows != nil {
 		k.Gives = append(k.Gives, result.Table)

@@ -10,11 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/result"
 )
 
 // An Outcome is what an audit found.
@@ -23,6 +25,11 @@ type Outcome struct {
 	Study       string   // its file, or "" if that is not at hand
 	Differences []string // none if the report is consistent
 	Limits      []string // what could not be compared, as sentences
+
+	// Otherwise lists where today's rules give other values than another release
+	// recorded. Redecision is a sentence if that changes the outcome. Neither is a fault.
+	Otherwise  []string
+	Redecision string
 }
 
 // File audits a report in its JSON or HTML form, which may be packed with gzip.
@@ -60,9 +67,9 @@ func examine(ctx context.Context, file []byte, findStudy func(*report.Report) st
 		return nil, err
 	}
 	a := &auditor{Outcome: Outcome{Report: r, Study: findStudy(r)}, sameRelease: r.Provenance.Assay == report.Version}
-	if !a.sameRelease {
-		a.Limits = append(a.Limits, fmt.Sprintf("Assay %s wrote it and this is %s, so figures and verdicts were recomputed, but not their wording.",
-			r.Provenance.Assay, report.Version))
+	if others := otherReleases(r); others != "" {
+		a.Limits = append(a.Limits, fmt.Sprintf("Assay %s recorded it and this is %s, so its statistics were recomputed, but its verdicts and wording are as recorded.",
+			others, report.Version))
 	}
 	if err := a.audit(ctx, evidence, page); err != nil {
 		a.differ("the report cannot be recomputed from its evidence: %v", err)
@@ -73,7 +80,15 @@ func examine(ctx context.Context, file []byte, findStudy func(*report.Report) st
 
 type auditor struct {
 	Outcome
-	sameRelease bool
+	sameRelease bool         // wrote the report, if not all its stages' outputs
+	redecided   []*exec.Step // whose outputs today's rules change
+}
+
+func otherReleases(r *report.Report) string {
+	if r.Provenance.Assay != report.Version {
+		return r.Provenance.Assay
+	}
+	return strings.Join(r.Provenance.Others, " and ")
 }
 
 func (a *auditor) differ(format string, args ...any) {
@@ -96,28 +111,45 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	if plan.Study.Dir, err = filepath.Abs(filepath.Dir(cmp.Or(a.Study, filepath.Join("/", rand.Text(), "study.md")))); err != nil {
 		return err
 	}
-	results, err := exec.Replay(ctx, plan, a.Report.Records(), false)
+	records := a.Report.Records()
+	results, err := exec.Replay(ctx, plan, records, false)
 	if err != nil {
 		return err
 	}
-	recorded := make([]report.Stage, len(results))
-	for i, r := range results {
-		at := slices.IndexFunc(a.Report.Stages, func(s report.Stage) bool { return s.ID == r.Step.ID })
-		if at < 0 {
-			return fmt.Errorf("it lacks the stage %q of its study", r.Step.ID)
-		}
-		recorded[i] = a.Report.Stages[at]
-		if err := a.stage(r, recorded[i]); err != nil {
+	// That left alone what another release has computed.
+	today := results
+	if slices.ContainsFunc(records, func(r exec.Record) bool { return r.Release != "" }) {
+		if today, err = exec.Replay(ctx, plan, toRecompute(plan, records), false); err != nil {
 			return err
 		}
 	}
+	computed := slices.Clone(results)
+	stored, recorded := make([]report.Stage, len(results)), make([]exec.Record, len(results))
+	for i, r := range results {
+		at := slices.IndexFunc(records, func(s exec.Record) bool { return s.ID == r.Step.ID })
+		if at < 0 {
+			return fmt.Errorf("it lacks the stage %q of its study", r.Step.ID)
+		}
+		stored[i], recorded[i] = a.Report.Stages[at], records[at]
+		if recorded[i].Release != "" {
+			computed[i] = today[i]
+		}
+		if err := a.stage(computed[i], recorded[i]); err != nil {
+			return err
+		}
+	}
+	decision, err := report.Output[result.Decision](today, result.Choice)
+	if err != nil {
+		return err
+	}
+	a.decidesOtherwise(decision)
 	if len(a.Differences) == 0 {
-		for i, r := range results {
-			a.key(r, recorded[i].Key)
+		for i, r := range computed {
+			a.key(r, recorded[i])
 		}
 	}
 	if !a.Report.Sealed() {
-		if err := a.unsealed(results); err != nil {
+		if err := a.unsealed(a.withKeysAsToday(results)); err != nil {
 			return err
 		}
 	}
@@ -125,7 +157,7 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	// The rest is held against the outputs as recorded, so that each difference
 	// is named where it arises, and the wording must match whoever wrote it.
 	for i, r := range results {
-		r.Key = recorded[i].Key
+		r.Key, r.Release = recorded[i].Key, stored[i].Assay
 		r.Rewrite(func([]byte) []byte { return recorded[i].Output })
 	}
 	rec := &pipeline.Record{Plan: plan, Results: results}
@@ -134,7 +166,7 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	}
 	rec.Report.Provenance.Assay, rec.Report.Study.Seal = a.Report.Provenance.Assay, study.Seal
 	for i := range rec.Report.Stages {
-		rec.Report.Stages[i].Seal = recorded[i].Seal
+		rec.Report.Stages[i].Seal, rec.Report.Stages[i].Output = stored[i].Seal, stored[i].Output
 	}
 	assembled, err := rec.Report.JSON()
 	if err != nil {
@@ -147,16 +179,27 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	return a.page(page, rec)
 }
 
+// toRecompute returns the records with which a replay computes every pure stage again.
+func toRecompute(plan *exec.Plan, records []exec.Record) []exec.Record {
+	return slices.DeleteFunc(slices.Clone(records), func(r exec.Record) bool {
+		step := plan.Step(r.ID)
+		return step != nil && step.Def.Mode == exec.Pure
+	})
+}
+
 // stage holds a stage's recorded output against what its inputs or samples give.
-func (a *auditor) stage(r *exec.Result, recorded report.Stage) (err error) {
+func (a *auditor) stage(r *exec.Result, recorded exec.Record) (err error) {
 	output := r.Output
 	if r.Step.Def.Mode != exec.Pure {
 		if output, err = stages.Restate(r); err != nil {
 			return fmt.Errorf("stage %q: %w", r.Step.ID, err)
 		}
 	}
-	c := comparer{source: "the samples give", growing: !a.sameRelease, reworded: !a.sameRelease}
-	a.compare(c, "stages["+r.Step.ID+"].output", recorded.Output, output)
+	if recorded.Release != "" {
+		a.otherRelease(r.Step, recorded.Output, output)
+	} else {
+		a.compare(comparer{source: "the samples give"}, "stages["+r.Step.ID+"].output", recorded.Output, output)
+	}
 	return nil
 }
 

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages"
 )
 
 // stored is a report of format 1. It stands for those that users have
@@ -27,8 +30,17 @@ func must[T any](v T, err error) T {
 func redraw(t *testing.T, release string) (page, evidence []byte) {
 	r := must(report.Load(stored))
 	plan := must(pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides))
-	rec := must(pipeline.Replay(t.Context(), plan, r, false))
-	if rec.Report.Provenance.Assay = release; release != report.Version { // as before there were seals
+	records := toRecompute(plan, r.Records())
+	for _, done := range must(exec.Replay(t.Context(), plan, records, false)) {
+		if i := slices.IndexFunc(records, func(r exec.Record) bool { return r.ID == done.Step.ID }); i >= 0 {
+			restated := report.Spellings(done.Step.Def, must(stages.Restate(done)))
+			records[i].Output, records[i].Release = restated[len(restated)-1], ""
+		}
+	}
+	rec := &pipeline.Record{Plan: plan, Results: must(exec.Replay(t.Context(), plan, records, false))}
+	rec.Report = must(report.Assemble(plan.Study, rec.Results))
+	rec.Report.Provenance.Assay = release
+	if release != report.Version { // as before there were seals
 		rec.Report.Study.Seal = ""
 		for i := range rec.Report.Stages {
 			rec.Report.Stages[i].Seal = ""
@@ -96,7 +108,10 @@ func TestEverySingleEditIsCaught(t *testing.T) {
 			}
 			for _, m := range matches {
 				edited := append(re.Expand(bytes.Clone(evidence[:m[0]]), []byte(with), evidence, m), evidence[m[1]:]...)
-				if !bytes.Equal(edited, evidence) && differences(t, edited) == "" {
+				out := must(examine(t.Context(), edited, alone))
+				// What another release's rules gave cannot be computed again, so an edit of it is only named.
+				named := release != report.Version && out.Otherwise != nil
+				if !bytes.Equal(edited, evidence) && out.Differences == nil && !named {
 					t.Errorf("release %s: an edit of %s at byte %d passes", release, evidence[m[0]:m[1]], m[0])
 				}
 			}

@@ -26,16 +26,30 @@ const maxDepth = 32
 
 // A comparer lists the differences of two JSON values.
 type comparer struct {
-	source      string   // of the computed value, with its verb
-	growing     bool     // a field that only one side has is no difference
-	reworded    bool     // nor is other wording
-	ignored     []string // fields that are not compared
+	source   string   // of the computed value, with its verb
+	growing  bool     // a field that only one side has is no difference
+	reworded bool     // nor is other wording
+	ignored  []string // fields that are not compared
+	// ruled, if set, tells the fields in which today's rules may rightly give another
+	// value. Then they may also give a list another length.
+	ruled func(field string) bool
+
 	depth       int
 	differences []string
+	otherwise   []string // the differences that are down to the rules
+}
+
+// differ notes a difference at a path.
+func (c *comparer) differ(byRule bool, path, recorded, computed string) {
+	if byRule {
+		c.otherwise = append(c.otherwise, fmt.Sprintf("%s: the report has %s; today's rules give %s", path, recorded, computed))
+	} else {
+		c.differences = append(c.differences, fmt.Sprintf("%s: the report has %s; %s %s", path, recorded, c.source, computed))
+	}
 }
 
 func isWording(field string) bool {
-	return slices.Contains([]string{"caveats", "consequences", "recommendation", "reasons", "detail"}, field)
+	return slices.Contains([]string{"caveats", "findings", "consequences", "recommendation", "reasons", "detail"}, field)
 }
 
 func isP(field string) bool { return field == "p" || field == "f_p" || strings.HasPrefix(field, "p_") }
@@ -65,7 +79,7 @@ func (c *comparer) value(path, field string, recorded, computed json.RawMessage)
 			return
 		}
 	}
-	c.differences = append(c.differences, fmt.Sprintf("%s: the report has %s; %s %s", path, show(recorded), c.source, show(computed)))
+	c.differ(c.ruled != nil && c.ruled(field), path, show(recorded), show(computed))
 }
 
 // both decodes two values, if each is a T and not null.
@@ -86,8 +100,7 @@ func (c *comparer) object(path string, recorded, computed map[string]json.RawMes
 
 func (c *comparer) list(path, field string, recorded, computed []json.RawMessage) {
 	if len(recorded) != len(computed) {
-		c.differences = append(c.differences, fmt.Sprintf("%s: the report has a list of %d; %s one of %d%s",
-			path, len(recorded), c.source, len(computed), firstApart(recorded, computed)))
+		c.differ(c.ruled != nil, path, fmt.Sprintf("a list of %d", len(recorded)), fmt.Sprintf("one of %d%s", len(computed), firstApart(recorded, computed)))
 		return
 	}
 	for i := range recorded {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
-	"github.com/assay/assay/exec"
 )
 
 // Sources says how a study and its files differ from those that a report was
@@ -16,7 +15,7 @@ func Sources(ctx context.Context, study string, r *report.Report) (changes []str
 	if err != nil {
 		return []string{"the study can no longer be read: " + err.Error()}
 	}
-	results, err := exec.Replay(ctx, plan, r.Records(), true)
+	results, err := pipeline.Restore(ctx, plan, r, true)
 	for _, done := range results {
 		for _, why := range done.Why {
 			if !slices.Contains(changes, why) {

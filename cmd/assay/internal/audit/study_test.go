@@ -11,7 +11,7 @@ import (
 )
 
 func TestEditsOfReleasedReports(t *testing.T) {
-	const released = "../../testdata/released/"
+	const released = "../../testdata/released/0.1/"
 	stored := must(zip.OpenReader(released + "stored.zip"))
 	defer stored.Close()
 	dir := t.TempDir()

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/assay/assay/doc/unit"
-	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -66,7 +65,7 @@ func (c *checker) conceded(rival string) bool {
 // cases: by more than the tolerance, and clear of the record's interval.
 func (c *checker) price(timed bool, rival string) []Finding {
 	was := c.record.overall(c.chosen, rival)
-	if !c.conceded(rival) || was == nil || was.Ratio == nil || c.Against != "" || was.Metric == metric.Time.Name && c.record.byMedians() {
+	if !c.conceded(rival) || was == nil || was.Ratio == nil || c.Against != "" || c.record.outdated != "" {
 		return nil
 	}
 	// lead returns the log of the factor by which the rival is ahead, with its interval.

@@ -24,6 +24,8 @@ type evidence struct {
 	comparison   *result.Comparison
 	ranking      *result.Ranking
 	decision     *result.Decision
+	// outdated says why the timings would not be measured so today, or is "".
+	outdated string
 }
 
 // recordOf reads the evidence of a report.
@@ -40,7 +42,11 @@ func recordOf(ctx context.Context, r *report.Report) (*evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	return evidenceOf(plan, results, choice)
+	e, err := evidenceOf(plan, results, choice)
+	if timed := choice.Input(result.Times); timed != nil {
+		e.outdated = r.Outdated(timed.ID)
+	}
+	return e, err
 }
 
 // evidenceOf reads what a stage gave and what it rests on.
@@ -117,11 +123,6 @@ func (e *evidence) byCase(name string) map[result.Case]*result.Series {
 		}
 	}
 	return all
-}
-
-// byMedians reports that the rounds' times are medians, as Assay 0.1 measured them.
-func (e *evidence) byMedians() bool {
-	return !e.timings.Imported && slices.ContainsFunc(e.timings.Series, func(s result.Series) bool { return len(s.Samples) > 0 && !s.Amortized })
 }
 
 // overall returns the test over all cases that decides between a candidate, as A,

@@ -15,7 +15,7 @@ func reading(name string, a, b []float64) *evidence {
 	e.decision.Objective = []string{name}
 	e.timings.Metrics = []result.Metric{{Name: "hits", Better: result.Higher}}
 	for i, values := range [][]float64{a, b} {
-		s := result.Series{Candidate: "ab"[i : i+1], Status: result.OK, Amortized: true}
+		s := result.Series{Candidate: "ab"[i : i+1], Status: result.OK}
 		for round := range values {
 			s.Samples, s.Rounds = append(s.Samples, 1), append(s.Rounds, round)
 		}
@@ -56,22 +56,24 @@ func TestEachMetricIsHeldItsOwnWay(t *testing.T) {
 	}
 }
 
-func TestMediansAreHeldAgainstMedians(t *testing.T) {
-	measured := func(amortized bool) *evidence {
+func TestRatiosOfAnOutdatedRecordAreNotHeld(t *testing.T) {
+	measured := func(own float64) *evidence {
 		e := withVerdicts("")
-		for i, samples := range [][]float64{{10, 10, 70}, {20, 20, 20}} {
-			s := result.Series{Candidate: "ab"[i : i+1], Status: result.OK, Amortized: amortized}
+		for i, ns := range []float64{own, 20} {
+			s := result.Series{Candidate: "ab"[i : i+1], Status: result.OK}
 			for round := range 12 {
-				s.Samples, s.Rounds = append(s.Samples, samples...), append(s.Rounds, round, round, round)
+				s.Samples, s.Rounds = append(s.Samples, ns), append(s.Rounds, round)
 			}
 			e.timings.Series = append(e.timings.Series, s)
 		}
 		return e
 	}
-	for amortized, want := range map[bool]float64{false: 0.5, true: 1.5} {
-		s := checkOf(measured(amortized), measured(true)).shifts()[0]
-		if s.worse || math.Abs(math.Exp(s.before)-want) > 1e-9 || math.Abs(math.Exp(s.now)-want) > 1e-9 {
-			t.Errorf("amortized %v: %+v, want a ratio of %v", amortized, s.judgement, want)
-		}
+	c := checkOf(measured(10), measured(30))
+	if all := c.shifts(); len(all) != 1 || math.Abs(math.Exp(all[0].now-all[0].before)-3) > 1e-9 {
+		t.Errorf("got %+v, want one ratio that has tripled", all)
+	}
+	c.record.outdated = "its method was corrected"
+	if all := c.shifts(); all != nil {
+		t.Errorf("got %+v, want none", all)
 	}
 }

@@ -15,15 +15,14 @@ import (
 func (c *checker) conclude(all shifts, timed bool) {
 	e := c.sittings[0]
 	c.noteChanges(e)
-	if timed && c.record.byMedians() && !c.out.Holds() {
-		c.out.note("The record took a round's time to be its median, and its ratios are held as such. Whether a rival wins now goes by the mean, which counts costs that come once in many calls.")
-	}
 	switch {
 	case e.ranking.Ranks != nil:
 		c.out.note("The optimizers were ranked again. Only the ranking is held, not their scores or times.")
 	case !timed:
 		c.out.note("The results were imported again, not measured, so they are only as fresh as their files. Ratios are not held, since the samples were not interleaved.")
 	case c.Against != "" || !e.timed(c.chosen):
+	case c.record.outdated != "":
+		c.out.note("The record's ratios are not held, so a slowdown would not show: " + c.record.outdated + ". Measure again with assay run, or use --against.")
 	case len(all) == 0 && !slices.ContainsFunc(c.held(), metric.Metric.OfSamples):
 	case len(all) == 0:
 		c.out.note("No rival was timed beside the chosen candidate both in the record and now, so a slowdown would not show. Use --against to race it against its earlier self.")

@@ -82,23 +82,17 @@ func losses(m metric.Metric, a, b *result.Series) (logs []float64) {
 }
 
 // matchups returns the chosen candidate's losses to all that were measured beside
-// it. A round's time is taken as the record took it in that case.
+// it.
 func (c *checker) matchups(e *evidence) (order []matchup, rounds map[matchup][]float64) {
-	own, medians, rounds := map[result.Case]result.Series{}, map[result.Case]bool{}, map[matchup][]float64{}
+	own, rounds := map[result.Case]result.Series{}, map[matchup][]float64{}
 	for _, s := range e.series(c.chosen) {
 		own[s.Case] = *s
-	}
-	for _, s := range c.record.series(c.chosen) {
-		medians[s.Case] = !s.Amortized
 	}
 	for _, m := range c.held() {
 		for _, rival := range e.timings.Series {
 			chosen, ok := own[rival.Case]
 			if rival.Candidate == c.chosen || !ok {
 				continue
-			}
-			if medians[rival.Case] {
-				chosen.Amortized, rival.Amortized = false, false
 			}
 			if x := losses(m, &chosen, &rival); x != nil {
 				at := matchup{rival.Candidate, m.Name, rival.Case}
@@ -109,8 +103,12 @@ func (c *checker) matchups(e *evidence) (order []matchup, rounds map[matchup][]f
 	return order, rounds
 }
 
-// shifts judges every ratio that both the record and a sitting have.
+// shifts judges every ratio that both the record and a sitting have. Ratios that were
+// measured by different methods say nothing of the code, so an outdated record has none.
 func (c *checker) shifts() shifts {
+	if c.record.outdated != "" {
+		return nil
+	}
 	order, recorded := c.matchups(c.record)
 	fresh := map[matchup][][]float64{}
 	for _, e := range c.sittings {

@@ -75,13 +75,13 @@ func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (rec *Record, 
 	return rec, err
 }
 
-// Replay gives a plan the results that a report records; see exec.Replay.
+// Replay gives a plan the results that a report records, if its seals hold; see Restore.
 func Replay(ctx context.Context, plan *exec.Plan, recorded *report.Report, withFiles bool) (rec *Record, err error) {
 	if broken := recorded.BrokenSeals(); broken != nil { // drawing it again would seal the edit
 		return nil, fmt.Errorf("the report of %s cannot be drawn again: %s; restore it, or run without --frozen", plan.Study.Path, broken[0])
 	}
 	rec = &Record{Plan: plan}
-	if rec.Results, err = exec.Replay(ctx, plan, recorded.Records(), withFiles); err != nil {
+	if rec.Results, err = Restore(ctx, plan, recorded, withFiles); err != nil {
 		return nil, err
 	}
 	rec.Report, err = report.Assemble(plan.Study, rec.Results)

@@ -1,18 +1,14 @@
 package pipeline
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/whole"
 	"github.com/assay/assay/render"
 )
@@ -75,7 +71,7 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 		if err := SpareFiles(files); err != nil {
 			return nil, err
 		}
-		if err := rec.keepOverturned(out); err != nil {
+		if err := rec.keepEarlier(out); err != nil {
 			return nil, err
 		}
 		if err := whole.Write(files...); err != nil {
@@ -123,60 +119,4 @@ func (rec *Record) layOut(drawn *render.Report, evidence []byte, out Output, fig
 		files = append(files, whole.File{Path: filepath.Join(filepath.Dir(figureDir), f.Path), Data: f.Data})
 	}
 	return files, nil
-}
-
-// keepOverturned copies the reports about to be replaced into the cache, if
-// they name another winner.
-func (rec *Record) keepOverturned(out Output) error {
-	path := func(f Format) string { return ReportPath(rec.Plan.Study.Path, out.Dir, f) }
-	old, err := os.ReadFile(path(JSON))
-	if err != nil {
-		html, _ := os.ReadFile(path(HTML))
-		old, _ = render.Evidence(html)
-	}
-	was, known := winnerOf(old)
-	if !known || rec.Cache == nil || describe(was) == describe(rec.Report.Winner) {
-		return nil
-	}
-	dir, err := rec.Cache.Folder("reports", cache.Sum(old)[:12])
-	if err != nil {
-		return err
-	}
-	var copies []whole.File
-	for _, f := range []Format{HTML, Markdown, JSON} {
-		if data, err := os.ReadFile(path(f)); err == nil {
-			copies = append(copies, whole.File{Path: filepath.Join(dir, filepath.Base(path(f))), Data: data})
-		}
-	}
-	if err := whole.Write(copies...); err != nil {
-		return err
-	}
-	out.Notify(fmt.Sprintf("the winner has changed from %s to %s; the earlier report is kept in %s", describe(was), describe(rec.Report.Winner), dir))
-	return nil
-}
-
-func describe(winner *string) string {
-	if winner == nil {
-		return "none"
-	}
-	return fmt.Sprintf("%q", *winner)
-}
-
-// winnerOf reads a JSON report only as far as its winner, since it may be large.
-func winnerOf(data []byte) (winner *string, known bool) {
-	d := json.NewDecoder(bytes.NewReader(data))
-	if _, err := d.Token(); err != nil {
-		return nil, false
-	}
-	for d.More() {
-		key, err := d.Token()
-		if key == "winner" {
-			err := d.Decode(&winner)
-			return winner, err == nil
-		}
-		if err != nil || d.Decode(new(json.RawMessage)) != nil {
-			break
-		}
-	}
-	return nil, false
 }

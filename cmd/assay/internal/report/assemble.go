@@ -97,16 +97,19 @@ func (r *Report) addCaveats(caveats []string) {
 func (r *Report) addStages(study *doc.Study, rs Results) {
 	r.Provenance = Provenance{Assay: Version, Command: command(study), Builds: rs.builds()}
 	var newest time.Time
-	var machines, tools []string
+	var machines, tools, others []string
 	for _, done := range rs {
 		if done.Output == nil {
 			continue
 		}
-		s := Stage{StageHead{ID: done.Step.ID, Kind: done.Step.Kind, Key: done.Key}, done.Output}
+		s := Stage{StageHead{ID: done.Step.ID, Kind: done.Step.Kind, Key: done.Key, Assay: done.Release}, done.Output}
 		if done.Step.Def.Mode != exec.Pure {
 			s.Parts, s.Tools, s.Stamp = exec.Within(done.Parts, exec.Written, exec.OnDisk), done.Tools, done.Stamp
 			s.Reads, s.Unobserved = done.Reads, done.Unobserved
-			s.Seal = s.seal(s.Output)
+		}
+		s.Seal = s.seal(done.Step.Def, s.Output)
+		if s.Assay != "" {
+			others = append(others, s.Assay)
 		}
 		r.Stages, tools = append(r.Stages, s), append(tools, s.Tools...)
 		if s.Stamp.Machine != "" {
@@ -117,6 +120,7 @@ func (r *Report) addStages(study *doc.Study, rs Results) {
 		}
 	}
 	r.Provenance.Machines, r.Provenance.Tools = distinct(machines), distinct(tools)
+	r.Provenance.Others = distinct(others)
 	if r.Date = study.Config.ADR.Date; r.Date == "" && !newest.IsZero() {
 		r.Date = newest.Format(time.DateOnly)
 	}

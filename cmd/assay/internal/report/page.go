@@ -111,6 +111,7 @@ func (r *Report) facts() []render.Fact {
 		{Label: "Commit", Value: p.Commit, Code: true},
 	}
 	facts = append(append(facts, r.buildFacts()...), render.Fact{Label: "Reproduce", Value: p.Command, Code: true})
+	facts = append(facts, r.releaseFacts()...)
 	var unobserved []string
 	for _, s := range r.Stages {
 		if s.Unobserved != "" {

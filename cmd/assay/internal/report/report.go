@@ -54,7 +54,9 @@ type Summary struct {
 // Provenance says where the evidence comes from. It names no user, host or
 // absolute path.
 type Provenance struct {
-	Assay    string   `json:"assay"`
+	Assay string `json:"assay"`
+	// Others lists the other releases that made some of the stages' outputs.
+	Others   []string `json:"other_releases,omitempty"`
 	Machines []string `json:"machines"`
 	Tools    []string `json:"tools"`
 	Commit   string   `json:"commit"` // checked out when the newest work was done
@@ -99,7 +101,9 @@ type StageHead struct {
 	ID   string    `json:"id"`
 	Kind string    `json:"kind"`
 	Key  cache.Key `json:"key"`
-	// The rest is left out for a stage that only computes on other stages' outputs.
+	// Assay is the release that made the output, unless that also wrote the report.
+	Assay string `json:"assay,omitempty"`
+	// The rest, but for the seal, is left out for a stage that only computes on other stages' outputs.
 	Parts []exec.Part `json:"parts,omitempty"` // what it depends on in the study and its files
 	Tools []string    `json:"tools,omitempty"`
 	Stamp cache.Stamp `json:"made,omitzero"`
@@ -107,16 +111,6 @@ type StageHead struct {
 	Reads []exec.Part `json:"reads,omitempty"`
 	// Unobserved says why not all that it read is known.
 	Unobserved string `json:"unobserved,omitempty"`
-	// Seal is a checksum of all the above and of the output.
+	// Seal is a checksum of the output and of the above.
 	Seal string `json:"seal,omitempty"`
-}
-
-// Records returns the stages for exec.Replay.
-func (r *Report) Records() []exec.Record {
-	records := make([]exec.Record, len(r.Stages))
-	for i, s := range r.Stages {
-		records[i] = exec.Record{ID: s.ID, Kind: s.Kind, Key: s.Key, Parts: s.Parts, Tools: s.Tools, Stamp: s.Stamp, Output: s.Output,
-			Reads: s.Reads, Unobserved: s.Unobserved}
-	}
-	return records
 }

@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/record"
 )
 
 // A seal is a checksum of what nothing else in a report follows from: its study,
-// and what a costly stage observed. It is no signature.
+// what a costly stage observed and, once the rules have changed, what a pure one decided. It is no signature.
 func seal[T any](head T, body []byte) string {
 	text, _ := json.Marshal(head) // it is plain data
 	// A byte that is no UTF-8 is written as this escape, and read as the character.
@@ -26,8 +26,11 @@ func (s Study) seal(release string) string {
 	return seal(s, []byte(release))
 }
 
-func (s StageHead) seal(output []byte) string {
+func (s StageHead) seal(kind *exec.Kind, output []byte) string {
 	s.Seal = ""
+	if kind.Mode == exec.Pure {
+		s.Key = "" // a report that is drawn again may keep the one that it had
+	}
 	return seal(s, output)
 }
 
@@ -47,7 +50,11 @@ func (r *Report) BrokenSeals() (broken []string) {
 	kinds := stages.Kinds()
 	for _, s := range r.Stages {
 		i := slices.IndexFunc(kinds, func(k *exec.Kind) bool { return k.Name == s.Kind })
-		if i < 0 || kinds[i].Mode == exec.Pure || s.Seal == s.seal(s.Output) || s.Seal == s.seal(Respell(kinds[i], s.Output)) {
+		if i < 0 || kinds[i].Mode == exec.Pure && !r.restsOnSeal(s) {
+			continue
+		}
+		holds := func(output []byte) bool { return s.Seal == s.seal(kinds[i], output) }
+		if holds(s.Output) || slices.ContainsFunc(Spellings(kinds[i], s.Output), holds) {
 			continue
 		}
 		broken = append(broken, fmt.Sprintf("stages[%s].seal: what the stage recorded was edited after the report was written", s.ID))
@@ -55,13 +62,8 @@ func (r *Report) BrokenSeals() (broken []string) {
 	return broken
 }
 
-// Respell returns a stage's output as Assay writes it, since a JSON tool may have
-// spelt the same values otherwise. It is nil if that is no output of the kind.
-func Respell(kind *exec.Kind, output []byte) []byte {
-	value := reflect.New(kind.Output).Interface()
-	if json.Unmarshal(output, value) != nil {
-		return nil
-	}
-	respelt, _ := json.Marshal(value) // it came from JSON
-	return respelt
+// restsOnSeal reports that only its seal vouches for a pure stage's output. What this
+// release made is computed again, and the first releases did not seal such stages.
+func (r *Report) restsOnSeal(s Stage) bool {
+	return s.Assay != "" || r.Provenance.Assay != Version && record.SealsEveryStage(r.Provenance.Assay)
 }

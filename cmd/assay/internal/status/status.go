@@ -13,7 +13,6 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/progress"
-	"github.com/assay/assay/stages/result"
 )
 
 // Write writes a line for each stage, up to the first that could not start.
@@ -26,9 +25,6 @@ func Write(ctx context.Context, w io.Writer, plan *exec.Plan) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, r := range results {
 		fmt.Fprintf(table, "%s\t%s\n", r.Step.ID, state(r))
-	}
-	for _, r := range results {
-		fmt.Fprint(table, lacks(r))
 	}
 	fmt.Fprint(table, unobserved(results))
 	return cmp.Or(err, table.Flush())
@@ -44,19 +40,6 @@ func state(r *exec.Result) string {
 	default:
 		return "would run\t" + why
 	}
-}
-
-// lacks says what measuring again would add to timings that an earlier release stored.
-func lacks(r *exec.Result) string {
-	if r.Step.Kind != "benchmark" || !r.Cached || r.Output == nil {
-		return ""
-	}
-	t, err := exec.Decode[result.Timings](r)
-	if err != nil || !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Status == result.OK && !s.Amortized }) {
-		return ""
-	}
-	return fmt.Sprintf("\n%s has timings of an earlier release. They are judged by medians, which can miss a cost paid once in many calls,\n"+
-		"and have no allocs or cpu_time. Their timed answers were not checked. To get all this, use assay run --redo %[1]s.\n", r.Step.ID)
 }
 
 // unobserved names the cached stages for which only their keys vouch.

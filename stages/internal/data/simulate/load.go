@@ -9,7 +9,7 @@ import (
 // Turns returns a series under load. Each turn lasts a second and has so many
 // operations, whose nanoseconds come from latency.
 func Turns(name string, at result.Case, rounds, operations int, latency func(round, i int) float64) result.Series {
-	s := result.Series{Candidate: name, Case: at, Status: result.OK, Amortized: true}
+	s := result.Series{Candidate: name, Case: at, Status: result.OK}
 	var throughput []float64
 	for round := range rounds {
 		h, sum := metric.NewLatency(), 0.0

@@ -65,16 +65,12 @@ type plot struct {
 	timings      *result.Timings
 	axis         string
 	title, label string // of the charts, and of the metric's own axis
-	ofSamples    bool   // the figure is the median of the samples, and not of the rounds
 }
 
 func newPlot(t *result.Timings, m metric.Metric, axis string) plot {
 	p := plot{Metric: m, timings: t, axis: axis, title: m.Title, label: m.Title}
 	if m.Is(metric.Time) {
 		p.title, p.label = "Time per call", "Time per call"
-		if p.ofSamples = !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Amortized }); p.ofSamples {
-			p.title = "Median time per call"
-		}
 	} else if m.Higher {
 		p.title += " (higher is better)"
 	}
@@ -111,17 +107,11 @@ func (p plot) charts(linesName, barsName string) (exhibits []exhibit.Exhibit) {
 }
 
 func (p plot) spread(subject string) string {
-	if p.ofSamples {
-		return " " + subject + " the middle half of the samples."
-	}
 	return " " + subject + " the middle half of the rounds."
 }
 
 // middle returns the quartiles of what a series' figure is the median of, or nil.
 func (p plot) middle(s *result.Series) *exhibit.Range {
-	if p.ofSamples {
-		return quartiles(s)
-	}
 	units := p.Units(s)
 	if len(units) < 2 || p.OfSamples() && !p.Is(metric.Time) && !p.OfLatencies(s) {
 		return nil

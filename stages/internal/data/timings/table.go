@@ -73,7 +73,7 @@ func candidateColumn() grid.Column[result.Series] {
 
 // ownTime is empty for a series whose time is its median.
 func ownTime(s result.Series) string {
-	if s.Status != result.OK || !s.Amortized || len(s.Rounds) == 0 {
+	if s.Status != result.OK || len(s.Rounds) == 0 {
 		return ""
 	}
 	return phrase.Or(metric.Time.Of(&s), unit.Time, "")

@@ -26,8 +26,7 @@ func Summarize(s *result.Series) {
 	s.Q1, s.Median, s.Q3, s.P95 = result.Finite(q[0]), result.Finite(q[1]), result.Finite(q[2]), result.Finite(q[3])
 }
 
-// Figure sets the Metrics of each series that has a result. One that Assay 0.1
-// measured stays as it was, and so do the keys of the stages that read it.
+// Figure sets the Metrics of each series that has a result.
 func Figure(t *result.Timings) {
 	all := append([]metric.Metric{metric.Time, metric.Median, metric.Mean, metric.P95}, metric.Beside(t.Metrics)...)
 	if t.Load != nil {
@@ -35,7 +34,8 @@ func Figure(t *result.Timings) {
 	}
 	for i := range t.Series {
 		s := &t.Series[i]
-		if s.Metrics = nil; s.Status != result.OK || !s.Amortized {
+		s.Metrics = nil
+		if s.Status != result.OK {
 			continue
 		}
 		s.Metrics = map[string]float64{}

@@ -28,7 +28,7 @@ type settings struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Timings]{
 		Kind: exec.Kind{
-			Name: "benchmark", Version: 1, Mode: exec.Units, Gives: []string{result.Times},
+			Name: "benchmark", Mode: exec.Units, Gives: []string{result.Times},
 			Config:   []string{"sizes", "distributions", "axes", "seed", "warmup", "repetitions", "rounds", "vary", "timeout", "memory_budget"},
 			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
 			Remote:   exec.Remotely(measure),

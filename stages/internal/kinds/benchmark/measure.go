@@ -155,7 +155,8 @@ func (spec raceSpec) race(field race.Field, racing []*result.Series, m *measurem
 	for i, series := range outcome.Series {
 		s := racing[i]
 		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
-		if s.Readings, s.Amortized = series.Readings, true; series.Stopped {
+		s.Readings = series.Readings
+		if series.Stopped {
 			m.Effort.Stopped = append(m.Effort.Stopped, s.Candidate)
 		}
 	}

@@ -64,7 +64,7 @@ type spread struct {
 // Kind returns the chart stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
-		Kind:  exec.Kind{Name: "chart", Version: 1, Mode: exec.Pure},
+		Kind:  exec.Kind{Name: "chart", Mode: exec.Pure},
 		Check: check, Run: run, Present: show,
 	})
 }

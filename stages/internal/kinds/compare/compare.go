@@ -38,7 +38,7 @@ type Settings struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[Settings, result.Comparison]{
 		Kind: exec.Kind{
-			Name: "compare", Version: 1, Mode: exec.Pure,
+			Name: "compare", Mode: exec.Pure,
 			Config: []string{"alpha", "min_effect_size", "min_difference"},
 			Gives:  []string{result.Comparisons},
 		},

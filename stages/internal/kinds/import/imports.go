@@ -26,7 +26,7 @@ type output struct {
 // Kind returns the import stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
-		Kind:  exec.Kind{Name: "import", Version: 2, Mode: exec.Whole, Gives: []string{result.Times, result.Trials}},
+		Kind:  exec.Kind{Name: "import", Mode: exec.Whole, Gives: []string{result.Times, result.Trials}},
 		Check: check, Key: key, Run: run, Present: show, Rows: rows,
 	})
 }

@@ -146,7 +146,7 @@ func (im *importer) arrange(t *result.Timings, all []*placed) error {
 func (im *importer) result(p *placed) result.Series {
 	s := result.Series{
 		Candidate: p.candidate, Case: p.at, Status: result.OK, Samples: []float64{}, Rounds: []int{},
-		Failure: p.failure, Amortized: true,
+		Failure: p.failure,
 	}
 	switch {
 	case p.failure != nil && p.failure.Cause == result.TimedOut:

@@ -183,7 +183,7 @@ func (s *seeker) probe(rate float64) (a answer, err error) {
 // latency returns a statistic of one probe, however few its operations.
 func (o outcome) latency(name string) float64 {
 	m, _ := metric.Named(name, nil) // the settings have been checked
-	values := m.Units(&result.Series{Samples: []float64{o.Mean()}, Rounds: []int{0}, Turns: []result.Turn{o.turn(0)}, Amortized: true})
+	values := m.Units(&result.Series{Samples: []float64{o.Mean()}, Rounds: []int{0}, Turns: []result.Turn{o.turn(0)}})
 	if len(values) == 0 {
 		return math.Inf(1)
 	}

@@ -24,7 +24,7 @@ import (
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Timings]{
 		Kind: exec.Kind{
-			Name: "load", Version: 1, Mode: exec.Units, Gives: []string{result.Times},
+			Name: "load", Mode: exec.Units, Gives: []string{result.Times},
 			Config:   []string{"sizes", "distributions", "axes", "seed", "repetitions", "rounds", "timeout", "memory_budget"},
 			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
 			Remote:   exec.Remotely(measure),

@@ -132,7 +132,7 @@ func (spec raceSpec) raceAll(job *exec.Job, k *harness.Kit) (m measurement, err 
 	outcome, err := race.Run(spec.Plan, field)
 	for i, series := range outcome.Series {
 		s := racing[i]
-		s.Samples, s.Rounds, s.Turns, s.Readings, s.Failure, s.Amortized = series.Samples, series.Rounds, series.Turns, series.Readings, series.Failure, true
+		s.Samples, s.Rounds, s.Turns, s.Readings, s.Failure = series.Samples, series.Rounds, series.Turns, series.Readings, series.Failure
 		if peaks := s.Readings[metric.PeakRSS.Name].Values; len(peaks) > 0 {
 			s.PeakRSS = new(int64(stats.Median(peaks)))
 			delete(s.Readings, metric.PeakRSS.Name)

@@ -26,7 +26,7 @@ type settings struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Memory]{
 		Kind: exec.Kind{
-			Name: "memory", Version: 1, Mode: exec.Units, Gives: []string{result.Footprints},
+			Name: "memory", Mode: exec.Units, Gives: []string{result.Footprints},
 			Config: []string{"sizes", "distributions", "axes", "seed", "vary", "timeout", "memory_budget"},
 			Remote: exec.Remotely(measure),
 		},

@@ -18,7 +18,7 @@ const Name = "optimize"
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[Settings, Output]{
 		Kind: exec.Kind{
-			Name: Name, Version: 1, Mode: exec.Units,
+			Name: Name, Mode: exec.Units,
 			Config: []string{"seed"}, Advisory: []string{"timeout", "memory_budget"},
 			Gives:  []string{result.Trials},
 			Remote: exec.Remotely(do),

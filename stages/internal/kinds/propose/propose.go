@@ -22,7 +22,7 @@ import (
 // Kind returns the propose stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[Settings, result.Proposal]{
-		Kind:  exec.Kind{Name: "propose", Version: 1, Mode: exec.Declared, Gives: []string{result.Candidates}},
+		Kind:  exec.Kind{Name: "propose", Mode: exec.Declared, Gives: []string{result.Candidates}},
 		Check: check,
 		Key: func(job *exec.Job, s *Settings, key *exec.Key) error {
 			found, err := identifyOnce(job, s)

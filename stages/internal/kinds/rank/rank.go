@@ -17,7 +17,7 @@ import (
 // Kind returns the rank stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, Output]{
-		Kind:  exec.Kind{Name: "rank", Version: 2, Mode: exec.Pure, Config: []string{"alpha"}, Gives: []string{result.Ranks}},
+		Kind:  exec.Kind{Name: "rank", Mode: exec.Pure, Config: []string{"alpha"}, Gives: []string{result.Ranks}},
 		Check: check, Run: run, Present: present, Rows: rows,
 	})
 }

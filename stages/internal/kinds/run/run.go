@@ -51,7 +51,7 @@ type output struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
 		Kind: exec.Kind{
-			Name: "run", Version: 1, Mode: exec.Whole,
+			Name: "run", Mode: exec.Whole,
 			Config: []string{"seed"}, Advisory: []string{"timeout"}, Gives: []string{result.Output},
 		},
 		Check: check, Key: key, Run: run, Present: show,

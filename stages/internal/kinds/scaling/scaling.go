@@ -54,7 +54,7 @@ func (s *settings) axis(job *exec.Job, t *result.Timings) (string, error) {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Scaling]{
 		Kind: exec.Kind{
-			Name: "scaling", Version: 1, Mode: exec.Pure,
+			Name: "scaling", Mode: exec.Pure,
 			Config: []string{"alpha", "min_difference"},
 			Gives:  []string{result.Growth},
 		},

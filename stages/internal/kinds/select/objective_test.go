@@ -47,7 +47,6 @@ func (s *study) spiking() *study {
 			s.timings.Series[0].Samples[i] *= 40
 		}
 	}
-	s.timings.Series[0].Amortized, s.timings.Series[1].Amortized = true, true
 	return s
 }
 
@@ -67,7 +66,7 @@ func TestObjectives(t *testing.T) {
 		winner, basis string
 		words         []string
 	}{
-		"one bad case":         {of("", cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 19.9× as long as a", "a is ahead over all"}},
+		"one bad case":         {of("", cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 20× as long as a", "a is ahead over all"}},
 		"and an objective":     {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"b takes 1.7", "it takes 1.3"}},
 		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"b takes 1.2"}},
 		"the cost of a mix":    {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},

@@ -21,7 +21,7 @@ import (
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[decide.Settings, result.Decision]{
 		Kind: exec.Kind{
-			Name: "select", Version: 3, Mode: exec.Pure,
+			Name: "select", Mode: exec.Pure,
 			Config: []string{"memory_budget"},
 			Gives:  []string{result.Choice},
 		},

@@ -41,7 +41,7 @@ type output struct {
 // Kind returns the table stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
-		Kind:  exec.Kind{Name: "table", Version: 1, Mode: exec.Pure},
+		Kind:  exec.Kind{Name: "table", Mode: exec.Pure},
 		Check: check, Run: run, Present: show, Rows: rowsOf,
 	})
 }

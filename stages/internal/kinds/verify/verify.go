@@ -24,7 +24,7 @@ import (
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[Settings, result.Verification]{
 		Kind: exec.Kind{
-			Name: "verify", Version: 2, Mode: exec.Units, Gives: []string{result.Checks},
+			Name: "verify", Mode: exec.Units, Gives: []string{result.Checks},
 			Config: []string{"sizes", "distributions", "axes", "seed", "timeout", "memory_budget"},
 		},
 		Check: check,

@@ -52,7 +52,7 @@ func Spoils(in []int) int { in[0]++; return 0 }
 // onTrack gives a test the track of a study of those functions.
 func onTrack(t *testing.T, test func(*harness.Track)) {
 	probe := kind.New(kind.Spec[struct{}, struct{}]{
-		Kind:  exec.Kind{Name: "probe", Version: 1, Mode: exec.Units, Config: []string{"sizes", "distributions", "axes", "seed", "timeout", "memory_budget"}},
+		Kind:  exec.Kind{Name: "probe", Mode: exec.Units, Config: []string{"sizes", "distributions", "axes", "seed", "timeout", "memory_budget"}},
 		Check: func(d *exec.Draft) *struct{} { d.Need(result.Candidates); return &struct{}{} },
 		Key:   harness.MeasuredKey[struct{}],
 		Run: func(job *exec.Job, s *struct{}) (*struct{}, error) {

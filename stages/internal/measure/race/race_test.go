@@ -132,7 +132,7 @@ func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (O
 
 // side returns an entrant's samples as a compare stage reads them.
 func side(s Series) verdict.Side {
-	return verdict.NewSide(metric.Time, &result.Series{Samples: s.Samples, Rounds: s.Rounds, Amortized: true})
+	return verdict.NewSide(metric.Time, &result.Series{Samples: s.Samples, Rounds: s.Rounds})
 }
 
 // faster returns -1 or 1 if the verdict is for the first or the second entrant.

@@ -219,7 +219,7 @@ func (r *race) objectives() (metrics []metric.Metric) {
 }
 
 func (l *candidate) series() *result.Series {
-	return &result.Series{Samples: l.Samples, Rounds: l.Rounds, Readings: l.Readings, Turns: l.Turns, Amortized: true}
+	return &result.Series{Samples: l.Samples, Rounds: l.Rounds, Readings: l.Readings, Turns: l.Turns}
 }
 
 // account returns the time that will count against a pair's budget some rounds

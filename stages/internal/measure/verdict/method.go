@@ -110,7 +110,7 @@ func (m Method) Test(a, b Side) Test {
 	default:
 		t.evidence = unpaired(a.logs, b.logs, m.Alpha)
 	}
-	if t.Belied = !t.exact && a.metric.Summed(a.series) && Belied(as, bs, t.Shift.Value); t.Belied {
+	if t.Belied = !t.exact && a.metric.Summed() && Belied(as, bs, t.Shift.Value); t.Belied {
 		t.Shift, t.p = stats.Estimate{Value: LogRatio(stats.Mean(as), stats.Mean(bs)), Low: math.Inf(-1), High: math.Inf(1)}, 1
 	}
 	if a.metric.OfLatencies(a.series) && opposed(LogRatio(a.steady, b.steady), t.Shift.Value) {

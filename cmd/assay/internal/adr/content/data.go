@@ -159,7 +159,7 @@ func (f *findings) table() string {
 		return ""
 	}
 	t := exhibit.Table{Columns: []exhibit.Column{{Title: "Median time"}}}
-	if slices.ContainsFunc(f.Series, func(s result.Series) bool { return s.Amortized && len(s.Rounds) > 0 }) {
+	if slices.ContainsFunc(f.Series, func(s result.Series) bool { return len(s.Rounds) > 0 }) {
 		t.Columns[0].Title = "Time per call"
 	}
 	shown := metric.Time
