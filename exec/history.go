@@ -68,7 +68,7 @@ func (r *run) remember(j *Job, result *Result) {
 func causes(before, now []Part) []string {
 	var changes []string
 	for _, scope := range []Scope{OnDisk, Written, Local, Earlier} {
-		for _, change := range Changes(before, now, scope) {
+		for _, change := range Worded(Changes(before, now, scope)) {
 			if !slices.Contains(changes[:min(len(changes), maxCauses)], change) {
 				changes = append(changes, change)
 			}

@@ -92,34 +92,6 @@ func comparePart(a, b Part) int {
 	return slices.Compare([]string{a.Name, string(a.Scope), a.Digest}, []string{b.Name, string(b.Scope), b.Digest})
 }
 
-// Changes words how the parts in the given scopes (or in all) differ:
-// "helper.go changed".
-func Changes(before, after []Part, scopes ...Scope) []string {
-	digests := func(parts []Part) map[string]string {
-		byName := map[string]string{}
-		for _, p := range Within(parts, scopes...) {
-			byName[p.Name] += p.Digest
-		}
-		return byName
-	}
-	old, now := digests(before), digests(after)
-	var changes []string
-	for name, digest := range now {
-		if was, ok := old[name]; !ok {
-			changes = append(changes, name+" is new")
-		} else if was != digest {
-			changes = append(changes, name+" changed")
-		}
-	}
-	for name := range old {
-		if _, ok := now[name]; !ok {
-			changes = append(changes, name+" is gone")
-		}
-	}
-	slices.Sort(changes)
-	return changes
-}
-
 // key collects all that the job's output depends on.
 func (j *Job) key() (*Key, error) {
 	key, def := new(Key), j.Step.Def

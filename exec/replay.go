@@ -85,7 +85,7 @@ func restore(result *Result, record Record, withFiles bool) error {
 		was = slices.Concat(record.Written, Within(record.Parts, OnDisk))
 		slices.SortFunc(was, comparePart)
 	}
-	result.Why = Changes(was, now, Written, OnDisk)
+	result.Why = Worded(Changes(was, now, Written, OnDisk))
 	for _, read := range record.Reads {
 		if now := result.Job.run.view().Digest(read.Name); now == "" {
 			result.Why = append(result.Why, read.Name+" is gone")

@@ -28,6 +28,14 @@ var mayImport = map[string][]string{
 
 const kinds = "stages/internal/kinds/"
 
+// mayNotImport keeps wording out of the packages that find things.
+var mayNotImport = map[string][]string{
+	"stages/internal/decide":          {"stages/say", "render/exhibit", "stages/internal/show/grid", "stages/internal/show/cite"},
+	"stages/internal/measure/verdict": {"stages/say", "render/exhibit"},
+	"stages/reason":                   {"stages/say", "render/exhibit"},
+	"stages/result":                   {"stages/say", "render/exhibit"},
+}
+
 var publicPackages = []string{"stages/optimize", "stages/optimize/bbob"}
 
 func TestTopLevel(t *testing.T) {
@@ -63,6 +71,9 @@ func TestImportRulesAndOwnPackages(t *testing.T) {
 			allows := func(prefix string) bool { return strings.HasPrefix(imported+"/", prefix+"/") }
 			if ours && !allows(top) && !slices.ContainsFunc(mayImport[top], allows) {
 				t.Errorf("%s may not import %s", path, imported)
+			}
+			if slices.Contains(mayNotImport[filepath.ToSlash(filepath.Dir(path))], imported) {
+				t.Errorf("%s gives findings as data, so it may not import %s", path, imported)
 			}
 			if strings.HasPrefix(imported, kinds) && !strings.HasPrefix(path, kinds) && filepath.Dir(path) != "stages" {
 				t.Errorf("%s serves the kinds of stage, so it may not import %s", path, imported)

@@ -65,7 +65,7 @@ func Find(job *exec.Job, line string, opts Options, key *exec.Key) error {
 	}
 	for _, source := range job.Study.Sources {
 		if source.File != "" {
-			key.Add(exec.Written, "the block file="+source.File, cache.Sum([]byte(source.Code)))
+			key.Add(exec.Written, exec.Blocks.Name(source.File), cache.Sum([]byte(source.Code)))
 		}
 	}
 	if !job.Replaying() {

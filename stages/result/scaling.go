@@ -81,6 +81,7 @@ type Fit struct {
 	// one, Reason starts with "cannot fit" or "cannot tell".
 	Model  *string `json:"model"`
 	Reason string  `json:"reason,omitempty"`
+	Untold Reason  `json:"untold,omitzero"` // the same, as data
 	// FixedCost, in nanoseconds or bytes, and Error, the typical relative miss,
 	// are those of Model.
 	FixedCost *float64 `json:"fixed_cost"`

@@ -84,7 +84,7 @@ var onEvidence = wording{
 	reason.TestReplaced.Kind:  `Mann-Whitney's p is not valid when sampling stops on a decision, so the sequential signed-rank test took its place. Set repetitions to use it.`,
 
 	reason.GrowsWorse.Kind: `The {{.Text 0}} of {{.Name 0}} grows worse than its declared {{.Text 1}}{{if index .Texts 3}} on {{.Text 3}} input{{end}}{{if index .Texts 2}}, like {{.Text 2}}{{end}}: ` +
-		`from n = {{.Number 0}} to {{.Count 1}} it rises {{if gt (.Figure 3) 1.0}}up to {{end}}{{.Number 2}}× more than that allows. Check the code or the claim before using it on larger inputs.`,
+		`from n = {{.Number 0}} to {{.Count 1}} it rises {{if gt (.Figure 3) 1.0}}up to {{end}}{{.Factor 2}} more than that allows. Check the code or the claim before using it on larger inputs.`,
 	reason.Crowded.Kind: `Crossovers were not sought among {{.Noun 0 "candidate"}}; keep to {{.Raw 1}}.`,
 
 	reason.TrialsFailed.Kind:  `{{.Count 0}} of {{.Count 1}} trials failed, first {{.Text 0}}: {{.Text 1}}.`,

@@ -34,9 +34,9 @@ func figure(words string) text {
 	return text{{words: strings.ToValidUTF8(words, "\uFFFD"), figure: true}}
 }
 
-// number matches one that is no part of a name such as p99.9, with its unit.
+// number matches one that is no part of a name such as p99.9, with its unit. Its second group is the sign of a ratio.
 var number = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^\w.])(\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?:[×%]|/s\b|[KMGT]?B\b| ?(?:[nµm]?s|min)\b)?)`)
+	return regexp.MustCompile(`(?:^|[^\w.])(\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?:(×)|%|/s\b|[KMGT]?B\b| ?(?:[nµm]?s|min)\b)?)`)
 })
 
 // quoted is words that come with no data: a study's, a program's, or a sentence that
@@ -44,7 +44,9 @@ var number = sync.OnceValue(func() *regexp.Regexp {
 func quoted(words string) (t text) {
 	done := 0
 	for _, at := range number().FindAllStringSubmatchIndex(words, -1) {
-		t = slices.Concat(t, plain(words[done:at[2]]), figure(words[at[2]:at[3]]))
+		found := figure(words[at[2]:at[3]])
+		found[0].ratio = at[4] >= 0
+		t = slices.Concat(t, plain(words[done:at[2]]), found)
 		done = at[3]
 	}
 	return append(t, plain(words[done:])...)

@@ -58,6 +58,7 @@ func (v *view) Stated(words string) string { return v.add(figure(words)) }
 
 func (v *view) Raw(i int) string     { return v.add(figure(fmt.Sprint(v.Figures[i]))) }
 func (v *view) Number(i int) string  { return v.add(figure(unit.Number(v.Figures[i]))) }
+func (v *view) Factor(i int) string  { return v.add(figure(unit.Number(v.Figures[i]) + "×")) }
 func (v *view) Count(i int) string   { return v.add(count(int(v.Figures[i]))) }
 func (v *view) Time(i int) string    { return v.add(figure(unit.Time(v.Figures[i]))) }
 func (v *view) Memory(i int) string  { return v.add(figure(unit.Memory(v.Figures[i]))) }

@@ -66,7 +66,7 @@ func (t *task[S, O]) settingsKey() cache.Key {
 }
 
 func (t *task[S, O]) Key(job *exec.Job, key *exec.Key) error {
-	key.Add(exec.Written, "a setting of the stage", string(t.settingsKey()))
+	key.Add(exec.Written, exec.SettingsPart, string(t.settingsKey()))
 	if t.spec.Key == nil {
 		return nil
 	}

@@ -4,16 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
 )
-
-// block begins the name of the part that a file= block adds to a key.
-const block = "the block file="
 
 // unsealed holds the study inside a report that has no seals against the keys
 // under which its stages were run.
@@ -40,20 +36,20 @@ func (a *auditor) unsealed(results []*exec.Result) error {
 	return nil
 }
 
-// rewritten words how the parts that the study's text gives a stage's key differ
+// rewritten returns how the parts that the study's text gives a stage's key differ
 // from the recorded ones. A digest of code takes in the files that the code uses,
 // so it is compared only if those are at hand and as they were.
-func (a *auditor) rewritten(r *exec.Result) []string {
+func (a *auditor) rewritten(r *exec.Result) []exec.Change {
 	now, err := r.PartsNow()
 	files := func(parts []exec.Part) []exec.Part {
-		return slices.DeleteFunc(exec.Within(parts, exec.OnDisk), func(p exec.Part) bool { return strings.HasPrefix(p.Name, "the code of ") })
+		return slices.DeleteFunc(exec.Within(parts, exec.OnDisk), exec.Code.Has)
 	}
 	withCode := err == nil && slices.Equal(files(r.Parts), files(now))
 	if !withCode && r.Step.Kind != "import" {
 		a.Limits = append(a.Limits, fmt.Sprintf("The files that stage %q used are not at hand as they were, so an edit of the study's Go or Python code would not show.", r.Step.ID))
 	}
 	was := slices.DeleteFunc(exec.Within(r.Parts, exec.Written, exec.OnDisk), func(p exec.Part) bool {
-		textual := p.Name == "a setting of the stage" || strings.HasPrefix(p.Name, block) || slices.Contains(r.Step.Def.Config, p.Name)
+		textual := p.Name == exec.SettingsPart || exec.Blocks.Has(p) || slices.Contains(r.Step.Def.Config, p.Name)
 		return !withCode && (!textual || p.Scope != exec.Written)
 	})
 	is := new(exec.Key)
@@ -61,7 +57,7 @@ func (a *auditor) rewritten(r *exec.Result) []string {
 		is.Put(part)
 	}
 	for _, source := range r.Job.Study.Sources { // a key that lacks a file may not have got this far
-		is.Add(exec.Written, block+source.File, cache.Sum([]byte(source.Code)))
+		is.Add(exec.Written, exec.Blocks.Name(source.File), cache.Sum([]byte(source.Code)))
 	}
 	// Beyond the config, only recorded parts count, since a later release may know of more.
 	return exec.Changes(was, slices.DeleteFunc(is.Parts(), func(p exec.Part) bool {

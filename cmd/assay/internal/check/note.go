@@ -43,11 +43,12 @@ func (c *checker) noteChanges(e *evidence) {
 	for _, now := range e.results {
 		was := first(c.record.results, func(r *exec.Result) bool { return r.Step.ID == now.Step.ID })
 		if was != nil && now.Step.Def.Mode != exec.Pure {
-			changes = append(changes, exec.Changes((*was).Parts, now.Parts, exec.Written, exec.OnDisk)...)
+			changes = append(changes, exec.Worded(c.renames.omit(exec.Changes((*was).Parts, now.Parts, exec.Written, exec.OnDisk)))...)
 		}
 	}
 	slices.Sort(changes)
-	if changes = c.renames.omit(slices.Compact(changes)); len(changes) > 0 {
+	changes = slices.Compact(changes)
+	if len(changes) > 0 {
 		const most = 10
 		if more := len(changes) - most; more > 0 {
 			changes = append(changes[:most], fmt.Sprintf("and %d more", more))

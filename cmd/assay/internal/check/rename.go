@@ -2,10 +2,10 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
 )
 
@@ -38,10 +38,12 @@ func (to renames) apply(names ...*string) {
 
 // omit drops the changes to a key in which a renamed candidate shows as one that
 // is gone and one that is new.
-func (to renames) omit(changes []string) []string {
-	return slices.DeleteFunc(changes, func(change string) bool {
+func (to renames) omit(changes []exec.Change) []exec.Change {
+	return slices.DeleteFunc(changes, func(change exec.Change) bool {
 		for was, now := range to {
-			if change == fmt.Sprintf("candidate %q is gone", was) || change == fmt.Sprintf("candidate %q is new", now) {
+			gone := exec.Change{Part: exec.CandidatePart(was), How: exec.Removed}
+			fresh := exec.Change{Part: exec.CandidatePart(now), How: exec.Added}
+			if change == gone || change == fresh {
 				return true
 			}
 		}

@@ -3,13 +3,11 @@ package race
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // A change is one benchmark or command, timed at a ref and in the work tree.
@@ -26,58 +24,52 @@ func (j *judge) against(ref string, entrants []entrant) {
 	order := map[string]int{result.AFaster: -2, result.BFaster: -1}
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(order[a.Verdict], order[b.Verdict]) })
 	var rows [][]string
-	var past, unsure, untested []string
-	named := map[string][]string{}
+	found := say.AgainstRef{Ref: ref, Commands: j.Bench == "", Limit: j.Limit, MinDifference: j.comparison.MinDifference, Broken: broken}
 	for _, c := range changes {
 		by := ""
 		if c.Ratio != nil {
-			by = percent(*c.Ratio)
+			by = say.Change(*c.Ratio)
 		}
-		rows = append(rows, []string{c.label, figure(metric.Time, c.was), figure(metric.Time, c.now), by, interval(c.Pair, percent), word(c.Pair),
+		rows = append(rows, []string{c.label, figure(metric.Time, c.was), figure(metric.Time, c.now), by, interval(c.Pair, say.Change), say.Speed(c.Pair),
 			j.moved(c, metric.AllocBytes), j.moved(c, metric.Allocs)})
-		name := c.label + " (" + by + ")"
-		named[word(c.Pair)] = append(named[word(c.Pair)], name)
-		switch {
-		case c.RatioLow == nil || c.RatioHigh == nil:
-			untested = append(untested, c.label)
-		case j.Limit == nil:
-		case c.Verdict == result.AFaster && *c.RatioLow > 1+*j.Limit:
-			past = append(past, name)
-		case *c.RatioHigh > 1+*j.Limit && (c.Verdict == result.AFaster || *c.Ratio > 1+*j.Limit):
-			unsure = append(unsure, name)
-		}
+		j.sort(c, &found)
 	}
-	noun := map[bool]string{true: "command", false: "benchmark"}[j.Bench == ""]
-	j.addTable([]string{noun, ref, workTree, "change", j.intervalTitle(), "verdict", "B/op", "allocs/op"}, rows)
-	if len(unsure) > 0 {
-		j.notes = append(j.notes, fmt.Sprintf("The limit of %s is neither shown to be passed nor to be kept by %s. --runs 200 narrows the intervals.", unit.Percent(*j.Limit), some(unsure)))
+	j.addTable([]string{found.Noun(), ref, workTree, "change", j.intervalTitle(), "verdict", "B/op", "allocs/op"}, rows)
+	j.notes = append(j.notes, found.Notes()...)
+	j.conclude(found.Sentence())
+	if j.Limit != nil && len(found.Past)+len(broken) > 0 {
+		j.Worse = true
 	}
-
-	var clauses []string
-	add := func(what string, names []string) {
-		if len(names) > 0 {
-			clauses = append(clauses, what+" "+some(names))
-		}
-	}
-	add("fails in", broken)
-	if j.Worse = j.Worse || j.Limit != nil && len(past)+len(broken) > 0; len(past) > 0 {
-		add("is more than "+unit.Percent(*j.Limit)+" slower in", past)
-	}
-	add("is slower in", slices.DeleteFunc(named["slower"], func(name string) bool { return slices.Contains(past, name) }))
-	add("is faster in", named["faster"])
-	add("had too few runs to judge", untested)
-	if j.Limit != nil && len(untested) > 0 {
+	if j.Limit != nil && len(found.Untested) > 0 {
 		j.Err = cmp.Or(j.Err, errors.New("--fail-if-worse: there were too few runs to hold everything to the limit"))
 	}
-	switch {
-	case len(clauses) > 0:
-		j.say("Against %s, the work tree %s.", ref, strings.Join(clauses, "; it "))
-	case len(changes) == 0:
-		j.say("No %s was timed both at %s and in the work tree.", noun, ref)
+	if len(changes)+len(broken) == 0 {
 		j.Err = cmp.Or(j.Err, errors.New("nothing was compared"))
+	}
+}
+
+// sort adds a change to what was found, by its verdict and by how it stands to the limit.
+func (j *judge) sort(c change, found *say.AgainstRef) {
+	timed := say.Timed{Name: c.label, Ratio: c.Ratio}
+	switch {
+	case c.RatioLow == nil || c.RatioHigh == nil:
+		found.Untested = append(found.Untested, c.label)
+	case j.Limit == nil:
+	case c.Verdict == result.AFaster && *c.RatioLow > 1+*j.Limit:
+		found.Past = append(found.Past, timed)
+		return
+	case *c.RatioHigh > 1+*j.Limit && (c.Verdict == result.AFaster || *c.Ratio > 1+*j.Limit):
+		found.Unsure = append(found.Unsure, timed)
+	}
+	switch c.Verdict {
+	case result.AFaster:
+		found.Slower = append(found.Slower, timed)
+	case result.BFaster:
+		found.Faster = append(found.Faster, timed)
+	case result.Equivalent:
+		found.Same++
 	default:
-		j.say("Against %s, no %s is shown to differ in time: %d the same to within %s, %d undecided.",
-			ref, noun, len(named["same"]), unit.Percent(j.comparison.MinDifference), len(named["undecided"]))
+		found.Undecided++
 	}
 }
 
@@ -115,5 +107,3 @@ func (j *judge) moved(c change, m metric.Metric) string {
 	}
 	return figure(m, c.was) + " → " + figure(m, c.now)
 }
-
-func percent(ratio float64) string { return fmt.Sprintf("%+.1f%%", 100*(ratio-1)) }

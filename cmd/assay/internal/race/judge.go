@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
-// A judge words what the stages found.
+// A judge reads what the stages found, and fills an outcome with it.
 type judge struct {
 	Request
 	*Outcome
@@ -32,14 +32,6 @@ type matchup struct {
 	a, b, metric string
 	result.Case
 }
-
-// advice rewords a caveat's remedy for a user who has flags and no study.
-var advice = strings.NewReplacer(
-	"aise budget and run again with --redo benchmark", "aise the time for each with --set budget=30s",
-	"aise budget and measure again with --redo", "aise the time for each with --set budget=30s",
-	"Raise rounds and repetitions", "Raise --runs",
-	"Give the candidates a prepare", "Give a --prepare",
-)
 
 func (r Request) judge(entrants []entrant, t *result.Timings, c *result.Comparison) *Outcome {
 	j := &judge{Request: r, Outcome: new(Outcome), comparison: c, series: map[place]*result.Series{}, pairs: map[matchup]result.Pair{}}
@@ -92,17 +84,11 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 			}
 		}
 	}
-	caveats := t.Caveats
+	// A lone case needs no name.
+	lone := j.Bench == "" && len(j.cases) == 1
+	j.notes = append(j.notes, say.RaceNotes(t.Remarks, lone)...)
 	if len(j.comparison.Pairs) > 0 {
-		caveats = slices.Concat(caveats, j.comparison.Caveats)
-	}
-	for _, caveat := range caveats {
-		if j.Bench == "" && len(j.cases) == 1 { // a lone case needs no name
-			caveat = strings.Replace(caveat, " on "+j.cases[0].Qualifier(), "", 1)
-		}
-		if !strings.HasPrefix(caveat, "Not compared, ") { // those are listed in full
-			j.notes = append(j.notes, advice.Replace(caveat))
-		}
+		j.notes = append(j.notes, say.RaceNotes(j.comparison.Remarks, lone)...)
 	}
 }
 
@@ -132,7 +118,7 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 		}
 	}
 	if len(field) == 0 {
-		j.say("Nothing was timed.")
+		j.conclude(say.Field{}.Sentence())
 		return
 	}
 	// Paired ratios rank better than times, which come from unequal numbers of rounds.
@@ -154,9 +140,9 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 	alike := true
 	for _, s := range rivals {
 		p := pair(best, s)
-		rows = append(rows, row(s, times(ratio(s)), interval(p, times), word(p)))
+		rows = append(rows, row(s, say.Times(ratio(s)), interval(p, say.Times), say.Speed(p)))
 		if p.Verdict != result.AFaster {
-			level, alike = append(level, quoted(s.Candidate)), alike && p.Verdict == result.Equivalent
+			level, alike = append(level, s.Candidate), alike && p.Verdict == result.Equivalent
 		}
 	}
 	title := "command"
@@ -164,17 +150,11 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 		title += " at " + c.Label()
 	}
 	j.addTable([]string{title, "time", "CPU", "runs", "ratio", j.intervalTitle(), "verdict"}, rows)
-	switch name := quoted(best.Candidate); {
-	case len(rivals) == 0:
-		j.say("%s takes %s.", name, figure(metric.Time, best))
-	case len(level) > 0 && alike:
-		j.say("%s is as fast as %s, to within %s.", name, some(level), unit.Percent(j.comparison.MinDifference))
-	case len(level) > 0:
-		j.say("There is no winner: the runs do not separate %s from %s.", name, some(level))
-	default:
-		j.say("%s is %s: %s takes %s as long.", name, map[bool]string{true: "faster", false: "fastest"}[len(rivals) == 1],
-			quoted(rivals[0].Candidate), times(ratio(rivals[0])))
+	found := say.Field{Best: best.Candidate, Time: *metric.Time.Of(best), Level: level, Alike: alike, MinDifference: j.comparison.MinDifference}
+	for _, s := range rivals {
+		found.Rivals = append(found.Rivals, say.Timed{Name: s.Candidate, Ratio: new(ratio(s))})
 	}
+	j.conclude(found.Sentence())
 }
 
 // alone lists the benchmarks of one candidate.
@@ -186,7 +166,7 @@ func (j *judge) alone(name string) {
 		}
 	}
 	j.addTable([]string{"benchmark", "time", "B/op", "allocs/op"}, rows)
-	j.say("Nothing was compared; add --ref to race the work tree against a commit.")
+	j.conclude(say.NothingCompared)
 }
 
 func (j *judge) intervalTitle() string { return unit.Percent(1-j.comparison.Alpha) + " interval" }
@@ -202,30 +182,9 @@ func figure(m metric.Metric, s *result.Series) string {
 	}
 }
 
-func times(ratio float64) string { return fmt.Sprintf("%.2f×", ratio) }
-
 func interval(p result.Pair, spell func(float64) string) string {
 	if p.RatioLow == nil || p.RatioHigh == nil {
 		return "too few runs"
 	}
 	return spell(*p.RatioLow) + " to " + spell(*p.RatioHigh)
-}
-
-// word says how B stands to A.
-func word(p result.Pair) string {
-	return cmp.Or(map[string]string{result.AFaster: "slower", result.BFaster: "faster", result.Equivalent: "same"}[p.Verdict], "undecided")
-}
-
-func quoted(name string) string { return "'" + name + "'" }
-
-// some names the first few.
-func some(names []string) string {
-	const most = 3
-	if len(names) > most+1 {
-		names = append(names[:most:most], fmt.Sprint(len(names)-most, " more"))
-	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return names[0]
 }

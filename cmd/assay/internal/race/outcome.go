@@ -82,6 +82,4 @@ func (o *Outcome) list(item summary.Item) {
 	}
 }
 
-func (o *Outcome) say(format string, args ...any) {
-	o.verdicts = append(o.verdicts, fmt.Sprintf(format, args...))
-}
+func (o *Outcome) conclude(sentence string) { o.verdicts = append(o.verdicts, sentence) }

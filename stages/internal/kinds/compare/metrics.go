@@ -5,6 +5,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // metricTable shows the tests on metrics other than time, folded: a row for each
@@ -42,7 +43,7 @@ func metricTable(out *result.Comparison, decided standing) []exhibit.Exhibit {
 			if !ok {
 				return exhibit.Cell{}
 			}
-			cell := verdictCell(p)
+			cell := say.PairVerdict(p)
 			cell.Below = phrase.RatioWithin(p.Ratio, p.RatioLow, p.RatioHigh)
 			return cell
 		}})

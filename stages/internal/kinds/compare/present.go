@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 const (
@@ -41,14 +42,9 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 		return nil, err
 	}
 	m := newMethod(s, job.Step.Config, t.Design)
-	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(len(out.Pairs))}}
 	lead, shown := leading(t, out, kind.Objectives(job.Step))
-	table := m.table(shown)
-	if !lead.Is(metric.Time) {
-		table.Caption = "The test of each pair on " + lead.Name + " in each case."
-		table.Table.Note = strings.NewReplacer("samples in which A took longer", "rounds in which A's figure was higher", "faster", "lower").Replace(table.Table.Note)
-		words.Text.Body = strings.NewReplacer("is faster", "is better", "the times differ", "the figures differ").Replace(words.Text.Body)
-	}
+	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(lead, len(out.Pairs))}}
+	table := m.table(lead, shown)
 	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(shown, decided), []exhibit.Exhibit{words}), nil
 }
 
@@ -79,7 +75,8 @@ func leading(t *result.Timings, out *result.Comparison, objective []string) (met
 	return metric.Time, out
 }
 
-func (m method) describe(pairs int) string {
+// describe words the method, for the metric that is shown first.
+func (m method) describe(lead metric.Metric, pairs int) string {
 	test := "the Mann-Whitney test on its samples"
 	switch {
 	case m.sequential():
@@ -102,8 +99,13 @@ func (m method) describe(pairs int) string {
 	case m.Correction == "bonferroni":
 		p = "p, adjusted by Bonferroni's method " + over + ","
 	}
-	return fmt.Sprintf("Each pair is compared by %s. A candidate is faster when %s is below %g, the effect is at least %g and the times differ by at least %[5]s. A pair is equivalent when its whole interval lies within %[5]s.",
-		test, p, m.Alpha, m.MinEffect, unit.Percent(m.MinDifference))
+	ahead, figures := "faster", "times"
+	if !lead.Is(metric.Time) {
+		ahead, figures = "better", "figures"
+	}
+	return fmt.Sprintf("Each pair is compared by %s. A candidate is %s when %s is below %g, the effect is at least %g and the %s differ by at least %[7]s. "+
+		"A pair is equivalent when its whole interval lies within %[7]s.",
+		test, ahead, p, m.Alpha, m.MinEffect, figures, unit.Percent(m.MinDifference))
 }
 
 func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, decided standing) []exhibit.Exhibit {
@@ -172,18 +174,23 @@ func against(pairs []result.Pair, reference func(result.Case) string) (kept []re
 	return kept
 }
 
-func (m method) table(out *result.Comparison) exhibit.Exhibit {
+func (m method) table(lead metric.Metric, out *result.Comparison) exhibit.Exhibit {
 	type row = result.Pair
 	effect := func(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
 	note := "U counts the pairs of samples in which A took longer. An effect runs from -1 (B always faster) to 1 (A always faster)."
+	caption := "The test of each pair in each case."
+	if !lead.Is(metric.Time) {
+		caption = "The test of each pair on " + lead.Name + " in each case."
+		note = "U counts the pairs of rounds in which A's figure was higher. An effect runs from -1 (B always lower) to 1 (A always lower)."
+	}
 	if m.Design.Interleaved() {
 		note += " Paired is the effect round by round, which the verdict uses."
 	}
-	return grid.Table("tests", "The test of each pair in each case.", note, out.Pairs,
+	return grid.Table("tests", caption, note, out.Pairs,
 		grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
 		grid.Names("A", func(p row) string { return p.A }),
 		grid.Names("B", func(p row) string { return p.B }),
-		grid.Column[row]{Title: "Verdict", Cell: verdictCell},
+		grid.Column[row]{Title: "Verdict", Cell: say.PairVerdict},
 		grid.Figure("B ÷ A", func(p row) string { return phrase.Or(p.Ratio, phrase.Ratio, "none") }),
 		grid.Figure(phrase.Confidence(out.Alpha)+" interval", func(p row) string {
 			return cmp.Or(phrase.Span(p.RatioLow, p.RatioHigh), "none")
@@ -193,20 +200,4 @@ func (m method) table(out *result.Comparison) exhibit.Exhibit {
 		grid.Figure("Effect", func(p row) string { return effect(p.Effect) }),
 		grid.Figure("Paired", func(p row) string { return phrase.Or(p.PairedEffect, effect, "") }),
 	)
-}
-
-func verdictCell(p result.Pair) exhibit.Cell {
-	ahead := " faster"
-	if p.Metric != "" {
-		ahead = " better"
-	}
-	switch p.Verdict {
-	case result.AFaster:
-		return exhibit.Cell{Text: "A" + ahead, Tone: exhibit.Good}
-	case result.BFaster:
-		return exhibit.Cell{Text: "B" + ahead, Tone: exhibit.Good}
-	case result.Undecided:
-		return exhibit.Cell{Text: p.Verdict, Tone: exhibit.Muted}
-	}
-	return exhibit.Cell{Text: p.Verdict}
 }

@@ -63,7 +63,7 @@ func (s *Settings) digests(job *exec.Job, key *exec.Key) (map[string]string, err
 		if err != nil {
 			return nil, err
 		}
-		key.Add(exec.OnDisk, "the code of "+c.Resolved.Text, identified.Digest)
+		key.Add(exec.OnDisk, exec.Code.Name(c.Resolved.Text), identified.Digest)
 		key.Merge(parts)
 		digests[c.id()] = identified.Digest + string(parts.Sum())
 	}

@@ -133,7 +133,7 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 		c.Server = &result.Server{Command: *code, Ready: c.Server.Ready}
 	}
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
-	id.key.Add(exec.Written, fmt.Sprintf("candidate %q", c.Name), string(cache.KeyOf(record.CandidateOf(c))))
+	id.key.Add(exec.Written, exec.CandidatePart(c.Name), string(cache.KeyOf(record.CandidateOf(c))))
 	return errors.Join(errs[:]...)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 const (
@@ -34,18 +35,14 @@ func present(job *exec.Job, s *settings, out *Output) ([]exhibit.Exhibit, error)
 		table(cite.Ranking, "Ranking over "+phrase.Count(out.Functions, "function")+a.when(), out.rankingTable())
 	}
 	if len(out.Ranks) > 1 {
-		exhibits = append(exhibits, out.friedman(), out.diagram())
+		exhibits = append(exhibits, exhibit.Exhibit{Name: "friedman", Text: &exhibit.Text{Body: say.Friedman(&out.Ranking)}}, out.diagram())
 	}
 	if len(out.Pairs) > 0 {
 		table(cite.Pairs, "Pairwise tests", a.pairsTable(out))
 		exhibits[len(exhibits)-1].Folded = true
 	}
 	table("summary", "Mean "+a.measure()+a.when(), a.summaryTable(out))
-	c := cite.New(out.Names, nil)
-	exhibits[0].Links = exhibit.Links{}
-	for _, caveat := range out.Caveats {
-		exhibits[0].Links[caveat] = c.Links(caveat, "summary")
-	}
+	say.LinkEach(exhibits, out.Remarks, func(result.Reason) string { return "summary" })
 	if a.ShowCI {
 		table("intervals", "Spread of the "+a.measure()+" over seeds"+a.when(), a.intervalTable(out))
 	}
@@ -75,34 +72,6 @@ func (o *Output) rankingTable() *exhibit.Table {
 		})
 	}
 	return table
-}
-
-func (o *Output) friedman() exhibit.Exhibit {
-	body := "Friedman's test takes at least three optimizers on three functions, so only pairs are tested."
-	if f := o.Friedman; f != nil {
-		finding, k := "shows that the optimizers differ", len(o.Ranks)
-		if f.FP >= o.Alpha {
-			finding = "does not show that the optimizers differ, so a difference between two has little support"
-		}
-		statistic := "every function gives the same order"
-		if f.F != nil {
-			statistic = fmt.Sprintf("Iman-Davenport F(%d, %d) = %s", k-1, (k-1)*(o.Functions-1), unit.Number(*f.F))
-		}
-		p := pIs(f.FP)
-		if f.Exact {
-			p = "exact " + p
-		}
-		body = fmt.Sprintf("Friedman's test %s: %s, %s (χ² = %.3f, %s).", finding, statistic, p, f.Chi2, pIs(f.P))
-	}
-	return exhibit.Exhibit{Name: "friedman", Text: &exhibit.Text{Body: body}}
-}
-
-func pIs(p float64) string {
-	text := phrase.P(p)
-	if text[0] == '<' {
-		return "p " + text
-	}
-	return "p = " + text
 }
 
 func (o *Output) diagram() exhibit.Exhibit {

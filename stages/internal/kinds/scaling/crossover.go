@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
@@ -161,21 +159,4 @@ func picks(chain []result.Crossover, first string, s timings.Point) bool {
 		}
 	}
 	return first == s.Candidate
-}
-
-// rule words a chain: "insertion below about 40, standard above".
-func rule(chain []result.Crossover) string {
-	parts := []string{chain[0].Below + " below about " + about(chain[0].Sweep, chain[0].Size)}
-	for _, c := range chain[1:] {
-		parts = append(parts, c.Below+" up to about "+about(c.Sweep, c.Size))
-	}
-	return strings.Join(parts, ", ") + ", " + chain[len(chain)-1].Above + " above"
-}
-
-// about spells an estimated place on a sweep's axis. A size is whole.
-func about(s result.Sweep, x float64) string {
-	if s.Axis == "" {
-		x = math.Round(x)
-	}
-	return unit.Number(roughly(x))
 }

@@ -2,11 +2,10 @@ package scaling
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -59,11 +58,8 @@ type curve struct {
 	parameters int
 }
 
-// inseparable begins the reason that names the two closest models, the flatter first.
-const inseparable = "cannot tell: these sizes do not separate "
-
 // identify names the model of three or more points, or says why it cannot.
-func identify(points []point) (*curve, string) {
+func identify(points []point) (*curve, result.Reason) {
 	curves := fitAll(points)
 	best, second := curves[0], curves[1]
 	freedom := float64(len(points) - best.parameters)
@@ -77,18 +73,18 @@ func identify(points []point) (*curve, string) {
 	grows := beats(flat, growthAlpha, max(freedom, 4)) && slices.MaxFunc(points, byLog).log-slices.MinFunc(points, byLog).log > flatRange
 	switch {
 	case !grows && flat.miss(points) <= flatError && points[len(points)-1].n >= flatSpan*points[0].n:
-		return &flat, ""
+		return &flat, result.Reason{}
 	case !grows:
-		return nil, inseparable + "1 from " + best.name
+		return nil, reason.Inseparable.Quoting("1", best.name)
 	case best.miss(points) > maxError:
-		return nil, fmt.Sprintf("cannot tell: the nearest model, %s, misses by %s", best.name, unit.Percent(best.miss(points)))
+		return nil, reason.NoModelFits.Quoting(best.name).With(best.miss(points))
 	case !beats(second, rivalAlpha, freedom):
 		if best.compare(second.complexity) > 0 {
-			return nil, inseparable + second.name + " from " + best.name
+			return nil, reason.Inseparable.Quoting(second.name, best.name)
 		}
-		return nil, inseparable + best.name + " from " + second.name
+		return nil, reason.Inseparable.Quoting(best.name, second.name)
 	}
-	return &best, ""
+	return &best, result.Reason{}
 }
 
 // miss returns the curve's root mean square relative error.

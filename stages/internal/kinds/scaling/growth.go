@@ -2,7 +2,6 @@ package scaling
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 	"github.com/assay/assay/stages/stats"
 )
 
@@ -89,12 +89,18 @@ func describe(c timings.Curve, of string, points []point, declared string, alpha
 		}
 	}
 	var named *curve
-	if large := slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.n < leastSize }); len(large) < 3 {
-		g.Reason = fmt.Sprintf("cannot fit: it takes 3 %s of %d or more, and there %s %d", places(c.Sweep), leastSize, phrase.Agree(len(large), "is", "are"), len(large))
+	large := slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.n < leastSize })
+	if len(large) < 3 {
+		g.Untold = reason.TooFewSizes.Quoting(c.Axis).Counting(leastSize, len(large))
 	} else if c.Axis != "" && slope(points, alpha).High < falling {
-		g.Reason = "cannot fit: it falls as " + c.Axis + " rises, and the models are of growth"
-	} else if named, g.Reason = identify(large); named != nil {
+		g.Untold = reason.Falls.Quoting(c.Axis)
+	} else {
+		named, g.Untold = identify(large)
+	}
+	if named != nil {
 		g.Model, g.FixedCost, g.Error = &named.name, result.Finite(named.fixed), result.Finite(named.miss(large))
+	} else {
+		g.Reason = say.Words(g.Untold)
 	}
 	if len(points) < 2 {
 		return g
@@ -120,7 +126,7 @@ func hold(g *result.Fit, points []point, named *curve, o complexity) {
 		return
 	}
 	if from, factor := overshoot(points, o); factor > 0 {
-		g.Agreement, g.WorseFrom, g.WorseBy = result.Worse, from, roughly(factor)
+		g.Agreement, g.WorseFrom, g.WorseBy = result.Worse, from, phrase.Roughly(factor)
 	}
 }
 
@@ -142,14 +148,4 @@ func worse(fits []result.Fit) []result.Reason {
 	model := cmp.Or(worst.Model, new(""))
 	return []result.Reason{reason.GrowsWorse.Of(worst.Candidate).With(worst.WorseFrom, float64(slices.Max(worst.Sizes)), worst.WorseBy, float64(len(distributions))).
 		Quoting(worst.Of, worst.Declared, *model, phrase.List(distributions))}
-}
-
-// roughly rounds to two significant digits, halves up.
-func roughly(x float64) float64 {
-	place := int(math.Floor(math.Log10(x))) - 1
-	digits := math.Round(x / math.Pow10(place))
-	if place < 0 {
-		return digits / math.Pow10(-place) // a tenth is not exact, but ten is
-	}
-	return digits * math.Pow10(place)
 }

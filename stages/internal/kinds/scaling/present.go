@@ -14,7 +14,9 @@ import (
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // maxMarks is how many crossovers a panel shows. Past it, only changes of the lead are marked.
@@ -39,7 +41,7 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 		kilobytes := func(bytes float64) string { return unit.Memory(math.Round(bytes/unit.KB) * unit.KB) }
 		exhibits = append(exhibits, fitTables("space", "How memory grows with "+axis, out.SpaceFits, out.Alpha, kilobytes)...)
 	}
-	exhibits[0].Links = links(t.Names, out)
+	say.LinkEach(exhibits, out.Remarks, func(caveat result.Reason) string { return caveatRow(out, caveat) })
 	if len(out.Crossovers) == 0 {
 		if len(t.Names) > 1 && len(t.Names) <= maxRivals && slices.ContainsFunc(out.Fits, func(f result.Fit) bool { return len(f.Sizes)+len(f.Values) > 1 }) {
 			exhibits = append(exhibits, exhibit.Exhibit{Name: "rule", Text: &exhibit.Text{Body: "No two candidates clearly change places over these " + places(out.Fits[0].Sweep) + "."}})
@@ -51,19 +53,19 @@ func present(job *exec.Job, _ *settings, out *result.Scaling) ([]exhibit.Exhibit
 
 func fitRow(f result.Fit) string { return cite.Row("fit", f.Of, f.Candidate, f.Shared()) }
 
-// links leads from each caveat on growth to the fit whose figures it gives, which is the worst.
-func links(names []string, out *result.Scaling) exhibit.Links {
-	c, all := cite.New(names, nil), exhibit.Links{}
-	fits := slices.Concat(out.Fits, out.SpaceFits)
-	slices.SortStableFunc(fits, func(a, b result.Fit) int { return cmp.Compare(b.WorseBy, a.WorseBy) })
-	for _, f := range fits {
-		for _, caveat := range out.Caveats {
-			if f.Agreement == result.Worse && all[caveat] == nil && strings.Contains(caveat, f.Of+" of "+f.Candidate+" grows") {
-				all[caveat] = c.Links(caveat, fitRow(f))
-			}
+// caveatRow returns the anchor of the fit whose figures a caveat on growth gives, which is the worst, or "".
+func caveatRow(out *result.Scaling, caveat result.Reason) string {
+	var worst *result.Fit
+	for _, f := range slices.Concat(out.Fits, out.SpaceFits) {
+		meant := caveat.Kind == reason.GrowsWorse.Kind && f.Candidate == caveat.Candidates[0] && f.Of == caveat.Texts[0]
+		if meant && (worst == nil || f.WorseBy > worst.WorseBy) {
+			worst = &f
 		}
 	}
-	return all
+	if worst == nil {
+		return ""
+	}
+	return fitRow(*worst)
 }
 
 // fitTables sets apart, folded, the fits that name no model and speak against no declared bound.
@@ -92,11 +94,12 @@ func fitTables(name, caption string, fits []result.Fit, alpha float64, format fu
 // is fitted best by the steepest terms, however flat the whole. Then the two
 // closest models say nothing of the growth, and are not named.
 func whyUntold(f result.Fit) string {
-	pair, ok := strings.CutPrefix(f.Reason, inseparable)
-	flatter, _, _ := strings.Cut(pair, " from ")
-	i := slices.IndexFunc(growingModels[:], func(m model) bool { return m.name == flatter })
-	if ok && i >= 0 && f.Exponent != nil && *f.Exponent < growingModels[i].complexity[polynomial]-maxFlattening {
-		return inseparable + "a fixed cost from growth"
+	if f.Untold.Kind != reason.Inseparable.Kind || f.Exponent == nil {
+		return f.Reason
+	}
+	flatter := slices.IndexFunc(growingModels[:], func(m model) bool { return m.name == f.Untold.Texts[0] })
+	if flatter >= 0 && *f.Exponent < growingModels[flatter].complexity[polynomial]-maxFlattening {
+		return say.Words(reason.LateRise)
 	}
 	return f.Reason
 }
@@ -139,26 +142,8 @@ func fitTable(name, caption string, fits []result.Fit, alpha float64, format fun
 			return fmt.Sprintf("%s (%s to %s)", exponent(*f.Exponent), exponent(*f.ExponentLow), exponent(*f.ExponentHigh))
 		}),
 		grid.Words("Declared", func(f row) string { return f.Declared }),
-		grid.Column[row]{Title: "Measured", Cell: agreementCell},
+		grid.Column[row]{Title: "Measured", Cell: say.Agreement},
 	)
-}
-
-func agreementCell(f result.Fit) exhibit.Cell {
-	switch {
-	case f.Declared == "":
-		return exhibit.Cell{}
-	case f.Agreement == result.Agrees:
-		return exhibit.Cell{Text: f.Agreement, Tone: exhibit.Good}
-	case f.Agreement == result.Better:
-		return exhibit.Cell{Text: "within the bound", Tone: exhibit.Good}
-	case f.Agreement == result.Steeper:
-		return exhibit.Cell{Text: "somewhat steeper", Tone: exhibit.Warning}
-	case f.WorseBy > 0:
-		return exhibit.Cell{Text: fmt.Sprintf("worse than declared, by %s× from n = %s", unit.Number(f.WorseBy), unit.Number(f.WorseFrom)), Tone: exhibit.Bad}
-	case f.Agreement == result.Worse:
-		return exhibit.Cell{Text: "worse than declared", Tone: exhibit.Bad}
-	}
-	return exhibit.Cell{Text: f.Agreement, Tone: exhibit.Muted}
 }
 
 func rules(out *result.Scaling) []exhibit.Exhibit {
@@ -194,7 +179,7 @@ func chart(t *result.Timings, out *result.Scaling, axis string) []exhibit.Exhibi
 		}
 		for _, c := range marks {
 			chart.Panels[i].Rules = append(chart.Panels[i].Rules, exhibit.Rule{
-				At: c.Size, Band: &exhibit.Range{Low: c.SizeLow, High: c.SizeHigh}, Label: cmp.Or(c.Axis, "n") + " ≈ " + about(c.Sweep, c.Size),
+				At: c.Size, Band: &exhibit.Range{Low: c.SizeLow, High: c.SizeHigh}, Label: cmp.Or(c.Axis, "n") + " ≈ " + say.About(c.Sweep, c.Size),
 			})
 		}
 	}
@@ -207,8 +192,8 @@ func crossoverTable(out *result.Scaling) exhibit.Exhibit {
 		grid.Words("Input", func(c row) string { return c.Shared() }),
 		grid.Names("Faster below", func(c row) string { return c.Below }),
 		grid.Names("Faster above", func(c row) string { return c.Above }),
-		grid.Figure("At about", func(c row) string { return about(c.Sweep, c.Size) }),
-		grid.Figure("Interval", func(c row) string { return about(c.Sweep, c.SizeLow) + " to " + about(c.Sweep, c.SizeHigh) }),
+		grid.Figure("At about", func(c row) string { return say.About(c.Sweep, c.Size) }),
+		grid.Figure("Interval", func(c row) string { return say.About(c.Sweep, c.SizeLow) + " to " + say.About(c.Sweep, c.SizeHigh) }),
 	)
 	table.Folded = len(out.Crossovers) > 8
 	return table

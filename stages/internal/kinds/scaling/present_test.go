@@ -23,7 +23,7 @@ func TestNoSteepModelsBesideAFlatExponent(t *testing.T) {
 			points = append(points, point{n, math.Log(times[i]), timeNoise})
 		}
 		f := describe(timings.Curve{}, result.OfTime, points, "", 0.05)
-		if got := whyUntold(f); got != inseparable+want {
+		if got := whyUntold(f); got != "cannot tell: these sizes do not separate "+want {
 			t.Errorf("%v, with an exponent of %.2f: %s", times, *f.Exponent, got)
 		}
 	}
@@ -51,24 +51,18 @@ func TestACaveatOnGrowthLeadsToTheRowWithItsFigures(t *testing.T) {
 		curve := timings.Curve{Candidate: "a", Sweep: result.Sweep{Distribution: input.name}}
 		out.Fits = append(out.Fits, describe(curve, result.OfTime, points, "O(n)", out.Alpha))
 	}
-	out.Caveats = []string{say.Words(worse(out.Fits)[0])}
+	say.Remark(&out.Remarks, worse(out.Fits)...)
 	if !strings.Contains(out.Caveats[0], "rises up to 10,000×") {
 		t.Errorf("the factor is that of one input of two: %s", out.Caveats[0])
 	}
 	worst := out.Fits[1]
-	if got, want := agreementCell(worst).Text, "worse than declared, by 10,000× from n = 10"; got != want {
+	if got, want := say.Agreement(worst).Text, "worse than declared, by 10,000× from n = 10"; got != want {
 		t.Errorf("the row says %q, want %q", got, want)
 	}
-	got := links([]string{"a"}, out)[out.Caveats[0]]
+	exhibits := []exhibit.Exhibit{{}}
+	say.LinkEach(exhibits, out.Remarks, func(caveat result.Reason) string { return caveatRow(out, caveat) })
+	got := exhibits[0].Links[out.Caveats[0]]
 	if !slices.ContainsFunc(got, func(l exhibit.Link) bool { return strings.HasSuffix(l.Text, "10,000×") && l.To == fitRow(worst) }) {
 		t.Errorf("%s\nleads to %q", out.Caveats[0], got)
-	}
-}
-
-func TestAFactorIsStoredAsItIsShown(t *testing.T) {
-	for x, want := range map[float64]float64{3.31: 3.3, 9.97: 10, 125: 130, 1234: 1200} {
-		if got := roughly(x); got != want {
-			t.Errorf("%v gives %v, want %v", x, got, want)
-		}
 	}
 }

@@ -134,7 +134,7 @@ func addCrossovers(out *result.Scaling, all [][]timings.Curve, s search) {
 		found := s.crossovers(curves)
 		out.Crossovers = append(out.Crossovers, found...)
 		if chain := lead(curves, found); chain != nil {
-			out.Rules = append(out.Rules, result.SizeRule{Sweep: curves[0].Sweep, Text: rule(chain)})
+			out.Rules = append(out.Rules, result.SizeRule{Sweep: curves[0].Sweep, Text: say.SizeRule(chain)})
 		}
 	}
 	if crowded != nil {

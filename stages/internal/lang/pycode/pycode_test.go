@@ -121,7 +121,7 @@ func TestAnEnvironmentIsKnownFromItsFiles(t *testing.T) {
 	} {
 		before := parts()
 		write(t, dir, map[string]string{edit[0]: "new"})
-		if got := strings.Join(exec.Changes(before, parts()), ", "); got != edit[1] {
+		if got := strings.Join(exec.Worded(exec.Changes(before, parts())), ", "); got != edit[1] {
 			t.Errorf("after an edit to %s: %q, want %q", edit[0], got, edit[1])
 		}
 	}

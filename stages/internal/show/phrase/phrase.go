@@ -159,9 +159,12 @@ func RatioWithin(ratio, low, high *float64) string {
 // Confidence spells the confidence that goes with alpha: "95%".
 func Confidence(alpha float64) string { return fmt.Sprintf("%.10g%%", 100*(1-alpha)) }
 
+// LeastP is the least p-value whose digits are shown.
+const LeastP = 1e-4
+
 // P spells a p-value with three significant digits, or as "< 0.0001".
 func P(p float64) string {
-	if p < 1e-4 {
+	if p < LeastP {
 		return "< 0.0001"
 	}
 	return unit.Number(p)
@@ -173,4 +176,14 @@ func Or[N int64 | float64](x *N, format func(float64) string, missing string) st
 		return missing
 	}
 	return format(float64(*x))
+}
+
+// Roughly rounds to two significant digits, halves up.
+func Roughly(x float64) float64 {
+	place := int(math.Floor(math.Log10(x))) - 1
+	digits := math.Round(x / math.Pow10(place))
+	if place < 0 {
+		return digits / math.Pow10(-place) // a tenth is not exact, but ten is
+	}
+	return digits * math.Pow10(place)
 }

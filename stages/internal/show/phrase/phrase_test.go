@@ -26,3 +26,11 @@ func TestCasesAreGrouped(t *testing.T) {
 		}
 	}
 }
+
+func TestAFactorIsStoredAsItIsShown(t *testing.T) {
+	for x, want := range map[float64]float64{3.31: 3.3, 9.97: 10, 125: 130, 1234: 1200} {
+		if got := Roughly(x); got != want {
+			t.Errorf("%v gives %v, want %v", x, got, want)
+		}
+	}
+}
