@@ -3,10 +3,10 @@ package stages
 import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -30,7 +30,7 @@ type Entrant struct {
 // and are left out.
 func Entrants(choice *exec.Step) (all []Entrant) {
 	if p := Declared(choice.Input(result.Candidates)); p != nil {
-		for _, c := range harness.Only(p, nil).Candidates {
+		for _, c := range input.Only(p, nil).Candidates {
 			name := c.Name
 			c.Name = ""
 			all = append(all, Entrant{name, cache.KeyOf(c)})

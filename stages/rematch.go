@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -109,7 +109,7 @@ func (t proposingBoth) Run(job *exec.Job) ([]byte, error) {
 		return nil, err
 	}
 	earlier := t.rematch.Earlier
-	harness.Supply(job, earlier.Variant.Study, t.rematch.Proposed)
+	build.Supply(job, earlier.Variant.Study, t.rematch.Proposed)
 	p.Candidates = append(p.Candidates, earlier)
 	p.Active = t.rematch.Name // the others stay, since it may need what their builds make
 	// The script of such a metric would run in the copy, which may not have it.

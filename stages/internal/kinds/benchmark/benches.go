@@ -1,18 +1,20 @@
 package benchmark
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/driver/gobench"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/measure/field"
 	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
@@ -23,13 +25,13 @@ import (
 // findBenches returns the cases of candidates that are testing.B benchmarks.
 // Finding those of each candidate is a unit.
 func (st *sitting) findBenches() (cases []result.Case, err error) {
-	p := harness.Only(st.roster.Proposal, nil)
+	p := input.Only(st.roster.Proposal, nil)
 	st.job.Meter.Expect(len(p.Candidates))
-	found := make([][]harness.Bench, len(p.Candidates))
+	found := make([][]gobench.Bench, len(p.Candidates))
 	for i, c := range p.Candidates {
-		key := cache.KeyOf([]cache.Key{harness.BenchesKey(c), st.job.PartsSum(exec.Local)})
-		found[i], err = exec.Unit(st.job, "finding the benchmarks of "+c.Name, key, func() ([]harness.Bench, error) {
-			return harness.With(st.job, p, nil, func(k *harness.Kit) ([]harness.Bench, error) { return k.Benches(c.Name) })
+		key := cache.KeyOf([]cache.Key{gobench.FindKey(c), st.job.PartsSum(exec.Local)})
+		found[i], err = exec.Unit(st.job, "finding the benchmarks of "+c.Name, key, func() ([]gobench.Bench, error) {
+			return rig.With(st.job, p, nil, func(r *rig.Rig) ([]gobench.Bench, error) { return gobench.Find(r.Builds, c.Name) })
 		})
 		if err != nil {
 			return nil, err
@@ -44,86 +46,44 @@ func (st *sitting) findBenches() (cases []result.Case, err error) {
 	if len(matches) == 0 {
 		return nil, st.job.Fault("", "no benchmark is run by every candidate, so nothing can be compared. "+say.Words(unmatched(st.out)[0]))
 	}
-	st.benches = map[result.Case]map[string]harness.Bench{}
+	st.benches = map[result.Case]map[string]gobench.Bench{}
 	for _, m := range matches {
 		cases, st.benches[m.Case] = append(cases, m.Case), m.benches
 	}
 	return cases, nil
 }
 
-// benchesFor finds the benchmarks of one case, outside a sitting.
-func (spec raceSpec) benchesFor(k *harness.Kit) (map[string]harness.Bench, error) {
-	benches := map[string]harness.Bench{}
-	for _, c := range spec.Proposal.Candidates {
-		if !slices.Contains(spec.Names, c.Name) {
-			continue
-		}
-		found, err := k.Benches(c.Name)
-		if err != nil {
-			return nil, err
-		}
-		matches, _ := matchBenches([]result.Candidate{c}, [][]harness.Bench{found})
-		for _, m := range matches {
-			if m.Case == spec.Case || m.Name == c.Code.Text && spec.Case == (result.Case{Name: "benchmark"}) {
-				benches[c.Name] = m.benches[c.Name]
-			}
-		}
-	}
-	return benches, nil
-}
-
 // timeBenches is timeAll for testing.B benchmarks. Their set-up does not count against the budget.
-func (spec raceSpec) timeBenches(k *harness.Kit) (m measurement, err error) {
-	if spec.Benches == nil {
-		if spec.Benches, err = spec.benchesFor(k); err != nil {
-			return m, err
-		}
-	}
-	m.Series = make([]result.Series, len(spec.Names))
-	var racing []*result.Series
-	var runners []*harness.BenchRunner
-	for i, name := range spec.Names {
-		s := &m.Series[i]
-		*s = result.Series{Candidate: name, Case: spec.Case}
-		b, ok := spec.Benches[name]
-		if !ok {
-			s.Failure = &result.Failure{Cause: result.Skipped, Message: "skipped: it has no such benchmark"}
-			continue
-		}
-		r, err := k.BenchRunner(name, b)
-		if err == nil {
-			err = k.Unpaused(r.Calibrate)
-		}
-		if f, ok := errors.AsType[*result.Failure](err); ok {
-			s.Failure = f
-		} else if err != nil {
-			return m, err
-		} else {
-			racing, runners = append(racing, s), append(runners, r)
-		}
-	}
-	harness.MatchCalls(runners)
-	start := time.Now()
-	field := race.Field{Unpaused: k.Unpaused}
-	field.Now = func() time.Duration {
-		now := time.Since(start)
-		for _, r := range runners {
-			now -= r.Excused
-		}
-		return now
-	}
-	field.Ready = func(from, to int) (err error) {
-		for _, r := range runners {
-			if err == nil {
-				err = r.Ready(from, to)
+func (spec raceSpec) timeBenches(set *build.Set) (m measurement, err error) {
+	f := field.New(set, false)
+	var drivers []*gobench.Driver // of the field's entrants
+	for _, name := range spec.Names {
+		err := f.Enter(name, spec.Case, func(*result.Series) (e race.Entrant, err error) {
+			b, ok := spec.Benches[name]
+			if !ok {
+				return e, &result.Failure{Cause: result.Skipped, Message: "skipped: it has no such benchmark"}
 			}
+			d, err := gobench.New(set, name, b)
+			if err != nil {
+				return e, err
+			}
+			if err := set.Unpaused(d.Calibrate); err != nil {
+				return e, err
+			}
+			drivers = append(drivers, d)
+			return race.Entrant{Driver: d, First: d.Estimate, Estimate: d.Estimate}, nil
+		})
+		if err != nil {
+			return m, err
 		}
-		return err
 	}
-	for _, r := range runners {
-		field.Entrants = append(field.Entrants, r.Entrant())
+	gobench.MatchCalls(drivers)
+	for i, d := range drivers {
+		e := &f.Entrants()[i]
+		e.Untimed, e.Fixed = d.Untimed/float64(d.Calls), d.Calls
 	}
-	_, err = spec.race(field, racing, &m)
+	m.Effort, err = f.Race(spec.Plan, spec.Case, spec.RuledOut)
+	m.Series = f.Results()
 	return m, err
 }
 
@@ -131,7 +91,7 @@ func (spec raceSpec) timeBenches(k *harness.Kit) (m measurement, err error) {
 func nameReported(series []result.Series) (metrics []result.Metric) {
 	for _, s := range series {
 		for _, key := range slices.Sorted(maps.Keys(s.Readings)) {
-			unit, ok := strings.CutPrefix(key, harness.ReportedPrefix)
+			unit, ok := strings.CutPrefix(key, gobench.ReportedPrefix)
 			if !ok {
 				continue
 			}

@@ -10,13 +10,17 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/decide"
+	"github.com/assay/assay/stages/internal/declared"
+	"github.com/assay/assay/stages/internal/driver/gobench"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/kinds/verify"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/internal/roster"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -42,7 +46,7 @@ func Kind() *exec.Kind {
 			}
 			return s
 		},
-		Key:     harness.MeteredKey[settings],
+		Key:     build.MeteredKey[settings],
 		Run:     run,
 		Relabel: relabel,
 		Present: func(job *exec.Job, _ *settings, t *result.Timings) ([]exhibit.Exhibit, error) {
@@ -57,9 +61,9 @@ type sitting struct {
 	job      *exec.Job
 	template raceSpec
 	fixed    map[string]*result.FixedCase
-	roster   *harness.Roster
+	roster   *roster.Roster
 	once     figures
-	benches  map[result.Case]map[string]harness.Bench
+	benches  map[result.Case]map[string]gobench.Bench
 	out      *result.Timings
 }
 
@@ -98,17 +102,17 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 }
 
 func sit(job *exec.Job, s *settings, ruledOut []string, brief bool, again map[result.Case]bool) (*result.Timings, error) {
-	roster, err := harness.NewRoster(job)
+	list, err := roster.Read(job)
 	if err != nil {
 		return nil, err
 	}
-	st := &sitting{job: job, fixed: harness.FixedByName(roster.Proposal), roster: roster}
+	st := &sitting{job: job, fixed: input.FixedByName(list.Proposal), roster: list}
 	st.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}}
 	if job.Step.Config.Repetitions != nil {
 		st.out.Design = result.Paired
 	}
-	cases := harness.Cases(roster.Proposal, job.Step.Config, true)
-	if roster.Proposal.OfBenches() {
+	cases := input.Cases(list.Proposal, job.Step.Config, true)
+	if list.Proposal.OfBenches() {
 		if cases, err = st.findBenches(); err != nil {
 			return nil, err
 		}
@@ -119,10 +123,10 @@ func sit(job *exec.Job, s *settings, ruledOut []string, brief bool, again map[re
 	n := len(st.out.Names)
 	st.template = newRaceSpec(job, s, max(1, len(cases)*n*(n-1)/2))
 	st.template.RuledOut = ruledOut
-	if st.template.Answers, err = verify.RulesFor(job, roster.Proposal); err != nil {
+	if st.template.Answers, err = verify.RulesFor(job, list.Proposal); err != nil {
 		return nil, err
 	}
-	job.Meter.Expect(len(cases) + min(1, len(harness.Metrics(roster.Proposal, true))))
+	job.Meter.Expect(len(cases) + min(1, len(declared.Metrics(list.Proposal, true))))
 	pending := st.readOnce() // a dry run goes on, to find every case that is missing
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
 		return nil, pending
@@ -131,9 +135,9 @@ func sit(job *exec.Job, s *settings, ruledOut []string, brief bool, again map[re
 		return nil, err
 	}
 	withholdWrong(st.out)
-	st.out.Metrics = append(described(roster.Proposal), nameReported(st.out.Series)...)
+	st.out.Metrics = append(described(list.Proposal), nameReported(st.out.Series)...)
 	timings.Figure(st.out)
-	st.out.Remarks = Caveats(roster.Proposal, st.out)
+	st.out.Remarks = Caveats(list.Proposal, st.out)
 	return st.out, nil
 }
 
@@ -148,8 +152,8 @@ func (st *sitting) measure(cases []result.Case, brief bool, again map[result.Cas
 	piece := func(i int) *exec.Piece[raceSpec] {
 		c := cases[i]
 		spec := st.template
-		spec.Proposal, spec.Case = harness.Only(st.roster.Proposal, st.fixed[c.Name]), c
-		spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, false)
+		spec.Proposal, spec.Case = input.Only(st.roster.Proposal, st.fixed[c.Name]), c
+		spec.Proposal.Metrics = declared.Metrics(st.roster.Proposal, false)
 		spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), func(name string) bool { return st.roster.Excuse(name, c) != nil })
 		if spec.Verified, spec.Benches = verified[c], st.benches[c]; len(cases) > 1 && brief && !again[c] {
 			spec.Plan.Brief = verdict.OverallTests(len(cases)) * max(1, eligible*(eligible-1)/2)

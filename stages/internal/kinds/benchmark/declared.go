@@ -6,7 +6,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/declared"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -21,15 +23,15 @@ type onceSpec struct {
 
 // readOnce reads the metrics that are per candidate, if there are any.
 func (st *sitting) readOnce() (err error) {
-	spec := onceSpec{harness.Only(st.roster.Proposal, nil), st.out.Names, st.template.Tools}
-	if spec.Proposal.Metrics = harness.Metrics(st.roster.Proposal, true); spec.Proposal.Metrics == nil {
+	spec := onceSpec{input.Only(st.roster.Proposal, nil), st.out.Names, st.template.Tools}
+	if spec.Proposal.Metrics = declared.Metrics(st.roster.Proposal, true); spec.Proposal.Metrics == nil {
 		return nil
 	}
 	st.once, err = exec.Unit(st.job, "metrics per candidate", spec.key(), func() (figures, error) {
-		return harness.With(st.job, spec.Proposal, nil, func(k *harness.Kit) (all figures, err error) {
+		return rig.With(st.job, spec.Proposal, nil, func(r *rig.Rig) (all figures, err error) {
 			all = figures{}
 			for _, name := range spec.Names {
-				if all[name], err = k.ReadOnce(name); err != nil {
+				if all[name], err = declared.ReadOnce(r, name); err != nil {
 					return nil, err
 				}
 			}
@@ -81,7 +83,7 @@ func relabel(job *exec.Job, t *result.Timings) (bool, error) {
 
 // unread says which declared metrics a series lacks, and which reported ones were ignored.
 func unread(p *result.Proposal, t *result.Timings) (caveats []result.Reason) {
-	fixed := harness.FixedByName(p)
+	fixed := input.FixedByName(p)
 	for _, m := range p.Metrics {
 		var names []string
 		var cases []result.Case

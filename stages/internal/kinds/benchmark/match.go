@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/result"
 )
 
 // A match is a case, and each candidate's benchmark for it.
 type match struct {
 	result.Case
-	benches map[string]harness.Bench
+	benches map[string]gobench.Bench
 }
 
 // A place is what the benchmarks of one case have in common.
@@ -26,15 +26,15 @@ func (p place) holds(q place) bool {
 }
 
 // matchBenches makes cases of the benchmarks that all candidates have, and lists the others.
-func matchBenches(candidates []result.Candidate, found [][]harness.Bench) (matches []match, unmatched []result.Unmatched) {
+func matchBenches(candidates []result.Candidate, found [][]gobench.Bench) (matches []match, unmatched []result.Unmatched) {
 	packageOf := packageNames(found)
 	var places []place
-	has := make([]map[place]harness.Bench, len(candidates))
+	has := make([]map[place]gobench.Bench, len(candidates))
 	for i, c := range candidates {
-		has[i] = map[place]harness.Bench{}
+		has[i] = map[place]gobench.Bench{}
 		for _, b := range found[i] {
 			at := place{packageOf(b.Package), b.Name}
-			if harness.IsBenchName(c.Code.Text) {
+			if gobench.IsName(c.Code.Text) {
 				// One that ended above the named benchmark stands for all of it.
 				at.rest = strings.TrimPrefix(b.Name[min(len(b.Name), len(c.Code.Text)):], "/")
 			}
@@ -45,15 +45,15 @@ func matchBenches(candidates []result.Candidate, found [][]harness.Bench) (match
 	}
 	taken := map[result.Case]bool{}
 	for _, at := range places {
-		m, ran, named := match{benches: map[string]harness.Bench{}}, false, true
+		m, ran, named := match{benches: map[string]gobench.Bench{}}, false, true
 		var left result.Unmatched
 		for i, c := range candidates {
 			b, ok := has[i][at]
-			ran, named = ran || ok && !b.Failed && !b.Skipped, named && harness.IsBenchName(c.Code.Text)
+			ran, named = ran || ok && !b.Failed && !b.Skipped, named && gobench.IsName(c.Code.Text)
 			for _, above := range places { // a parent that fails or skips does so for all below it
 				if parent := has[i][above]; !ok && (parent.Failed || parent.Skipped) && above.holds(at) {
 					b, ok = parent, true
-					if b.Name = at.rest; harness.IsBenchName(c.Code.Text) {
+					if b.Name = at.rest; gobench.IsName(c.Code.Text) {
 						b.Name = c.Code.Text + "/" + at.rest
 					}
 				}
@@ -64,7 +64,7 @@ func matchBenches(candidates []result.Candidate, found [][]harness.Bench) (match
 			case b.Skipped:
 				left.Skipping = append(left.Skipping, c.Name)
 			default:
-				m.benches[c.Name] = harness.Bench{Package: b.Package, Name: b.Name}
+				m.benches[c.Name] = gobench.Bench{Package: b.Package, Name: b.Name}
 				if b.Failed {
 					left.Failing = append(left.Failing, c.Name)
 				}
@@ -99,7 +99,7 @@ func matchBenches(candidates []result.Candidate, found [][]harness.Bench) (match
 
 // packageNames returns what a case's name says of a package: nothing if no
 // candidate has several, and else its path from the folder that holds them all.
-func packageNames(found [][]harness.Bench) func(string) string {
+func packageNames(found [][]gobench.Bench) func(string) string {
 	several, root := false, ""
 	for _, benches := range found {
 		for _, b := range benches {

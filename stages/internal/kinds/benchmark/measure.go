@@ -1,19 +1,25 @@
 package benchmark
 
 import (
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/declared"
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/driver/gobench"
+	"github.com/assay/assay/stages/internal/driver/server"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/verify"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/lang/languages"
+	"github.com/assay/assay/stages/internal/measure/field"
 	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/internal/profile"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 )
 
 // A raceSpec is one unit of timing: a whole case with all its candidates, so that
@@ -30,7 +36,7 @@ type raceSpec struct {
 	Verified verify.Digests `json:",omitempty"`
 	RuledOut []string       `json:",omitempty"` // by every select, whatever their times
 
-	Benches map[string]harness.Bench `json:",omitempty"` // by candidate
+	Benches map[string]gobench.Bench `json:",omitempty"` // by candidate
 }
 
 func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
@@ -74,91 +80,89 @@ func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 	if len(spec.Names) == 0 {
 		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
 	}
-	return harness.With(job, spec.Proposal, spec.Answers.Uses(), func(k *harness.Kit) (measurement, error) {
-		spec.Plan.Seed = harness.Seed(job.Step.Config.Seed, spec.Case, 0)
+	return rig.With(job, spec.Proposal, spec.Answers.Uses(), func(r *rig.Rig) (measurement, error) {
+		spec.Plan.Seed = input.Seed(job.Step.Config.Seed, spec.Case, 0)
 		if spec.Proposal.OfBenches() {
-			return spec.timeBenches(k)
+			return spec.timeBenches(r.Builds)
 		}
-		if err := k.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution, Axes: spec.Case.Axes}); err != nil && spec.Case.Name == "" {
+		if err := r.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution, Axes: spec.Case.Axes}); err != nil && spec.Case.Name == "" {
 			return measurement{}, err
 		}
-		return spec.timeAll(k)
+		return spec.timeAll(r)
 	})
 }
 
 // timeAll makes the memory pass, which also ends a runaway early, looks for bursts,
 // and then races those that came through.
-func (spec raceSpec) timeAll(k *harness.Kit) (m measurement, err error) {
-	track := k.Track(spec.Case, spec.GCOff)
-	m.Series = make([]result.Series, len(spec.Names))
-	var racing []*result.Series
-	profiles := map[string]harness.Profile{}
-	referee, err := spec.Answers.Referee(k, spec.Names, track.Input(0), spec.Verified)
+func (spec raceSpec) timeAll(r *rig.Rig) (m measurement, err error) {
+	track, f := r.Track(spec.Case, spec.GCOff), field.New(r.Builds, false)
+	referee, err := spec.Answers.Referee(r, spec.Names, track.Input(0), spec.Verified)
 	if err != nil {
 		return m, err
 	}
-	inspection, start := &harness.Inspection{Agreed: referee.Agreed, Judge: referee.Judge}, time.Now()
-	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) - inspection.Spent }}
-	for _, declared := range spec.Proposal.Metrics {
-		field.Metrics = append(field.Metrics, declared.Metric)
-	}
-	for i, name := range spec.Names {
-		p, err := k.Profile(name, track.Input(0))
-		if err == nil {
-			err = track.TryMetrics(name)
-		}
-		s := &m.Series[i]
-		*s = result.Series{Candidate: name, Case: spec.Case, PeakRSS: p.PeakRSS(), PeakHeap: p.PeakHeap, OutputBytes: p.OutputBytes}
-		if err == nil {
-			s.LeavesWork, err = k.LeavesWork(name, track.Input(0), p)
-		}
-		var e race.Entrant
-		if err == nil {
-			e, profiles[name] = track.Entrant(name, p), p
-			if s.Checked = spec.Answers != nil; s.Checked {
-				e = inspection.Add(e)
+	inspection := &field.Inspection{Track: track, Agreed: referee.Agreed, Judge: referee.Judge}
+	profiles := map[string]driver.Profile{}
+	for _, name := range spec.Names {
+		err := f.Enter(name, spec.Case, func(s *result.Series) (e race.Entrant, err error) {
+			if profiles[name], err = tryOut(r, s, track.Input(0)); err != nil {
+				return e, err
 			}
-			err = e.Survey(field.Now)
-		}
-		if f, ok := errors.AsType[*result.Failure](err); ok {
-			s.Failure = f
-		} else if err != nil {
+			e = entrant(r, track, name, profiles[name])
+			if spec.Answers != nil {
+				s.Checked, e.Driver = true, inspection.Add(e.Driver, r.Builds.Candidate(name), e.Estimate)
+			}
+			err = e.Survey(func() time.Duration { return f.Now() - driver.Full{Driver: e.Driver}.Excused() })
+			return e, err
+		})
+		if err != nil {
 			return m, err
-		} else {
-			racing, field.Entrants = append(racing, s), append(field.Entrants, e)
 		}
 	}
-	outcome, err := spec.race(field, racing, &m)
-	for i, series := range outcome.Series {
-		s := racing[i]
-		s.Undeclared, s.Uncovered = track.Undeclared(s.Candidate), series.Uncovered
-		if setup := stats.Median(series.Setups); setup > 0 {
-			s.Setup = &setup
+	if m.Effort, err = f.Race(spec.Plan, spec.Case, spec.RuledOut); err != nil {
+		return m, err
+	}
+	for _, s := range f.Raced() {
+		if noter, ok := r.Programs[s.Candidate].(driver.Noter); ok {
+			noter.Note(s)
 		}
-		if s.Edits = k.Edits(s.Candidate); err == nil && s.Edits == "" {
-			s.Remembers, err = track.Remembers(s.Candidate, profiles[s.Candidate], s.Samples)
+		if s.Edits != "" {
+			continue
+		}
+		if s.Remembers, err = profile.Remembers(r, track, s.Candidate, profiles[s.Candidate], s.Samples); err != nil {
+			return m, err
 		}
 	}
+	m.Series = f.Results()
 	if referee.Ruled || spec.Answers == nil {
 		m.RuledBy = spec.Answers.Key()
 	}
-	return m, err
+	return m, nil
 }
 
-// race races a field, whose entrants have the given series of a measurement, and fills those in.
-func (spec raceSpec) race(field race.Field, racing []*result.Series, m *measurement) (race.Outcome, error) {
-	for i, s := range racing {
-		field.Entrants[i].RuledOut = slices.Contains(spec.RuledOut, s.Candidate)
+// tryOut makes a candidate's untimed calls, and gives its series what they show.
+func tryOut(r *rig.Rig, s *result.Series, in *input.Input) (driver.Profile, error) {
+	p, err := profile.Of(r, s.Candidate, in)
+	s.PeakRSS, s.PeakHeap, s.OutputBytes = p.PeakRSS(), p.PeakHeap, p.OutputBytes
+	if err != nil {
+		return p, err
 	}
-	outcome, err := race.Run(spec.Plan, field)
-	m.Effort = outcome.Effort(spec.Case)
-	for i, series := range outcome.Series {
-		s := racing[i]
-		s.Samples, s.Rounds, s.Batch, s.Failure = series.Samples, series.Rounds, series.Batch, series.Failure
-		s.Readings = series.Readings
-		if series.Stopped {
-			m.Effort.Stopped = append(m.Effort.Stopped, s.Candidate)
-		}
+	if err := declared.Try(r, s.Candidate, in); err != nil {
+		return p, err
 	}
-	return outcome, err
+	if lingerer, ok := r.Programs[s.Candidate].(driver.Lingerer); ok {
+		s.LeavesWork, err = lingerer.LeavesWork(in, p)
+	}
+	return p, err
+}
+
+// entrant returns a candidate ready to race, with its server and the study's own metrics.
+func entrant(r *rig.Rig, track *driver.Track, name string, p driver.Profile) race.Entrant {
+	d := r.Programs[name].Driver(track, p)
+	d = server.Serving(d, r.Builds, name, track.Case)
+	d = declared.Computing(d, r, track, name)
+	language := r.Builds.Candidate(name).Code.Lang
+	return race.Entrant{
+		Driver: d, First: p.First, Estimate: p.Estimate, Cold: p.Cold, Untimed: p.Untimed,
+		Varied: track.Varied, Command: language == result.Command, Settles: languages.Can(language).Settles,
+	}
 }

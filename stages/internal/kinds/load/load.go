@@ -10,10 +10,12 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/internal/measure/request"
+	"github.com/assay/assay/stages/internal/roster"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -52,14 +54,14 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 			key.Add(exec.OnDisk, r.BodyFile, read[i].Digest)
 		}
 	}
-	return harness.MeasuredKey(job, s, key)
+	return build.MeasuredKey(job, s, key)
 }
 
 // A sitting gathers the measurements of all cases.
 type sitting struct {
 	job      *exec.Job
 	settings *settings
-	roster   *harness.Roster
+	roster   *roster.Roster
 	template raceSpec
 	bases    []result.Case // the cases without the axis of load
 	// hung has, for each base, those that ran out of time and are spared more load.
@@ -68,11 +70,11 @@ type sitting struct {
 }
 
 func run(job *exec.Job, s *settings) (*result.Timings, error) {
-	roster, err := harness.NewRoster(job)
+	list, err := roster.Read(job)
 	if err != nil {
 		return nil, err
 	}
-	st := &sitting{job: job, settings: s, roster: roster, bases: harness.LoadCases(roster.Proposal, job.Step.Config), hung: map[result.Case]map[string]*result.Failure{}}
+	st := &sitting{job: job, settings: s, roster: list, bases: input.LoadCases(list.Proposal, job.Step.Config), hung: map[result.Case]map[string]*result.Failure{}}
 	if len(st.bases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be put under load; add a generator or another case")
 	}
@@ -80,9 +82,9 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	if err != nil {
 		return nil, err
 	}
-	levels, n := slices.Sorted(slices.Values(s.written())), len(roster.Names)
+	levels, n := slices.Sorted(slices.Values(s.written())), len(list.Names)
 	st.template = newRaceSpec(job, s, max(1, len(st.bases)*len(levels)*n*(n-1)/2))
-	st.out = &result.Timings{Design: result.Sequential, Names: roster.Names, Series: []result.Series{}}
+	st.out = &result.Timings{Design: result.Sequential, Names: list.Names, Series: []result.Series{}}
 	st.out.Load = &result.Load{Axis: s.axis(), Duration: float64(s.Duration), SLO: slo}
 	if st.template.Plan.Repetitions != nil {
 		st.out.Design = result.Paired
@@ -115,7 +117,7 @@ func (st *sitting) excuse(name string, base result.Case) *result.Failure {
 
 func (st *sitting) spec(base result.Case, level float64, out func(name string) bool) raceSpec {
 	spec := st.template.at(st.settings, base, level)
-	spec.Proposal = harness.Only(st.roster.Proposal, harness.FixedByName(st.roster.Proposal)[base.Name])
+	spec.Proposal = input.Only(st.roster.Proposal, input.FixedByName(st.roster.Proposal)[base.Name])
 	spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), out)
 	return spec
 }

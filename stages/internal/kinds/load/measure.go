@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,11 +9,14 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/driver/load"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/measure/field"
 	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/internal/measure/request"
 	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
@@ -77,6 +79,13 @@ func (spec raceSpec) at(s *settings, base result.Case, level float64) raceSpec {
 	return spec
 }
 
+// seeking turns the unit of the least load into the search for capacity.
+func (spec raceSpec) seeking(slo *result.SLO) raceSpec {
+	spec.SLO, spec.Case, spec.Plan.Objectives = slo, spec.Base, []string{metric.Capacity.Name}
+	spec.Turn = load.ProbePlan(spec.Turn, *slo)
+	return spec
+}
+
 // A measurement has a series for each name of its raceSpec.
 type measurement struct {
 	Series []result.Series
@@ -93,52 +102,44 @@ func measure(job *exec.Job, spec raceSpec) (measurement, error) {
 	if spec.Requests = requests; err != nil {
 		return measurement{}, err
 	}
-	return harness.With(job, spec.Proposal, nil, func(k *harness.Kit) (measurement, error) {
-		spec.Plan.Seed = harness.Seed(job.Step.Config.Seed, spec.Case, int(spec.Turn.Rate)+spec.Turn.Clients)
+	return rig.With(job, spec.Proposal, nil, func(r *rig.Rig) (measurement, error) {
+		spec.Plan.Seed = input.Seed(job.Step.Config.Seed, spec.Case, int(spec.Turn.Rate)+spec.Turn.Clients)
 		if small := spec.Base; small.Name == "" {
 			small.Size = min(small.Size, 24)
-			if err := k.CheckRepeatable(small); err != nil {
+			if err := r.CheckRepeatable(small); err != nil {
 				return measurement{}, err
 			}
 		}
-		return spec.raceAll(job, k)
+		return spec.raceAll(r)
 	})
 }
 
 // raceAll tries each candidate once, untimed, and races those that came through.
-func (spec raceSpec) raceAll(job *exec.Job, k *harness.Kit) (m measurement, err error) {
-	m = measurement{Series: make([]result.Series, len(spec.Names)), Cores: runtime.GOMAXPROCS(0)}
-	track, start := k.Track(spec.Base, false), time.Now()
-	field := race.Field{Ready: track.Ready, Unpaused: k.Unpaused, Now: func() time.Duration { return time.Since(start) }, UnderLoad: true}
-	found := findings{}
-	var racing []*result.Series
-	for i, name := range spec.Names {
-		s := &m.Series[i]
-		*s = result.Series{Candidate: name, Case: spec.Case}
-		t := newTarget(job, k, track, &spec, name)
-		err := t.try(track.Input(0))
-		if f, ok := errors.AsType[*result.Failure](err); ok {
-			s.Failure = f
-			continue
-		} else if err != nil {
+func (spec raceSpec) raceAll(r *rig.Rig) (m measurement, err error) {
+	track, f := r.Track(spec.Base, false), field.New(r.Builds, true)
+	var search *load.Search
+	if spec.SLO != nil {
+		search = load.NewSearch(*spec.SLO, spec.Turn, spec.Plan.Seed)
+	}
+	for _, name := range spec.Names {
+		err := f.Enter(name, spec.Case, func(*result.Series) (race.Entrant, error) {
+			target, err := load.NewTarget(r, track, name, load.Plan{Turn: spec.Turn, WarmUp: spec.WarmUp, Requests: spec.Requests})
+			if search != nil {
+				return race.Entrant{Driver: search.Driver(name, target)}, err
+			}
+			return race.Entrant{Driver: load.Turns(target, spec.Turn)}, err
+		})
+		if err != nil {
 			return m, err
 		}
-		var runner race.Runner = &turner{target: t}
-		if spec.SLO != nil {
-			runner = &seeker{target: t, found: found}
-		}
-		racing, field.Entrants = append(racing, s), append(field.Entrants, race.Entrant{Runner: runner})
 	}
-	outcome, err := race.Run(spec.Plan, field)
-	for i, series := range outcome.Series {
-		s := racing[i]
-		s.Samples, s.Rounds, s.Turns, s.Readings, s.Failure = series.Samples, series.Rounds, series.Turns, series.Readings, series.Failure
+	m.Effort, err = f.Race(spec.Plan, spec.Case, nil)
+	for _, s := range f.Series {
 		if peaks := s.Readings[metric.PeakRSS.Name].Values; len(peaks) > 0 {
 			s.PeakRSS = new(int64(stats.Median(peaks)))
 			delete(s.Readings, metric.PeakRSS.Name)
 		}
 	}
-	m.Capped = found.capped()
-	m.Effort = outcome.Effort(spec.Case)
+	m.Series, m.Cores, m.Capped = f.Results(), runtime.GOMAXPROCS(0), search != nil && search.Capped()
 	return m, err
 }

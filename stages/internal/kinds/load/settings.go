@@ -13,8 +13,10 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/driver/load"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/internal/measure/request"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -23,7 +25,6 @@ import (
 
 // The bounds of the settings.
 const (
-	maxRate     = 1_000_000
 	maxCallers  = 4096
 	maxLevels   = 32
 	minDuration = 10 * time.Millisecond
@@ -92,8 +93,8 @@ func (s *settings) checkLevels(d *exec.Draft) {
 		switch at := fmt.Sprintf("%s[%d]", key, i); {
 		case key == "clients" && (x < 1 || x > maxCallers):
 			d.Fault(at, fmt.Sprintf("clients must be from 1 to %s", unit.Count(maxCallers)))
-		case key == "rates" && !(x > 0 && x <= maxRate):
-			d.Fault(at, fmt.Sprintf("a rate must be above 0 and at most %s a second", unit.Count(maxRate)))
+		case key == "rates" && !(x > 0 && x <= load.MaxRate):
+			d.Fault(at, fmt.Sprintf("a rate must be above 0 and at most %s a second", unit.Count(load.MaxRate)))
 		case key == "rates" && time.Duration(s.Duration) >= minDuration && x*time.Duration(s.Duration).Seconds() < 1:
 			d.Fault(at, fmt.Sprintf("at %v a second a turn would hold no operation; raise the rate or duration", x))
 		case slices.Contains(levels[:i], x):
@@ -120,10 +121,8 @@ func (s *settings) checkCandidates(d *exec.Draft, candidates []result.Candidate)
 			d.Fault("", fmt.Sprintf("%q is a testing.B benchmark, which makes its own calls; use a benchmark stage", c.Name))
 		case c.Code.Lang == result.Command:
 			d.Fault("", fmt.Sprintf("%q is a command; %s", c.Name, instead))
-		case c.Code.Lang == result.Python:
-			d.Fault("", fmt.Sprintf("%q is a Python function; %s", c.Name, instead))
-		case c.Code.Lang != result.Go && c.Code.Lang != "":
-			d.Fault("", fmt.Sprintf("%q is no Go function; %s", c.Name, instead))
+		case c.Code.Lang != "" && !languages.Can(c.Code.Lang).Drives:
+			d.Fault("", fmt.Sprintf("%q is %s; %s", c.Name, undriven(c.Code), instead))
 		default:
 			continue
 		}
@@ -132,6 +131,20 @@ func (s *settings) checkCandidates(d *exec.Draft, candidates []result.Candidate)
 	if len(s.Request) > 0 && !slices.ContainsFunc(candidates, onlyServer) {
 		d.Fault("request", "no candidate is only a server, so these requests would go nowhere; remove them")
 	}
+}
+
+// undriven says what a function is, in a language that cannot put it under load.
+func undriven(code result.Code) string {
+	if l, ok := languages.Named(code.Lang); ok {
+		return "a " + l.Title() + " function"
+	}
+	var able []string
+	for _, l := range languages.Builtin() {
+		if l.Abilities().Drives {
+			able = append(able, l.Title())
+		}
+	}
+	return "no " + strings.Join(able, " or ") + " function"
 }
 
 func onlyServer(c result.Candidate) bool { return c.Server != nil && c.Code.Text == "" }
@@ -182,7 +195,7 @@ func (s *settings) slo() (*result.SLO, error) {
 	if err != nil {
 		return nil, err
 	}
-	if limit <= 0 || limit*probeLimits > float64(maxDuration) {
+	if limit <= 0 || limit*load.ProbeLimits > float64(maxDuration) {
 		return nil, errors.New("the limit of an slo must be above 0 and at most 1min")
 	}
 	return &result.SLO{Metric: m.Name, Limit: limit}, nil

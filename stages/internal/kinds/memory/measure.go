@@ -7,7 +7,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/profile"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
@@ -50,12 +52,12 @@ type reading struct {
 }
 
 func measure(job *exec.Job, call callSpec) (reading, error) {
-	return harness.With(job, call.Proposal, nil, func(k *harness.Kit) (reading, error) {
-		in := k.Input(call.Case, 0)
+	return rig.With(job, call.Proposal, nil, func(code *rig.Rig) (reading, error) {
+		in := code.Inputs.Input(call.Case, 0)
 		if call.Name == "" {
-			return describe(k, in)
+			return describe(in)
 		}
-		p, err := k.Profile(call.Name, in)
+		p, err := profile.Of(code, call.Name, in)
 		r := sampled(p.Usage)
 		if f, ok := errors.AsType[*result.Failure](err); ok {
 			r.Failure = f
@@ -66,7 +68,7 @@ func measure(job *exec.Job, call callSpec) (reading, error) {
 	})
 }
 
-func describe(k *harness.Kit, in *harness.Input) (reading, error) {
+func describe(in *input.Input) (reading, error) {
 	v, err := in.Value()
 	if _, ok := errors.AsType[doc.Fault](err); ok {
 		return reading{}, nil // not every input is data, and the candidates will meet a broken generator

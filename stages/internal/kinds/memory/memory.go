@@ -9,9 +9,12 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/lang/languages"
+	"github.com/assay/assay/stages/internal/roster"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -44,7 +47,7 @@ func Kind() *exec.Kind {
 			}
 			return s
 		},
-		Key:     harness.MeasuredKey[settings],
+		Key:     build.MeasuredKey[settings],
 		Run:     run,
 		Present: present,
 		Rows:    rows,
@@ -54,22 +57,22 @@ func Kind() *exec.Kind {
 // A pass gathers the readings of all cases.
 type pass struct {
 	job      *exec.Job
-	roster   *harness.Roster
+	roster   *roster.Roster
 	readings map[string][]reading
 	out      *result.Memory
 }
 
 func run(job *exec.Job, s *settings) (*result.Memory, error) {
-	roster, err := harness.NewRoster(job)
+	list, err := roster.Read(job)
 	if err != nil {
 		return nil, err
 	}
-	proposal := roster.Proposal
-	cases := harness.Cases(proposal, job.Step.Config, true)
+	proposal := list.Proposal
+	cases := input.Cases(proposal, job.Step.Config, true)
 	if len(cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be measured; add a generator or another case")
 	}
-	p := &pass{job: job, roster: roster, readings: map[string][]reading{}}
+	p := &pass{job: job, roster: list, readings: map[string][]reading{}}
 	p.out = &result.Memory{Top: s.Top, Methods: []result.MethodMemory{}, Cases: []result.CaseMemory{}}
 	if len(p.roster.Names) == 0 {
 		return p.out, nil
@@ -82,7 +85,7 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
 	}
 	say.Remark(&p.out.Remarks, caveats(p.out)...)
-	if slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return c.Code.Lang == result.Python }) {
+	if slices.ContainsFunc(proposal.Candidates, func(c result.Candidate) bool { return languages.Can(c.Code.Lang).NetAllocs }) {
 		say.Remark(&p.out.Remarks, reason.PythonAllocs)
 	}
 	return p.out, nil
@@ -90,13 +93,13 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 
 // measure does the units of each case: its input, which has no name, and each candidate.
 func (p *pass) measure(cases []result.Case) error {
-	names, fixed := append([]string{""}, p.roster.Names...), harness.FixedByName(p.roster.Proposal)
+	names, fixed := append([]string{""}, p.roster.Names...), input.FixedByName(p.roster.Proposal)
 	template := callSpec{Config: p.job.Step.Config.Values([]string{"seed", "vary", "timeout", "memory_budget"}), Tools: p.job.PartsSum(exec.Local)}
 	at := func(i int) (string, result.Case) { return names[i%len(names)], cases[i/len(names)] }
 	piece := func(i int) *exec.Piece[callSpec] {
 		call := template
 		call.Name, call.Case = at(i)
-		call.Proposal = harness.Only(p.roster.Proposal, fixed[call.Case.Name])
+		call.Proposal = input.Only(p.roster.Proposal, fixed[call.Case.Name])
 		label := call.Case.Label()
 		if p.roster.Excuse(call.Name, call.Case) != nil {
 			return nil
@@ -168,7 +171,7 @@ func rows(out *result.Memory) result.Rows {
 		"status", "peak_rss_bytes", "p95_rss_bytes", "median_rss_bytes",
 		"peak_heap_bytes", "alloc_bytes", "allocs", "time_ns", "input_shape", "input_bytes",
 	})}
-	var limits harness.Limits
+	var limits roster.Limits
 	for _, c := range out.Cases {
 		status := result.OK
 		if limits.Note(c.Candidate, c.Case, c.Failure); c.Failure != nil {

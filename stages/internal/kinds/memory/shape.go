@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/templates/protocol"
 )
 
@@ -68,7 +68,7 @@ func (s *scanner) top() string {
 		name := s.text()
 		field := s.field()
 		if all += field.leaves; field.dimensions != nil && count < maxFields {
-			fields, listed = append(fields, harness.Shorten(string(name), 20)+":"+field.brackets()), listed+field.leaves
+			fields, listed = append(fields, phrase.Shorten(string(name), 20)+":"+field.brackets()), listed+field.leaves
 		}
 	}
 	if fields == nil || count > maxFields {

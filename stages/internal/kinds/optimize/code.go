@@ -6,10 +6,9 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
-	"github.com/assay/assay/stages/internal/lang/gocode"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/lang"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/templates"
 )
 
 // code is the study's own function or optimizer, if either field is set.
@@ -27,7 +26,7 @@ func (c code) id() string { return fmt.Sprintf("%q %q %q", c.Func, c.Command, c.
 
 func (c *code) check(d *draft, path string) {
 	d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
-	if c.Resolved = d.names.Resolve(path, harness.Ref{Func: c.Func, Command: c.Command}); c.Func != "" {
+	if c.Resolved = d.names.Resolve(path, build.Ref{Func: c.Func, Command: c.Command}); c.Func != "" {
 		d.Report(d.names.SyntaxFaults()...)
 	}
 }
@@ -59,7 +58,7 @@ func (s *Settings) digests(job *exec.Job, key *exec.Key) (map[string]string, err
 	digests := map[string]string{}
 	for _, c := range s.codes() {
 		parts := new(exec.Key)
-		identified, err := harness.Identify(job, c.Resolved, deps.Options{Inputs: c.Inputs}, parts)
+		identified, err := build.Identify(job, c.Resolved, deps.Options{Inputs: c.Inputs}, parts)
 		if err != nil {
 			return nil, err
 		}
@@ -70,43 +69,17 @@ func (s *Settings) digests(job *exec.Job, key *exec.Key) (map[string]string, err
 	return digests, nil
 }
 
-// goHarness returns what starts the study's Go code, given a role and a name.
-func (s *Settings) goHarness(job *exec.Job) ([]string, error) {
-	path, err := exec.Shared(job, "trial program of "+job.Step.ID, func() (string, error) {
-		pkg, err := gocode.Of(job)
-		if err != nil {
-			return "", err
-		}
-		program, err := pkg.Build(job, gocode.Harness{Package: "gotrial", Files: templates.GoTrial(), Bindings: s.bindings()})
-		if err != nil {
-			return "", err
-		}
-		return program.Path(0)
-	})
-	return []string{path}, err
-}
-
-func (s *Settings) bindings() []gocode.Binding {
-	const search = "func(f func([]float64) float64, lower, upper []float64, r *rand.Rand"
-	var bindings []gocode.Binding
-	bind := func(c code, register, hint string) {
-		name := c.Resolved.Text
-		if c.Resolved.Lang != result.Go {
-			return
-		}
-		bindings = append(bindings, gocode.Binding{Func: name, Hint: hint, Code: func(expr string) string {
-			return fmt.Sprintf("func init() { assayHarness.%s(%q, %s) }", register, name, expr)
-		}})
-	}
+// trialCode lists the study's own functions and optimizers in one language.
+func (s *Settings) trialCode(language string) (all []lang.TrialCode) {
 	for _, f := range s.Functions {
-		bind(f.code, "Function", "a function to minimise is a func(x []float64) float64, which may also return an error")
+		if f.Resolved.Lang == language {
+			all = append(all, lang.TrialCode{Name: f.Resolved.Text})
+		}
 	}
 	for _, o := range s.Optimizers {
-		if o.Params.IsZero() {
-			bind(o.code, "Optimizer", "an optimizer without params is a "+search+"), with math/rand/v2")
-		} else {
-			bind(o.code, "OptimizerWith", "an optimizer with params is a "+search+", params STRUCT), with math/rand/v2")
+		if o.Resolved.Lang == language {
+			all = append(all, lang.TrialCode{Name: o.Resolved.Text, Optimizer: true, Params: !o.Params.IsZero()})
 		}
 	}
-	return bindings
+	return all
 }

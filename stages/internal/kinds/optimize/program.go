@@ -18,6 +18,7 @@ type program struct {
 	session *session
 	role    string
 	name    string // of the function, or the command line
+	lang    string
 	spec    proc.Spec
 	limits  proc.Limits
 	// harness marks one of Assay's own. It has a channel apart from stdout, and

@@ -2,15 +2,15 @@ package optimize
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
-	"github.com/assay/assay/stages/internal/lang/pycode"
+	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/optimize"
-	"github.com/assay/assay/stages/result"
 )
 
 // A session is one trial with the programs that it starts. The study's own
@@ -87,19 +87,16 @@ func (s *session) program(role string, c code) (p *program, err error) {
 	} else {
 		spec.Observer = s.job.Observer()
 	}
-	switch c.Resolved.Lang {
-	case result.Command:
+	if language, ok := languages.Named(c.Resolved.Lang); ok {
+		launch, err := language.Trial(s.job, s.settings.trialCode(language.Name()))
+		if err != nil {
+			return nil, err
+		}
+		spec.Argv, spec.Env = slices.Concat(launch.Argv, []string{role, c.Resolved.Text}), append(spec.Env, launch.Env...)
+	} else {
 		spec.Argv = deps.Argv(c.Command, spec.Env)
-	case result.Python:
-		// The hashes of strings are fixed, since the order of a set could change the points.
-		spec.Env = append(spec.Env, pycode.HashSeed(1))
-		spec.Argv, err = pycode.Of(s.job).Argv(s.job, "assay_trial.py")
-		spec.Argv = append(spec.Argv, role, c.Resolved.Text)
-	default:
-		spec.Argv, err = s.settings.goHarness(s.job)
-		spec.Argv = append(spec.Argv, role, c.Resolved.Text)
 	}
-	return &program{session: s, role: role, name: c.Resolved.Text, spec: spec, harness: c.Command == "", limits: limits(s.job)}, err
+	return &program{session: s, role: role, name: c.Resolved.Text, lang: c.Resolved.Lang, spec: spec, harness: c.Command == "", limits: limits(s.job)}, nil
 }
 
 // start starts a program in place of any earlier one of its role.

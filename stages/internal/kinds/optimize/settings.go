@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/optimize"
 )
 
@@ -76,11 +76,11 @@ func (s *Settings) budget() optimize.Budget {
 // A draft is the stage being planned, with the names that its source blocks declare.
 type draft struct {
 	*exec.Draft
-	names *harness.Names
+	names *build.Names
 }
 
 func check(stage *exec.Draft) *Settings {
-	d := &draft{stage, harness.NewNames(stage)}
+	d := &draft{stage, build.NewNames(stage)}
 	s := &Settings{Dimensions: []int{2}, Instances: []int{1}, Seeds: 1, Catch: raise, Trace: "improvements"}
 	if !exec.Settings(stage, s) {
 		return s

@@ -9,15 +9,15 @@ import (
 	"sync"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
 var packagePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN._][\pL\pN._/~+@-]*$`) })
 
 // code returns what the candidate times.
-func (w writtenCandidate) code(d *exec.Draft, names *harness.Names, path string) result.Code {
+func (w writtenCandidate) code(d *exec.Draft, names *build.Names, path string) result.Code {
 	if w.Bench == "" {
 		if w.Package != "" {
 			d.Fault(path+".package", `package says where benchmarks are; name them with bench = "BenchmarkName"`)
@@ -25,7 +25,7 @@ func (w writtenCandidate) code(d *exec.Draft, names *harness.Names, path string)
 		if w.onlyServes() {
 			return result.Code{}
 		}
-		return names.Resolve(path, harness.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker})
+		return names.Resolve(path, build.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker})
 	}
 	for _, key := range []string{"func", "command", "worker", "setup", "prepare", "teardown", "decode", "server"} {
 		if d.Has(path + "." + key) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/driver/command"
 )
 
 // exitCodes returns the codes that are no failure, in order, or nil for the default.
@@ -20,7 +20,7 @@ func (w writtenCandidate) exitCodes(d *exec.Draft, path string) []int {
 		d.Fault(path, "exit_codes is empty, so every run would fail; write exit_codes = [0, 1], or leave it out")
 	}
 	for i, code := range w.ExitCodes {
-		if why := harness.NoOwnExit(code); why != "" {
+		if why := command.NoOwnExit(code); why != "" {
 			d.Fault(fmt.Sprintf("%s[%d]", path, i), fmt.Sprintf("the exit code %d cannot be allowed: %s", code, why))
 		}
 	}

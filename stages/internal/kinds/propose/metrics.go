@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -37,7 +37,7 @@ var (
 // columns stand beside the metrics in the rows of timings.
 var columns = []string{"candidate", "size", "distribution", "case", "round", "status", "time_ns", "peak_rss_bytes"}
 
-func (w writtenMetric) check(d *exec.Draft, names *harness.Names, path string, earlier []result.Metric) result.DeclaredMetric {
+func (w writtenMetric) check(d *exec.Draft, names *build.Names, path string, earlier []result.Metric) result.DeclaredMetric {
 	m := result.DeclaredMetric{
 		Metric:       result.Metric{Name: w.Name, Unit: w.Unit, Better: cmp.Or(w.Better, result.Lower)},
 		PerCandidate: w.Per == "candidate",
@@ -60,7 +60,7 @@ func (w writtenMetric) check(d *exec.Draft, names *harness.Names, path string, e
 	} else if m.PerCandidate && (strings.Contains(w.Command, "ASSAY_INPUT") || strings.Contains(w.Command, "ASSAY_OUTPUT")) {
 		d.Fault(path+".per", `per = "candidate" has no $ASSAY_INPUT or $ASSAY_OUTPUT; remove it to read the metric in each round`)
 	}
-	if ref := (harness.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker}); ref != (harness.Ref{}) {
+	if ref := (build.Ref{Func: w.Func, Command: w.Command, Worker: w.Worker}); ref != (build.Ref{}) {
 		m.Code = new(names.Resolve(path, ref))
 	}
 	d.CheckEach(path+".inputs", w.Inputs, deps.CheckGlob)

@@ -11,7 +11,8 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/lang/languages"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -90,15 +91,13 @@ var spaced = strings.NewReplacer(`,"`, `, "`, `":`, `": `)
 
 func runs(c result.Candidate) string {
 	text := c.Code.Text
-	switch c.Code.Lang {
-	case result.Go:
-		text += " (Go)"
-	case result.Python:
-		text += " (Python)"
-	case result.Command:
-	case "":
+	switch language, builtin := languages.Named(c.Code.Lang); {
+	case builtin:
+		text += " (" + language.Title() + ")"
+	case c.Code.Lang == result.Command:
+	case c.Code.Lang == "":
 		text = "the server " + c.Lines()
-	case result.Bench + c.Code.Packages():
+	case c.Code.Packages() != "":
 		text = "go test -bench " + text + " " + c.Code.Packages()
 	default:
 		text += " (" + c.Code.Line() + ")"
@@ -144,5 +143,5 @@ func brief(d *result.Datum) string {
 	if d == nil {
 		return ""
 	}
-	return cmp.Or(d.File, harness.Shorten(d.Inline, 60))
+	return cmp.Or(d.File, phrase.Shorten(d.Inline, 60))
 }

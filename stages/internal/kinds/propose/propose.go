@@ -13,8 +13,10 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
@@ -43,7 +45,7 @@ func run(job *exec.Job, s *Settings) (*result.Proposal, error) {
 		if err := checkExpectedFiles(job, found.proposal.Fixed); err != nil {
 			return false, err
 		}
-		return harness.With(job, &found.proposal, nil, func(k *harness.Kit) (bool, error) { return true, k.CheckSignatures() })
+		return rig.With(job, &found.proposal, nil, func(r *rig.Rig) (bool, error) { return true, r.CheckSignatures() })
 	})
 	return &found.proposal, err
 }
@@ -105,7 +107,7 @@ func (id *identity) code(code *result.Code, opts deps.Options) (*result.Code, er
 	if code == nil {
 		return nil, nil
 	}
-	found, err := harness.Identify(id.job, *code, opts, &id.key)
+	found, err := build.Identify(id.job, *code, opts, &id.key)
 	return &found, err
 }
 
@@ -114,7 +116,7 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 		if code == nil {
 			return nil, nil
 		}
-		found, err := harness.IdentifyIn(id.job, c.Variant, *code, opts, &id.key)
+		found, err := build.IdentifyIn(id.job, c.Variant, *code, opts, &id.key)
 		return &found, err
 	}
 	code, err := identify(&c.Code, opts)
@@ -139,7 +141,7 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 
 func (id *identity) metric(m result.DeclaredMetric, opts deps.Options) error {
 	if m.Code != nil {
-		code, err := harness.IdentifyMetric(id.job, *m.Code, opts, &id.key)
+		code, err := build.IdentifyMetric(id.job, *m.Code, opts, &id.key)
 		if err != nil {
 			return err
 		}
@@ -185,8 +187,8 @@ func (id *identity) datum(d *result.Datum) (int, error) {
 		return 0, err
 	case !info.Mode().IsRegular():
 		return 0, fmt.Errorf("%q is not a plain file", d.File)
-	case info.Size() > harness.MaxFile:
-		return 0, fmt.Errorf("%q is over the limit of %s", d.File, unit.Bytes(harness.MaxFile))
+	case info.Size() > input.MaxFile:
+		return 0, fmt.Errorf("%q is over the limit of %s", d.File, unit.Bytes(input.MaxFile))
 	}
 	d.Digest, err = cache.SumFile(path)
 	id.key.Add(exec.OnDisk, d.File, d.Digest)

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -20,7 +20,7 @@ func (w writtenCandidate) onlyServes() bool {
 	return w.Server != nil && w.Func+w.Command+w.Worker+w.Bench == ""
 }
 
-func (w writtenCandidate) server(d *exec.Draft, names *harness.Names, path string) *result.Server {
+func (w writtenCandidate) server(d *exec.Draft, names *build.Names, path string) *result.Server {
 	s := w.Server
 	if s == nil {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -19,7 +19,7 @@ const maxCandidates = 200
 // written is the block as the author wrote it.
 type written struct {
 	Generator *struct {
-		harness.Ref
+		build.Ref
 		Inputs []string `toml:"inputs"`
 	} `toml:"generator"`
 	Candidates []writtenCandidate `toml:"candidate"`
@@ -100,7 +100,7 @@ func (s *Settings) Activate(name string) { s.proposal.Active = name }
 func check(d *exec.Draft) *Settings {
 	var w written
 	s := new(Settings)
-	names := harness.NewNames(d)
+	names := build.NewNames(d)
 	d.Report(names.SyntaxFaults()...)
 	if !exec.Settings(d, &w) {
 		return s
@@ -166,7 +166,7 @@ func checkName(d *exec.Draft, path, what, name string, taken map[string]bool) {
 	taken[name] = true
 }
 
-func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string) result.Candidate {
+func (w writtenCandidate) check(d *exec.Draft, names *build.Names, path string) result.Candidate {
 	c := result.Candidate{
 		Name: w.Name, Description: w.Description, Time: w.Time, Space: w.Space,
 		Approximate: w.Correctness == "approximate", Params: w.Params.JSON,
@@ -210,7 +210,7 @@ func (w writtenCandidate) check(d *exec.Draft, names *harness.Names, path string
 		if w.Decode.Text != "" {
 			decode = names.Either(path+".decode", w.Decode.Text)
 		} else {
-			decode = names.Resolve(path+".decode", harness.Ref{Func: w.Decode.Func, Command: w.Decode.Command, Worker: w.Decode.Worker})
+			decode = names.Resolve(path+".decode", build.Ref{Func: w.Decode.Func, Command: w.Decode.Command, Worker: w.Decode.Worker})
 		}
 		c.Decode = &decode
 	}

@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/module"
-
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/checkout"
+	"github.com/assay/assay/stages/internal/lang"
+	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/result"
+	"golang.org/x/mod/module"
 )
 
 var (
@@ -68,7 +69,7 @@ func (w writtenCandidate) variant(d *exec.Draft, path string, c result.Candidate
 			d.Fault(path+".modules", err.Error())
 		}
 	}
-	if line := c.Lines(); c.Code.Lang == result.Python && c.Server == nil || line != "" && c.Code.Lang != result.Go && c.Build == nil && !goCommand.MatchString(line) {
+	if !mayCompile(c) {
 		if v.BuildFlags != nil {
 			d.Fault(path+".build_flags", "build_flags is for Go code, and this candidate builds none; use env, or put the flags in a build")
 		}
@@ -77,6 +78,19 @@ func (w writtenCandidate) variant(d *exec.Draft, path string, c result.Candidate
 		}
 	}
 	return v
+}
+
+// mayCompile reports whether a compiler that heeds build_flags and modules may build the candidate.
+func mayCompile(c result.Candidate) bool {
+	language, builtin := languages.Named(c.Code.Lang)
+	if _, compiles := language.(lang.Toolchain); compiles {
+		return true
+	}
+	line := c.Lines()
+	if line == "" {
+		return !builtin
+	}
+	return c.Build != nil || goCommand.MatchString(line)
 }
 
 // resolve returns the commit that a ref names now, and makes it a part of the key.

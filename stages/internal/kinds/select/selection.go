@@ -10,9 +10,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/decide"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
 )
@@ -81,7 +81,7 @@ func check(d *exec.Draft) *decide.Settings {
 	case declared != nil && times != nil && (times.Kind == "benchmark" || times.Kind == "load"):
 		// All is known beforehand, so a mistake costs no measuring.
 		p := *declared.Declared()
-		s.Foresee(&p, harness.Cases(&p, times.Config, true), times.Kind == "load", d.Fault)
+		s.Foresee(&p, input.Cases(&p, times.Config, true), times.Kind == "load", d.Fault)
 	}
 	return s
 }

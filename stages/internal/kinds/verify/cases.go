@@ -6,7 +6,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
@@ -30,10 +30,10 @@ func timedConfigs(job *exec.Job) []doc.Config {
 // planCases returns the stage's own cases and all others that are timed. If the
 // author has set the stage's cases, it returns the labels of the others instead.
 func planCases(job *exec.Job, p *result.Proposal) (cases, leftOut []result.Case) {
-	own := harness.Cases(p, job.Step.Config, false)
+	own := input.Cases(p, job.Step.Config, false)
 	all := slices.Clone(own)
 	for _, config := range timedConfigs(job) {
-		all = append(all, harness.Cases(p, config, true)...)
+		all = append(all, input.Cases(p, config, true)...)
 	}
 	others := phrase.Distinct(all)[len(phrase.Distinct(own)):]
 	if sameCases(job.Step.Config, job.Study.Config) {

@@ -4,8 +4,7 @@ import (
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/templates/answer"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -19,5 +18,5 @@ func showDiff(r answer.Rules, want, got protocol.Value) string {
 	if d == nil {
 		return ""
 	}
-	return d.Where + "-want +got\n" + harness.Shorten(tidy.Replace(cmp.Diff(d.Want, d.Got, cmp.FilterValues(r.Near, cmp.Ignore()))), 4000)
+	return d.Where + "-want +got\n" + phrase.Shorten(tidy.Replace(cmp.Diff(d.Want, d.Got, cmp.FilterValues(r.Near, cmp.Ignore()))), 4000)
 }

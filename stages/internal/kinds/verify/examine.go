@@ -7,7 +7,12 @@ import (
 	"strings"
 
 	"github.com/assay/assay/doc"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/call"
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/driver/command"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/rig"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -36,7 +41,7 @@ func (plan *examples) at(i, size int) result.Case {
 func planExamples(c doc.Config, count int) *examples {
 	plan := &examples{count, min(largestExample, slices.Max(c.Sizes)), min(largestExample+1, slices.Min(c.Sizes)), c.Distributions, nil}
 	if len(c.Axes) > 0 {
-		plan.Axes = harness.Combinations(c)
+		plan.Axes = input.Combinations(c)
 	}
 	return plan
 }
@@ -51,14 +56,14 @@ type source struct {
 // An exam is one unit of work under way.
 type exam struct {
 	examSpec
-	kit      *harness.Kit
+	rig      *rig.Rig
 	subjects []*subject // the oracle first
 	oracle   *subject   // nil if there is none, or none to trust
 	finding  finding
 }
 
 type subject struct {
-	*harness.Subject
+	*call.Subject
 	result.Verified
 	out bool // it takes no further part in this unit
 }
@@ -66,13 +71,13 @@ type subject struct {
 // errOracle says that the oracle has just been found wrong.
 var errOracle = errors.New("the oracle is wrong")
 
-func (spec examSpec) examine(kit *harness.Kit) (finding, error) {
-	e := newExam(spec, kit)
+func (spec examSpec) examine(code *rig.Rig) (finding, error) {
+	e := newExam(spec, code)
 	err := e.run()
 	if errors.Is(err, errOracle) { // what was held against the others is void
 		blamed := e.oracle.Verified
 		spec.Names = slices.DeleteFunc(slices.Clone(spec.Names), func(name string) bool { return name == blamed.Name })
-		e = newExam(spec, kit)
+		e = newExam(spec, code)
 		e.finding.Candidates = []result.Verified{blamed}
 		err = e.run()
 	}
@@ -82,10 +87,10 @@ func (spec examSpec) examine(kit *harness.Kit) (finding, error) {
 	return e.finding, err
 }
 
-func newExam(spec examSpec, kit *harness.Kit) *exam {
-	e := &exam{examSpec: spec, kit: kit}
+func newExam(spec examSpec, code *rig.Rig) *exam {
+	e := &exam{examSpec: spec, rig: code}
 	for _, name := range spec.Names {
-		s := &subject{Subject: kit.Subject(name), Verified: result.Verified{Name: name}}
+		s := &subject{Subject: call.NewSubject(code, name), Verified: result.Verified{Name: name}}
 		if name == spec.Checks.Oracle {
 			e.oracle, e.subjects = s, slices.Insert(e.subjects, 0, s)
 		} else {
@@ -111,13 +116,13 @@ func (e *exam) run() error {
 		}
 	}
 	if e.Case != nil {
-		return e.try(main, e.kit.Input(*e.Case, 0), false)
+		return e.try(main, e.rig.Inputs.Input(*e.Case, 0), false)
 	}
-	if err := e.kit.CheckSignatures(); err != nil {
+	if err := e.rig.CheckSignatures(); err != nil {
 		return err
 	}
 	for i := range e.Examples.Distributions {
-		if err := e.kit.CheckRepeatable(e.Examples.at(i, e.Examples.Largest)); err != nil {
+		if err := e.rig.CheckRepeatable(e.Examples.at(i, e.Examples.Largest)); err != nil {
 			return err
 		}
 	}
@@ -134,8 +139,8 @@ func (e *exam) tryExamples(src source) error {
 	plan := e.Examples
 	for i := 0; i < plan.Count && src.generator != nil; i++ {
 		c := plan.at(i, i*(plan.Largest+1)/plan.Count)
-		err := e.try(src, e.kit.Generated(src.generator, c, -1-i), i == plan.Count-1)
-		if _, refused := errors.AsType[*harness.GeneratorError](err); refused && (c.Size < plan.Optional && src.compared || c.Size < plan.Largest) {
+		err := e.try(src, e.rig.Inputs.Generated(src.generator, c, -1-i), i == plan.Count-1)
+		if _, refused := errors.AsType[*input.GeneratorError](err); refused && (c.Size < plan.Optional && src.compared || c.Size < plan.Largest) {
 			e.finding.Refused = append(e.finding.Refused, c.Size)
 		} else if err != nil {
 			return err
@@ -145,11 +150,11 @@ func (e *exam) tryExamples(src source) error {
 }
 
 // try gives one input to every subject that is still in.
-func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
+func (e *exam) try(src source, in *input.Input, testOracle bool) error {
 	subjects := slices.DeleteFunc(slices.Clone(e.subjects), func(s *subject) bool {
 		return s.out || !src.compared && len(src.applying(s)) == 0
 	})
-	var right *harness.Answer
+	var right *driver.Answer
 	marks := make([]mark, len(subjects))
 	crashes := 0
 	for i, s := range subjects {
@@ -189,20 +194,20 @@ func (e *exam) try(src source, in *harness.Input, testOracle bool) error {
 
 // noteEmpty notes a case in which the generator gave nothing, and nobody answered anything.
 // That is in order where the work is on files, which a property checks, and the generator does not complain.
-func (e *exam) noteEmpty(in *harness.Input) {
+func (e *exam) noteEmpty(in *input.Input) {
 	if e.Case == nil || in.Name != "" || in.Size == 0 || e.Proposal.Generator == nil {
 		return
 	}
 	if v, err := in.Value(); err != nil || len(v.Data) > 0 {
 		return
 	}
-	e.finding.Stderr = harness.Shorten(strings.Join(strings.Fields(e.kit.GeneratorStderr(in)), " "), 300)
+	e.finding.Stderr = phrase.Shorten(strings.Join(strings.Fields(command.GeneratorStderr(e.rig.Builds.Tree, in)), " "), 300)
 	e.finding.Empty = e.finding.Stderr != "" || len(e.Checks.Properties) == 0
 }
 
 // testOracle asks the oracle again, in the same process and in new ones, before
 // anyone is blamed on its word.
-func (e *exam) testOracle(in *harness.Input, m *mark) error {
+func (e *exam) testOracle(in *input.Input, m *mark) error {
 	for again := 0; again < 4 && m.check == ""; again++ {
 		if again > 1 {
 			e.oracle.Close()
@@ -222,7 +227,7 @@ func (e *exam) testOracle(in *harness.Input, m *mark) error {
 	return nil
 }
 
-func (e *exam) record(src source, s *subject, in *harness.Input, m mark) (err error) {
+func (e *exam) record(src source, s *subject, in *input.Input, m mark) (err error) {
 	s.Tried++
 	if m.check == "" && m.failure == nil {
 		s.Right++

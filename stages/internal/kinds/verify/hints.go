@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -15,7 +15,7 @@ import (
 // may be to blame for a wrong answer.
 func (t *tally) hints() (caveats []result.Reason) {
 	var hints []string
-	names, fixed := map[string][]string{}, harness.FixedByName(t.proposal)
+	names, fixed := map[string][]string{}, input.FixedByName(t.proposal)
 	for _, v := range t.out.Candidates {
 		if v.Wrong == nil {
 			continue

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/call"
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/answer"
 	"github.com/assay/assay/templates/protocol"
@@ -16,7 +19,7 @@ import (
 // A mark is how one candidate did on one input.
 type mark struct {
 	answer  protocol.Value
-	given   *harness.Answer // that answer, with its exit code
+	given   *driver.Answer // that answer, with its exit code
 	failure *result.Failure
 	quality *float64
 
@@ -38,7 +41,7 @@ func (src source) applying(s *subject) []Property {
 //
 // Timed calls share the state of one set-up. A candidate that uses it up would be
 // timed on less work than it was checked on, so its second answer is checked too.
-func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.Answer) (mark, error) {
+func (e *exam) judge(src source, s *subject, in *input.Input, oracle *driver.Answer) (mark, error) {
 	first, err := e.judgeCall(src, s, s.Call, in, oracle)
 	if err != nil || s.Setup == nil || first.check != "" || first.failure != nil {
 		return first, err
@@ -51,8 +54,8 @@ func (e *exam) judge(src source, s *subject, in *harness.Input, oracle *harness.
 	return second, err
 }
 
-func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*harness.Answer, error), in *harness.Input, oracle *harness.Answer) (m mark, err error) {
-	a, err := call(in)
+func (e *exam) judgeCall(src source, s *subject, ask func(*input.Input) (*driver.Answer, error), in *input.Input, oracle *driver.Answer) (m mark, err error) {
+	a, err := ask(in)
 	if f, ok := errors.AsType[*result.Failure](err); ok && f.Cause == result.WrongAnswer && in.ExpectsError() {
 		return mark{check: checkRefuses, message: f.Message}, nil
 	} else if ok {
@@ -73,12 +76,12 @@ func (e *exam) judgeCall(src source, s *subject, call func(*harness.Input) (*har
 		if m.check != "" {
 			break
 		}
-		wrong, err := e.kit.Check(p.Code, in, a)
+		wrong, err := call.Check(e.rig, p.Code, in, a)
 		if err != nil {
 			return m, err
 		}
 		if wrong != "" {
-			m.check, m.message = p.Name, harness.Shorten(wrong, 300)
+			m.check, m.message = p.Name, phrase.Shorten(wrong, 300)
 		}
 	}
 	return m, nil
@@ -90,9 +93,9 @@ type reference struct {
 	check, message string
 }
 
-func (e *exam) references(in *harness.Input, got protocol.Value, oracle *harness.Answer) ([]reference, error) {
+func (e *exam) references(in *input.Input, got protocol.Value, oracle *driver.Answer) ([]reference, error) {
 	var refs []reference
-	expected, err := e.kit.Expected(in.Case)
+	expected, err := e.rig.Inputs.Expected(in.Case)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +120,7 @@ func (e *exam) references(in *harness.Input, got protocol.Value, oracle *harness
 
 // compare holds an exact answer against every reference, and scores an
 // approximate one against the first.
-func (e *exam) compare(s *subject, in *harness.Input, a *harness.Answer, oracle *harness.Answer, m *mark) error {
+func (e *exam) compare(s *subject, in *input.Input, a *driver.Answer, oracle *driver.Answer, m *mark) error {
 	refs, err := e.references(in, a.Value, oracle)
 	if err != nil || len(refs) == 0 {
 		return err
@@ -149,46 +152,46 @@ func (e *exam) diff(want, got protocol.Value) string {
 	if diff == "" {
 		return ""
 	}
-	return cmp.Or(showDiff(e.Checks.Rules, e.kit.ScrubData(want), e.kit.ScrubData(got)), e.kit.Scrub(diff))
+	return cmp.Or(showDiff(e.Checks.Rules, e.rig.Builds.Tree.ScrubData(want), e.rig.Builds.Tree.ScrubData(got)), e.rig.Builds.Tree.Scrub(diff))
 }
 
 // score asks the quality function. Where that has a figure for the right answer
 // but none for this one, the input is not to blame, and the quality is 0.
-func (e *exam) score(want protocol.Value, a *harness.Answer) (*float64, error) {
-	quality, err := e.kit.Quality(*e.Checks.Quality, want, a)
+func (e *exam) score(want protocol.Value, a *driver.Answer) (*float64, error) {
+	quality, err := call.Quality(e.rig, *e.Checks.Quality, want, a)
 	if quality != nil || err != nil {
 		return quality, err
 	}
 	// An error says only that the function takes two types.
-	if best, _ := e.kit.Quality(*e.Checks.Quality, want, &harness.Answer{Value: want}); best != nil {
+	if best, _ := call.Quality(e.rig, *e.Checks.Quality, want, &driver.Answer{Value: want}); best != nil {
 		return new(0.0), nil
 	}
 	return nil, nil
 }
 
-func (e *exam) quality(want protocol.Value, a *harness.Answer) (*float64, error) {
+func (e *exam) quality(want protocol.Value, a *driver.Answer) (*float64, error) {
 	if e.Checks.Quality != nil {
 		return e.score(want, a)
 	}
 	recall, listed := e.Checks.Rules.Recall(want, a.Value)
 	if !listed && e.Checks.Recall {
 		return nil, fmt.Errorf("recall needs a list, a map or lines, but the right answer is %s; write a function for quality",
-			harness.Shorten(string(want.Data), 40))
+			phrase.Shorten(string(want.Data), 40))
 	}
 	return recall, nil
 }
 
 // shrink looks for a smaller input on which a candidate is wrong. Among small
 // sizes it tries each; above them it bisects, which finds a threshold.
-func (e *exam) shrink(src source, s *subject, in *harness.Input, m mark) (*harness.Input, mark, error) {
+func (e *exam) shrink(src source, s *subject, in *input.Input, m mark) (*input.Input, mark, error) {
 	if src.generator == nil {
 		return in, m, nil
 	}
 	fails := func(size, draws int) (bool, error) {
 		for draw := range draws {
-			smaller := e.kit.Generated(src.generator, result.Case{Size: size, Distribution: in.Distribution, Axes: in.Axes}, draw)
+			smaller := e.rig.Inputs.Generated(src.generator, result.Case{Size: size, Distribution: in.Distribution, Axes: in.Axes}, draw)
 			again, err := e.retry(src, s, smaller)
-			if _, refused := errors.AsType[*harness.GeneratorError](err); refused {
+			if _, refused := errors.AsType[*input.GeneratorError](err); refused {
 				return false, nil
 			}
 			if err != nil || again.check == m.check && again.crashed() == m.crashed() {
@@ -222,8 +225,8 @@ func (e *exam) shrink(src source, s *subject, in *harness.Input, m mark) (*harne
 	return in, m, nil
 }
 
-func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
-	var right *harness.Answer
+func (e *exam) retry(src source, s *subject, in *input.Input) (mark, error) {
+	var right *driver.Answer
 	if e.oracle != nil && s != e.oracle && src.compared {
 		a, err := e.oracle.Call(in)
 		if _, failed := errors.AsType[*result.Failure](err); failed {
@@ -236,7 +239,7 @@ func (e *exam) retry(src source, s *subject, in *harness.Input) (mark, error) {
 	return e.judge(src, s, in, right)
 }
 
-func (e *exam) counterexample(in *harness.Input, m mark) *result.Counterexample {
+func (e *exam) counterexample(in *input.Input, m mark) *result.Counterexample {
 	c := &result.Counterexample{Case: in.Case, Seed: in.Seed, Check: m.check, Message: m.message, Hint: m.hint, Diff: m.diff, Failure: m.failure}
 	if m.check == "" {
 		c.Check, c.Message = checkRuns, m.failure.Message
@@ -246,9 +249,9 @@ func (e *exam) counterexample(in *harness.Input, m mark) *result.Counterexample 
 	case err != nil:
 		c.Input = "(it cannot be shown)"
 	case utf8.Valid(v.Data):
-		c.Input = harness.Shorten(e.kit.Scrub(string(v.Data[:min(len(v.Data), 2*shown)])), shown)
+		c.Input = phrase.Shorten(e.rig.Builds.Tree.Scrub(string(v.Data[:min(len(v.Data), 2*shown)])), shown)
 	default:
-		c.Input = harness.Shorten(fmt.Sprintf("% x", v.Data[:min(len(v.Data), shown)]), shown)
+		c.Input = phrase.Shorten(fmt.Sprintf("% x", v.Data[:min(len(v.Data), shown)]), shown)
 	}
 	return c
 }

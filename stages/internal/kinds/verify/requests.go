@@ -8,8 +8,10 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/driver/server"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/measure/request"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -32,7 +34,7 @@ func sendings(job *exec.Job, p *result.Proposal) (all []sending, err error) {
 		if err != nil {
 			return nil, job.Study.FaultNaming("body_file", steps[0].Stage, err.Error())
 		}
-		for _, c := range harness.LoadCases(p, steps[0].Config) {
+		for _, c := range input.LoadCases(p, steps[0].Config) {
 			s := sending{c, requests}
 			if key := cache.KeyOf(s); len(requests) > 0 && !seen[key] {
 				all, seen[key] = append(all, s), true
@@ -56,7 +58,7 @@ func (t *tally) askServers() error {
 	}
 	t.out.Checks = append(t.out.Checks, checkStatus)
 	for _, s := range all {
-		if err := t.do("requests", examSpec{Proposal: harness.Only(t.proposal, nil), Sending: &s}, nil); err != nil {
+		if err := t.do("requests", examSpec{Proposal: input.Only(t.proposal, nil), Sending: &s}, nil); err != nil {
 			return err
 		}
 	}
@@ -78,12 +80,12 @@ func (e *exam) replies(name string, timeout time.Duration) (replies []reply, err
 		}
 		return nil, err
 	}
-	server, err := e.kit.ServeUntimed(name, e.Sending.Case)
+	served, err := server.StartUntimed(e.rig.Builds, name, e.Sending.Case)
 	if err != nil {
 		return failed(err)
 	}
-	defer server.Close()
-	client, err := request.NewClient(server.Port, e.Sending.Requests, timeout)
+	defer served.Close()
+	client, err := request.NewClient(served.Port, e.Sending.Requests, timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func (e *exam) replies(name string, timeout time.Duration) (replies []reply, err
 	for i := range e.Sending.Requests {
 		status, body, err := client.Fetch(i)
 		if err != nil {
-			return failed(server.Blame(&result.Failure{Cause: result.Crashed, Message: e.kit.Scrub(err.Error())}))
+			return failed(served.Blame(&result.Failure{Cause: result.Crashed, Message: e.rig.Builds.Tree.Scrub(err.Error())}))
 		}
 		replies = append(replies, reply{status: status, body: protocol.Value{Kind: protocol.Raw, Data: body}})
 	}
@@ -99,8 +101,8 @@ func (e *exam) replies(name string, timeout time.Duration) (replies []reply, err
 }
 
 // ask holds each server's replies to the requests' statuses and to the oracle's replies.
-func (spec examSpec) ask(kit *harness.Kit, timeout time.Duration) (finding, error) {
-	e := newExam(spec, kit)
+func (spec examSpec) ask(code *rig.Rig, timeout time.Duration) (finding, error) {
+	e := newExam(spec, code)
 	var right []reply
 	for _, s := range e.subjects {
 		replies, err := e.replies(s.Name, timeout)

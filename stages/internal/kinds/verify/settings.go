@@ -9,9 +9,9 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/answer"
 	"github.com/assay/assay/templates/protocol"
@@ -23,10 +23,10 @@ type written struct {
 	Oracle     string `toml:"oracle"`
 	RoundTrip  bool   `toml:"round_trip"`
 	Properties []struct {
-		harness.Ref
-		Name      string       `toml:"name"`
-		Generator *harness.Ref `toml:"generator"`
-		ExactOnly bool         `toml:"exact_only"`
+		build.Ref
+		Name      string     `toml:"name"`
+		Generator *build.Ref `toml:"generator"`
+		ExactOnly bool       `toml:"exact_only"`
 	} `toml:"properties"`
 	Examples  int     `toml:"examples"`
 	Tolerance float64 `toml:"tolerance"`
@@ -91,7 +91,7 @@ func check(d *exec.Draft) *Settings {
 	if len(w.Properties) == 0 && (w.Quality.Func+w.Quality.Worker == "" || s.Recall) {
 		return s
 	}
-	names := harness.NewNames(d)
+	names := build.NewNames(d)
 	for i, p := range w.Properties {
 		path := fmt.Sprintf("properties[%d]", i)
 		property := Property{Name: cmp.Or(p.Name, p.Func, p.Command), Code: names.Resolve(path, p.Ref), ExactOnly: p.ExactOnly}
@@ -101,7 +101,7 @@ func check(d *exec.Draft) *Settings {
 		s.Properties = append(s.Properties, property)
 	}
 	if q := w.Quality; q.Func+q.Worker != "" && !s.Recall {
-		s.Quality = new(names.Resolve("quality", harness.Ref{Func: q.Func, Worker: q.Worker}))
+		s.Quality = new(names.Resolve("quality", build.Ref{Func: q.Func, Worker: q.Worker}))
 	}
 	return s
 }
@@ -126,7 +126,7 @@ func (c Checks) identified(job *exec.Job, key *exec.Key) (Checks, error) {
 		if code == nil {
 			return nil
 		}
-		found, err := harness.Identify(job, *code, deps.Options{}, key)
+		found, err := build.Identify(job, *code, deps.Options{}, key)
 		key.Add(exec.Written, fmt.Sprintf("check %q", code.Text), found.Digest)
 		errs = append(errs, err)
 		return &found
@@ -138,16 +138,16 @@ func (c Checks) identified(job *exec.Job, key *exec.Key) (Checks, error) {
 	return c, errors.Join(errs...)
 }
 
-func (c Checks) uses() []harness.Use {
-	var uses []harness.Use
+func (c Checks) uses() []build.Use {
+	var uses []build.Use
 	for _, p := range c.Properties {
-		uses = append(uses, harness.Use{Role: protocol.Property, Code: p.Code})
+		uses = append(uses, build.Use{Role: protocol.Property, Code: p.Code})
 		if p.Generator != nil {
-			uses = append(uses, harness.Use{Role: protocol.Generator, Code: *p.Generator})
+			uses = append(uses, build.Use{Role: protocol.Generator, Code: *p.Generator})
 		}
 	}
 	if c.Quality != nil {
-		uses = append(uses, harness.Use{Role: protocol.Quality, Code: *c.Quality})
+		uses = append(uses, build.Use{Role: protocol.Quality, Code: *c.Quality})
 	}
 	return uses
 }

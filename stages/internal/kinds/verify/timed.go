@@ -8,8 +8,13 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/call"
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/measure/field"
+	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -79,8 +84,8 @@ func (rules Rules) Without(silent func(oracle string) bool) Rules {
 	return rules
 }
 
-// Uses lists the code that a kit needs to apply the rules.
-func (rules Rules) Uses() (uses []harness.Use) {
+// Uses lists the code that a rig needs to apply the rules.
+func (rules Rules) Uses() (uses []build.Use) {
 	for _, s := range rules {
 		uses = append(uses, s.uses()...)
 	}
@@ -95,12 +100,12 @@ type Referee struct {
 	Ruled bool
 
 	rules  Rules
-	kit    *harness.Kit
-	first  *harness.Input
-	sworn  map[string]*harness.Answer // by oracle that is a command: its answer to first, before the race
-	fallen map[string]bool            // the oracles whose answer changes
-	poor   map[entry]bool             // the answers of poor quality
-	fresh  map[asked]*harness.Answer  // of this round
+	rig    *rig.Rig
+	first  *input.Input
+	sworn  map[string]*driver.Answer // by oracle that is a command: its answer to first, before the race
+	fallen map[string]bool           // the oracles whose answer changes
+	poor   map[entry]bool            // the answers of poor quality
+	fresh  map[asked]*driver.Answer  // of this round
 }
 
 type asked struct {
@@ -114,10 +119,10 @@ type entry struct {
 }
 
 // Referee returns one for the named candidates, in the case whose first input is given.
-func (rules Rules) Referee(kit *harness.Kit, names []string, first *harness.Input, verified Digests) (r *Referee, err error) {
-	r = &Referee{rules: rules, kit: kit, first: first, sworn: map[string]*harness.Answer{}, fallen: map[string]bool{}, poor: map[entry]bool{}}
+func (rules Rules) Referee(code *rig.Rig, names []string, first *input.Input, verified Digests) (r *Referee, err error) {
+	r = &Referee{rules: rules, rig: code, first: first, sworn: map[string]*driver.Answer{}, fallen: map[string]bool{}, poor: map[entry]bool{}}
 	for _, s := range rules {
-		if s.Oracle != "" && kit.Candidate(s.Oracle).Code.Lang == result.Command {
+		if s.Oracle != "" && code.Builds.Candidate(s.Oracle).Code.Lang == result.Command {
 			if err := r.swear(s, names, verified[s.Oracle]); err != nil {
 				return nil, err
 			}
@@ -130,16 +135,16 @@ func (rules Rules) Referee(kit *harness.Kit, names []string, first *harness.Inpu
 // working since it was verified no longer has it, but a rival may. If none has, and
 // none agrees with the oracle either, nobody is blamed on its word.
 func (r *Referee) swear(s Settings, names []string, verified string) error {
-	own, err := r.kit.Fresh(s.Oracle, r.first)
+	own, err := call.Fresh(r.rig, s.Oracle, r.first, call.Answer)
 	if r.sworn[s.Oracle] = own; own == nil || err != nil || verified == "" || digest(own.Value) == verified {
 		return err
 	}
 	disputed := false
 	for _, name := range names {
-		if name == s.Oracle || r.kit.Candidate(name).Approximate {
+		if name == s.Oracle || r.rig.Builds.Candidate(name).Approximate {
 			continue
 		}
-		switch a, err := r.kit.Fresh(name, r.first); {
+		switch a, err := call.Fresh(r.rig, name, r.first, call.Answer); {
 		case err != nil:
 			return err
 		case a == nil:
@@ -157,7 +162,7 @@ func (r *Referee) swear(s Settings, names []string, verified string) error {
 }
 
 // grouped parts answers into those that must agree. An approximate candidate has only itself to agree with.
-func grouped(answers []*harness.Timed) (groups [][]*harness.Timed) {
+func grouped(answers []*field.Timed) (groups [][]*field.Timed) {
 	places := map[asked]int{}
 	for _, t := range answers {
 		key := asked{seed: t.In.Seed}
@@ -174,8 +179,8 @@ func grouped(answers []*harness.Timed) (groups [][]*harness.Timed) {
 
 // Agreed reports that the digests show all that Judge would find: the answers that
 // must agree do, with each other and with first answers, in two processes at least.
-func (r *Referee) Agreed(answers []*harness.Timed) (_ bool, err error) {
-	if slices.ContainsFunc(answers, func(t *harness.Timed) bool { return t.Last == nil }) {
+func (r *Referee) Agreed(answers []*field.Timed) (_ bool, err error) {
+	if slices.ContainsFunc(answers, func(t *field.Timed) bool { return t.Last == nil }) {
 		return false, nil
 	}
 	unordered := !slices.ContainsFunc(r.rules, func(s Settings) bool { return !s.Rules.Unordered })
@@ -184,7 +189,7 @@ func (r *Referee) Agreed(answers []*harness.Timed) (_ bool, err error) {
 		for _, t := range group {
 			first := t.First
 			if len(group) == 1 {
-				if first, err = r.kit.FreshDigest(t.Name, t.In); err != nil {
+				if first, err = call.Fresh(r.rig, t.Name, t.In, call.Digest); err != nil {
 					return false, err
 				}
 			}
@@ -201,8 +206,8 @@ func (r *Referee) Agreed(answers []*harness.Timed) (_ bool, err error) {
 }
 
 // Judge gives a Failure to each wrong answer of a round.
-func (r *Referee) Judge(round int, answers []*harness.Timed) error {
-	r.fresh = map[asked]*harness.Answer{}
+func (r *Referee) Judge(round int, answers []*field.Timed) error {
+	r.fresh = map[asked]*driver.Answer{}
 	for _, group := range grouped(answers) {
 		agreed, err := r.agree(group)
 		for i := 0; i < len(r.rules) && !agreed && err == nil; i++ {
@@ -215,10 +220,10 @@ func (r *Referee) Judge(round int, answers []*harness.Timed) error {
 	return nil
 }
 
-func (r *Referee) firstAnswer(name string, in *harness.Input) (a *harness.Answer, err error) {
+func (r *Referee) firstAnswer(name string, in *input.Input) (a *driver.Answer, err error) {
 	a, known := r.fresh[asked{name, in.Seed}]
 	if !known {
-		a, err = r.kit.Fresh(name, in)
+		a, err = call.Fresh(r.rig, name, in, call.Answer)
 		r.fresh[asked{name, in.Seed}] = a
 	}
 	return a, err
@@ -226,10 +231,10 @@ func (r *Referee) firstAnswer(name string, in *harness.Input) (a *harness.Answer
 
 // agree reports whether answers to one input are alike, and have a witness: the
 // quickest function in a new process or, among commands, each other.
-func (r *Referee) agree(group []*harness.Timed) (bool, error) {
+func (r *Referee) agree(group []*field.Timed) (bool, error) {
 	witness := group[0].Answer
 	if functions := slices.DeleteFunc(slices.Clone(group), isCommand); len(functions) > 0 {
-		quickest := slices.MinFunc(functions, func(a, b *harness.Timed) int { return cmp.Compare(a.Estimate, b.Estimate) })
+		quickest := slices.MinFunc(functions, func(a, b *field.Timed) int { return cmp.Compare(a.Estimate, b.Estimate) })
 		var err error
 		if witness, err = r.firstAnswer(quickest.Name, quickest.In); witness == nil || err != nil {
 			return false, err
@@ -237,13 +242,13 @@ func (r *Referee) agree(group []*harness.Timed) (bool, error) {
 	} else if len(group) == 1 {
 		return false, nil
 	}
-	return !slices.ContainsFunc(group, func(t *harness.Timed) bool {
-		exitDiffers := func(other *harness.Timed) bool { return t.Answer.ExitDiff(other.Answer) != "" }
+	return !slices.ContainsFunc(group, func(t *field.Timed) bool {
+		exitDiffers := func(other *field.Timed) bool { return t.Answer.ExitDiff(other.Answer) != "" }
 		return !r.alike(witness.Value, t.Answer.Value) || slices.ContainsFunc(group, exitDiffers)
 	}), nil
 }
 
-func isCommand(t *harness.Timed) bool { return t.Code.Lang == result.Command }
+func isCommand(t *field.Timed) bool { return t.Code.Lang == result.Command }
 
 func (r *Referee) alike(a, b protocol.Value) bool {
 	if bytes.Equal(a.Data, b.Data) {
@@ -254,8 +259,8 @@ func (r *Referee) alike(a, b protocol.Value) bool {
 }
 
 // apply holds answers to one input to the rules of one stage.
-func (r *Referee) apply(s Settings, round int, group, all []*harness.Timed) error {
-	e := &exam{examSpec: examSpec{Checks: s.Checks, Case: &r.first.Case}, kit: r.kit}
+func (r *Referee) apply(s Settings, round int, group, all []*field.Timed) error {
+	e := &exam{examSpec: examSpec{Checks: s.Checks, Case: &r.first.Case}, rig: r.rig}
 	right, err := r.oracleAnswer(e, round, group[0].In, all)
 	if err != nil {
 		return err
@@ -264,9 +269,9 @@ func (r *Referee) apply(s Settings, round int, group, all []*harness.Timed) erro
 		if t.Failure != nil {
 			continue
 		}
-		judge := func(a *harness.Answer) (mark, error) {
-			given := func(*harness.Input) (*harness.Answer, error) { return a, nil }
-			return e.judgeCall(source{properties: s.Properties, compared: true}, &subject{Subject: r.kit.Subject(t.Name)}, given, t.In, right)
+		judge := func(a *driver.Answer) (mark, error) {
+			given := func(*input.Input) (*driver.Answer, error) { return a, nil }
+			return e.judgeCall(source{properties: s.Properties, compared: true}, &subject{Subject: call.NewSubject(r.rig, t.Name)}, given, t.In, right)
 		}
 		m, err := judge(t.Answer)
 		if err == nil && m.check == "" && m.quality != nil && *m.quality < s.MinQuality {
@@ -288,7 +293,7 @@ func wrongIn(round int, m mark) *result.Failure {
 
 // judgeQuality marks an answer below min_quality as wrong unless a hard input or chance
 // explains it: it takes less than half of a first answer's quality, in two rounds running.
-func (r *Referee) judgeQuality(t *harness.Timed, round int, least float64, m *mark, judge func(*harness.Answer) (mark, error)) error {
+func (r *Referee) judgeQuality(t *field.Timed, round int, least float64, m *mark, judge func(*driver.Answer) (mark, error)) error {
 	usual := &least // a command that has stopped working has no better first answer to show
 	if !isCommand(t) {
 		a, err := r.firstAnswer(t.Name, t.In)
@@ -312,14 +317,14 @@ func (r *Referee) judgeQuality(t *harness.Timed, round int, least float64, m *ma
 }
 
 // oracleAnswer returns the oracle's first answer to an input, or nil if none may be held against timed ones.
-func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*harness.Timed) (*harness.Answer, error) {
+func (r *Referee) oracleAnswer(e *exam, round int, in *input.Input, all []*field.Timed) (*driver.Answer, error) {
 	name := e.Checks.Oracle
 	if name == "" || r.fallen[name] {
 		return nil, nil
 	}
-	own := slices.IndexFunc(all, func(t *harness.Timed) bool { return t.Name == name })
+	own := slices.IndexFunc(all, func(t *field.Timed) bool { return t.Name == name })
 	if before := r.sworn[name]; before != nil {
-		now, err := r.kit.Fresh(name, r.kit.Input(r.first.Case, 0))
+		now, err := call.Fresh(r.rig, name, r.rig.Inputs.Input(r.first.Case, 0), call.Answer)
 		if now == nil || err != nil {
 			return nil, err
 		}
@@ -335,7 +340,7 @@ func (r *Referee) oracleAnswer(e *exam, round int, in *harness.Input, all []*har
 		return nil, err
 	}
 	// If the oracle's answer has moved on with its state, and every rival's too, that is the problem's nature.
-	exact := slices.DeleteFunc(slices.Clone(all), func(t *harness.Timed) bool { return t.Approximate })
+	exact := slices.DeleteFunc(slices.Clone(all), func(t *field.Timed) bool { return t.Approximate })
 	for _, t := range exact {
 		first, err := r.firstAnswer(name, t.In)
 		if own < 0 || len(exact) < 2 || first == nil || err != nil || e.diff(first.Value, t.Answer.Value) == "" {

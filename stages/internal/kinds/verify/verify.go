@@ -12,8 +12,11 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
-	"github.com/assay/assay/stages/internal/measure/harness"
+	"github.com/assay/assay/stages/internal/rig"
+	"github.com/assay/assay/stages/internal/roster"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -29,7 +32,7 @@ func Kind() *exec.Kind {
 		},
 		Check: check,
 		Key: func(job *exec.Job, s *Settings, key *exec.Key) error {
-			harness.Inherit(job, key)
+			build.Inherit(job, key)
 			for _, c := range timedConfigs(job) {
 				key.Add(exec.Written, "a benchmark's own cases", fmt.Sprint(c.Sizes, c.Distributions)+c.Values([]string{"axes"})["axes"])
 			}
@@ -108,13 +111,13 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 		return nil, err
 	}
 
-	if err := t.do("small inputs", examSpec{Proposal: harness.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
+	if err := t.do("small inputs", examSpec{Proposal: input.Only(proposal, nil), Examples: planExamples(job.Step.Config, s.Examples)}, nil); err != nil {
 		return nil, err
 	}
-	fixed := harness.FixedByName(proposal)
-	var limits harness.Limits
+	fixed := input.FixedByName(proposal)
+	var limits roster.Limits
 	for _, c := range cases {
-		if err := t.do(c.Label(), examSpec{Proposal: harness.Only(proposal, fixed[c.Name]), Case: &c}, &limits); err != nil {
+		if err := t.do(c.Label(), examSpec{Proposal: input.Only(proposal, fixed[c.Name]), Case: &c}, &limits); err != nil {
 			return nil, err
 		}
 	}
@@ -141,7 +144,7 @@ func (t *tally) inherit() error {
 }
 
 // do runs one unit for the candidates that are still in, and adds up its finding.
-func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
+func (t *tally) do(label string, spec examSpec, limits *roster.Limits) error {
 	spec.Checks, spec.Tools = t.checks, t.job.PartsSum(exec.Local)
 	spec.Config = t.job.Step.Config.Values([]string{"seed", "timeout", "memory_budget"})
 	byName := map[string]*result.Verified{}
@@ -166,11 +169,11 @@ func (t *tally) do(label string, spec examSpec, limits *harness.Limits) error {
 		return nil
 	}
 	f, err := exec.Unit(t.job, label, spec.key(), func() (finding, error) {
-		return harness.With(t.job, spec.Proposal, spec.Checks.uses(), func(kit *harness.Kit) (finding, error) {
+		return rig.With(t.job, spec.Proposal, spec.Checks.uses(), func(code *rig.Rig) (finding, error) {
 			if spec.Sending != nil {
-				return spec.ask(kit, time.Duration(t.job.Step.Config.Timeout))
+				return spec.ask(code, time.Duration(t.job.Step.Config.Timeout))
 			}
-			return spec.examine(kit)
+			return spec.examine(code)
 		})
 	})
 	for _, found := range f.Candidates {
@@ -262,7 +265,7 @@ func (t *tally) caveats() (caveats []result.Reason) {
 
 // blankQualities lists the cases in which an approximate candidate has no figure.
 func (t *tally) blankQualities() (cases []result.Case) {
-	fixed := harness.FixedByName(t.proposal)
+	fixed := input.FixedByName(t.proposal)
 	for i, v := range t.out.Candidates {
 		known := map[result.Case]bool{} // an earlier stage's findings come first
 		for _, c := range v.Cases {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -20,16 +21,14 @@ type loaded struct {
 	drawn      float64
 }
 
-func (l *loaded) Start(round int, _ float64) (float64, error) { l.round = round; return 0, nil }
-func (l *loaded) Spoiled() (bool, error)                      { return false, nil }
-func (l *loaded) Warmed()                                     {}
-func (l *loaded) Stop()                                       {}
+func (l *loaded) Open(round int, _ float64) (driver.Round, error) { l.round = round; return l, nil }
+func (l *loaded) Close()                                          {}
 
 func (l *loaded) Read() (map[string]float64, error) {
 	return map[string]float64{"throughput": 1e9 / l.drawn}, nil
 }
 
-func (l *loaded) Sample(int, int) (Sample, error) {
+func (l *loaded) Time(int, int) (Sample, error) {
 	l.drawn = l.latency * math.Exp(0.3*l.random.NormFloat64())
 	h := metric.NewLatency()
 	err := h.RecordValues(int64(l.drawn), l.operations)
@@ -58,7 +57,7 @@ func TestWhenLoadStops(t *testing.T) {
 		field := Field{UnderLoad: true, Ready: func(int, int) error { return nil }, Now: func() time.Duration { now += time.Hour; return now }}
 		for i, l := range c.entrants {
 			l.random = rand.New(rand.NewPCG(uint64(i), 7))
-			field.Entrants = append(field.Entrants, Entrant{Runner: &l})
+			field.Entrants = append(field.Entrants, Entrant{Driver: &l})
 		}
 		out, err := Run(Plan{Rules: rules, Family: 1, Objectives: []string{c.objective}}, field)
 		if err != nil || out.Rounds < c.least || out.Rounds > c.most || out.Settled != c.settled {

@@ -15,7 +15,7 @@ type pace struct {
 	calls   int     // in one sample
 	lead    int     // untimed calls before each sample
 	settle  int     // untimed calls after the warm-up
-	phase   float64 // see Runner.Start
+	phase   float64 // see driver.Driver
 	// piece, if set, makes a sample of all its calls, in turns of at most so many.
 	piece   int
 	excused bool // from what the machine takes out of a sample

@@ -8,50 +8,18 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/result"
 )
 
-// A Runner runs one candidate. A *result.Failure from it puts the candidate
-// out of the race; any other error ends the race.
-type Runner interface {
-	// Start readies a fresh process with the round's input, and returns the
-	// nanoseconds of its set-up. A phase above 0 asks for a heap as after many
-	// calls, and that far on its way to the next collection.
-	Start(round int, phase float64) (setup float64, err error)
-	// Sample makes lead untimed calls, then times up to calls more.
-	Sample(calls, lead int) (Sample, error)
-	// Warmed says that the warm-up is over: Read is of the calls that follow.
-	Warmed()
-	// Spoiled reports that calls of this round got an input that an earlier call
-	// had changed. The runner sees to it that this does not happen again.
-	Spoiled() (bool, error)
-	// Read returns what the round showed of metrics other than time, by name. It
-	// follows the round's last sample, is not timed, and gives only finite values.
-	Read() (map[string]float64, error)
-	// Stop ends the process. It follows every Start.
-	Stop()
-}
-
 // A Sample is the time of a batch of calls.
-type Sample struct {
-	NS    float64
-	Calls int
-	// If they are known: the processor's nanoseconds, and the cycles of a garbage collector.
-	CPU         float64
-	Collections int
-	Busy        bool // the calls never waited for anything but a processor
-	Helped      bool // other threads may have worked for them
-	// The bytes that the calls allocated, roughly, and that may be from one collection to the next.
-	Garbage, Headroom float64
-	// Turn is set under load, where NS is the turn's mean latency and Calls is 1.
-	Turn *result.Turn
-}
+type Sample = driver.Batch
 
 // own returns the nanoseconds of a sample without those for which the machine took the
 // processor away, but no less than least for each call: code may also spin until some time.
 // A wait beside a collection counts as the machine's only in code that is known to have no other.
-func (s Sample) own(least float64, collects bool) float64 {
+func own(s Sample, least float64, collects bool) float64 {
 	if computed := s.Busy || collects && s.Collections > 0; !computed || s.NS <= 1.03*s.CPU {
 		return s.NS
 	}
@@ -60,7 +28,7 @@ func (s Sample) own(least float64, collects bool) float64 {
 
 // An Entrant is a candidate in a race.
 type Entrant struct {
-	Runner
+	Driver   driver.Driver
 	First    float64 // nanoseconds of the first call in a process, roughly
 	Estimate float64 // nanoseconds of a later call, roughly
 	Command  bool    // each call is a process, so there are no batches
@@ -69,9 +37,9 @@ type Entrant struct {
 	// function has some, all are timed call by call.
 	Untimed  float64
 	Varied   bool // each call has an input of its own
-	Settles  bool // its Start heeds a phase
+	Settles  bool // its driver heeds a phase
 	RuledOut bool // it cannot be chosen, so its figures need only be good enough to show
-	// Fixed is the calls in each sample, if the runner has settled that itself.
+	// Fixed is the calls in each sample, if the driver has settled that itself.
 	Fixed int
 	Rhythm
 }
@@ -140,7 +108,7 @@ type candidate struct {
 	Series
 	index int
 	times []float64     // of each round
-	spent time.Duration // in its runner
+	spent time.Duration // in its driver
 	last  time.Duration // of that, in its latest round
 	price time.Duration // the least that starting a round has taken
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -42,14 +43,14 @@ type program struct {
 	command, ruledOut bool
 }
 
-func (p *program) Start(round int, _ float64) (float64, error) {
+func (p *program) Open(round int, _ float64) (driver.Round, error) {
 	p.m.now += 2e6 + p.setup
 	p.made = 0
 	p.round, p.running, p.offset = round, true, math.Exp(p.m.process*p.m.random.NormFloat64())
-	return p.setup, nil
+	return p, nil
 }
 
-func (p *program) Sample(calls, lead int) (Sample, error) {
+func (p *program) Time(calls, lead int) (Sample, error) {
 	if p.samples++; p.samples == p.failAt {
 		return Sample{}, &result.Failure{Cause: result.Crashed}
 	}
@@ -91,12 +92,10 @@ func (p *program) Spoiled() (bool, error) {
 }
 
 func (p *program) Read() (map[string]float64, error) {
-	return map[string]float64{"cpu_time": p.cpu * p.offset, "allocs": 3}, nil
+	return map[string]float64{"cpu_time": p.cpu * p.offset, "allocs": 3, metric.Setup.Name: p.setup}, nil
 }
 
-func (p *program) Warmed() {}
-
-func (p *program) Stop() { p.running = false }
+func (p *program) Close() { p.running = false }
 
 var rules = verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}
 
@@ -115,7 +114,7 @@ func (m machine) race(t *testing.T, seed int, plan Plan, programs ...program) (O
 	for i := range programs {
 		p := &programs[i]
 		p.m = &m
-		e := Entrant{Runner: p, First: p.call, Estimate: p.call, Command: p.command, RuledOut: p.ruledOut}
+		e := Entrant{Driver: p, First: p.call, Estimate: p.call, Command: p.command, RuledOut: p.ruledOut}
 		if m.surveyed {
 			if err := e.Survey(field.Now); err != nil {
 				t.Fatal(err)
@@ -278,9 +277,14 @@ type stalled struct {
 	fails  bool
 }
 
-func (s *stalled) Sample(calls, lead int) (Sample, error) {
+func (s *stalled) Open(round int, phase float64) (driver.Round, error) {
+	_, err := s.program.Open(round, phase)
+	return s, err
+}
+
+func (s *stalled) Time(calls, lead int) (Sample, error) {
 	if !*s.paused {
-		return s.program.Sample(calls, lead)
+		return s.program.Time(calls, lead)
 	}
 	s.m.now += float64(time.Hour)
 	if s.fails {
@@ -301,7 +305,7 @@ func TestARoundThatAPauseTouchedLeavesNothing(t *testing.T) {
 		},
 	}
 	for _, fails := range []bool{false, true} {
-		field.Entrants = append(field.Entrants, Entrant{Runner: &stalled{program{m: m, call: 1e6}, &paused, fails}, First: 1e6, Estimate: 1e6})
+		field.Entrants = append(field.Entrants, Entrant{Driver: &stalled{program{m: m, call: 1e6}, &paused, fails}, First: 1e6, Estimate: 1e6})
 	}
 	out, err := Run(Plan{Repetitions: new(8), Rounds: 4, Rules: rules, Family: 1}, field)
 	if err != nil || out.Spent > time.Minute {

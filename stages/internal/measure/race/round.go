@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -40,9 +42,9 @@ func (r *race) sequence(purpose string, candidates []*candidate) []*candidate {
 // A turn is one candidate's part of a round.
 type turn struct {
 	pace
-	setup   float64
-	samples [][]Sample // each in its batches
-	begun   []Sample   // the batches so far of the next one
+	round   driver.FullRound // with a nil Round until it is open
+	samples [][]Sample       // each in its batches
+	begun   []Sample         // the batches so far of the next one
 	read    map[string]float64
 }
 
@@ -88,7 +90,9 @@ func (r *race) round(round int, candidates []*candidate) error {
 func (r *race) attempt(round int, candidates []*candidate, turns map[*candidate]*turn) (spoiled bool, err error) {
 	defer func() {
 		for _, l := range candidates {
-			_ = r.act(l, func() error { l.Stop(); return nil })
+			if open := turns[l].round.Round; open != nil {
+				_ = r.act(l, func() error { open.Close(); return nil })
+			}
 		}
 	}()
 	if err := r.each("start", candidates, func(l *candidate) error { return turns[l].start(l, round) }); err != nil {
@@ -102,12 +106,12 @@ func (r *race) attempt(round int, candidates []*candidate, turns map[*candidate]
 		if len(due) == 0 {
 			break
 		}
-		if err := r.each("sample", due, func(l *candidate) error { return turns[l].sample(l) }); err != nil {
+		if err := r.each("sample", due, func(l *candidate) error { return turns[l].sample() }); err != nil {
 			return false, err
 		}
 	}
 	err = r.each("finish", alive(candidates), func(l *candidate) error {
-		own, err := l.Spoiled()
+		own, err := turns[l].round.Spoiled()
 		spoiled = spoiled || own
 		return err
 	})
@@ -115,7 +119,7 @@ func (r *race) attempt(round int, candidates []*candidate, turns map[*candidate]
 		return spoiled, err
 	}
 	err = r.each("read", alive(candidates), func(l *candidate) (err error) {
-		turns[l].read, err = l.Read()
+		turns[l].read, err = turns[l].round.Read()
 		return err
 	})
 	return spoiled, err
@@ -148,12 +152,12 @@ func (r *race) act(l *candidate, do func() error) error {
 }
 
 func (p *turn) start(l *candidate, round int) (err error) {
-	if p.setup, err = l.Start(round, p.phase); err != nil {
+	if p.round.Round, err = l.Driver.Open(round, p.phase); err != nil {
 		return err
 	}
 	fastest := math.Inf(1)
 	for range p.warmup {
-		s, err := l.Sample(1, 0)
+		s, err := p.round.Time(1, 0)
 		if err != nil {
 			return err
 		}
@@ -163,16 +167,16 @@ func (p *turn) start(l *candidate, round int) (err error) {
 	if most := 1 + 200*batchTime/max(fastest, 1); p.warmup > 0 && p.piece == 0 && float64(max(p.calls, p.lead)) > most {
 		p.calls, p.lead = min(p.calls, int(most)), min(p.lead, int(most))
 	}
-	_, err = l.whole(p.settle)
-	l.Warmed()
+	_, err = p.whole(p.settle)
+	p.round.Warmed()
 	return err
 }
 
-// whole times so many calls, in as many batches as the runner needs.
-func (l *candidate) whole(calls int) (batches []Sample, err error) {
+// whole times so many calls, in as many batches as the driver needs.
+func (p *turn) whole(calls int) (batches []Sample, err error) {
 	for calls > 0 && err == nil {
 		var s Sample
-		s, err = l.Sample(calls, 0)
+		s, err = p.round.Time(calls, 0)
 		batches, calls = append(batches, s), calls-s.Calls
 	}
 	return batches, err
@@ -185,13 +189,13 @@ func callsIn(batches []Sample) (calls int) {
 	return calls
 }
 
-func (p *turn) sample(l *candidate) error {
+func (p *turn) sample() error {
 	if p.piece == 0 {
-		s, err := l.Sample(p.calls, p.lead)
+		s, err := p.round.Time(p.calls, p.lead)
 		p.samples = append(p.samples, []Sample{s})
 		return err
 	}
-	batches, err := l.whole(min(p.piece, p.calls-callsIn(p.begun)))
+	batches, err := p.whole(min(p.piece, p.calls-callsIn(p.begun)))
 	if p.begun = append(p.begun, batches...); callsIn(p.begun) >= p.calls {
 		p.samples, p.begun = append(p.samples, p.begun), nil
 	}
@@ -209,7 +213,7 @@ func (p *turn) times(collects bool) (times []float64) {
 	for _, batches := range p.samples {
 		var ns float64
 		for _, b := range batches {
-			ns += b.own(fastest, collects)
+			ns += own(b, fastest, collects)
 		}
 		// Finer than a picosecond, the digits would only fill the report.
 		times = append(times, math.Round(1000*ns/float64(callsIn(batches)))/1000)
@@ -221,7 +225,7 @@ func (l *candidate) record(round int, p *turn) {
 	times := p.times(l.Collects)
 	l.Samples = append(l.Samples, times...)
 	l.Rounds = append(l.Rounds, slices.Repeat([]int{round}, len(p.samples))...)
-	l.Setups = append(l.Setups, p.setup)
+	l.Setups = append(l.Setups, p.read[metric.Setup.Name])
 	for name, x := range p.read {
 		if l.Readings == nil {
 			l.Readings = map[string]result.Readings{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/stats"
 )
 
@@ -93,23 +94,23 @@ func (e *Entrant) Survey(now func() time.Duration) error {
 func (e *Entrant) stretch(now func() time.Duration, done func(*stretch) bool) (*stretch, error) {
 	s, spoiled := new(stretch), false
 	err := func() error {
-		defer e.Stop()
-		if _, err := e.Start(0, 0); err != nil {
+		round, err := e.Driver.Open(0, 0)
+		if err != nil {
 			return err
 		}
-		if _, err := e.Sample(1, 0); err != nil {
+		defer round.Close()
+		if _, err := round.Time(1, 0); err != nil {
 			return err
 		}
 		for began := now(); len(s.batches) == 0 || !done(s); s.wall = now() - began {
-			b, err := e.Sample(max(1, int(batchTime/max(e.Estimate, 0.1))), 0)
+			b, err := round.Time(max(1, int(batchTime/max(e.Estimate, 0.1))), 0)
 			if err != nil {
 				return err
 			}
 			s.batches = append(s.batches, b)
 			s.calls, s.ns, s.collections, s.garbage = s.calls+b.Calls, s.ns+b.NS, s.collections+b.Collections, s.garbage+b.Garbage
 		}
-		var err error
-		spoiled, err = e.Spoiled()
+		spoiled, err = driver.FullRound{Round: round}.Spoiled()
 		return err
 	}()
 	if spoiled && err == nil {
@@ -164,7 +165,7 @@ func (s *stretch) explain(foretold bool) {
 	fastest := slices.MinFunc(s.batches, func(a, b Sample) int { return cmp.Compare(a.NS, b.NS) }).NS
 	for i := range s.batches {
 		b := &s.batches[i]
-		b.NS = b.own(fastest/float64(b.Calls), false)
+		b.NS = own(*b, fastest/float64(b.Calls), false)
 		if next := s.batches[min(i+1, len(s.batches)-1)]; foretold && b.Collections+next.Collections > 0 {
 			b.NS, b.CPU = fastest+max(0, b.NS-b.CPU), fastest
 		}

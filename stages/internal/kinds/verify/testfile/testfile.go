@@ -16,11 +16,11 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/lang/gocode"
-	"github.com/assay/assay/stages/internal/measure/harness"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates"
 	"github.com/assay/assay/templates/protocol"
@@ -114,7 +114,7 @@ func (s *suite) inputs(p result.Proposal, config doc.Config) error {
 		return errors.New("the study has no inputs; add a generator or a [[case]]")
 	}
 	s.WriteString("Axes: []string{")
-	for _, axes := range harness.Combinations(config) {
+	for _, axes := range input.Combinations(config) {
 		fmt.Fprintf(s, "%q, ", axes)
 	}
 	s.WriteString("},\n")

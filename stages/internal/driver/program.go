@@ -1,0 +1,75 @@
+package driver
+
+import (
+	"time"
+
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Program is a candidate that Assay calls with inputs: a command or a function.
+type Program interface {
+	// Caller returns a way to call it untimed, in processes of its own. The caller must Close it.
+	Caller() Caller
+	// Profile makes one call in a process of its own, and fills p in as far as it gets.
+	Profile(in *input.Input, p *Profile) error
+	// Driver returns its driver on a track, given its profile there.
+	Driver(t *Track, p Profile) Driver
+}
+
+// A Caller calls a candidate for its answers.
+type Caller interface {
+	// Call runs the set-up and one call.
+	Call(in *input.Input) error
+	// Again repeats the latest call with the state that it left, as timed calls do.
+	Again(in *input.Input) error
+	// Answer returns that of the latest call.
+	Answer() (*Answer, error)
+	// Close ends the processes. A later call starts new ones.
+	Close()
+}
+
+// A Noter is a Program that notices things about its candidate which a reader should know.
+type Noter interface {
+	// Note adds those so far to a series.
+	Note(s *result.Series)
+}
+
+// A Lingerer is a Program whose process outlives its calls.
+type Lingerer interface {
+	// LeavesWork reports whether the process goes on working after calls have returned.
+	LeavesWork(in *input.Input, p Profile) (bool, error)
+}
+
+// A Prober is a Program that can time single calls on any inputs, with the state of the first.
+type Prober interface {
+	// Probe returns what makes such a call, and what ends its process.
+	Probe(t *Track, p Profile, timeout time.Duration) (call func(*input.Input) (ns float64, err error), done func(), err error)
+}
+
+// A Profile is what one call shows in a process of its own, apart from the
+// timed ones. A nil figure could not be had.
+type Profile struct {
+	// Usage is of the whole process tree. For a function it takes in the runtime,
+	// one input and the set-up, but not what making the input left behind.
+	proc.Usage
+	First       float64 // nanoseconds of that call, which are no timing
+	Estimate    float64 // nanoseconds of a later call, roughly
+	Untimed     float64 // nanoseconds around each call: its prepare, its teardown, the making of its input
+	Spoils      bool    // the call changed its input
+	OutputBytes *int64  // of a command, or of a function that gives text or bytes
+
+	PeakHeap   *int64 // most bytes live at once during a call, beyond its input
+	AllocBytes *int64 // of a call after the first, where the worker can say
+	Allocs     *int64
+	Cold       bool // the first call made over 1% more allocations than that
+}
+
+// PeakRSS returns the peak, or nil if it could not be read.
+func (p Profile) PeakRSS() *int64 {
+	if p.Peak == 0 {
+		return nil
+	}
+	return &p.Peak
+}

@@ -1,0 +1,57 @@
+package driver
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/templates/protocol"
+)
+
+// A Tally adds up what calls have used beside time.
+type Tally struct {
+	cpu                    float64
+	calls                  int // that cpu is of
+	allocs, bytes, counted int64
+}
+
+// Add counts the calls of a reply.
+func (t *Tally) Add(rep protocol.Reply) {
+	if rep.CPU != nil {
+		t.cpu, t.calls = t.cpu+float64(*rep.CPU), t.calls+rep.Calls
+	}
+	if rep.Counted > 0 && rep.Allocs != nil && rep.AllocBytes != nil {
+		t.allocs, t.bytes, t.counted = t.allocs+*rep.Allocs, t.bytes+*rep.AllocBytes, t.counted+rep.Counted
+	}
+}
+
+// PerCall returns the figures that are known. Counts are rounded down, as go test rounds them.
+func (t *Tally) PerCall() map[string]float64 {
+	read := map[string]float64{}
+	if t.calls > 0 {
+		read[metric.CPUTime.Name] = float64(int64(1000*t.cpu/float64(t.calls))) / 1000
+	}
+	if t.counted > 0 {
+		read[metric.Allocs.Name], read[metric.AllocBytes.Name] = float64(t.allocs/t.counted), float64(t.bytes/t.counted)
+	}
+	return read
+}
+
+// Allocations returns the count and the bytes of a call's allocations, if any calls were counted.
+func (t *Tally) Allocations() (allocs, bytes int64, known bool) {
+	if t.counted == 0 {
+		return 0, 0, false
+	}
+	return t.allocs / t.counted, t.bytes / t.counted, true
+}
+
+// Number reads a figure that a candidate has printed, and also what is not finite, as C prints it.
+func Number(text string) (float64, bool) {
+	if strings.EqualFold(text, "-nan") {
+		return math.NaN(), true
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	return x, err == nil || errors.Is(err, strconv.ErrRange)
+}

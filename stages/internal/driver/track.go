@@ -1,0 +1,36 @@
+package driver
+
+import (
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/result"
+)
+
+// A Track is one case, and what the drivers of all rivals on it must have in common.
+type Track struct {
+	Inputs *input.Source
+	Case   result.Case
+	GCOff  bool
+	// Varied gives each call an input of its own.
+	Varied bool
+	// Singly has functions timed call by call. That adds a little to each call's time, so what one needs, all get.
+	Singly bool
+
+	// The workers of a round wait on one Core, so that all are timed on it. That lets the other cores
+	// fall asleep, and would cost parallel code its gain: so not once any rival may be Parallel.
+	Core     int
+	Parallel bool
+
+	// Pooled is the number of inputs that every candidate under load gets, once the first has found it.
+	Pooled int
+
+	input *input.Input // of the latest round
+}
+
+// Input returns the input that every rival gets in a round.
+func (t *Track) Input(round int) *input.Input {
+	if t.input == nil || t.input.Round != round {
+		t.input, t.Core = t.Inputs.Input(t.Case, round), proc.Core()
+	}
+	return t.input
+}

@@ -1,0 +1,120 @@
+// Package rig puts a proposal's builds, inputs and programs together for one unit of work.
+// The study's code never runs in Assay's process, and all candidates get the same inputs.
+package rig
+
+import (
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/driver/command"
+	"github.com/assay/assay/stages/internal/driver/worker"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
+)
+
+// A Rig is the code of one proposal, ready to run within the job's timeout and memory budget.
+// It is for one goroutine. An error from its parts that is a *result.Failure is a result of
+// the candidate; any other error must not be stored.
+type Rig struct {
+	Builds *build.Set
+	// Inputs are the work tree's, and go to the candidates of every variant.
+	Inputs *input.Source
+	// Programs are by candidate. One that is only a server, or Go benchmarks, has none.
+	Programs map[string]driver.Program
+
+	pools map[*build.Site]*worker.Pool
+}
+
+// With builds the proposal's code, and any more that the stage uses, and calls do with it.
+// No process is left when it returns. Call it only within costly work. If the run is
+// suspended meanwhile, it starts again with a new rig.
+func With[T any](job *exec.Job, p *result.Proposal, extra []build.Use, do func(*Rig) (T, error)) (out T, err error) {
+	err = build.With(job, p, extra, func(set *build.Set) (err error) {
+		r := assemble(set)
+		defer r.close()
+		out, err = do(r)
+		return err
+	})
+	return out, err
+}
+
+func assemble(set *build.Set) *Rig {
+	r := &Rig{Builds: set, Programs: map[string]driver.Program{}, pools: map[*build.Site]*worker.Pool{}}
+	for _, site := range set.Sites() {
+		inputs := r.inputsOf(site)
+		if site.IsTree() {
+			r.Inputs = inputs
+		}
+		r.pools[site] = worker.NewPool(site, inputs)
+		for _, c := range site.Proposal.Candidates {
+			switch {
+			case c.Code.Lang == result.Command:
+				r.Programs[c.Name] = command.New(set, c.Name, r.decoder(site, c.Decode))
+			case c.Code.Lang != "" && c.Code.Packages() == "":
+				r.Programs[c.Name] = r.pools[site].Program(c, r.decoder(site, c.Decode))
+			}
+		}
+	}
+	return r
+}
+
+func (r *Rig) close() {
+	for _, pool := range r.pools {
+		pool.Close()
+	}
+}
+
+func (r *Rig) inputsOf(site *build.Site) *input.Source {
+	return &input.Source{
+		Proposal: site.Proposal, Seed: site.Job.Step.Config.Seed, Dir: site.Job.Study.Dir, Scratch: site.Scratch, Fault: site.Fault,
+		Generate: func(in *input.Input) (protocol.Value, error) {
+			if in.Generator.Lang == result.Command {
+				return command.Generate(site, in)
+			}
+			return r.pools[site].Generate(in)
+		},
+	}
+}
+
+func (r *Rig) decoder(site *build.Site, code *result.Code) driver.Decoder {
+	if code == nil {
+		return nil
+	}
+	return func(in *input.Input, output *driver.Answer) (*driver.Answer, error) {
+		if code.Lang == result.Command {
+			return command.Decode(site, code.Text, in, output)
+		}
+		return r.pools[site].Decode(*code, output)
+	}
+}
+
+// Workers returns those of a site.
+func (r *Rig) Workers(site *build.Site) *worker.Pool { return r.pools[site] }
+
+// CheckSignatures returns a fault for each function that does not fit its role.
+func (r *Rig) CheckSignatures() error {
+	for _, site := range r.Builds.Sites() {
+		if err := r.pools[site].CheckSignatures(); err != nil {
+			return site.InVariant(err)
+		}
+	}
+	return nil
+}
+
+// CheckRepeatable returns a fault if the generator gives two inputs for one seed in a case.
+func (r *Rig) CheckRepeatable(c result.Case) error {
+	return r.pools[r.Builds.Tree].CheckRepeatable(c)
+}
+
+// Track returns the track on which the candidates are timed in a case.
+func (r *Rig) Track(c result.Case, gcOff bool) *driver.Track {
+	varied := r.Builds.Tree.Job.Step.Config.VariesByCall()
+	t := &driver.Track{Inputs: r.Inputs, Case: c, GCOff: gcOff, Varied: varied, Singly: varied}
+	for name := range r.Programs {
+		if c := r.Builds.Candidate(name); c.Code.Lang != result.Command && driver.HasSteps(c) {
+			t.Singly = true
+		}
+	}
+	return t
+}
