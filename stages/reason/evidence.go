@@ -110,3 +110,10 @@ var (
 	TimedScores       = kind("timed-scores")
 	Thinned           = kind("thinned")
 )
+
+// When the scores of optimizers are taken, for a caveat to rest on.
+var (
+	AtCost       = kind("at-cost")
+	AtEvaluation = kind("at-evaluation")
+	AtEnd        = kind("at-end")
+)

@@ -100,10 +100,10 @@ var onEvidence = wording{
 	reason.TooFewFunctions.Kind:   `With only {{.Noun 0 "function"}}, no test can ever separate two of these optimizers: that takes at least {{.Raw 1}} functions.`,
 	reason.FewFunctions.Kind:      `The ranking rests on only {{.Noun 0 "function"}}; use at least {{.Raw 1}}.`,
 	reason.NoOptimum.Kind:         `The optimum of {{.List}} is not known, so the best value seen stands in for it in the target. Give an optimum or a target.`,
-	reason.NoScoreYet.Kind:        `{{.Count 0}} of the trials had no score yet{{.Text 0}}, and {{.Agree 0 "is" "are"}} left out.`,
-	reason.PastBudget.Kind:        `The scores{{.Text 0}} are those at the end of the trials, whose budget is smaller.`,
+	reason.NoScoreYet.Kind:        `{{.Count 0}} of the trials had no score yet{{.Cause 0}}, and {{.Agree 0 "is" "are"}} left out.`,
+	reason.PastBudget.Kind:        `The scores{{.Cause 0}} are those at the end of the trials, whose budget is smaller.`,
 	reason.EndedSooner.Kind:       `Some trials ended before {{.Noun 0 "evaluation"}}, and count with their last score.`,
-	reason.TimedScores.Kind:       `The scores{{.Text 0}} depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.`,
+	reason.TimedScores.Kind:       `The scores{{.Cause 0}} depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.`,
 	reason.Thinned.Kind:           `The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.`,
 
 	reason.GeneratorBehind.Kind: `Assay's own generator could not keep the rate{{.Where}}, so there is no verdict on latency or throughput there. ` +
@@ -117,6 +117,11 @@ var onEvidence = wording{
 
 	reason.CapacityCapped.Kind: `Capacity is only a lower bound{{.Where}}: in some rounds Assay's own generator reached its limit before a candidate did, ` +
 		`and no candidate counts for more than that rate. Use a machine with more free cores.`,
+
+	// These follow a clause, so each has its leading space.
+	reason.AtCost.Kind:       ` at {{.Number 0}} CU`,
+	reason.AtEvaluation.Kind: ` after {{.Noun 0 "evaluation"}}`,
+	reason.AtEnd.Kind:        `{{""}}`,
 }
 
 const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end}} no figure for {{.Text 0}}{{.Where}}: `

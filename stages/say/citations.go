@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -83,6 +84,34 @@ func (s *screen) gapRow(g *result.Gap) string {
 		rival = g.Against
 	}
 	return cmp.Or(s.row(byCaseTable, rival, *g.At), cite.Figures)
+}
+
+// ratioRow returns the anchor for a ratio in a recommendation that was stored with no
+// conclusion, or "". It is that of the decision's comparison that has the same digits.
+func (s *screen) ratioRow(f span) string {
+	if !f.ratio || s.winner == nil {
+		return ""
+	}
+	gaps := []*result.Gap{s.Shortfall()}
+	if s.Price != nil {
+		gaps = append(gaps, s.Gap(*s.Price))
+	}
+	switch m := s.Margin; {
+	case m == nil:
+	case len(s.Objective) == 0:
+		gaps = append(gaps, s.Lead())
+	default:
+		for _, deciding := range s.Deciding {
+			gaps = append(gaps, s.Gap(s.Scale(deciding).Between(s.winner.Name, m.Rival)))
+		}
+	}
+	shows := func(x *float64) bool { return phrase.Or(x, phrase.Ratio, "") == f.words }
+	for _, g := range gaps {
+		if g != nil && (shows(g.Ratio) || shows(g.RatioLow) || shows(g.RatioHigh)) {
+			return s.gapRow(g)
+		}
+	}
+	return ""
 }
 
 // figureRow returns the anchor of a candidate's timings in the case of a figure, or "".

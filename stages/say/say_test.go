@@ -15,7 +15,7 @@ func TestEveryKindCanBeWorded(t *testing.T) {
 		r := result.Reason{Kind: kind}.Of("a", "b").At(result.Case{Size: 1}, result.Case{Name: "x"}).
 			On(result.Metric{Name: "time"}).With(1, 2, math.NaN(), 4, 5).Quoting("s", "t", "u", "v", "w").For(reason.Reading.On(result.Metric{Name: "median"}).With(1))
 		worded, err := word(r, ofStudy)
-		if words := worded.String(); err != nil || words == "" || strings.Contains(words, "{{") || strings.Contains(words, "%!") {
+		if words := worded.String(); err != nil || words == "" && kind != reason.AtEnd.Kind || strings.Contains(words, "{{") || strings.Contains(words, "%!") {
 			t.Errorf("%s reads %q: %v", kind, words, err)
 		}
 	}

@@ -81,6 +81,9 @@ func (s *screen) rivals() []*decide.Entry {
 // caveats and consequences. All tests are cited before any text leads to their table.
 func (s *screen) complete(v *exhibit.Verdict) {
 	sentence := recommendation(s.Decision, s.gapRow)
+	if s.Conclusion == nil {
+		sentence = sentence.led(s.ratioRow)
+	}
 	if s.Price != nil {
 		s.cite(*s.Price)
 	}

@@ -110,6 +110,9 @@ func (r requirement) nearest(standings []result.Standing, i int) (name string) {
 // Gap sets a test's B against its A.
 func (b *Board) Gap(o result.Overall) *result.Gap { return b.contest.gap(o) }
 
+// Lead sets a rival against the winner in the case of the margin, where the cases won and lost decide.
+func (b *Board) Lead() *result.Gap { return b.contest.lead(b.Margin) }
+
 // Shortfall sets the winner against the rival in its worst case. It is nil if there is none.
 func (b *Board) Shortfall() *result.Gap { return b.contest.shortfall(b.WorstCase) }
 

@@ -4,10 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
-	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
@@ -122,15 +120,15 @@ func (a *analysis) costCaveats(out *Output) (caveats []result.Reason) {
 		scored += e.Seeds
 	}
 	if late := len(a.in.Trials) - scored; late > 0 {
-		caveats = append(caveats, reason.NoScoreYet.Counting(late).Quoting(a.when()))
+		caveats = append(caveats, reason.NoScoreYet.Counting(late).For(a.when()))
 	}
 	if budget.CU > 0 && a.AtCU > budget.CU || budget.Iter > 0 && a.AtIter > budget.Iter {
-		caveats = append(caveats, reason.PastBudget.Quoting(a.when()))
+		caveats = append(caveats, reason.PastBudget.For(a.when()))
 	} else if a.AtIter > 0 && budget.CU > 0 && slices.ContainsFunc(a.in.Trials, func(t optimize.Trial) bool { return t.Evaluations < a.AtIter }) {
 		caveats = append(caveats, reason.EndedSooner.Counting(a.AtIter))
 	}
 	if a.AtCU > 0 && budget.CU == 0 {
-		caveats = append(caveats, reason.TimedScores.Quoting(a.when()))
+		caveats = append(caveats, reason.TimedScores.For(a.when()))
 	}
 	asked := cache.KeyOf(a.query())
 	if !slices.ContainsFunc(a.in.Serves, func(q optimize.Query) bool { return cache.KeyOf(q) == asked }) {
@@ -139,13 +137,13 @@ func (a *analysis) costCaveats(out *Output) (caveats []result.Reason) {
 	return caveats
 }
 
-// when words the cost at which scores are taken, with its leading space.
-func (a *analysis) when() string {
+// when returns the cost at which scores are taken.
+func (a *analysis) when() result.Reason {
 	switch {
 	case a.AtCU > 0:
-		return " at " + unit.Number(a.AtCU) + " CU"
+		return reason.AtCost.With(a.AtCU)
 	case a.AtIter > 0:
-		return " after " + phrase.Count(a.AtIter, "evaluation")
+		return reason.AtEvaluation.Counting(a.AtIter)
 	}
-	return ""
+	return reason.AtEnd
 }

@@ -28,11 +28,12 @@ func present(job *exec.Job, s *settings, out *Output) ([]exhibit.Exhibit, error)
 		return nil, err
 	}
 	var exhibits []exhibit.Exhibit
+	when := say.Words(a.when())
 	table := func(name, caption string, t *exhibit.Table) {
 		exhibits = append(exhibits, exhibit.Exhibit{Name: name, Anchor: name, Caption: caption, Table: t, Folded: len(t.Rows) > longTable})
 	}
 	if out.Functions > 0 {
-		table(cite.Ranking, "Ranking over "+phrase.Count(out.Functions, "function")+a.when(), out.rankingTable())
+		table(cite.Ranking, "Ranking over "+phrase.Count(out.Functions, "function")+when, out.rankingTable())
 	}
 	if len(out.Ranks) > 1 {
 		exhibits = append(exhibits, exhibit.Exhibit{Name: "friedman", Text: &exhibit.Text{Body: say.Friedman(&out.Ranking)}}, out.diagram())
@@ -41,10 +42,10 @@ func present(job *exec.Job, s *settings, out *Output) ([]exhibit.Exhibit, error)
 		table(cite.Pairs, "Pairwise tests", a.pairsTable(out))
 		exhibits[len(exhibits)-1].Folded = true
 	}
-	table("summary", "Mean "+a.measure()+a.when(), a.summaryTable(out))
+	table("summary", "Mean "+a.measure()+when, a.summaryTable(out))
 	say.LinkEach(exhibits, out.Remarks, func(result.Reason) string { return "summary" })
 	if a.ShowCI {
-		table("intervals", "Spread of the "+a.measure()+" over seeds"+a.when(), a.intervalTable(out))
+		table("intervals", "Spread of the "+a.measure()+" over seeds"+when, a.intervalTable(out))
 	}
 	if len(a.in.Trials) > 0 {
 		table("ert", "Expected running time (ERT), in "+out.Cost, a.timeTable(out))

@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Data is what a template is given. Users' templates name its fields, so they
@@ -30,8 +31,8 @@ type Data struct {
 
 	Context string // Markdown
 	Drivers []string
-	Options []Option
-	Chosen  *Option // nil without a winner
+	Options []say.Option
+	Chosen  *say.Option // nil without a winner
 
 	Winner, Basis, Because string
 	Verdict                *exhibit.Verdict // nil if the study decides nothing
@@ -63,7 +64,7 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	}
 	d := &Data{
 		Title: r.Problem, Name: b.Study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
-		Drivers: f.drivers(page.Verdict), Options: f.options(), Basis: r.Basis, Because: f.because(), Verdict: page.Verdict,
+		Drivers: f.Drivers(page.Verdict), Options: f.Options(), Basis: r.Basis, Because: f.WhyChosen(), Verdict: page.Verdict,
 		Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
 		Links: Links{
 			Study: paths.Link(paths.Relative(b.Dir, b.Study.Path)), HTML: b.link(b.Report(pipeline.HTML)),
@@ -77,7 +78,7 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	root := paths.RepositoryRoot(b.Dir)
 	filed := quoted(paths.Relative(root, b.Path(b.Report(pipeline.JSON))))
 	d.Audit = "assay audit " + filed
-	if i := slices.IndexFunc(d.Options, func(o Option) bool { return o.Chosen }); i >= 0 {
+	if i := slices.IndexFunc(d.Options, func(o say.Option) bool { return o.Chosen }); i >= 0 {
 		d.Chosen, d.Winner = &d.Options[i], d.Options[i].Name
 		d.Check = "assay check " + quoted(paths.Relative(root, b.Study.Path)) + " --report " + filed
 	}
@@ -93,63 +94,6 @@ func quoted(word string) string {
 		return q
 	}
 	return word
-}
-
-func (f *findings) drivers(v *exhibit.Verdict) (drivers []string) {
-	if len(f.verification.Candidates) > 0 {
-		drivers = append(drivers, "Its answers must pass the study's checks.")
-	}
-	if standings := f.decision.Standings; len(standings) > 0 {
-		for i, q := range standings[0].Requirements {
-			text := "It must meet " + q.Text
-			if slices.ContainsFunc(standings, func(s result.Standing) bool { return s.Requirements[i].Worst != nil }) {
-				text += " in every case" // a fact has no cases
-			}
-			drivers = append(drivers, text+".")
-		}
-	}
-	switch {
-	case v != nil && v.Objective != "" && (len(f.Objective) > 0 || f.Baseline != ""):
-		drivers = append(drivers, "The objective is "+strings.ToLower(v.Objective[:1])+v.Objective[1:])
-	case len(f.ranking.Names) > 0:
-		drivers = append(drivers, "A better rank over the test functions is preferred.")
-	case len(f.Series) > 0 && len(drivers) > 0:
-		drivers = append(drivers, "Within that, faster is better.")
-	case len(f.Series) > 0:
-		drivers = append(drivers, "Faster is better.")
-	}
-	if f.Because != "" {
-		drivers = append(drivers, "The team has a reason of its own: "+f.reason()+".")
-	}
-	return drivers
-}
-
-// reason is the team's, to end a sentence.
-func (f *findings) reason() string { return strings.TrimRight(strings.TrimSpace(f.Because), ".") }
-
-// because completes "Chosen option: X, because".
-func (f *findings) because() string {
-	switch {
-	case f.Winner == nil:
-		return ""
-	case f.Basis == result.Chosen:
-		return "the team chose it: " + f.reason()
-	case f.Basis == result.Kept:
-		return "it is the baseline, and no option that qualifies is shown to be better by enough to switch"
-	case f.Basis == result.OnlyEligible:
-		return "it is the only option that qualifies"
-	case f.Basis == result.Doubtful:
-		return "it comes first, though its time may not be that of the work"
-	case f.Basis == result.Tie:
-		return "it comes first on a tie-break; the evidence does not show that it is the best"
-	case len(f.ranking.Names) > 0:
-		return "it ranks better than each other option that qualifies"
-	case f.Basis == result.BetterOn || len(f.Objective) > 1:
-		return "of the options that qualify it does best on " + strings.Join(f.Objective, ", then ")
-	case slices.ContainsFunc(f.decision.Standings, func(s result.Standing) bool { return s.Name == *f.Winner && s.Losses > 0 }):
-		return "on balance it is the fastest of the options that qualify, though not in every case"
-	}
-	return "it is the fastest of the options that qualify"
 }
 
 // table returns the times, a row for each case.

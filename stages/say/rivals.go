@@ -1,4 +1,4 @@
-package content
+package say
 
 import (
 	"fmt"
@@ -11,16 +11,16 @@ import (
 
 // rivals lists those that an option is held against: all others or, in a large
 // field, only the leader, which is held against all.
-func (f *findings) rivals(name string) (names []string) {
+func (r *Record) rivals(name string) (names []string) {
 	const smallField = 4
-	leader := f.Candidates[0].Name
-	if f.Winner != nil {
-		leader = *f.Winner
-	} else if len(f.decision.Standings) > 0 {
-		leader = f.decision.Standings[0].Name
+	leader := r.Candidates[0].Name
+	if r.Winner != nil {
+		leader = *r.Winner
+	} else if len(r.Standings) > 0 {
+		leader = r.Standings[0].Name
 	}
-	for _, c := range f.Candidates {
-		if c.Name != name && (len(f.Candidates) <= smallField || name == leader || c.Name == leader) {
+	for _, c := range r.Candidates {
+		if c.Name != name && (len(r.Candidates) <= smallField || name == leader || c.Name == leader) {
 			names = append(names, c.Name)
 		}
 	}
@@ -29,13 +29,13 @@ func (f *findings) rivals(name string) (names []string) {
 
 // tested lists the metrics on which options are held against each other, the
 // objective's first. Memory, output and quality have arguments of their own.
-func (f *findings) tested() []string {
-	names := slices.Clone(f.Objective)
+func (r *Record) tested() []string {
+	names := slices.Clone(r.Objective)
 	if !slices.Contains(names, metric.Time.Name) {
 		names = append(names, metric.Time.Name)
 	}
 	apart := []string{metric.PeakRSS.Name, metric.OutputBytes.Name, metric.Quality.Name}
-	for _, p := range f.MetricComparisons {
+	for _, p := range r.Comparison.MetricPairs {
 		if !slices.Contains(names, p.Metric) && !slices.Contains(apart, p.Metric) {
 			names = append(names, p.Metric)
 		}
@@ -44,13 +44,13 @@ func (f *findings) tested() []string {
 }
 
 // addMetric holds an option against its rivals on one metric.
-func (f *findings) addMetric(o *Option, name string) {
-	pairs, ahead, behind, level := f.Comparisons, "faster than ", "slower than ", "as fast as "
+func (r *Record) addMetric(o *Option, name string) {
+	pairs, ahead, behind, level := r.Comparison.Pairs, "faster than ", "slower than ", "as fast as "
 	if name != metric.Time.Name {
-		pairs = slices.DeleteFunc(slices.Clone(f.MetricComparisons), func(p result.Pair) bool { return p.Metric != name })
+		pairs = slices.DeleteFunc(slices.Clone(r.Comparison.MetricPairs), func(p result.Pair) bool { return p.Metric != name })
 		ahead, behind, level = "better on "+name+" than ", "worse on "+name+" than ", "level on "+name+" with "
 	}
-	for _, rival := range f.rivals(o.Name) {
+	for _, rival := range r.rivals(o.Name) {
 		var won, lost []result.Pair // each with the better as A
 		cases, equivalent := 0, 0
 		for _, p := range pairs {
@@ -67,8 +67,8 @@ func (f *findings) addMetric(o *Option, name string) {
 				equivalent++
 			}
 		}
-		if cases != 1 && slices.Contains(f.Objective, name) {
-			switch all := f.overall(name, o.Name, rival); all.Verdict {
+		if cases != 1 && slices.Contains(r.Objective, name) {
+			switch all := r.overall(name, o.Name, rival); all.Verdict {
 			case result.AFaster:
 				o.Good = append(o.Good, "overall it is "+ahead+rival+extent([]result.Pair{{Ratio: all.Ratio}}, 1))
 			case result.BFaster:
@@ -82,7 +82,7 @@ func (f *findings) addMetric(o *Option, name string) {
 			o.Bad = append(o.Bad, "it is "+behind+rival+extent(lost, cases))
 		}
 		switch {
-		case cases == 0 || name != metric.Time.Name && !slices.Contains(f.Objective, name):
+		case cases == 0 || name != metric.Time.Name && !slices.Contains(r.Objective, name):
 		case equivalent == cases:
 			o.Neutral = append(o.Neutral, "it is "+level+rival)
 		case won == nil && lost == nil:
@@ -92,8 +92,8 @@ func (f *findings) addMetric(o *Option, name string) {
 }
 
 // overall returns the test of a against b over all cases, or one with no verdict.
-func (f *findings) overall(name, a, b string) result.Overall {
-	for _, o := range f.Overall {
+func (r *Record) overall(name, a, b string) result.Overall {
+	for _, o := range r.Overall {
 		if o = o.From(a); o.Metric == name && o.A == a && o.B == b {
 			return o
 		}
@@ -102,15 +102,15 @@ func (f *findings) overall(name, a, b string) result.Overall {
 }
 
 // extent words where and by how much: " in 3 of 4 cases, by 1.2× to 3×".
-func extent(pairs []result.Pair, cases int) (text string) {
+func extent(pairs []result.Pair, cases int) (words string) {
 	switch {
 	case cases == 1:
 	case len(pairs) == cases:
-		text = " in every case"
+		words = " in every case"
 	case len(pairs) == 1:
-		text = fmt.Sprintf(" in 1 of %d cases (%s)", cases, pairs[0].Label())
+		words = fmt.Sprintf(" in 1 of %d cases (%s)", cases, pairs[0].Label())
 	default:
-		text = fmt.Sprintf(" in %d of %d cases", len(pairs), cases)
+		words = fmt.Sprintf(" in %d of %d cases", len(pairs), cases)
 	}
 	var ratios []float64
 	for _, p := range pairs {
@@ -119,11 +119,11 @@ func extent(pairs []result.Pair, cases int) (text string) {
 		}
 	}
 	if len(ratios) < len(pairs) {
-		return text
+		return words
 	}
 	low, high := unit.Number(slices.Min(ratios)), unit.Number(slices.Max(ratios))
 	if low == high {
-		return text + ", by " + low + "×"
+		return words + ", by " + low + "×"
 	}
-	return text + ", by " + low + "× to " + high + "×"
+	return words + ", by " + low + "× to " + high + "×"
 }
