@@ -36,6 +36,7 @@ type migration struct {
 // migrations lists them, oldest first.
 var migrations = []migration{
 	{"0.3.0", stateMedianTimes},
+	{"0.3.0", stateInseparableModels},
 }
 
 // Migrate returns an output in today's form. No other code knows of an earlier one.

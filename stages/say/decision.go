@@ -30,24 +30,24 @@ func Decision(d *result.Decision) {
 	for i, f := range d.Flips {
 		d.Flips[i].Text = flip(d, f).String()
 	}
-	for _, t := range consequences(d) {
-		d.Consequences = append(d.Consequences, t.String())
+	for _, r := range d.Conclusion.Outlook {
+		d.Consequences = append(d.Consequences, Words(r))
 	}
-	d.Recommendation = recommendation(d, func(*result.Gap) string { return "" }).String()
+	d.Recommendation = recommendation(d, unlinked).String()
 }
+
+func unlinked(*result.Gap) string { return "" }
 
 // detail words a candidate's result on a requirement.
 func detail(f result.Finding) text { return wordOr(f.Found, ofStudy, f.Detail) }
 
 func consequences(d *result.Decision) (all []text) {
-	if d.Conclusion == nil {
-		for _, stored := range d.Consequences {
-			all = append(all, quoted(stored))
+	for i, stored := range d.Consequences {
+		var r result.Reason
+		if c := d.Conclusion; c != nil && len(c.Outlook) == len(d.Consequences) {
+			r = c.Outlook[i]
 		}
-		return all
-	}
-	for _, r := range d.Conclusion.Outlook {
-		all = append(all, finding(r))
+		all = append(all, wordOr(r, ofStudy, stored))
 	}
 	return all
 }
@@ -62,30 +62,30 @@ func standingOf(d *result.Decision, name string) result.Standing {
 
 // flip words one thing that would change a decision.
 func flip(d *result.Decision, f result.Flip) text {
-	if d.Conclusion == nil {
-		return quoted(f.Text)
-	}
 	rival := plain(f.Rival)
-	switch f.Kind {
-	case result.FlipSwitch:
-		return fill("{} would replace the baseline if switch_if were {} or less, not {}.", rival, percent(math.Floor(1000**f.By)/1000), percent(*d.SwitchIf))
-	case result.FlipWeight:
+	switch {
+	case f.Kind == result.FlipSwitch && f.By != nil && d.SwitchIf != nil:
+		gain := math.Floor(1000**f.By) / 1000
+		return fill("{} would replace the baseline if switch_if were {} or less, not {}.", rival, percent(gain), percent(*d.SwitchIf))
+	case f.Kind == result.FlipWeight && f.Weight != nil:
 		now := plain(", with the other cases in equal parts")
 		if d.Weights != nil {
 			now = fill("; it has {}", percent(shareOf(d, f.Case)))
 		}
 		return fill("{} draws level when the case {} has {} of the calls{}.", rival, place(f.Label(), f.Case), percent(*f.Weight), now)
-	}
-	var by, missed text
-	if f.By != nil {
-		by = fill(" by {}", percent(*f.By))
-	}
-	for _, found := range standingOf(d, f.Rival).Requirements {
-		if found.Text == f.Requirement {
-			missed = detail(found)
+	case f.Kind == result.FlipRequirement && f.AheadOn != "":
+		var by, missed text
+		if f.By != nil {
+			by = fill(" by {}", percent(*f.By))
 		}
+		for _, found := range standingOf(d, f.Rival).Requirements {
+			if found.Text == f.Requirement {
+				missed = detail(found)
+			}
+		}
+		return fill("{} is {}, and only {} keeps it out, which it misses{}: {}.", rival, better(f.AheadOn), quoted(f.Requirement), by, missed)
 	}
-	return fill("{} is {}, and only {} keeps it out, which it misses{}: {}.", rival, better(f.AheadOn), quoted(f.Requirement), by, missed)
+	return quoted(f.Text) // it was stored with too little data
 }
 
 // shareOf returns the share of the calls that the study gives a case.

@@ -1,6 +1,8 @@
 package say
 
 import (
+	"slices"
+
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
@@ -11,7 +13,7 @@ import (
 // case. The figures of each gap that it quotes lead to the anchor that evidence gives.
 func recommendation(d *result.Decision, evidence func(*result.Gap) string) text {
 	c := d.Conclusion
-	if c == nil {
+	if !concluded(d) {
 		return quoted(d.Recommendation)
 	}
 	r := recommender{d, evidence}
@@ -26,6 +28,29 @@ func recommendation(d *result.Decision, evidence func(*result.Gap) string) text 
 	claim := r.claim()
 	worst := fill("{}, it {}", where(*c.Worst.At), standing(c.Worst, true)).to(evidence(c.Worst))
 	return fill("{}; in its worst case,{}.", claim, worst)
+}
+
+// concluded reports that a decision has all the data that its recommendation names.
+// One that another release stored may have none, or a ground that this one does not know.
+func concluded(d *result.Decision) bool {
+	c := d.Conclusion
+	if c == nil || c.Worst != nil && c.Worst.At == nil {
+		return false
+	}
+	if _, err := word(c.Ground, ofStudy); err != nil && d.Basis != result.Chosen {
+		return false
+	}
+	switch {
+	case d.Winner == nil:
+		return true
+	case c.Ranked && (d.Basis == result.Chosen || d.Basis == result.OnlyEligible):
+		return len(d.Standings) > 0
+	case c.Ranked:
+		return len(d.Standings) > 1 && d.Standings[0].MeanRank != nil && d.Standings[1].MeanRank != nil
+	case d.Basis == result.Faster || d.Basis == result.BetterOn:
+		return len(c.Ground.Candidates) == 1 && (c.Ground.Kind == reason.AheadOverall.Kind || len(c.Ground.Figures) == 2)
+	}
+	return slices.Contains([]string{result.Chosen, result.Kept, result.Doubtful, result.Tie, result.OnlyEligible}, d.Basis)
 }
 
 // A recommender words a decision that has a winner and a conclusion.

@@ -75,7 +75,7 @@ func Remark(to *result.Remarks, caveats ...result.Reason) {
 	}
 }
 
-// A caveat is one of an output, worded. It has no Kind if only its sentence was stored.
+// A caveat is one of an output, worded. It has no Kind if its stored sentence is all that could be used.
 type caveat struct {
 	result.Reason
 	text text
@@ -87,7 +87,11 @@ func caveats(r result.Remarks, to audience) []caveat {
 		if len(r.Findings) == len(r.Caveats) {
 			all[i].Reason = r.Findings[i]
 		}
-		all[i].text = wordOr(all[i].Reason, to, stored)
+		t, err := word(all[i].Reason, to)
+		if err != nil {
+			all[i].Reason, t = result.Reason{}, quoted(stored)
+		}
+		all[i].text = t
 	}
 	return all
 }

@@ -45,11 +45,14 @@ func TestStoredCaveats(t *testing.T) {
 	}
 }
 
-func TestADecisionOfSentencesAloneIsShown(t *testing.T) {
+func TestADecisionWithNoUsableConclusionKeepsItsSentence(t *testing.T) {
 	d := &result.Decision{Winner: new("a"), Basis: result.Faster, Recommendation: "Choose a: its mean rank is 1.2."}
-	shown := Screen(d, nil)[0]
-	if shown.Verdict.Sentence != d.Recommendation || !slices.Equal(leads(shown.Links, d.Recommendation), []string{"1.2 > ranking"}) {
-		t.Errorf("got %+v with %q", shown.Verdict, shown.Links)
+	for _, conclusion := range []*result.Conclusion{nil, {Ground: result.Reason{Kind: "unheard-of"}}, {Ground: reason.MoreCasesWon}} {
+		d.Conclusion = conclusion
+		shown := Screen(d, nil)[0]
+		if shown.Verdict.Sentence != d.Recommendation || !slices.Equal(leads(shown.Links, d.Recommendation), []string{"1.2 > ranking"}) {
+			t.Errorf("got %+v with %q", shown.Verdict, shown.Links)
+		}
 	}
 }
 

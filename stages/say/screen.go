@@ -18,7 +18,7 @@ func Screen(d *result.Decision, board *decide.Board) []exhibit.Exhibit {
 	series := func(string, result.Case) string { return "" }
 	var cited, why []exhibit.Exhibit
 	if board == nil {
-		v.Sentence = recommendation(d, nil).to(cite.Ranking).in(links)
+		v.Sentence = recommendation(d, unlinked).to(cite.Ranking).in(links)
 		for _, t := range consequences(d) {
 			t.to(cite.Ranking).in(links)
 		}
@@ -81,7 +81,7 @@ func (s *screen) rivals() []*decide.Entry {
 // caveats and consequences. All tests are cited before any text leads to their table.
 func (s *screen) complete(v *exhibit.Verdict) {
 	sentence := recommendation(s.Decision, s.gapRow)
-	if s.Conclusion == nil {
+	if !concluded(s.Decision) {
 		sentence = sentence.led(s.ratioRow)
 	}
 	if s.Price != nil {

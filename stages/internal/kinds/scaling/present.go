@@ -94,7 +94,7 @@ func fitTables(name, caption string, fits []result.Fit, alpha float64, format fu
 // is fitted best by the steepest terms, however flat the whole. Then the two
 // closest models say nothing of the growth, and are not named.
 func whyUntold(f result.Fit) string {
-	if f.Untold.Kind != reason.Inseparable.Kind || f.Exponent == nil {
+	if f.Untold.Kind != reason.Inseparable.Kind || len(f.Untold.Texts) == 0 || f.Exponent == nil {
 		return f.Reason
 	}
 	flatter := slices.IndexFunc(growingModels[:], func(m model) bool { return m.name == f.Untold.Texts[0] })
