@@ -14,9 +14,8 @@ var considered = flag.Bool("considered", false, "record the harnesses as they ar
 
 const consider = `A harness has changed (see above). It is in no cache key, so stored results are still served.
 Decide what the change means for them:
-  - They would now be wrong: raise Version in each kind that runs this harness (verify, benchmark, memory, optimize).
-  - They are right, but lack something: leave Version, and have "assay status" say what they lack.
-  - Nothing that is measured or answered changes: leave Version.
+  - They would now be wrong: add a correction in stages/record for each kind that runs this harness (verify, benchmark, load, memory, optimize).
+  - They are still right: add none.
 Then record the harnesses, and give your reason in the commit:
   go test ./templates -run TestHarnessVersion -considered`
 

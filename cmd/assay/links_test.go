@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/exec"
 )
 
 // redrawn returns the page that a stored report gives today.
@@ -24,13 +25,20 @@ func redrawn(t *testing.T, path string) (*report.Report, string) {
 	check(err)
 	plan, err := pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides)
 	check(err)
-	rec, err := pipeline.Replay(t.Context(), plan, r, false)
+	records := r.Records()
+	for i := range records {
+		records[i].Release = "" // so that today's code decides, whichever release measured
+	}
+	rec := &pipeline.Record{Plan: plan}
+	rec.Results, err = exec.Replay(t.Context(), plan, records, false)
+	check(err)
+	rec.Report, err = report.Assemble(plan.Study, rec.Results)
 	check(err)
 	drawn, _, err := rec.Draw()
 	check(err)
 	page, err := drawn.HTML("")
 	check(err)
-	return r, string(page)
+	return rec.Report, string(page)
 }
 
 func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {

@@ -31,7 +31,7 @@ func TestEditsOfReleasedReports(t *testing.T) {
 		{"python", "return ", "return 1 + ", `stages[propose] was run from`, true},
 		{"command", `file=nap.sh\n`, `file=nap.sh\ntrue\n`, "the block file=nap.sh changed", false},
 		{"command", `command = \"`, `command = \"nice `, "generator.text", false},
-		{"worker", `"overrides": []`, `"overrides": ["timeout=\"77s\""]`, "timeout changed", false},
+		{"import", "cat times.csv", "tac times.csv", "a setting of the stage changed", false},
 	} {
 		file := must(fs.ReadFile(stored, c.study+".report.json"))
 		audit := func(file []byte) string {

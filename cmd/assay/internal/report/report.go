@@ -12,7 +12,7 @@ import (
 )
 
 // Format is the version of the schema. Fields may be added within a format;
-// none is ever renamed, removed or given another meaning.
+// none is ever renamed or given another meaning.
 const Format = 1
 
 // Version is Assay's own.
