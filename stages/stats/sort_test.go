@@ -4,7 +4,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
+	"time"
 )
 
 func TestLongSamplesSortAndShiftAsByDefinition(t *testing.T) {
@@ -32,13 +34,24 @@ func TestLongSamplesSortAndShiftAsByDefinition(t *testing.T) {
 	}
 }
 
+// BenchmarkSorted reports its time over that of slices.Sort. The two take turns,
+// and each counts at its quickest, so a busy machine does not move the ratio.
 func BenchmarkSorted(b *testing.B) {
-	x := make([]float64, 2*radixFrom)
-	r := rand.New(rand.NewPCG(4, 4))
-	for b.Loop() {
-		for i := range x {
-			x[i] = 1000 + r.Float64()
-		}
-		Sorted(x)
+	for _, n := range []int{radixFrom, 5_000, 100_000, 1_000_000} {
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			r, x := rand.New(rand.NewPCG(4, 4)), make([]float64, n)
+			radix, library := time.Hour, time.Hour
+			for b.Loop() {
+				for i := range x {
+					x[i] = 1000 * math.Exp(0.1*r.NormFloat64())
+				}
+				start := time.Now()
+				Sorted(x)
+				between := time.Now()
+				slices.Sort(slices.Clone(x))
+				radix, library = min(radix, between.Sub(start)), min(library, time.Since(between))
+			}
+			b.ReportMetric(float64(radix)/float64(library), "of-slices.Sort")
+		})
 	}
 }
