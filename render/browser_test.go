@@ -109,6 +109,9 @@ func read(t *testing.T, path string) string {
 }
 
 func TestInBrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a browser")
+	}
 	b := startBrowser(t)
 	index, _, err := render.Index(indexEntries)
 	if err != nil {

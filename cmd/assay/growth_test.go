@@ -13,6 +13,7 @@ import (
 
 // Bytes allocated stand in for time here, since they do not vary with the machine's load.
 func TestTenTimesTheCachedCasesCostTenTimesAsMuch(t *testing.T) {
+	skipIfShort(t)
 	path := filepath.Join(t.TempDir(), "study.md")
 	cost := func(cases int) float64 {
 		var study strings.Builder

@@ -37,6 +37,8 @@ func pages(t *testing.T) map[string]string {
 
 // A whole study in the manual stands in a fence of four backticks.
 func TestManualStudiesRun(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
 	example := regexp.MustCompile("(?ms)^````markdown\n(.*?)^````$")
 	for path, text := range pages(t) {
 		for i, match := range example.FindAllStringSubmatch(text, -1) {

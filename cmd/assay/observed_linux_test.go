@@ -77,6 +77,8 @@ func verified(code, candidate string) string {
 }
 
 func TestWhatWasReadIsAnInput(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
 	type files = map[string]string
 	const (
 		script = "#!/bin/sh\necho 1\n"
@@ -176,6 +178,7 @@ func TestWhatWasReadIsAnInput(t *testing.T) {
 }
 
 func TestAPythonStudyDependsOnlyOnTheModulesThatItSeeks(t *testing.T) {
+	t.Parallel()
 	const code = "```python source\nimport colorsys, module, package, portion.inner\n\ndef a(x):\n    return module.n + package.n + portion.inner.n\n```\n"
 	p := newProject(t, map[string]string{
 		"s/study.md": verified(code, `func = "a"`), "s/module.py": "n = '1'", "s/portion/inner.py": "n = ''",
@@ -193,6 +196,7 @@ func TestAPythonStudyDependsOnlyOnTheModulesThatItSeeks(t *testing.T) {
 }
 
 func TestRandomEditsGiveWhatAFreshRunGives(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, map[string]string{
 		"s/study.md": runStage("sh a.sh"), "data/keep": "", "x": "x", "y": "y", "tool": "#!/bin/sh\necho tool\n",
 		"s/a.sh": `u=$(dirname "$(pwd)"); cat $u/data/* $u/link $u/conf 2>&1; $u/tool 2>/dev/null; echo "$MODE"`,

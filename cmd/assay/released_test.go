@@ -26,8 +26,10 @@ import (
 //	served NAME STAGE   the cache serves the stage, unless its method has since been corrected
 //	runs NAME           a run repeats each outdated stage, says why, and keeps the earlier report
 func TestReleased(t *testing.T) {
+	t.Parallel()
 	for _, release := range []string{"0.1", "0.2"} {
 		t.Run(release, func(t *testing.T) {
+			t.Parallel()
 			dir := filepath.Join("testdata/released", release)
 			testscript.Run(t, testscript.Params{
 				Dir:                 dir,

@@ -104,6 +104,7 @@ func (b rig) awaitNoChild() {
 }
 
 func TestKillsAtRandomMoments(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	b, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 	began := time.Now()
@@ -156,6 +157,7 @@ func TestKillLeavesNoLongRunningChild(t *testing.T) {
 }
 
 func TestDamagedCacheFilesAreMisses(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	b := newRig(t)
 	b.run()

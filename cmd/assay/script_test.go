@@ -20,6 +20,14 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"assay": main, "serve": stubServer, "fetch": fetch})
 }
 
+// skipIfShort marks a test that takes more than about two seconds. A script says "[short] skip".
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 // TestScripts runs the command scripts. Beside testscript's own, they have:
 //
 //	need PROGRAM|shared|cluster   skip without it; CI requires it. $SHARED is the folder
@@ -29,6 +37,7 @@ func TestMain(m *testing.M) {
 //	within FILE PATH LOW HIGH   every number at the path lies in the range
 //	replace FILE OLD NEW  edit a file; OLD must be in it
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,

@@ -57,6 +57,9 @@ func overall(t *result.Timings, shares map[result.Case]float64) result.Overall {
 }
 
 func TestCasesThatShareLinkOrdersShareTheirLuck(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	const studies = 1000
 	for _, design := range []result.Design{result.Paired, result.Sequential} {
 		r, decisive := rand.New(rand.NewPCG(1, 1)), 0
@@ -72,6 +75,9 @@ func TestCasesThatShareLinkOrdersShareTheirLuck(t *testing.T) {
 }
 
 func TestOverallIntervalCoversTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	const studies = 1000
 	ratios := []float64{0.5, 0.9, 0.98, 1, 1, 1.02, 1.05, 1.3, 2, 1.01}
 	var logs, a, b float64

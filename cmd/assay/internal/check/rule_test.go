@@ -74,6 +74,9 @@ func (w world) rates(slowdown float64) (alarms, warnings float64) {
 }
 
 func TestTargets(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	for _, w := range []world{
 		{"one ratio, quiet", 1, 1, 12, 0.01, 0.005},
 		{"one ratio", 1, 1, 12, 0.025, 0.005},

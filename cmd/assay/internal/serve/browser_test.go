@@ -16,6 +16,9 @@ import (
 )
 
 func TestInBrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a browser")
+	}
 	var mu sync.Mutex
 	var complaints []string
 	tab := browsertest.Start(t, func(event any) {

@@ -47,6 +47,9 @@ func untilDecided(series []result.Series, rules verdict.Rules) (rounds int, sett
 }
 
 func TestErrorRates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	const studies = 1000
 	for _, c := range []struct {
 		name                  string

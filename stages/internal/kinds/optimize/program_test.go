@@ -110,6 +110,9 @@ func expectOwn(t *testing.T, out *optimize.Output) {
 }
 
 func TestGoCode(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	need(t, "go")
 	l := newLab(t)
 	expectOwn(t, l.run(fence("go source", goCode)+stage(ownStage)))

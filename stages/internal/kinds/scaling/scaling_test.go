@@ -54,6 +54,9 @@ func nLogN(n float64) float64     { return n * math.Log2(n) }
 func quadratic(n float64) float64 { return n * n }
 
 func TestTheTrueModelIsNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	const trials = 900
 	m := simulate.Quiet(1)
 	// The noise is all between sizes, so that the samples do not betray it.

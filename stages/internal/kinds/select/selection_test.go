@@ -170,6 +170,9 @@ func TestThinEvidenceIsNotLabelledATie(t *testing.T) {
 }
 
 func TestASlowerThirdGivesNoFalseWinner(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	m, decisive, ahead := simulate.Quiet(3), 0, 0
 	m.PerRound, m.Process = 1, 0.015
 	for range 400 {
