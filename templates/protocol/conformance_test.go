@@ -70,6 +70,9 @@ func need(t *testing.T, argv ...string) {
 }
 
 func TestConformance(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds and starts each worker")
+	}
 	t.Run("Go", func(t *testing.T) { conform(t, os.Args[0]) })
 	t.Run("Python", func(t *testing.T) {
 		need(t, "python3", "--version")

@@ -143,6 +143,9 @@ func near(t *testing.T, what string, got *int64, want, slack float64) {
 }
 
 func TestPeakRSSOfFunctions(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	got := measure(t, "Size", "1GB", "Idle", "Large", "Small", "LargeAgain", "Spike")
 	near(t, "an idle worker", got[0].Peak, 4*unit.MB, 4*unit.MB)
 	idle := float64(*got[0].Peak)
@@ -154,12 +157,18 @@ func TestPeakRSSOfFunctions(t *testing.T) {
 }
 
 func TestPeakRSSLeavesOutTheGenerator(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	near(t, "an idle worker", measure(t, "Wasteful", "1GB", "Idle")[0].Peak, 4*unit.MB, 4*unit.MB)
 }
 
 // What a call allocates while the collector marks counts as live, so the peak of
 // a call that churns errs upwards, the more on a busy machine.
 func TestHeapOfFunctions(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	const held, churned = 32 * unit.MB, 32 * unit.MB
 	cases := []struct {
 		name                       string
@@ -191,6 +200,9 @@ func TestHeapOfFunctions(t *testing.T) {
 }
 
 func TestRunawayIsEndedNearTheBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	const pipeline = "for i in $(seq 200); do head -c 2000000 /dev/zero; sleep 0.002; done | tail"
 	got := measure(t, "Size", "64MB", "Runaway", pipeline, "Small")
 	for _, c := range got[:2] {

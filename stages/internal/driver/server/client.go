@@ -15,17 +15,24 @@ func Serving(client driver.Driver, set *build.Set, name string, of result.Case) 
 	if set.Candidate(name).Server == nil {
 		return client
 	}
-	return serving{Full: driver.Full{Driver: client}, start: func() (*Server, error) { return Start(set, name, of) }}
+	return serving{Full: driver.Full{Driver: client}, start: func() (running, error) { return Start(set, name, of) }}
+}
+
+// running is what a round needs of a Server.
+type running interface {
+	During(work func() error) error
+	Usage() (cpu time.Duration, peakRSS int64)
+	Close()
 }
 
 type serving struct {
 	driver.Full
-	start func() (*Server, error)
+	start func() (running, error)
 }
 
 type round struct {
 	driver.FullRound
-	server *Server
+	server running
 	cpu    time.Duration // of the server, during the timed calls
 	calls  int
 }

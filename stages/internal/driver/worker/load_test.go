@@ -87,6 +87,9 @@ func onTrack(t *testing.T, test func(*rig.Rig, *driver.Track)) {
 }
 
 func TestFunctionsUnderLoad(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	onTrack(t, func(r *rig.Rig, track *driver.Track) {
 		turn := func(name string, port int, timeout time.Duration) (drive.Outcome, error) {
 			d := r.Workers(r.Builds.Tree).Loaded(r.Builds.Candidate(name), track)
