@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/seen"
+	"github.com/assay/assay/exec/written"
 )
 
 // A reading gathers what one unit, or the making of one shared value, reads.
@@ -62,7 +63,7 @@ func (r *reading) inherit(other *reading) {
 // way. Outside costly work it is nil.
 func (j *Job) Observer() *proc.Observer {
 	if r := j.reading(); r != nil {
-		seen.Pass(r.began)
+		written.Pass(r.began)
 		return r.observer
 	}
 	return nil

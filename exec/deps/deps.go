@@ -47,13 +47,13 @@ func Find(job *exec.Job, line string, opts Options, key *exec.Key) error {
 		return err
 	}
 	stateOf(job).asked(q)
-	written := q.written(job)
+	noted := q.noted(job)
 	for _, pattern := range s.unmatched {
-		if !written.matches(pattern) {
+		if !noted.matches(pattern) {
 			return noMatch(pattern)
 		}
 	}
-	for path, c := range written.undo(s) {
+	for path, c := range noted.undo(s) {
 		switch {
 		case c.Compiled && q.builds():
 			s.addLocal(path, c.Digest) // it may be a product, which a clone lacks

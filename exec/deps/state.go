@@ -10,9 +10,9 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/written"
 )
 
 // A query is one call of Find.
@@ -78,26 +78,23 @@ type content struct {
 
 type summed struct {
 	content
-	info fs.FileInfo
+	stamp written.Stamp
 }
-
-// clockStep is the coarsest time stamp of common file systems. A file younger
-// than this can change again without its time stamp showing it.
-const clockStep = 2 * time.Second
 
 // content reads a regular file once a run, and again if it changes.
 func (s *state) content(path string, info fs.FileInfo) (content, error) {
 	s.mu.Lock()
 	old, ok := s.sums[path]
 	s.mu.Unlock()
-	if ok && os.SameFile(old.info, info) && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
+	stamp := written.StampOf(info)
+	if ok && old.stamp == stamp {
 		return old.content, nil
 	}
-	settled := time.Since(info.ModTime()) > clockStep
+	settled := stamp.Settled()
 	c, err := readContent(path)
 	if err == nil && settled {
 		s.mu.Lock()
-		s.sums[path] = summed{c, info}
+		s.sums[path] = summed{c, stamp}
 		s.mu.Unlock()
 	}
 	return c, err

@@ -4,11 +4,12 @@ import (
 	"crypto/rand"
 	"maps"
 	"regexp"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/written"
 )
 
 // topic files the cache's notes of what each line writes.
@@ -29,9 +30,9 @@ type changes map[string]change
 // noteName leaves out the study's folder, which may move.
 func (q query) noteName(job *exec.Job) string { return job.Study.Name + "\n" + q.line }
 
-// written returns what the line is known to write. A replay needs no cache,
+// noted returns what the line is known to write. A replay needs no cache,
 // but reads the notes of one that happens to be there.
-func (q query) written(job *exec.Job) changes {
+func (q query) noted(job *exec.Job) changes {
 	c, err := cacheOf(job)
 	if err != nil {
 		return nil
@@ -89,7 +90,7 @@ func Watch(job *exec.Job, work func() error, lines ...string) error {
 		if err != nil {
 			return err
 		}
-		before[i] = snapshot{s.files, q.written(job).undo(s)}
+		before[i] = snapshot{s.files, q.noted(job).undo(s), written.Start(nil, slices.Collect(maps.Keys(s.names())))}
 	}
 	err := work()
 	for i, q := range queries {
@@ -101,8 +102,21 @@ func Watch(job *exec.Job, work func() error, lines ...string) error {
 	return err
 }
 
-// A snapshot holds a line's files as they are and as its key has them.
-type snapshot struct{ files, inKey map[string]content }
+// A snapshot holds a line's files as they are and as its key has them. The
+// watch has no observer, since it must cover timed runs too.
+type snapshot struct {
+	files, inKey map[string]content
+	watch        *written.Watch
+}
+
+// names returns the name in the key of each file that the search found, by its absolute path.
+func (s *search) names() map[string]string {
+	names := map[string]string{}
+	for name := range s.files {
+		names[Resolve(s.root, name)] = name
+	}
+	return names
+}
 
 func (q query) note(job *exec.Job, before snapshot) error {
 	state := stateOf(job)
@@ -112,20 +126,24 @@ func (q query) note(job *exec.Job, before snapshot) error {
 	if err != nil {
 		return err
 	}
-	old := q.written(job)
+	old := q.noted(job)
 	next := changes{}
 	maps.Copy(next, old)
-	for _, files := range []map[string]content{before.files, s.files} {
-		for path := range files {
-			was, now := before.files[path], s.files[path]
-			if was.Digest == now.Digest {
-				continue
-			}
-			if s.savedByHand(path, was, old[path]) {
-				delete(next, path)
-				continue
-			}
-			c, last := change{Before: before.inKey[path], Left: now.Digest}, old[path]
+	names := s.names()
+	suspects := slices.Collect(maps.Keys(names))
+	for name := range before.files {
+		names[Resolve(s.root, name)] = name
+	}
+	files, _ := before.watch.Files(suspects)
+	for _, f := range files {
+		path := names[f.Path]
+		was, now, last := before.files[path], s.files[path], old[path]
+		switch {
+		case was.Digest == now.Digest: // written as it was
+		case s.savedByHand(path, was, last):
+			delete(next, path)
+		default:
+			c := change{Before: before.inKey[path], Left: now.Digest}
 			if was.Digest != "" && (was.Digest != last.Left || last.Doubted == thisRun(job)) && !q.Build && !namedAsOutput(q.line, path) {
 				c.Doubted = thisRun(job)
 			}

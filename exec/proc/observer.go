@@ -42,11 +42,25 @@ type Observer struct {
 	unobserved string
 	// retired is set once a program was denied its privileges. Without root the
 	// filter does that, so all that starts later runs unobserved.
-	retired atomic.Bool
+	retired *atomic.Bool
+	whole   *Observer // of which it is a part, or nil
 }
 
 // NewObserver returns an Observer that has seen nothing.
-func NewObserver() *Observer { return &Observer{seen: map[Access]bool{}} }
+func NewObserver() *Observer { return &Observer{seen: map[Access]bool{}, retired: new(atomic.Bool)} }
+
+// Part returns an Observer for some of o's processes. It has seen nothing, and passes on to o all that it sees.
+func (o *Observer) Part() *Observer {
+	part := NewObserver()
+	if o == nil {
+		return part
+	}
+	part.whole, part.retired = o, o.retired
+	if !o.active() {
+		_, part.unobserved = o.Accesses()
+	}
+	return part
+}
 
 // Accesses returns each access so far once, in the order first seen, and why
 // the list is not whole, or "" if it is.
@@ -71,6 +85,7 @@ func (o *Observer) add(a Access) bool {
 	if o == nil {
 		return false
 	}
+	o.whole.add(a)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.seen[a] {
@@ -88,6 +103,7 @@ func (o *Observer) miss(why string) {
 	if o == nil {
 		return
 	}
+	o.whole.miss(why)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.unobserved == "" {

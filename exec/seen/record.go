@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/exec/written"
 )
 
 // A Trail is the accesses of some processes, none of which is older than Began.
@@ -90,26 +91,29 @@ func (v *View) Record(w Work) (*List, error) {
 func (r *recording) addWrites(w Work) error {
 	made := map[string]product{}
 	for _, trail := range w.Trails {
+		var writes []proc.Access
 		for _, a := range trail.Accesses {
-			path := r.tidy(a.Path)
-			if a.Op != proc.Write || r.skips(path) {
+			if a.Op != proc.Write {
 				continue
 			}
-			// To open a file for writing is not yet to change it, as with a database that is only queried.
-			info, err := os.Lstat(path)
-			if err == nil && !changedSince(path, trail.Began) {
-				r.add(proc.Access{Path: path, Op: proc.Read}, trail)
+			if path := r.tidy(a.Path); !r.skips(path) {
+				writes = append(writes, proc.Access{Path: path, Op: a.Op})
+			}
+		}
+		files, unchanged := written.Observed(writes, trail.Began)
+		for _, path := range unchanged {
+			r.add(proc.Access{Path: path, Op: proc.Read}, trail)
+		}
+		for _, f := range files {
+			r.wrote[resolve(f.Path)] = true
+			if f.Gone {
 				continue
 			}
-			r.wrote[resolve(path)] = true
-			if err != nil {
-				continue
-			}
-			name, p := r.name(path), product{Stage: w.Stage}
+			name, p := r.name(f.Path), product{Stage: w.Stage}
 			if trail.Shared {
-				p = product{Built: r.state(path)}
-			} else if w.Whole && !info.IsDir() {
-				r.Left[name] = r.state(path)
+				p = product{Built: r.state(f.Path)}
+			} else if w.Whole && !f.Dir {
+				r.Left[name] = r.state(f.Path)
 			}
 			made[name] = p
 		}
@@ -118,7 +122,8 @@ func (r *recording) addWrites(w Work) error {
 	defer r.mu.Unlock()
 	maps.Copy(r.written, r.wrote)
 	before := maps.Clone(r.products)
-	if maps.Copy(r.products, made); maps.Equal(before, r.products) {
+	maps.Copy(r.products, made)
+	if maps.Equal(before, r.products) {
 		return nil
 	}
 	return cache.WriteNote(r.cache, productTopic, r.study.Name, r.products)
@@ -171,7 +176,7 @@ func (r *recording) add(a proc.Access, trail Trail) {
 			mentions(head(path, maxText), r.names)
 		}
 	}
-	if state.digest() != "" && changedSince(path, trail.Began) {
+	if state.digest() != "" && written.ChangedSince(path, trail.Began) {
 		r.Edited = append(r.Edited, name)
 	}
 }
@@ -181,12 +186,12 @@ func (r *recording) addFolder(name, path string, trail Trail) {
 		return
 	}
 	r.Folders[name] = r.listing(path)
-	if !changedSince(path, trail.Began) {
+	if !written.ChangedSince(path, trail.Began) {
 		return
 	}
 	for _, entry := range r.Folders[name] { // one that came late and was not read may have been missed
 		full := filepath.Join(path, entry)
-		if _, made := r.product(r.name(full)); !made && bornSince(full, trail.Began) && entry != filepath.Base(r.study.Path) {
+		if _, made := r.product(r.name(full)); !made && written.BornSince(full, trail.Began) && entry != filepath.Base(r.study.Path) {
 			r.Edited = append(r.Edited, r.name(full))
 		}
 	}
@@ -195,7 +200,7 @@ func (r *recording) addFolder(name, path string, trail Trail) {
 func (r *recording) addKeyed(keyed map[string]time.Time) {
 	for name, read := range keyed {
 		path := r.Path(name)
-		if info, err := os.Stat(path); err != nil || info.IsDir() || !changedSince(path, read) || name == filepath.Base(r.study.Path) {
+		if info, err := os.Stat(path); err != nil || info.IsDir() || !written.ChangedSince(path, read) || name == filepath.Base(r.study.Path) {
 			continue
 		}
 		r.mu.Lock()
@@ -204,17 +209,4 @@ func (r *recording) addKeyed(keyed map[string]time.Time) {
 		}
 		r.mu.Unlock()
 	}
-}
-
-// changedSince reports that a path, or what it links to, has changed since a
-// moment. A stamp far in the future comes from another machine's clock.
-func changedSince(path string, moment time.Time) bool {
-	for _, stat := range []func(string) (os.FileInfo, error){os.Lstat, os.Stat} {
-		if info, err := stat(path); err == nil {
-			if at := time.Unix(0, signatureOf(info).Changed); at.After(moment) && time.Until(at) < clockStep {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/written"
 )
 
 // A State is what a path leads to: a word, or a file's digest with marks. For
@@ -86,44 +86,32 @@ func (v *View) state(path string) State {
 // digestTopic files the cache's notes of files' digests.
 const digestTopic = "digests"
 
-// clockStep is the coarsest time stamp of common file systems. A file younger
-// than this can change again without its time stamps showing it.
-const clockStep = 2 * time.Second
-
-// A signature changes whenever a settled file does.
-type signature struct {
-	Size     int64  `json:"s"`
-	Modified int64  `json:"m"`
-	Changed  int64  `json:"c"`
-	Inode    uint64 `json:"i"`
-}
-
 type digest struct {
-	signature
+	written.Stamp
 	Sum string `json:"d"`
 }
 
-// digests spares reading a file whose signature is as it was.
+// digests spares reading a file whose stamp is as it was.
 type digests struct {
 	mu          sync.Mutex
 	known, used map[string]digest // by absolute path
 }
 
 func (d *digests) of(path string, info fs.FileInfo) string {
-	sig := signatureOf(info)
+	stamp := written.StampOf(info)
 	d.mu.Lock()
 	found, ok := d.used[path]
 	if !ok {
 		found, ok = d.known[path]
 	}
 	d.mu.Unlock()
-	if !ok || found.signature != sig {
-		settled := time.Since(time.Unix(0, sig.Changed)) > clockStep
+	if !ok || found.Stamp != stamp {
+		settled := stamp.Settled()
 		sum, err := cache.SumFile(path)
 		if err != nil {
 			return string(special)
 		}
-		found = digest{sig, sum[:digestLength]}
+		found = digest{stamp, sum[:digestLength]}
 		if start := head(path, 8); bytes.HasPrefix(start, []byte("\x7fELF")) || string(start) == "!<arch>\n" {
 			found.Sum += compiled
 		}

@@ -1,9 +1,7 @@
 package build
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/written"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -30,53 +30,31 @@ func (s *Site) named(c result.Candidate) (paths []string) {
 }
 
 // buildable returns the files in $ASSAY_WORK, and those that a candidate names.
-func (s *Site) buildable() map[string]fs.FileInfo {
-	files := map[string]fs.FileInfo{}
-	note := func(path string, _ fs.DirEntry, _ error) error {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			files[path] = info
-		}
+func (s *Site) buildable() (paths []string) {
+	_ = filepath.WalkDir(s.Work, func(path string, _ fs.DirEntry, _ error) error { // which gives no error
+		paths = append(paths, path)
 		return nil
-	}
-	_ = filepath.WalkDir(s.Work, note) // which gives no error
+	})
 	for _, c := range s.Proposal.Candidates {
-		for _, path := range s.named(c) {
-			_ = note(path, nil, nil)
-		}
+		paths = append(paths, s.named(c)...)
 	}
-	return files
+	return paths
 }
 
-// productsOf runs a build. The clock of files is coarse, so a named one is also told by its content.
+// productsOf runs a build. What it writes beyond the buildable files, such as a compiler's cache, is no product.
 func (s *Site) productsOf(build func() error) (products, error) {
-	before, was := s.buildable(), products{}
-	for _, c := range s.Proposal.Candidates {
-		for _, path := range s.named(c) {
-			if before[path] != nil && was[path] == "" {
-				was[path] = digestOf(path)
-			}
-		}
-	}
+	watch := written.Start(nil, s.buildable())
 	if err := build(); err != nil {
 		return nil, err
 	}
 	made := products{}
-	for path, now := range s.buildable() {
-		old := before[path]
-		if old == nil || !old.ModTime().Equal(now.ModTime()) || old.Size() != now.Size() || was[path] != "" && was[path] != digestOf(path) {
-			made[path] = digestOf(path)
+	files, _ := watch.Files(s.buildable())
+	for _, f := range files {
+		if !f.Gone {
+			made[f.Path], _ = cache.SumFile(f.Path) // a file that cannot be read cannot be run either
 		}
 	}
 	return made, nil
-}
-
-func digestOf(path string) string {
-	sum := sha256.New()
-	if f, err := os.Open(path); err == nil {
-		defer f.Close()
-		_, _ = io.Copy(sum, f) // a file that cannot be read cannot be run either
-	}
-	return string(sum.Sum(nil))
 }
 
 // checkProducts returns a fault if a candidate would run what another's build wrote over

@@ -51,14 +51,14 @@ func (p *Program) output(in *input.Input, noticeEdits bool) (*driver.Answer, err
 	}
 	var v protocol.Value
 	var outcome proc.Outcome
-	run := func() (err error) {
+	run := func(spec proc.Spec) (err error) {
 		v, outcome, err = capture(p.site, spec, p.site.Limits())
 		return p.ended(in, outcome, err)
 	}
 	if noticeEdits {
 		err = p.noticingEdits(spec, run)
 	} else {
-		err = run()
+		err = run(spec)
 	}
 	if in.ExpectsError() {
 		return driver.Refusal(), err

@@ -3,14 +3,13 @@ package command
 import (
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/exec/written"
 	"github.com/assay/assay/stages/internal/driver"
 )
 
@@ -54,64 +53,69 @@ func (e *edits) of(candidate string) string {
 	return e.by[candidate]
 }
 
-// A watchedFile is one that a command may take its work from.
-type watchedFile struct {
+// A source is a file that a command may take its work from.
+type source struct {
 	path, name string
 	given      bool // by the study: a block's file or the input
-	before     fs.FileInfo
 }
 
-func (p *Program) watchedFiles(stdin string) []watchedFile {
-	files := []watchedFile{{path: stdin, name: "its input", given: true}}
-	if name, err := filepath.Rel(p.site.Job.Study.Dir, stdin); err == nil && filepath.Base(stdin) != "input" {
-		files[0].name = filepath.ToSlash(name)
+// sources lists the input, the blocks' files and the project's, in that order.
+func (p *Program) sources(stdin string) []source {
+	study := p.site.Job.Study
+	all := []source{{path: stdin, name: "its input", given: true}}
+	if name, err := filepath.Rel(study.Dir, stdin); err == nil && filepath.Base(stdin) != "input" {
+		all[0].name = filepath.ToSlash(name)
 	}
-	for _, source := range p.site.Job.Study.Sources {
-		if source.File != "" {
-			files = append(files, watchedFile{path: filepath.Join(p.site.Work, filepath.FromSlash(source.File)), name: source.File, given: true})
+	for _, block := range study.Sources {
+		if block.File != "" {
+			all = append(all, source{path: filepath.Join(p.site.Work, filepath.FromSlash(block.File)), name: block.File, given: true})
 		}
 	}
 	for _, path := range p.edits().project {
-		name, _ := filepath.Rel(p.site.Job.Study.Dir, path) // it was found there
-		files = append(files, watchedFile{path: path, name: filepath.ToSlash(name)})
+		name, _ := filepath.Rel(study.Dir, path) // it was found there
+		all = append(all, source{path: path, name: filepath.ToSlash(name)})
 	}
-	for i := range files {
-		files[i].before, _ = os.Stat(files[i].path) // nil if it is gone
-	}
-	return files
+	return all
 }
 
-func (f watchedFile) unchanged() bool {
-	if f.before == nil {
-		return true
+// writing makes an untimed run of a command, and returns the files that this one run wrote.
+// Unless whole, the run could not be observed, and only changes to the suspects are known.
+func writing(spec proc.Spec, suspects []string, run func(proc.Spec) error) (files []written.File, whole bool, err error) {
+	spec.Observer = spec.Observer.Part()
+	watch := written.Start(spec.Observer, suspects)
+	if err := run(spec); err != nil {
+		return nil, false, err
 	}
-	now, err := os.Stat(f.path)
-	return err == nil && os.SameFile(f.before, now) && now.Size() == f.before.Size() && now.ModTime().Equal(f.before.ModTime())
+	files, whole = watch.Files(suspects)
+	return files, whole, nil
 }
 
-// noticingEdits makes an untimed run of a command, and notes a file that it reads and
+// noticingEdits makes an untimed run of a command, and notes a source that it reads and
 // then changes. A candidate with a prepare or a teardown is taken to see to that itself.
-func (p *Program) noticingEdits(spec proc.Spec, run func() error) error {
+func (p *Program) noticingEdits(spec proc.Spec, run func(proc.Spec) error) error {
 	e := p.edits()
 	if e.of(p.c.Name) != "" || driver.HasSteps(p.c) {
-		return run()
+		return run(spec)
 	}
-	files := p.watchedFiles(spec.Stdin)
-	if err := run(); err != nil {
+	sources := p.sources(spec.Stdin)
+	var paths []string
+	for _, s := range sources {
+		paths = append(paths, s.path)
+	}
+	files, whole, err := writing(spec, paths, run)
+	if err != nil {
 		return err
 	}
-	files = slices.DeleteFunc(files, func(f watchedFile) bool { return f.unchanged() || !f.given && p.ignored(f.path) })
-	if len(files) == 0 {
-		return nil
-	}
-	// Another run tells what is read from what is only written. If it fails, so will the timed ones.
-	spec.Observer = proc.NewObserver()
-	_, _ = proc.Run(p.site.Job.Context, spec, p.site.Limits(), io.Discard)
-	accesses, unobserved := spec.Observer.Accesses()
+	byPath := map[string]written.File{}
 	for _, f := range files {
-		if f.path == spec.Stdin || f.given && unobserved != "" || readFirst(accesses, f.path) {
+		byPath[f.Path] = f
+	}
+	for _, s := range sources {
+		f, changed := byPath[s.path]
+		read := s.path == spec.Stdin || f.ReadFirst || s.given && !whole
+		if changed && !f.Created && read && (s.given || !p.ignored(s.path)) {
 			e.mu.Lock()
-			e.by[p.c.Name] = f.name
+			e.by[p.c.Name] = s.name
 			e.mu.Unlock()
 			break
 		}
@@ -123,18 +127,4 @@ func (p *Program) noticingEdits(spec proc.Spec, run func() error) error {
 func (p *Program) ignored(path string) bool {
 	_, err := proc.Run(p.site.Job.Context, p.site.Spec([]string{"git", "check-ignore", "-q", "--", path}), p.site.UntimedLimits(), io.Discard)
 	return err == nil
-}
-
-// readFirst reports whether a file was read before it was written.
-func readFirst(accesses []proc.Access, path string) bool {
-	resolved := func(path string) string {
-		dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
-		return dir
-	}
-	for _, a := range accesses {
-		if (a.Op == proc.Read || a.Op == proc.Write) && filepath.Base(a.Path) == filepath.Base(path) && resolved(a.Path) == resolved(path) {
-			return a.Op == proc.Read
-		}
-	}
-	return false
 }

@@ -78,7 +78,7 @@ func (p *Program) Profile(in *input.Input, found *driver.Profile) (err error) {
 		if err != nil {
 			return err
 		}
-		return p.noticingEdits(spec, func() error {
+		return p.noticingEdits(spec, func(spec proc.Spec) error {
 			outcome, usage, err := proc.Profile(p.site.Job.Context, spec, p.site.Limits())
 			found.Usage, found.First, found.Estimate = usage, float64(outcome.Elapsed), float64(outcome.Elapsed)
 			if err == nil {

@@ -1,4 +1,4 @@
-package seen
+package written
 
 import (
 	"io/fs"
@@ -8,9 +8,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func signatureOf(info fs.FileInfo) signature {
+// passes says that Pass does its work.
+const passes = true
+
+// StampOf returns the stamp of a file.
+func StampOf(info fs.FileInfo) Stamp {
 	s := info.Sys().(*syscall.Stat_t)
-	return signature{info.Size(), info.ModTime().UnixNano(), s.Ctim.Nano(), s.Ino}
+	return Stamp{info.Size(), info.ModTime().UnixNano(), s.Ctim.Nano(), s.Ino}
 }
 
 // Pass waits until the clock that stamps files, which lags by up to a tick, has
@@ -26,8 +30,8 @@ func Pass(moment time.Time) {
 	}
 }
 
-// bornSince reports that a file was made after a moment, where the file system can tell.
-func bornSince(path string, moment time.Time) bool {
+// BornSince reports that a file was made after a moment, where the file system can tell.
+func BornSince(path string, moment time.Time) bool {
 	var s unix.Statx_t
 	err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &s)
 	return err == nil && s.Mask&unix.STATX_BTIME != 0 && time.Unix(s.Btime.Sec, int64(s.Btime.Nsec)).After(moment)
