@@ -1,8 +1,10 @@
 package main
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -106,4 +108,62 @@ func TestEachKindHasAPackageOfItsName(t *testing.T) {
 	if slices.Sort(names); !slices.Equal(folders, names) {
 		t.Errorf("the folders are %v and the kinds %v", folders, names)
 	}
+}
+
+// mayNameALanguage lists the folders whose code may ask which language it has, rather than what that can do.
+var mayNameALanguage = []string{
+	"stages/internal/lang",
+	"stages/internal/driver/gobench",        // it runs Go's own benchmarks
+	"stages/internal/kinds/verify/testfile", // it writes a file for "go test"
+}
+
+// TestOnlyLanguagesNameALanguage finds imports of a language's package, uses of its
+// constant in package result, and comparisons of a Lang with its name.
+func TestOnlyLanguagesNameALanguage(t *testing.T) {
+	const langs = module + "stages/internal/lang/"
+	err := fs.WalkDir(os.DirFS("../.."), ".", func(path string, e fs.DirEntry, err error) error {
+		// Package doc parses blocks by the words on their fences, before there is any code to run.
+		if err == nil && e.IsDir() && (e.Name() == "testdata" || path != "." && e.Name()[0] == '.' || path == "doc" || slices.Contains(mayNameALanguage, path)) {
+			return fs.SkipDir
+		}
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		files := token.NewFileSet()
+		file, err := parser.ParseFile(files, filepath.Join("../..", path), nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for node := range ast.Preorder(file) {
+			if spec, ok := node.(*ast.ImportSpec); ok && strings.HasPrefix(spec.Path.Value, `"`+langs) && spec.Path.Value != `"`+langs+`languages"` {
+				t.Errorf("%s may not import %s; ask package languages", path, spec.Path.Value)
+			}
+			if namesALanguage(node) {
+				t.Errorf("%s:%d names a language; give it an ability in package lang", path, files.Position(node.Pos()).Line)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func namesALanguage(node ast.Node) bool {
+	isLang := func(x ast.Expr) bool { return strings.HasSuffix(strings.ToLower(types.ExprString(x)), "lang") }
+	isName := func(x ast.Expr) bool {
+		text, ok := x.(*ast.BasicLit)
+		return ok && text.Value != `""`
+	}
+	switch n := node.(type) {
+	case *ast.SelectorExpr:
+		return slices.Contains([]string{"result.Go", "result.Python"}, types.ExprString(n))
+	case *ast.BinaryExpr:
+		return (n.Op == token.EQL || n.Op == token.NEQ) && isLang(n.X) && isName(n.Y)
+	case *ast.SwitchStmt:
+		return n.Tag != nil && isLang(n.Tag) && slices.ContainsFunc(n.Body.List, func(clause ast.Stmt) bool {
+			return slices.ContainsFunc(clause.(*ast.CaseClause).List, isName)
+		})
+	}
+	return false
 }

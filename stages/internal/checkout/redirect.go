@@ -11,7 +11,7 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
-	"github.com/assay/assay/stages/internal/lang/pycode"
+	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -34,23 +34,32 @@ func (t *Tree) Lend(name string) {
 	}
 }
 
-// Environment returns the variables under which command lines and Python functions
-// find their code in the copy. It lends the Python environments that git does not hold.
+// Environment returns the variables under which command lines and interpreted functions
+// find their code in the copy. It lends the environments that git does not hold.
 func (t *Tree) Environment(now *exec.Job, lines ...string) []string {
+	names := deps.Programs(now, strings.Join(lines, "\n"))
+	for interpreter := range languages.Interpreters {
+		names = append(names, interpreter.Program(now))
+	}
 	var programs []string
-	for _, name := range append(deps.Programs(now, strings.Join(lines, "\n")), now.Step.Config.Python) {
+	for _, name := range names {
 		if filepath.Base(name) == name {
 			programs = append(programs, lookPath(name, nil))
 		} else {
 			programs = append(programs, deps.Resolve(t.origin, name))
 		}
 		for _, env := range []string{filepath.Clean(name), filepath.Join(name, "..", "..")} {
-			if exists(filepath.Join(t.origin, env, "pyvenv.cfg")) && t.twin(filepath.Join(t.origin, env)) != "" {
+			if isEnvironment(filepath.Join(t.origin, env)) && t.twin(filepath.Join(t.origin, env)) != "" {
 				t.Lend(env)
 			}
 		}
 	}
-	return t.redirect(append(os.Environ(), now.Env()...), pycode.ModuleFolders(now, programs))
+	modules := map[string][]string{}
+	for interpreter := range languages.Interpreters {
+		variable, folders := interpreter.SearchPath(now, programs)
+		modules[variable] = folders
+	}
+	return t.redirect(append(os.Environ(), now.Env()...), modules)
 }
 
 // twin returns what stands in the copy for an absolute path into the work tree, or "".
@@ -71,18 +80,20 @@ func (t *Tree) twin(path string) string {
 }
 
 // redirect returns the variables that lead into the work tree, led to the copy.
-// Python's folders of modules, among them those of editable installs, go into
-// PYTHONPATH, which is searched before any install.
-func (t *Tree) redirect(environ, modules []string) (env []string) {
+// Folders of modules, among them those of editable installs, go into the
+// variable that they are listed by, which is searched before any install.
+func (t *Tree) redirect(environ []string, modules map[string][]string) (env []string) {
 	const separator = string(filepath.ListSeparator)
 	values := map[string][]string{}
 	for _, pair := range environ {
 		name, value, _ := strings.Cut(pair, "=")
 		values[name] = filepath.SplitList(value)
 	}
-	for _, dir := range modules {
-		if t.twin(dir) != "" && !slices.Contains(values["PYTHONPATH"], dir) {
-			values["PYTHONPATH"] = append(values["PYTHONPATH"], dir)
+	for variable, folders := range modules {
+		for _, dir := range folders {
+			if t.twin(dir) != "" && !slices.Contains(values[variable], dir) {
+				values[variable] = append(values[variable], dir)
+			}
 		}
 	}
 	for name, paths := range values {
@@ -164,8 +175,17 @@ func (t *Tree) namedIn(text []byte) bool {
 			func(word []byte) bool { return bytes.Count(word, []byte("/")) > 1 && t.twin(string(word)) != "" })
 }
 
-// installed reports a program of a Python environment, which is a tool, not the code.
-func installed(path string) bool { return exists(filepath.Join(path, "..", "..", "pyvenv.cfg")) }
+// installed reports a program of an interpreter's environment, which is a tool, not the code.
+func installed(path string) bool { return isEnvironment(filepath.Join(path, "..", "..")) }
+
+func isEnvironment(dir string) bool {
+	for interpreter := range languages.Interpreters {
+		if interpreter.IsEnvironment(dir) {
+			return true
+		}
+	}
+	return false
+}
 
 // lookPath finds a program as it is found under some further variables.
 func lookPath(name string, env []string) string {

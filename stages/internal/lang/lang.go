@@ -122,3 +122,15 @@ type Toolchain interface {
 	// Describe adds the settings and libraries with which a candidate was built, if the compiler built it.
 	Describe(job *exec.Job, c result.Candidate, b *cache.Build)
 }
+
+// An Interpreter is a Language that finds code as it runs, in environments and along a search
+// path. A checkout of another commit must keep the first, and lead the second to itself.
+type Interpreter interface {
+	// Program returns the interpreter that the study has chosen, or "".
+	Program(job *exec.Job) string
+	// IsEnvironment reports whether a folder holds an installation, with its programs one folder down.
+	IsEnvironment(dir string) bool
+	// SearchPath returns the folders in which the study's interpreter, and any beside one of the
+	// programs, finds modules that are not installed, and the variable that is searched before them.
+	SearchPath(job *exec.Job, programs []string) (variable string, folders []string)
+}

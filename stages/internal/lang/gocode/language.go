@@ -82,3 +82,5 @@ func (b Benchmarks) Digest(job *exec.Job, name string, key *exec.Key) (string, e
 
 // Open leaves the building to each case, which needs only one of the packages.
 func (Benchmarks) Open(lang.Functions) (*lang.Runtime, error) { return &lang.Runtime{}, nil }
+
+var _ lang.Toolchain = Language{}

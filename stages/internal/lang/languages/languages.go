@@ -49,3 +49,12 @@ func Toolchains(yield func(string, lang.Toolchain) bool) {
 		}
 	}
 }
+
+// Interpreters yields the languages that are a lang.Interpreter.
+func Interpreters(yield func(lang.Interpreter) bool) {
+	for _, l := range Builtin() {
+		if interpreter, ok := l.(lang.Interpreter); ok && !yield(interpreter) {
+			return
+		}
+	}
+}

@@ -145,10 +145,10 @@ func (s *stock) add(name string, key *exec.Key) {
 	}
 }
 
-// ModuleFolders lists where modules are found apart from the installed ones: by
+// moduleFolders lists where modules are found apart from the installed ones: by
 // the study's interpreter, if there is one, and by any in the environment of one of
 // the programs.
-func ModuleFolders(job *exec.Job, programs []string) (folders []string) {
+func moduleFolders(job *exec.Job, programs []string) (folders []string) {
 	if in, err := interpreterOf(job); err == nil {
 		folders = slices.Clone(in.paths)
 	}

@@ -1,13 +1,16 @@
 package pycode
 
 import (
+	"os"
+	"path/filepath"
+
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/lang"
 	"github.com/assay/assay/stages/result"
 )
 
-// Language is Python, as a lang.Builtin and a lang.Loader.
+// Language is Python, as a lang.Builtin, a lang.Loader and a lang.Interpreter.
 type Language struct{}
 
 // Name returns the word on its blocks.
@@ -52,3 +55,22 @@ func (Language) Trial(job *exec.Job, _ []lang.TrialCode) (lang.Launch, error) {
 func (Language) LoadFault(job *exec.Job, message, trace string) error {
 	return Of(job).LoadFault(message, trace)
 }
+
+// Program returns the config's python.
+func (Language) Program(job *exec.Job) string { return job.Step.Config.Python }
+
+// IsEnvironment reports whether a folder is a virtual environment.
+func (Language) IsEnvironment(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "pyvenv.cfg"))
+	return err == nil
+}
+
+// SearchPath takes in the folders of editable installs.
+func (Language) SearchPath(job *exec.Job, programs []string) (variable string, folders []string) {
+	return "PYTHONPATH", moduleFolders(job, programs)
+}
+
+var (
+	_ lang.Loader      = Language{}
+	_ lang.Interpreter = Language{}
+)
