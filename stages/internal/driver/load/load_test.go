@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/driver/fake"
 	"github.com/assay/assay/stages/internal/driver/load"
+	"github.com/assay/assay/stages/internal/driver/load/loadtest"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/drive"
@@ -19,12 +20,12 @@ import (
 // slo allows a queue of a hundredth of a probe, so a search finds a target's Capacity to within 1%.
 var slo = result.SLO{Metric: "p99", Limit: float64(100 * time.Millisecond)}
 
-func target(capacity float64) *fake.Target {
-	return &fake.Target{Clock: new(fake.Clock), Capacity: capacity}
+func target(capacity float64) *loadtest.Target {
+	return &loadtest.Target{Clock: new(fake.Clock), Capacity: capacity}
 }
 
 // search runs rounds as a race does, and returns each target's capacities up to its first error.
-func search(t *testing.T, rounds int, targets ...*fake.Target) (s *load.Search, found [][]float64, errs []error) {
+func search(t *testing.T, rounds int, targets ...*loadtest.Target) (s *load.Search, found [][]float64, errs []error) {
 	t.Helper()
 	s = load.NewSearch(slo, load.ProbePlan(drive.Plan{Clients: 4, Duration: 10 * time.Second}, slo), 1)
 	found, errs = make([][]float64, len(targets)), make([]error, len(targets))
@@ -64,7 +65,7 @@ func near(t *testing.T, got []float64, rounds int, want float64) {
 
 func TestCapacityIsFound(t *testing.T) {
 	capacities := []float64{40, 800, 1100, 50_000}
-	var targets []*fake.Target
+	var targets []*loadtest.Target
 	for _, c := range capacities {
 		targets = append(targets, target(c))
 	}
@@ -82,7 +83,7 @@ func TestCapacityIsFound(t *testing.T) {
 
 func TestRivalsBeginEachRoundAtTheSameRate(t *testing.T) {
 	var first [2][]float64
-	targets := []*fake.Target{target(500), target(8000)}
+	targets := []*loadtest.Target{target(500), target(8000)}
 	for i, target := range targets {
 		target.Script = func(plan drive.Plan, _ *load.Outcome) error {
 			if len(first[i]) < target.Starts {
@@ -119,7 +120,7 @@ func TestSheddingLoadIsNoCapacity(t *testing.T) {
 }
 
 // behindAbove makes the generator give out above a rate.
-func behindAbove(rate float64, target *fake.Target) *fake.Target {
+func behindAbove(rate float64, target *loadtest.Target) *loadtest.Target {
 	target.Script = func(plan drive.Plan, o *load.Outcome) error {
 		if plan.Rate > rate {
 			o.Behind, o.Latency = true, []drive.Bucket{{NS: int64(time.Second), Count: o.Operations}}
@@ -154,7 +155,7 @@ func TestGeneratorThatIsBehindOnceCapsNothing(t *testing.T) {
 }
 
 func TestFailuresInASearch(t *testing.T) {
-	failsAbove := func(rate float64, cause string) *fake.Target {
+	failsAbove := func(rate float64, cause string) *loadtest.Target {
 		target := target(1000)
 		target.Script = func(plan drive.Plan, _ *load.Outcome) error {
 			if plan.Rate > rate {

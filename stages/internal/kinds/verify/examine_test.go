@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/internal/driver/fake"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/rig"
+	"github.com/assay/assay/stages/internal/rig/rigtest"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -38,7 +39,7 @@ func fails(cause string) answering {
 
 // proposeFakes returns candidates of some code, in the order of their names, and their programs.
 func proposeFakes(code result.Code, candidates map[string]answering) (p *result.Proposal, names []string, programs map[string]*fake.Program) {
-	p, names, programs = &result.Proposal{Generator: &fake.Command}, slices.Sorted(maps.Keys(candidates)), map[string]*fake.Program{}
+	p, names, programs = &result.Proposal{Generator: &rigtest.Command}, slices.Sorted(maps.Keys(candidates)), map[string]*fake.Program{}
 	for _, name := range names {
 		p.Candidates = append(p.Candidates, result.Candidate{Name: name, Code: code, Approximate: strings.HasPrefix(name, "~")})
 		programs[name] = &fake.Program{Answer: candidates[name]}
@@ -49,7 +50,7 @@ func proposeFakes(code result.Code, candidates map[string]answering) (p *result.
 // examined holds candidates to the one named "oracle": on a case or, if that is nil, on small inputs.
 func examined(t *testing.T, c *result.Case, candidates map[string]answering, edits ...func(*result.Proposal)) (f finding, byName map[string]result.Verified) {
 	t.Helper()
-	p, names, programs := proposeFakes(fake.Command, candidates)
+	p, names, programs := proposeFakes(rigtest.Command, candidates)
 	for _, edit := range edits {
 		edit(p)
 	}
@@ -57,7 +58,7 @@ func examined(t *testing.T, c *result.Case, candidates map[string]answering, edi
 	if c == nil {
 		spec.Examples = &examples{Count: 50, Largest: largestExample, Optional: 4, Distributions: []string{"random"}}
 	}
-	fake.Rig(t, p, programs, func(r *rig.Rig) {
+	rigtest.With(t, p, programs, func(r *rig.Rig) {
 		var err error
 		if f, err = spec.examine(r); err != nil {
 			t.Error(err)
@@ -147,7 +148,7 @@ func TestSecondCallWithOneSetUpIsChecked(t *testing.T) {
 		}
 		return right(in, made)
 	}
-	_, got := examined(t, nil, map[string]answering{"oracle": right, "uses up": usesUp}, func(p *result.Proposal) { p.Candidates[1].Setup = &fake.Command })
+	_, got := examined(t, nil, map[string]answering{"oracle": right, "uses up": usesUp}, func(p *result.Proposal) { p.Candidates[1].Setup = &rigtest.Command })
 	if wrong := got["uses up"].Wrong; wrong == nil || !strings.Contains(wrong.Message, "on a second call") {
 		t.Errorf("got %+v", wrong)
 	}

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/assay/assay/stages/internal/driver"
-	"github.com/assay/assay/stages/internal/driver/fake"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/measure/field"
 	"github.com/assay/assay/stages/internal/rig"
+	"github.com/assay/assay/stages/internal/rig/rigtest"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/answer"
 	"github.com/assay/assay/templates/protocol"
@@ -30,7 +30,7 @@ func timed(t *testing.T, code result.Code, verified Digests, candidates map[stri
 	t.Helper()
 	got.out = map[string]string{}
 	p, names, programs := proposeFakes(code, candidates)
-	fake.Rig(t, p, programs, func(r *rig.Rig) {
+	rigtest.With(t, p, programs, func(r *rig.Rig) {
 		track := r.Track(result.Case{Size: 10}, false)
 		referee, err := Rules{{Checks: Checks{Oracle: "oracle"}, MinQuality: 0.3}}.Referee(r, names, track.Input(0), verified)
 		inspection := &field.Inspection{Track: track, Agreed: referee.Agreed, Judge: referee.Judge}
@@ -97,7 +97,7 @@ func (got timing) wantOut(t *testing.T, want map[string]string) {
 }
 
 func TestAgreeingAnswersTakeOneWitnessARound(t *testing.T) {
-	got := timed(t, fake.Function, nil, map[string]answering{"oracle": right, "a": right, "b": right})
+	got := timed(t, rigtest.Function, nil, map[string]answering{"oracle": right, "a": right, "b": right})
 	if len(got.out) > 0 || got.processes != 4 || got.ruled {
 		t.Errorf("got %+v", got)
 	}
@@ -110,7 +110,7 @@ func TestWrongTimedAnswersPutACandidateOut(t *testing.T) {
 		}
 		return right(in, made)
 	}
-	got := timed(t, fake.Function, nil, map[string]answering{
+	got := timed(t, rigtest.Function, nil, map[string]answering{
 		"oracle": right, "right": right, "stops working": later(gives("")), "rarely": inThirdRound, "crashes": later(fails(result.Crashed)),
 	})
 	got.wantOut(t, map[string]string{"stops working": `in round 1 it fails "oracle"`, "rarely": `in round 3 it fails "oracle"`, "crashes": result.Crashed})
@@ -120,22 +120,22 @@ func TestWrongTimedAnswersPutACandidateOut(t *testing.T) {
 }
 
 func TestOracleIsHeldToItsOwnFirstAnswer(t *testing.T) {
-	got := timed(t, fake.Function, nil, map[string]answering{"oracle": later(gives("")), "rival": right})
+	got := timed(t, rigtest.Function, nil, map[string]answering{"oracle": later(gives("")), "rival": right})
 	got.wantOut(t, map[string]string{"oracle": `in round 1 it fails "oracle"`})
 }
 
 func TestAnswersThatMoveOnForAllAreTheProblemsNature(t *testing.T) {
 	counts := func(_ *input.Input, made int) (string, error) { return fmt.Sprint(made), nil }
-	timed(t, fake.Function, nil, map[string]answering{"oracle": counts, "rival": counts}).wantOut(t, nil)
+	timed(t, rigtest.Function, nil, map[string]answering{"oracle": counts, "rival": counts}).wantOut(t, nil)
 }
 
 func TestCommandOracleThatHasStoppedWorking(t *testing.T) {
 	verified := Digests{"oracle": digest(protocol.Value{Data: []byte("verified")})}
-	got := timed(t, fake.Command, verified, map[string]answering{"oracle": gives("broken"), "rival": gives("verified")})
+	got := timed(t, rigtest.Command, verified, map[string]answering{"oracle": gives("broken"), "rival": gives("verified")})
 	got.wantOut(t, map[string]string{"oracle": checkSteady})
 
 	// If nobody has the verified answer, nobody is blamed on the oracle's word.
-	timed(t, fake.Command, verified, map[string]answering{"oracle": gives("broken"), "rival": gives("other")}).wantOut(t, nil)
+	timed(t, rigtest.Command, verified, map[string]answering{"oracle": gives("broken"), "rival": gives("other")}).wantOut(t, nil)
 }
 
 func TestQualityMustCollapseInTwoRoundsRunning(t *testing.T) {
@@ -148,7 +148,7 @@ func TestQualityMustCollapseInTwoRoundsRunning(t *testing.T) {
 			return whole, nil
 		}
 	}
-	got := timed(t, fake.Function, nil, map[string]answering{
+	got := timed(t, rigtest.Function, nil, map[string]answering{
 		"oracle": gives(whole), "~unlucky": poorIn(0, 2), "~collapses": poorIn(1, 2), "~always poor": gives("a\n"),
 	})
 	got.wantOut(t, map[string]string{"~collapses": `in round 3 it fails "quality"`})

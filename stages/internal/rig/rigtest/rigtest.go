@@ -1,4 +1,5 @@
-package fake
+// Package rigtest gives tests a rig whose candidates are fakes.
+package rigtest
 
 import (
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/driver/fake"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/rig"
@@ -23,9 +25,9 @@ var (
 	Function = result.Code{Lang: result.Worker + "true", Text: "f"}
 )
 
-// Rig gives a test the rig of a proposal, within a real run, with the programs in the place of its
+// With gives a test the rig of a proposal, within a real run, with the programs in the place of its
 // candidates. A generated input is the text of its size and its seed, such as "12 345".
-func Rig(t *testing.T, p *result.Proposal, programs map[string]*Program, test func(*rig.Rig)) {
+func With(t *testing.T, p *result.Proposal, programs map[string]*fake.Program, test func(*rig.Rig)) {
 	t.Helper()
 	use := func(r *rig.Rig) (*struct{}, error) {
 		r.Inputs.Generate = func(in *input.Input) (protocol.Value, error) {

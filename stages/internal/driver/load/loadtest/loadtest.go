@@ -1,16 +1,18 @@
-package fake
+// Package loadtest gives tests a simulated candidate under load.
+package loadtest
 
 import (
 	"errors"
 	"time"
 
+	"github.com/assay/assay/stages/internal/driver/fake"
 	"github.com/assay/assay/stages/internal/driver/load"
 	"github.com/assay/assay/templates/drive"
 )
 
 // A Target is a simulated candidate under load: one queue, served at a steady rate.
 type Target struct {
-	Clock *Clock
+	Clock *fake.Clock
 	// Capacity is the operations that it can do in a second.
 	Capacity float64
 	// Script, if set, may change a turn's outcome or end it with an error.
