@@ -196,6 +196,7 @@ func TestAPythonStudyDependsOnlyOnTheModulesThatItSeeks(t *testing.T) {
 }
 
 func TestRandomEditsGiveWhatAFreshRunGives(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	p := newProject(t, map[string]string{
 		"s/study.md": runStage("sh a.sh"), "data/keep": "", "x": "x", "y": "y", "tool": "#!/bin/sh\necho tool\n",

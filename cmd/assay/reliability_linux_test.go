@@ -176,6 +176,7 @@ func TestDamagedCacheFilesAreMisses(t *testing.T) {
 }
 
 func TestTwoRunsAtOnceMeasureOnce(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	b := newRig(t)
 	var outs [2]bytes.Buffer
@@ -198,6 +199,7 @@ func TestTwoRunsAtOnceMeasureOnce(t *testing.T) {
 
 // A small file system of its own can really be filled and made read-only.
 func TestFullDiskAndReadOnlyFolder(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	b := rig{t, t.TempDir()}
 	if err := syscall.Mount("tmpfs", b.dir, "tmpfs", 0, "size=4m"); err != nil {

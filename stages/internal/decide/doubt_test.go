@@ -69,6 +69,9 @@ func TestManyBriefCasesTogetherOutweighANoisierOne(t *testing.T) {
 
 // The cases that are kept look calmer than they are, and the test must bear that.
 func TestRacingTheNoisiestAgainKeepsTheTestStrict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
 	const studies = 1000
 	for _, n := range []int{2, 9} {
 		r, decisive, covered := rand.New(rand.NewPCG(4, 4)), 0, 0

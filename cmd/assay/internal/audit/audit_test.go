@@ -91,6 +91,9 @@ func TestSavedOtherwise(t *testing.T) {
 
 // Each occurrence is edited on its own, at the top level and in the stages.
 func TestEverySingleEditIsCaught(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it audits every edit of a report")
+	}
 	for _, release := range []string{report.Version, "0.0.1"} {
 		_, evidence := redraw(t, release)
 		for pattern, with := range map[string]string{
