@@ -159,7 +159,7 @@ func conform(t *testing.T, argv ...string) {
 	timeRound := func(copies bool, want int) {
 		ask(request{Op: "prepare", Name: "loop", Func: "loop", Copy: copies})
 		for _, calls := range []int{1, 20} {
-			if rep := ask(request{Op: "time", Calls: calls, Lead: 2}); rep.Calls > calls || calls > 1 && rep.NS == 0 {
+			if rep := ask(request{Op: "time", Calls: calls}); rep.Calls > calls || calls > 1 && rep.NS == 0 {
 				t.Errorf("asked for %d calls, it made %d in %g ns", calls, rep.Calls, rep.NS)
 			}
 		}

@@ -33,6 +33,7 @@ type Role string
 const (
 	Candidate Role = "candidate"
 	Generator Role = "generator"
+	Argument  Role = "argument"
 	Setup     Role = "setup"
 	Step      Role = "step" // a candidate's prepare or teardown
 	Decoder   Role = "decode"
@@ -54,14 +55,15 @@ func Carry(v Value) Payload { return Payload{v.Kind, int64(len(v.Data)), v.Data}
 // Carried returns the value in the payload.
 func (p Payload) Carried() Value { return Value{p.Kind, p.Data} }
 
-// A Request is a message from Assay. Only the Go worker gets Defer, Phase and Core, and the
-// requests "digest", "settle" (which collects), "pool" (which draws the inputs of a load) and "drive".
+// A Request is a message from Assay. Only the Go worker gets Phase and Core, and the
+// requests "digest", "settle" (which readies the heap), "pool" (which draws the inputs of a load) and "drive".
 type Request struct {
 	Op           string          `json:"op"`
 	Name         string          `json:"name,omitempty"`
 	Func         string          `json:"func,omitempty"`
 	Role         Role            `json:"role,omitempty"`
 	Setup        string          `json:"setup,omitempty"`
+	Argument     string          `json:"argument,omitempty"` // the function that draws each call's argument from the input
 	Params       json.RawMessage `json:"params,omitempty"`
 	Axes         json.RawMessage `json:"axes,omitempty"` // only to the workers of Go and Python
 	Size         int             `json:"size,omitempty"`
@@ -72,13 +74,17 @@ type Request struct {
 	GCOff        bool            `json:"gc_off,omitempty"`
 	ExpectError  bool            `json:"expect_error,omitempty"`
 	Calls        int             `json:"calls,omitempty"`
-	Lead         int             `json:"lead,omitempty"`
+	Fresh        bool            `json:"fresh,omitempty"`  // call i gets the input, or the argument, of the seed NthSeed(Seed, i)
+	Queued       bool            `json:"queued,omitempty"` // each call takes the next input from the queue
 	Count        bool            `json:"count,omitempty"`
-	Defer        bool            `json:"defer,omitempty"` // the counts may wait for the reply to another request
+	Each         bool            `json:"each,omitempty"`  // the calls are timed one by one
 	Phase        float64         `json:"phase,omitempty"` // the share of its headroom that the heap is to have used
 	Core         int             `json:"core,omitempty"`  // from 1: the processor on which to await the next request
 	Payload
 }
+
+// NthSeed returns the seed i places after another; i may be negative. Seeds have 31 bits, so that any language can take them.
+func NthSeed(seed uint32, i int) uint32 { return (seed + uint32(i)) & (1<<31 - 1) }
 
 // A Reply is a worker's message. Each request gets one.
 type Reply struct {
@@ -87,16 +93,19 @@ type Reply struct {
 	Fault string `json:"fault,omitempty"` // the study is put together wrongly
 	Wrong string `json:"wrong,omitempty"` // a property does not hold
 
-	NS          float64  `json:"ns,omitempty"`
-	Calls       int      `json:"calls,omitempty"`
-	Spoiled     bool     `json:"spoiled,omitempty"`
-	Refused     bool     `json:"refused,omitempty"` // every call gave the error that was expected
-	Quality     *float64 `json:"quality,omitempty"`
-	PeakHeap    *int64   `json:"peak_heap,omitempty"`
-	PeakRSS     int64    `json:"peak_rss,omitempty"` // of the worker, after a turn under load
-	AllocBytes  *int64   `json:"alloc_bytes,omitempty"`
-	Allocs      *int64   `json:"allocs,omitempty"`
-	OutputBytes *int64   `json:"output_bytes,omitempty"`
+	NS          float64   `json:"ns,omitempty"`
+	Calls       int       `json:"calls,omitempty"`
+	Each        []float64 `json:"each_ns,omitempty"`
+	Fresh       bool      `json:"fresh,omitempty"`  // to "prepare": the worker obeys Fresh
+	Queues      bool      `json:"queues,omitempty"` // likewise Queued, and the request "queue"
+	Spoiled     bool      `json:"spoiled,omitempty"`
+	Refused     bool      `json:"refused,omitempty"` // every call gave the error that was expected
+	Quality     *float64  `json:"quality,omitempty"`
+	PeakHeap    *int64    `json:"peak_heap,omitempty"`
+	PeakRSS     int64     `json:"peak_rss,omitempty"` // of the worker, after a turn under load
+	AllocBytes  *int64    `json:"alloc_bytes,omitempty"`
+	Allocs      *int64    `json:"allocs,omitempty"`
+	OutputBytes *int64    `json:"output_bytes,omitempty"`
 
 	Value       json.RawMessage `json:"value,omitempty"` // of a metric: a number, or null if it is not finite
 	CPU         *int64          `json:"cpu_ns,omitempty"`
@@ -122,6 +131,7 @@ func ParseReply(line []byte) (rep Reply, ok bool) {
 	err := json.Unmarshal(line, &rep)
 	negative := func(n *int64) bool { return n != nil && *n < 0 }
 	return rep, err == nil && bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) && rep.NS >= 0 && rep.Calls >= 0 &&
+		!slices.ContainsFunc(rep.Each, func(ns float64) bool { return ns < 0 }) &&
 		!slices.ContainsFunc([]*int64{&rep.Bytes, &rep.Counted, rep.CPU, rep.PeakHeap, rep.AllocBytes, rep.Allocs, rep.OutputBytes}, negative)
 }
 

@@ -71,16 +71,42 @@ func setupArgument(name string, params, axes []byte) (reflect.Value, error) {
 	return lastArgument(name, t, own, axes)
 }
 
-// generate calls a generator, with the axes if it takes them.
-func generate(name string, size int, distribution string, seed uint32, axes []byte) (reflect.Value, error) {
-	f, r := functions[name], rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15))
-	args := []reflect.Value{reflect.ValueOf(size), reflect.ValueOf(distribution), reflect.ValueOf(r)}
+// A source makes the value that belongs to a seed: an input, or an argument.
+type source func(seed uint32) (reflect.Value, error)
+
+func seeded(seed uint32) reflect.Value {
+	return reflect.ValueOf(rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15)))
+}
+
+// generator returns the source of a case's inputs. It passes the axes if the function takes them.
+func generator(name string, size int, distribution string, axes []byte) source {
+	f := functions[name]
+	args := []reflect.Value{reflect.ValueOf(size), reflect.ValueOf(distribution), {}}
+	var err error
 	if f.Type().NumIn() > len(args) {
-		last, err := lastArgument(name, f.Type().In(len(args)), nil, axes)
+		var last reflect.Value
+		last, err = lastArgument(name, f.Type().In(len(args)), nil, axes)
+		args = append(args, last)
+	}
+	return func(seed uint32) (reflect.Value, error) {
 		if err != nil {
 			return reflect.Value{}, err
 		}
-		args = append(args, last)
+		args[2] = seeded(seed)
+		return invoke(f, args...)
 	}
-	return invoke(f, args...)
+}
+
+func generate(name string, size int, distribution string, seed uint32, axes []byte) (reflect.Value, error) {
+	return generator(name, size, distribution, axes)(seed)
+}
+
+// arguments returns the source of the arguments that a function draws from an input.
+func arguments(name string, input datum) (source, error) {
+	f := functions[name]
+	in, err := input.as(f.Type().In(0))
+	if err != nil {
+		return nil, fault(fmt.Sprintf("the input of %s: %v", name, err))
+	}
+	return func(seed uint32) (reflect.Value, error) { return invoke(f, in, seeded(seed)) }, nil
 }

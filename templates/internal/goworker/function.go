@@ -72,6 +72,9 @@ func fits(req Request) error {
 		if t.NumIn() >= 3 && t.In(2).Kind() == reflect.Pointer && t.In(2).Elem().PkgPath() == "math/rand" {
 			return fault(req.Func + ` takes the Rand of "math/rand"; import "math/rand/v2" instead, in which Intn is IntN`)
 		}
+	case Argument:
+		want = "func(in In, r *rand.Rand) Arg, with math/rand/v2"
+		ok = gives && t.NumIn() == 2 && t.In(1) == reflect.TypeFor[*rand.Rand]()
 	case Setup:
 		want, ok = "func(In) State", gives && (t.NumIn() == 1 || t.NumIn() == 2)
 	case Step:

@@ -1,7 +1,6 @@
 package goworker
 
 import (
-	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -22,86 +21,27 @@ func totals() *runtime.MemStats {
 	return &memStats
 }
 
-// A window counts what some calls allocate. To open or end it stops the world, which
-// takes longer than a short sample and disturbs the next.
-type window struct {
-	open                  bool
-	bytes, objects, calls int64
+// allocations are exact counts. To read them stops the world, which takes longer
+// than a short call and disturbs the next.
+type allocations struct{ bytes, objects int64 }
+
+func allocated() allocations {
+	t := totals()
+	return allocations{int64(t.TotalAlloc), int64(t.Mallocs)}
 }
 
-// deferred stays open over repeats of one request, between which the harness allocates nothing.
-var deferred window
-
-func (w *window) begin() {
-	if !w.open {
-		t := totals()
-		*w = window{open: true, bytes: int64(t.TotalAlloc), objects: int64(t.Mallocs)}
-	}
+func (a allocations) plus(b allocations) allocations {
+	return allocations{a.bytes + b.bytes, a.objects + b.objects}
 }
 
-// end puts into a reply how far the counters have moved.
-func (w *window) end(rep *Reply) {
-	if w.open {
-		t := totals()
-		rep.AllocBytes, rep.Allocs, rep.Counted = pointer(int64(t.TotalAlloc)-w.bytes), pointer(int64(t.Mallocs)-w.objects), w.calls
-		w.open = false
-	}
+// since returns how far the counters have moved.
+func (a allocations) since() allocations {
+	now := allocated()
+	return allocations{now.bytes - a.bytes, now.objects - a.objects}
 }
 
-var roughSamples = []metrics.Sample{
-	{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}, {Name: "/sched/goroutines-created:goroutines"},
-}
-
-// rough holds counters that are read without stopping the world.
-type rough struct {
-	bytes       int64 // they lag by what the allocator has in hand
-	collections int
-	helpers     int64 // goroutines started and calls of C; negative before Go 1.26, which does not count them
-}
-
-func readRough() rough {
-	metrics.Read(roughSamples)
-	r := rough{int64(roughSamples[0].Value.Uint64()), int(roughSamples[1].Value.Uint64()), -1}
-	if started := roughSamples[2].Value; started.Kind() == metrics.KindUint64 {
-		r.helpers = int64(started.Uint64()) + runtime.NumCgoCall()
-	}
-	return r
-}
-
-// since puts into a reply how far the counters have moved.
-func (r rough) since(rep *Reply) {
-	now := readRough()
-	rep.Garbage, rep.Collections = now.bytes-r.bytes, now.collections-r.collections
-	rep.Helped = now.helpers != r.helpers || runtime.NumGoroutine() > 1
-	rep.Serial = r.helpers >= 0 && !rep.Helped
-}
-
-var (
-	ballast   []byte
-	collected bool // the collector has run, and so has allocated what it needs for itself
-)
-
-// settle collects, and says how much may be allocated before the next collection. Given a
-// phase, it leaves the heap as a long run of calls would: with its pages in place, and partly used.
-func settle(phase float64, rep *Reply) {
-	runtime.GC()
-	collected = true
-	if t := totals(); t.NextGC > t.HeapAlloc && t.NextGC < 1<<40 { // else it is off
-		rep.Headroom = int64(t.NextGC - t.HeapAlloc)
-	}
-	if phase == 0 {
-		return
-	}
-	ballast = make([]byte, rep.Headroom)
-	for i, page := 0, os.Getpagesize(); i < len(ballast); i += page {
-		ballast[i] = 1
-	}
-	ballast = nil
-	runtime.GC()
-	const piece = 32 << 10
-	for range int(phase * float64(rep.Headroom) / piece) {
-		ballast = make([]byte, piece)
-	}
+func (a allocations) report(calls int, rep *Reply) {
+	rep.AllocBytes, rep.Allocs, rep.Counted = pointer(a.bytes), pointer(a.objects), int64(calls)
 }
 
 // pointer allocates when it is called, and not where its argument was declared.
@@ -110,13 +50,12 @@ func pointer(n int64) *int64 { return &n }
 // once makes one call on the input itself, so that no copy adds to the RSS, and
 // counts what it allocates.
 func (s *Slot[S, I, P, O]) once(rep *Reply) error {
-	var counts window
-	counts.begin()
+	before := allocated()
 	s.Calls = 1
 	start := time.Now()
 	s.repeat()
 	rep.NS = float64(time.Since(start))
-	counts.end(rep)
+	before.since().report(1, rep)
 	return s.Err
 }
 
@@ -128,7 +67,12 @@ func (s *Slot[S, I, P, O]) heap(req Request, rep *Reply) error {
 	var peak uint64
 	rep.PeakHeap = new(int64)
 	for i, start := 0, time.Now(); i < tries && time.Since(start) < patience; i++ {
-		run, _ := s.batch(1)
+		run := s.repeat
+		s.Calls = 1
+		if s.copies {
+			s.copyInput(1)
+			run = s.each
+		}
 		s.Out = *new(O)
 		held, possible := watchHeap(run)
 		if peak = max(peak, held); s.Err != nil || req.Calls == 1 || possible <= peak+peak/20+1<<20 {

@@ -5,7 +5,6 @@ package goworker
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 
 	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
@@ -38,28 +36,20 @@ func Serve() {
 }
 
 func serve(requests, replies *os.File) error {
-	in, w, out := bufio.NewReader(requests), new(worker), make([]byte, 0, 512)
-	var req Request
-	var rep Reply
-	var repeatable []byte // the latest line, if it may defer its counts
+	in, w := bufio.NewReader(requests), new(worker)
 	for {
-		rep = Reply{}
-		if !skip(in, repeatable) {
-			deferred.end(&rep)
-			line, err := read(in, &req)
-			if err != nil {
-				return err
-			}
-			if repeatable = nil; req.Defer {
-				repeatable = line
-			}
-		}
-		w.handle(req, &rep)
-		line, err := appendReply(out, &rep)
+		req, err := read(in)
 		if err != nil {
 			return err
 		}
-		if req.Core > 0 && rep.Bytes == 0 && len(line) <= cap(out) {
+		var rep Reply
+		w.handle(req, &rep)
+		line, err := json.Marshal(rep)
+		if err != nil {
+			return err
+		}
+		line = append(line, '\n')
+		if req.Core > 0 && rep.Bytes == 0 && len(line) <= shortReply {
 			line = line[handOver(req.Core-1, replies.Fd(), line, requests.Fd()):]
 		}
 		for _, data := range [...][]byte{line, rep.Data} {
@@ -73,68 +63,34 @@ func serve(requests, replies *os.File) error {
 	}
 }
 
+// shortReply is a length that a pipe takes without making its writer wait.
+const shortReply = 512
+
 // handOver writes what it can of a short reply, and awaits the next request on one processor.
 var handOver = func(_ int, _ uintptr, _ []byte, _ uintptr) (written int) { return 0 }
 
-// skip passes over the next request if it is the given line.
-func skip(in *bufio.Reader, line []byte) bool {
-	_, _ = in.Peek(1) // read meets any error again
-	if next, _ := in.Peek(in.Buffered()); len(line) == 0 || !bytes.Equal(next, line) {
-		return false
+func read(in *bufio.Reader) (req Request, err error) {
+	line, err := in.ReadBytes('\n')
+	if err != nil {
+		return req, err
 	}
-	_, _ = in.Discard(len(line))
-	return true
-}
-
-func read(in *bufio.Reader, req *Request) (line []byte, err error) {
-	if line, err = in.ReadBytes('\n'); err != nil {
-		return nil, err
-	}
-	*req = Request{}
-	if err := json.Unmarshal(line, req); err != nil {
-		return nil, err
+	if err := json.Unmarshal(line, &req); err != nil {
+		return req, err
 	}
 	req.Data = make([]byte, req.Bytes)
 	_, err = io.ReadFull(in, req.Data)
-	return line, err
-}
-
-// appendReply allocates nothing while counts are deferred, when the reply is that to a sample.
-func appendReply(out []byte, rep *Reply) ([]byte, error) {
-	if !deferred.open {
-		line, err := json.Marshal(rep)
-		return append(line, '\n'), err
-	}
-	number := func(name string, n *int64) {
-		if n != nil {
-			out = strconv.AppendInt(append(append(append(out, `,"`...), name...), `":`...), *n, 10)
-		}
-	}
-	ns, calls, collections := int64(rep.NS), int64(rep.Calls), int64(rep.Collections)
-	out = strconv.AppendBool(append(out, `{"busy":`...), rep.Busy)
-	out = strconv.AppendBool(append(out, `,"refused":`...), rep.Refused)
-	out = strconv.AppendBool(append(out, `,"serial":`...), rep.Serial)
-	out = strconv.AppendBool(append(out, `,"helped":`...), rep.Helped)
-	number("ns", &ns)
-	number("calls", &calls)
-	number("cpu_ns", rep.CPU)
-	number("collections", &collections)
-	number("garbage", &rep.Garbage)
-	number("counted", &rep.Counted)
-	number("allocs", rep.Allocs)
-	number("alloc_bytes", rep.AllocBytes)
-	return append(out, "}\n"...), nil
+	return req, err
 }
 
 func (w *worker) handle(req Request, rep *Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			deferred, *rep = window{}, Reply{Error: fmt.Sprint("panic: ", cause), Trace: traceback()}
+			*rep = Reply{Error: fmt.Sprint("panic: ", cause), Trace: traceback()}
 		}
 	}()
 	if err := w.do(req, rep); err != nil {
-		var f fault
-		if deferred, *rep = (window{}), (Reply{Error: "error: " + err.Error()}); errors.As(err, &f) {
+		*rep = Reply{Error: "error: " + err.Error()}
+		if errors.As(err, new(fault)) {
 			*rep = Reply{Fault: err.Error()}
 		}
 	}

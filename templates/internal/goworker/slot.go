@@ -3,11 +3,8 @@ package goworker
 import (
 	"fmt"
 	"reflect"
-	"runtime"
-	"runtime/debug"
 	"time"
 
-	. "github.com/assay/assay/templates/drive"    //nolint:staticcheck // see templates.GoWorker
 	. "github.com/assay/assay/templates/protocol" //nolint:staticcheck // see templates.GoWorker
 )
 
@@ -16,6 +13,7 @@ type candidate interface {
 	prepare(input datum, req Request, rep *Reply) error
 	setup(rep *Reply) error
 	time(req Request, rep *Reply) error
+	enqueue(input datum) error
 	once(rep *Reply) error
 	heap(req Request, rep *Reply) error
 	pool(req Request, rep *Reply, held datum) error
@@ -45,14 +43,17 @@ type Slot[S, I, P, O any] struct {
 	bound   loops // as they were generated
 	refused bool  // an error is expected, and every call has given one
 
+	name       string
 	setupFunc  string
 	setupLast  reflect.Value // its second argument, if it takes one
-	copies     bool          // it changes its input, so each call gets a copy
-	inputSum   uint64        // of In, before any call
+	input      datum         // of which In is an argument, if there are arguments
+	arguments  source
+	queue      []I
+	copies     bool   // it changes In, so each call on that gets a copy
+	inputSum   uint64 // of In, before any call
 	inputBytes int
+	chunk      int // how many fresh inputs are made at once; 0 until the first
 	gcOff      bool
-	cpu        int64  // of the latest sample
-	collected  uint64 // bytes allocated up to the last collection
 }
 
 type loops struct {
@@ -68,19 +69,23 @@ func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func(), operation func
 	candidates[name] = s
 }
 
-func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
-	in, err := input.as(reflect.TypeFor[I]())
-	if err != nil {
-		return fault(fmt.Sprintf("the input of %s: %v", req.Func, err))
-	}
+func (s *Slot[S, I, P, O]) prepare(input datum, req Request, rep *Reply) (err error) {
 	if !req.Keep {
 		s.State = *new(S)
 	}
-	*s = Slot[S, I, P, O]{State: s.State, loops: s.bound, bound: s.bound, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	*s = Slot[S, I, P, O]{State: s.State, loops: s.bound, bound: s.bound, name: req.Func, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	rep.Fresh, rep.Queues = true, true
 	if req.ExpectError {
 		s.loops, s.refused = loops{repeat: s.repeatRefusing, each: s.eachRefusing}, true
 	}
-	reflect.ValueOf(&s.In).Elem().Set(in)
+	if req.Argument != "" {
+		if input, err = s.firstArgument(input, req); err != nil {
+			return err
+		}
+	}
+	if err := s.assign(&s.In, input); err != nil {
+		return err
+	}
 	last, err := lastArgument(req.Func, reflect.TypeFor[P](), req.Params, req.Axes)
 	if err != nil {
 		return err
@@ -96,9 +101,45 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, _ *Reply) error {
 	return nil
 }
 
+// firstArgument draws the argument of a request's seed. Without a set-up, the input is the state.
+func (s *Slot[S, I, P, O]) firstArgument(input datum, req Request) (argument datum, err error) {
+	s.input = input
+	if s.arguments, err = arguments(req.Argument, input); err != nil {
+		return argument, err
+	}
+	if req.Setup == "" && !req.Keep {
+		state, err := input.as(reflect.TypeFor[S]())
+		if err != nil {
+			return argument, fault(fmt.Sprintf("the input of %s: %v", s.name, err))
+		}
+		s.state().Set(state)
+	}
+	argument.value, err = s.arguments(req.Seed)
+	return argument, err
+}
+
+// assign gives a datum the type that the candidate takes.
+func (s *Slot[S, I, P, O]) assign(to *I, d datum) error {
+	place := reflect.ValueOf(to).Elem()
+	if !d.value.IsValid() || d.value.Type() != place.Type() {
+		var err error
+		if d.value, err = d.as(place.Type()); err != nil {
+			return fault(fmt.Sprintf("the input of %s: %v", s.name, err))
+		}
+	}
+	place.Set(d.value)
+	return nil
+}
+
 func (s *Slot[S, I, P, O]) setup(rep *Reply) error {
-	f := functions[s.setupFunc]
-	args := []reflect.Value{clone(reflect.ValueOf(&s.In).Elem()), s.setupLast}[:f.Type().NumIn()]
+	f, in := functions[s.setupFunc], reflect.ValueOf(&s.In).Elem()
+	if s.arguments != nil {
+		var err error
+		if in, err = s.input.as(f.Type().In(0)); err != nil {
+			return fault(fmt.Sprintf("the input of %s: %v", s.setupFunc, err))
+		}
+	}
+	args := []reflect.Value{clone(in), s.setupLast}[:f.Type().NumIn()]
 	for i, arg := range args {
 		if !arg.Type().AssignableTo(f.Type().In(i)) {
 			return fault(fmt.Sprintf("%s takes a %s, but its candidate takes a %s", s.setupFunc, f.Type().In(i), arg.Type()))
@@ -112,81 +153,6 @@ func (s *Slot[S, I, P, O]) setup(rep *Reply) error {
 	rep.NS = float64(time.Since(start))
 	reflect.ValueOf(&s.State).Elem().Set(state)
 	return err
-}
-
-// The copies for one batch stay within this many bytes, so that they are in the
-// processor's cache as a shared input is.
-const batchBytes = 512 << 10
-
-// batch readies up to n calls and says how many.
-func (s *Slot[S, I, P, O]) batch(n int) (run func(), calls int) {
-	if !s.copies {
-		s.Calls = n
-		return s.repeat, n
-	}
-	s.Copies = make([]I, min(n, max(1, batchBytes/max(1, s.inputBytes))))
-	in, all := reflect.ValueOf(&s.In).Elem(), reflect.ValueOf(s.Copies)
-	for i := range s.Copies {
-		new(copier).into(all.Index(i), in)
-	}
-	return s.each, len(s.Copies)
-}
-
-func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
-	if s.gcOff {
-		s.collectBetweenSamples()
-	}
-	counts := &deferred
-	if !req.Defer {
-		counts = new(window)
-	}
-	if req.Count && !req.Defer && !collected {
-		settle(0, new(Reply))
-	}
-	readRough() // its first call allocates
-	// Reading the counters disturbs the next calls, so it comes before the lead,
-	// unless copies are made after that.
-	if req.Count && !s.copies {
-		counts.begin()
-		counts.calls += int64(req.Lead)
-	}
-	if req.Lead > 0 {
-		run, _ := s.batch(req.Lead)
-		if run(); s.Err != nil {
-			return s.Err
-		}
-	}
-	run, calls := s.batch(req.Calls)
-	s.Out = *new(O)
-	if req.Count {
-		counts.begin()
-		counts.calls += int64(calls)
-	}
-	before := readRough()
-	thread, waits := Waits()
-	cpu := CPUTime()
-	start := time.Now()
-	run()
-	rep.NS, rep.Calls = float64(time.Since(start)), calls
-	s.cpu = CPUTime() - cpu
-	threadNow, waitsNow := Waits()
-	rep.Busy = thread != 0 && threadNow == thread && waitsNow == waits
-	before.since(rep)
-	if !req.Defer {
-		counts.end(rep)
-	}
-	if cpu >= 0 {
-		rep.CPU = &s.cpu
-	}
-	return s.Err
-}
-
-func (s *Slot[S, I, P, O]) collectBetweenSamples() {
-	debug.SetGCPercent(-1)
-	if total := totals().TotalAlloc; total-s.collected > 8<<20 {
-		runtime.GC()
-		s.collected = total
-	}
 }
 
 func (s *Slot[S, I, P, O]) spoiled() bool {

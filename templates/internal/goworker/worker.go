@@ -36,7 +36,12 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		return w.candidate.prepare(w.input, req, rep)
 	case "setup":
 		return w.candidate.setup(rep)
+	case "queue":
+		return w.candidate.enqueue(w.input)
 	case "time":
+		if req.Fresh && req.Func != "" {
+			w.input = datum{} // or it would weigh on the collector's pace
+		}
 		err = w.candidate.time(req, rep)
 		rep.Refused = w.candidate.hasRefused()
 		w.answer = datum{value: w.candidate.answer()}
