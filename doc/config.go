@@ -17,7 +17,7 @@ type Config struct {
 	Seed          int64                  `toml:"seed" json:"seed"`
 	Warmup        *int                   `toml:"warmup" json:"warmup"`
 	Repetitions   *int                   `toml:"repetitions" json:"repetitions"`
-	Vary          string                 `toml:"vary" json:"vary,omitempty" oneof:"round,call"` // "" is "round"
+	Vary          string                 `toml:"vary" json:"vary,omitempty" oneof:"round,call"`
 	Rounds        int                    `toml:"rounds" json:"rounds"`
 	Budget        *unit.Duration         `toml:"budget" json:"budget"`
 	Timeout       unit.Duration          `toml:"timeout" json:"timeout"`
@@ -72,8 +72,11 @@ func (c Config) BuildLimit() time.Duration {
 	return time.Duration(*c.BuildTimeout)
 }
 
-// VariesByCall reports whether every call is to get an input of its own.
-func (c Config) VariesByCall() bool { return c.Vary == "call" }
+// The values of Vary. Unset, each call gets an input of its own wherever that needs no new state.
+const (
+	VaryByCall  = "call"
+	VaryByRound = "round"
+)
 
 var configFields = sync.OnceValue(func() fields { return fieldsOf(reflect.TypeFor[Config](), "toml") })
 
@@ -84,7 +87,7 @@ func (c Config) Values(keys []string) map[string]string {
 	values := make(map[string]string, len(keys))
 	for _, key := range keys {
 		f := configFields().named(key)
-		if f == nil || key == "axes" && len(c.Axes) == 0 || key == "vary" && !c.VariesByCall() {
+		if f == nil || key == "axes" && len(c.Axes) == 0 || key == "vary" && c.Vary == "" {
 			continue
 		}
 		v := reflect.Indirect(f.in(reflect.ValueOf(c)))

@@ -26,6 +26,18 @@ func Unit[Out any](j *Job, label string, key cache.Key, do func() (Out, error)) 
 	return out, json.Unmarshal(data, &out)
 }
 
+// Stored returns the result of a unit if the cache has it, and never does the work.
+func Stored[Out any](j *Job, key cache.Key) (out Out, ok bool) {
+	data, ok := j.lookUp(j.UnitKey(key))
+	return out, ok && json.Unmarshal(data, &out) == nil
+}
+
+// Made reports that this run has done the unit with a key.
+func (j *Job) Made(key cache.Key) bool {
+	_, made := j.run.fresh.Load(j.UnitKey(key))
+	return made
+}
+
 func encode[T any](v T, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ var (
 	DriftedUnmatched = kind("drifted-unmatched")
 	TwoModes         = kind("two-modes")
 	Uncovered        = kind("uncovered")
+	Unsurveyed       = kind("unsurveyed")
+	OneInput         = kind("one-input")
 	LeavesWork       = kind("leaves-work")
 	Remembers        = kind("remembers")
 	EditsInPlace     = kind("edits-in-place")

@@ -19,6 +19,8 @@ type correction struct {
 // marks the stage as outdated in every report of an earlier release.
 var corrections = []correction{
 	{"benchmark", "0.2.0", 1, "Assay 0.1 judged a round by its median, which misses a cost that comes once in many calls"},
+	{"benchmark", "0.3.0", 2, "Assay 0.2 timed one input again and again, which the processor and any cache learn"},
+	{"load", "0.3.0", 2, "Assay 0.2 used a few inputs again and again, which any cache learns"},
 	{"import", "0.2.0", 2, "Assay 0.1 kept only the times in a file"},
 }
 

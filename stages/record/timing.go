@@ -17,6 +17,9 @@ type Race struct {
 	Config   map[string]string
 	Tools    cache.Key
 	Benches  map[string]Bench `json:",omitempty"` // by candidate
+	// Periods has the calls between bursts that surveys have found, by candidate.
+	Periods map[string]float64 `json:",omitempty"`
+	Survey  string             `json:",omitempty"` // the candidate, if the unit is a survey
 }
 
 // Sampling holds what a study has fixed about its samples. Nil and 0 are left to Assay.

@@ -64,7 +64,11 @@ type Series struct {
 	Checked bool `json:"answers_checked,omitempty"`
 	// LeavesWork says that its process went on working after calls had returned.
 	LeavesWork bool `json:"leaves_work,omitempty"`
-	// Remembers says that a repeated input, as was timed, costs it far less than a new one.
+	// Repeats says why all calls of a round got one input. It is empty if each got its own.
+	Repeats Repeat `json:"input_repeats,omitempty"`
+	// Firsts has, where the input repeats, the time of the first call in each process.
+	Firsts []float64 `json:"first_calls_ns,omitempty"`
+	// Remembers says that it is ahead of a rival on a repeated input, as was timed, but not by their first calls.
 	Remembers bool `json:"remembers,omitempty"`
 	// Edits names a file that it reads and changes, so that only its first run had the work to do.
 	Edits string `json:"edits_in_place,omitempty"`
@@ -78,6 +82,13 @@ type Series struct {
 
 	// Uncovered is how many calls lie between bursts of cost, if its rounds were too short to hold one.
 	Uncovered int `json:"uncovered_period,omitempty"`
+
+	// Unsurveyed says that it keeps state, and that its calls are too slow for a run that would show a rare cost.
+	Unsurveyed bool `json:"unsurveyed,omitempty"`
+
+	// Singles has the times of single calls, round by round, where a sample is many calls. It
+	// is empty if they are too short for the clock, or their driver cannot time them so.
+	Singles []Singles `json:"single_calls,omitempty"`
 
 	// Turns has, under load, one entry for each round. Samples then holds each
 	// turn's mean latency, and percentiles come from the turns' histograms.
@@ -143,11 +154,11 @@ type Effort struct {
 	Case
 	Rounds int     `json:"rounds"`
 	Spent  float64 `json:"spent_ns"` // wall time of the rounds, builds aside
-	// Settled says that sampling stopped because every pair was decided. If a
-	// pair is undecided all the same, a setting has since become stricter.
+	// Settled says that sampling stopped because every pair was decided. If a pair is
+	// undecided all the same, it is judged by stricter settings than it was sampled for.
 	Settled bool `json:"settled"`
-	// Brief says that close pairs were left open, as the decision did not need them.
-	Brief bool `json:"brief,omitempty"`
+	// Spared says that close pairs were left open, as the decision did not need them.
+	Spared bool `json:"brief,omitempty"`
 	// Stopped names the candidates whose pairs were left open, as they could not be chosen.
 	Stopped []string `json:"stopped,omitempty"`
 }

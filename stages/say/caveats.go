@@ -2,6 +2,11 @@ package say
 
 import "github.com/assay/assay/stages/reason"
 
+// toVary says what to add so that each call gets its own input, by the result.Repeat in a reason's first text.
+const toVary = `{{$why := index .Texts 0}}{{if eq $why "setup"}}add an argument, which gives each call its own query` +
+	`{{else if eq $why "constant"}}make the generator use its seed{{else if eq $why "fixed"}}add a generator, and mark the fixed case verify_only` +
+	`{{else}}add a generator{{end}}`
+
 // onEvidence words the caveats that limit what the evidence shows. Each is one whole,
 // short sentence or two, and says what to do where something can be done.
 var onEvidence = wording{
@@ -27,8 +32,11 @@ var onEvidence = wording{
 		`Raise {{if .ByFlags}}` + moreTime + `{{else}}budget and measure again with --redo{{end}}.`,
 	reason.LeavesWork.Kind: `The time of {{.Names 0}} is too low{{.Where}}: work goes on in another thread or goroutine after a call returns, and is not timed. ` +
 		`Make the call wait for it.`,
-	reason.Remembers.Kind: `{{.Name 0}} seems to remember its answers{{.Where}}: a repeated input costs it far less than a new one, and the repeats were timed. ` +
-		`Set vary = "call" in the config to give every call a new input.`,
+	reason.Unsurveyed.Kind: `The time of {{.Names 0}} may be too low{{.Where}}: it keeps state, and the budget allows no run of 100 calls, ` +
+		`in which a cost that comes only now and then would show. Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
+	reason.OneInput.Kind: `Each round timed one input again and again, as vary = "round" asks. On inputs that it has not seen, a candidate may be slower.`,
+	reason.Remembers.Kind: `{{.Name 0}} may be ahead only because every call got the same input{{.Where}}: by their first calls, it is not. ` +
+		`To time new inputs, ` + toVary + `.`,
 	reason.EditsInPlace.Kind: `{{.Name 0}} changes {{.Text 0}}, which it also reads, so only its first run has the work to do. ` +
 		`Give {{if .ByFlags}}a --prepare{{else}}the candidates a prepare{{end}} that puts the file back.`,
 	reason.CoarseClock.Kind:  `The times of {{.Names 0}} are at the clock's resolution{{.Where}}, so small differences cannot show. Give each call more work.`,

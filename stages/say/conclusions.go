@@ -16,7 +16,7 @@ var onConclusions = wording{
 	reason.NothingVerified.Kind: `all inputs and answers were empty{{.Where}}, so nothing was verified`,
 	reason.RateNotKept.Kind:     `the generator could not keep the rate{{.Where}}`,
 	reason.WorkLeftRunning.Kind: `it leaves work running after it returns, which is not in its time`,
-	reason.AnswersKept.Kind:     `it seems to remember its answers, and was timed on repeated inputs; set vary = "call"`,
+	reason.AnswersKept.Kind:     `every call got the same input, and by their first calls it is not ahead; ` + toVary,
 	reason.InputEdited.Kind:     `{{.Name 0}} changes {{.Text 0}}, so only the first run has the work to do; put the file back in a prepare`,
 
 	// The rest of these two depends on the whole decision: see beats.

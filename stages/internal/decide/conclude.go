@@ -77,8 +77,8 @@ func (c *contest) doubt() (ground result.Reason, doubted bool) {
 		return reason.RateNotKept.At(c.unkept...), true
 	case c.winner.leavesWork:
 		return reason.WorkLeftRunning, true
-	case c.winner.remembers:
-		return reason.AnswersKept, true
+	case c.winner.flattered != nil:
+		return reason.AnswersKept.Quoting(string(c.winner.flattered.Repeats)), true
 	}
 	for _, e := range c.eligible {
 		if e.edits != "" {

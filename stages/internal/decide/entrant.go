@@ -41,8 +41,8 @@ type entrant struct {
 
 	wrongWhenTimed *result.Series // the first with a wrong answer
 	leavesWork     bool
-	remembers      bool
-	edits          string // a file that it reads and changes
+	flattered      *result.Series // the first that owes its lead to a repeated input
+	edits          string         // a file that it reads and changes
 }
 
 // gather finds every candidate, and returns what the settings may name.
@@ -71,7 +71,10 @@ func (e *evidence) gather() scope {
 		s := &e.timings.Series[i]
 		c := named(s.Candidate)
 		c.series[s.Case], c.leavesWork = s, c.leavesWork || s.LeavesWork
-		c.remembers, c.edits = c.remembers || s.Remembers, cmp.Or(c.edits, s.Edits)
+		c.edits = cmp.Or(c.edits, s.Edits)
+		if s.Remembers {
+			c.flattered = cmp.Or(c.flattered, s)
+		}
 		if s.Wrong() {
 			c.wrongWhenTimed = cmp.Or(c.wrongWhenTimed, s)
 		}

@@ -36,8 +36,8 @@ type Excuser interface {
 // A Round is one candidate's part of a round. Its processes rest between its methods,
 // so that the rounds of all rivals can be open at once.
 type Round interface {
-	// Time makes lead untimed calls, and then times at least one and at most calls more.
-	Time(calls, lead int) (Batch, error)
+	// Time times at least one call, and at most so many.
+	Time(calls int, manner Manner) (Batch, error)
 	// Read returns what the round showed of metrics other than time, by name. It
 	// follows the last Time, is not timed, and gives only finite values.
 	Read() (map[string]float64, error)
@@ -45,10 +45,22 @@ type Round interface {
 	Close()
 }
 
+// A Manner says what else is wanted of some calls than their time. A driver may ignore it.
+type Manner int
+
+// The manners.
+const (
+	Plain Manner = iota
+	// Counted has their allocations counted too, which may disturb a short call.
+	Counted
+	// Examined has them counted, and each timed by itself.
+	Examined
+)
+
 // A Warmer is a Round that can leave its warm-up out of what it reads.
 type Warmer interface {
-	// Warmed says that the warm-up is over: Read is of the calls that follow.
-	Warmed()
+	// Warmed says that the warm-up is over, and that so many timed calls follow. Read is of those.
+	Warmed(calls int)
 }
 
 // A Spoiler is a Round whose calls may change their input.
@@ -80,6 +92,8 @@ type Keeper interface {
 type Batch struct {
 	NS    float64
 	Calls int
+	// Each has the nanoseconds of each call, if they were Examined and the driver can tell.
+	Each []float64
 	// If they are known: the processor's nanoseconds, and the cycles of a garbage collector.
 	CPU         float64
 	Collections int
@@ -89,4 +103,14 @@ type Batch struct {
 	Garbage, Headroom float64
 	// Turn is set under load, where NS is the turn's mean latency and Calls is 1.
 	Turn *result.Turn
+}
+
+// Own returns the nanoseconds of a batch without those for which the machine took the
+// processor away, but no less than least for each call: code may also spin until some time.
+func (b Batch) Own(least float64) float64 {
+	const lost = 1.03
+	if !b.Busy || b.NS <= lost*b.CPU {
+		return b.NS
+	}
+	return min(b.NS, max(b.CPU, least*float64(b.Calls)))
 }

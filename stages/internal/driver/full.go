@@ -31,9 +31,9 @@ func (d Full) Excused() time.Duration {
 type FullRound struct{ Round }
 
 // Warmed is that of a Warmer.
-func (r FullRound) Warmed() {
+func (r FullRound) Warmed(calls int) {
 	if w, ok := r.Round.(Warmer); ok {
-		w.Warmed()
+		w.Warmed(calls)
 	}
 }
 

@@ -1,8 +1,6 @@
 package driver
 
 import (
-	"time"
-
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/result"
@@ -42,10 +40,10 @@ type Lingerer interface {
 	LeavesWork(in *input.Input, p Profile) (bool, error)
 }
 
-// A Prober is a Program that can time single calls on any inputs, with the state of the first.
-type Prober interface {
-	// Probe returns what makes such a call, and what ends its process.
-	Probe(t *Track, p Profile, timeout time.Duration) (call func(*input.Input) (ns float64, err error), done func(), err error)
+// A StateKeeper is a Program that can tell whether its calls leave something for later ones.
+type StateKeeper interface {
+	// KeepsState reports that, as far as its untimed calls have shown.
+	KeepsState() bool
 }
 
 // A Profile is what one call shows in a process of its own, apart from the
@@ -56,7 +54,6 @@ type Profile struct {
 	proc.Usage
 	First       float64 // nanoseconds of that call, which are no timing
 	Estimate    float64 // nanoseconds of a later call, roughly
-	Untimed     float64 // nanoseconds around each call: its prepare, its teardown, the making of its input
 	Spoils      bool    // the call changed its input
 	OutputBytes *int64  // of a command, or of a function that gives text or bytes
 

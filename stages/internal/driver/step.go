@@ -3,7 +3,6 @@ package driver
 import (
 	"cmp"
 	"errors"
-	"time"
 
 	"github.com/assay/assay/stages/result"
 )
@@ -11,24 +10,19 @@ import (
 // HasSteps reports whether a candidate has a prepare or a teardown.
 func HasSteps(c result.Candidate) bool { return c.Prepare != nil || c.Teardown != nil }
 
-// Around makes a call between its prepare and its teardown, which follows a failed
-// call too, and returns the nanoseconds of those two.
-func Around(c result.Candidate, run func(step *result.Code) error, call func() error) (untimed float64, err error) {
+// Around makes a call between its prepare and its teardown, which follows a failed call too.
+func Around(c result.Candidate, run func(step *result.Code) error, call func() error) error {
 	step := func(key string, code *result.Code) error {
 		if code == nil {
 			return nil
 		}
-		began := time.Now()
-		err := run(code)
-		untimed += float64(time.Since(began))
-		return InStep(key, err)
+		return InStep(key, run(code))
 	}
 	if err := step("prepare", c.Prepare); err != nil {
-		return untimed, err
+		return err
 	}
-	err = call()
-	err = cmp.Or(err, step("teardown", c.Teardown))
-	return untimed, err
+	err := call()
+	return cmp.Or(err, step("teardown", c.Teardown))
 }
 
 // InStep says in a failure that it is that of the step under a key, such as "prepare".

@@ -27,14 +27,23 @@ func (t *Tally) Add(rep protocol.Reply) {
 	}
 }
 
-// PerCall returns the figures that are known. Counts are rounded down, as go test rounds them.
+// Warmed forgets the processor's time so far. Counts are kept, since they are asked for only of calls that are warm.
+func (t *Tally) Warmed() { t.cpu, t.calls = 0, 0 }
+
+// PerCall returns the figures that are known. Counts are given to a hundredth, so that
+// what comes once in 100 calls shows, and a stray allocation of the runtime does not.
 func (t *Tally) PerCall() map[string]float64 {
 	read := map[string]float64{}
 	if t.calls > 0 {
 		read[metric.CPUTime.Name] = float64(int64(1000*t.cpu/float64(t.calls))) / 1000
 	}
 	if t.counted > 0 {
-		read[metric.Allocs.Name], read[metric.AllocBytes.Name] = float64(t.allocs/t.counted), float64(t.bytes/t.counted)
+		allocs := math.Round(100*float64(t.allocs)/float64(t.counted)) / 100
+		bytes := math.Round(100*float64(t.bytes)/float64(t.counted)) / 100
+		if allocs == 0 && bytes < 1 || bytes >= 100 {
+			bytes = math.Floor(bytes)
+		}
+		read[metric.Allocs.Name], read[metric.AllocBytes.Name] = allocs, bytes
 	}
 	return read
 }

@@ -11,8 +11,8 @@ type Track struct {
 	Inputs *input.Source
 	Case   result.Case
 	GCOff  bool
-	// Varied gives each call an input of its own.
-	Varied bool
+	// Repeats says why all calls of a round get one input. If it is empty, each gets its own.
+	Repeats result.Repeat
 	// Singly has functions timed call by call. That adds a little to each call's time, so what one needs, all get.
 	Singly bool
 
@@ -34,3 +34,6 @@ func (t *Track) Input(round int) *input.Input {
 	}
 	return t.input
 }
+
+// Varied reports that each call gets an input that its process has not seen.
+func (t *Track) Varied() bool { return t.Repeats == "" }

@@ -42,7 +42,6 @@ type Input struct {
 	datum   *result.Datum
 	invalid bool // the right answer is an error
 	value   *protocol.Value
-	others  *sequence
 }
 
 // Fixed reports whether the author wrote the input down.

@@ -1,45 +1,45 @@
 package input
 
 import (
-	"crypto/sha256"
+	"bytes"
 	"errors"
-	"fmt"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/templates/protocol"
 )
 
-// A Stream is a part of a sequence. The timed calls have their own, so that they
-// get the same inputs however long each candidate's warm-up is.
-type Stream int
-
-// The streams of a sequence.
-const (
-	Warming Stream = iota
-	Timed
-	Probing
-)
-
-// A sequence holds the seeds of inputs that differ from one input and from each other.
-type sequence struct {
-	seeds [Probing + 1][]uint32
-	drawn [Probing + 1]int
-	seen  map[[sha256.Size]byte]bool
+// A Sequence deals the inputs of one process, none of them twice. Their seeds lie around that of the
+// round's own input: the warm-up takes those after it, and the timed calls those that lead up to it.
+// So rivals are timed on the same inputs however long each one's warm-up is, and the last answer of
+// each is to the same input, on which it can be checked without a further call.
+type Sequence struct {
+	own  *Input
+	next int // the place of the next seed, from that of own
 }
 
-// mostRepeats is how many draws in a row may give inputs that were seen before.
-const mostRepeats = 50
+// Sequence returns the inputs for a process of the round that in belongs to.
+func (in *Input) Sequence() *Sequence { return &Sequence{own: in, next: 1} }
 
-// Following returns a source of other inputs of the same case. Each source of one
-// input and stream gives the same ones.
-func (in *Input) Following(s Stream) func() (*Input, error) {
-	given := 0
-	return func() (*Input, error) {
-		given++
-		if in.others != nil && given <= len(in.others.seeds[s]) {
-			return in.Reseeded(in.others.seeds[s][given-1]), nil
-		}
-		return in.drawUnseen(s)
+// EndAfter makes the round's own input the last of so many.
+func (s *Sequence) EndAfter(calls int) { s.next = 1 - calls }
+
+// Seed returns that of the next input. Those after it follow by protocol.NthSeed.
+func (s *Sequence) Seed() uint32 { return protocol.NthSeed(s.own.Seed, s.next) }
+
+// Skip passes over n inputs, which were made elsewhere, and returns the last.
+func (s *Sequence) Skip(n int) *Input {
+	s.next += n - 1
+	return s.Next()
+}
+
+// Next returns the next input.
+func (s *Sequence) Next() *Input {
+	in := s.own
+	if s.next != 0 {
+		in = in.Reseeded(s.Seed())
 	}
+	s.next++
+	return in
 }
 
 // Reseeded returns another draw for the same case and round.
@@ -47,55 +47,32 @@ func (in *Input) Reseeded(seed uint32) *Input {
 	return &Input{Case: in.Case, Seed: seed, Source: in.Source, Round: in.Round, Generator: in.Generator}
 }
 
-func (in *Input) drawUnseen(s Stream) (*Input, error) {
-	if err := in.canVary(); err != nil {
-		return nil, err
-	}
-	if in.others == nil {
-		in.others = &sequence{seen: map[[sha256.Size]byte]bool{}}
-		if _, err := in.others.admit(in); err != nil {
-			return nil, err
+// Varies reports whether the generator of an input gives others for other seeds. One that makes no data is taken to.
+func (in *Input) Varies() (bool, error) {
+	const quickSize = 24
+	if in.Size > quickSize {
+		small := in.Reseeded(in.Seed)
+		small.Size = quickSize
+		if varies, err := small.differs(); varies && err == nil { // the size may be outside the generator's domain
+			return true, nil
 		}
 	}
-	q := in.others
-	for range mostRepeats {
-		q.drawn[s]++
-		other := in.Reseeded(Seed(int64(in.Seed), in.Case, q.drawn[s]*len(q.drawn)+int(s)))
-		if unseen, err := q.admit(other); err != nil || unseen {
-			q.seeds[s] = append(q.seeds[s], other.Seed)
-			return other, err
-		}
-	}
-	return nil, in.Source.Fault(in.Generator.Text, fmt.Sprintf(`vary = "call" needs a new input for every call, but the generator repeats itself `+
-		`for %s (different inputs: %d); make it depend on its seed, or remove vary`, in.Label(), len(q.seen)))
-}
-
-// canVary returns a fault if no generator makes the input.
-func (in *Input) canVary() error {
-	const needs = `vary = "call" needs a new input for every call, but `
-	switch {
-	case in.datum != nil:
-		return in.Source.Fault("call", fmt.Sprintf(needs+"the case %q is fixed; give it verify_only = true, or remove vary", in.Name))
-	case in.Generator == nil:
-		return in.Source.Fault("call", needs+"the study has no generator; add one, or remove vary")
-	}
-	return nil
-}
-
-// admit notes an input, and reports whether it is new. One that is no data counts as new.
-func (q *sequence) admit(in *Input) (unseen bool, err error) {
-	v, err := in.Value()
-	if _, failed := errors.AsType[*GeneratorError](err); !failed && isFault(err) {
+	varies, err := in.differs()
+	_, faulty := errors.AsType[doc.Fault](err)
+	if _, failed := errors.AsType[*GeneratorError](err); faulty && !failed {
 		return true, nil
-	} else if err != nil {
-		return false, err
 	}
-	sum := sha256.Sum256(v.Data)
-	unseen, q.seen[sum] = !q.seen[sum], true
-	return unseen, nil
+	return varies, err
 }
 
-func isFault(err error) bool {
-	_, ok := errors.AsType[doc.Fault](err)
-	return ok
+func (in *Input) differs() (bool, error) {
+	const draws = 4
+	own, err := in.Value()
+	for others, i := in.Sequence(), 0; i < draws && err == nil; i++ {
+		var other protocol.Value
+		if other, err = others.Next().Value(); err == nil && !bytes.Equal(own.Data, other.Data) {
+			return true, nil
+		}
+	}
+	return false, err
 }

@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver"
@@ -108,13 +109,37 @@ func (r *Rig) CheckRepeatable(c result.Case) error {
 }
 
 // Track returns the track on which the candidates are timed in a case.
-func (r *Rig) Track(c result.Case, gcOff bool) *driver.Track {
-	varied := r.Builds.Tree.Job.Step.Config.VariesByCall()
-	t := &driver.Track{Inputs: r.Inputs, Case: c, GCOff: gcOff, Varied: varied, Singly: varied}
+func (r *Rig) Track(c result.Case, gcOff bool, repeats result.Repeat) *driver.Track {
+	t := &driver.Track{Inputs: r.Inputs, Case: c, GCOff: gcOff, Repeats: repeats}
 	for name := range r.Programs {
-		if c := r.Builds.Candidate(name); c.Code.Lang != result.Command && driver.HasSteps(c) {
+		c := r.Builds.Candidate(name)
+		if c.Code.Lang != result.Command && (driver.HasSteps(c) || c.Setup != nil && t.Varied()) {
 			t.Singly = true
 		}
 	}
 	return t
+}
+
+// Repeats says why the calls of a round must share one input in a case, or gives "" if each can have its own.
+func (r *Rig) Repeats(c result.Case) (result.Repeat, error) {
+	config, in := r.Builds.Tree.Job.Step.Config, r.Inputs.Input(c, 0)
+	switch {
+	case config.Vary == doc.VaryByRound:
+		return result.RepeatAsked, nil
+	case in.Fixed():
+		return result.RepeatFixed, nil
+	case in.Generator == nil:
+		return result.RepeatNoGenerator, nil
+	}
+	for name := range r.Programs {
+		// To make a state for each call is dear, so it takes writing the setting out.
+		if r.Builds.Candidate(name).Setup != nil && config.Vary != doc.VaryByCall {
+			return result.RepeatSetup, nil
+		}
+	}
+	varies, err := in.Varies()
+	if err != nil || varies {
+		return "", err
+	}
+	return result.RepeatConstant, nil
 }

@@ -29,7 +29,7 @@ func (c *caller) Close()                          {}
 
 // answer makes one untimed run. It decodes before the teardown, which may remove what a decoder reads.
 func (p *Program) answer(in *input.Input, noticeEdits bool) (a *driver.Answer, err error) {
-	_, err = p.between(in, func() (err error) {
+	err = p.between(in, func() (err error) {
 		a, err = p.output(in, noticeEdits)
 		if err != nil || p.decode == nil || in.ExpectsError() {
 			return err

@@ -47,7 +47,7 @@ func (p *Program) spec(in *input.Input) (spec proc.Spec, err error) {
 }
 
 // between makes a call between the candidate's steps, and returns their nanoseconds.
-func (p *Program) between(in *input.Input, call func() error) (untimed float64, err error) {
+func (p *Program) between(in *input.Input, call func() error) error {
 	return driver.Around(p.c, func(step *result.Code) error { return p.runStep(step, in) }, call)
 }
 
@@ -73,7 +73,7 @@ func (p *Program) runStep(step *result.Code, in *input.Input) (err error) {
 
 // Profile watches one run.
 func (p *Program) Profile(in *input.Input, found *driver.Profile) (err error) {
-	found.Untimed, err = p.between(in, func() error {
+	err = p.between(in, func() error {
 		spec, err := p.spec(in)
 		if err != nil {
 			return err

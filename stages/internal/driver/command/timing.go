@@ -2,7 +2,6 @@ package command
 
 import (
 	"maps"
-	"time"
 
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/driver"
@@ -25,15 +24,15 @@ type timing struct {
 type round struct {
 	*timing
 	input   *input.Input
-	next    func() (*input.Input, error) // if every run has its own
+	inputs  *input.Sequence // if every run has its own
 	used    driver.Tally
 	reports []map[string]float64 // of each timed run
 }
 
 func (t *timing) Open(number int, _ float64) (driver.Round, error) {
 	r := &round{timing: t, input: t.track.Input(number)}
-	if t.track.Varied {
-		r.next = r.input.Following(input.Warming)
+	if t.track.Varied() {
+		r.inputs = r.input.Sequence()
 	}
 	if _, err := r.input.File(); err != nil {
 		return nil, err
@@ -42,12 +41,10 @@ func (t *timing) Open(number int, _ float64) (driver.Round, error) {
 }
 
 // Time makes one run, however many are asked for.
-func (r *round) Time(int, int) (b driver.Batch, err error) {
+func (r *round) Time(int, driver.Manner) (b driver.Batch, err error) {
 	in := r.input
-	if r.next != nil {
-		if in, err = r.next(); err != nil {
-			return b, err
-		}
+	if r.inputs != nil {
+		in = r.inputs.Next()
 	}
 	outcome, err := r.run(in)
 	if err != nil {
@@ -62,7 +59,7 @@ func (r *round) Time(int, int) (b driver.Batch, err error) {
 // run times the command between its steps.
 func (t *timing) run(in *input.Input) (outcome proc.Outcome, err error) {
 	t.runs++
-	_, err = t.between(in, func() error {
+	err = t.between(in, func() error {
 		spec, err := t.spec(in)
 		if err != nil {
 			return err
@@ -80,10 +77,10 @@ func (t *timing) run(in *input.Input) (outcome proc.Outcome, err error) {
 	return outcome, driver.Numbered(err, t.runs)
 }
 
-func (r *round) Warmed() {
+func (r *round) Warmed(calls int) {
 	r.used, r.reports = driver.Tally{}, nil
-	if r.next != nil {
-		r.next = r.input.Following(input.Timed)
+	if r.inputs != nil {
+		r.inputs.EndAfter(calls)
 	}
 }
 
@@ -104,13 +101,3 @@ func (r *round) Read() (map[string]float64, error) {
 }
 
 func (r *round) Close() {}
-
-// Probe times single runs.
-func (p *Program) Probe(track *driver.Track, _ driver.Profile, _ time.Duration) (func(*input.Input) (float64, error), func(), error) {
-	t := &timing{Program: p, track: track}
-	call := func(in *input.Input) (float64, error) {
-		outcome, err := t.run(in)
-		return float64(outcome.Elapsed), err
-	}
-	return call, func() {}, nil
-}

@@ -82,14 +82,14 @@ type round struct {
 	made   int
 }
 
-func (r *round) Time(calls, lead int) (driver.Batch, error) {
+func (r *round) Time(calls int, _ driver.Manner) (driver.Batch, error) {
 	ns, err := r.of.Call(r.number, r.made)
 	if err != nil {
 		return driver.Batch{}, err
 	}
-	r.made += lead + calls
-	r.of.Calls += lead + calls
-	r.of.Clock.Pass(time.Duration(ns * float64(lead+calls)))
+	r.made += calls
+	r.of.Calls += calls
+	r.of.Clock.Pass(time.Duration(ns * float64(calls)))
 	return driver.Batch{NS: ns * float64(calls), Calls: calls}, nil
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver"
-	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/lang/gocode"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -97,7 +96,7 @@ func (d *Driver) open(number int, observer *proc.Observer) (*round, error) {
 }
 
 // Time makes one run, of its own number of calls.
-func (r *round) Time(int, int) (driver.Batch, error) {
+func (r *round) Time(int, driver.Manner) (driver.Batch, error) {
 	run, err := r.run(r.Calls)
 	for unit, x := range run.figures {
 		r.figures[unit] = append(r.figures[unit], x)
@@ -109,7 +108,7 @@ func (r *round) Time(int, int) (driver.Batch, error) {
 const usualOverhead = 10 * time.Millisecond
 
 func (d *Driver) excuse(began time.Time, timed float64) {
-	d.excused += max(0, time.Since(began)-time.Duration(input.Timed)-usualOverhead)
+	d.excused += max(0, time.Since(began)-time.Duration(timed)-usualOverhead)
 }
 
 // Close lets TestMain and the benchmark clean up.
@@ -204,7 +203,7 @@ func (r *round) ended(err error) error {
 }
 
 // Warmed forgets the figures so far.
-func (r *round) Warmed() { clear(r.figures) }
+func (r *round) Warmed(int) { clear(r.figures) }
 
 // Read returns the median of each figure. Counts stay whole.
 func (r *round) Read() (map[string]float64, error) {

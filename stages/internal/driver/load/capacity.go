@@ -135,6 +135,17 @@ func NewSearch(slo result.SLO, probe drive.Plan, seed uint32) *Search {
 	return &Search{slo: slo, probe: probe, seed: seed, found: findings{}}
 }
 
+// Resume has a round begin at a rate, which is what Latest gave for the round before.
+func (s *Search) Resume(round int, rate float64) {
+	s.found[round-1] = map[string]finding{"": {rate: rate}}
+}
+
+// Latest returns the rate at which a round would begin.
+func (s *Search) Latest(round int) float64 {
+	rate, _ := s.found.start(round, 0)
+	return rate
+}
+
 // Capped reports that in some round the generator gave out before a candidate did.
 func (s *Search) Capped() bool { return s.found.capped() }
 
@@ -171,7 +182,7 @@ func (s *seeking) stop() {
 	s.started = false
 }
 
-func (s *seeking) Time(int, int) (driver.Batch, error) {
+func (s *seeking) Time(int, driver.Manner) (driver.Batch, error) {
 	defer s.stop()
 	if s.found[s.round] == nil {
 		s.found[s.round] = map[string]finding{}

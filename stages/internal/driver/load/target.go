@@ -31,14 +31,19 @@ type target struct {
 	client *request.Client
 }
 
-// NewTarget readies a candidate for load on a track. It does each operation
-// once, untimed, so that the cache sees what the candidate reads.
-func NewTarget(r *rig.Rig, track *driver.Track, name string, plan Plan) (Target, error) {
+// NewTarget readies a candidate for load on a track. If it is to try it, it does
+// each operation once, untimed, so that the cache sees what the candidate reads.
+func NewTarget(r *rig.Rig, track *driver.Track, name string, plan Plan, try bool) (Target, error) {
 	t := &target{rig: r, job: r.Builds.Tree.Job, track: track, plan: plan, c: r.Builds.Candidate(name)}
-	if t.c.Code.Lang == "" {
+	if t.c.Code.Lang != "" {
+		t.function = r.Workers(r.Builds.Site(name)).Loaded(t.c, track)
+	}
+	switch {
+	case !try:
+		return t, nil
+	case t.function == nil:
 		return t, t.tryServer()
 	}
-	t.function = r.Workers(r.Builds.Site(name)).Loaded(t.c, track)
 	_, err := profile.Of(r, name, track.Input(0))
 	if f, ok := errors.AsType[*result.Failure](err); ok && f.Cause != result.TimedOut && f.Cause != result.OverBudget {
 		return t, nil // an operation that merely fails is left for the turns to count

@@ -33,7 +33,7 @@ func (t *turn) Close() {}
 // other work on the machine can cause and which costs the whole case its verdict.
 const tries = 3
 
-func (t *turn) Time(int, int) (driver.Batch, error) {
+func (t *turn) Time(int, driver.Manner) (driver.Batch, error) {
 	defer t.target.Stop()
 	for try := 1; ; try++ {
 		if err := t.target.Start(t.round, t.plan); err != nil {

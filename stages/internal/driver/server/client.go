@@ -54,21 +54,21 @@ func (d serving) Open(number int, phase float64) (driver.Round, error) {
 	return r, nil
 }
 
-func (r *round) Time(calls, lead int) (b driver.Batch, err error) {
+func (r *round) Time(calls int, manner driver.Manner) (b driver.Batch, err error) {
 	before, _ := r.server.Usage()
 	err = r.server.During(func() (err error) {
-		b, err = r.Round.Time(calls, lead)
+		b, err = r.Round.Time(calls, manner)
 		return err
 	})
 	after, _ := r.server.Usage()
 	r.cpu += after - before
-	r.calls += lead + b.Calls
+	r.calls += b.Calls
 	return b, err
 }
 
-func (r *round) Warmed() {
+func (r *round) Warmed(calls int) {
 	r.cpu, r.calls = 0, 0
-	r.FullRound.Warmed()
+	r.FullRound.Warmed(calls)
 }
 
 func (r *round) Spoiled() (spoiled bool, err error) {

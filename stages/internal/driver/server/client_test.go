@@ -45,18 +45,18 @@ func TestAClientIsChargedItsServersTimePerTimedCall(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := driver.FullRound{Round: opened}
-		batch := func(calls, lead int) {
-			if _, err := r.Time(calls, lead); err != nil {
+		batch := func(calls int) {
+			if _, err := r.Time(calls, driver.Plain); err != nil {
 				t.Fatal(err)
 			}
 		}
 		server.perCall = time.Second // while it is cold
-		batch(3, 0)
-		r.Warmed()
+		batch(3)
+		r.Warmed(5)
 		server.perCall = perCall
-		batch(4, 2)
+		batch(4)
 		server.cpu += time.Second // between batches, as on fetching an answer
-		batch(1, 0)
+		batch(1)
 
 		read, err := r.Read()
 		if got := time.Duration(read[metric.CPUTime.Name]); err != nil || got != own+perCall {

@@ -49,7 +49,6 @@ func (w *process) leavesWork(c result.Candidate, in *input.Input, p driver.Profi
 	if _, err := w.Ask(protocol.Request{Op: "collect"}); err != nil {
 		return false, err
 	}
-	w.varyFrom(in)
 	idle := w.child.QuietCPU(quietMoment, w.can.Monitored)
 	// Many calls, so that small pieces of work pile up; and twice, since starting a pool is no such work.
 	fit := func(ns float64) int { return int(min(1000, 1+ns/max(p.Estimate, 1))) }
@@ -62,33 +61,4 @@ func (w *process) leavesWork(c result.Candidate, in *input.Input, p driver.Profi
 		}
 	}
 	return true, nil
-}
-
-// Probe times single calls in a worker of their own.
-func (program *Program) Probe(_ *driver.Track, p driver.Profile, timeout time.Duration) (func(*input.Input) (float64, error), func(), error) {
-	w, err := program.pool.start(nil, program.c.Code.Lang, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	return w.prober(program.c, p, timeout), w.close, nil
-}
-
-// prober times single calls. The first input's state stays, since the memory may be in it.
-func (w *process) prober(c result.Candidate, p driver.Profile, timeout time.Duration) func(*input.Input) (float64, error) {
-	return func(in *input.Input) (_ float64, err error) {
-		if w.input == nil {
-			if err = w.prepare(c, in, p.Spoils, false); err == nil {
-				_, err = w.setUp(c, w.roomy())
-			}
-		} else if w.input != in {
-			err = w.turnTo(in, true)
-		}
-		if err != nil {
-			return 0, err
-		}
-		lim := w.roomy()
-		lim.Timeout = timeout
-		rep, err := w.ask(protocol.Request{Op: "time", Name: c.Name, Calls: 1}, lim)
-		return rep.NS, err
-	}
 }

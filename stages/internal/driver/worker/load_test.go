@@ -65,7 +65,7 @@ func onTrack(t *testing.T, test func(*rig.Rig, *driver.Track)) {
 				return nil, err
 			}
 			return rig.With(job, list.Proposal, nil, func(r *rig.Rig) (*struct{}, error) {
-				test(r, r.Track(input.Cases(list.Proposal, job.Step.Config, true)[0], false))
+				test(r, r.Track(input.Cases(list.Proposal, job.Step.Config, true)[0], false, ""))
 				return s, nil
 			})
 		},

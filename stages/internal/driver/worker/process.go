@@ -28,9 +28,9 @@ type process struct {
 	round int
 	child *proc.Worker
 	input *input.Input // the one that it holds
+	drawn *input.Input // that of its latest call, if it made that itself and holds none
 	dead  bool
-	core  int           // if set, the processor on which it and Assay wait for each other
-	late  *driver.Tally // takes the counts that a sample deferred
+	core  int // if set, the processor on which it and Assay wait for each other
 	calling
 }
 
@@ -38,6 +38,9 @@ type process struct {
 func (w *process) Serves(language string, round int) bool {
 	return !w.dead && w.lang == language && (w.round == round || w.can.SameInputs)
 }
+
+// answered returns the input of the latest call.
+func (w *process) answered() *input.Input { return cmp.Or(w.input, w.drawn) }
 
 // Ask sends a request that is no candidate's doing.
 func (w *process) Ask(req protocol.Request) (protocol.Reply, error) {
@@ -67,9 +70,6 @@ func (w *process) send(req protocol.Request, lim proc.Limits) (protocol.Reply, e
 	}
 	w.child.Resume()
 	rep, err := w.exchange(req, lim)
-	if w.late != nil && req.Op != "time" {
-		w.late.Add(rep)
-	}
 	loader, loads := languages.Of(w.lang).(lang.Loader)
 	switch {
 	case err != nil:
@@ -159,7 +159,8 @@ func (w *process) turnTo(in *input.Input, keep bool) error {
 	req := w.placed(about(w.candidate), in.Axes)
 	req.Op, req.Copy, req.GCOff, req.Keep = "prepare", w.copies, w.gcOff, keep
 	req.ExpectError = in.ExpectsError()
-	_, err := w.Ask(req)
+	rep, err := w.Ask(req)
+	w.draws, w.queues = rep.Fresh, rep.Queues
 	return err
 }
 

@@ -42,12 +42,10 @@ func (program *Program) Profile(in *input.Input, p *driver.Profile) error {
 			return err
 		}
 	}
-	w.varyFrom(in)
 	first := p.AllocBytes
 	if err := w.estimate(p); err != nil {
 		return err
 	}
-	p.Untimed = w.untimed
 	return w.peakHeap(p, first)
 }
 

@@ -33,7 +33,7 @@ type running struct {
 
 // Answer decodes in the function's own worker, if that speaks the decoder's language.
 func (r *running) Answer() (*driver.Answer, error) {
-	in := r.worker.input
+	in := r.worker.answered()
 	if in.ExpectsError() {
 		return driver.Refusal(), nil
 	}
@@ -66,3 +66,6 @@ func (r *running) Kept(readers []string) *driver.Answer {
 }
 
 func (r *running) Close() { r.worker.close() }
+
+// KeepsState reports that the function has a set-up, or a server.
+func (p *Program) KeepsState() bool { return p.c.Setup != nil || p.c.Server != nil }

@@ -22,7 +22,7 @@ type timing struct {
 	program *Program
 	track   *driver.Track
 	copies  bool    // it changes its input
-	call    float64 // nanoseconds of a call in the latest sample
+	wall    float64 // nanoseconds of a call in the latest batch, with the making of its input
 	busy    int     // its samples that never waited, less the others
 	runs    int     // so far, the profile's included
 }
@@ -35,11 +35,13 @@ type round struct {
 	*timing
 	running
 	input    *input.Input
+	inputs   *input.Sequence // if every call has its own
+	making   time.Duration   // of the round's input
 	limits   proc.Limits
 	used     driver.Tally
 	setup    float64 // nanoseconds
-	headroom int64   // of its heap
 	warmed   bool
+	headroom int64 // of its heap
 }
 
 func (t *timing) Open(number int, phase float64) (driver.Round, error) {
@@ -56,19 +58,20 @@ func (t *timing) Open(number int, phase float64) (driver.Round, error) {
 }
 
 func (r *round) begin(phase float64) (err error) {
-	if r.can.Settles {
-		r.worker.late = &r.used
-	}
 	r.meet()
-	if err := r.worker.prepare(r.c, r.input, r.copies, r.track.GCOff); err != nil {
+	began := time.Now()
+	if err := r.worker.prepare(r.c, r.input, r.copies && !r.track.Varied(), r.track.GCOff); err != nil {
 		return err
 	}
+	r.making = time.Since(began)
 	// The monitor starts threads for code that waits, and they would be as calm as itself.
 	if r.can.Monitored && r.busy >= 0 {
 		r.worker.child.CalmMonitor()
 	}
-	r.worker.singly = r.track.Singly
-	r.worker.varyFrom(r.input)
+	r.worker.singly, r.worker.sampling = r.track.Singly, true
+	if r.track.Varied() {
+		r.inputs = r.input.Sequence()
+	}
 	// Many calls leave more garbage than one, before the collector comes round.
 	r.limits = r.worker.roomy()
 	r.limits.Memory += r.site.Limits().Memory + 32<<20
@@ -92,29 +95,43 @@ func (r *round) meet() {
 	}
 }
 
-func (r *round) Time(calls, lead int) (driver.Batch, error) {
-	r.runs++
+// limitsFor returns the limits of a batch. The study's timeout is for one call, without the making of its input.
+func (r *round) limitsFor(calls int) proc.Limits {
 	lim := r.limits
-	// The timeout is for one call, and a sample that covers a period has many.
-	if expected := time.Duration(float64(calls-1) * r.call); lim.Timeout > 0 && 20*expected > lim.Timeout {
+	expected := time.Duration(float64(calls-1) * r.wall)
+	if r.inputs != nil {
+		expected += r.making / 4
+	}
+	if lim.Timeout > 0 && 20*expected > lim.Timeout {
 		lim.Timeout += (20 * expected).Round(time.Millisecond)
 	}
-	req := protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Lead: lead, Count: true}
-	if r.can.Settles && !r.worker.singly {
-		req.Count, req.Defer = r.warmed, !r.copies && !r.track.GCOff
-	}
+	return lim
+}
+
+func (r *round) Time(calls int, manner driver.Manner) (driver.Batch, error) {
+	r.runs++
+	req := protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Each: manner == driver.Examined}
+	req.Count = manner != driver.Plain || !r.can.Settles // which alone tells its garbage unasked
 	r.meet()
-	rep, err := r.worker.ask(req, lim)
+	began := time.Now()
+	rep, err := r.call(req)
+	r.wall = float64(time.Since(began)) / float64(max(1, rep.Calls))
+	counted := rep.Counted
+	if manner == driver.Plain && !r.warmed {
+		rep.Counted = 0
+	}
+	if rep.Calls == 1 && req.Each && rep.Each == nil {
+		rep.Each = []float64{rep.NS}
+	}
 	r.used.Add(rep)
 	r.track.Parallel = r.track.Parallel || err == nil && !rep.Serial
 	s := driver.Batch{
-		NS: rep.NS, Calls: max(1, rep.Calls), CPU: float64(*cmp.Or(rep.CPU, new(int64))), Busy: rep.Busy, Helped: rep.Helped,
+		NS: rep.NS, Calls: max(1, rep.Calls), Each: rep.Each, CPU: float64(*cmp.Or(rep.CPU, new(int64))), Busy: rep.Busy, Helped: rep.Helped,
 		Collections: rep.Collections, Garbage: float64(rep.Garbage), Headroom: float64(cmp.Or(rep.Headroom, r.headroom)),
 	}
-	if !r.can.Settles && rep.Counted > 0 && rep.AllocBytes != nil {
-		s.Garbage = float64(*rep.AllocBytes) / float64(rep.Counted) * float64(s.Calls)
+	if !r.can.Settles && counted > 0 && rep.AllocBytes != nil {
+		s.Garbage = float64(*rep.AllocBytes) / float64(counted) * float64(s.Calls)
 	}
-	r.call = s.NS / float64(s.Calls)
 	if s.Busy {
 		r.busy++
 	} else {
@@ -123,20 +140,27 @@ func (r *round) Time(calls, lead int) (driver.Batch, error) {
 	return s, driver.Numbered(err, r.runs)
 }
 
-func (r *round) Warmed() {
-	r.used, r.warmed = driver.Tally{}, true
-	if r.worker.next != nil {
-		r.worker.next = r.input.Following(input.Timed)
+func (r *round) Warmed(calls int) {
+	r.used.Warmed()
+	r.warmed = true
+	if r.inputs != nil {
+		r.inputs.EndAfter(calls)
 	}
 }
 
-// Spoiled catches a candidate that changes only some inputs, such as a sort
-// that leaves sorted data alone. It gets copies from then on.
+// Spoiled catches a candidate that changes only some of the inputs that repeat, such as
+// a sort that leaves sorted data alone. It gets copies from then on.
 func (r *round) Spoiled() (bool, error) {
-	if err := r.worker.conclude(r.input, r.limits); err != nil {
-		return false, driver.Numbered(err, r.runs+1)
+	r.worker.sampling = false
+	if r.c.Teardown != nil && r.warmed { // a sample's answer may be a part of what the teardown has cleared
+		if r.inputs != nil {
+			r.inputs.EndAfter(1)
+		}
+		if _, err := r.call(protocol.Request{Op: "time", Name: r.c.Name, Calls: 1}); err != nil {
+			return false, driver.Numbered(err, r.runs+1)
+		}
 	}
-	if r.copies {
+	if r.copies || r.inputs != nil {
 		return false, nil
 	}
 	rep, err := r.worker.Ask(protocol.Request{Op: "spoiled"})

@@ -9,11 +9,10 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
-	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/internal/input"
-	"github.com/assay/assay/stages/internal/measure/field"
-	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/internal/measure/calibrate"
+	"github.com/assay/assay/stages/internal/measure/round"
 	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -24,7 +23,7 @@ import (
 
 // findBenches returns the cases of candidates that are testing.B benchmarks.
 // Finding those of each candidate is a unit.
-func (st *sitting) findBenches() (cases []result.Case, err error) {
+func (st *stage) findBenches() (cases []result.Case, err error) {
 	p := input.Only(st.roster.Proposal, nil)
 	st.job.Meter.Expect(len(p.Candidates))
 	found := make([][]gobench.Bench, len(p.Candidates))
@@ -42,9 +41,9 @@ func (st *sitting) findBenches() (cases []result.Case, err error) {
 		}
 	}
 	var matches []match
-	matches, st.out.Unmatched = matchBenches(p.Candidates, found)
+	matches, st.unmatched = matchBenches(p.Candidates, found)
 	if len(matches) == 0 {
-		return nil, st.job.Fault("", "no benchmark is run by every candidate, so nothing can be compared. "+say.Words(unmatched(st.out)[0]))
+		return nil, st.job.Fault("", "no benchmark is run by every candidate, so nothing can be compared. "+say.Words(unmatched(&result.Timings{Unmatched: st.unmatched})[0]))
 	}
 	st.benches = map[result.Case]map[string]gobench.Bench{}
 	for _, m := range matches {
@@ -53,38 +52,48 @@ func (st *sitting) findBenches() (cases []result.Case, err error) {
 	return cases, nil
 }
 
-// timeBenches is timeAll for testing.B benchmarks. Their set-up does not count against the budget.
-func (spec raceSpec) timeBenches(set *build.Set) (m measurement, err error) {
-	f := field.New(set, false)
+// timeBenches runs the rounds of testing.B benchmarks. Their set-up does not count against the budget.
+func (v *visitor) timeBenches() ([]result.Series, error) {
+	set, first := v.rig.Builds, len(v.Candidates) == 0
 	var drivers []*gobench.Driver // of the field's entrants
-	for _, name := range spec.Names {
-		err := f.Enter(name, spec.Case, func(*result.Series) (e race.Entrant, err error) {
-			b, ok := spec.Benches[name]
-			if !ok {
-				return e, &result.Failure{Cause: result.Skipped, Message: "skipped: it has no such benchmark"}
-			}
-			d, err := gobench.New(set, name, b)
-			if err != nil {
-				return e, err
-			}
-			if err := set.Unpaused(d.Calibrate); err != nil {
-				return e, err
-			}
-			drivers = append(drivers, d)
-			return race.Entrant{Driver: d, First: d.Estimate, Estimate: d.Estimate}, nil
-		})
-		if err != nil {
-			return m, err
+	err := v.field.Enter(v.Names, func(s *result.Series) (e round.Entrant, err error) {
+		b, ok := v.Benches[s.Candidate]
+		if !ok {
+			return e, &result.Failure{Cause: result.Skipped, Message: "skipped: it has no such benchmark"}
 		}
+		d, err := gobench.New(set, s.Candidate, b)
+		if err == nil && first {
+			err = set.Unpaused(d.Calibrate)
+		}
+		if err == nil {
+			drivers = append(drivers, d)
+		}
+		return round.Entrant{Driver: d}, err
+	})
+	if err != nil {
+		return nil, err
 	}
-	gobench.MatchCalls(drivers)
+	if first {
+		gobench.MatchCalls(drivers)
+	}
 	for i, d := range drivers {
-		e := &f.Entrants()[i]
-		e.Untimed, e.Fixed = d.Untimed/float64(d.Calls), d.Calls
+		e := &v.field.Entrants[i]
+		if first {
+			v.Candidates[e.Name] = known{Pace: benchPace(d)}
+		}
+		e.Pace = v.Candidates[e.Name].Pace
+		d.Calls, d.Untimed = e.Pace.Fixed, (e.Pace.Wall-e.Pace.Call)*float64(e.Pace.Fixed)
 	}
-	m.Effort, err = f.Race(spec.Plan, spec.Case, spec.RuledOut)
-	m.Series = f.Results()
-	return m, err
+	return v.field.Run(v.Rules)
+}
+
+func benchPace(d *gobench.Driver) calibrate.Pace {
+	const warmedBelow = 100e6 // nanoseconds of a run
+	p := calibrate.Pace{Call: d.Estimate, Wall: d.Estimate + d.Untimed/float64(d.Calls), Fixed: d.Calls}
+	if p.Wall*float64(d.Calls) < warmedBelow {
+		p.Warmup = 1
+	}
+	return p
 }
 
 // nameReported makes metrics of the figures that benchmarks report, named as an import names them.

@@ -11,7 +11,7 @@ import (
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	say.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), uncovered(t), leftWork(t), timings.Warnings(t))...)
+	say.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), askedToRepeat(t), uncovered(t), unsurveyed(t), leftWork(t), timings.Warnings(t))...)
 	return r
 }
 
@@ -36,7 +36,7 @@ func doneOnce(t *result.Timings) (found []result.Reason) {
 		remembers, file := reason.Remembers.Of(name), ""
 		for _, s := range t.Series {
 			if s.Candidate == name && s.Remembers {
-				remembers.Cases = append(remembers.Cases, s.Case)
+				remembers = remembers.At(append(remembers.Cases, s.Case)...).Quoting(string(s.Repeats))
 			} else if s.Candidate == name && file == "" {
 				file = s.Edits
 			}
@@ -48,6 +48,29 @@ func doneOnce(t *result.Timings) (found []result.Reason) {
 		}
 	}
 	return found
+}
+
+// askedToRepeat says that the study has asked for one input a round.
+func askedToRepeat(t *result.Timings) []result.Reason {
+	if slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Repeats == result.RepeatAsked }) {
+		return []result.Reason{reason.OneInput}
+	}
+	return nil
+}
+
+// unsurveyed warns of leaders whose calls were too slow for a rare cost to show.
+func unsurveyed(t *result.Timings) []result.Reason {
+	var names []string
+	var cases []result.Case
+	for _, s := range t.Series {
+		if s.Unsurveyed {
+			names, cases = append(names, s.Candidate), append(cases, s.Case)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []result.Reason{reason.Unsurveyed.Of(names...).At(slices.Compact(cases)...)}
 }
 
 // uncovered warns of bursts that were seen, and that no round was long enough for.

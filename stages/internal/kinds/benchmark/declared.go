@@ -22,8 +22,8 @@ type onceSpec struct {
 }
 
 // readOnce reads the metrics that are per candidate, if there are any.
-func (st *sitting) readOnce() (err error) {
-	spec := onceSpec{input.Only(st.roster.Proposal, nil), st.out.Names, st.template.Tools}
+func (st *stage) readOnce() (err error) {
+	spec := onceSpec{input.Only(st.roster.Proposal, nil), st.roster.Names, st.template.Tools}
 	if spec.Proposal.Metrics = declared.Metrics(st.roster.Proposal, true); spec.Proposal.Metrics == nil {
 		return nil
 	}
@@ -46,7 +46,7 @@ type figures map[string]map[string]float64
 
 // settle gives a series its candidate's own figures. It takes away a declared
 // metric that some round lacks, since the other rounds are no fair sample.
-func (st *sitting) settle(s *result.Series) {
+func (st *stage) settle(s *result.Series) {
 	rounds := len(phrase.Distinct(s.Rounds))
 	for _, m := range st.roster.Proposal.Metrics {
 		if x, ok := st.once[s.Candidate][m.Name]; ok && s.Failure == nil {

@@ -6,20 +6,26 @@ import (
 )
 
 // key leaves out what only decides when to stop, and the rules for answers: see stands.
-func (spec raceSpec) key() cache.Key {
+func (spec caseSpec) key() cache.Key {
 	benches := map[string]record.Bench{}
 	for name, bench := range spec.Benches {
 		benches[name] = record.Bench(bench)
+	}
+	periods := map[string]float64{}
+	for name, pace := range spec.Surveyed {
+		periods[name] = pace.Period
 	}
 	return cache.KeyOf(record.Race{
 		Proposal: record.ProposalOf(spec.Proposal),
 		Case:     record.CaseOf(spec.Case),
 		Names:    spec.Names,
 		GCOff:    spec.GCOff,
-		Plan:     record.Sampling{Warmup: spec.Plan.Warmup, Repetitions: spec.Plan.Repetitions, Rounds: spec.Plan.Rounds},
+		Plan:     record.Sampling{Warmup: spec.Rules.Warmup, Repetitions: spec.Rules.Repetitions, Rounds: spec.Rules.Rounds},
 		Config:   spec.Config,
 		Tools:    spec.Tools,
 		Benches:  benches,
+		Periods:  periods,
+		Survey:   spec.Survey,
 	})
 }
 

@@ -1,6 +1,8 @@
 package benchmark
 
 import (
+	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -11,132 +13,215 @@ import (
 	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/internal/driver/server"
 	"github.com/assay/assay/stages/internal/input"
-	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/lang/languages"
+	"github.com/assay/assay/stages/internal/measure/calibrate"
 	"github.com/assay/assay/stages/internal/measure/field"
-	"github.com/assay/assay/stages/internal/measure/race"
-	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/internal/measure/round"
+	"github.com/assay/assay/stages/internal/measure/sitting"
 	"github.com/assay/assay/stages/internal/profile"
 	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/result"
 )
 
-// A raceSpec is one unit of timing: a whole case with all its candidates, so that
-// samples from different sittings are never tested against each other.
-type raceSpec struct {
+// A caseSpec is one case with all its candidates, so that only samples of one round are tested against each other.
+type caseSpec struct {
 	Proposal *result.Proposal
 	Case     result.Case
 	Names    []string // of the candidates to time
 	GCOff    bool
-	Plan     race.Plan
+	Rules    round.Rules
 	Config   map[string]string
 	Tools    cache.Key
 	Answers  verify.Rules   `json:",omitempty"`
 	Verified verify.Digests `json:",omitempty"`
-	RuledOut []string       `json:",omitempty"` // by every select, whatever their times
 
 	Benches map[string]gobench.Bench `json:",omitempty"` // by candidate
+	// Surveyed has the paces of those in whom a survey has found a cost that comes in bursts.
+	Surveyed map[string]calibrate.Pace `json:",omitempty"`
+	// Survey, if set, makes the visit a survey of that candidate, with no rounds.
+	Survey string `json:",omitempty"`
 }
 
-func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
+func newCaseSpec(job *exec.Job, s *settings) caseSpec {
 	c := job.Step.Config
-	spec := raceSpec{
+	spec := caseSpec{
 		GCOff: s.GC == "off", Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "vary", "timeout", "memory_budget"}),
-		Plan: race.Plan{Warmup: c.Warmup, Repetitions: c.Repetitions, Budget: (*time.Duration)(c.Budget), Family: family},
+		Rules: round.Rules{Warmup: c.Warmup, Repetitions: c.Repetitions},
 	}
 	if c.Repetitions != nil {
-		spec.Plan.Rounds = min(c.Rounds, *c.Repetitions)
+		spec.Rules.Rounds = min(c.Rounds, *c.Repetitions)
 	}
-	// Sample for every stage that will test the samples.
-	var rules []verdict.Rules
-	for _, reader := range job.Step.Readers() {
-		if reader.Kind == "compare" {
-			rules = append(rules, verdict.RulesOf(reader.Config))
-		}
-	}
-	if rules == nil {
-		rules = append(rules, verdict.RulesOf(c))
-	}
-	spec.Plan.Rules, spec.Plan.Further, spec.Plan.Objectives = rules[0], rules[1:], kind.Objectives(job.Step)
 	return spec
 }
 
-// A measurement has a series for each name of its raceSpec.
-type measurement struct {
-	Series []result.Series
-	Effort result.Effort
-	// RuledBy identifies the rules for answers, if other rules might have judged them otherwise.
+// notes are what the first visit to a case finds out for all later ones.
+type notes struct {
+	Repeats    result.Repeat `json:",omitempty"`
+	Candidates map[string]known
+	// RuledBy identifies the rules for the visit's answers, if other rules might have judged them otherwise.
 	RuledBy cache.Key `json:",omitempty"`
 }
 
-// stands reports whether a stored measurement is long enough, and holds under the present rules for answers.
-func (spec raceSpec) stands(m measurement) bool {
-	wanted := func(name string) bool { return !slices.Contains(spec.RuledOut, name) }
-	return (spec.Plan.Brief > 0 || !m.Effort.Brief) && !slices.ContainsFunc(m.Effort.Stopped, wanted) && (m.RuledBy == "" || m.RuledBy == spec.Answers.Key())
+// known is what is known of one candidate.
+type known struct {
+	Pace       calibrate.Pace
+	Spoils     bool `json:",omitempty"` // it changes its input
+	KeepsState bool `json:",omitempty"`
 }
 
-func measure(job *exec.Job, spec raceSpec) (measurement, error) {
+type errand = sitting.Errand[caseSpec, notes]
+
+// stands reports whether a stored visit holds under the present rules for answers.
+func (spec caseSpec) stands(n notes) bool { return n.RuledBy == "" || n.RuledBy == spec.Answers.Key() }
+
+var visit = sitting.Visiting(func(job *exec.Job, e errand) (series []result.Series, n notes, err error) {
+	spec := e.Spec
 	if len(spec.Names) == 0 {
-		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
+		return nil, n, nil
 	}
-	return rig.With(job, spec.Proposal, spec.Answers.Uses(), func(r *rig.Rig) (measurement, error) {
-		spec.Plan.Seed = input.Seed(job.Step.Config.Seed, spec.Case, 0)
-		if spec.Proposal.OfBenches() {
-			return spec.timeBenches(r.Builds)
+	spec.Rules.Seed = input.Seed(job.Step.Config.Seed, spec.Case, 0)
+	start := e.Order.Progress
+	series, err = rig.With(job, spec.Proposal, spec.Answers.Uses(), func(r *rig.Rig) ([]result.Series, error) {
+		e.Order.Progress = start.Clone() // a suspension makes it all begin again
+		v := &visitor{caseSpec: spec, rig: r, field: field.New(r.Builds, spec.Case, e.Order), budget: e.Order.Budget}
+		defer func() { n = v.notes }()
+		if err := v.recall(e.Notes); err != nil {
+			return nil, err
 		}
-		if err := r.CheckRepeatable(result.Case{Size: min(spec.Case.Size, 24), Distribution: spec.Case.Distribution, Axes: spec.Case.Axes}); err != nil && spec.Case.Name == "" {
-			return measurement{}, err
+		switch {
+		case spec.Survey != "":
+			return v.survey()
+		case spec.Proposal.OfBenches():
+			return v.timeBenches()
 		}
-		return spec.timeAll(r)
+		return v.timePrograms()
 	})
+	return series, n, err
+})
+
+// A visitor makes one visit to a case.
+type visitor struct {
+	caseSpec
+	notes
+	rig    *rig.Rig
+	field  *field.Field
+	budget time.Duration
 }
 
-// timeAll makes the memory pass, which also ends a runaway early, looks for bursts,
-// and then races those that came through.
-func (spec raceSpec) timeAll(r *rig.Rig) (m measurement, err error) {
-	track, f := r.Track(spec.Case, spec.GCOff), field.New(r.Builds, false)
-	referee, err := spec.Answers.Referee(r, spec.Names, track.Input(0), spec.Verified)
+// recall takes over the notes of the visit before, or begins them.
+func (v *visitor) recall(earlier *notes) (err error) {
+	if earlier != nil {
+		v.notes = notes{Repeats: earlier.Repeats, Candidates: maps.Clone(earlier.Candidates)}
+		return nil
+	}
+	v.Candidates = map[string]known{}
+	if v.Proposal.OfBenches() {
+		return nil
+	}
+	if small := v.Case; small.Name == "" {
+		small.Size = min(small.Size, 24)
+		if err := v.rig.CheckRepeatable(small); err != nil {
+			return err
+		}
+	}
+	v.Repeats, err = v.rig.Repeats(v.Case)
+	return err
+}
+
+// timePrograms runs the rounds of functions and commands, and has their answers checked.
+func (v *visitor) timePrograms() ([]result.Series, error) {
+	r := v.rig
+	track := r.Track(v.Case, v.GCOff, v.Repeats)
+	referee, err := v.Answers.Referee(r, v.Names, track.Input(0), v.Verified)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	inspection := &field.Inspection{Track: track, Agreed: referee.Agreed, Judge: referee.Judge}
-	profiles := map[string]driver.Profile{}
-	for _, name := range spec.Names {
-		err := f.Enter(name, spec.Case, func(s *result.Series) (e race.Entrant, err error) {
-			if profiles[name], err = tryOut(r, s, track.Input(0)); err != nil {
-				return e, err
-			}
-			e = entrant(r, track, name, profiles[name])
-			if spec.Answers != nil {
-				s.Checked, e.Driver = true, inspection.Add(e.Driver, r.Builds.Candidate(name), e.Estimate)
-			}
-			err = e.Survey(func() time.Duration { return f.Now() - driver.Full{Driver: e.Driver}.Excused() })
+	err = v.field.Enter(v.Names, func(s *result.Series) (e round.Entrant, err error) {
+		if _, ok := v.Candidates[s.Candidate]; ok {
+			e.Driver = v.driver(track, s.Candidate)
+		} else if e.Driver, err = v.meet(track, s); err != nil {
 			return e, err
-		})
-		if err != nil {
-			return m, err
+		}
+		e.Pace = v.Candidates[s.Candidate].Pace
+		if v.Answers != nil {
+			s.Checked, e.Driver = true, inspection.Add(e.Driver, r.Builds.Candidate(s.Candidate), e.Pace.Call)
+		}
+		return e, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	series, err := v.field.Run(v.Rules)
+	for i := range series {
+		if noter, ok := r.Programs[series[i].Candidate].(driver.Noter); ok {
+			noter.Note(&series[i])
+		}
+		if track.Varied() {
+			series[i].Firsts = nil
 		}
 	}
-	if m.Effort, err = f.Race(spec.Plan, spec.Case, spec.RuledOut); err != nil {
-		return m, err
+	if referee.Ruled || v.Answers == nil {
+		v.RuledBy = v.Answers.Key()
 	}
-	for _, s := range f.Raced() {
-		if noter, ok := r.Programs[s.Candidate].(driver.Noter); ok {
-			noter.Note(s)
-		}
-		if s.Edits != "" {
-			continue
-		}
-		if s.Remembers, err = profile.Remembers(r, track, s.Candidate, profiles[s.Candidate], s.Samples); err != nil {
-			return m, err
-		}
+	return series, err
+}
+
+// driver returns that of a candidate, with its server and the study's own metrics.
+func (v *visitor) driver(track *driver.Track, name string) driver.Driver {
+	d := v.rig.Programs[name].Driver(track, driver.Profile{Spoils: v.Candidates[name].Spoils})
+	d = server.Serving(d, v.rig.Builds, name, track.Case)
+	return declared.Computing(d, v.rig, track, name)
+}
+
+// meet makes a candidate's memory pass, which also ends a runaway early, and calibrates it.
+// It gives its series what they show.
+func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, error) {
+	name := s.Candidate
+	p, err := tryOut(v.rig, s, track.Input(0))
+	if err != nil {
+		return nil, err
 	}
-	m.Series = f.Results()
-	if referee.Ruled || spec.Answers == nil {
-		m.RuledBy = spec.Answers.Key()
+	own := known{Spoils: p.Spoils}
+	if keeper, ok := v.rig.Programs[name].(driver.StateKeeper); ok {
+		own.KeepsState = keeper.KeepsState()
 	}
-	return m, nil
+	v.Candidates[name] = own
+	d := v.driver(track, name)
+	subject := v.subject(name, d)
+	subject.Allocates, subject.Cold = p.AllocBytes != nil && *p.AllocBytes > 0, p.Cold
+	if own.Pace, err = v.calibrate(subject); err != nil {
+		return nil, err
+	}
+	if surveyed, ok := v.Surveyed[name]; ok {
+		own.Pace.Period, own.Pace.Call, own.Pace.Wall, own.Pace.Busy = surveyed.Period, surveyed.Call, surveyed.Wall, false
+	}
+	// A period of many calls must fit into the budget as often as a verdict takes.
+	const fewestRounds = 8
+	if pace := own.Pace; pace.Period > 1.1*calibrate.RarestBurst && fewestRounds*pace.Period*pace.Wall > float64(v.budget) {
+		s.Uncovered, own.Pace.Period = int(math.Round(pace.Period)), 0
+	}
+	s.Repeats = v.Repeats
+	if !track.Varied() && !own.Pace.Process {
+		s.Firsts = []float64{math.Round(own.Pace.First)}
+	}
+	v.Candidates[name] = own
+	return d, nil
+}
+
+func (v *visitor) subject(name string, d driver.Driver) calibrate.Subject {
+	language := v.rig.Builds.Candidate(name).Code.Lang
+	process := language == result.Command
+	return calibrate.Subject{Driver: d, Now: field.Clock(d), Process: process, Compiles: !process && !languages.Can(language).Quiet}
+}
+
+func (v *visitor) calibrate(subject calibrate.Subject) (pace calibrate.Pace, err error) {
+	err = v.rig.Builds.Unpaused(func() (err error) {
+		pace, err = calibrate.Find(subject)
+		return err
+	})
+	return pace, err
 }
 
 // tryOut makes a candidate's untimed calls, and gives its series what they show.
@@ -155,14 +240,7 @@ func tryOut(r *rig.Rig, s *result.Series, in *input.Input) (driver.Profile, erro
 	return p, err
 }
 
-// entrant returns a candidate ready to race, with its server and the study's own metrics.
-func entrant(r *rig.Rig, track *driver.Track, name string, p driver.Profile) race.Entrant {
-	d := r.Programs[name].Driver(track, p)
-	d = server.Serving(d, r.Builds, name, track.Case)
-	d = declared.Computing(d, r, track, name)
-	language := r.Builds.Candidate(name).Code.Lang
-	return race.Entrant{
-		Driver: d, First: p.First, Estimate: p.Estimate, Cold: p.Cold, Untimed: p.Untimed,
-		Varied: track.Varied, Command: language == result.Command, Settles: languages.Can(language).Settles,
-	}
+// onlyCommands reports that no round needs a link.
+func onlyCommands(p *result.Proposal) bool {
+	return !slices.ContainsFunc(p.Candidates, func(c result.Candidate) bool { return c.Code.Lang != result.Command })
 }

@@ -29,7 +29,7 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 		switch fewest := m.Fewest(test); {
 		case test.Belied:
 			belied, costly = append(belied, test.Case), append(costly, map[bool]string{true: test.B, false: test.A}[test.Shift.Value > 0])
-		case effort.Brief || test.Stopped:
+		case effort.Spared || test.Stopped:
 			spared = append(spared, test.Case)
 		case effort.Settled && t.Load != nil: // on the study's own objective
 		case effort.Settled:

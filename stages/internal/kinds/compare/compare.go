@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -53,6 +54,11 @@ func Kind() *exec.Kind {
 		Present: present,
 		Rows:    rows,
 	})
+}
+
+// Demand asks for a verdict on each pair in each case.
+func (s *Settings) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
+	return schedule.Pairs(own.Config, field)
 }
 
 // key holds the objective under load, since the caveats are of what decides.

@@ -7,7 +7,7 @@ import (
 )
 
 // key leaves out what only decides when to stop.
-func (spec raceSpec) key() cache.Key {
+func (spec caseSpec) key() cache.Key {
 	turn := spec.Turn
 	return cache.KeyOf(record.Load{
 		Proposal: record.ProposalOf(spec.Proposal),
@@ -18,7 +18,7 @@ func (spec raceSpec) key() cache.Key {
 		WarmUp:   spec.WarmUp,
 		Requests: request.Keyed(spec.Requests),
 		SLO:      (*record.SLO)(spec.SLO),
-		Plan:     record.Sampling{Rounds: spec.Plan.Rounds},
+		Plan:     record.Sampling{Rounds: spec.Rounds},
 		Config:   spec.Config,
 		Tools:    spec.Tools,
 	})

@@ -1,5 +1,5 @@
 // Package load is the stage that puts the candidates under load. Each case is one
-// race of all of them, stored whole, and so is each search for capacity.
+// race of all of them, and so is each search for capacity.
 package load
 
 import (
@@ -7,6 +7,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
@@ -15,11 +17,14 @@ import (
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/request"
+	"github.com/assay/assay/stages/internal/measure/schedule"
+	"github.com/assay/assay/stages/internal/measure/sitting"
 	"github.com/assay/assay/stages/internal/roster"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
+	"github.com/assay/assay/stages/stats"
 )
 
 // Kind returns the load stage.
@@ -29,7 +34,7 @@ func Kind() *exec.Kind {
 			Name: "load", Mode: exec.Units, Gives: []string{result.Times},
 			Config:   []string{"sizes", "distributions", "axes", "seed", "repetitions", "rounds", "timeout", "memory_budget"},
 			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
-			Remote:   exec.Remotely(measure),
+			Remote:   exec.Remotely(visit),
 		},
 		Check: check,
 		Key:   key,
@@ -57,45 +62,40 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 	return build.MeasuredKey(job, s, key)
 }
 
-// A sitting gathers the measurements of all cases.
-type sitting struct {
-	job      *exec.Job
-	settings *settings
-	roster   *roster.Roster
-	template raceSpec
-	bases    []result.Case // the cases without the axis of load
-	// hung has, for each base, those that ran out of time and are spared more load.
-	hung map[result.Case]map[string]*result.Failure
-	out  *result.Timings
+// A stage is what stays the same while rounds are added.
+type stage struct {
+	job          *exec.Job
+	settings     *settings
+	roster       *roster.Roster
+	verification *result.Verification
+	template     caseSpec
+	bases        []result.Case // the cases without the axis of load
+	levels       []float64     // ascending
+	slo          *result.SLO
 }
 
-func run(job *exec.Job, s *settings) (*result.Timings, error) {
-	list, err := roster.Read(job)
-	if err != nil {
+func run(job *exec.Job, s *settings) (_ *result.Timings, err error) {
+	st := &stage{job: job, settings: s, template: newCaseSpec(job, s), levels: slices.Sorted(slices.Values(s.written()))}
+	if st.roster, err = roster.Read(job); err != nil {
 		return nil, err
 	}
-	st := &sitting{job: job, settings: s, roster: list, bases: input.LoadCases(list.Proposal, job.Step.Config), hung: map[result.Case]map[string]*result.Failure{}}
+	if st.verification, err = exec.Read[result.Verification](job, result.Checks); err != nil {
+		return nil, err
+	}
+	st.bases = input.LoadCases(st.roster.Proposal, job.Step.Config)
 	if len(st.bases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be put under load; add a generator or another case")
 	}
-	slo, err := s.slo()
-	if err != nil {
+	if st.slo, err = s.slo(); err != nil {
 		return nil, err
 	}
-	levels, n := slices.Sorted(slices.Values(s.written())), len(list.Names)
-	st.template = newRaceSpec(job, s, max(1, len(st.bases)*len(levels)*n*(n-1)/2))
-	st.out = &result.Timings{Design: result.Sequential, Names: list.Names, Series: []result.Series{}}
-	st.out.Load = &result.Load{Axis: s.axis(), Duration: float64(s.Duration), SLO: slo}
-	if st.template.Plan.Repetitions != nil {
-		st.out.Design = result.Paired
-	}
-	job.Meter.Expect(len(st.bases) * (len(levels) + min(1, len(s.SLO))))
-	pending := st.measure(levels) // a dry run goes on, to find every case that is missing
+	job.Meter.Expect(len(st.bases) * (len(st.levels) + min(1, len(s.SLO))))
+	t, pending := st.measure() // a dry run goes on, to find every case that is missing
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
 		return nil, pending
 	}
-	if slo != nil {
-		err = st.search(slo, levels[0], pending != nil)
+	if st.slo != nil {
+		err = st.search(t)
 	}
 	if err := cmp.Or(err, pending); err != nil {
 		return nil, err
@@ -103,93 +103,46 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 	order := func(a, b result.Case) int {
 		return slices.Index(st.bases, a.Without(s.axis())) - slices.Index(st.bases, b.Without(s.axis()))
 	}
-	slices.SortStableFunc(st.out.Series, func(a, b result.Series) int { return order(a.Case, b.Case) })
-	slices.SortStableFunc(st.out.Effort, func(a, b result.Effort) int { return order(a.Case, b.Case) })
-	timings.Figure(st.out)
-	st.out.Remarks = Caveats(st.out)
-	return st.out, nil
+	slices.SortStableFunc(t.Series, func(a, b result.Series) int { return order(a.Case, b.Case) })
+	slices.SortStableFunc(t.Effort, func(a, b result.Effort) int { return order(a.Case, b.Case) })
+	timings.Figure(t)
+	t.Remarks = Caveats(t)
+	return t, nil
 }
 
-// excuse returns why a candidate is not put under load on a base, or nil.
-func (st *sitting) excuse(name string, base result.Case) *result.Failure {
-	return cmp.Or(st.roster.Excuse(name, base), st.hung[base][name])
-}
-
-func (st *sitting) spec(base result.Case, level float64, out func(name string) bool) raceSpec {
+func (st *stage) spec(base result.Case, level float64, out func(name string) bool) caseSpec {
 	spec := st.template.at(st.settings, base, level)
 	spec.Proposal = input.Only(st.roster.Proposal, input.FixedByName(st.roster.Proposal)[base.Name])
-	spec.Names = slices.DeleteFunc(slices.Clone(st.out.Names), out)
+	spec.Names = slices.DeleteFunc(slices.Clone(st.roster.Names), out)
 	return spec
 }
 
-// measure races every base at each level in turn.
-func (st *sitting) measure(levels []float64) error {
-	n := len(st.bases)
-	piece := func(i int) *exec.Piece[raceSpec] {
-		base := st.bases[i%n]
-		spec := st.spec(base, levels[i/n], func(name string) bool { return st.excuse(name, base) != nil })
-		return &exec.Piece[raceSpec]{Label: spec.Case.Label(), Key: spec.key(), In: spec}
+// sit runs the rounds of some cases until their pairs are settled on some metrics, or the budget is spent.
+func (st *stage) sit(cases []result.Case, metrics []string, begin func() sitting.Gathering[caseSpec, notes]) (*result.Timings, error) {
+	config, n := st.job.Step.Config, len(st.roster.Names)
+	field := schedule.Field{
+		Step: st.job.Step, Proposal: st.roster.Proposal, Verification: st.verification, Names: st.roster.Names,
+		Cases: len(st.bases) * len(st.levels), Metrics: metrics, EachCase: true,
 	}
-	return exec.Walk(st.job, exec.Chain[raceSpec, measurement]{
-		Len: len(levels) * n, Piece: piece, Do: measure, Take: func(i int, m measurement) { st.add(st.bases[i%n], m) },
+	policy := schedule.NewPolicy((*time.Duration)(config.Budget), 64)
+	policy.Rounds, policy.Stretch = st.template.Rounds, config.Budget == nil
+	if config.Budget == nil {
+		// A turn takes as long as the study says, so no default in seconds would fit. These allow a verdict even if a round or two go the other way.
+		policy.Turns = stats.FewestRounds(config.Alpha/float64(max(1, field.Cases*n*(n-1)/2)), true) * 3 / 2
+	}
+	return sitting.Run(st.job, sitting.Stage[caseSpec, notes]{Cases: cases, Policy: policy, Demand: schedule.DemandOn(field), Visit: visit, Begin: begin})
+}
+
+// objectives returns the metrics that decide, of those that a turn samples.
+func (st *stage) objectives() []string {
+	names := slices.DeleteFunc(kind.Objectives(st.job.Step), func(name string) bool {
+		m, err := metric.Named(strings.TrimSpace(name), nil)
+		return err != nil || m.Is(metric.Capacity) || m.Is(metric.PeakRSS)
 	})
-}
-
-func (st *sitting) add(base result.Case, m measurement) {
-	for _, name := range st.out.Names {
-		s := result.Series{Candidate: name, Case: m.Effort.Case, Failure: st.excuse(name, base)}
-		if s.Failure == nil {
-			s, m.Series = m.Series[0], m.Series[1:]
-		}
-		s.Status, s.Quality = result.OK, st.roster.Quality(name, base)
-		if s.Failure != nil {
-			s.Status, s.Samples, s.Rounds = st.roster.Status(name, base, s.Failure), []float64{}, []int{}
-		}
-		if st.hung[base][name] != nil {
-			s.Status = result.Timeout
-		} else if s.Status == result.Timeout && st.roster.Excuse(name, base) == nil {
-			if st.hung[base] == nil {
-				st.hung[base] = map[string]*result.Failure{}
-			}
-			st.hung[base][name] = &result.Failure{Cause: result.Skipped, Message: "skipped: it ran out of time at " + s.Label()}
-		}
-		timings.Summarize(&s)
-		st.out.Series = append(st.out.Series, s)
+	if len(names) == 0 {
+		return []string{metric.Objective(st.settings.axis()).Name}
 	}
-	st.out.Effort, st.out.Load.Cores = append(st.out.Effort, m.Effort), max(st.out.Load.Cores, m.Cores)
-}
-
-// search finds the capacity on every base, of those that bore the least load, and
-// gives it to their series at every level.
-func (st *sitting) search(slo *result.SLO, least float64, pending bool) error {
-	batch := exec.Batch[raceSpec, measurement]{Do: measure}
-	for _, base := range st.bases {
-		first := st.settings.at(base, least)
-		spec := st.spec(base, least, func(name string) bool {
-			return st.roster.Excuse(name, base) != nil ||
-				slices.ContainsFunc(st.out.Series, func(s result.Series) bool { return s.Candidate == name && s.Case == first && s.Failure != nil })
-		}).seeking(slo)
-		label := "capacity"
-		if len(st.bases) > 1 {
-			label += ", " + base.Label()
-		}
-		batch.Pieces = append(batch.Pieces, exec.Piece[raceSpec]{Label: label, Key: spec.key(), In: spec})
-	}
-	measured, err := exec.Map(st.job, batch)
-	if err != nil || pending {
-		return err
-	}
-	for i, m := range measured {
-		if m.Capped {
-			st.out.Load.Capped = append(st.out.Load.Capped, st.bases[i])
-		}
-		for j := range st.out.Series {
-			if s := &st.out.Series[j]; s.Failure == nil && s.Without(st.settings.axis()) == st.bases[i] {
-				addCapacity(s, m.Series)
-			}
-		}
-	}
-	return nil
+	return names
 }
 
 // addCapacity gives a series what its candidate's search found, be that a failure.

@@ -3,28 +3,23 @@ package load
 import (
 	"cmp"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/driver/load"
 	"github.com/assay/assay/stages/internal/input"
-	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/measure/field"
-	"github.com/assay/assay/stages/internal/measure/race"
 	"github.com/assay/assay/stages/internal/measure/request"
-	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/internal/measure/round"
+	"github.com/assay/assay/stages/internal/measure/sitting"
 	"github.com/assay/assay/stages/internal/rig"
-	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 	"github.com/assay/assay/templates/drive"
 )
 
-// A raceSpec is one unit: a whole case with all its candidates.
-type raceSpec struct {
+// A caseSpec is one case with all its candidates.
+type caseSpec struct {
 	Proposal *result.Proposal
 	Case     result.Case
 	Base     result.Case // without the axis of load, as the study's code sees it
@@ -33,45 +28,27 @@ type raceSpec struct {
 	WarmUp   time.Duration
 	Requests []request.Request `json:",omitempty"`
 	SLO      *result.SLO       `json:",omitempty"` // makes each turn a search for capacity
-	Plan     race.Plan
+	Rounds   int               // if the study has fixed them
 	Config   map[string]string
 	Tools    cache.Key
 }
 
-func newRaceSpec(job *exec.Job, s *settings, family int) raceSpec {
+func newCaseSpec(job *exec.Job, s *settings) caseSpec {
 	c := job.Step.Config
-	spec := raceSpec{
+	spec := caseSpec{
 		Turn:   drive.Plan{Duration: time.Duration(s.Duration), Timeout: time.Duration(c.Timeout), MaxInFlight: s.InFlight},
 		WarmUp: s.warmUp(), Requests: s.Request, Tools: job.PartsSum(exec.Local, exec.OnDisk), Config: c.Values([]string{"seed", "memory_budget"}),
-		Plan: race.Plan{Budget: (*time.Duration)(c.Budget), Family: family},
 	}
 	if c.Repetitions != nil || job.Step.Has("rounds") {
-		spec.Plan.Rounds = min(c.Rounds, *cmp.Or(c.Repetitions, &c.Rounds))
-		spec.Plan.Repetitions = new(spec.Plan.Rounds)
-	}
-	var rules []verdict.Rules
-	for _, reader := range job.Step.Readers() {
-		if reader.Kind == "compare" {
-			rules = append(rules, verdict.RulesOf(reader.Config))
-		}
-	}
-	if rules == nil {
-		rules = append(rules, verdict.RulesOf(c))
-	}
-	spec.Plan.Rules, spec.Plan.Further = rules[0], rules[1:]
-	spec.Plan.Objectives = slices.DeleteFunc(kind.Objectives(job.Step), func(name string) bool {
-		m, err := metric.Named(strings.TrimSpace(name), nil)
-		return err != nil || m.Is(metric.Capacity) || m.Is(metric.PeakRSS) // no turn samples these
-	})
-	if len(spec.Plan.Objectives) == 0 {
-		spec.Plan.Objectives = []string{metric.Objective(s.axis()).Name}
+		spec.Rounds = min(c.Rounds, *cmp.Or(c.Repetitions, &c.Rounds))
 	}
 	return spec
 }
 
 // at returns the unit for one base at one level of load.
-func (spec raceSpec) at(s *settings, base result.Case, level float64) raceSpec {
-	if spec.Base, spec.Case = base, s.at(base, level); s.axis() == result.RateAxis {
+func (spec caseSpec) at(s *settings, base result.Case, level float64) caseSpec {
+	spec.Base, spec.Case = base, s.at(base, level)
+	if s.axis() == result.RateAxis {
 		spec.Turn.Rate = level
 	} else {
 		spec.Turn.Clients = int(level)
@@ -80,66 +57,72 @@ func (spec raceSpec) at(s *settings, base result.Case, level float64) raceSpec {
 }
 
 // seeking turns the unit of the least load into the search for capacity.
-func (spec raceSpec) seeking(slo *result.SLO) raceSpec {
-	spec.SLO, spec.Case, spec.Plan.Objectives = slo, spec.Base, []string{metric.Capacity.Name}
+func (spec caseSpec) seeking(slo *result.SLO) caseSpec {
+	spec.SLO, spec.Case = slo, spec.Base
 	spec.Turn = load.ProbePlan(spec.Turn, *slo)
 	return spec
 }
 
-// A measurement has a series for each name of its raceSpec.
-type measurement struct {
-	Series []result.Series
-	Effort result.Effort
+// notes are what one visit to a case hands to the next.
+type notes struct {
 	Cores  int
-	Capped bool `json:",omitempty"` // see result.Load
+	Pooled int     `json:",omitempty"` // see driver.Track
+	Capped bool    `json:",omitempty"` // see result.Load
+	Rate   float64 `json:",omitempty"` // at which the next search for capacity begins
 }
 
-func measure(job *exec.Job, spec raceSpec) (measurement, error) {
-	if len(spec.Names) == 0 {
-		return measurement{Effort: result.Effort{Case: spec.Case}}, nil
+type errand = sitting.Errand[caseSpec, notes]
+
+var visit = sitting.Visiting(func(job *exec.Job, e errand) (series []result.Series, n notes, err error) {
+	if len(e.Spec.Names) == 0 {
+		return nil, n, nil
 	}
-	requests, err := request.Read(job.Study.Dir, spec.Requests)
-	if spec.Requests = requests; err != nil {
-		return measurement{}, err
+	if e.Spec.Requests, err = request.Read(job.Study.Dir, e.Spec.Requests); err != nil {
+		return nil, n, err
 	}
-	return rig.With(job, spec.Proposal, nil, func(r *rig.Rig) (measurement, error) {
-		spec.Plan.Seed = input.Seed(job.Step.Config.Seed, spec.Case, int(spec.Turn.Rate)+spec.Turn.Clients)
-		if small := spec.Base; small.Name == "" {
-			small.Size = min(small.Size, 24)
-			if err := r.CheckRepeatable(small); err != nil {
-				return measurement{}, err
-			}
-		}
-		return spec.raceAll(r)
+	start := e.Order.Progress
+	series, err = rig.With(job, e.Spec.Proposal, nil, func(r *rig.Rig) (series []result.Series, err error) {
+		e.Order.Progress = start.Clone() // a suspension makes it all begin again
+		series, n, err = takeTurns(r, e)
+		return series, err
 	})
-}
+	return series, n, err
+})
 
-// raceAll tries each candidate once, untimed, and races those that came through.
-func (spec raceSpec) raceAll(r *rig.Rig) (m measurement, err error) {
-	track, f := r.Track(spec.Base, false), field.New(r.Builds, true)
+// takeTurns runs the rounds of an errand. In a first visit it tries each candidate once before, untimed.
+func takeTurns(r *rig.Rig, e errand) (_ []result.Series, n notes, err error) {
+	spec, first := e.Spec, e.Notes == nil
+	if small := spec.Base; first && small.Name == "" {
+		small.Size = min(small.Size, 24)
+		if err := r.CheckRepeatable(small); err != nil {
+			return nil, n, err
+		}
+	}
+	if !first {
+		n = *e.Notes
+	}
+	seed := input.Seed(r.Builds.Tree.Job.Step.Config.Seed, spec.Case, int(spec.Turn.Rate)+spec.Turn.Clients)
+	track, f := r.Track(spec.Base, false, ""), field.New(r.Builds, spec.Case, e.Order)
+	track.Pooled = n.Pooled
 	var search *load.Search
 	if spec.SLO != nil {
-		search = load.NewSearch(*spec.SLO, spec.Turn, spec.Plan.Seed)
+		search = load.NewSearch(*spec.SLO, spec.Turn, seed)
+		search.Resume(e.Order.Progress.Rounds, n.Rate)
 	}
-	for _, name := range spec.Names {
-		err := f.Enter(name, spec.Case, func(*result.Series) (race.Entrant, error) {
-			target, err := load.NewTarget(r, track, name, load.Plan{Turn: spec.Turn, WarmUp: spec.WarmUp, Requests: spec.Requests})
-			if search != nil {
-				return race.Entrant{Driver: search.Driver(name, target)}, err
-			}
-			return race.Entrant{Driver: load.Turns(target, spec.Turn)}, err
-		})
-		if err != nil {
-			return m, err
+	err = f.Enter(spec.Names, func(s *result.Series) (round.Entrant, error) {
+		target, err := load.NewTarget(r, track, s.Candidate, load.Plan{Turn: spec.Turn, WarmUp: spec.WarmUp, Requests: spec.Requests}, first)
+		if search != nil {
+			return round.Entrant{Driver: search.Driver(s.Candidate, target)}, err
 		}
+		return round.Entrant{Driver: load.Turns(target, spec.Turn)}, err
+	})
+	if err != nil {
+		return nil, n, err
 	}
-	m.Effort, err = f.Race(spec.Plan, spec.Case, nil)
-	for _, s := range f.Series {
-		if peaks := s.Readings[metric.PeakRSS.Name].Values; len(peaks) > 0 {
-			s.PeakRSS = new(int64(stats.Median(peaks)))
-			delete(s.Readings, metric.PeakRSS.Name)
-		}
+	series, err := f.Run(round.Rules{Seed: seed, UnderLoad: true})
+	n.Cores, n.Pooled = runtime.GOMAXPROCS(0), track.Pooled
+	if search != nil {
+		n.Capped, n.Rate = n.Capped || search.Capped(), search.Latest(e.Order.Progress.Rounds)
 	}
-	m.Series, m.Cores, m.Capped = f.Results(), runtime.GOMAXPROCS(0), search != nil && search.Capped()
-	return m, err
+	return series, n, err
 }

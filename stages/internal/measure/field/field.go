@@ -1,4 +1,4 @@
-// Package field brings the candidates of one case into a race, whatever their drivers, and has their timed answers judged.
+// Package field brings the candidates of one case into their rounds, whatever their drivers, and has their timed answers judged.
 package field
 
 import (
@@ -8,99 +8,68 @@ import (
 
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver"
-	"github.com/assay/assay/stages/internal/measure/race"
+	"github.com/assay/assay/stages/internal/measure/round"
+	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 )
 
-// A Field is the candidates of one case on their way into a race.
+// A Field is the candidates of one case on their way into the rounds of an order.
 type Field struct {
-	// Series has one for each candidate that was entered, in order.
-	Series []*result.Series
+	// Entrants are those that came through. They may be adjusted to each other before Run.
+	Entrants []round.Entrant
 
-	race   race.Field
-	racing []*result.Series // of the race's entrants
-	start  time.Time
+	set    *build.Set
+	c      result.Case
+	order  *schedule.Order
+	series []result.Series // one for each candidate that was entered
 }
 
-// New returns an empty field. Its clock leaves out what the drivers excuse.
-func New(set *build.Set, underLoad bool) *Field {
-	f := &Field{start: time.Now()}
-	f.race = race.Field{Now: f.Now, Ready: f.link, Unpaused: set.Unpaused, UnderLoad: underLoad}
-	for _, m := range set.Tree.Proposal.Metrics {
-		f.race.Metrics = append(f.race.Metrics, m.Metric)
+// New returns an empty field.
+func New(set *build.Set, c result.Case, order *schedule.Order) *Field {
+	return &Field{set: set, c: c, order: order}
+}
+
+// Clock returns one that leaves out what some drivers excuse.
+func Clock(drivers ...driver.Driver) func() time.Duration {
+	start := time.Now()
+	return func() time.Duration {
+		now := time.Since(start)
+		for _, d := range drivers {
+			now -= driver.Full{Driver: d}.Excused()
+		}
+		return now
 	}
-	return f
 }
 
-// Now reads the field's clock.
-func (f *Field) Now() time.Duration {
-	now := time.Since(f.start)
-	for _, e := range f.race.Entrants {
-		now -= driver.Full{Driver: e.Driver}.Excused()
-	}
-	return now
-}
-
-func (f *Field) link(from, to int) error {
-	for _, e := range f.race.Entrants {
-		if err := (driver.Full{Driver: e.Driver}).Link(from, to); err != nil {
+// Enter readies each of the candidates that the order has rounds for, and gives it a series.
+// One that fails there keeps its series, with the failure, and has no rounds.
+func (f *Field) Enter(names []string, ready func(*result.Series) (round.Entrant, error)) error {
+	for _, name := range f.order.Due(names) {
+		s := result.Series{Candidate: name, Case: f.c}
+		e, err := ready(&s)
+		if failure, ok := errors.AsType[*result.Failure](err); ok {
+			s.Failure = failure
+			f.order.Progress.Fail(name)
+		} else if err != nil {
 			return err
+		} else {
+			e.Name = name
+			f.Entrants = append(f.Entrants, e)
 		}
+		f.series = append(f.series, s)
 	}
 	return nil
 }
 
-// Enter gives a candidate a series and calibrates it. One that fails there keeps its
-// series, with the failure, and stays out of the race.
-func (f *Field) Enter(name string, c result.Case, calibrate func(*result.Series) (race.Entrant, error)) error {
-	s := &result.Series{Candidate: name, Case: c}
-	f.Series = append(f.Series, s)
-	e, err := calibrate(s)
-	if failure, ok := errors.AsType[*result.Failure](err); ok {
-		s.Failure = failure
-		return nil
-	} else if err != nil {
-		return err
+// Run carries out the order, and returns the series of all who were entered.
+func (f *Field) Run(rules round.Rules) ([]result.Series, error) {
+	var drivers []driver.Driver
+	for _, e := range f.Entrants {
+		drivers = append(drivers, e.Driver)
 	}
-	f.racing, f.race.Entrants = append(f.racing, s), append(f.race.Entrants, e)
-	return nil
-}
-
-// Entrants returns those that came through, to be adjusted to each other before the race.
-func (f *Field) Entrants() []race.Entrant { return f.race.Entrants }
-
-// Race races the entrants, and fills their series in. Those that are ruled out need only enough rounds to be shown.
-func (f *Field) Race(plan race.Plan, c result.Case, ruledOut []string) (result.Effort, error) {
-	for i, s := range f.racing {
-		f.race.Entrants[i].RuledOut = slices.Contains(ruledOut, s.Candidate)
+	added, err := round.Run(round.Race{Rules: rules, Entrants: f.Entrants, Now: Clock(drivers...), Unpaused: f.set.Unpaused}, f.order)
+	for _, more := range added {
+		f.series[slices.IndexFunc(f.series, func(s result.Series) bool { return s.Candidate == more.Candidate })].Extend(more)
 	}
-	outcome, err := race.Run(plan, f.race)
-	effort := outcome.Effort(c)
-	for i, raced := range outcome.Series {
-		s := f.racing[i]
-		s.Samples, s.Rounds, s.Turns, s.Readings, s.Failure = raced.Samples, raced.Rounds, raced.Turns, raced.Readings, raced.Failure
-		s.Uncovered = raced.Uncovered
-		if !f.race.UnderLoad {
-			s.Batch = raced.Batch
-		}
-		if setup := stats.Median(raced.Setups); setup > 0 {
-			s.Setup = &setup
-		}
-		if raced.Stopped {
-			effort.Stopped = append(effort.Stopped, s.Candidate)
-		}
-	}
-	return effort, err
-}
-
-// Raced returns the series of those that came through calibration.
-func (f *Field) Raced() []*result.Series { return f.racing }
-
-// Results returns a copy of each series.
-func (f *Field) Results() (all []result.Series) {
-	for _, s := range f.Series {
-		all = append(all, *s)
-	}
-	return all
+	return f.series, err
 }

@@ -74,10 +74,10 @@ func (e *inspected) Open(number int, phase float64) (driver.Round, error) {
 	return e.due, nil
 }
 
-func (r *inspectedRound) Time(calls, lead int) (driver.Batch, error) {
+func (r *inspectedRound) Time(calls int, manner driver.Manner) (driver.Batch, error) {
 	e := r.of
-	b, err := r.Round.Time(calls, lead)
-	if !r.called && err == nil && b.Calls == 1 && lead == 0 && e.Teardown == nil && !e.by.Track.Varied {
+	b, err := r.Round.Time(calls, manner)
+	if !r.called && err == nil && b.Calls == 1 && e.Teardown == nil && !e.by.Track.Varied() {
 		defer e.excuse(time.Now())
 		e.First, err = r.Digest()
 	}

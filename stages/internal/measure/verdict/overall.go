@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
@@ -60,22 +58,6 @@ func (m Method) Overall(terms []Term, geometric bool) Test {
 	t := m.Test(a.side(shares, geometric, matched), b.side(shares, geometric, matched))
 	t.Case, t.p = result.Case{}, min(1, t.p*float64(OverallTests(len(terms))))
 	return t
-}
-
-// Noise returns what a term adds to the variance of the figure over all cases, up to a
-// factor that is common to all, and on how many rounds that rests. It is 0 of 0 without paired rounds that vary.
-func (m Method) Noise(t Term, geometric bool) (variance float64, rounds int) {
-	as, bs, matched := m.units(t.A, t.B)
-	if !matched || len(as) < 2 || t.A.exact && t.B.exact {
-		return 0, 0
-	}
-	differences := LogRatios(as, bs)
-	if !geometric {
-		for i := range differences {
-			differences[i] = bs[i] - as[i]
-		}
-	}
-	return t.Share * t.Share * stat.Variance(differences, nil) / float64(len(as)), len(as)
 }
 
 // combined gathers one candidate's cases.

@@ -1,0 +1,105 @@
+package benchmark
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/declared"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/measure/calibrate"
+	"github.com/assay/assay/stages/internal/measure/sitting"
+	"github.com/assay/assay/stages/internal/roster"
+	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
+)
+
+// A gathering puts the cases together. A candidate that reaches a limit is left out at larger sizes.
+type gathering struct {
+	*stage
+	roster roster.Roster // with the limits that were reached so far
+	notes  map[result.Case]notes
+	out    *result.Timings
+}
+
+func (st *stage) begin() *gathering {
+	g := &gathering{stage: st, roster: *st.roster, notes: map[result.Case]notes{}}
+	g.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}, Unmatched: st.unmatched}
+	if st.policy.Rounds > 0 {
+		g.out.Design = result.Paired
+	}
+	return g
+}
+
+// excuse returns why a candidate is not timed in a case, or nil.
+func (g *gathering) excuse(name string, c result.Case) *result.Failure {
+	return cmp.Or(g.findings[contender{name, c}].failure, g.roster.Excuse(name, c))
+}
+
+func (g *gathering) spec(c result.Case) caseSpec {
+	spec := g.template
+	spec.Proposal, spec.Case = input.Only(g.roster.Proposal, g.fixed[c.Name]), c
+	spec.Proposal.Metrics = declared.Metrics(g.roster.Proposal, false)
+	spec.Names = slices.DeleteFunc(slices.Clone(g.out.Names), func(name string) bool { return g.excuse(name, c) != nil })
+	spec.Verified, spec.Benches = g.verified[c], g.benches[c]
+	spec.Answers = spec.Answers.Without(func(oracle string) bool { return g.excuse(oracle, c) != nil })
+	spec.Surveyed = map[string]calibrate.Pace{}
+	for _, name := range spec.Names {
+		if pace := g.findings[contender{name, c}].pace; pace.Period > 0 {
+			spec.Surveyed[name] = pace
+		}
+	}
+	return spec
+}
+
+func (g *gathering) Unit(i int) sitting.Unit[caseSpec] {
+	spec := g.spec(g.cases[i])
+	return sitting.Unit[caseSpec]{Label: spec.Case.Label(), Key: spec.key(), Spec: spec, Names: spec.Names}
+}
+
+func (g *gathering) Take(i int, timed []result.Series, n notes) {
+	c := g.cases[i]
+	g.notes[c] = n
+	for _, name := range g.out.Names {
+		s := result.Series{Candidate: name, Case: c, Failure: g.excuse(name, c)}
+		if s.Failure == nil {
+			s, timed = timed[0], timed[1:]
+		}
+		s.Status, s.Quality = result.OK, g.roster.Quality(name, c)
+		if s.Failure != nil {
+			g.roster.Note(name, c, s.Failure)
+			s.Status, s.Samples, s.Rounds = g.roster.Status(name, c, s.Failure), []float64{}, []int{}
+		}
+		if setup := stats.Median(s.Readings[metric.Setup.Name].Values); setup > 0 {
+			s.Setup = &setup
+		}
+		g.settle(&s)
+		timings.Summarize(&s)
+		g.out.Series = append(g.out.Series, s)
+	}
+}
+
+func (g *gathering) Timings() *result.Timings {
+	withholdWrong(g.out)
+	g.out.Metrics = append(described(g.roster.Proposal), nameReported(g.out.Series)...)
+	timings.Figure(g.out)
+	timings.MarkFlattered(g.out)
+	return g.out
+}
+
+// withholdWrong takes all its times from a candidate that gave a wrong answer in any case.
+func withholdWrong(t *result.Timings) {
+	wrong := map[string]bool{}
+	for _, s := range t.Series {
+		wrong[s.Candidate] = wrong[s.Candidate] || s.Wrong()
+	}
+	for i, s := range t.Series {
+		if wrong[s.Candidate] && s.Failure == nil {
+			t.Series[i] = result.Series{
+				Candidate: s.Candidate, Case: s.Case, Status: result.Failed, Samples: []float64{}, Rounds: []int{},
+				Failure: &result.Failure{Cause: result.Skipped, Message: "skipped: a wrong answer in another case"},
+			}
+		}
+	}
+}
