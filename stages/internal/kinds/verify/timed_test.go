@@ -31,7 +31,7 @@ func timed(t *testing.T, code result.Code, verified Digests, candidates map[stri
 	got.out = map[string]string{}
 	p, names, programs := proposeFakes(code, candidates)
 	rigtest.With(t, p, programs, func(r *rig.Rig) {
-		track := r.Track(result.Case{Size: 10}, false)
+		track := r.Track(result.Case{Size: 10}, false, result.RepeatAsked)
 		referee, err := Rules{{Checks: Checks{Oracle: "oracle"}, MinQuality: 0.3}}.Referee(r, names, track.Input(0), verified)
 		inspection := &field.Inspection{Track: track, Agreed: referee.Agreed, Judge: referee.Judge}
 		drivers := map[string]driver.Driver{}
@@ -62,7 +62,7 @@ func timeRound(number int, drivers map[string]driver.Driver, out map[string]stri
 			return err
 		}
 		defer round.Close()
-		if _, err := round.Time(10, 0); err != nil {
+		if _, err := round.Time(10, driver.Plain); err != nil {
 			return err
 		}
 		rounds[name] = round
