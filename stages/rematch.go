@@ -61,19 +61,20 @@ func (r Rematch) Plan(ordinary *exec.Plan) (*exec.Plan, error) {
 		return nil, err
 	}
 	r.enter(plan.Step(proposing.ID))
-	sampleEnough(plan.Step(timing.ID))
+	r.sampleEnough(plan.Step(timing.ID))
 	r.judge(plan.Steps[len(plan.Steps)-1])
 	return plan, nil
 }
 
 // enter makes a propose stage declare the earlier self too.
 func (r Rematch) enter(step *exec.Step) {
-	step.Task = proposingBoth{step.Task.(taskWith[propose.Settings]), r}
+	step.Task = proposingBoth{step.Task.(proposeTask), r}
 }
 
 // sampleEnough has a stage sample until decided, unless it fixes enough rounds for a verdict.
-func sampleEnough(step *exec.Step) {
+func (r Rematch) sampleEnough(step *exec.Step) {
 	c := &step.Config
+	c.Alpha = r.Alpha // under load it sets how many turns there may be
 	if c.Repetitions != nil && min(*c.Repetitions, c.Rounds) < fewestFixedRounds {
 		c.Repetitions = nil
 	}
@@ -82,25 +83,24 @@ func sampleEnough(step *exec.Step) {
 
 // judge gives a compare stage the rematch's metrics and thresholds.
 func (r Rematch) judge(step *exec.Step) {
-	*kind.Settings[compare.Settings](step) = compare.Settings{Test: "wilcoxon", Correction: "holm", Family: "study", Metrics: r.Metrics}
+	kind.Settings[compare.Settings](step).Gate(r.Metrics)
 	step.Config.Alpha, step.Config.MinDifference, step.Config.MinEffectSize = r.Alpha, r.Tolerance, 0
-	step.Task = deciding{step.Task.(taskWith[compare.Settings]), r.Metrics}
 }
 
-// A taskWith is the task of a stage whose settings other stages can read.
-type taskWith[S any] interface {
+// A proposeTask is the task of a propose stage, whose settings later stages read.
+type proposeTask interface {
 	exec.Task
-	Settings() *S
+	Settings() *propose.Settings
 }
 
 // proposingBoth is a propose stage in which only the two sides of a rematch are active.
 type proposingBoth struct {
-	taskWith[propose.Settings]
+	proposeTask
 	rematch Rematch
 }
 
 func (t proposingBoth) Run(job *exec.Job) ([]byte, error) {
-	output, err := t.taskWith.Run(job)
+	output, err := t.proposeTask.Run(job)
 	if err != nil {
 		return nil, err
 	}
@@ -116,11 +116,3 @@ func (t proposingBoth) Run(job *exec.Job) ([]byte, error) {
 	p.Metrics = slices.DeleteFunc(p.Metrics, func(m result.DeclaredMetric) bool { return m.PerCandidate })
 	return json.Marshal(p)
 }
-
-// deciding is a compare stage for whose metrics the rounds are taken, as for the objective of a select.
-type deciding struct {
-	taskWith[compare.Settings]
-	metrics []string
-}
-
-func (t deciding) Decides() []string { return t.metrics }

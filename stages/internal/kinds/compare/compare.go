@@ -33,7 +33,18 @@ type Settings struct {
 	Family     string `toml:"family" oneof:"study,case"`
 	// Metrics names those to test beside time. Unset, they are the usual ones.
 	Metrics []string `toml:"metrics" json:",omitempty"`
+
+	gated []string // see Gate
 }
+
+// Gate makes the stage's verdicts on some metrics final, whatever the study has
+// set: they get the usual test, and rounds are taken for them as for an objective.
+func (s *Settings) Gate(metrics []string) {
+	*s = Settings{Test: "wilcoxon", Correction: "holm", Family: "study", Metrics: metrics, gated: metrics}
+}
+
+// Decides lists the metrics of a Gate, for the stages that sample for it.
+func (s *Settings) Decides() []string { return s.gated }
 
 // Kind returns the compare stage.
 func Kind() *exec.Kind {
