@@ -41,11 +41,11 @@ func TestHarnessVersion(t *testing.T) {
 		}
 	}
 	// This one writes the loop that calls a Go candidate.
-	loop, err := os.ReadFile("../stages/internal/measure/harness/golang.go")
+	loop, err := os.ReadFile("../stages/internal/lang/gocode/worker.go")
 	if err != nil {
 		t.Fatal(err)
 	}
-	fmt.Fprintf(&now, "harness/golang.go %x\n", sum(loop))
+	fmt.Fprintf(&now, "gocode/worker.go %x\n", sum(loop))
 
 	if *considered {
 		if err := os.WriteFile(record, []byte(now.String()), 0o666); err != nil {

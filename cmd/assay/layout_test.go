@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,11 @@ var mayNotImport = map[string][]string{
 	"stages/reason":                   {"stages/say", "render/exhibit"},
 	"stages/result":                   {"stages/say", "render/exhibit"},
 }
+
+var (
+	measuring = regexp.MustCompile(`^stages/internal/(kinds/(benchmark|load|memory|verify)|measure|driver)/`)
+	deciding  = regexp.MustCompile(`^stages/internal/(kinds/(select|compare)|decide)$`)
+)
 
 var publicPackages = []string{"stages/optimize", "stages/optimize/bbob"}
 
@@ -76,6 +82,9 @@ func TestImportRulesAndOwnPackages(t *testing.T) {
 			}
 			if slices.Contains(mayNotImport[filepath.ToSlash(filepath.Dir(path))], imported) {
 				t.Errorf("%s gives findings as data, so it may not import %s", path, imported)
+			}
+			if measuring.MatchString(path) && deciding.MatchString(imported) {
+				t.Errorf("%s measures, and is told what is needed: it may not import %s", path, imported)
 			}
 			if strings.HasPrefix(imported, kinds) && !strings.HasPrefix(path, kinds) && filepath.Dir(path) != "stages" {
 				t.Errorf("%s serves the kinds of stage, so it may not import %s", path, imported)

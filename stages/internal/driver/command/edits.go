@@ -19,6 +19,7 @@ type edits struct {
 	project []string // the files in the study's folder before any candidate ran
 	mu      sync.Mutex
 	by      map[string]string // a file, by candidate
+	keepers map[string]bool   // the candidates that look at any file and then write it
 }
 
 // mostProjectFiles bounds the files that are looked at before and after a run.
@@ -26,7 +27,7 @@ const mostProjectFiles = 20_000
 
 func (p *Program) edits() *edits {
 	e, _ := exec.Shared(p.site.Job, "edits in place", func() (*edits, error) {
-		e, root := &edits{by: map[string]string{}}, p.site.Job.Study.Dir
+		e, root := &edits{by: map[string]string{}, keepers: map[string]bool{}}, p.site.Job.Study.Dir
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
 			if err != nil || filepath.Clean(path) == root {
 				return nil //nolint:nilerr // what cannot be read is not watched
@@ -51,6 +52,14 @@ func (e *edits) of(candidate string) string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.by[candidate]
+}
+
+// KeepsState reports that the command has a server, or was seen to write a file that it had looked at.
+func (p *Program) KeepsState() bool {
+	e := p.edits()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return p.c.Server != nil || e.keepers[p.c.Name]
 }
 
 // A source is a file that a command may take its work from.
@@ -109,6 +118,11 @@ func (p *Program) noticingEdits(spec proc.Spec, run func(proc.Spec) error) error
 	byPath := map[string]written.File{}
 	for _, f := range files {
 		byPath[f.Path] = f
+		if !f.Gone && !f.Dir && (f.ReadFirst || !whole) {
+			e.mu.Lock()
+			e.keepers[p.c.Name] = true
+			e.mu.Unlock()
+		}
 	}
 	for _, s := range sources {
 		f, changed := byPath[s.path]

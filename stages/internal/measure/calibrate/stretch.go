@@ -88,8 +88,12 @@ func (s *stretch) suffices(want length) bool {
 func (s *stretch) settledAt(tolerance float64) int {
 	late := s.late().typical(own)
 	at := 1
-	for 2*at < len(s.batches) && s.batches[at:2*at].typical(own) > tolerance*late {
-		at *= 2
+	for 2*at < len(s.batches) {
+		next := at + (at+3)/4
+		if s.batches[at:next].typical(own) <= tolerance*late {
+			break
+		}
+		at = next
 	}
 	return min(at, len(s.batches)/2)
 }
@@ -143,7 +147,7 @@ func (bs batches) burstPeriod() float64 {
 	if n < 2 || bs.calls() > 3*at[n-1] { // bursts that have ceased were part of starting
 		return 0
 	}
-	return max((at[n-1]-at[0])/float64(n-1), bs.calls()/float64(n+1))
+	return spacing(at, bs.calls())
 }
 
 // collectionPeriod returns the calls from one collection to the next, or 0 if they cost too little to matter.
@@ -158,10 +162,25 @@ func (bs batches) collectionPeriod() float64 {
 	if seen == 0 || !bs.costly(own) && !bs.costly(cpu) {
 		return 0
 	}
-	if seen < 3 && headroom > 0 { // a count so small is rough
-		return bs.calls() / max(seen, garbage/headroom)
+	var calls float64
+	var at []float64 // the calls made when each began
+	for _, b := range bs {
+		calls += float64(b.Calls)
+		at = append(at, slices.Repeat([]float64{calls}, b.Collections)...)
 	}
-	return bs.calls() / seen
+	if len(at) == 1 && headroom > 0 { // so small a count is rough
+		return calls / max(1, garbage/headroom)
+	}
+	return spacing(at, calls)
+}
+
+// spacing returns the calls from one event to the next, given when they came among so many calls.
+func spacing(at []float64, calls float64) float64 {
+	n := len(at)
+	if n == 1 {
+		return calls
+	}
+	return max((at[n-1]-at[0])/float64(n-1), calls/float64(n+1))
 }
 
 // costly reports that the batches with a collection cost enough more than the others to matter.

@@ -110,8 +110,9 @@ func (p Policy) serve(need Need, standing func(result.Case) Standing) map[result
 		}
 		sampled = sampled || s.Sampled
 	}
-	// Stored rounds are not added to for the margin's or the report's sake, so that an edit which leaves the verdict alone measures nothing.
-	if !sampled && (need.Minor || need.Narrow && !needsConfirming(need, rounds)) {
+	// Stored rounds get no more for the sake of the report, or of a verdict that an interim
+	// look has passed. So an edit that leaves the decision alone measures nothing.
+	if !sampled && (need.Minor || need.Narrow && stats.IsLook(rounds)) {
 		return nil
 	}
 	goals := map[result.Case]Goal{}
