@@ -11,6 +11,7 @@ type Proposal struct {
 	Generator  *Code       `json:"generator"`
 	Fixed      []FixedCase `json:"cases"`
 	Metrics    []Metric    `json:"metrics,omitempty"`
+	Argument   *Code       `json:"argument,omitempty"`
 }
 
 // ProposalOf returns a proposal's part in a key.
@@ -20,6 +21,7 @@ func ProposalOf(p *result.Proposal) Proposal {
 		Generator:  CodeOf(p.Generator),
 		Fixed:      each(p.Fixed, FixedCaseOf),
 		Metrics:    each(p.Metrics, MetricOf),
+		Argument:   CodeOf(p.Argument),
 	}
 }
 

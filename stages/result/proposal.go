@@ -14,6 +14,8 @@ type Proposal struct {
 	Generator  *Code            `json:"generator"`
 	Fixed      []FixedCase      `json:"cases"`
 	Metrics    []DeclaredMetric `json:"metrics,omitempty"`
+	// Argument, if set, draws what each call gets beside its state. Every candidate is a function of its language.
+	Argument *Code `json:"argument,omitempty"`
 	// Active, if set, names the one candidate that is run, apart from an oracle and from its earlier self.
 	Active string `json:"active,omitempty"`
 }

@@ -44,4 +44,8 @@ type Counterexample struct {
 	Hint    string   `json:"hint,omitempty"` // a sentence on how the study may be at fault instead
 	Diff    string   `json:"diff,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
+
+	// In a study with an argument: that of the call, shortened if long, and which call on the input's state it was, from 1.
+	Argument string `json:"argument,omitempty"`
+	Call     int    `json:"call,omitempty"`
 }

@@ -86,6 +86,13 @@ type Request struct {
 // NthSeed returns the seed i places after another; i may be negative. Seeds have 31 bits, so that any language can take them.
 func NthSeed(seed uint32, i int) uint32 { return (seed + uint32(i)) & (1<<31 - 1) }
 
+// ArgumentSeed returns the seed of an input's i-th argument. It is far from the input's own,
+// with which the argument would repeat the generator's draws: a random key would always be found.
+func ArgumentSeed(input uint32, i int) uint32 { return NthSeed(input, 1<<30+i) }
+
+// How many arguments are verified on each small input, and on that of a case. An exported test tries the same.
+const ExampleArguments, CaseArguments = 8, 64
+
 // A Reply is a worker's message. Each request gets one.
 type Reply struct {
 	Error string `json:"error,omitempty"` // the study's code failed
@@ -142,9 +149,9 @@ func (r Reply) Lacks(op string) string {
 		return `"value"`
 	case (op == "time" || op == "step") && r.Calls == 0:
 		return `"calls"`
-	case (op == "input" || op == "answer") && !slices.Contains([]string{Text, Binary, JSON, Raw}, r.Kind):
+	case (op == "input" || op == "answer" || op == "argument") && !slices.Contains([]string{Text, Binary, JSON, Raw}, r.Kind):
 		return `"kind" of text, bytes or json`
-	case (op == "input" || op == "answer") && r.Kind == JSON && r.Bytes == 0:
+	case (op == "input" || op == "answer" || op == "argument") && r.Kind == JSON && r.Bytes == 0:
 		return "data"
 	}
 	return ""

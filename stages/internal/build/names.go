@@ -90,6 +90,11 @@ func (n *Names) Func(path, name string) result.Code {
 	return result.Code{Lang: languages.Builtin()[0].Name(), Text: name}
 }
 
+// Knows reports whether a block declares a function or could import it.
+func (n *Names) Knows(name string) bool {
+	return len(n.find(name, lang.Scope.Declares))+len(n.find(name, lang.Scope.CouldImport)) > 0
+}
+
 // Either returns text as a function if a block declares it, else as a command.
 func (n *Names) Either(path, text string) result.Code {
 	if len(n.find(text, lang.Scope.Declares)) > 0 && !strings.HasPrefix(text, ".") {

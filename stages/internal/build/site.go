@@ -45,6 +45,7 @@ func (s *Site) Uses() []Use {
 		}
 	}
 	add(protocol.Generator, s.Proposal.Generator)
+	add(protocol.Argument, s.Proposal.Argument)
 	for _, c := range s.Proposal.Candidates {
 		add(protocol.Setup, c.Setup)
 		add(protocol.Decoder, c.Decode)
@@ -178,7 +179,7 @@ func (s *Site) openRuntimes() (err error) {
 
 // functions returns the site's code in one language.
 func (s *Site) functions(language string) lang.Functions {
-	f := lang.Functions{Job: s.Job, Variant: s.variant, Layout: s.Layout(0)}
+	f := lang.Functions{Job: s.Job, Variant: s.variant, Layout: s.Layout(0), Arguments: s.Proposal.Argument != nil}
 	for _, c := range s.Proposal.Candidates {
 		if c.Code.Lang == language {
 			f.Candidates = append(f.Candidates, c)

@@ -84,6 +84,7 @@ func (s *Site) InVariant(err error) error {
 // enter makes the site build and start code as its variant says.
 func (s *Site) enter(root *Site, spare map[string]string) error {
 	v, generator := s.variant, root.Proposal.Generator
+	s.Proposal.Argument = root.Proposal.Argument
 	if v.Study != "" {
 		proposed, err := exec.Shared(s.Job, "study at "+v.Study, func() (*exec.Result, error) {
 			return nil, fmt.Errorf("the study at %s is not checked out", v.Study)
@@ -95,6 +96,10 @@ func (s *Site) enter(root *Site, spare map[string]string) error {
 		if err != nil {
 			return err
 		}
+		if (there.Argument == nil) != (root.Proposal.Argument == nil) {
+			return fmt.Errorf("only one of the study at %s and today's has an argument, so their calls do different work", v.Study)
+		}
+		s.Proposal.Argument = there.Argument
 		s.Job, generator, v.Study = proposed.Job.For(s.Job.Step), there.Generator, ""
 	}
 	// Its workers make their own inputs and check their own answers, where they can.

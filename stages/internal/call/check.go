@@ -35,11 +35,21 @@ func checkFunction(r *rig.Rig, property result.Code, in *input.Input, a *driver.
 	if err := w.Hold(in); err != nil {
 		return "", err
 	}
-	rep, err := w.Ask(protocol.Request{Op: "check", Func: property.Text})
+	rep, err := w.Ask(Examining("check", property, in))
 	if fault, ok := errors.AsType[doc.Fault](err); ok && a.Kind == protocol.Raw && strings.HasPrefix(fault.Message, "argument 2") {
 		return fault.Message, nil
 	}
 	return rep.Wrong, err
+}
+
+// Examining returns the request that has a property or a metric look at an input and its answer.
+// A function in the language of the study's argument may take that too.
+func Examining(op string, function result.Code, in *input.Input) protocol.Request {
+	req := protocol.Request{Op: op, Func: function.Text}
+	if in.HasArgument() && in.Source.Proposal.Argument.Lang == function.Lang {
+		req.Argument, req.Seed = in.Source.Proposal.Argument.Text, in.ArgumentSeed()
+	}
+	return req
 }
 
 // Quality scores an answer against the right one. It is nil if not finite.

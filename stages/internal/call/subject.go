@@ -21,6 +21,7 @@ type Subject struct {
 	server *server.Server
 	served result.Case // by that server
 	runs   int
+	latest *input.Input // of the latest call, while its state is there
 }
 
 // NewSubject returns a candidate to be called. It starts no process before its first call. The caller must Close it.
@@ -38,11 +39,23 @@ func (s *Subject) Close() {
 		s.caller.Close()
 	}
 	s.server.Close()
-	s.server = nil
+	s.server, s.latest = nil, nil
 }
 
-// Call runs the candidate once.
-func (s *Subject) Call(in *input.Input) (*driver.Answer, error) { return Read(s, in, Answer) }
+// Call runs the candidate once. An input's arguments share one state, which has always met those at the
+// places before: so rivals' answers can be compared even if they depend on earlier calls.
+func (s *Subject) Call(in *input.Input) (*driver.Answer, error) {
+	if in.Place == 0 {
+		return Read(s, in, Answer)
+	}
+	follows := s.latest != nil && s.latest.At(0) == in.At(0) && s.latest.Place == in.Place-1
+	if !follows {
+		if _, err := s.Call(in.At(in.Place - 1)); err != nil {
+			return nil, err
+		}
+	}
+	return s.Again(in)
+}
 
 // Again repeats the last Call with the state that it left, as timed calls do.
 func (s *Subject) Again(in *input.Input) (*driver.Answer, error) {
@@ -79,6 +92,21 @@ func Fresh[T any](r *rig.Rig, name string, in *input.Input, read Reader[T]) (*T,
 	return got, err
 }
 
+// Replay returns a candidate's answer after the calls of a history, in a new process. It is nil if the candidate fails.
+func Replay(r *rig.Rig, name string, in *input.Input, history []driver.Stretch) (*driver.Answer, error) {
+	s := NewSubject(r, name)
+	defer s.Close()
+	replayer, ok := s.caller.(driver.Replayer)
+	if !ok {
+		return nil, nil
+	}
+	got, err := run(s, in, func(in *input.Input) error { return replayer.Replay(in, history) }, Answer)
+	if _, failed := errors.AsType[*result.Failure](err); failed {
+		return nil, nil
+	}
+	return got, err
+}
+
 func run[T any](s *Subject, in *input.Input, call func(*input.Input) error, read Reader[T]) (got *T, err error) {
 	s.runs++
 	err = s.whileServed(in, func() (err error) {
@@ -88,6 +116,10 @@ func run[T any](s *Subject, in *input.Input, call func(*input.Input) error, read
 		got, err = read(s.caller)
 		return err
 	})
+	s.latest = in
+	if err != nil {
+		s.latest = nil
+	}
 	return got, driver.Numbered(err, s.runs)
 }
 

@@ -88,7 +88,7 @@ func compute(r *rig.Rig, name string, in *input.Input, a *driver.Answer) (map[st
 		if err := w.Hold(in); err != nil {
 			return 0, err
 		}
-		rep, err := w.Ask(protocol.Request{Op: "metric", Func: code.Text})
+		rep, err := w.Ask(call.Examining("metric", code, in))
 		x := math.NaN() // which null leaves as it is
 		if err == nil && json.Unmarshal(rep.Value, &x) != nil {
 			err = &result.Failure{Cause: result.Crashed, Message: fmt.Sprintf("its worker gave %.60s, which is no number", rep.Value)}

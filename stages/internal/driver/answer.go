@@ -17,7 +17,12 @@ type Answer struct {
 	// Holder, if set, has the answer as the language's own value until its next call.
 	Holder Holder
 	Exit   Exit
+	// History lists the arguments that its state had met, its own last, if it is a timed answer to one.
+	History []Stretch
 }
+
+// A Stretch is consecutive calls, on the arguments from one place on.
+type Stretch struct{ Place, Calls int }
 
 // A Holder is a worker in which further functions can look at an answer.
 type Holder interface {

@@ -21,11 +21,18 @@ type Caller interface {
 	// Call runs the set-up and one call.
 	Call(in *input.Input) error
 	// Again repeats the latest call with the state that it left, as timed calls do.
+	// The input must have the same data, but may have another argument.
 	Again(in *input.Input) error
 	// Answer returns that of the latest call.
 	Answer() (*Answer, error)
 	// Close ends the processes. A later call starts new ones.
 	Close()
+}
+
+// A Replayer is a Caller that can go through the calls of another's round.
+type Replayer interface {
+	// Replay runs the set-up, and then a call for each argument of a history.
+	Replay(in *input.Input, history []Stretch) error
 }
 
 // A Noter is a Program that notices things about its candidate which a reader should know.

@@ -46,7 +46,7 @@ func LoadCases(p *result.Proposal, config doc.Config) []result.Case {
 // Only returns the part of a proposal that one case needs, as the key and the
 // input of a unit of work: no other fixed case, no metric, and none of the author's words.
 func Only(p *result.Proposal, fixed *result.FixedCase) *result.Proposal {
-	part := &result.Proposal{Generator: p.Generator}
+	part := &result.Proposal{Generator: p.Generator, Argument: p.Argument}
 	for _, c := range p.Candidates {
 		c.Description, c.Time, c.Space, c.Facts = "", "", "", nil
 		part.Candidates = append(part.Candidates, c)

@@ -25,20 +25,25 @@ type Source struct {
 	Scratch  string // a folder for the file that commands read
 	// Generate runs an input's generator. If that fails, the error is a *GeneratorError.
 	Generate func(*Input) (protocol.Value, error)
+	// Draw runs the function that draws an input's argument. If that fails, the error is a *GeneratorError.
+	Draw func(*Input) (protocol.Value, error)
 	// Fault places a message at the line of the study that first quotes a name.
 	Fault func(name, message string) doc.Fault
 
 	filed *Input // whose data is in that file
 }
 
-// An Input is the argument of a call. Its data is made when first needed.
+// An Input is what a call works on. Its data is made when first needed.
 type Input struct {
 	result.Case
 	Seed      uint32
 	Source    *Source
 	Round     int          // whose workers make it
 	Generator *result.Code // nil for a fixed case, or if the study has none
+	// Place says which of the input's arguments a call gets, in a study that has them. That of a round's checked answer is 0.
+	Place int
 
+	origin  *Input // whose data it shares, if Place is not 0
 	datum   *result.Datum
 	invalid bool // the right answer is an error
 	value   *protocol.Value
@@ -101,6 +106,8 @@ func (s *Source) read(d *result.Datum) (v protocol.Value, err error) {
 // Value returns the input's data.
 func (in *Input) Value() (v protocol.Value, err error) {
 	switch s := in.Source; {
+	case in.origin != nil:
+		return in.origin.Value()
 	case in.value != nil:
 		return *in.value, nil
 	case in.datum != nil:
@@ -118,7 +125,7 @@ func (in *Input) Value() (v protocol.Value, err error) {
 
 // File returns the path of a file that holds the input, until another is filed.
 func (in *Input) File() (string, error) {
-	s := in.Source
+	s, in := in.Source, in.At(0)
 	if in.datum != nil && in.datum.File != "" {
 		return filepath.Join(s.Dir, in.datum.File), nil
 	}

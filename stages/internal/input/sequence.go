@@ -12,6 +12,7 @@ import (
 // round's own input: the warm-up takes those after it, and the timed calls those that lead up to it.
 // So rivals are timed on the same inputs however long each one's warm-up is, and the last answer of
 // each is to the same input, on which it can be checked without a further call.
+// In a study with an argument it deals the arguments of the one input in that way.
 type Sequence struct {
 	own  *Input
 	next int // the place of the next seed, from that of own
@@ -24,7 +25,12 @@ func (in *Input) Sequence() *Sequence { return &Sequence{own: in, next: 1} }
 func (s *Sequence) EndAfter(calls int) { s.next = 1 - calls }
 
 // Seed returns that of the next input. Those after it follow by protocol.NthSeed.
-func (s *Sequence) Seed() uint32 { return protocol.NthSeed(s.own.Seed, s.next) }
+func (s *Sequence) Seed() uint32 {
+	if s.own.HasArgument() {
+		return s.own.At(s.next).ArgumentSeed()
+	}
+	return protocol.NthSeed(s.own.Seed, s.next)
+}
 
 // Skip passes over n inputs, which were made elsewhere, and returns the last.
 func (s *Sequence) Skip(n int) *Input {
@@ -35,7 +41,9 @@ func (s *Sequence) Skip(n int) *Input {
 // Next returns the next input.
 func (s *Sequence) Next() *Input {
 	in := s.own
-	if s.next != 0 {
+	if in.HasArgument() {
+		in = in.At(s.next)
+	} else if s.next != 0 {
 		in = in.Reseeded(s.Seed())
 	}
 	s.next++

@@ -75,6 +75,7 @@ func (r *Rig) inputsOf(site *build.Site) *input.Source {
 			}
 			return r.pools[site].Generate(in)
 		},
+		Draw: func(in *input.Input) (protocol.Value, error) { return r.pools[site].Draw(in) },
 	}
 }
 
@@ -108,12 +109,26 @@ func (r *Rig) CheckRepeatable(c result.Case) error {
 	return r.pools[r.Builds.Tree].CheckRepeatable(c)
 }
 
+// CheckArguments returns a fault if rivals would get different arguments from an input.
+func (r *Rig) CheckArguments(in *input.Input) error {
+	if !in.HasArgument() {
+		return nil
+	}
+	for _, site := range r.Builds.Sites() {
+		if err := r.pools[site].CheckArguments(in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Track returns the track on which the candidates are timed in a case.
 func (r *Rig) Track(c result.Case, gcOff bool, repeats result.Repeat) *driver.Track {
 	t := &driver.Track{Inputs: r.Inputs, Case: c, GCOff: gcOff, Repeats: repeats}
+	renews := t.Varied() && r.Builds.Tree.Proposal.Argument == nil // each call needs a state of its own
 	for name := range r.Programs {
 		c := r.Builds.Candidate(name)
-		if c.Code.Lang != result.Command && (driver.HasSteps(c) || c.Setup != nil && t.Varied()) {
+		if c.Code.Lang != result.Command && (driver.HasSteps(c) || c.Setup != nil && renews) {
 			t.Singly = true
 		}
 	}
@@ -126,6 +141,11 @@ func (r *Rig) Repeats(c result.Case) (result.Repeat, error) {
 	switch {
 	case config.Vary == doc.VaryByRound:
 		return result.RepeatAsked, nil
+	case in.HasArgument():
+		if err := r.CheckArguments(in); err != nil || in.ArgumentVaries() {
+			return "", err
+		}
+		return result.RepeatConstant, nil
 	case in.Fixed():
 		return result.RepeatFixed, nil
 	case in.Generator == nil:

@@ -110,3 +110,11 @@ func arguments(name string, input datum) (source, error) {
 	}
 	return func(seed uint32) (reflect.Value, error) { return invoke(f, in, seeded(seed)) }, nil
 }
+
+func drawArgument(name string, input datum, seed uint32) (argument datum, err error) {
+	draw, err := arguments(name, input)
+	if err == nil {
+		argument.value, err = draw(seed)
+	}
+	return argument, err
+}

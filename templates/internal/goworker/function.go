@@ -54,6 +54,18 @@ func apply(name string, data ...datum) (reflect.Value, error) {
 	return invoke(f, args...)
 }
 
+// examine calls a property or a metric. One with three parameters gets the argument of a seed too.
+func examine(name string, input datum, argument string, seed uint32, answer datum) (reflect.Value, error) {
+	if functions[name].Type().NumIn() == 2 {
+		return apply(name, input, answer)
+	}
+	drawn, err := drawArgument(argument, input, seed)
+	if err != nil {
+		return reflect.Value{}, err
+	}
+	return apply(name, input, drawn, answer)
+}
+
 // fits checks that a function has the signature of its role.
 func fits(req Request) error {
 	f := functions[req.Func]
@@ -62,6 +74,10 @@ func fits(req Request) error {
 	}
 	t := f.Type()
 	gives := t.NumOut() == 1 || t.NumOut() == 2 && t.Out(1) == errorType
+	examined, examines := "in In, out Out", t.NumIn() == 2
+	if req.Argument != "" {
+		examined, examines = "in In, arg Arg, out Out", examines || t.NumIn() == 3
+	}
 	var ok bool
 	var want string
 	switch req.Role {
@@ -88,9 +104,9 @@ func fits(req Request) error {
 	case Decoder:
 		want, ok = "func(Out) Answer", gives && t.NumIn() == 1
 	case Property:
-		want, ok = "func(in In, out Out) error", t.NumIn() == 2 && t.NumOut() == 1 && t.Out(0) == errorType
+		want, ok = "func("+examined+") error", examines && t.NumOut() == 1 && t.Out(0) == errorType
 	case Metric:
-		want, ok = "func(in In, out Out) float64", gives && t.NumIn() == 2 && t.Out(0).ConvertibleTo(floatType)
+		want, ok = "func("+examined+") float64", gives && examines && t.Out(0).ConvertibleTo(floatType)
 	case Quality:
 		want, ok = "func(want, got Out) float64", gives && t.NumIn() == 2 && t.Out(0).Kind() == reflect.Float64
 	}

@@ -71,9 +71,9 @@ func (s *Slot[S, I, P, O]) Bind(name string, repeat, each func(), operation func
 
 func (s *Slot[S, I, P, O]) prepare(input datum, req Request, rep *Reply) (err error) {
 	if !req.Keep {
-		s.State = *new(S)
+		s.State, s.arguments = *new(S), nil
 	}
-	*s = Slot[S, I, P, O]{State: s.State, loops: s.bound, bound: s.bound, name: req.Func, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
+	*s = Slot[S, I, P, O]{State: s.State, arguments: s.arguments, loops: s.bound, bound: s.bound, name: req.Func, setupFunc: req.Setup, copies: req.Copy, gcOff: req.GCOff}
 	rep.Fresh, rep.Queues = true, true
 	if req.ExpectError {
 		s.loops, s.refused = loops{repeat: s.repeatRefusing, each: s.eachRefusing}, true
@@ -101,21 +101,41 @@ func (s *Slot[S, I, P, O]) prepare(input datum, req Request, rep *Reply) (err er
 	return nil
 }
 
-// firstArgument draws the argument of a request's seed. Without a set-up, the input is the state.
+// firstArgument draws the argument of a request's seed.
 func (s *Slot[S, I, P, O]) firstArgument(input datum, req Request) (argument datum, err error) {
 	s.input = input
-	if s.arguments, err = arguments(req.Argument, input); err != nil {
-		return argument, err
-	}
-	if req.Setup == "" && !req.Keep {
-		state, err := input.as(reflect.TypeFor[S]())
-		if err != nil {
-			return argument, fault(fmt.Sprintf("the input of %s: %v", s.name, err))
+	if s.arguments == nil {
+		if err := s.beginArguments(req); err != nil {
+			return argument, err
 		}
-		s.state().Set(state)
 	}
 	argument.value, err = s.arguments(req.Seed)
 	return argument, err
+}
+
+// beginArguments keeps the input out of the candidate's reach, so that all rivals draw from the same.
+// Without a set-up the state is a copy of it. An argument may be a part of it, so one that is changed is a copy too.
+func (s *Slot[S, I, P, O]) beginArguments(req Request) error {
+	draw, err := arguments(req.Argument, s.input)
+	if err != nil {
+		return err
+	}
+	s.arguments = func(seed uint32) (reflect.Value, error) {
+		v, err := draw(seed)
+		if s.copies {
+			v = clone(v)
+		}
+		return v, err
+	}
+	if req.Setup != "" {
+		return nil
+	}
+	state, err := s.input.as(reflect.TypeFor[S]())
+	if err != nil {
+		return fault(fmt.Sprintf("the input of %s: %v", s.name, err))
+	}
+	s.state().Set(clone(state))
+	return nil
 }
 
 // assign gives a datum the type that the candidate takes.

@@ -27,6 +27,12 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		w.answer = datum{kind: req.Kind, data: req.Data}
 	case "input":
 		return attach(rep, w.input)
+	case "argument":
+		argument, err := drawArgument(req.Func, w.input, req.Seed)
+		if err != nil {
+			return err
+		}
+		return attach(rep, argument)
 	case "answer":
 		return attach(rep, w.answer)
 	case "digest":
@@ -95,7 +101,7 @@ func (w *worker) generate(req Request) (err error) {
 }
 
 func (w *worker) check(req Request, rep *Reply) error {
-	_, err := apply(req.Func, w.input, w.answer)
+	_, err := examine(req.Func, w.input, req.Argument, req.Seed, w.answer)
 	var f fault
 	if err == nil || errors.As(err, &f) {
 		return err
@@ -107,7 +113,7 @@ func (w *worker) check(req Request, rep *Reply) error {
 }
 
 func (w *worker) metric(req Request, rep *Reply) error {
-	v, err := apply(req.Func, w.input, w.answer)
+	v, err := examine(req.Func, w.input, req.Argument, req.Seed, w.answer)
 	if err != nil {
 		return err
 	}

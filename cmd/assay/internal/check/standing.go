@@ -75,6 +75,7 @@ func (c *checker) dissent(e *evidence) (reason, detail string) {
 		return v.Passed && v.Name != c.chosen && c.unchanged(e, v.Name)
 	})
 	sameInputs := reflect.DeepEqual(c.record.proposal.Generator, e.proposal.Generator) &&
+		reflect.DeepEqual(c.record.proposal.Argument, e.proposal.Argument) &&
 		slices.EqualFunc(c.record.proposal.Fixed, e.proposal.Fixed, func(a, b result.FixedCase) bool { return a.Input == b.Input })
 	for _, rival := range c.newlyWrong(e) {
 		if rival.Wrong == nil || rival.Wrong.Check != "oracle" {

@@ -85,5 +85,23 @@ func Examine(site *build.Site, line string, in *input.Input, a *driver.Answer, e
 	if err != nil {
 		return v, err
 	}
-	return Output(site, Spec(site, line, in, append(env, "ASSAY_INPUT="+inputPath, "ASSAY_OUTPUT="+answerPath)...))
+	env = append(env, "ASSAY_INPUT="+inputPath, "ASSAY_OUTPUT="+answerPath)
+	if in.HasArgument() {
+		path, err := argumentFile(site, in)
+		if err != nil {
+			return v, err
+		}
+		env = append(env, "ASSAY_ARGUMENT="+path)
+	}
+	return Output(site, Spec(site, line, in, env...))
+}
+
+// argumentFile returns the path of a file that holds an input's argument.
+func argumentFile(site *build.Site, in *input.Input) (string, error) {
+	v, err := in.Argument()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(site.Scratch, "argument")
+	return path, os.WriteFile(path, v.Data, 0o666)
 }

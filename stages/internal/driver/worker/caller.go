@@ -18,10 +18,8 @@ type caller struct {
 // changed one, as a benchmark does. A copy has other addresses, so code that knows a
 // sentinel by its address would otherwise be verified on other data than is timed.
 func (c *caller) Call(in *input.Input) (err error) {
-	if c.worker == nil || c.worker.dead {
-		if c.worker, err = c.pool.startUntimed(c.c.Code.Lang, makerOf(c.c.Code.Lang, in.Round)); err != nil {
-			return err
-		}
+	if err := c.startFor(in); err != nil {
+		return err
 	}
 	if !c.can.SeesChanges || c.spoils {
 		return c.callOnce(in, true)
@@ -36,6 +34,14 @@ func (c *caller) Call(in *input.Input) (err error) {
 	}
 	c.worker.input, c.spoils = nil, true
 	return c.callOnce(in, true)
+}
+
+// startFor sees to it that there is a worker.
+func (c *caller) startFor(in *input.Input) (err error) {
+	if c.worker == nil || c.worker.dead {
+		c.worker, err = c.pool.startUntimed(c.c.Code.Lang, makerOf(c.c.Code.Lang, in.Round))
+	}
+	return err
 }
 
 func (c *caller) callOnce(in *input.Input, copies bool) error {
@@ -54,6 +60,12 @@ func (c *caller) callOnce(in *input.Input, copies bool) error {
 func (c *caller) Again(in *input.Input) error {
 	if c.worker.dead {
 		return c.Call(in)
+	}
+	if in.HasArgument() {
+		c.worker.copies = true // the argument may be a part of the input
+		if err := c.worker.turnTo(in, true); err != nil {
+			return err
+		}
 	}
 	_, err := c.worker.ask(protocol.Request{Op: "time", Name: c.c.Name, Calls: 1}, c.worker.roomy())
 	return err

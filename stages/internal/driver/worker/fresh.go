@@ -10,6 +10,9 @@ func (r *round) call(req protocol.Request) (protocol.Reply, error) {
 	if r.inputs == nil {
 		return w.ask(req, r.limitsFor(req.Calls))
 	}
+	if r.input.HasArgument() {
+		return r.callWithArguments(req)
+	}
 	switch g := w.pool.generatorOf(r.input); {
 	case !w.singly && w.draws && g != nil && g.Lang == w.lang:
 		return r.callDrawing(req, g.Text)

@@ -119,7 +119,8 @@ func (w *process) exchange(req protocol.Request, lim proc.Limits) (rep protocol.
 // Hold makes an input the worker's own. A worker in the generator's language
 // makes it itself, so any data arrives whole.
 func (w *process) Hold(in *input.Input) error {
-	if w.input == in {
+	if w.input != nil && w.input.At(0) == in.At(0) {
+		w.input = in
 		return nil
 	}
 	w.input = nil
@@ -159,9 +160,12 @@ func (w *process) turnTo(in *input.Input, keep bool) error {
 	req := w.placed(about(w.candidate), in.Axes)
 	req.Op, req.Copy, req.GCOff, req.Keep = "prepare", w.copies, w.gcOff, keep
 	req.ExpectError = in.ExpectsError()
+	if argument := w.site.Proposal.Argument; argument != nil {
+		req.Argument, req.Seed = argument.Text, in.ArgumentSeed()
+	}
 	rep, err := w.Ask(req)
 	w.draws, w.queues = rep.Fresh, rep.Queues
-	return err
+	return w.pool.argumentError(in, err)
 }
 
 // about returns the members of a request that describe a candidate.

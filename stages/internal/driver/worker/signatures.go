@@ -20,6 +20,9 @@ func (p *Pool) CheckSignatures() error {
 		if err != nil {
 			return err
 		}
+		if argument := p.site.Proposal.Argument; argument != nil && argument.Lang == language {
+			req.Argument = argument.Text
+		}
 		_, err = w.Ask(w.placed(req, input.AnyCombination(p.site.Job.Step.Config)))
 		switch fault, ok := errors.AsType[doc.Fault](err); {
 		case !ok && err != nil:

@@ -35,8 +35,9 @@ type round struct {
 	*timing
 	running
 	input    *input.Input
-	inputs   *input.Sequence // if every call has its own
-	making   time.Duration   // of the round's input
+	inputs   *input.Sequence  // if every call has its own
+	history  []driver.Stretch // of its arguments
+	making   time.Duration    // of the round's input
 	limits   proc.Limits
 	used     driver.Tally
 	setup    float64 // nanoseconds
@@ -60,7 +61,7 @@ func (t *timing) Open(number int, phase float64) (driver.Round, error) {
 func (r *round) begin(phase float64) (err error) {
 	r.meet()
 	began := time.Now()
-	if err := r.worker.prepare(r.c, r.input, r.copies && !r.track.Varied(), r.track.GCOff); err != nil {
+	if err := r.worker.prepare(r.c, r.input, r.copies && (!r.track.Varied() || r.input.HasArgument()), r.track.GCOff); err != nil {
 		return err
 	}
 	r.making = time.Since(began)
@@ -99,7 +100,7 @@ func (r *round) meet() {
 func (r *round) limitsFor(calls int) proc.Limits {
 	lim := r.limits
 	expected := time.Duration(float64(calls-1) * r.wall)
-	if r.inputs != nil {
+	if r.inputs != nil && !r.input.HasArgument() {
 		expected += r.making / 4
 	}
 	if lim.Timeout > 0 && 20*expected > lim.Timeout {
@@ -181,6 +182,7 @@ func (r *round) Answer() (*driver.Answer, error) {
 	if err != nil {
 		return nil, driver.Numbered(err, r.runs)
 	}
+	a.History = r.history
 	// A shared worker will hold a rival's answer next, and another variant's lacks the checks.
 	if a.Holder != r.worker || !r.site.IsTree() {
 		a.Holder = nil

@@ -55,6 +55,9 @@ func (w written) checkBenches(d *exec.Draft) {
 	if w.Generator != nil {
 		d.Fault("generator", "benchmarks make their own inputs; remove generator")
 	}
+	if w.Argument != nil {
+		d.Fault("argument", "benchmarks make their own inputs; remove argument")
+	}
 	if len(w.Cases) > 0 {
 		d.Fault("case[0]", "the sub-benchmarks are the cases; remove [[case]]")
 	}

@@ -18,6 +18,9 @@ import (
 
 func present(_ *exec.Job, _ *Settings, p *result.Proposal) ([]exhibit.Exhibit, error) {
 	exhibits := []exhibit.Exhibit{{Name: "candidates", Caption: "The candidates.", Table: candidates(p.Candidates)}}
+	if p.Argument != nil {
+		exhibits[0].Table.Note = "Each call gets an argument that " + p.Argument.Text + " draws from the input."
+	}
 	if len(p.Metrics) > 0 {
 		exhibits = append(exhibits, exhibit.Exhibit{Name: "metrics", Caption: "The study's own metrics.", Table: metrics(p.Metrics)})
 	}

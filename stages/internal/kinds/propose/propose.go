@@ -76,6 +76,12 @@ func (id *identity) find(s *Settings) (err error) {
 		return id.at("generator", err)
 	}
 	id.key.Add(exec.Written, "the generator", string(cache.KeyOf(record.CodeOf(id.proposal.Generator))))
+	if id.proposal.Argument, err = id.code(s.proposal.Argument, deps.Options{Built: builds}); err != nil {
+		return id.at("argument", err)
+	}
+	if id.proposal.Argument != nil {
+		id.key.Add(exec.Written, "the argument", string(cache.KeyOf(record.CodeOf(id.proposal.Argument))))
+	}
 	for i, c := range s.proposal.Candidates {
 		if c.Variant.Ref != "" {
 			if c.Variant.Commit, err = id.resolve(c.Variant.Ref); errors.As(err, new(exec.Unknown)) {

@@ -22,6 +22,7 @@ type written struct {
 		build.Ref
 		Inputs []string `toml:"inputs"`
 	} `toml:"generator"`
+	Argument   *writtenArgument   `toml:"argument"`
 	Candidates []writtenCandidate `toml:"candidate"`
 	Cases      []writtenCase      `toml:"case"`
 	Metrics    []writtenMetric    `toml:"metric"`
@@ -152,6 +153,9 @@ func check(d *exec.Draft) *Settings {
 		checkName(d, path, "case", c.Name, taken)
 		s.proposal.Fixed = append(s.proposal.Fixed, c.check(d, path))
 		s.sized = append(s.sized, c.Size != nil)
+	}
+	if w.Argument != nil && !s.proposal.OfBenches() {
+		s.proposal.Argument = w.Argument.check(d, names, s)
 	}
 	return s
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/internal/call"
-	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/driver/command"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/rig"
@@ -116,13 +115,24 @@ func (e *exam) run() error {
 		}
 	}
 	if e.Case != nil {
-		return e.try(main, e.rig.Inputs.Input(*e.Case, 0), false)
+		in := e.rig.Inputs.Input(*e.Case, 0)
+		if err := e.rig.CheckArguments(in); err != nil {
+			return err
+		}
+		return e.try(main, in, false)
 	}
 	if err := e.rig.CheckSignatures(); err != nil {
 		return err
 	}
 	for i := range e.Examples.Distributions {
-		if err := e.rig.CheckRepeatable(e.Examples.at(i, e.Examples.Largest)); err != nil {
+		largest := e.Examples.at(i, e.Examples.Largest)
+		if err := e.rig.CheckRepeatable(largest); err != nil {
+			return err
+		}
+		if main.generator == nil {
+			continue
+		}
+		if err := e.rig.CheckArguments(e.rig.Inputs.Input(largest, 0)); err != nil {
 			return err
 		}
 	}
@@ -154,18 +164,13 @@ func (e *exam) try(src source, in *input.Input, testOracle bool) error {
 	subjects := slices.DeleteFunc(slices.Clone(e.subjects), func(s *subject) bool {
 		return s.out || !src.compared && len(src.applying(s)) == 0
 	})
-	var right *driver.Answer
-	marks := make([]mark, len(subjects))
+	marks, right, err := e.markAll(src, subjects, in)
+	if err != nil {
+		return err
+	}
 	crashes := 0
-	for i, s := range subjects {
-		m, err := e.judge(src, s, in, right)
-		if err != nil {
-			return err
-		}
-		if s == e.oracle && m.failure == nil {
-			right = m.given
-		}
-		if marks[i] = m; m.crashed() {
+	for _, m := range marks {
+		if m.crashed() {
 			crashes++
 		}
 	}
@@ -180,12 +185,12 @@ func (e *exam) try(src source, in *input.Input, testOracle bool) error {
 	}
 	disputed := slices.ContainsFunc(marks, func(m mark) bool { return m.check == checkAgrees })
 	if right != nil && src.compared && (disputed || testOracle) {
-		if err := e.testOracle(in, &marks[0]); err != nil {
+		if err := e.testOracle(right, &marks[0]); err != nil {
 			return err
 		}
 	}
 	for i, s := range subjects {
-		if err := e.record(src, s, in, marks[i]); err != nil {
+		if err := e.record(src, s, marks[i].in, marks[i]); err != nil {
 			return err
 		}
 	}
@@ -207,20 +212,21 @@ func (e *exam) noteEmpty(in *input.Input) {
 
 // testOracle asks the oracle again, in the same process and in new ones, before
 // anyone is blamed on its word.
-func (e *exam) testOracle(in *input.Input, m *mark) error {
+func (e *exam) testOracle(said *mark, m *mark) error {
+	in := said.in
 	for again := 0; again < 4 && m.check == ""; again++ {
 		if again > 1 {
 			e.oracle.Close()
 		}
 		a, err := e.oracle.Call(in)
 		if f, ok := errors.AsType[*result.Failure](err); ok {
-			m.failure = f
+			m.in, m.failure = in, f
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if diff := cmp.Or(e.diff(m.answer, a.Value), a.ExitDiff(m.given)); diff != "" {
-			m.check, m.diff = checkSteady, diff
+		if diff := cmp.Or(e.diff(said.answer, a.Value), a.ExitDiff(said.given)); diff != "" {
+			m.in, m.check, m.diff = in, checkSteady, diff
 			m.message = "the oracle gave two different answers to one input; if only their order differs, set unordered = true"
 		}
 	}
@@ -229,7 +235,7 @@ func (e *exam) testOracle(in *input.Input, m *mark) error {
 
 func (e *exam) record(src source, s *subject, in *input.Input, m mark) (err error) {
 	s.Tried++
-	if m.check == "" && m.failure == nil {
+	if m.passed() {
 		s.Right++
 	}
 	// A crash on a case, like a timeout anywhere, marks that case alone. One on a

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/assay/assay/stages/internal/call"
@@ -18,6 +19,7 @@ import (
 
 // A mark is how one candidate did on one input.
 type mark struct {
+	in      *input.Input // with the argument of the call
 	answer  protocol.Value
 	given   *driver.Answer // that answer, with its exit code
 	failure *result.Failure
@@ -28,6 +30,8 @@ type mark struct {
 	diff    string
 	hint    string
 }
+
+func (m mark) passed() bool { return m.check == "" && m.failure == nil }
 
 func (m mark) crashed() bool {
 	return m.failure != nil && m.failure.Cause != result.TimedOut && m.failure.Cause != result.OverBudget
@@ -43,11 +47,11 @@ func (src source) applying(s *subject) []Property {
 // timed on less work than it was checked on, so its second answer is checked too.
 func (e *exam) judge(src source, s *subject, in *input.Input, oracle *driver.Answer) (mark, error) {
 	first, err := e.judgeCall(src, s, s.Call, in, oracle)
-	if err != nil || s.Setup == nil || first.check != "" || first.failure != nil {
+	if err != nil || s.Setup == nil || in.HasArgument() || !first.passed() {
 		return first, err
 	}
 	second, err := e.judgeCall(src, s, s.Again, in, oracle)
-	if second.check == "" && second.failure == nil {
+	if second.passed() {
 		return first, err
 	}
 	second.message += ", on a second call with the state of one set-up, which timed calls share"
@@ -194,9 +198,12 @@ func (e *exam) shrink(src source, s *subject, in *input.Input, m mark) (*input.I
 			if _, refused := errors.AsType[*input.GeneratorError](err); refused {
 				return false, nil
 			}
-			if err != nil || again.check == m.check && again.crashed() == m.crashed() {
-				in, m = smaller, again
+			if err != nil {
 				return true, err
+			}
+			if again.check == m.check && again.crashed() == m.crashed() {
+				in, m = again.in, again
+				return true, nil
 			}
 		}
 		return false, nil
@@ -225,18 +232,25 @@ func (e *exam) shrink(src source, s *subject, in *input.Input, m mark) (*input.I
 	return in, m, nil
 }
 
-func (e *exam) retry(src source, s *subject, in *input.Input) (mark, error) {
-	var right *driver.Answer
-	if e.oracle != nil && s != e.oracle && src.compared {
-		a, err := e.oracle.Call(in)
-		if _, failed := errors.AsType[*result.Failure](err); failed {
-			return mark{}, nil
-		} else if err != nil {
-			return mark{}, err
+// retry returns the mark of a subject's first call on an input that fails, unless the oracle fails before.
+func (e *exam) retry(src source, s *subject, in *input.Input) (m mark, err error) {
+	for _, at := range e.calls(in) {
+		var right *driver.Answer
+		if e.oracle != nil && s != e.oracle && src.compared {
+			right, err = e.oracle.Call(at)
+			if _, failed := errors.AsType[*result.Failure](err); failed {
+				return mark{}, nil
+			} else if err != nil {
+				return mark{}, err
+			}
 		}
-		right = a
+		m, err = e.judge(src, s, at, right)
+		m.in = at
+		if err != nil || !m.passed() {
+			break
+		}
 	}
-	return e.judge(src, s, in, right)
+	return m, err
 }
 
 func (e *exam) counterexample(in *input.Input, m mark) *result.Counterexample {
@@ -244,14 +258,30 @@ func (e *exam) counterexample(in *input.Input, m mark) *result.Counterexample {
 	if m.check == "" {
 		c.Check, c.Message = checkRuns, m.failure.Message
 	}
-	const shown = 1000
-	switch v, err := in.Value(); {
-	case err != nil:
-		c.Input = "(it cannot be shown)"
-	case utf8.Valid(v.Data):
-		c.Input = phrase.Shorten(e.rig.Builds.Tree.Scrub(string(v.Data[:min(len(v.Data), 2*shown)])), shown)
-	default:
-		c.Input = phrase.Shorten(fmt.Sprintf("% x", v.Data[:min(len(v.Data), shown)]), shown)
+	c.Input = e.shown(in.Value())
+	if in.HasArgument() {
+		c.Argument, c.Call = e.shown(in.Argument()), in.Place+1
+		c.Message += e.naming(in)
 	}
 	return c
+}
+
+// naming returns the end of a message about a call, which names its argument if it has one.
+func (e *exam) naming(in *input.Input) string {
+	if !in.HasArgument() {
+		return ""
+	}
+	return fmt.Sprintf(" (argument: %s)", phrase.Shorten(strings.Join(strings.Fields(e.shown(in.Argument())), " "), 60))
+}
+
+// shown returns the beginning of an input or an argument, as text.
+func (e *exam) shown(v protocol.Value, err error) string {
+	const most = 1000
+	switch {
+	case err != nil:
+		return "(it cannot be shown)"
+	case utf8.Valid(v.Data):
+		return phrase.Shorten(e.rig.Builds.Tree.Scrub(string(v.Data[:min(len(v.Data), 2*most)])), most)
+	}
+	return phrase.Shorten(fmt.Sprintf("% x", v.Data[:min(len(v.Data), most)]), most)
 }

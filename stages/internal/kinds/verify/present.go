@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/protocol"
 )
 
 func present(job *exec.Job, s *Settings, v *result.Verification) ([]exhibit.Exhibit, error) {
@@ -22,6 +23,9 @@ func present(job *exec.Job, s *Settings, v *result.Verification) ([]exhibit.Exhi
 	inputs := "There is one input for each case."
 	if s.Examples > 0 && (proposal.Generator != nil || slices.ContainsFunc(s.Properties, func(p Property) bool { return p.Generator != nil })) {
 		inputs = "The inputs are small random ones, then one for each case."
+	}
+	if proposal.Argument != nil {
+		inputs += fmt.Sprintf(" A case's input is tried with %d arguments.", protocol.CaseArguments)
 	}
 	table := &exhibit.Table{Columns: []exhibit.Column{{Title: "Candidate"}, {Title: "Result"}, {Title: "Inputs passed", Numeric: true}, {Title: "Finding"}}}
 	if len(v.Checks) > 0 {
@@ -131,6 +135,9 @@ func explain(c result.Verified) []exhibit.Exhibit {
 			caption = fmt.Sprintf("The input on which %s fails (%s)", c.Name, w.Label())
 		}
 		add(caption, exhibit.Verbatim, cmp.Or(w.Input, "(empty)"))
+		if w.Call > 0 {
+			add(fmt.Sprintf("Its argument, in call %d on that input", w.Call), exhibit.Verbatim, cmp.Or(w.Argument, "(empty)"))
+		}
 		add("How its answer differs", exhibit.Diff, w.Diff)
 		if w.Failure != nil {
 			failed(w.Case, w.Failure)

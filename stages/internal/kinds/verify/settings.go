@@ -88,6 +88,9 @@ func check(d *exec.Draft) *Settings {
 	if p := kind.Settings[propose.Settings](source); p != nil && slices.ContainsFunc(p.Declared().Candidates, onlyServes) && (len(w.Properties) > 0 || w.RoundTrip) {
 		d.Fault("", "a candidate that is only a server is checked by status and oracle alone; remove properties and round_trip, or give it a client")
 	}
+	if p := kind.Settings[propose.Settings](source); p != nil && p.Declared().Argument != nil && w.RoundTrip {
+		d.Fault("round_trip", "with an argument, an answer is not to be the input; write a property func(in, arg, out) instead")
+	}
 	if len(w.Properties) == 0 && (w.Quality.Func+w.Quality.Worker == "" || s.Recall) {
 		return s
 	}

@@ -269,6 +269,10 @@ func (r *Referee) apply(s Settings, round int, group, all []*field.Timed) error 
 		if t.Failure != nil {
 			continue
 		}
+		right, err := r.rightAfter(e, t, right)
+		if err != nil {
+			return err
+		}
 		judge := func(a *driver.Answer) (mark, error) {
 			given := func(*input.Input) (*driver.Answer, error) { return a, nil }
 			return e.judgeCall(source{properties: s.Properties, compared: true}, &subject{Subject: call.NewSubject(r.rig, t.Name)}, given, t.In, right)
@@ -281,10 +285,29 @@ func (r *Referee) apply(s Settings, round int, group, all []*field.Timed) error 
 			return err
 		}
 		if m.check != "" {
+			m.message += e.naming(t.In)
 			t.Failure = wrongIn(round, m)
 		}
 	}
 	return nil
+}
+
+// rightAfter returns the answer that a timed one is held against, given the oracle's first. An answer to an argument
+// may depend on the calls before it, as in a cache, and each rival has made other calls. So before one is blamed,
+// the oracle makes the same. If they then agree, that is the problem's nature, and later rounds are spared the cost.
+func (r *Referee) rightAfter(e *exam, t *field.Timed, first *driver.Answer) (*driver.Answer, error) {
+	oracle := e.Checks.Oracle
+	if first == nil || t.Answer.History == nil || t.Approximate || e.diff(first.Value, t.Answer.Value) == "" {
+		return first, nil
+	}
+	after, err := call.Replay(r.rig, oracle, t.In, t.Answer.History)
+	if after == nil || err != nil {
+		return first, err
+	}
+	if e.diff(after.Value, t.Answer.Value) == "" {
+		r.fallen[oracle] = true
+	}
+	return after, nil
 }
 
 func wrongIn(round int, m mark) *result.Failure {

@@ -23,9 +23,10 @@ func (Language) Open(f lang.Functions) (*lang.Runtime, error) {
 	for _, c := range f.Candidates {
 		results, known := p.Results(c.Code.Text)
 		call := candidateCall{Candidate: c, index: len(calls), fails: results == 2, guessed: !known, takes: c.Params != ""}
+		call.argued = f.Arguments
 		call.mayTake = !call.takes && len(f.Job.Step.Config.Axes) > 0
 		if params := p.Parameters(c.Code.Text); call.mayTake {
-			call.takes = params > 2 || params == 2 && c.Setup == nil
+			call.takes = params > 2 || params == 2 && !call.hasState()
 		}
 		calls = append(calls, call)
 	}
@@ -82,7 +83,10 @@ type candidateCall struct {
 	takes   bool // a last argument, for params and axes
 	mayTake bool // one for the axes alone
 	guessed bool
+	argued  bool // it gets an argument in place of the input
 }
+
+func (c candidateCall) hasState() bool { return c.Setup != nil || c.argued }
 
 // guessAgain moves on to the next form that the function may have, if there is one.
 func (c *candidateCall) guessAgain() bool {
@@ -100,7 +104,7 @@ func (c *candidateCall) guessAgain() bool {
 // choose lists the items for the arguments that the candidate takes.
 func (c candidateCall) choose(state, in, params string) string {
 	var items []string
-	if c.Setup != nil {
+	if c.hasState() {
 		items = append(items, state)
 	}
 	items = append(items, in)
@@ -112,6 +116,12 @@ func (c candidateCall) choose(state, in, params string) string {
 
 func (c candidateCall) hint() string {
 	args := c.choose("State", "In", "Params")
+	switch {
+	case c.argued && c.Setup != nil:
+		args = c.choose("State", "Arg", "Params")
+	case c.argued:
+		args = c.choose("In", "Arg", "Params")
+	}
 	return fmt.Sprintf("write the candidate %q as func(%s) Out or func(%[2]s) (Out, error)", c.Name, args)
 }
 
@@ -119,7 +129,7 @@ func (c candidateCall) hint() string {
 // the slot two loops and an operation that call the function directly.
 func (c candidateCall) code(expr string) string {
 	state, params, results := "struct{}", "struct{}", "O"
-	if c.Setup != nil {
+	if c.hasState() {
 		state = "S"
 	}
 	if c.takes {
