@@ -151,40 +151,8 @@ func Needed(q float64) int64 {
 // Short returns how many timed operations a series under load needs for the
 // metric, if it has fewer, and else 0.
 func (m Metric) Short(s *result.Series) int64 {
-	if m.OfLatencies(s) && LatenciesOf(s.Turns...).Count() < Needed(*m.quantile) {
+	if m.quantile != nil && len(s.Turns) > 0 && LatenciesOf(s.Turns...).Count() < Needed(*m.quantile) {
 		return Needed(*m.quantile)
 	}
 	return 0
-}
-
-// OfLatencies reports that the series' figure comes from the histograms of its turns.
-func (m Metric) OfLatencies(s *result.Series) bool { return m.quantile != nil && len(s.Turns) > 0 }
-
-// ofTurns is the percentile of all operations, so that a stall in one round counts.
-func (m Metric) ofTurns(s *result.Series) *float64 {
-	if pool := LatenciesOf(s.Turns...); pool.Count() >= Needed(*m.quantile) {
-		return result.Finite(pool.Quantile(*m.quantile))
-	}
-	return nil
-}
-
-// Steady returns the percentile of all operations but those of the worst turn: one
-// slow round may be the machine's doing. The metric must be OfLatencies.
-func (m Metric) Steady(s *result.Series) float64 {
-	turns := s.Turns
-	if values, rounds := m.byTurn(s); len(values) > 2 {
-		worst := rounds[slices.Index(values, slices.Max(values))]
-		turns = slices.DeleteFunc(slices.Clone(turns), func(t result.Turn) bool { return t.Round == worst })
-	}
-	return LatenciesOf(turns...).Quantile(*m.quantile)
-}
-
-// byTurn returns the percentile in each turn that timed anything, and its round.
-func (m Metric) byTurn(s *result.Series) (values []float64, rounds []int) {
-	for _, turn := range s.Turns {
-		if own := LatenciesOf(turn); len(own) > 0 {
-			values, rounds = append(values, own.Quantile(*m.quantile)), append(rounds, turn.Round)
-		}
-	}
-	return values, rounds
 }

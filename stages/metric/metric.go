@@ -69,6 +69,9 @@ var (
 	Quality     = Metric{Name: "quality", Title: "Quality", Unit: Share, Higher: true, stored: func(s *result.Series) *float64 { return s.Quality }}
 )
 
+// MedianSample is the median of the samples, be they calls or batches. It describes the measuring, so no study can name it.
+var MedianSample = Metric{Name: "median sample", Unit: Nanoseconds, statistic: stats.Median}
+
 // The metrics of a load stage. They give way to a study's own metric or fact of the same name.
 var (
 	Throughput = Metric{Name: "throughput", Title: "Throughput", Unit: PerSecond, Higher: true, ofLoad: true}
@@ -166,8 +169,10 @@ func (m Metric) OfSamples() bool { return m.statistic != nil }
 // Of returns the figure of a series, or nil if it has none. It is never NaN.
 func (m Metric) Of(s *result.Series) *float64 {
 	switch known, figured := s.Metrics[m.Name]; {
-	case m.OfLatencies(s):
-		return m.ofTurns(s)
+	case m.Hidden(s):
+		return nil
+	case m.OfLatencies(s) && (m.stored == nil || len(s.Turns) > 0):
+		return m.ofHistograms(s)
 	case m.stored != nil:
 		return m.stored(s)
 	case figured:

@@ -17,10 +17,12 @@ type Round struct {
 // Samples returns all that a series has read of the metric, in its Unit, and each
 // value's round if there are rounds. The slices may be the series' own.
 func (m Metric) Samples(s *result.Series) (values []float64, rounds []int) {
-	if m.OfLatencies(s) {
-		return m.byTurn(s)
-	}
-	if m.OfSamples() {
+	switch {
+	case m.Hidden(s):
+		return nil, nil
+	case m.OfLatencies(s):
+		return m.byHistogram(s)
+	case m.OfSamples():
 		return s.Samples, s.Rounds
 	}
 	r := s.Readings[m.Name]

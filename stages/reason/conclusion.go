@@ -17,6 +17,7 @@ var (
 	RateNotKept     = kind("rate-not-kept") // in every case, it leaves no winner
 	WorkLeftRunning = kind("work-left-running")
 	AnswersKept     = kind("answers-kept")
+	LimitUnproven   = kind("limit-unproven") // as TooFewCalls
 	InputEdited     = kind("input-edited")
 )
 

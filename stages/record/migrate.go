@@ -92,7 +92,7 @@ func stateMedianTimes(o Output) Output {
 		}
 		stored[i]["metrics"] = encode(map[string]float64{metric.Time.Name: *s.Median})
 		if len(s.Rounds) > 0 {
-			stored[i]["round_times_ns"] = encode(metric.Median.Units(&s))
+			stored[i]["round_times_ns"] = encode(metric.MedianSample.Units(&s))
 		}
 	}
 	timings["series"] = encode(stored)

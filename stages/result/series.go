@@ -68,3 +68,11 @@ func (s *Series) Extend(later Series) {
 func (s *Series) Discard() {
 	s.Samples, s.Rounds, s.Turns, s.Singles, s.Firsts, s.Readings, s.Batch = nil, nil, nil, nil, nil, nil, 0
 }
+
+// Conclude settles, once Assay has added its last round, where the series has its single calls.
+func (s *Series) Conclude() {
+	if s.Batch <= 1 {
+		s.Singles = nil // the samples are those
+	}
+	s.OnlyBatches = s.Batch > 1 && len(s.Singles) == 0
+}

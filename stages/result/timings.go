@@ -89,6 +89,9 @@ type Series struct {
 	// Singles has the times of single calls, round by round, where a sample is many calls. It
 	// is empty if they are too short for the clock, or their driver cannot time them so.
 	Singles []Singles `json:"single_calls,omitempty"`
+	// OnlyBatches says that its samples are many calls each, and that it has no Singles. So it has
+	// no percentile of calls: Median is that of the samples, and the quartiles and P95 are nil.
+	OnlyBatches bool `json:"only_batches,omitempty"`
 
 	// Turns has, under load, one entry for each round. Samples then holds each
 	// turn's mean latency, and percentiles come from the turns' histograms.

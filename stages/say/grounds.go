@@ -27,6 +27,8 @@ var onCandidates = wording{
 	reason.MoreRuledOut.Kind: `Also ruled out: {{.Names 0}}.`,
 	reason.BetterAssumed.Kind: `Lower is taken to be better for {{.Text 0}}, since its file does not say. If more is better, this decision is upside down: ` +
 		`give the import a [[metric]] table with its name and better.`,
+	reason.TooFewCalls.Kind: `{{.Name 0}} is not shown to meet "{{.Text 0}}"{{.Where}}: {{.Raw 0}} calls were timed singly, and that takes {{.Raw 1}}. ` +
+		`Raise repetitions, or use a lower percentile.`,
 	reason.Ahead.Kind:       `{{.Name 0}} is {{.Better}} than {{.Name 1}}{{.Where}}.`,
 	reason.MoreAhead.Kind:   `Also {{.Better}} in some cases: {{.Names 0}}.`,
 	reason.Lacking.Kind:     `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`,

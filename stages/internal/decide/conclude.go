@@ -85,6 +85,9 @@ func (c *contest) doubt() (ground result.Reason, doubted bool) {
 			return reason.InputEdited.Of(e.Name).Quoting(e.edits), true
 		}
 	}
+	if few := c.tooFewCalls(reason.LimitUnproven); few != nil {
+		return few[0], true
+	}
 	return ground, false
 }
 

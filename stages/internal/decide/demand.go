@@ -137,7 +137,7 @@ func (a asker) open(t *result.Timings, margin float64) (needs []schedule.Need) {
 			}
 		}
 	}
-	return append(needs, c.nearLimits()...)
+	return slices.Concat(needs, c.nearLimits(), c.moreCalls())
 }
 
 // need returns the cases of a pair's test that more rounds could tell more about, if there are any.

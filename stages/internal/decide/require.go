@@ -240,7 +240,7 @@ func (e *evidence) unmeasured(c *entrant, r requirement, found []reading) (resul
 		has[reading.Case] = true
 	}
 	for _, at := range e.cases {
-		if !has[at] && !e.void(r.Metric, at) && !e.answerless(r.Metric, at) && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
+		if !has[at] && !r.keptByMean(c.series[at]) && !e.void(r.Metric, at) && !e.answerless(r.Metric, at) && (!r.Is(metric.Quality) || c.verified == nil || c.failures[at] != nil) {
 			return at, true
 		}
 	}

@@ -53,11 +53,12 @@ func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
 		return nil, err
 	}
 	e.prepare(job.Step, fault)
+	e.checkPercentiles(fault)
 	for _, m := range e.objective {
 		has := func(m metric.Metric) bool {
 			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil || c.short(m) > 0 })
 		}
-		if !has(m) && has(metric.Time) {
+		if !has(m) && has(metric.Time) && timings.AllHidden(e.timings, m) == nil {
 			fault("objective", fmt.Sprintf("no candidate has a figure for %s, so it cannot decide; %s", m.Name, whyMissing(e.timings, job.Step.Input(result.Times).ID)))
 		}
 	}

@@ -24,7 +24,9 @@ func table(t *result.Timings) exhibit.Exhibit {
 		noRSS = ""
 	}
 	note := ""
-	if slices.ContainsFunc(t.Series, func(s row) bool { return s.Batch > 1 }) {
+	if slices.ContainsFunc(t.Series, func(s row) bool { return s.OnlyBatches }) {
+		note = "Calls that could not be timed singly have no median, IQR or p95."
+	} else if slices.ContainsFunc(t.Series, func(s row) bool { return s.Batch > 1 && len(s.Singles) == 0 }) {
 		note = "Short calls are timed in batches, so their IQR and p95 describe the means of batches."
 	}
 	if slices.ContainsFunc(t.Series, func(s row) bool { return ownTime(s) != "" }) {
@@ -81,6 +83,8 @@ func ownTime(s result.Series) string {
 
 func median(s result.Series) exhibit.Cell {
 	switch f := s.Failure; {
+	case s.Status == result.OK && s.OnlyBatches:
+		return exhibit.Cell{}
 	case s.Status == result.OK:
 		return exhibit.Cell{Text: phrase.Or(s.Median, unit.Time, "Unavailable")}
 	case f != nil && f.Cause == result.Skipped:

@@ -3,27 +3,52 @@
 package timings
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
 
-// Summarize sets a series' median, quartiles and p95 from its samples or turns. A series
+// Summarize sets a series' median, quartiles and p95 from its single calls. A series
 // with no samples keeps what it has.
 func Summarize(s *result.Series) {
-	if len(s.Samples) == 0 {
-		return
+	switch {
+	case len(s.Samples) == 0:
+	case s.OnlyBatches:
+		s.Q1, s.Median, s.Q3, s.P95 = nil, result.Finite(stats.Median(s.Samples)), nil, nil
+	case metric.Median.OfLatencies(s):
+		pool := metric.Pooled(s)
+		at := func(q float64) *float64 { return result.Finite(pool.Quantile(q)) }
+		s.Q1, s.Median, s.Q3, s.P95 = at(0.25), at(0.5), at(0.75), at(0.95)
+		if metric.P95.Short(s) > 0 {
+			s.P95 = nil
+		}
+	default:
+		q := stats.Quantiles(s.Samples, 0.25, 0.5, 0.75, 0.95)
+		s.Q1, s.Median, s.Q3, s.P95 = result.Finite(q[0]), result.Finite(q[1]), result.Finite(q[2]), result.Finite(q[3])
 	}
-	if len(s.Turns) > 0 {
-		pool := metric.LatenciesOf(s.Turns...)
-		s.Q1, s.Median, s.Q3 = result.Finite(pool.Quantile(0.25)), result.Finite(pool.Quantile(0.5)), result.Finite(pool.Quantile(0.75))
-		s.P95 = metric.P95.Of(s)
-		return
+}
+
+// HiddenError is the error for a study that asks for a percentile which is Hidden in a series.
+func HiddenError(m metric.Metric, s *result.Series) error {
+	return fmt.Errorf("%s is a figure of single calls, and those of %s%s cannot be timed singly: "+
+		"they are too short for the clock, or run only in batches, as in a Go benchmark; use time, which is their mean",
+		m.Name, s.Candidate, phrase.At(s.Case))
+}
+
+// AllHidden returns a HiddenError if that is why no series has a figure of the metric.
+func AllHidden(t *result.Timings, m metric.Metric) (err error) {
+	for i := range t.Series {
+		if s := &t.Series[i]; m.Hidden(s) {
+			err = HiddenError(m, s)
+		} else if Timed(s) {
+			return nil
+		}
 	}
-	q := stats.Quantiles(s.Samples, 0.25, 0.5, 0.75, 0.95)
-	s.Q1, s.Median, s.Q3, s.P95 = result.Finite(q[0]), result.Finite(q[1]), result.Finite(q[2]), result.Finite(q[3])
+	return err
 }
 
 // Figure sets the Metrics of each series that has a result.

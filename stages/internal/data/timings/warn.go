@@ -108,7 +108,7 @@ func noise(series []*result.Series, design result.Design) float64 {
 	var within, between []float64
 	var previous []metric.Round
 	for _, s := range series {
-		rounds := metric.Median.Rounds(s)
+		rounds := metric.MedianSample.Rounds(s)
 		if rounds == nil {
 			rounds = []metric.Round{{Samples: s.Samples}}
 		}
@@ -146,7 +146,7 @@ func drift(series []*result.Series, alpha float64) float64 {
 	var steps []float64
 	firm := false
 	for _, s := range series {
-		units := metric.Median.Units(s)
+		units := metric.MedianSample.Units(s)
 		if len(units) < 14 {
 			continue
 		}
@@ -167,7 +167,7 @@ func drift(series []*result.Series, alpha float64) float64 {
 // among its rounds, or among its samples once each round's level is taken out.
 func modes(s *result.Series) float64 {
 	var levelled []float64
-	for _, r := range metric.Median.Rounds(s) {
+	for _, r := range metric.MedianSample.Rounds(s) {
 		// The median would jump between modes of like size; the minimum does not.
 		if level := slices.Min(r.Samples); len(r.Samples) >= 4 && level > 0 {
 			for _, x := range r.Samples {
@@ -175,7 +175,7 @@ func modes(s *result.Series) float64 {
 			}
 		}
 	}
-	return max(gap(metric.Median.Units(s)), gap(levelled))
+	return max(gap(metric.MedianSample.Units(s)), gap(levelled))
 }
 
 // gap cuts values in two, with at least a fifth on each side, and returns the

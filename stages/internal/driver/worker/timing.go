@@ -23,6 +23,7 @@ type timing struct {
 	track   *driver.Track
 	copies  bool    // it changes its input
 	wall    float64 // nanoseconds of a call in the latest batch, with the making of its input
+	own     float64 // the same without that
 	busy    int     // its samples that never waited, less the others
 	runs    int     // so far, the profile's included
 }
@@ -109,14 +110,20 @@ func (r *round) limitsFor(calls int) proc.Limits {
 	return lim
 }
 
+// longCall is the nanoseconds from which reading the clock after each call is lost in its time. The
+// examined calls alone would then be too few for a percentile.
+const longCall = 20e3
+
 func (r *round) Time(calls int, manner driver.Manner) (driver.Batch, error) {
 	r.runs++
 	req := protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Each: manner == driver.Examined}
+	req.Each = req.Each || r.warmed && r.own >= longCall
 	req.Count = manner != driver.Plain || !r.can.Settles // which alone tells its garbage unasked
 	r.meet()
 	began := time.Now()
 	rep, err := r.call(req)
 	r.wall = float64(time.Since(began)) / float64(max(1, rep.Calls))
+	r.own = rep.NS / float64(max(1, rep.Calls))
 	counted := rep.Counted
 	if manner == driver.Plain && !r.warmed {
 		rep.Counted = 0

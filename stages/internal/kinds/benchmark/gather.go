@@ -75,6 +75,7 @@ func (g *gathering) Take(i int, timed []result.Series, n notes) {
 			s.Setup = &setup
 		}
 		g.settle(&s)
+		s.Conclude()
 		timings.Summarize(&s)
 		g.out.Series = append(g.out.Series, s)
 	}

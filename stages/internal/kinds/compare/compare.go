@@ -190,6 +190,9 @@ func (s *Settings) metrics(job *exec.Job, t *result.Timings, pairs int) (all []m
 	}
 	for i, name := range s.Metrics {
 		m, err := metric.Named(name, t.Metrics)
+		if err == nil {
+			err = timings.AllHidden(t, m)
+		}
 		if err != nil {
 			return nil, job.Fault(fmt.Sprintf("metrics[%d]", i), err.Error())
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -150,7 +151,7 @@ func EstimationCases(t *result.Timings) exhibit.Exhibit {
 	return grid.Table("cases", "Estimation Cases", "", series,
 		grid.Names("Method", func(s row) string { return s.Candidate }),
 		grid.Words("Case ID", row.Label),
-		grid.Figure("Median Time", func(s row) string { return phrase.Or(s.Median, unit.Time, missing) }),
+		grid.Figure("Median Time", func(s row) string { return phrase.Or(metric.Time.Of(&s), unit.Time, missing) }),
 		grid.Figure("Peak Alloc", func(s row) string { return phrase.Or(s.PeakHeap, unit.Memory, missing) }),
 	)
 }

@@ -120,18 +120,21 @@ func (p *part) times() (times []float64) {
 	return times
 }
 
-// singleCalls returns the times of those calls that were timed one by one, if the samples are not such and the clock resolves them.
+// singleCalls returns the times of those calls that were timed one by one, if the clock resolves them.
 func (p *part) singleCalls() []float64 {
-	batches := slices.Concat(p.done...)
-	switch {
-	case p.calls == 1 || p.Pace.Fixed > 0 || p.Pace.Call < resolvedCall:
+	if p.Pace.Process || p.Pace.Fixed > 0 || p.Pace.Call < resolvedCall {
 		return nil
-	case callsIn(batches) > len(batches):
-		return p.singles
 	}
-	singles := make([]float64, len(batches))
-	for i, b := range batches {
-		singles[i] = b.NS
+	var singles []float64
+	for _, b := range slices.Concat(p.done...) {
+		if b.Calls == 1 && p.batch == 1 {
+			singles = append(singles, b.NS)
+		} else {
+			singles = append(singles, b.Each...)
+		}
+	}
+	if len(singles) < len(p.singles) {
+		return p.singles
 	}
 	return singles
 }

@@ -156,7 +156,7 @@ func (p Policy) goal(need Need, progress Progress) Goal {
 		look = stats.NextLook(max(look, 2*n-1))
 	}
 	if need.B == "" && n < aloneRounds {
-		look = aloneRounds
+		look = max(aloneRounds, need.Least)
 	}
 	g.Rounds = max(g.Least, min(look, most))
 	return g

@@ -52,7 +52,7 @@ type Side struct {
 // Testable reports whether a series has a metric's samples, or its exact figure.
 func Testable(m metric.Metric, s *result.Series) bool {
 	if s.Status != result.OK || m.OfSamples() {
-		return s.Status == result.OK && len(s.Samples) > 0 && m.Short(s) == 0
+		return s.Status == result.OK && len(s.Samples) > 0 && m.Short(s) == 0 && !m.Hidden(s)
 	}
 	return m.Of(s) != nil
 }
