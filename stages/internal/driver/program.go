@@ -59,10 +59,12 @@ type Profile struct {
 	// Usage is of the whole process tree. For a function it takes in the runtime,
 	// one input and the set-up, but not what making the input left behind.
 	proc.Usage
-	First       float64 // nanoseconds of that call, which are no timing
-	Estimate    float64 // nanoseconds of a later call, roughly
-	Spoils      bool    // the call changed its input
-	OutputBytes *int64  // of a command, or of a function that gives text or bytes
+	First    float64 // nanoseconds of that call, which are no timing
+	Estimate float64 // nanoseconds of a later call, roughly
+	// Unrepeated is, for a command that leaves files, the nanoseconds of its very first run on the input.
+	Unrepeated  float64
+	Spoils      bool   // the call changed its input
+	OutputBytes *int64 // of a command, or of a function that gives text or bytes
 
 	PeakHeap   *int64 // most bytes live at once during a call, beyond its input
 	AllocBytes *int64 // of a call after the first, where the worker can say

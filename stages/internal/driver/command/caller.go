@@ -60,6 +60,7 @@ func (p *Program) output(in *input.Input, noticeEdits bool) (*driver.Answer, err
 	} else {
 		err = run(spec)
 	}
+	p.noteRun(in, outcome.Elapsed)
 	if in.ExpectsError() {
 		return driver.Refusal(), err
 	}

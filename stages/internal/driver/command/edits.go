@@ -1,16 +1,20 @@
 package command
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/written"
 	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/result"
 )
 
 // edits is what one run knows of commands that change a file which they read. Its
@@ -19,7 +23,9 @@ type edits struct {
 	project []string // the files in the study's folder before any candidate ran
 	mu      sync.Mutex
 	by      map[string]string // a file, by candidate
-	keepers map[string]bool   // the candidates that look at any file and then write it
+	keepers map[string]bool   // the candidates that read any file and then write it
+	writers map[string]bool   // those that leave any file behind
+	firsts  map[firstRun]time.Duration
 }
 
 // mostProjectFiles bounds the files that are looked at before and after a run.
@@ -27,7 +33,7 @@ const mostProjectFiles = 20_000
 
 func (p *Program) edits() *edits {
 	e, _ := exec.Shared(p.site.Job, "edits in place", func() (*edits, error) {
-		e, root := &edits{by: map[string]string{}, keepers: map[string]bool{}}, p.site.Job.Study.Dir
+		e, root := &edits{by: map[string]string{}, keepers: map[string]bool{}, writers: map[string]bool{}, firsts: map[firstRun]time.Duration{}}, p.site.Job.Study.Dir
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
 			if err != nil || filepath.Clean(path) == root {
 				return nil //nolint:nilerr // what cannot be read is not watched
@@ -60,6 +66,26 @@ func (p *Program) KeepsState() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return p.c.Server != nil || e.keepers[p.c.Name]
+}
+
+// A firstRun is that of a candidate on an input.
+type firstRun struct {
+	candidate string
+	result.Case
+	seed uint32
+}
+
+// noteRun takes the time of an untimed run. It returns that of the first on the input, whichever
+// stage made it, if the command leaves files in which it could keep an answer; otherwise 0.
+func (p *Program) noteRun(in *input.Input, elapsed time.Duration) time.Duration {
+	e, run := p.edits(), firstRun{p.c.Name, in.Case, in.Seed}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.firsts[run] = cmp.Or(e.firsts[run], elapsed)
+	if !e.writers[p.c.Name] {
+		return 0
+	}
+	return e.firsts[run]
 }
 
 // A source is a file that a command may take its work from.
@@ -118,9 +144,10 @@ func (p *Program) noticingEdits(spec proc.Spec, run func(proc.Spec) error) error
 	byPath := map[string]written.File{}
 	for _, f := range files {
 		byPath[f.Path] = f
-		if !f.Gone && !f.Dir && (f.ReadFirst || !whole) {
+		if !f.Gone && !f.Dir {
 			e.mu.Lock()
-			e.keepers[p.c.Name] = true
+			e.writers[p.c.Name] = true
+			e.keepers[p.c.Name] = e.keepers[p.c.Name] || f.ReadFirst || !whole
 			e.mu.Unlock()
 		}
 	}

@@ -4,6 +4,7 @@ package command
 import (
 	"io"
 	"os"
+	"time"
 
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/build"
@@ -87,5 +88,6 @@ func (p *Program) Profile(in *input.Input, found *driver.Profile) (err error) {
 			return p.ended(in, outcome, err)
 		})
 	})
+	found.Unrepeated = float64(p.noteRun(in, time.Duration(found.First)))
 	return err
 }

@@ -203,11 +203,24 @@ func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, er
 		s.Uncovered, own.Pace.Period = int(math.Round(pace.Period)), 0
 	}
 	s.Repeats = v.Repeats
-	if !track.Varied() && !own.Pace.Process {
-		s.Firsts = []float64{math.Round(own.Pace.First)}
+	if !track.Varied() {
+		s.Firsts = []float64{math.Round(firstCall(own.Pace, p))}
 	}
 	v.Candidates[name] = own
 	return d, nil
+}
+
+// firstCall returns the time of a call on an input that is new to the candidate. A command's first
+// run was an untimed one, which being observed slows down, so it counts only if it took far longer.
+func firstCall(pace calibrate.Pace, p driver.Profile) float64 {
+	const factor, observing = 3, 20e6
+	switch {
+	case !pace.Process:
+		return pace.First
+	case p.Unrepeated > factor*pace.Call+observing:
+		return p.Unrepeated
+	}
+	return 0
 }
 
 func (v *visitor) subject(name string, d driver.Driver) calibrate.Subject {
