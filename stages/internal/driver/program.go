@@ -43,8 +43,8 @@ type Noter interface {
 
 // A Lingerer is a Program whose process outlives its calls.
 type Lingerer interface {
-	// LeavesWork reports whether the process goes on working after calls have returned.
-	LeavesWork(in *input.Input, p Profile) (bool, error)
+	// LeavesWork reports whether the process goes on working after calls have returned, given the nanoseconds of one.
+	LeavesWork(t *Track, p Profile, call float64) (bool, error)
 }
 
 // A StateKeeper is a Program that can tell whether its calls leave something for later ones.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/stages/internal/driver"
-	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -21,40 +20,35 @@ var restingPools = []string{"OPENBLAS_THREAD_TIMEOUT=4", "OMP_WAIT_POLICY=PASSIV
 
 // LeavesWork reports whether a function's process goes on working after calls have
 // returned. It asks only a worker that is quiet with its collector off.
-func (program *Program) LeavesWork(in *input.Input, p driver.Profile) (bool, error) {
-	c := program.c
-	if !program.can.Quiet || c.Server != nil {
+func (program *Program) LeavesWork(t *driver.Track, p driver.Profile, call float64) (bool, error) {
+	if !program.can.Quiet || program.c.Server != nil {
 		return false, nil
 	}
-	w, err := program.pool.start(nil, c.Code.Lang, 0, restingPools...)
-	if err != nil {
-		return false, err
+	quiet := *t
+	quiet.GCOff, quiet.Parallel = true, true
+	r, err := (&timing{program: program, track: &quiet, copies: p.Spoils}).open(0, 0, restingPools...)
+	left := false
+	if err == nil {
+		defer r.Close()
+		left, err = r.leavesWork(call)
 	}
-	defer w.close()
-	left, err := w.leavesWork(c, in, p)
 	if _, failed := errors.AsType[*result.Failure](err); failed {
 		return false, nil // it may need its collector; any other failure the race will meet
 	}
 	return left, err
 }
 
-func (w *process) leavesWork(c result.Candidate, in *input.Input, p driver.Profile) (bool, error) {
-	if err := w.prepare(c, in, p.Spoils, true); err != nil {
-		return false, err
-	}
-	lim := w.roomy()
-	if _, err := w.setUp(c, lim); err != nil {
-		return false, err
-	}
+func (r *round) leavesWork(call float64) (bool, error) {
+	w := r.worker
 	if _, err := w.Ask(protocol.Request{Op: "collect"}); err != nil {
 		return false, err
 	}
 	idle := w.child.QuietCPU(quietMoment, w.can.Monitored)
 	// Many calls, so that small pieces of work pile up; and twice, since starting a pool is no such work.
-	fit := func(ns float64) int { return int(min(1000, 1+ns/max(p.Estimate, 1))) }
+	fit := func(ns float64) int { return int(min(1000, 1+ns/max(call, 1))) }
 	calls := max(fit(2e6), min(32, fit(50e6)))
 	for range 2 {
-		rep, err := w.ask(protocol.Request{Op: "time", Name: c.Name, Calls: calls}, lim)
+		rep, err := r.call(protocol.Request{Op: "time", Name: r.c.Name, Calls: calls})
 		matters := min(time.Duration(rep.NS/10), quietMoment/4)
 		if err != nil || w.child.QuietCPU(quietMoment, w.can.Monitored) < 2*idle+max(leastLeft, matters) {
 			return false, err

@@ -47,7 +47,15 @@ type round struct {
 }
 
 func (t *timing) Open(number int, phase float64) (driver.Round, error) {
-	w, err := t.program.pool.start(nil, t.program.c.Code.Lang, number)
+	r, err := t.open(number, phase)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (t *timing) open(number int, phase float64, env ...string) (*round, error) {
+	w, err := t.program.pool.start(nil, t.program.c.Code.Lang, number, env...)
 	if err != nil {
 		return nil, err
 	}

@@ -194,6 +194,11 @@ func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, er
 	if own.Pace, err = v.calibrate(subject); err != nil {
 		return nil, err
 	}
+	if lingerer, ok := v.rig.Programs[name].(driver.Lingerer); ok {
+		if s.LeavesWork, err = lingerer.LeavesWork(track, p, own.Pace.Wall); err != nil {
+			return nil, err
+		}
+	}
 	if surveyed, ok := v.Surveyed[name]; ok {
 		own.Pace.Period, own.Pace.Call, own.Pace.Wall, own.Pace.Busy = surveyed.Period, surveyed.Call, surveyed.Wall, false
 	}
@@ -244,13 +249,7 @@ func tryOut(r *rig.Rig, s *result.Series, in *input.Input) (driver.Profile, erro
 	if err != nil {
 		return p, err
 	}
-	if err := declared.Try(r, s.Candidate, in); err != nil {
-		return p, err
-	}
-	if lingerer, ok := r.Programs[s.Candidate].(driver.Lingerer); ok {
-		s.LeavesWork, err = lingerer.LeavesWork(in, p)
-	}
-	return p, err
+	return p, declared.Try(r, s.Candidate, in)
 }
 
 // onlyCommands reports that no round needs a link.

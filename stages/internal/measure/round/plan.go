@@ -164,5 +164,6 @@ func batchOf(pace calibrate.Pace) int {
 	case pace.Parallel:
 		return int(math.Ceil(parallelBatch / pace.Wall))
 	}
-	return int(math.Ceil(max(batchWall/pace.Wall, min(fewCalls, fewNanoseconds/pace.Call, dearest/pace.Wall))))
+	few := min(fewCalls, fewNanoseconds/pace.Call, dearest/pace.Wall)
+	return int(math.Ceil(min(calibrate.MostCalls, max(batchWall/pace.Wall, few))))
 }
