@@ -51,29 +51,44 @@ func parseScript(text string) (*syntax.File, error) {
 // Argv returns what to start for a line: its words, with variables taken from
 // env (KEY=VALUE) or else the environment, or sh where the line needs a shell.
 func Argv(line string, env []string) []string {
-	if words := direct(line, expand.ListEnviron(append(os.Environ(), env...)...)); len(words) > 0 {
+	if words := direct(line, environ(env)); len(words) > 0 {
 		return words
 	}
-	return []string{"sh", "-c", line}
+	return InShell(line)
 }
+
+// InShell returns what to start to have a shell run a line.
+func InShell(line string) []string { return []string{"sh", "-c", line} }
+
+func environ(env []string) expand.Environ { return expand.ListEnviron(append(os.Environ(), env...)...) }
 
 // direct returns the words of a line that means the same without a shell.
 func direct(line string, env expand.Environ) []string {
+	stmt, call := simple(line)
+	if call == nil || len(stmt.Redirs)+len(call.Assigns) > 0 {
+		return nil
+	}
+	return fields(call.Args, env)
+}
+
+// simple returns the one call that a line consists of, or nil.
+func simple(line string) (*syntax.Stmt, *syntax.CallExpr) {
 	file, err := parseLine(line)
-	if err != nil || len(file.Stmts) != 1 {
-		return nil
+	if err != nil || len(file.Stmts) != 1 || file.Stmts[0].Negated || file.Stmts[0].Background {
+		return nil, nil
 	}
-	stmt := file.Stmts[0]
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || stmt.Negated || stmt.Background || len(stmt.Redirs) > 0 || len(call.Assigns) > 0 {
-		return nil
-	}
-	for _, word := range call.Args {
+	call, _ := file.Stmts[0].Cmd.(*syntax.CallExpr)
+	return file.Stmts[0], call
+}
+
+// fields returns a program and its arguments, or nil if it takes a shell to find or run them.
+func fields(args []*syntax.Word, env expand.Environ) []string {
+	for _, word := range args {
 		if !plain(word.Parts, env, false) {
 			return nil
 		}
 	}
-	words, err := expand.Fields(&expand.Config{Env: env}, call.Args...)
+	words, err := expand.Fields(&expand.Config{Env: env}, args...)
 	if err != nil || len(words) == 0 || isBuiltin(words[0]) {
 		return nil
 	}

@@ -25,6 +25,8 @@ type command struct {
 	env   []string
 	stdin string // never ""
 
+	redirects []Redirect // with absolute paths
+
 	mark     string // the entry of env that only this command and its descendants have
 	observer *Observer
 	upsets   *upsets // of its observed runs
@@ -114,6 +116,8 @@ func whyNotFound(err error) string {
 // machine that is out of processes, memory or descriptors, which is not.
 func (c *command) startError(err error) error {
 	switch {
+	case errors.As(err, new(*Failure)):
+		return err
 	case errors.Is(err, fs.ErrNotExist):
 		return cannotStart(c.argv[0], "it or its interpreter (the #! line) was not found")
 	case errors.Is(err, fs.ErrPermission):

@@ -20,6 +20,8 @@ type Spec struct {
 	Dir   string
 	Env   []string // KEY=VALUE, added to Assay's own environment
 	Stdin string   // the path of a file; "" gives no input
+	// Shortcut, if set, does the same as Argv, which is a shell. Run, a Timer and Profile take it where they can.
+	Shortcut *Shortcut `json:",omitempty"`
 	// Exits lists the exit codes that are no failure of Run, a Timer or Profile. Nil stands for 0 alone.
 	Exits []int `json:",omitempty"`
 	// Observer, if not nil, is told of the paths that the command uses. A Timer ignores it.

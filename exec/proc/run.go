@@ -60,7 +60,17 @@ func prepareUnlessDone(ctx context.Context, spec Spec) (*command, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return prepare(spec)
+	return prepareShort(spec)
+}
+
+// prepareShort is prepare for a command that runs to its end, and so may take its shortcut.
+func prepareShort(spec Spec) (*command, error) {
+	spec, redirects := spec.shortened()
+	c, err := prepare(spec)
+	if err == nil {
+		c.redirects = redirects
+	}
+	return c, err
 }
 
 // A Timer runs one command many times. The program is found and its
@@ -72,7 +82,7 @@ type Timer struct{ command *command }
 // program is missing or not executable.
 func NewTimer(spec Spec) (*Timer, error) {
 	spec.Observer = nil
-	c, err := prepare(spec)
+	c, err := prepareShort(spec)
 	if err != nil {
 		return nil, err
 	}

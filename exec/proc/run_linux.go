@@ -112,7 +112,7 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 		return Outcome{}, err
 	}
 	defer j.streams.close()
-	attr := &syscall.ProcAttr{Dir: c.dir, Files: j.streams.childEnds(), Sys: groupAttr()}
+	attr := &syscall.ProcAttr{Dir: c.dir, Sys: groupAttr()}
 
 	runtime.LockOSThread() // the child is killed if the thread that started it ends
 	defer runtime.UnlockOSThread()
@@ -122,6 +122,13 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 		defer births.RUnlock()
 		j.allowed = newAllowance()
 		j.began = time.Now()
+		// To empty a file is the command's own work, so it is timed.
+		attr.Files = j.streams.childEnds()
+		opened, err := c.redirect(attr.Files)
+		defer closeAll(opened...)
+		if err != nil {
+			return err
+		}
 		if pid, exited, err = j.method.start(c, attr); err == nil {
 			j.group = newGroup(pid, c.mark)
 		}

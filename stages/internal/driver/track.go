@@ -15,6 +15,8 @@ type Track struct {
 	Repeats result.Repeat
 	// Singly has functions timed call by call. That adds a little to each call's time, so what one needs, all get.
 	Singly bool
+	// Shell has commands timed through a shell, likewise.
+	Shell bool
 
 	// The workers of a round wait on one Core, so that all are timed on it. That lets the other cores
 	// fall asleep, and would cost parallel code its gain: so not once any rival may be Parallel.

@@ -126,7 +126,11 @@ func (r *Rig) CheckArguments(in *input.Input) error {
 func (r *Rig) Track(c result.Case, gcOff bool, repeats result.Repeat) *driver.Track {
 	t := &driver.Track{Inputs: r.Inputs, Case: c, GCOff: gcOff, Repeats: repeats}
 	renews := t.Varied() && r.Builds.Tree.Proposal.Argument == nil // each call needs a state of its own
-	for name := range r.Programs {
+	in := r.Inputs.Input(c, 0)
+	for name, program := range r.Programs {
+		if line, ok := program.(*command.Program); ok && line.NeedsShell(in) {
+			t.Shell = true
+		}
 		c := r.Builds.Candidate(name)
 		if c.Code.Lang != result.Command && (driver.HasSteps(c) || c.Setup != nil && renews) {
 			t.Singly = true

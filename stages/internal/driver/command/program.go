@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver"
@@ -39,6 +40,7 @@ func (p *Program) spec(in *input.Input) (spec proc.Spec, err error) {
 		return spec, err
 	}
 	spec = specWith(p.site, p.c.Params, p.c.Code.Text, in, "ASSAY_METRICS="+p.reportPath())
+	spec.Shortcut = deps.Shortcut(p.c.Code.Text, spec.Env)
 	spec.Exits = p.exits(in)
 	if driver.HasSteps(p.c) {
 		spec.Reset = func() error { return p.reset(in) }

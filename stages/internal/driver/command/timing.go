@@ -60,7 +60,7 @@ func (r *round) Time(int, driver.Manner) (b driver.Batch, err error) {
 func (t *timing) run(in *input.Input) (outcome proc.Outcome, err error) {
 	t.runs++
 	err = t.between(in, func() error {
-		spec, err := t.spec(in)
+		spec, err := t.timedSpec(t.track, in)
 		if err != nil {
 			return err
 		}
