@@ -90,7 +90,7 @@ func NthSeed(seed uint32, i int) uint32 { return (seed + uint32(i)) & (1<<31 - 1
 // with which the argument would repeat the generator's draws: a random key would always be found.
 func ArgumentSeed(input uint32, i int) uint32 { return NthSeed(input, 1<<30+i) }
 
-// How many arguments are verified on each small input, and on that of a case. An exported test tries the same.
+// How many arguments are verified on each small input, and on that of a case. An exported test tries as many.
 const ExampleArguments, CaseArguments = 8, 64
 
 // A Reply is a worker's message. Each request gets one.

@@ -17,6 +17,7 @@ import (
 // were registered.
 type Suite struct {
 	Generator     string
+	Argument      string
 	Sizes         []int
 	Distributions []string
 	Axes          []string // each combination of the further axes, as a JSON object; without axes, one ""
@@ -51,6 +52,7 @@ type Invariant struct {
 type FixedCase struct {
 	Name, Kind, Input, ExpectedKind, Expected string
 	ExpectError                               bool
+	Seed                                      uint32 // of its arguments
 }
 
 // A refusal is an error that a candidate itself returned.
@@ -61,10 +63,13 @@ type trial struct {
 	label, axes     string
 	input, expected datum
 	generator       string // if it is a property's own, that property is the only check
+	seed            uint32 // of the input
+	argument        datum  // of the call, if the study has arguments
 	optional        bool   // it may lie outside the problem's domain
 	scored          bool
-	invalid         bool            // the right answer is an error
-	blamed          map[string]bool // candidates not to be reported again; it may be nil
+	invalid         bool                 // the right answer is an error
+	blamed          map[string]bool      // candidates not to be reported again
+	qualities       map[string][]float64 // by candidate, of each call so far; nil if there is one call
 }
 
 const largestExample = 24
@@ -105,7 +110,7 @@ func (s *Suite) cases(t *testing.T, axes string) {
 	for _, c := range s.Fixed {
 		t.Run(c.Name, func(t *testing.T) {
 			input, expected := datum{kind: c.Kind, data: []byte(c.Input)}, datum{kind: c.ExpectedKind, data: []byte(c.Expected)}
-			s.try(t, trial{label: c.Name, input: input, expected: expected, invalid: c.ExpectError, scored: true, axes: axes})
+			s.try(t, trial{label: c.Name, seed: c.Seed, input: input, expected: expected, invalid: c.ExpectError, scored: true, axes: axes})
 		})
 	}
 }
@@ -157,6 +162,7 @@ func (s *Suite) seed(size int, distribution string, draw int) uint32 {
 
 func (s *Suite) draw(t *testing.T, tr trial, size int, distribution string, seed uint32) {
 	tr.label = fmt.Sprintf("n = %d, %s, seed %d", size, distribution, seed)
+	tr.seed = seed
 	tr.optional = size < slices.Min(s.Sizes)
 	generator := tr.generator
 	if generator == "" {
@@ -182,14 +188,55 @@ func recovered(do func() error) (err error) {
 	return do()
 }
 
+// try makes an input's calls: one, or one for each of its first arguments on the same states.
 func (s *Suite) try(t *testing.T, tr trial) {
 	if tr.axes != "" {
 		tr.label += ", " + tr.axes
 	}
+	if tr.blamed == nil {
+		tr.blamed = map[string]bool{}
+	}
+	states := make([]reflect.Value, len(s.Entrants))
+	if s.Argument == "" {
+		s.tryCall(t, tr, states)
+		return
+	}
+	count, label := ExampleArguments, tr.label
+	if tr.scored {
+		count = CaseArguments
+	}
+	tr.qualities = map[string][]float64{}
+	for i := range count {
+		err := recovered(func() (err error) {
+			tr.argument, err = drawArgument(s.Argument, tr.input, ArgumentSeed(tr.seed, i))
+			return err
+		})
+		if err != nil {
+			if !tr.optional {
+				t.Errorf("%s failed at %s: %v", s.Argument, label, err)
+			}
+			return
+		}
+		shown, _ := tr.argument.wire()
+		tr.label = fmt.Sprintf("%s, argument %.100s", label, shown.Data)
+		s.tryCall(t, tr, states)
+	}
+	for name, all := range tr.qualities {
+		mean := 0.0
+		for _, quality := range all {
+			mean += quality / float64(len(all))
+		}
+		if err := s.suffices(mean); err != nil {
+			t.Errorf("%s is wrong at %s: %v", name, label, err)
+		}
+	}
+}
+
+func (s *Suite) tryCall(t *testing.T, tr trial, states []reflect.Value) {
 	answers, errs := make([]datum, len(s.Entrants)), make([]error, len(s.Entrants))
 	for i, e := range s.Entrants {
 		errs[i] = recovered(func() (err error) {
-			answers[i].value, err = e.call(tr.input, []byte(tr.axes))
+			answers[i].value, err = e.call(tr, &states[i])
 			return err
 		})
 	}
@@ -210,33 +257,51 @@ func (s *Suite) try(t *testing.T, tr trial) {
 			errs[i] = recovered(func() error { return s.judge(e, tr, answers[i], oracle) })
 		}
 		if errs[i] != nil && !tr.blamed[e.Name] {
-			if tr.blamed != nil {
-				tr.blamed[e.Name] = true
-			}
+			tr.blamed[e.Name] = true
 			input, _ := tr.input.wire()
 			t.Errorf("%s is wrong at %s: %v\ninput: %.500s", e.Name, tr.label, errs[i], input.Data)
 		}
 	}
 }
 
-// call gives the candidate a copy of the input, and returns its decoded answer.
-func (e Entrant) call(input datum, axes []byte) (reflect.Value, error) {
-	f := functions[e.Func]
-	var values []reflect.Value
-	if e.Setup != "" {
-		args := []datum{input}
-		if functions[e.Setup].Type().NumIn() == 2 {
-			last, err := setupArgument(e.Setup, []byte(e.Params), axes)
-			if err != nil {
-				return last, err
-			}
-			args = append(args, datum{value: last})
-		}
-		state, err := apply(e.Setup, args...)
+// state returns what the set-up makes of an input or, without one, a copy of the input.
+func (e Entrant) state(input datum, axes []byte) (reflect.Value, error) {
+	if e.Setup == "" {
+		v, err := input.as(functions[e.Func].Type().In(0))
 		if err != nil {
-			return state, err
+			return v, err
 		}
-		values = append(values, state)
+		return clone(v), nil
+	}
+	args := []datum{input}
+	if functions[e.Setup].Type().NumIn() == 2 {
+		last, err := setupArgument(e.Setup, []byte(e.Params), axes)
+		if err != nil {
+			return last, err
+		}
+		args = append(args, datum{value: last})
+	}
+	return apply(e.Setup, args...)
+}
+
+// call gives the candidate a copy of the input or the argument, and returns its decoded answer.
+// It makes the state, if the candidate takes one and that is not there yet.
+func (e Entrant) call(tr trial, state *reflect.Value) (reflect.Value, error) {
+	f, input, axes := functions[e.Func], tr.input, []byte(tr.axes)
+	hasArgument := tr.argument.value.IsValid()
+	var values []reflect.Value
+	if e.Setup != "" || hasArgument {
+		if !state.IsValid() {
+			made, err := e.state(input, axes)
+			if err != nil {
+				return made, err
+			}
+			*state = made
+		}
+		values = append(values, *state)
+	}
+	if hasArgument {
+		input = tr.argument
 	}
 	v, err := input.as(f.Type().In(len(values)))
 	if err != nil {
@@ -272,7 +337,11 @@ func (s *Suite) judge(e Entrant, tr trial, answer, oracle datum) error {
 	}
 	for _, p := range s.Properties {
 		if p.Generator == tr.generator && (!p.ExactOnly || !e.Approximate) {
-			if _, err := apply(p.Func, tr.input, answer); err != nil {
+			seen := []datum{tr.input, answer}
+			if functions[p.Func].Type().NumIn() == 3 {
+				seen = []datum{tr.input, tr.argument, answer}
+			}
+			if _, err := apply(p.Func, seen...); err != nil {
 				return fmt.Errorf("%s does not hold: %w", p.Name, err)
 			}
 		}
@@ -307,7 +376,7 @@ func (s *Suite) compare(e Entrant, tr trial, answer, oracle datum) error {
 		}
 		if e.Approximate {
 			recall, _ := s.Rules.Recall(w, got)
-			return s.score(recall, want, answer)
+			return s.score(e, tr, recall, want, answer)
 		}
 		if d := s.Rules.Diff(w, got); d != nil {
 			sides := "want: %.200s\ngot:  %.200s"
@@ -327,7 +396,7 @@ func shown[T any](part T) []byte {
 }
 
 // score takes the study's own quality function, if it has one, in place of the recall.
-func (s *Suite) score(quality *float64, want, got datum) error {
+func (s *Suite) score(e Entrant, tr trial, quality *float64, want, got datum) error {
 	if s.Quality != "" {
 		v, err := apply(s.Quality, want, got)
 		if err != nil {
@@ -336,8 +405,19 @@ func (s *Suite) score(quality *float64, want, got datum) error {
 		own := v.Float()
 		quality = &own
 	}
-	if quality != nil && *quality < s.MinQuality {
-		return fmt.Errorf("its quality is %g, below %g", *quality, s.MinQuality)
+	switch {
+	case quality == nil:
+	case tr.qualities == nil:
+		return s.suffices(*quality)
+	default:
+		tr.qualities[e.Name] = append(tr.qualities[e.Name], *quality)
+	}
+	return nil
+}
+
+func (s *Suite) suffices(quality float64) error {
+	if quality < s.MinQuality {
+		return fmt.Errorf("its quality is %g, below %g", quality, s.MinQuality)
 	}
 	return nil
 }

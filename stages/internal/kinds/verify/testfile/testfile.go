@@ -118,15 +118,19 @@ func (s *suite) inputs(p result.Proposal, config doc.Config) error {
 		fmt.Fprintf(s, "%q, ", axes)
 	}
 	s.WriteString("},\n")
+	if p.Argument != nil {
+		fmt.Fprintf(s, "Argument: %q,\n", s.name(p.Argument))
+	}
 	fmt.Fprintf(s, "Generator: %q,\nSizes: %#v,\nDistributions: %#v,\nSeed: %d,\nFixed: []FixedCase{\n",
 		s.name(p.Generator), config.Sizes, config.Distributions, config.Seed)
 	for _, f := range p.Fixed {
-		kind, input, errInput := s.read(&f.Input)
+		kind, data, errInput := s.read(&f.Input)
 		expectedKind, expected, errExpected := s.read(f.Expected)
 		if err := cmp.Or(errInput, errExpected); err != nil {
 			return err
 		}
-		fmt.Fprintf(s, "{Name: %q, Kind: %q, Input: %q, ExpectedKind: %q, Expected: %q, ExpectError: %t},\n", f.Name, kind, input, expectedKind, expected, f.ExpectError)
+		fmt.Fprintf(s, "{Name: %q, Kind: %q, Input: %q, ExpectedKind: %q, Expected: %q, ExpectError: %t, Seed: %d},\n",
+			f.Name, kind, data, expectedKind, expected, f.ExpectError, input.Seed(config.Seed, f.Case, 0))
 	}
 	s.WriteString("},\n")
 	return nil
