@@ -182,6 +182,7 @@ func (p *reader) configure(overrides []string) {
 			config.Sizes = []int{0} // unless sizes are given
 		}
 	}
+	p.study.SizesGiven = p.config.get("sizes") != nil || sets.get("sizes") != nil
 	if p.config != nil {
 		p.faults = append(p.faults, config.apply(p.config, p.study.Path)...)
 	}

@@ -29,6 +29,9 @@ type Study struct {
 	Sources []*Source // in document order
 	Stages  []*Stage  // in document order
 	Refs    []Ref     // in document order
+
+	// SizesGiven says that the config's sizes are the author's, and no default.
+	SizesGiven bool
 }
 
 // A Span is a range of Study.Text. A block's span runs from the first mark of

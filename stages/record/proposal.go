@@ -12,6 +12,7 @@ type Proposal struct {
 	Fixed      []FixedCase `json:"cases"`
 	Metrics    []Metric    `json:"metrics,omitempty"`
 	Argument   *Code       `json:"argument,omitempty"`
+	Sizeless   bool        `json:"sizeless,omitempty"`
 }
 
 // ProposalOf returns a proposal's part in a key.
@@ -22,6 +23,7 @@ func ProposalOf(p *result.Proposal) Proposal {
 		Fixed:      each(p.Fixed, FixedCaseOf),
 		Metrics:    each(p.Metrics, MetricOf),
 		Argument:   CodeOf(p.Argument),
+		Sizeless:   p.Sizeless,
 	}
 }
 
@@ -104,11 +106,12 @@ type Case struct {
 	Distribution string      `json:"distribution"`
 	Name         string      `json:"case"`
 	Axes         result.Axes `json:"axes,omitempty"`
+	Sizeless     bool        `json:"sizeless,omitempty"`
 }
 
 // CaseOf returns a case's part in a key.
 func CaseOf(c result.Case) Case {
-	return Case{Size: c.Size, Distribution: c.Distribution, Name: c.Name, Axes: c.Axes}
+	return Case{Size: c.Size, Distribution: c.Distribution, Name: c.Name, Axes: c.Axes, Sizeless: c.Sizeless}
 }
 
 // A FixedCase is what a key holds of a [result.FixedCase].

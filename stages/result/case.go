@@ -26,6 +26,8 @@ type Case struct {
 	Distribution string `json:"distribution"`
 	Name         string `json:"case"`
 	Axes         Axes   `json:"axes,omitempty"`
+	// Sizeless says that nothing takes a size in this case, so that its Size of 0 is not shown.
+	Sizeless bool `json:"sizeless,omitempty"`
 }
 
 // A Value is a place on one axis.
@@ -95,8 +97,12 @@ func (a *Axes) UnmarshalJSON(data []byte) error {
 
 // Values returns the size, the distribution, the name and then the further axes.
 func (c Case) Values() []Value {
+	size := Value{SizeAxis, strconv.Itoa(c.Size), true}
+	if c.Sizeless {
+		size = Value{Axis: SizeAxis}
+	}
 	return append([]Value{
-		{SizeAxis, strconv.Itoa(c.Size), true}, {DistributionAxis, c.Distribution, false}, {NameAxis, c.Name, false},
+		size, {DistributionAxis, c.Distribution, false}, {NameAxis, c.Name, false},
 	}, c.Axes.Values()...)
 }
 
@@ -128,6 +134,8 @@ func (c Case) Label() string {
 	switch rest := c.Qualifier(); {
 	case c == Case{}:
 		return "all samples"
+	case c.Sizeless:
+		return cmp.Or(rest, "the only case")
 	case c.Name != "" || c.Size == 0 && c.Axes != "":
 		return rest
 	case rest == "":
@@ -140,8 +148,9 @@ func (c Case) Label() string {
 // Qualifier words all of a case but its size: "random, threads = 4".
 func (c Case) Qualifier() string {
 	var words []string
-	// A study that has only further axes did not ask for the default distribution.
-	if first := cmp.Or(c.Name, c.Distribution); first != "" && (c.Axes == "" || c.Size != 0 || first != "random") {
+	// A study without sizes did not ask for the default distribution.
+	sized := !c.Sizeless && (c.Axes == "" || c.Size != 0)
+	if first := cmp.Or(c.Name, c.Distribution); first != "" && (sized || first != "random") {
 		words = append(words, first)
 	}
 	for _, v := range c.Axes.Values() {

@@ -16,6 +16,8 @@ type Proposal struct {
 	Metrics    []DeclaredMetric `json:"metrics,omitempty"`
 	// Argument, if set, draws what each call gets beside its state. Every candidate is a function of its language.
 	Argument *Code `json:"argument,omitempty"`
+	// Sizeless says that the study gives no sizes, and that nothing in it takes one.
+	Sizeless bool `json:"sizeless,omitempty"`
 	// Active, if set, names the one candidate that is run, apart from an oracle and from its earlier self.
 	Active string `json:"active,omitempty"`
 }

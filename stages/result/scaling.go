@@ -45,7 +45,7 @@ func (c Case) Sweep(axis string) Sweep {
 
 // Shared words what the cases share: "random, threads = 4". It may be empty.
 func (s Sweep) Shared() string {
-	c := Case{s.AtSize, s.Distribution, s.Name, s.Axes}
+	c := Case{Size: s.AtSize, Distribution: s.Distribution, Name: s.Name, Axes: s.Axes}
 	switch {
 	case s.Axis == "":
 		c.Size = 1 // it has sizes, so its distribution counts

@@ -114,7 +114,7 @@ func (v *view) Rest() string  { return v.add(where(v.Cases[1:]...)) }
 
 // Example is Where for a generated input, whose size of 0 does not mean that there is none.
 func (v *view) Example() string {
-	if c := v.Cases[0]; c.Name == "" && c.Size == 0 && c.Distribution != "" && c.Axes == "" {
+	if c := v.Cases[0]; c.Name == "" && c.Size == 0 && !c.Sizeless && c.Distribution != "" && c.Axes == "" {
 		return v.add(fill(" at {}", place("n = 0 ("+c.Distribution+")", c)))
 	}
 	return v.Where()

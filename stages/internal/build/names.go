@@ -95,6 +95,16 @@ func (n *Names) Knows(name string) bool {
 	return len(n.find(name, lang.Scope.Declares))+len(n.find(name, lang.Scope.CouldImport)) > 0
 }
 
+// Ignores reports that a function of the study's blocks never uses its parameter at a position, from 0.
+func (n *Names) Ignores(code result.Code, parameter int) bool {
+	for i, l := range languages.Builtin() {
+		if l.Name() == code.Lang {
+			return len(n.faults) == 0 && n.scopes[i].Ignores(code.Text, parameter)
+		}
+	}
+	return false
+}
+
 // Either returns text as a function if a block declares it, else as a command.
 func (n *Names) Either(path, text string) result.Code {
 	if len(n.find(text, lang.Scope.Declares)) > 0 && !strings.HasPrefix(text, ".") {

@@ -19,10 +19,14 @@ func Cases(p *result.Proposal, config doc.Config, timed bool) []result.Case {
 			cases = append(cases, c)
 		}
 	}
+	sizeless := p.Sizeless && hasDefaultSizes(config) // a stage may have sizes of its own
+	if sizeless {
+		config.Sizes = []int{0}
+	}
 	if p.Generator != nil || len(p.Fixed) == 0 {
 		for _, size := range slices.Sorted(slices.Values(config.Sizes)) {
 			for _, distribution := range config.Distributions {
-				add(result.Case{Size: size, Distribution: distribution})
+				add(result.Case{Size: size, Distribution: distribution, Sizeless: sizeless})
 			}
 		}
 	}
@@ -34,10 +38,14 @@ func Cases(p *result.Proposal, config doc.Config, timed bool) []result.Case {
 	return cases
 }
 
+func hasDefaultSizes(config doc.Config) bool {
+	return slices.Equal(config.Sizes, doc.DefaultConfig().Sizes)
+}
+
 // LoadCases returns the cases of a load stage, without the axis of load. It leaves
 // out the default sizes if there is no generator to take them.
 func LoadCases(p *result.Proposal, config doc.Config) []result.Case {
-	if p.Generator == nil && slices.Equal(config.Sizes, doc.DefaultConfig().Sizes) {
+	if p.Generator == nil && !p.Sizeless && hasDefaultSizes(config) {
 		config.Sizes = []int{0}
 	}
 	return Cases(p, config, true)
@@ -46,7 +54,7 @@ func LoadCases(p *result.Proposal, config doc.Config) []result.Case {
 // Only returns the part of a proposal that one case needs, as the key and the
 // input of a unit of work: no other fixed case, no metric, and none of the author's words.
 func Only(p *result.Proposal, fixed *result.FixedCase) *result.Proposal {
-	part := &result.Proposal{Generator: p.Generator, Argument: p.Argument}
+	part := &result.Proposal{Generator: p.Generator, Argument: p.Argument, Sizeless: p.Sizeless}
 	for _, c := range p.Candidates {
 		c.Description, c.Time, c.Space, c.Facts = "", "", "", nil
 		part.Candidates = append(part.Candidates, c)

@@ -68,6 +68,8 @@ type Scope interface {
 	Declares(name string) bool
 	CouldImport(name string) bool
 	Functions() []string
+	// Ignores reports that a function is seen never to use its parameter at a position, from 0.
+	Ignores(name string, parameter int) bool
 }
 
 // Functions are the code of one language that one variant runs.

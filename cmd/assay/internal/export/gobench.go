@@ -108,6 +108,9 @@ func goName(s result.Series) string {
 	for _, v := range s.Axes.Values() {
 		name += "/" + strings.ReplaceAll(escape(v.Axis), "=", "%3D") + "=" + escape(v.Text)
 	}
+	if s.Sizeless {
+		return name
+	}
 	return name + "/size=" + strconv.Itoa(s.Size)
 }
 

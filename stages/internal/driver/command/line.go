@@ -20,7 +20,10 @@ func Spec(site *build.Site, line string, in *input.Input, env ...string) proc.Sp
 }
 
 func specWith(site *build.Site, params, line string, in *input.Input, env ...string) proc.Spec {
-	ofInput := []string{fmt.Sprint("ASSAY_SIZE=", in.Size), "ASSAY_DISTRIBUTION=" + in.Distribution, fmt.Sprint("ASSAY_SEED=", in.Seed)}
+	ofInput := []string{"ASSAY_DISTRIBUTION=" + in.Distribution, fmt.Sprint("ASSAY_SEED=", in.Seed)}
+	if !in.Sizeless { // a program that was not seen to want one must not take it to be 0
+		ofInput = append(ofInput, fmt.Sprint("ASSAY_SIZE=", in.Size))
+	}
 	return site.Shell(line, slices.Concat(env, build.ParamsEnv(input.WithAxes(params, in.Axes)), ofInput)...)
 }
 

@@ -104,6 +104,10 @@ func (id *identity) find(s *Settings) (err error) {
 			return err
 		}
 	}
+	id.proposal.Sizeless = s.mayLackSize && !id.namesSize()
+	if id.proposal.Sizeless {
+		id.key.Add(exec.Written, "the lack of sizes", "")
+	}
 	return nil
 }
 

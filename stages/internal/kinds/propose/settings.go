@@ -89,6 +89,7 @@ type Settings struct {
 	metricInputs    [][]string // of each metric
 	generatorInputs []string
 	sized           []bool // for each fixed case, whether the author gave its size
+	mayLackSize     bool   // only its commands could take one
 }
 
 // Declared returns the proposal without digests. It must not be changed.
@@ -157,6 +158,7 @@ func check(d *exec.Draft) *Settings {
 	if w.Argument != nil && !s.proposal.OfBenches() {
 		s.proposal.Argument = w.Argument.check(d, names, s)
 	}
+	s.mayLackSize = mayLackSize(d, names, &s.proposal)
 	return s
 }
 

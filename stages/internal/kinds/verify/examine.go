@@ -126,6 +126,9 @@ func (e *exam) run() error {
 	}
 	for i := range e.Examples.Distributions {
 		largest := e.Examples.at(i, e.Examples.Largest)
+		if e.Proposal.Sizeless {
+			largest.Size, largest.Sizeless = 0, true
+		}
 		if err := e.rig.CheckRepeatable(largest); err != nil {
 			return err
 		}
@@ -149,8 +152,11 @@ func (e *exam) tryExamples(src source) error {
 	plan := e.Examples
 	for i := 0; i < plan.Count && src.generator != nil; i++ {
 		c := plan.at(i, i*(plan.Largest+1)/plan.Count)
+		if src.compared && e.Proposal.Sizeless {
+			c.Size, c.Sizeless = 0, true
+		}
 		err := e.try(src, e.rig.Inputs.Generated(src.generator, c, -1-i), i == plan.Count-1)
-		if _, refused := errors.AsType[*input.GeneratorError](err); refused && (c.Size < plan.Optional && src.compared || c.Size < plan.Largest) {
+		if _, refused := errors.AsType[*input.GeneratorError](err); refused && !c.Sizeless && (c.Size < plan.Optional && src.compared || c.Size < plan.Largest) {
 			e.finding.Refused = append(e.finding.Refused, c.Size)
 		} else if err != nil {
 			return err
@@ -174,7 +180,7 @@ func (e *exam) try(src source, in *input.Input, testOracle bool) error {
 			crashes++
 		}
 	}
-	if e.Case == nil && crashes == len(subjects) && crashes > 0 && in.Size < e.Examples.Optional {
+	if e.Case == nil && crashes == len(subjects) && crashes > 0 && !in.Sizeless && in.Size < e.Examples.Optional {
 		e.finding.Refused = append(e.finding.Refused, in.Size)
 		return nil
 	}
@@ -200,7 +206,7 @@ func (e *exam) try(src source, in *input.Input, testOracle bool) error {
 // noteEmpty notes a case in which the generator gave nothing, and nobody answered anything.
 // That is in order where the work is on files, which a property checks, and the generator does not complain.
 func (e *exam) noteEmpty(in *input.Input) {
-	if e.Case == nil || in.Name != "" || in.Size == 0 || e.Proposal.Generator == nil {
+	if e.Case == nil || in.Name != "" || in.Size == 0 && !in.Sizeless || e.Proposal.Generator == nil {
 		return
 	}
 	if v, err := in.Value(); err != nil || len(v.Data) > 0 {

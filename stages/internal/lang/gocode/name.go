@@ -84,3 +84,22 @@ func (p *Package) Parameters(text string) int {
 	}
 	return 0
 }
+
+// Ignores reports that a function of the study never uses its parameter at a position.
+func (p *Package) Ignores(text string, parameter int) bool {
+	n, ok := p.split(text)
+	if !ok || n.importPath != "" {
+		return false
+	}
+	f := p.function(n.ident)
+	if f == nil || f.Body == nil || parameter >= f.Type.Params.NumFields() {
+		return false
+	}
+	var names []string
+	for _, field := range f.Type.Params.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	return names == nil || names[parameter] == "_" || !slices.Contains(identifiers(f.Body), names[parameter])
+}

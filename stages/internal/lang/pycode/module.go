@@ -151,3 +151,33 @@ func (m *Module) CouldImport(name string) bool {
 func (m *Module) Functions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.bound)), func(name string) bool { return !m.bound[name] })
 }
+
+// Ignores reports that a plain function of the study never uses its parameter at a position.
+// Any further mention of its name counts as a use, also in a string.
+func (m *Module) Ignores(name string, parameter int) bool {
+	for _, s := range slices.Backward(m.statements) {
+		if s.inert != name || !m.bound[name] {
+			continue
+		}
+		_, list, _ := strings.Cut(s.lines[0].Text, "(")
+		list, _, _ = strings.Cut(list, ")")
+		parameters := strings.Split(list, ",")
+		if parameter >= len(parameters) || strings.ContainsAny(strings.Join(parameters[:parameter], ""), "[{*") {
+			return false
+		}
+		words := deps.PythonWords(parameters[parameter])
+		if len(words) == 0 {
+			return false
+		}
+		mentions := 0
+		for _, l := range s.lines {
+			for _, word := range deps.PythonWords(l.Text) {
+				if word == words[0] {
+					mentions++
+				}
+			}
+		}
+		return mentions == 1
+	}
+	return false
+}

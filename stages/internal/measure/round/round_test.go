@@ -83,7 +83,9 @@ func steady(ns float64) func(int, int) (driver.Batch, error) {
 	return func(int, int) (driver.Batch, error) { return driver.Batch{NS: ns, CPU: ns, Busy: true}, nil }
 }
 
-func paceOf(ns float64) calibrate.Pace { return calibrate.Pace{Call: ns, Wall: ns, Warmup: 2, Busy: true} }
+func paceOf(ns float64) calibrate.Pace {
+	return calibrate.Pace{Call: ns, Wall: ns, Warmup: 2, Busy: true}
+}
 
 func (m *machine) entrant(name string, pace calibrate.Pace, call func(round, n int) (driver.Batch, error)) Entrant {
 	return Entrant{Name: name, Pace: pace, Driver: &program{machine: m, name: name, call: call}}

@@ -81,6 +81,7 @@ func Places(cases ...result.Case) (places []Place) {
 		switch {
 		case c.Name != "":
 			names, named = append(names, c.Qualifier()), cmp.Or(named, c)
+		case c.Sizeless && c.Qualifier() == "":
 		case c != result.Case{}:
 			line := c.Without(result.SizeAxis)
 			lines, sizes[line] = append(lines, line), append(sizes[line], c.Size)
