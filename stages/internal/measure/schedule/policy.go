@@ -191,7 +191,7 @@ func Effort(at result.Case, progress Progress, left []Need, sidelined []string) 
 	e := result.Effort{Case: at, Rounds: progress.Rounds, Spent: float64(progress.Spent()), Settled: true}
 	var minor, major bool
 	for _, need := range left {
-		if !need.Narrow && len(need.Cases) == 1 {
+		if !need.Narrow {
 			minor, major = minor || need.Minor, major || !need.Minor
 		}
 	}
