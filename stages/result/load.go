@@ -43,4 +43,8 @@ type Turn struct {
 	CandidateCPU float64 `json:"candidate_cpu_ns,omitempty"`
 	// Behind says that Assay's generator could not keep the rate.
 	Behind bool `json:"behind,omitempty"`
+	// Starved says that other work on the machine kept the clients from running side by side.
+	Starved bool `json:"starved,omitempty"`
+	// First is the time of the process's first call, if the input repeats.
+	First float64 `json:"first_call_ns,omitempty"`
 }

@@ -110,6 +110,11 @@ func (s Series) Behind() bool {
 	return slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Behind })
 }
 
+// Starved reports that in some turn the clients were kept from running side by side.
+func (s Series) Starved() bool {
+	return slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Starved })
+}
+
 // A Design says how samples were taken, and so how they may be tested.
 type Design string
 

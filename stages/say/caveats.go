@@ -116,6 +116,8 @@ var onEvidence = wording{
 
 	reason.GeneratorBehind.Kind: `Assay's own generator could not keep the rate{{.Where}}, so there is no verdict on latency or throughput there. ` +
 		`Lower the rate, or use a machine with more free cores.`,
+	reason.Starved.Kind: `Other work on the machine kept the clients of {{.Names 0}} from running side by side{{.Where}}, ` +
+		`so those turns are no evidence about contention. Measure again when the machine is idle.`,
 	reason.FailedOperations.Kind: `{{.Name 0}} failed {{.Count 0}} of {{.Count 1}} operations{{.Where}}{{if index .Texts 0}}. The first error: {{.Text 0}}{{end}}.`,
 	reason.ProcessorFull.Kind:    `The processor was full{{.Where}}, and the generator took up to {{.Whole 0}} of it, so {{.Names 0}} may do better on a machine of its own.`,
 	reason.TooFewOperations.Kind: `There is no {{.Text 0}} of {{.Names 0}}{{.Where}}: it needs {{.Count 0}} timed operations. Raise duration, or use a lower percentile.`,

@@ -16,6 +16,7 @@ var onConclusions = wording{
 	reason.NothingVerified.Kind: `all inputs and answers were empty{{.Where}}, so nothing was verified`,
 	reason.RateNotKept.Kind:     `the generator could not keep the rate{{.Where}}`,
 	reason.WorkLeftRunning.Kind: `it leaves work running after it returns, which is not in its time`,
+	reason.NoContention.Kind:    `other work on the machine kept the clients from running side by side{{.Where}}, so they hardly contended; measure again when it is idle`,
 	reason.AnswersKept.Kind:     `every call got the same input, and by their first calls it is not ahead; ` + toVary,
 	reason.LimitUnproven.Kind:   `too few calls were timed to show that it meets "{{.Text 0}}"{{.Where}}`,
 	reason.InputEdited.Kind:     `{{.Name 0}} changes {{.Text 0}}, so only the first run has the work to do; put the file back in a prepare`,

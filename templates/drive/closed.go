@@ -3,7 +3,9 @@ package drive
 import (
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -42,9 +44,10 @@ func (l *logbook) addBurst(b burst) {
 }
 
 type closedLoop struct {
-	plan  Plan
-	op    func(client int, n int64) error
-	began time.Time
+	plan    Plan
+	op      Operation
+	clients []closedClient
+	abreast int // how many clients can work in this process at one moment
 
 	mu   sync.Mutex
 	book logbook
@@ -55,46 +58,124 @@ type closedClient struct {
 	mu      sync.Mutex
 	bursts  [64]burst
 	held    int
-	latest  time.Duration // when its last burst ended
+	latest  time.Duration // when its last burst ended, in the segment
 	stopped bool
+
+	// These size its bursts, and only its own goroutine touches them.
+	calls int64
+	spent time.Duration
+	_     [128]byte // keeps the next client out of its cache lines
 }
 
-func runClosed(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
-	l := &closedLoop{plan: p, op: op, book: logbook{timeout: p.Timeout}}
-	clients := make([]closedClient, p.Callers())
-	start, done := make(chan struct{}), make(chan struct{}, len(clients))
-	for i := range clients {
+// A segment is the part of a closed loop that one supply of inputs lasts for.
+type segment struct {
+	inputs int64
+	span   time.Duration // that is left of the turn
+
+	absent  atomic.Int64 // clients that must be running before the clock starts
+	started atomic.Bool
+	began   time.Time
+	cpu     int64 // as it began
+
+	_     [128]byte
+	taken atomic.Int64 // inputs
+	_     [128]byte
+}
+
+// gather returns once the clock runs. A processor takes longer to wake than a segment of short operations lasts,
+// so without this wait the first client would be alone. To ask for the processor time also has the kernel book
+// that of the waiting, which thus stays out of the segment's.
+func (s *segment) gather() {
+	if s.absent.Add(-1) == 0 {
+		s.cpu, s.began = CPUTime(), time.Now()
+		s.started.Store(true)
+	}
+	for !s.started.Load() {
+		CPUTime()
+	}
+}
+
+// take claims up to so many inputs, and returns the first and their number.
+func (s *segment) take(most int64) (first, n int64) {
+	first = s.taken.Add(most) - most
+	return first, min(most, s.inputs-first)
+}
+
+func runClosed(ctx context.Context, p Plan, op Operation, supply Supply) Outcome {
+	l := &closedLoop{plan: p, op: op, clients: make([]closedClient, p.Callers()), abreast: 1, book: logbook{timeout: p.Timeout}}
+	if p.Local {
+		l.abreast = min(len(l.clients), runtime.GOMAXPROCS(0), runtime.NumCPU())
+	}
+	total, began := &l.book.total, time.Now()
+	for left := p.Standstill(); left > 0 && total.Elapsed < p.Duration; left = p.Standstill() - (time.Since(began) - total.Elapsed) {
+		s := &segment{inputs: supply(p.Operations(), left), span: p.Duration - total.Elapsed}
+		if s.inputs == 0 || !l.run(ctx, s) {
+			break
+		}
+	}
+	return l.book.outcome()
+}
+
+// run adds a segment to the logbook, and reports whether all its operations have returned.
+func (l *closedLoop) run(ctx context.Context, s *segment) (complete bool) {
+	ctx, cancel := context.WithTimeout(ctx, s.span+l.plan.Timeout+lastGrace)
+	defer cancel()
+	s.absent.Store(int64(l.abreast))
+	start, done := make(chan struct{}), make(chan int64, len(l.clients))
+	for i := range l.clients {
+		l.clients[i].latest, l.clients[i].stopped = 0, false
 		go func(i int) {
 			defer Guard()
 			<-start
-			l.call(i, &clients[i])
-			done <- struct{}{}
+			s.gather()
+			done <- l.call(s, i)
 		}(i)
 	}
-	l.began = time.Now()
+	var delay time.Duration
+	if l.abreast > 1 {
+		delay = runDelay()
+	}
 	close(start)
-	for range clients {
+	var cpuAtEnd int64
+	for range l.clients {
 		select {
-		case <-done:
+		case cpu := <-done:
+			cpuAtEnd = max(cpuAtEnd, cpu)
 		case <-ctx.Done():
 		}
 	}
-	elapsed := time.Since(l.began)
-	for i := range clients {
-		c := &clients[i]
+	if !s.started.Load() {
+		l.stop(0)
+		return false
+	}
+	elapsed := l.stop(time.Since(s.began))
+	cpu := time.Duration(max(0, cpuAtEnd-s.cpu))
+	total := &l.book.total
+	total.Elapsed, total.CPU = total.Elapsed+elapsed, total.CPU+cpu
+	if l.abreast > 1 { // the threads may have waited before the clock started too, or for each other
+		unused := time.Duration(l.abreast)*elapsed - cpu
+		total.Denied += max(0, min(runDelay()-delay, unused))
+	}
+	return ctx.Err() == nil
+}
+
+// stop takes the clients' last bursts, fails the operations that are in flight, and returns when the last ended.
+func (l *closedLoop) stop(now time.Duration) (end time.Duration) {
+	for i := range l.clients {
+		c := &l.clients[i]
 		c.mu.Lock()
 		l.flush(c)
 		if !c.stopped {
-			c.stopped = true
 			l.mu.Lock()
-			l.book.ended(elapsed-c.latest, 1, errUnanswered)
-			l.book.total.Hung = l.book.total.Hung || elapsed-c.latest >= p.Timeout
+			l.book.ended(now-c.latest, 1, errUnanswered)
+			l.book.total.Hung = l.book.total.Hung || now-c.latest >= l.plan.Timeout
 			l.mu.Unlock()
+			c.latest, c.stopped = now, true
 		}
+		end = max(end, c.latest)
 		c.mu.Unlock()
 	}
-	l.book.total.Elapsed = elapsed
-	return l.book.outcome()
+	return end
 }
 
 func (l *closedLoop) flush(c *closedClient) {
@@ -106,32 +187,43 @@ func (l *closedLoop) flush(c *closedClient) {
 	c.held = 0
 }
 
-func (l *closedLoop) call(client int, c *closedClient) {
-	op := l.op
-	from := int64(client) * 0x9e3779b97f // far apart, also modulo a pool's size
-	n, spent := from, time.Duration(1)
+// call makes a client's operations in a segment. If there were any, it returns the processor time after the last.
+func (l *closedLoop) call(s *segment, client int) (cpu int64) {
+	op, c := l.op, &l.clients[client]
+	before := c.calls
 	for going := true; going; {
-		var more int64
-		if fit := min((n-from)*int64(burstSpan)/int64(spent), (n-from)/16); fit >= 4 {
-			more = fit/2 + rand.Int64N(fit) // at random, lest the timed ones fall in step with the inputs
+		calls := int64(1)
+		if fit := min(c.calls*int64(burstSpan)/int64(max(1, c.spent)), c.calls/16); fit >= 4 {
+			calls += fit/2 + rand.Int64N(fit) // at random, lest the timed ones fall in step with the inputs
 		}
-		start := time.Since(l.began)
+		n, calls := s.take(calls)
+		if calls <= 0 {
+			break
+		}
+		start := time.Since(s.began)
 		err := op(client, n)
-		end := time.Since(l.began)
+		end := time.Since(s.began)
 		b := burst{first: end - start, calls: 1}
-		if more > 0 && err == nil {
+		if calls > 1 && err == nil {
 			var made int64
-			made, err = untimedCalls(op, client, n+1, more)
-			b.calls, end = 1+made, time.Since(l.began)
+			made, err = untimedCalls(op, client, n+1, calls-1)
+			b.calls, end = 1+made, time.Since(s.began)
 		}
 		b.all = end - start
-		n, spent = n+b.calls, spent+min(b.all, burstClip)
-		going = l.keep(c, b, end, err)
+		c.calls, c.spent = c.calls+b.calls, c.spent+min(b.all, burstClip)
+		going = l.keep(c, b, end, err) && end < s.span
 	}
+	c.mu.Lock()
+	c.stopped = true
+	c.mu.Unlock()
+	if c.calls == before {
+		return 0
+	}
+	return CPUTime()
 }
 
 //go:noinline
-func untimedCalls(op func(int, int64) error, client int, from, calls int64) (made int64, err error) {
+func untimedCalls(op Operation, client int, from, calls int64) (made int64, err error) {
 	for n, end := from, from+calls; n < end; n++ {
 		if err := op(client, n); err != nil {
 			return n - from + 1, err
@@ -140,7 +232,7 @@ func untimedCalls(op func(int, int64) error, client int, from, calls int64) (mad
 	return calls, nil
 }
 
-// keep notes a burst whose last operation gave err, and reports whether another is to follow.
+// keep notes a burst whose last operation gave err, and reports whether the turn still counts it.
 func (l *closedLoop) keep(c *closedClient, b burst, end time.Duration, err error) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -154,10 +246,11 @@ func (l *closedLoop) keep(c *closedClient, b burst, end time.Duration, err error
 		l.mu.Unlock()
 	} else {
 		c.bursts[c.held] = b
-		if c.held++; c.held == len(c.bursts) {
+		c.held++
+		if c.held == len(c.bursts) {
 			l.flush(c)
 		}
 	}
-	c.latest, c.stopped = end, end >= l.plan.Duration
-	return !c.stopped
+	c.latest = end
+	return true
 }

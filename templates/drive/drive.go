@@ -6,6 +6,7 @@ package drive
 
 import (
 	"context"
+	"math"
 	"time"
 )
 
@@ -48,6 +49,11 @@ type Outcome struct {
 	Errors     int64         `json:"errors,omitempty"`
 	Error      string        `json:"error,omitempty"` // the first
 	Elapsed    time.Duration `json:"elapsed_ns"`
+	// CPU is the processor time that this process used while the clock ran, where the system tells it.
+	CPU time.Duration `json:"cpu_ns,omitempty"`
+	// Denied is the further processor time that the clients of a Local closed loop were ready
+	// to use side by side, but had to wait for. To wait for a lock, or to sleep, is not that.
+	Denied time.Duration `json:"denied_ns,omitempty"`
 	// Behind says that the generator could not keep the rate.
 	Behind bool `json:"behind,omitempty"`
 	// Hung says that operations outlasted the timeout and were left running. They count as failed.
@@ -68,20 +74,49 @@ func (o Outcome) Throughput() float64 {
 	return float64(o.Operations-o.Errors) / max(1, o.Elapsed).Seconds()
 }
 
-// Run calls op as the plan says. No two calls at once have the same client, which is
-// below Clients or MaxInFlight. The n of a client's calls differ, and choose the input.
-// It returns within a timeout of the plan's end, or soon after ctx ends, and leaves
-// behind the calls that have not returned by then.
-func Run(ctx context.Context, p Plan, op func(client int, n int64) error) Outcome {
+// An Operation makes one call. No two at once have the same client, which is below Clients or MaxInFlight.
+// Its n counts the calls from 0, in the turn or since the latest supply, and chooses the input.
+type Operation func(client int, n int64) error
+
+// A Supply replaces the inputs with new ones, at most so many, and returns their number. It may stop
+// early, as it should once it has taken the time given. It is called while the clock stands and
+// no operation is in flight. To return 0 ends the turn.
+type Supply func(most int64, within time.Duration) (made int64)
+
+// Run calls op as the plan says. It returns within a timeout of the plan's end, or
+// soon after ctx ends, and leaves behind the calls that have not returned by then.
+func Run(ctx context.Context, p Plan, op Operation) Outcome {
+	return RunSupplied(ctx, p, op, func(most int64, _ time.Duration) int64 { return most })
+}
+
+// RunSupplied is Run for operations that each use up an input. The turn is a series of segments,
+// one for each supply. It ends early once its clock has stood for the plan's Standstill.
+func RunSupplied(ctx context.Context, p Plan, op Operation, supply Supply) Outcome {
 	if p.Timeout <= 0 {
 		p.Timeout = DefaultTimeout
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.Duration+p.Timeout+lastGrace)
-	defer cancel()
 	if p.Rate > 0 {
-		return runOpen(ctx, p, op)
+		return runOpen(ctx, p, op, supply)
 	}
-	return runClosed(ctx, p, op)
+	return runClosed(ctx, p, op, supply)
+}
+
+// Operations returns how many the plan asks for. A closed loop takes all that it can get.
+func (p Plan) Operations() int64 {
+	if p.Rate <= 0 {
+		return math.MaxInt64 / 2
+	}
+	return max(1, int64(math.Round(p.Rate*p.Duration.Seconds())))
+}
+
+// Standstill returns how long a turn's clock may stand while inputs are made. A closed loop of short
+// operations could use them far faster than they can be made, and has plenty of samples anyway.
+// An open loop needs its length for a queue to show, so it is cut short only as a last resort.
+func (p Plan) Standstill() time.Duration {
+	if p.Rate <= 0 {
+		return p.Duration
+	}
+	return max(10*p.Duration, 5*time.Second)
 }
 
 // lastGrace lets an operation that keeps the timeout itself give its own error.
@@ -95,3 +130,6 @@ var CPUTime = func() int64 { return -1 }
 
 // Waits names the calling thread, or gives 0, and counts the times that it gave up its processor.
 var Waits = func() (thread int, count int64) { return 0, 0 }
+
+// runDelay returns how long all threads have so far been ready to run without a processor, or 0.
+var runDelay = func() time.Duration { return 0 }

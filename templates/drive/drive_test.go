@@ -155,3 +155,69 @@ func TestCancelEndsATurn(t *testing.T) {
 		})
 	}
 }
+
+// A stock is a Supply of so many inputs at a time, which take a while to make. It fails an operation whose input is used.
+type stock struct {
+	size     int64
+	making   time.Duration
+	unused   []atomic.Bool
+	supplies int
+}
+
+func (s *stock) supply(most int64, _ time.Duration) int64 {
+	time.Sleep(s.making)
+	s.supplies++
+	s.unused = make([]atomic.Bool, min(most, s.size))
+	for i := range s.unused {
+		s.unused[i].Store(true)
+	}
+	return int64(len(s.unused))
+}
+
+func (s *stock) taking(d time.Duration) Operation {
+	return func(_ int, n int64) error {
+		time.Sleep(d)
+		if !s.unused[n].Swap(false) {
+			return errors.New("used")
+		}
+		return nil
+	}
+}
+
+func TestMakingInputsIsNotTimed(t *testing.T) {
+	for _, p := range []Plan{{Rate: 4e6}, {Clients: 4}} {
+		simulated(t, 0, func(t *testing.T) {
+			p.Duration = ms
+			s := &stock{size: 1000, making: 100 * time.Microsecond}
+			o := RunSupplied(t.Context(), p, s.taking(1000), s.supply)
+			if o.Errors != 0 || o.Behind || s.supplies < 4 || quantile(o, 1) != 1000 || math.Abs(o.Throughput()/4e6-1) > 0.02 {
+				t.Errorf("%+v gave %v a second in %d segments: %+v", p, o.Throughput(), s.supplies, o)
+			}
+			within(t, "the turn", o.Elapsed, ms, ms*102/100)
+		})
+	}
+}
+
+func TestAQueueOutlastsASegment(t *testing.T) {
+	simulated(t, 0, func(t *testing.T) {
+		s := &stock{size: 100, making: 100 * ms}
+		o := RunSupplied(t.Context(), Plan{Rate: 500, Duration: time.Second, MaxInFlight: 1}, s.taking(4*ms), s.supply)
+		within(t, "the longest wait", quantile(o, 1), 980*ms, 1005*ms)
+		within(t, "the turn", o.Elapsed, 1980*ms, 2000*ms)
+		if o.Operations != 500 || o.Errors != 0 || o.Behind {
+			t.Errorf("%+v", o)
+		}
+	})
+}
+
+func TestSlowInputsCutATurnShort(t *testing.T) {
+	for p, want := range map[Plan]int64{{Rate: 1000}: 200, {Clients: 2}: 20} {
+		simulated(t, 0, func(t *testing.T) {
+			p.Duration = time.Second
+			s := &stock{size: 10, making: 500 * ms}
+			if o := RunSupplied(t.Context(), p, s.taking(ms), s.supply); o.Operations != want || o.Errors != 0 || o.Elapsed > 201*ms {
+				t.Errorf("%+v: %+v", p, o)
+			}
+		})
+	}
+}

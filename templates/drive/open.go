@@ -24,18 +24,26 @@ const (
 // newSleeper returns the most exact way to sleep, and a function that releases it.
 var newSleeper = func() (sleep func(time.Duration), release func()) { return time.Sleep, func() {} }
 
-// In an openLoop one caller at a time leads: it waits until the next operation is due, passes
-// the lead on, and makes the call itself. So no hand-over lies within a latency.
-type openLoop struct {
+// An openTurn is what the segments of an open loop add up to.
+type openTurn struct {
 	plan  Plan
-	op    func(client int, n int64) error
-	began time.Time
-	total int64
+	op    Operation
 	sleep func(time.Duration)
-	done  chan struct{}
+
+	book         logbook
+	serving      time.Duration // spent within operations
+	late, queued int64         // operations sent late: with a caller free, and in a backlog
+}
+
+// An openLoop is the segment of a turn that one supply of inputs lasts for. One caller at a time leads: it waits
+// until the next operation is due, passes the lead on, and makes the call itself. So no hand-over lies within a latency.
+type openLoop struct {
+	*openTurn // its sums are guarded by mu, and are left alone once the segment is over
+	began     time.Time
+	total     int64
+	done      chan struct{}
 
 	mu       sync.Mutex
-	book     logbook
 	next     int64
 	callers  []*openCaller
 	idle     []*openCaller // the latest last, so that few are used
@@ -45,9 +53,7 @@ type openLoop struct {
 	backlog  bool          // operations are late since that was so
 	returned time.Duration // when an operation last did
 	excused  time.Duration // when the leader last found nothing in flight
-	serving  time.Duration // spent within operations
-
-	late, queued int64 // operations sent late: with a caller free, and in a backlog
+	quickest time.Duration // of the operations
 }
 
 type openCaller struct {
@@ -59,14 +65,41 @@ type openCaller struct {
 	slipped   time.Duration // the latest that its latency runs from
 }
 
-func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
+// runOpen keeps one schedule through all segments. A queue that one has built makes
+// the next begin late by as much, so to stop the clock gives a candidate no rest.
+func runOpen(ctx context.Context, p Plan, op Operation, supply Supply) Outcome {
 	sleep, release := newSleeper()
 	defer release()
-	l := &openLoop{plan: p, op: op, sleep: sleep, done: make(chan struct{}), book: logbook{timeout: p.Timeout}}
-	l.total = max(1, int64(math.Round(p.Rate*p.Duration.Seconds())))
+	t := &openTurn{plan: p, op: op, sleep: sleep, book: logbook{timeout: p.Timeout}}
+	total := &t.book.total
+	var scheduled, owed, stood time.Duration
+	for left := p.Operations(); left > 0 && stood < p.Standstill(); {
+		stopped := time.Now()
+		l := &openLoop{openTurn: t, total: supply(left, p.Standstill()-stood), done: make(chan struct{}), quickest: math.MaxInt64}
+		if l.total == 0 {
+			break
+		}
+		stood += time.Since(stopped)
+		span := time.Duration(float64(l.total) / float64(p.Operations()) * float64(p.Duration))
+		end, complete := l.run(ctx, span, owed)
+		total.Elapsed = scheduled + max(end, span)
+		if !complete {
+			break
+		}
+		left, scheduled, owed = left-l.total, scheduled+span, max(0, end-span-l.quickest)
+	}
+	total.Behind = t.behind()
+	return t.book.outcome()
+}
+
+// run makes the operations that are due within a span, of which some has passed already.
+// It returns when the last ended, and whether all have returned.
+func (l *openLoop) run(ctx context.Context, span, passed time.Duration) (end time.Duration, complete bool) {
+	ctx, cancel := context.WithTimeout(ctx, span-passed+l.plan.Timeout+lastGrace)
+	defer cancel()
 	cpu := CPUTime()
 	l.mu.Lock()
-	l.began = time.Now()
+	l.began, l.returned, l.backlog = time.Now().Add(-passed), passed, passed > 0
 	l.successor().lead <- struct{}{}
 	l.mu.Unlock()
 	select {
@@ -76,11 +109,12 @@ func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Since(l.began)
-	l.over, l.book.total.Elapsed = true, max(now, p.Duration)
+	l.over = true
+	l.book.total.CPU += time.Duration(CPUTime() - cpu)
 	for _, c := range l.callers {
 		if c.busy {
 			l.book.ended(now-c.due, 1, errUnanswered)
-			l.book.total.Hung = l.book.total.Hung || now-c.sent >= p.Timeout
+			l.book.total.Hung = l.book.total.Hung || now-c.sent >= l.plan.Timeout
 		}
 	}
 	for _, c := range l.idle {
@@ -88,20 +122,19 @@ func runOpen(ctx context.Context, p Plan, op func(int, int64) error) Outcome {
 	}
 	l.book.ended(0, l.total-l.next, errUnanswered)
 	l.countLate(l.total - l.next)
-	l.book.total.Behind = l.behind(time.Duration(CPUTime() - cpu))
-	return l.book.outcome()
+	return now, ctx.Err() == nil
 }
 
 // behind tells lateness that is the generator's from that which is the candidate's.
-func (l *openLoop) behind(cpu time.Duration) bool {
-	late := l.late
+func (t *openTurn) behind() bool {
+	late, total := t.late, t.book.total
 	switch {
-	case l.plan.Local && l.serving > l.book.total.Elapsed/2: // the operations took the cores
+	case t.plan.Local && t.serving > total.Elapsed/2: // the operations took the cores
 		return false
-	case !l.plan.Local && cpu > l.book.total.Elapsed*time.Duration(runtime.GOMAXPROCS(0))/2: // the callers were busy with their own work
-		late += l.queued
+	case !t.plan.Local && total.CPU > total.Elapsed*time.Duration(runtime.GOMAXPROCS(0))/2: // the callers were busy with their own work
+		late += t.queued
 	}
-	return late*lateShare > l.total
+	return late*lateShare > total.Operations
 }
 
 func (l *openLoop) countLate(n int64) {
@@ -193,7 +226,9 @@ func (l *openLoop) settle(c *openCaller, sent, end time.Duration, err error) boo
 	}
 	l.book.ended(end-min(sent, c.slipped), 1, err)
 	c.busy, l.returned, l.serving = false, max(l.returned, end), l.serving+end-sent
-	if l.inFlight--; l.inFlight == 0 && l.next == l.total {
+	l.quickest = min(l.quickest, end-sent)
+	l.inFlight--
+	if l.inFlight == 0 && l.next == l.total {
 		close(l.done)
 	}
 	if l.vacant {

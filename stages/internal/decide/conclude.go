@@ -75,6 +75,8 @@ func (c *contest) doubt() (ground result.Reason, doubted bool) {
 		return reason.NothingVerified.At(c.verification.Empty...), true
 	case c.missesUnkept():
 		return reason.RateNotKept.At(c.unkept...), true
+	case c.starved() != nil:
+		return reason.NoContention.At(c.starved()...), true
 	case c.winner.leavesWork:
 		return reason.WorkLeftRunning, true
 	case c.winner.flattered != nil:

@@ -56,6 +56,22 @@ func (e *evidence) missesUnkept() bool {
 	return needed && len(e.unkept) > 0
 }
 
+// starved lists the cases in which the clients of an eligible candidate hardly overlapped, if contention bears on the decision.
+func (c *contest) starved() (cases []result.Case) {
+	contended := func(m metric.Metric) bool { return m.NeedsRate() || m.Is(metric.CPUTime) }
+	required := slices.ContainsFunc(c.requirements, func(r requirement) bool { return r.fact == "" && contended(r.Metric) })
+	if !required && !slices.ContainsFunc(c.decisive(), contended) {
+		return nil
+	}
+	for i := range c.timings.Series {
+		s := &c.timings.Series[i]
+		if s.Starved() && slices.ContainsFunc(c.eligible, func(e *entrant) bool { return e.Name == s.Candidate }) {
+			cases = append(cases, s.Case)
+		}
+	}
+	return phrase.Distinct(cases)
+}
+
 // short returns how many operations a metric needs, if one of the candidate's cases has fewer.
 func (c *entrant) short(m metric.Metric) (needed int64) {
 	for _, s := range c.series {

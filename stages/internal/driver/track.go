@@ -23,9 +23,6 @@ type Track struct {
 	Core     int
 	Parallel bool
 
-	// Pooled is the number of inputs that every candidate under load gets, once the first has found it.
-	Pooled int
-
 	input *input.Input // of the latest round
 }
 

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/bits"
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +19,7 @@ import (
 // Loaded is the part of a Slot that many goroutines use at once.
 type Loaded[I, O any] struct {
 	Pool []I
-	Mask int64        // takes an operation's number to its input
+	Mask int64        // takes an operation's number to its input: to its own, or all to the first
 	Outs []ownLine[O] // by client
 }
 
@@ -29,37 +29,98 @@ type ownLine[O any] struct {
 	Out O
 }
 
-// A pool that may be cut short stops growing at these.
-const (
-	poolBytes = 16 << 20
-	poolTime  = 250 * time.Millisecond
-)
+// A segment holds so many chunks of inputs, the same for every candidate, since they weigh on its memory
+// and on the collector's pace. Those of a closed loop last the shortest operations some hundred microseconds,
+// of which starting and stopping are a small part. Those of an open loop are mostly its whole turn.
+const closedChunks, openChunks = 16, 64
 
-// pool adds a generator's draws to the pool or, if none is named, the input that is held.
-func (s *Slot[S, I, P, O]) pool(req Request, rep *Reply, held datum) (err error) {
-	began, size := time.Now(), 0
-	for i := range req.Calls {
-		if req.Func != "" {
-			if held.value, err = generate(req.Func, req.Size, req.Distribution, req.Seed+uint32(i), req.Axes); err != nil {
-				return err
-			}
-		}
-		v, err := held.as(reflect.TypeFor[I]())
-		if err != nil {
-			return fault(fmt.Sprintf("the input of %s: %v", req.Name, err))
-		}
-		s.Pool = append(s.Pool, *new(I))
-		in := reflect.ValueOf(&s.Pool[len(s.Pool)-1]).Elem()
-		in.Set(v)
-		if req.Count {
-			_, n := fingerprint(in)
-			if size += n; i&(i+1) == 0 && (2*size > poolBytes || 2*time.Since(began) > poolTime) {
-				break
-			}
-		}
+// eachClient is how many inputs a client should have in a segment, so that few operations run
+// while others have already ended. Large inputs make that fewer, but never none.
+const eachClient = 16
+
+// A supplier fills the pool of a slot for each segment of a turn.
+type supplier[S, I, P, O any] struct {
+	slot *Slot[S, I, P, O]
+	plan Plan
+	draw source
+	seed uint32 // of the first input
+	made int
+	err  error
+	// collecting is the processor time of the candidate's collections that went on while the clock stood.
+	collecting time.Duration
+}
+
+// room returns how many inputs a segment holds. It is 1 until their size is known.
+func (u *supplier[S, I, P, O]) room() int {
+	s, most := u.slot, openChunks*u.slot.chunk
+	if s.chunk == 0 {
+		return 1
 	}
-	rep.Calls, s.Mask = len(s.Pool), 1<<(bits.Len(uint(len(s.Pool)))-1)-1
-	return nil
+	if s.chunk == 1 {
+		most = min(most, openChunks*chunkBytes/max(1, s.inputBytes))
+	}
+	if u.plan.Rate > 0 {
+		return max(1, most)
+	}
+	clients := u.plan.Callers()
+	return max(clients, most*closedChunks/openChunks, min(most, eachClient*clients))
+}
+
+// fresh is the Supply that draws the inputs.
+func (u *supplier[S, I, P, O]) fresh(most int64, within time.Duration) int64 {
+	s := u.slot
+	before, cpu, began := readRough(), CPUTime(), time.Now()
+	clear(s.Pool)
+	s.Pool = s.Pool[:0]
+	for len(s.Pool) < max(1, u.plan.Clients) || time.Since(began) < within {
+		left := int(min(most, int64(u.room()))) - len(s.Pool)
+		if left <= 0 {
+			break
+		}
+		u.err = s.drawChunk(u.draw, NthSeed(u.seed, u.made), min(left, 1+len(s.Pool)/8))
+		if u.err != nil {
+			return 0
+		}
+		s.Pool, u.made = append(slices.Grow(s.Pool, left), s.Copies...), u.made+len(s.Copies)
+	}
+	if before.collecting() {
+		u.collecting += max(0, time.Duration(CPUTime()-cpu)-time.Since(began))
+	}
+	littered = true
+	clearInputGarbage(before, readRough(), false)
+	return int64(len(s.Pool))
+}
+
+// queued is the Supply of the inputs that were made elsewhere. They last for one segment.
+func (u *supplier[S, I, P, O]) queued(most int64, _ time.Duration) int64 {
+	s := u.slot
+	s.Pool, s.queue = s.queue, nil
+	return min(most, int64(len(s.Pool)))
+}
+
+// repeated is the Supply that gives every operation the round's own input.
+func (u *supplier[S, I, P, O]) repeated(most int64, _ time.Duration) int64 {
+	u.slot.Pool, u.slot.Mask = []I{u.slot.In}, 0
+	return most
+}
+
+// supply returns the one that a request asks for.
+func (u *supplier[S, I, P, O]) supply(req Request) Supply {
+	s := u.slot
+	s.Mask, u.seed = -1, req.Seed
+	switch {
+	case req.Queued:
+		return u.queued
+	case req.Fresh && s.arguments != nil:
+		u.draw = s.arguments
+	case req.Fresh:
+		u.draw = generator(req.Func, req.Size, req.Distribution, req.Axes)
+	case s.copies:
+		u.draw = func(uint32) (reflect.Value, error) { return clone(reflect.ValueOf(&s.In).Elem()), nil }
+	default:
+		return u.repeated
+	}
+	return u.fresh
 }
 
 // A panicked ends a turn, and says where.
@@ -76,8 +137,7 @@ func (s *Slot[S, I, P, O]) drive(req Request, rep *Reply) error {
 	if len(s.Outs) < plan.Callers() {
 		s.Outs = make([]ownLine[O], plan.Callers())
 	}
-	before, _ := fingerprint(reflect.ValueOf(&s.Pool).Elem())
-	runtime.GC() // the garbage of drawing and setting up is not the turn's
+	runtime.GC() // the garbage of setting up is not the turn's
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	Guard = func() {
@@ -85,18 +145,19 @@ func (s *Slot[S, I, P, O]) drive(req Request, rep *Reply) error {
 			cancel(panicked{fmt.Sprint("panic: ", cause), traceback()})
 		}
 	}
-	cpu := CPUTime()
-	outcome := Run(ctx, plan, s.bound.operation)
+	inputs := &supplier[S, I, P, O]{slot: s, plan: plan}
+	outcome := RunSupplied(ctx, plan, s.bound.operation, inputs.supply(req))
+	if inputs.err != nil {
+		return inputs.err
+	}
 	if p := (panicked{}); errors.As(context.Cause(ctx), &p) {
 		rep.Error, rep.Trace = p.cause, p.trace
 		return nil
 	}
-	if cpu >= 0 {
-		rep.CPU = pointer(CPUTime() - cpu)
-	}
-	rep.PeakRSS = highWaterMark()
-	if after, _ := fingerprint(reflect.ValueOf(&s.Pool).Elem()); after != before {
-		return errors.New("it changes its input, which under load is shared between calls; change a copy, or the state from setup")
+	outcome.CPU += inputs.collecting
+	rep.Calls, rep.PeakRSS = inputs.made, highWaterMark()
+	if s.Mask == 0 && s.spoiled() {
+		return errors.New("it changes its input, which here is shared between calls; change a copy, or add a generator so that each gets its own")
 	}
 	data, err := json.Marshal(outcome)
 	rep.Payload = Carry(Value{Kind: JSON, Data: data})

@@ -16,7 +16,6 @@ type candidate interface {
 	enqueue(input datum) error
 	once(rep *Reply) error
 	heap(req Request, rep *Reply) error
-	pool(req Request, rep *Reply, held datum) error
 	drive(req Request, rep *Reply) error
 	state() reflect.Value
 	spoiled() bool

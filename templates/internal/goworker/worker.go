@@ -51,8 +51,6 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		err = w.candidate.time(req, rep)
 		rep.Refused = w.candidate.hasRefused()
 		w.answer = datum{value: w.candidate.answer()}
-	case "pool":
-		return w.candidate.pool(req, rep, w.input)
 	case "drive":
 		return w.candidate.drive(req, rep)
 	case "step":

@@ -60,12 +60,15 @@ func shares(s *result.Series, load *result.Load) (generator, candidate float64) 
 const crowdedBusy, crowdedGenerator = 0.85, 0.25
 
 func loadWarnings(t *result.Timings) []result.Reason {
-	var behind, crowded suspects
+	var behind, starved, crowded suspects
 	var failing []result.Reason
 	for i := range t.Series {
 		s := &t.Series[i]
 		if s.Status != result.OK {
 			continue
+		}
+		if s.Starved() {
+			starved.add(s.Candidate, s.Case, 1)
 		}
 		if s.Behind() {
 			behind.add(s.Candidate, s.Case, 1)
@@ -81,5 +84,5 @@ func loadWarnings(t *result.Timings) []result.Reason {
 			failing = append(failing, reason.FailedOperations.Of(s.Candidate).At(s.Case).With(float64(errors), float64(operations)).Quoting(first))
 		}
 	}
-	return slices.Concat(behind.as(reason.GeneratorBehind), failing, crowded.as(reason.ProcessorFull))
+	return slices.Concat(behind.as(reason.GeneratorBehind), starved.as(reason.Starved), failing, crowded.as(reason.ProcessorFull))
 }

@@ -161,6 +161,8 @@ func operations(s result.Series) exhibit.Cell {
 	cell := exhibit.Cell{Text: unit.Count(n), Below: "in " + phrase.Count(len(s.Turns), "round")}
 	if s.Behind() {
 		cell.Tone, cell.Below = exhibit.Warning, cell.Below+"; generator behind"
+	} else if s.Starved() {
+		cell.Tone, cell.Below = exhibit.Warning, cell.Below+"; short of processors"
 	}
 	return cell
 }

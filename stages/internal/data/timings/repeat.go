@@ -1,7 +1,10 @@
 package timings
 
 import (
+	"slices"
+
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -29,6 +32,25 @@ func MarkFlattered(t *result.Timings) {
 			}
 		}
 	}
+}
+
+// Repeated returns the caveats on inputs that repeat: who was flattered, and that the study asked for it.
+func Repeated(t *result.Timings) (found []result.Reason) {
+	for _, name := range t.Names {
+		remembers := reason.Remembers.Of(name)
+		for _, s := range t.Series {
+			if s.Candidate == name && s.Remembers && s.Edits == "" { // an edit has a caveat of its own
+				remembers = remembers.At(append(remembers.Cases, s.Case)...).Quoting(string(s.Repeats))
+			}
+		}
+		if remembers.Cases != nil {
+			found = append(found, remembers)
+		}
+	}
+	if slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Repeats == result.RepeatAsked }) {
+		found = append(found, reason.OneInput)
+	}
+	return found
 }
 
 // coldStart returns the nanoseconds by which any first call may exceed later ones, since

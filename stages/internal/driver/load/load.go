@@ -35,6 +35,37 @@ type Outcome struct {
 	drive.Outcome
 	GeneratorCPU, CandidateCPU time.Duration
 	PeakRSS                    int64
+	First                      float64 // see result.Turn
+}
+
+const (
+	// mostDenied is the share of the processor time that they were ready to use which clients may have to wait for.
+	// One busy process beside two clients on two cores takes a third or more.
+	mostDenied = 0.25
+	// Operations compute if they use this share of a core or, since they may get hardly any, of their usual latency.
+	leastComputed = 0.2
+)
+
+// starved reports that the clients would have computed side by side, but were so often kept from
+// the processor that they took turns instead. Those that mostly sleep overlap without a processor.
+func (o Outcome) starved() bool {
+	wanted := o.CPU + o.Denied
+	if wanted <= o.Elapsed || float64(o.Denied) <= mostDenied*float64(wanted) {
+		return false
+	}
+	return float64(o.CPU) >= leastComputed*min(float64(o.Elapsed), o.usual()*float64(o.Operations))
+}
+
+// usual returns the median latency in nanoseconds.
+func (o Outcome) usual() float64 {
+	var seen int64
+	for _, b := range o.Latency {
+		seen += b.Count
+		if 2*seen >= o.Operations {
+			return float64(b.NS)
+		}
+	}
+	return 0
 }
 
 func thousandths(x float64) float64 { return math.Round(1000*x) / 1000 }
@@ -46,7 +77,8 @@ func (o Outcome) turn(round int) result.Turn {
 	}
 	return result.Turn{
 		Round: round, Latency: metric.EncodeLatency(h), Operations: o.Operations, Errors: o.Errors, Error: o.Error,
-		Elapsed: float64(o.Elapsed), GeneratorCPU: float64(o.GeneratorCPU), CandidateCPU: float64(o.CandidateCPU), Behind: o.Behind,
+		Elapsed: float64(o.Elapsed), GeneratorCPU: float64(o.GeneratorCPU), CandidateCPU: float64(o.CandidateCPU),
+		Behind: o.Behind, Starved: o.starved(), First: math.Round(o.First),
 	}
 }
 

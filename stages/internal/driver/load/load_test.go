@@ -208,3 +208,42 @@ func TestTurns(t *testing.T) {
 		}
 	}
 }
+
+func TestStarvedTurns(t *testing.T) {
+	const ms = time.Millisecond
+	for _, c := range []struct {
+		name               string
+		cpu, denied, usual time.Duration // in a turn of a second
+		until, starts      int
+		starved            bool
+	}{
+		{"idle machine", 1950 * ms, 30 * ms, 50, 100, 1, false},
+		{"blocked on a lock", 1000 * ms, 20 * ms, 50, 100, 1, false},
+		{"asleep on a busy machine", 40 * ms, 1200 * ms, 2 * ms, 100, 1, false},
+		{"one at a time anyway", 400 * ms, 500 * ms, 50, 100, 1, false},
+		{"a third of two cores, for a moment", 660 * ms, 1340 * ms, 50, 2, 3, false},
+		{"a third of two cores", 660 * ms, 1340 * ms, 50, 100, 3, true},
+		{"one core of two", 1000 * ms, 1000 * ms, 50, 100, 3, true},
+		{"hardly any", 50 * ms, 1950 * ms, 50, 100, 3, true},
+	} {
+		target := target(1000)
+		target.Script = func(_ drive.Plan, o *load.Outcome) error {
+			o.Operations = int64(c.cpu / c.usual)
+			if c.usual >= ms { // they sleep
+				o.Operations = int64(2 * time.Second / c.usual)
+			}
+			o.Latency, o.CPU = []drive.Bucket{{NS: int64(c.usual), Count: o.Operations}}, c.cpu
+			if target.Starts <= c.until {
+				o.Denied = c.denied
+			}
+			return nil
+		}
+		round, err := load.Turns(target, drive.Plan{Clients: 2, Duration: time.Second}).Open(0, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if b, err := round.Time(1, 0); err != nil || b.Turn.Starved != c.starved || target.Starts != c.starts {
+			t.Errorf("%s: %+v after %d starts, error %v", c.name, b.Turn, target.Starts, err)
+		}
+	}
+}

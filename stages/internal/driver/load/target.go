@@ -31,24 +31,30 @@ type target struct {
 	client *request.Client
 }
 
-// NewTarget readies a candidate for load on a track. If it is to try it, it does
-// each operation once, untimed, so that the cache sees what the candidate reads.
-func NewTarget(r *rig.Rig, track *driver.Track, name string, plan Plan, try bool) (Target, error) {
+// NewTarget readies a candidate for load on a track, given what Try has found.
+func NewTarget(r *rig.Rig, track *driver.Track, name string, plan Plan, found driver.Profile) Target {
+	return newTarget(r, track, name, plan, found)
+}
+
+func newTarget(r *rig.Rig, track *driver.Track, name string, plan Plan, found driver.Profile) *target {
 	t := &target{rig: r, job: r.Builds.Tree.Job, track: track, plan: plan, c: r.Builds.Candidate(name)}
 	if t.c.Code.Lang != "" {
-		t.function = r.Workers(r.Builds.Site(name)).Loaded(t.c, track)
+		t.function = r.Workers(r.Builds.Site(name)).Loaded(t.c, track, found)
 	}
-	switch {
-	case !try:
-		return t, nil
-	case t.function == nil:
-		return t, t.tryServer()
+	return t
+}
+
+// Try does each of a candidate's operations once, untimed, so that the cache sees what it
+// reads. It reports whether the candidate changes its input.
+func Try(r *rig.Rig, track *driver.Track, name string, plan Plan) (spoils bool, err error) {
+	if t := newTarget(r, track, name, plan, driver.Profile{}); t.function == nil {
+		return false, t.tryServer()
 	}
-	_, err := profile.Of(r, name, track.Input(0))
+	found, err := profile.Of(r, name, track.Input(0))
 	if f, ok := errors.AsType[*result.Failure](err); ok && f.Cause != result.TimedOut && f.Cause != result.OverBudget {
-		return t, nil // an operation that merely fails is left for the turns to count
+		return false, nil // an operation that merely fails is left for the turns to count
 	}
-	return t, err
+	return err == nil && found.Spoils, err
 }
 
 func (t *target) Link(from, to int) error {
@@ -97,6 +103,9 @@ func (t *target) Start(round int, plan drive.Plan) (err error) {
 	if err == nil && plan.Duration > 0 {
 		_, err = t.Drive(plan)
 	}
+	if t.function != nil {
+		t.function.Warmed()
+	}
 	return err
 }
 
@@ -115,10 +124,10 @@ func (t *target) Drive(plan drive.Plan) (o Outcome, err error) {
 	before, _ := t.usage()
 	if t.function != nil {
 		o.Outcome, err = t.function.Drive(plan)
+		o.First = t.function.First()
 	} else {
-		own := drive.CPUTime()
 		o.Outcome = drive.Run(t.job.Context, plan, t.client.Do)
-		o.GeneratorCPU = time.Duration(drive.CPUTime() - own)
+		o.GeneratorCPU = o.CPU
 	}
 	// A server's end explains whatever its clients made of it.
 	if err := cmp.Or(t.job.Context.Err(), t.server.Alive(), err); err != nil {

@@ -12,7 +12,7 @@ func Turns(t Target, plan drive.Plan) driver.Driver { return &turner{target: t, 
 type turner struct {
 	target Target
 	plan   drive.Plan
-	unkept bool // a turn has been recorded as behind
+	unkept bool // a turn has been recorded as disturbed, so further tries would save nothing
 }
 
 type turn struct {
@@ -29,8 +29,8 @@ func (t *turner) Open(round int, _ float64) (driver.Round, error) {
 
 func (t *turn) Close() {}
 
-// tries is how often a turn is begun if the generator falls behind, which a moment's
-// other work on the machine can cause and which costs the whole case its verdict.
+// tries is how often a turn is begun if the generator falls behind or the clients are starved,
+// which a moment's other work on the machine can cause and which costs the whole case its verdict.
 const tries = 3
 
 func (t *turn) Time(int, driver.Manner) (driver.Batch, error) {
@@ -43,10 +43,11 @@ func (t *turn) Time(int, driver.Manner) (driver.Batch, error) {
 		if err != nil {
 			return driver.Batch{}, err
 		}
-		if o.Behind && !t.unkept && try < tries {
+		disturbed := o.Behind || o.starved()
+		if disturbed && !t.unkept && try < tries {
 			continue
 		}
-		t.unkept = t.unkept || o.Behind
+		t.unkept = t.unkept || disturbed
 		operations := float64(max(1, o.Operations))
 		t.read = map[string]float64{
 			metric.Throughput.Name: thousandths(o.Throughput()),

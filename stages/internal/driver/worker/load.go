@@ -21,7 +21,12 @@ type Loaded struct {
 	pool   *Pool
 	site   *build.Site
 	c      result.Candidate
+	spoils bool // it changes its input, so it gets copies of one that repeats, and of arguments
 	worker *process
+	input  *input.Input    // the round's own
+	inputs *input.Sequence // if every operation has its own
+	making time.Duration   // of the round's input
+	first  float64
 	limits proc.Limits
 	cpu    time.Duration
 	peak   int64
@@ -29,12 +34,12 @@ type Loaded struct {
 }
 
 // Loaded readies a candidate for load. Its language must have the ability to drive.
-func (p *Pool) Loaded(c result.Candidate, t *driver.Track) *Loaded {
-	return &Loaded{track: t, pool: p, site: p.site, c: c}
+func (p *Pool) Loaded(c result.Candidate, t *driver.Track, found driver.Profile) *Loaded {
+	return &Loaded{track: t, pool: p, site: p.site, c: c, spoils: found.Spoils}
 }
 
-// Start begins a round: it draws the inputs and runs the set-up. The port is
-// that of the candidate's server, which must be awake, or 0.
+// Start begins a round: it runs the set-up, on the round's own input. The turns
+// until Warmed are the warm-up. The port is that of the candidate's server, which must be awake, or 0.
 func (d *Loaded) Start(round, port int) (err error) {
 	if driver.HasSteps(d.c) {
 		return d.site.Fault(d.c.Name, fmt.Sprintf("%q has a prepare or a teardown, but under load its calls overlap, so nothing can run between them; use setup", d.c.Name))
@@ -47,39 +52,92 @@ func (d *Loaded) Start(round, port int) (err error) {
 	if d.worker, err = d.pool.start(nil, d.c.Code.Lang, round, env...); err != nil {
 		return err
 	}
-	if err := d.worker.prepare(d.c, d.track.Input(round), false, false); err != nil {
+	d.input, d.inputs, d.first = d.track.Input(round), nil, 0
+	began := time.Now()
+	if err := d.worker.prepare(d.c, d.input, d.spoils, false); err != nil {
 		return err
 	}
-	if err := d.fillPool(d.track.Input(round)); err != nil {
-		return err
-	}
+	d.making = time.Since(began)
 	// Many calls leave more garbage than one, before the collector comes round.
 	d.limits = d.worker.roomy()
 	d.limits.Memory += d.site.Limits().Memory + 32<<20
 	d.worker.child.Watch()() // resets the peak, which is not to be the generator's
-	_, err = d.worker.setUp(d.c, d.limits)
-	return err
+	if _, err := d.worker.setUp(d.c, d.limits); err != nil {
+		return err
+	}
+	if d.track.Varied() || d.spoils {
+		d.limits.Memory += 4 * segmentBytes // a segment, the garbage of its making, and the collector's headroom for both
+	}
+	if !d.track.Varied() {
+		return d.timeFirst()
+	}
+	d.inputs = d.input.Sequence()
+	d.inputs.Skip(warmUpSeeds)
+	return nil
 }
 
-// The most inputs of a pool, from a generator in the same worker and from one in another process. Both are powers of two.
-const ownPool, foreignPool = 1 << 14, 16
+const (
+	// warmUpSeeds after the round's own, those of the warm-up begin: half of all seeds away.
+	warmUpSeeds = 1 << 30
+	// segmentBytes is the most that the inputs take which a worker holds at once, unless one for each client takes more.
+	segmentBytes = 16 << 20
+)
 
-// fillPool gives the worker the inputs of a round. The track's first pool is cut
-// short if they are large or slow to draw, and all later ones have as many.
-func (d *Loaded) fillPool(in *input.Input) error {
-	w, req := d.worker, protocol.Request{Op: "pool", Name: d.c.Name, Calls: 1}
-	if g := d.pool.generatorOf(in); g != nil && g.Lang == w.lang {
-		req.Func, req.Size, req.Distribution, req.Seed = g.Text, in.Size, in.Distribution, in.Seed
-		req.Calls, req.Count = cmp.Or(d.track.Pooled, ownPool), d.track.Pooled == 0
-		rep, err := w.Ask(w.placed(req, in.Axes))
-		d.track.Pooled = cmp.Or(d.track.Pooled, rep.Calls)
-		return driver.GeneratorError(d.site, in, err)
+// Warmed ends the warm-up. From here on all rivals get the same inputs, however many each has used.
+func (d *Loaded) Warmed() {
+	if d.inputs != nil {
+		d.inputs = d.input.Sequence()
 	}
-	for i := range uint32(foreignPool) {
-		if _, err := w.Ask(req); err != nil || in.Generator == nil || i+1 == foreignPool {
+}
+
+// timeFirst makes the one call to which a repeating input is new. If that merely fails, so will the turns' own.
+func (d *Loaded) timeFirst() error {
+	rep, err := d.worker.send(protocol.Request{Op: "time", Name: d.c.Name, Calls: 1}, d.limits)
+	if d.worker.dead {
+		return err
+	}
+	d.first = rep.NS
+	return nil
+}
+
+// First returns the nanoseconds of the process's first call if the input repeats, and otherwise 0.
+func (d *Loaded) First() float64 { return d.first }
+
+// supply has a request say where the inputs of its turn come from.
+func (d *Loaded) supply(req protocol.Request, p drive.Plan) (protocol.Request, error) {
+	w, in := d.worker, d.input
+	if d.inputs == nil {
+		return req, nil
+	}
+	if in.HasArgument() {
+		req.Fresh, req.Seed = true, d.inputs.Seed()
+		return req, nil
+	}
+	if g := d.pool.generatorOf(in); g != nil && g.Lang == w.lang {
+		req.Fresh, req.Func, req.Size, req.Distribution, req.Seed = true, g.Text, in.Size, in.Distribution, d.inputs.Seed()
+		return w.placed(req, in.Axes), nil
+	}
+	req.Queued = true
+	return req, d.enqueue(p)
+}
+
+// enqueue hands the worker the inputs of a turn from another process, as many as time and memory allow.
+func (d *Loaded) enqueue(p drive.Plan) error {
+	began, bytes := time.Now(), 0
+	for n := range p.Operations() {
+		if n >= int64(max(1, p.Clients)) && (bytes > segmentBytes || time.Since(began) > p.Standstill()) {
+			break
+		}
+		in := d.inputs.Next()
+		v, err := in.Value()
+		if err != nil {
 			return err
 		}
-		if err := w.Hold(in.Reseeded(in.Seed + i + 1)); err != nil {
+		bytes += len(v.Data)
+		if err := d.worker.Hold(in); err != nil {
+			return err
+		}
+		if _, err := d.worker.Ask(protocol.Request{Op: "queue"}); err != nil {
 			return err
 		}
 	}
@@ -93,19 +151,27 @@ func (d *Loaded) Drive(p drive.Plan) (o drive.Outcome, err error) {
 	if err != nil {
 		return o, err
 	}
+	req, err := d.supply(protocol.Request{Op: "drive", Name: d.c.Name, Payload: protocol.Carry(protocol.Value{Kind: protocol.JSON, Data: plan})}, p)
+	if err != nil {
+		return o, err
+	}
 	lim := d.limits
 	lim.Timeout = p.Duration + p.Timeout + 10*time.Second // the worker keeps the timeout itself
-	rep, err := d.worker.send(protocol.Request{Op: "drive", Name: d.c.Name, Payload: protocol.Carry(protocol.Value{Kind: protocol.JSON, Data: plan})}, lim)
+	if req.Fresh || d.spoils {
+		lim.Timeout += 2 * (p.Standstill() + time.Duration(max(1, p.Clients))*d.making)
+	}
+	rep, err := d.worker.send(req, lim)
 	d.peak = max(d.peak, rep.PeakRSS)
 	if err != nil {
 		return o, err
 	}
-	if rep.CPU != nil {
-		d.cpu += time.Duration(*rep.CPU)
+	if req.Fresh {
+		d.inputs.Skip(max(1, rep.Calls))
 	}
 	if err := json.Unmarshal(rep.Data, &o); err != nil {
 		return o, err
 	}
+	d.cpu += o.CPU
 	if o.Hung { // its calls would run on into the next turn
 		d.Stop()
 		return o, &result.Failure{Cause: string(proc.Timeout), Message: fmt.Sprintf("a call under load did not return within %v", p.Timeout)}

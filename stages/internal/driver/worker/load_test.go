@@ -44,6 +44,8 @@ func Unseen(seen *sync.Map, in []int) (int, error) {
 	return 0, nil
 }
 
+func Names(in []int) (int, error) { return 0, fmt.Errorf("%d", in[0]) }
+
 func Tells(_ []int, p struct{ Writes int }) (int, error) {
 	return 0, fmt.Errorf("%s %d", os.Getenv("ASSAY_PORT"), p.Writes)
 }
@@ -72,7 +74,7 @@ func onTrack(t *testing.T, test func(*rig.Rig, *driver.Track)) {
 	})
 	text := "```toml config\nsizes = [1]\naxes = { writes = [7] }\n```\n```go source" + loaded + "```\n```toml stage=propose\ngenerator = 'Draw'\n" +
 		"[[candidate]]\nname = 'Unseen'\nfunc = 'Unseen'\nsetup = 'NewSeen'\n"
-	for _, name := range []string{"Tells", "Panics", "Hangs", "Spoils"} {
+	for _, name := range []string{"Names", "Tells", "Panics", "Hangs", "Spoils"} {
 		text += fmt.Sprintf("[[candidate]]\nname = %q\nfunc = %[1]q\n", name)
 	}
 	study, faults := doc.Parse(filepath.Join(t.TempDir(), "study.md"), []byte(text+"```\n```toml stage=probe\n```\n"), nil)
@@ -91,35 +93,68 @@ func TestFunctionsUnderLoad(t *testing.T) {
 		t.Skip("it builds Go programs")
 	}
 	onTrack(t, func(r *rig.Rig, track *driver.Track) {
-		turn := func(name string, port int, timeout time.Duration) (drive.Outcome, error) {
-			d := r.Workers(r.Builds.Tree).Loaded(r.Builds.Candidate(name), track)
+		open := drive.Plan{Rate: 1000, Duration: 50 * time.Millisecond}
+		closed := drive.Plan{Clients: 2, Duration: 20 * time.Millisecond}
+		var found driver.Profile
+		// turns runs a round whose first plan is the warm-up, and returns the outcome of the last.
+		turns := func(name string, port int, plans ...drive.Plan) (o drive.Outcome, err error) {
+			d := r.Workers(r.Builds.Tree).Loaded(r.Builds.Candidate(name), track, found)
 			defer d.Stop()
 			if err := d.Start(0, port); err != nil {
-				return drive.Outcome{}, err
+				return o, err
 			}
-			p := drive.Plan{Rate: 1000, Duration: 50 * time.Millisecond, Timeout: timeout}
-			o, err := d.Drive(p)
-			if name == "Unseen" && err == nil {
-				if again, err := d.Drive(p); err != nil || again.Errors != 50 || again.Error != "seen" {
-					t.Errorf("the state is not kept between turns: %+v, %v", again, err)
+			for i, p := range plans {
+				if o, err = d.Drive(p); err != nil {
+					return o, err
+				}
+				if i == 0 {
+					d.Warmed()
 				}
 			}
-			if cpu, peak := d.Usage(); err == nil && runtime.GOOS == "linux" && (cpu <= 0 || peak < 1<<20) {
+			if cpu, peak := d.Usage(); runtime.GOOS == "linux" && (cpu <= 0 || peak < 1<<20) {
 				t.Errorf("%s used %v and %d bytes", name, cpu, peak)
 			}
-			return o, err
+			return o, nil
 		}
-		if o, err := turn("Unseen", 0, time.Minute); err != nil || o.Operations != 50 || o.Errors != 0 {
-			t.Errorf("the inputs do not differ: %+v, %v", o, err)
+		turn := func(name string, port int, timeout time.Duration) (drive.Outcome, error) {
+			p := open
+			p.Timeout = timeout
+			return turns(name, port, p)
+		}
+		for _, plans := range [][]drive.Plan{{closed, open}, {open, open, closed}, {closed, closed, open}} {
+			if o, err := turns("Unseen", 0, plans...); err != nil || o.Operations == 0 || o.Errors != 0 {
+				t.Errorf("an input came twice in %+v: %d of %d, %v", plans, o.Errors, o.Operations, err)
+			}
+		}
+		one := drive.Plan{Rate: 100, Duration: 10 * time.Millisecond}
+		a, errA := turns("Names", 0, one, one)
+		b, errB := turns("Names", 0, open, one)
+		if errA != nil || errB != nil || a.Error == "" || a.Error != b.Error {
+			t.Errorf("the turn's inputs depend on the warm-up: %q and %q, %v, %v", a.Error, b.Error, errA, errB)
+		}
+		if o, err := turns("Spoils", 0, closed); err != nil || o.Errors != 0 {
+			t.Errorf("a fresh input may be changed: %+v, %v", o, err)
 		}
 		if o, err := turn("Tells", 4321, time.Minute); err != nil || o.Error != "4321 7" {
 			t.Errorf("the port or the axis is not passed: %+v, %v", o, err)
 		}
-		for name, want := range map[string]string{"Panics": "index out of range", "Hangs": "did not return within 500ms", "Spoils": "changes its input"} {
+		for name, want := range map[string]string{"Panics": "index out of range", "Hangs": "did not return within 500ms"} {
 			_, err := turn(name, 0, 500*time.Millisecond)
 			if f, ok := errors.AsType[*result.Failure](err); !ok || !strings.Contains(f.Message, want) {
 				t.Errorf("%s: %v", name, err)
 			}
+		}
+
+		track.Repeats = result.RepeatAsked
+		if o, err := turns("Unseen", 0, open, open); err != nil || o.Errors != 50 || o.Error != "seen" {
+			t.Errorf("the input does not repeat, or the state is not kept: %+v, %v", o, err)
+		}
+		if _, err := turns("Spoils", 0, open); err == nil || !strings.Contains(err.Error(), "changes its input") {
+			t.Errorf("a shared input was changed: %v", err)
+		}
+		found.Spoils = true
+		if _, err := turns("Spoils", 0, closed); err != nil {
+			t.Errorf("one that is known to change its input gets no copies: %v", err)
 		}
 	})
 }

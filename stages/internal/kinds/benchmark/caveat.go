@@ -11,7 +11,7 @@ import (
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	say.Remark(&r, slices.Concat(unmatched(t), doneOnce(t), mixed(p, t.Names), unread(p, t), askedToRepeat(t), uncovered(t), unsurveyed(t), leftWork(t), timings.Warnings(t))...)
+	say.Remark(&r, slices.Concat(unmatched(t), edited(t), timings.Repeated(t), mixed(p, t.Names), unread(p, t), uncovered(t), unsurveyed(t), leftWork(t), timings.Warnings(t))...)
 	return r
 }
 
@@ -30,32 +30,15 @@ func leftWork(t *result.Timings) []result.Reason {
 	return []result.Reason{reason.LeavesWork.Of(names...).At(slices.Compact(cases)...)}
 }
 
-// doneOnce warns of each candidate that was timed on work that it had done already.
-func doneOnce(t *result.Timings) (found []result.Reason) {
+// edited warns of each candidate that changes a file that it reads, and so was timed on work that it had done already.
+func edited(t *result.Timings) (found []result.Reason) {
 	for _, name := range t.Names {
-		remembers, file := reason.Remembers.Of(name), ""
-		for _, s := range t.Series {
-			if s.Candidate == name && s.Remembers {
-				remembers = remembers.At(append(remembers.Cases, s.Case)...).Quoting(string(s.Repeats))
-			} else if s.Candidate == name && file == "" {
-				file = s.Edits
-			}
-		}
-		if file != "" {
-			found = append(found, reason.EditsInPlace.Of(name).Quoting(file))
-		} else if remembers.Cases != nil {
-			found = append(found, remembers)
+		i := slices.IndexFunc(t.Series, func(s result.Series) bool { return s.Candidate == name && s.Edits != "" })
+		if i >= 0 {
+			found = append(found, reason.EditsInPlace.Of(name).Quoting(t.Series[i].Edits))
 		}
 	}
 	return found
-}
-
-// askedToRepeat says that the study has asked for one input a round.
-func askedToRepeat(t *result.Timings) []result.Reason {
-	if slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Repeats == result.RepeatAsked }) {
-		return []result.Reason{reason.OneInput}
-	}
-	return nil
 }
 
 // unsurveyed warns of leaders whose calls were too slow for a rare cost to show.

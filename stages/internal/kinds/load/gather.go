@@ -78,10 +78,21 @@ func (c *climb) Take(i int, driven []result.Series, n notes) {
 			s.PeakRSS = new(int64(stats.Median(peaks)))
 			delete(s.Readings, metric.PeakRSS.Name)
 		}
+		noteRepeats(&s, n.Repeats)
 		timings.Summarize(&s)
 		c.out.Series = append(c.out.Series, s)
 	}
 	c.out.Load.Cores = max(c.out.Load.Cores, n.Cores)
+}
+
+// noteRepeats gives the series of a function whose input repeats the reason, and the first calls of its turns.
+func noteRepeats(s *result.Series, why result.Repeat) {
+	s.Firsts = nil
+	for _, turn := range s.Turns {
+		if turn.First > 0 {
+			s.Repeats, s.Firsts = why, append(s.Firsts, turn.First)
+		}
+	}
 }
 
 func (c *climb) Timings() *result.Timings { return c.out }

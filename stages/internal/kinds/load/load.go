@@ -32,7 +32,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Timings]{
 		Kind: exec.Kind{
 			Name: "load", Mode: exec.Units, Gives: []string{result.Times},
-			Config:   []string{"sizes", "distributions", "axes", "seed", "repetitions", "rounds", "timeout", "memory_budget"},
+			Config:   []string{"sizes", "distributions", "axes", "seed", "repetitions", "rounds", "vary", "timeout", "memory_budget"},
 			Advisory: []string{"budget", "alpha", "min_effect_size", "min_difference"},
 			Remote:   exec.Remotely(visit),
 		},
@@ -106,6 +106,7 @@ func run(job *exec.Job, s *settings) (_ *result.Timings, err error) {
 	slices.SortStableFunc(t.Series, func(a, b result.Series) int { return order(a.Case, b.Case) })
 	slices.SortStableFunc(t.Effort, func(a, b result.Effort) int { return order(a.Case, b.Case) })
 	timings.Figure(t)
+	timings.MarkFlattered(t)
 	t.Remarks = Caveats(t)
 	return t, nil
 }
@@ -164,6 +165,7 @@ func Caveats(t *result.Timings) (r result.Remarks) {
 	if len(t.Load.Capped) > 0 {
 		say.Remark(&r, reason.CapacityCapped.At(t.Load.Capped...))
 	}
+	say.Remark(&r, timings.Repeated(t)...)
 	say.Remark(&r, timings.Warnings(t)...)
 	return r
 }

@@ -3,10 +3,12 @@ package load
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/driver/load"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/measure/field"
@@ -37,7 +39,7 @@ func newCaseSpec(job *exec.Job, s *settings) caseSpec {
 	c := job.Step.Config
 	spec := caseSpec{
 		Turn:   drive.Plan{Duration: time.Duration(s.Duration), Timeout: time.Duration(c.Timeout), MaxInFlight: s.InFlight},
-		WarmUp: s.warmUp(), Requests: s.Request, Tools: job.PartsSum(exec.Local, exec.OnDisk), Config: c.Values([]string{"seed", "memory_budget"}),
+		WarmUp: s.warmUp(), Requests: s.Request, Tools: job.PartsSum(exec.Local, exec.OnDisk), Config: c.Values([]string{"seed", "vary", "memory_budget"}),
 	}
 	if c.Repetitions != nil || job.Step.Has("rounds") {
 		spec.Rounds = min(c.Rounds, *cmp.Or(c.Repetitions, &c.Rounds))
@@ -65,10 +67,11 @@ func (spec caseSpec) seeking(slo *result.SLO) caseSpec {
 
 // notes are what one visit to a case hands to the next.
 type notes struct {
-	Cores  int
-	Pooled int     `json:",omitempty"` // see driver.Track
-	Capped bool    `json:",omitempty"` // see result.Load
-	Rate   float64 `json:",omitempty"` // at which the next search for capacity begins
+	Cores    int
+	Repeats  result.Repeat `json:",omitempty"`
+	Spoilers []string      `json:",omitempty"` // those that change their input
+	Capped   bool          `json:",omitempty"` // see result.Load
+	Rate     float64       `json:",omitempty"` // at which the next search for capacity begins
 }
 
 type errand = sitting.Errand[caseSpec, notes]
@@ -89,38 +92,62 @@ var visit = sitting.Visiting(func(job *exec.Job, e errand) (series []result.Seri
 	return series, n, err
 })
 
+// repeats says why the operations of a turn must share one input, or gives "" if each can have its own.
+func repeats(r *rig.Rig, base result.Case) (result.Repeat, error) {
+	if small := base; small.Name == "" {
+		small.Size = min(small.Size, 24)
+		if err := r.CheckRepeatable(small); err != nil {
+			return "", err
+		}
+	}
+	why, err := r.Repeats(base)
+	if why != result.RepeatSetup {
+		return why, err
+	}
+	// The clients share the one state that the set-up has made, and the generator draws what they do with it.
+	if varies, err := r.Inputs.Input(base, 0).Varies(); varies || err != nil {
+		return "", err
+	}
+	return result.RepeatConstant, nil
+}
+
 // takeTurns runs the rounds of an errand. In a first visit it tries each candidate once before, untimed.
 func takeTurns(r *rig.Rig, e errand) (_ []result.Series, n notes, err error) {
 	spec, first := e.Spec, e.Notes == nil
-	if small := spec.Base; first && small.Name == "" {
-		small.Size = min(small.Size, 24)
-		if err := r.CheckRepeatable(small); err != nil {
-			return nil, n, err
-		}
-	}
 	if !first {
 		n = *e.Notes
+	} else if n.Repeats, err = repeats(r, spec.Base); err != nil {
+		return nil, n, err
 	}
 	seed := input.Seed(r.Builds.Tree.Job.Step.Config.Seed, spec.Case, int(spec.Turn.Rate)+spec.Turn.Clients)
-	track, f := r.Track(spec.Base, false, ""), field.New(r.Builds, spec.Case, e.Order)
-	track.Pooled = n.Pooled
+	track, f := r.Track(spec.Base, false, n.Repeats), field.New(r.Builds, spec.Case, e.Order)
 	var search *load.Search
 	if spec.SLO != nil {
 		search = load.NewSearch(*spec.SLO, spec.Turn, seed)
 		search.Resume(e.Order.Progress.Rounds, n.Rate)
 	}
+	plan := load.Plan{Turn: spec.Turn, WarmUp: spec.WarmUp, Requests: spec.Requests}
 	err = f.Enter(spec.Names, func(s *result.Series) (round.Entrant, error) {
-		target, err := load.NewTarget(r, track, s.Candidate, load.Plan{Turn: spec.Turn, WarmUp: spec.WarmUp, Requests: spec.Requests}, first)
-		if search != nil {
-			return round.Entrant{Driver: search.Driver(s.Candidate, target)}, err
+		if first {
+			spoils, err := load.Try(r, track, s.Candidate, plan)
+			if err != nil {
+				return round.Entrant{}, err
+			}
+			if spoils {
+				n.Spoilers = append(n.Spoilers, s.Candidate)
+			}
 		}
-		return round.Entrant{Driver: load.Turns(target, spec.Turn)}, err
+		target := load.NewTarget(r, track, s.Candidate, plan, driver.Profile{Spoils: slices.Contains(n.Spoilers, s.Candidate)})
+		if search != nil {
+			return round.Entrant{Driver: search.Driver(s.Candidate, target)}, nil
+		}
+		return round.Entrant{Driver: load.Turns(target, spec.Turn)}, nil
 	})
 	if err != nil {
 		return nil, n, err
 	}
 	series, err := f.Run(round.Rules{Seed: seed, UnderLoad: true})
-	n.Cores, n.Pooled = runtime.GOMAXPROCS(0), track.Pooled
+	n.Cores = runtime.GOMAXPROCS(0)
 	if search != nil {
 		n.Capped, n.Rate = n.Capped || search.Capped(), search.Latest(e.Order.Progress.Rounds)
 	}

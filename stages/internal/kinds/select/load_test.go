@@ -56,6 +56,8 @@ func TestDecisionsUnderLoad(t *testing.T) {
 		{"errors allowed", `require = ["error_rate < 5%"]`, "a", result.BetterOn, failing, nil},
 		{"behind at one rate", "", "a", result.Doubtful, func(s []result.Series) { s[3].Turns[0].Behind = true }, []string{"could not keep the rate", "900"}},
 		{"behind at all", "", "", result.NoWinner, func(s []result.Series) { s[0].Turns[0].Behind, s[3].Turns[0].Behind = true, true }, []string{"no winner: the generator"}},
+		{"starved", "", "a", result.Doubtful, func(s []result.Series) { s[3].Turns[0].Starved = true }, []string{"hardly contended", "no evidence about contention", "900"}},
+		{"starved, but ruled out", "", "b", result.OnlyEligible, func(s []result.Series) { failing(s); s[0].Turns[0].Starved = true }, nil},
 		{"too few", `objective = ["p99.9"]`, "", result.NoWinner, nil, []string{"no winner: too few operations were timed for a p99.9, which needs 10,000 in each case.", "needs 10,000 timed operations"}},
 		{"too few to require", `require = ["p99.9 < 1s"]`, "", result.NoWinner, nil, []string{"no winner: too few operations were", "needs 10,000 timed operations"}},
 		{"too few, and errors", `objective = ["p99.9"]`, "", result.NoWinner, failing, []string{"too few operations of b were", "on other grounds"}},
