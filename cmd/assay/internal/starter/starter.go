@@ -23,6 +23,7 @@ type Template struct {
 // Templates lists the starters. The first is the default.
 var Templates = []Template{
 	{"go", "Go functions", []string{"golang", "function", "functions", "default"}},
+	{"queries", "Go functions that query one structure", []string{"query", "lookup", "argument"}},
 	{"commands", "command lines, in any language", []string{"command", "cmd", "cli", "shell", "sh", "bash"}},
 	{"python", "Python functions", []string{"py", "python3"}},
 	{"load", "servers under load", []string{"server", "servers", "http"}},
