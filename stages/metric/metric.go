@@ -65,6 +65,8 @@ var (
 		rough: func(x float64) float64 { return min(0.15*x+512*unit.KB, x/2) }}
 	PeakHeap = Metric{Name: "peak_heap", Title: "Peak heap", Unit: Memory, stored: func(s *result.Series) *float64 { return float(s.PeakHeap) },
 		rough: func(x float64) float64 { return 0.15 * x }}
+	Retained = Metric{Name: "retained_bytes", Title: "Retained", Unit: Bytes, stored: func(s *result.Series) *float64 { return s.Retained },
+		rough: func(x float64) float64 { return x / 4 }}
 	OutputBytes = Metric{Name: "output_bytes", Title: "Output", Unit: Bytes, stored: func(s *result.Series) *float64 { return float(s.OutputBytes) }}
 	Quality     = Metric{Name: "quality", Title: "Quality", Unit: Share, Higher: true, stored: func(s *result.Series) *float64 { return s.Quality }}
 )
@@ -102,7 +104,7 @@ func Taken(name string, declared []result.Metric) bool {
 // Beside lists the metrics that are not of the timed samples, in the order in
 // which a report shows them: the built-in ones, and then the declared ones.
 func Beside(declared []result.Metric) []Metric {
-	all := []Metric{CPUTime, Allocs, AllocBytes, PeakRSS, PeakHeap, Setup, OutputBytes, Quality}
+	all := []Metric{CPUTime, Allocs, AllocBytes, PeakRSS, PeakHeap, Retained, Setup, OutputBytes, Quality}
 	for _, d := range declared {
 		m := Metric{Name: d.Name, Title: d.Name, Higher: d.Better == result.Higher}
 		m.Unit, m.scale = unitNamed(d.Unit)

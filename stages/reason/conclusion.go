@@ -85,6 +85,7 @@ var (
 var (
 	WorstFigure   = kind("worst-figure") // a second figure is a limit that follows from the baseline
 	Unmeasured    = kind("unmeasured")   // a figure is the number of operations that it needs
+	Grows         = kind("grows")        // its figure is the bytes that a call retains
 	BaselineLacks = kind("baseline-lacks")
 	IsBaseline    = kind("is-baseline")
 	NotMeasured   = kind("not-measured")

@@ -26,6 +26,7 @@ var (
 	RuledOut         = kind("ruled-out")
 	MoreRuledOut     = kind("more-ruled-out")
 	BetterAssumed    = kind("better-assumed")
+	WinnerGrows      = kind("winner-grows")
 	TooFewCalls      = kind("too-few-calls") // its figures are the calls that were timed and that are needed
 	Ahead            = kind("ahead")
 	MoreAhead        = kind("more-ahead")

@@ -21,6 +21,7 @@ var corrections = []correction{
 	{"benchmark", "0.2.0", 1, "Assay 0.1 judged a round by its median, which misses a cost that comes once in many calls"},
 	{"benchmark", "0.3.0", 2, "Assay 0.2 timed one input again and again, which the processor and any cache learn"},
 	{"load", "0.3.0", 2, "Assay 0.2 used a few inputs again and again, which any cache learns"},
+	{"memory", "0.3.0", 2, "Assay 0.2 read the RSS of one call, which misses the garbage that a long run holds"},
 	{"import", "0.2.0", 2, "Assay 0.1 kept only the times in a file"},
 }
 

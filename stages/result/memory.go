@@ -40,9 +40,10 @@ type CaseMemory struct {
 	Case
 	Resident
 	PeakHeap   *int64   `json:"peak_heap_bytes"` // most bytes live at once, beyond the input
-	AllocBytes *int64   `json:"alloc_bytes"`
-	Allocs     *int64   `json:"allocs"`
-	Time       *float64 `json:"time_ns"` // rough, since the call is watched
+	AllocBytes *float64 `json:"alloc_bytes"`
+	Allocs     *float64 `json:"allocs"`
+	Retained   *float64 `json:"retained_bytes,omitempty"` // as in a Series
+	Time       *float64 `json:"time_ns"`                  // rough, since the call is watched
 
 	InputShape string   `json:"input_shape"` // "rows:[3,4] n=12", or ""
 	InputBytes *int64   `json:"input_bytes"` // as a command would be given it

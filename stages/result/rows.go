@@ -65,7 +65,7 @@ const (
 )
 
 // OwnColumns lists the columns of the built-in metrics beside time.
-var OwnColumns = []string{"peak_rss_bytes", "output_bytes", "quality", CPUColumn, "allocs", "alloc_bytes", "peak_heap_bytes", "setup_ns"}
+var OwnColumns = []string{"peak_rss_bytes", "output_bytes", "quality", CPUColumn, "allocs", "alloc_bytes", "peak_heap_bytes", "setup_ns", "retained_bytes"}
 
 // Figures lists the columns of the metrics beside time: three that are always
 // there, and those that some series has.
@@ -91,6 +91,10 @@ func (s *Series) Column(name string) Readings {
 		return single(s.PeakRSS)
 	case "peak_heap_bytes":
 		return single(s.PeakHeap)
+	case "retained_bytes":
+		if s.Grows() {
+			return single(s.Retained)
+		}
 	case "output_bytes":
 		return single(s.OutputBytes)
 	case "quality":

@@ -57,6 +57,9 @@ type Series struct {
 	OutputBytes *int64   `json:"output_bytes"`
 	Quality     *float64 `json:"quality"`
 
+	// Retained is the bytes that each call of a function adds to the live heap. It is 0 if the heap stops growing.
+	Retained *float64 `json:"retained_bytes,omitempty"`
+
 	// RoundTimes, if set, has the time of each round. Otherwise that is the mean of
 	// the round's samples, so that a cost paid once in many calls counts.
 	RoundTimes []float64 `json:"round_times_ns,omitempty"`
@@ -104,6 +107,9 @@ type Series struct {
 
 // Wrong reports that a timed call gave a wrong answer.
 func (s Series) Wrong() bool { return s.Failure != nil && s.Failure.Cause == WrongAnswer }
+
+// Grows reports that its live heap was still growing when the memory pass gave up.
+func (s Series) Grows() bool { return s.Retained != nil && *s.Retained > 0 }
 
 // Behind reports that in some turn the generator could not keep the rate.
 func (s Series) Behind() bool {

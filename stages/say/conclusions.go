@@ -79,6 +79,7 @@ const besideRival = `{{.Where}}{{if .Candidates}}, against {{.Value 1}} for {{.N
 var onRequirements = wording{
 	reason.WorstFigure.Kind:   `{{.Value 0}}{{.Where}}{{if gt (len .Figures) 1}}, where the limit is {{.Value 1}}{{end}}`,
 	reason.Unmeasured.Kind:    `no {{.MetricName}} figure{{.Where}}{{if .Figures}}, as it needs {{.Count 0}} timed operations{{end}}`,
+	reason.Grows.Kind:         `its memory keeps growing, by {{.Size 0}} a call{{.Where}}`,
 	reason.BaselineLacks.Kind: `the baseline has no {{.MetricName}} figure{{.Where}}`,
 	reason.IsBaseline.Kind:    `it is the baseline`,
 	reason.NotMeasured.Kind:   `not measured`,

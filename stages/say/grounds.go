@@ -27,6 +27,7 @@ var onCandidates = wording{
 	reason.MoreRuledOut.Kind: `Also ruled out: {{.Names 0}}.`,
 	reason.BetterAssumed.Kind: `Lower is taken to be better for {{.Text 0}}, since its file does not say. If more is better, this decision is upside down: ` +
 		`give the import a [[metric]] table with its name and better.`,
+	reason.WinnerGrows.Kind: `The memory of {{.Name 0}} keeps growing, by {{.Size 0}} a call{{.Where}}. A limit on peak_rss would rule it out.`,
 	reason.TooFewCalls.Kind: `{{.Name 0}} is not shown to meet "{{.Text 0}}"{{.Where}}: {{.Raw 0}} calls were timed singly, and that takes {{.Raw 1}}. ` +
 		`Raise repetitions, or use a lower percentile.`,
 	reason.Ahead.Kind:       `{{.Name 0}} is {{.Better}} than {{.Name 1}}{{.Where}}.`,

@@ -61,6 +61,7 @@ func (v *view) Number(i int) string  { return v.add(figure(unit.Number(v.Figures
 func (v *view) Factor(i int) string  { return v.add(figure(unit.Number(v.Figures[i]) + "×")) }
 func (v *view) Count(i int) string   { return v.add(count(int(v.Figures[i]))) }
 func (v *view) Time(i int) string    { return v.add(figure(unit.Time(v.Figures[i]))) }
+func (v *view) Size(i int) string    { return v.add(figure(unit.Size(v.Figures[i]))) }
 func (v *view) Memory(i int) string  { return v.add(figure(unit.Memory(v.Figures[i]))) }
 func (v *view) Percent(i int) string { return v.add(percent(v.Figures[i])) }
 func (v *view) Whole(i int) string   { return v.add(percent(math.Round(100*v.Figures[i]) / 100)) }

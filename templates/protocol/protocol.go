@@ -123,7 +123,10 @@ type Reply struct {
 	Collections int             `json:"collections,omitempty"`
 	Garbage     int64           `json:"garbage,omitempty"`  // bytes that the timed calls allocated, roughly
 	Headroom    int64           `json:"headroom,omitempty"` // bytes allocated from one collection to the next
-	Digest      *Digest         `json:"digest,omitempty"`
+	// Live is the bytes of the heap that a collection leaves, from any fixed origin. Only the workers of Go and Python get the request "live".
+	Live        int64   `json:"live,omitempty"`
+	Uncollected bool    `json:"uncollected,omitempty"` // to "settle": no collection will ever come
+	Digest      *Digest `json:"digest,omitempty"`
 	Payload
 }
 

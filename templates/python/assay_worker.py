@@ -87,7 +87,18 @@ class Worker:
     def spoiled(self, _: Request) -> Reply:
         return {"spoiled": self.slot.spoiled()}
 
+    def live(self, _: Request) -> Reply:
+        """Gives the live bytes of all that was allocated since the first such request. Tracing goes on until collect."""
+        import _tracemalloc  # tracemalloc's own imports would add to the RSS
+
+        self.answered = Datum()
+        gc.collect()
+        _tracemalloc.start()
+        return {"live": _tracemalloc.get_traced_memory()[0]}
+
     def collect(self, _: Request) -> None:
+        if "_tracemalloc" in sys.modules:
+            sys.modules["_tracemalloc"].stop()
         gc.collect()
         try:
             import ctypes

@@ -32,6 +32,9 @@ func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 	if d.Winner == nil {
 		return caveats
 	}
+	if s := c.growing(c.winner); s != nil {
+		caveats = append(caveats, reason.WinnerGrows.Of(c.winner.Name).At(s.Case).With(*s.Retained))
+	}
 	switch behind := c.overtaker(); {
 	case d.Basis == result.Tie && behind != nil:
 		caveats = append(caveats, reason.Behind.Of(behind.Name, c.winner.Name))

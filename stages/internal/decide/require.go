@@ -162,6 +162,10 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		f.Found = reason.NotMeasured
 		return f
 	}
+	if s := e.growing(c); s != nil && r.capped() && (r.Is(metric.PeakRSS) || r.Is(metric.PeakHeap)) {
+		f.Case, f.Found = s.Case, reason.Grows.At(s.Case).With(*s.Retained)
+		return f
+	}
 	if x, why := c.given(r.Metric); x != nil && !r.relative {
 		f.Met, f.Worst, f.Limit, f.Found = r.holds(*x, r.limit), x, &r.limit, why
 		return f
@@ -202,6 +206,16 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		}
 	}
 	return f
+}
+
+// growing returns the series in which a candidate retains most, or nil if its heap stops growing in all.
+func (e *evidence) growing(c *entrant) (most *result.Series) {
+	for _, at := range e.cases {
+		if s := c.series[at]; s != nil && s.Grows() && (most == nil || *s.Retained > *most.Retained) {
+			most = s
+		}
+	}
+	return most
 }
 
 // findFact takes a fact that is not stated for one that does not meet the requirement.

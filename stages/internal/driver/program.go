@@ -16,6 +16,12 @@ type Program interface {
 	Driver(t *Track, p Profile) Driver
 }
 
+// A LongRunner is a Program whose calls share a process, so that one call does not show what that holds.
+type LongRunner interface {
+	// ProfileLong is Profile on a track's first input, with the figures of a process that has run for a while.
+	ProfileLong(t *Track, p *Profile) error
+}
+
 // A Caller calls a candidate for its answers.
 type Caller interface {
 	// Call runs the set-up and one call.
@@ -66,10 +72,12 @@ type Profile struct {
 	Spoils      bool   // the call changed its input
 	OutputBytes *int64 // of a command, or of a function that gives text or bytes
 
-	PeakHeap   *int64 // most bytes live at once during a call, beyond its input
-	AllocBytes *int64 // of a call after the first, where the worker can say
-	Allocs     *int64
+	PeakHeap   *int64   // most bytes live at once during a call, beyond its input
+	AllocBytes *float64 // of a call after the first, where the worker can say
+	Allocs     *float64
 	Cold       bool // the first call made over 1% more allocations than that
+	// Retained is the bytes that each call adds to the live heap without end, or 0.
+	Retained *float64
 }
 
 // PeakRSS returns the peak, or nil if it could not be read.

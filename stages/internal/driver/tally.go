@@ -48,13 +48,8 @@ func (t *Tally) PerCall() map[string]float64 {
 	return read
 }
 
-// Allocations returns the count and the bytes of a call's allocations, if any calls were counted.
-func (t *Tally) Allocations() (allocs, bytes int64, known bool) {
-	if t.counted == 0 {
-		return 0, 0, false
-	}
-	return t.allocs / t.counted, t.bytes / t.counted, true
-}
+// HasCounts reports that the allocations of some calls were counted.
+func (t *Tally) HasCounts() bool { return t.counted > 0 }
 
 // Number reads a figure that a candidate has printed, and also what is not finite, as C prints it.
 func Number(text string) (float64, bool) {

@@ -44,6 +44,8 @@ type Abilities struct {
 	// Settles says that it can bring its heap to any phase between two collections, reports
 	// each batch's garbage, and can put off counting allocations until after a batch.
 	Settles bool
+	// Weighs says that it can tell how much of its heap is live.
+	Weighs bool
 	// WatchAllocates says that watching the heap's peak adds to the peak.
 	WatchAllocates bool
 	// NetAllocs says that its counts of allocations leave out what a call frees again.

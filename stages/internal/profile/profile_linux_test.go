@@ -131,14 +131,14 @@ func measure(t *testing.T, generator, budget string, candidates ...string) []res
 	return out.Cases
 }
 
-func near(t *testing.T, what string, got *int64, want, slack float64) {
+func near[N int64 | float64](t *testing.T, what string, got *N, want, slack float64) {
 	t.Helper()
 	if got == nil {
 		t.Fatalf("%s has no figure", what)
 	}
-	t.Logf("%s: %d, want %.0f", what, *got, want)
+	t.Logf("%s: %v, want %.0f", what, *got, want)
 	if math.Abs(float64(*got)-want) > slack {
-		t.Errorf("%s is %d, want %.0f within %.0f", what, *got, want, slack)
+		t.Errorf("%s is %v, want %.0f within %.0f", what, *got, want, slack)
 	}
 }
 

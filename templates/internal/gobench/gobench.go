@@ -25,6 +25,24 @@ import (
 type reply struct {
 	Figures, Failure string
 	Headroom         uint64 // bytes that may be allocated from one collection to the next
+	// Allocs and Bytes are the run's totals, which Figures has rounded down. They are of the latest benchmark that was seen.
+	Allocs, Bytes uint64
+}
+
+var seen *testing.B
+
+// See is called as each benchmark's function begins, since the testing package gives no other way to a sub-benchmark.
+func See(b *testing.B) { seen = b }
+
+// total reads a count of the latest run, or gives 0.
+func total(name string) uint64 {
+	if seen == nil {
+		return 0
+	}
+	if count := reflect.ValueOf(seen).Elem().FieldByName(name); count.Kind() == reflect.Uint64 {
+		return count.Uint()
+	}
+	return 0
 }
 
 type driver struct {
@@ -89,7 +107,7 @@ func (d *driver) Write(p []byte) (int, error) {
 	case figures.MatchString(text):
 		var m runtime.MemStats
 		runtime.ReadMemStats(&m)
-		d.answer(reply{Figures: text, Headroom: m.NextGC / 2})
+		d.answer(reply{Figures: text, Headroom: m.NextGC / 2, Allocs: total("netAllocs"), Bytes: total("netBytes")})
 	}
 	return len(p), nil
 }

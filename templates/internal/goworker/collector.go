@@ -106,7 +106,7 @@ func litter(bytes int64) {
 // phase, it leaves the heap as a long run of calls would: with its pages in place, and partly used.
 func settle(phase float64, rep *Reply) {
 	runtime.GC()
-	rep.Headroom = headroom()
+	rep.Headroom, rep.Uncollected = headroom(), totals().NextGC >= 1<<40
 	if phase == 0 {
 		return
 	}

@@ -13,6 +13,13 @@ import (
 // collect gives back to the system what making the input left behind.
 func collect() { debug.FreeOSMemory() }
 
+// live returns the bytes on the heap that no collection frees. It takes two to empty a sync.Pool.
+func live() int64 {
+	runtime.GC()
+	runtime.GC()
+	return int64(totals().HeapAlloc)
+}
+
 var memStats runtime.MemStats
 
 // totals reads the exact counters without allocating.

@@ -63,6 +63,8 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		rep.Spoiled = w.candidate.spoiled()
 	case "settle":
 		settle(req.Phase, rep)
+	case "live":
+		rep.Live = live()
 	case "collect":
 		collect()
 	case "once":

@@ -176,7 +176,7 @@ func figure(m metric.Metric, s *result.Series) string {
 	case x == nil:
 		return ""
 	case m.Is(metric.Allocs) || m.Is(metric.AllocBytes):
-		return unit.Count(int64(*x))
+		return unit.Number(*x)
 	default:
 		return unit.Time(*x)
 	}

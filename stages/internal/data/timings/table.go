@@ -54,6 +54,9 @@ func table(t *result.Timings) exhibit.Exhibit {
 		}))
 	}
 	for _, m := range metric.Beside(t.Metrics) {
+		if m.Is(metric.Retained) && !slices.ContainsFunc(t.Series, row.Grows) {
+			continue
+		}
 		columns = append(columns, grid.Figure(m.Title, func(s row) string {
 			if m.Is(metric.PeakRSS) && s.Status == result.OK {
 				return phrase.Or(m.Of(&s), m.Unit.Format, noRSS)

@@ -72,9 +72,12 @@ func Figure(t *result.Timings) {
 	}
 }
 
-// Having lists the metrics beside time of which some series has a figure.
+// Having lists the metrics beside time of which some series has a figure. That nothing is retained goes without saying.
 func Having(t *result.Timings) []metric.Metric {
 	return slices.DeleteFunc(metric.Beside(t.Metrics), func(m metric.Metric) bool {
+		if m.Is(metric.Retained) {
+			return !slices.ContainsFunc(t.Series, result.Series.Grows)
+		}
 		return !slices.ContainsFunc(t.Series, func(s result.Series) bool { return s.Status == result.OK && m.Of(&s) != nil })
 	})
 }

@@ -38,6 +38,7 @@ func (d *Driver) Calibrate() error {
 		one, err = r.best(1) // the first run was cold, and held its parents' set-up
 	}
 	last := one
+	d.Single = one.totals
 	for err == nil {
 		calls := min(callsFor(one, last, starting), 100*float64(last.calls), 1e9)
 		if calls < 1.3*float64(last.calls) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ type Driver struct {
 	// Untimed those of a batch that are not the benchmark's timed part.
 	Calls             int
 	Estimate, Untimed float64
+	// Single has the counts of a run of one call, which hold all that the benchmark does only once.
+	Single map[string]float64
 
 	site    *build.Site
 	c       result.Candidate
@@ -99,9 +102,21 @@ func (d *Driver) open(number int, observer *proc.Observer) (*round, error) {
 func (r *round) Time(int, driver.Manner) (driver.Batch, error) {
 	run, err := r.run(r.Calls)
 	for unit, x := range run.figures {
-		r.figures[unit] = append(r.figures[unit], x)
+		r.figures[unit] = append(r.figures[unit], x+r.fraction(run, unit))
 	}
 	return driver.Batch{NS: run.call() * float64(r.Calls), Calls: r.Calls}, err
+}
+
+// fraction returns, to a hundredth, what the testing package has cut off a count. What the benchmark
+// allocates only once is left out, and so is a fraction of less than 1% of the count.
+func (d *Driver) fraction(run benchRun, unit string) float64 {
+	whole, calls := run.figures[unit], float64(run.calls)
+	total, counted := run.totals[unit]
+	if !counted || math.Floor(total/calls) != whole || whole >= 100 { // the benchmark may report a figure of its own
+		return 0
+	}
+	once := max(0, d.Single[unit]-whole)
+	return max(0, math.Round(100*((total-once)/calls-whole))/100)
 }
 
 // usualOverhead is what starting, stopping or sampling costs without any set-up.
@@ -125,6 +140,7 @@ func (r *round) Close() {
 type benchRun struct {
 	calls    int
 	figures  map[string]float64 // by unit
+	totals   map[string]float64 // of B/op and allocs/op, which figures has rounded down
 	wall     float64            // nanoseconds, with all that is untimed
 	headroom float64            // bytes from one collection to the next
 }
@@ -151,8 +167,8 @@ func (r *round) run(calls int) (run benchRun, err error) {
 		return run, r.ended(err)
 	}
 	var rep struct {
-		Figures, Failure string
-		Headroom         float64
+		Figures, Failure        string
+		Headroom, Allocs, Bytes float64
 	}
 	if json.Unmarshal(line, &rep) != nil {
 		rep.Failure = fmt.Sprintf("wrote %.40q into the worker's channel", line)
@@ -172,6 +188,7 @@ func (r *round) run(calls int) (run benchRun, err error) {
 	case run.call() <= 0:
 		rep.Failure = "it reports no ns/op"
 	default:
+		run.totals = map[string]float64{"allocs/op": rep.Allocs, "B/op": rep.Bytes}
 		run.headroom = max(rep.Headroom, 4<<20)
 		r.excuse(began, run.timed())
 		return run, nil
@@ -205,7 +222,7 @@ func (r *round) ended(err error) error {
 // Warmed forgets the figures so far.
 func (r *round) Warmed(int) { clear(r.figures) }
 
-// Read returns the median of each figure. Counts stay whole.
+// Read returns the median of each figure.
 func (r *round) Read() (map[string]float64, error) {
 	read := map[string]float64{}
 	for unit, values := range r.figures {

@@ -79,9 +79,9 @@ func (v *visitor) timeBenches() ([]result.Series, error) {
 	for i, d := range drivers {
 		e := &v.field.Entrants[i]
 		if first {
-			v.Candidates[e.Name] = known{Pace: benchPace(d)}
+			v.Candidates[e.Name] = known{Pace: benchPace(d), Single: d.Single}
 		}
-		e.Pace = v.Candidates[e.Name].Pace
+		e.Pace, d.Single = v.Candidates[e.Name].Pace, v.Candidates[e.Name].Single
 		d.Calls, d.Untimed = e.Pace.Fixed, (e.Pace.Wall-e.Pace.Call)*float64(e.Pace.Fixed)
 	}
 	return v.field.Run(v.Rules)

@@ -68,6 +68,8 @@ type known struct {
 	Pace       calibrate.Pace
 	Spoils     bool `json:",omitempty"` // it changes its input
 	KeepsState bool `json:",omitempty"`
+	// Single is that of a Go benchmark's driver.
+	Single map[string]float64 `json:",omitempty"`
 }
 
 type errand = sitting.Errand[caseSpec, notes]
@@ -179,7 +181,7 @@ func (v *visitor) driver(track *driver.Track, name string) driver.Driver {
 // It gives its series what they show.
 func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, error) {
 	name := s.Candidate
-	p, err := tryOut(v.rig, s, track.Input(0))
+	p, err := tryOut(v.rig, s, track)
 	if err != nil {
 		return nil, err
 	}
@@ -243,9 +245,10 @@ func (v *visitor) calibrate(subject calibrate.Subject) (pace calibrate.Pace, err
 }
 
 // tryOut makes a candidate's untimed calls, and gives its series what they show.
-func tryOut(r *rig.Rig, s *result.Series, in *input.Input) (driver.Profile, error) {
-	p, err := profile.Of(r, s.Candidate, in)
-	s.PeakRSS, s.PeakHeap, s.OutputBytes = p.PeakRSS(), p.PeakHeap, p.OutputBytes
+func tryOut(r *rig.Rig, s *result.Series, track *driver.Track) (driver.Profile, error) {
+	in := track.Input(0)
+	p, err := profile.Steady(r, s.Candidate, track)
+	s.PeakRSS, s.PeakHeap, s.Retained, s.OutputBytes = p.PeakRSS(), p.PeakHeap, p.Retained, p.OutputBytes
 	if err != nil {
 		return p, err
 	}

@@ -167,6 +167,8 @@ func (im *importer) keep(from *series, s *result.Series) {
 			s.PeakRSS = new(int64(x))
 		case "peak_heap_bytes":
 			s.PeakHeap = new(int64(x))
+		case "retained_bytes":
+			s.Retained = &x
 		case "output_bytes":
 			s.OutputBytes = new(int64(x))
 		case "quality":

@@ -84,7 +84,6 @@ func (g gauge) table(name, caption string, list []listed, named bool) []exhibit.
 	if len(list) == 0 {
 		return nil
 	}
-	count := func(x float64) string { return unit.Count(int64(x)) }
 	columns := []grid.Column[listed]{grid.Figure("Rank", func(c listed) string { return strconv.Itoa(c.rank) })}
 	if named {
 		columns = append(columns, grid.Names("Method", func(c listed) string { return c.Candidate }))
@@ -99,7 +98,13 @@ func (g gauge) table(name, caption string, list []listed, named bool) []exhibit.
 	if g.name == "Alloc" {
 		columns = append(columns,
 			grid.Figure("Bytes/Call", func(c listed) string { return phrase.Or(c.AllocBytes, unit.Memory, missing) }),
-			grid.Figure("Allocs/Call", func(c listed) string { return phrase.Or(c.Allocs, count, missing) }),
+			grid.Figure("Allocs/Call", func(c listed) string { return phrase.Or(c.Allocs, unit.Number, missing) }),
+			grid.Figure("Retained/Call", func(c listed) string {
+				if c.Retained == nil || *c.Retained == 0 {
+					return ""
+				}
+				return unit.Size(*c.Retained)
+			}),
 		)
 	}
 	return []exhibit.Exhibit{grid.Table(name, caption, "", list, columns...)}

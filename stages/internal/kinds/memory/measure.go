@@ -43,9 +43,9 @@ type reading struct {
 	Unavailable string
 	Untraced    bool `json:",omitempty"`
 
-	PeakHeap, AllocBytes, Allocs *int64
-	Time                         *float64
-	Failure                      *result.Failure
+	PeakHeap                           *int64
+	AllocBytes, Allocs, Retained, Time *float64
+	Failure                            *result.Failure
 
 	Shape string // of the input
 	Bytes *int64
@@ -57,13 +57,17 @@ func measure(job *exec.Job, call callSpec) (reading, error) {
 		if call.Name == "" {
 			return describe(in)
 		}
-		p, err := profile.Of(code, call.Name, in)
+		repeats, err := code.Repeats(call.Case)
+		if err != nil {
+			return reading{}, err
+		}
+		p, err := profile.Steady(code, call.Name, code.Track(call.Case, false, repeats))
 		r := sampled(p.Usage)
 		if f, ok := errors.AsType[*result.Failure](err); ok {
 			r.Failure = f
 			return r, nil
 		}
-		r.PeakHeap, r.AllocBytes, r.Allocs, r.Time = p.PeakHeap, p.AllocBytes, p.Allocs, &p.Estimate
+		r.PeakHeap, r.AllocBytes, r.Allocs, r.Retained, r.Time = p.PeakHeap, p.AllocBytes, p.Allocs, p.Retained, &p.Estimate
 		return r, err
 	})
 }

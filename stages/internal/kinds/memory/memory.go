@@ -1,4 +1,4 @@
-// Package memory is the stage that watches one call of each candidate on each
+// Package memory is the stage that watches the calls of each candidate on each
 // case, apart from any timing, and the tables that show what it saw.
 //
 // Each call is a unit of the cache, and a candidate that fails is a result.
@@ -130,7 +130,8 @@ func (p *pass) add(name string, c result.Case, r, input reading) {
 	p.readings[name] = append(p.readings[name], r)
 	p.out.Cases = append(p.out.Cases, result.CaseMemory{
 		Candidate: name, Case: c, Resident: resident([]reading{r}), Failure: r.Failure, Time: r.Time,
-		PeakHeap: r.PeakHeap, AllocBytes: r.AllocBytes, Allocs: r.Allocs, InputShape: input.Shape, InputBytes: input.Bytes,
+		PeakHeap: r.PeakHeap, AllocBytes: r.AllocBytes, Allocs: r.Allocs, Retained: r.Retained,
+		InputShape: input.Shape, InputBytes: input.Bytes,
 	})
 }
 
@@ -169,7 +170,7 @@ func rows(out *result.Memory) result.Rows {
 	axes := result.Columns(out.Cases)
 	rows := result.Rows{Columns: slices.Concat([]string{"candidate"}, axes, []string{
 		"status", "peak_rss_bytes", "p95_rss_bytes", "median_rss_bytes",
-		"peak_heap_bytes", "alloc_bytes", "allocs", "time_ns", "input_shape", "input_bytes",
+		"peak_heap_bytes", "alloc_bytes", "allocs", "time_ns", "input_shape", "input_bytes", "retained_bytes",
 	})}
 	var limits roster.Limits
 	for _, c := range out.Cases {
@@ -180,6 +181,7 @@ func rows(out *result.Memory) result.Rows {
 		rows.Cells = append(rows.Cells, slices.Concat([]string{c.Candidate}, c.Cells(axes), []string{
 			status, result.Cell(c.Peak), result.Cell(c.P95), result.Cell(c.Median),
 			result.Cell(c.PeakHeap), result.Cell(c.AllocBytes), result.Cell(c.Allocs), result.Cell(c.Time), c.InputShape, result.Cell(c.InputBytes),
+			result.Cell(c.Retained),
 		}))
 	}
 	return rows

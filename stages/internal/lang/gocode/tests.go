@@ -144,7 +144,11 @@ func (t *Tests) Build(job *exec.Job) (*Program, error) {
 		}
 		identity := fmt.Sprint(w.settings.Identity(), w.flags, inputs.Sum())
 		w.Go, w.target, w.tests = w.With(env...), t.ImportPath, true
-		if err := w.overlayAt(t.Dir, t.sources()); err != nil {
+		sources := t.sources()
+		if err := t.announce(sources); err != nil {
+			return nil, err
+		}
+		if err := w.overlayAt(t.Dir, sources); err != nil {
 			return nil, err
 		}
 		c, complaints, err := compile(w)
