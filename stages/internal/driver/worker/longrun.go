@@ -97,6 +97,7 @@ func (l *longRun) weigh() error {
 	}
 	began, far := time.Now(), min(mostGrown, l.site.Limits().Memory/8)
 	start, err := l.live()
+	earlier := 0.0 // bytes a call, in the doubling before
 	for before, doublings := start, 1; err == nil; doublings++ {
 		calls := float64(max(1, l.calls))
 		if err := l.double(); err != nil {
@@ -108,15 +109,17 @@ func (l *longRun) weigh() error {
 		if each < 1 {
 			break
 		}
-		spent := time.Since(began) > patience || now-start > far
-		if spent && doublings >= fewestGrowth || now-start > 2*far {
+		// Growth that slows may be a cache that has just filled, so it gets longer.
+		over := max(float64(time.Since(began))/float64(patience), float64(now-start)/float64(far))
+		slows := each < 0.8*earlier
+		if doublings >= fewestGrowth && (over > 4 || over > 1 && !slows) || now-start > 3*far {
 			// The runtime's own bookkeeping grows by a few kilobytes now and then.
 			if now-before > 16<<10 || doublings > 2*fewestGrowth {
 				l.found.Retained = new(math.Round(each))
 			}
 			break
 		}
-		before = now
+		before, earlier = now, each
 	}
 	return err
 }
@@ -142,7 +145,7 @@ func (l *longRun) live() (int64, error) {
 
 // settle raises the profile's peak to that of a long run. Garbage fills the heap up to the collector's goal,
 // however few bytes a call leaves, so that much is added to what the process holds. Calls on one
-// input, which leave no generator's garbage, then show how far the collector lags behind its goal.
+// input, which leave no generator's garbage, then show how far what they hold meanwhile raises that goal.
 func (l *longRun) settle() (err error) {
 	w, p := l.worker, l.found
 	if _, err := w.Ask(protocol.Request{Op: "collect"}); err != nil {
@@ -163,23 +166,23 @@ func (l *longRun) settle() (err error) {
 			return nil
 		}
 		peak += rep.Headroom
+		if *p.AllocBytes < float64(rep.Headroom)/16 { // what a call holds while it runs hardly moves the goal
+			return nil
+		}
 	}
 	if p.Spoils || p.Estimate > 100e6 { // copies would count, and a slow call has met its collections
 		return nil
 	}
 	stop := w.child.Watch()
-	err = l.repeat(peak)
+	err = l.repeat()
 	peak = max(peak, stop().Peak)
 	return err
 }
 
 // repeat calls on the one input. Where the collector's goal is not known, it goes on while the process grows.
-func (l *longRun) repeat(expected int64) error {
+func (l *longRun) repeat() error {
 	const brief, patience = 20 * time.Millisecond, 400 * time.Millisecond
 	l.inputs, l.calls = nil, 0
-	if l.can.Settles && *l.found.AllocBytes*float64(brief)/max(l.found.Estimate, 1) < float64(expected)/4 {
-		return nil // no collection would come
-	}
 	estimate, began := l.found.Estimate, time.Now()
 	defer func() { l.found.Estimate = estimate }() // of fresh inputs
 	for before := l.worker.child.RSS(); ; {
