@@ -84,44 +84,33 @@ func (l *longRun) warm() error {
 }
 
 // weigh finds what each call adds to the live heap for good. It doubles the calls until that stops
-// growing, as a bounded cache or noise does, or until it has grown for too long or too far.
+// growing, as a bounded cache or noise does, or until the growth is endless.
 func (l *longRun) weigh() error {
-	const (
-		patience     = 1500 * time.Millisecond
-		mostGrown    = 128 << 20
-		fewestGrowth = 3 // doublings
-	)
 	l.found.Retained = new(0.0)
 	if l.used.HasCounts() && l.used.PerCall()[metric.AllocBytes.Name] == 0 && !l.can.NetAllocs {
 		return l.holdOwnInput()
 	}
-	began, far := time.Now(), min(mostGrown, l.site.Limits().Memory/8)
-	start, err := l.live()
-	earlier := 0.0 // bytes a call, in the doubling before
-	for before, doublings := start, 1; err == nil; doublings++ {
-		calls := float64(max(1, l.calls))
+	g, began := growth{room: min(mostGrown, l.site.Limits().Memory/8)}, time.Now()
+	before, err := l.live()
+	if err != nil {
+		return err
+	}
+	for {
+		calls := max(1, l.calls)
 		if err := l.double(); err != nil {
 			return err
 		}
-		var now int64
-		now, err = l.live()
-		each := float64(now-before) / calls
-		if each < 1 {
-			break
+		now, err := l.live()
+		if err != nil || now-before < int64(calls) {
+			return err
 		}
-		// Growth that slows may be a cache that has just filled, so it gets longer.
-		over := max(float64(time.Since(began))/float64(patience), float64(now-start)/float64(far))
-		slows := each < 0.8*earlier
-		if doublings >= fewestGrowth && (over > 4 || over > 1 && !slows) || now-start > 3*far {
-			// The runtime's own bookkeeping grows by a few kilobytes now and then.
-			if now-before > 16<<10 || doublings > 2*fewestGrowth {
-				l.found.Retained = new(math.Round(each))
-			}
-			break
+		g.add(calls, now-before)
+		if g.ends(time.Since(began)) {
+			l.found.Retained = new(g.retained())
+			return nil
 		}
-		before, earlier = now, each
+		before = now
 	}
-	return err
 }
 
 // holdOwnInput lets go of the calls' inputs and answers, and keeps the candidate's state.
