@@ -14,6 +14,9 @@ import (
 // this much stretches to the fewest rounds that can decide; a smaller one is kept to.
 const DefaultBudget = 5 * time.Second
 
+// longRound is the length from which a larger budget goes into more rounds.
+const longRound = 250 * time.Millisecond
+
 // minorShare is the part of the budget that goes to tests on which no decision rests.
 const minorShare = 5
 
@@ -40,7 +43,6 @@ type Policy struct {
 // NewPolicy returns the policy for a budget, which may be nil. A case gets mostRounds,
 // or more if the budget is so large that they would be long.
 func NewPolicy(budget *time.Duration, mostRounds int) Policy {
-	const longRound = 250 * time.Millisecond
 	p := Policy{Budget: DefaultBudget}
 	if budget != nil {
 		p.Budget = *budget

@@ -47,6 +47,7 @@ type Side struct {
 	low, high float64
 	steady    float64 // of a percentile under load: see metric.Steady
 	behind    bool
+	combined  bool // of several cases, so that series is only the first
 }
 
 // Testable reports whether a series has a metric's samples, or its exact figure.

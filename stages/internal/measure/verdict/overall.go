@@ -43,6 +43,13 @@ func OverallTests(cases int) int { return min(cases, 5) }
 // It is one more chance of a false winner beside the cases' own tests, so its p
 // is corrected for their number as theirs is, up to a bound.
 func (m Method) Overall(terms []Term, geometric bool) Test {
+	t := m.Test(m.combine(terms, geometric))
+	t.Case, t.p = result.Case{}, min(1, t.p*float64(OverallTests(len(terms))))
+	return t
+}
+
+// combine returns the two sides of the figure over some cases.
+func (m Method) combine(terms []Term, geometric bool) (Side, Side) {
 	var a, b combined
 	shares, matched := make([]float64, len(terms)), true
 	for i, t := range terms {
@@ -55,9 +62,7 @@ func (m Method) Overall(terms []Term, geometric bool) Test {
 		a.fewest = max(a.fewest, b.fewest) // one side alone may be exact
 		b.fewest = a.fewest
 	}
-	t := m.Test(a.side(shares, geometric, matched), b.side(shares, geometric, matched))
-	t.Case, t.p = result.Case{}, min(1, t.p*float64(OverallTests(len(terms))))
-	return t
+	return a.side(shares, geometric, matched), b.side(shares, geometric, matched)
 }
 
 // combined gathers one candidate's cases.
@@ -83,7 +88,8 @@ func (c *combined) side(shares []float64, geometric, matched bool) Side {
 		return Combine(figures, shares, geometric)
 	}
 	all := Side{
-		metric: c.sides[0].metric, series: c.sides[0].series, exact: !slices.ContainsFunc(c.sides, func(s Side) bool { return !s.exact }),
+		combined: true,
+		metric:   c.sides[0].metric, series: c.sides[0].series, exact: !slices.ContainsFunc(c.sides, func(s Side) bool { return !s.exact }),
 		figure: over(func(_ int, s Side) float64 { return s.figure }),
 		steady: over(func(_ int, s Side) float64 { return s.steady }),
 		behind: slices.ContainsFunc(c.sides, func(s Side) bool { return s.behind }),

@@ -1,0 +1,42 @@
+package schedule
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/stages/internal/measure/verdict"
+	"github.com/assay/assay/stages/result"
+)
+
+// ForLimit returns the need of a limit that matters, or none if its ruling is not open.
+// The baseline is empty if the limit is on the candidate's own figure.
+func ForLimit(r verdict.Ruling, candidate, baseline string, cases ...result.Case) []Need {
+	if !r.Open {
+		return nil
+	}
+	return []Need{{A: candidate, B: baseline, Cases: cases, Level: r.Level}}
+}
+
+// Judgement returns a ruling on some cases of finished timings, with the budget that would settle its doubt.
+func Judgement(r verdict.Ruling, t *result.Timings, cases ...result.Case) result.Judgement {
+	round := float64(longRound) // no budget allows more rounds than of this length
+	for _, e := range t.Effort {
+		if e.Rounds > 0 && slices.Contains(cases, e.Case) {
+			round = max(round, e.Spent/float64(e.Rounds))
+		}
+	}
+	if r.Enough > 0 && !t.Imported {
+		r.Budget = roundUp(float64(r.Enough) * round)
+	}
+	return r.Judgement
+}
+
+// roundUp returns a budget as one would write it: in tens of seconds, or in minutes.
+func roundUp(ns float64) float64 {
+	step := float64(10 * time.Second)
+	if ns > float64(time.Minute) {
+		step = float64(time.Minute)
+	}
+	return math.Ceil(ns/step) * step
+}
