@@ -34,6 +34,9 @@ var (
 	benchtime   = flag.Duration("race-benchtime", time.Second, "the -benchtime of the race section's peer; its default is the target's")
 	loadParts   = flag.String("load-parts", "stall,identical,capacity,generator,parallel", "the parts of the load section to run")
 	loadStudies = flag.Int("load-studies", 100, "studies of identical servers")
+	onlyPairs   = flag.String("pairs", "", "the pairs of the production section to run: those with this in their name, such as GOGC")
+	loopTurns   = flag.Int("loop-turns", 5, "processes of the plain loop for each candidate of the production section")
+	loopTime    = flag.Duration("loop-time", 700*time.Millisecond, "how long each of those runs")
 	sortStudy   = flag.String("sort-study", "", "a study of two sorts on eight cases, in place of the built-in one")
 )
 
@@ -43,7 +46,7 @@ var sections = []struct {
 }{
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
 	{"check", checking}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
-	{"race", racing}, {"load", loading},
+	{"race", racing}, {"load", loading}, {"production", production},
 }
 
 func main() {

@@ -28,6 +28,12 @@ func (l *lab) goTest(name string, size int, flags ...string) (string, time.Durat
 	return l.run(append([]string{"./workloads.test", "-test.run=^$", "-test.bench=" + name, fmt.Sprint("-size=", size)}, flags...)...)
 }
 
+// tinyByGoTest returns the nanoseconds that testing.B reads for Tiny.
+func (l *lab) tinyByGoTest() float64 {
+	out, _ := l.goTest("Tiny", 7, "-test.benchtime=200ms")
+	return number(`(\S+) ns/op`, out)
+}
+
 // benchstatDiffers reports whether benchstat finds the two sides different.
 func (l *lab) benchstatDiffers(results string) bool {
 	l.write("results.txt", results)

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/result"
@@ -49,9 +47,7 @@ func speed(l *lab) {
 		times, _ := l.hyperfine("-N", "--warmup=5", "--runs=300", "/bin/true")
 		peerTrue = append(peerTrue, stats.Median(times[0]))
 		assayTrue = append(assayTrue, *l.assay(l.study("true", 1, "/bin/true"), 0, "repetitions=300").Series[0].Median)
-		out, _ := l.goTest("Tiny", 7, "-test.benchtime=200ms")
-		before, _, _ := strings.Cut(out, " ns/op")
-		peerTiny = append(peerTiny, must(strconv.ParseFloat(before[strings.LastIndexAny(before, " \t")+1:], 64)))
+		peerTiny = append(peerTiny, l.tinyByGoTest())
 		assayTiny = append(assayTiny, *l.assay(l.study("tiny", 7, "Tiny"), 0).Series[0].Median)
 	}
 	ratioRow("The time read for `/bin/true`", stats.Median(assayTrue), stats.Median(peerTrue), "`hyperfine -N`", 1.05)
