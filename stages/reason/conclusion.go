@@ -7,6 +7,7 @@ var (
 	NonePassed         = kind("none-passed")
 	NoneMeets          = kind("none-meets")
 	TooFewTimed        = kind("too-few-timed") // it has candidates only if others are ruled out on other grounds
+	Unopposed          = kind("unopposed")
 	AllRuledOut        = kind("all-ruled-out")
 	OptimizersRuledOut = kind("optimizers-ruled-out")
 )
@@ -44,6 +45,9 @@ var (
 	Overtaken    = kind("overtaken")
 	Untested     = kind("untested")
 	CasesSplit   = kind("cases-split")
+	// With these two no outcome could have passed the test. The text names what is tested.
+	TooFewToSeparate = kind("too-few-to-separate")
+	TooFewRuns       = kind("too-few-runs")
 )
 
 // The grounds of a winner that has no eligible rival.

@@ -25,9 +25,9 @@ var (
 	Unverified       = kind("unverified")
 	RuledOut         = kind("ruled-out")
 	MoreRuledOut     = kind("more-ruled-out")
-	BetterAssumed    = kind("better-assumed")
 	WinnerGrows      = kind("winner-grows")
-	TooFewCalls      = kind("too-few-calls") // its figures are the calls that were timed and that are needed
+	OrderUnproven    = kind("order-unproven") // the winner is first; the text names what is tested
+	TooFewCalls      = kind("too-few-calls")  // its figures are the calls that were timed and that are needed
 	Ahead            = kind("ahead")
 	MoreAhead        = kind("more-ahead")
 	Lacking          = kind("lacking")

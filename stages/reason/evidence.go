@@ -98,7 +98,6 @@ var (
 	TrialsFailed      = kind("trials-failed")
 	TrialsStarved     = kind("trials-starved")
 	BelowOptimum      = kind("below-optimum")
-	LowerAssumed      = kind("lower-assumed")
 	LastDigits        = kind("last-digits")
 	NothingRanked     = kind("nothing-ranked")
 	FunctionsUnranked = kind("functions-unranked")

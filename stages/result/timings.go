@@ -176,3 +176,14 @@ type Effort struct {
 	// Stopped names the candidates whose pairs were left open, as they could not be chosen.
 	Stopped []string `json:"stopped,omitempty"`
 }
+
+// Unit names what a test of the design takes for one value.
+func (d Design) Unit() string {
+	switch {
+	case d.Interleaved():
+		return "round"
+	case d == Forks:
+		return "run"
+	}
+	return "sample"
+}

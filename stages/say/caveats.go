@@ -98,8 +98,6 @@ var onEvidence = wording{
 	reason.TrialsFailed.Kind:  `{{.Count 0}} of {{.Count 1}} trials failed, first {{.Text 0}}: {{.Text 1}}.`,
 	reason.TrialsStarved.Kind: `{{.Count 0}} of the trials made fewer than {{.Raw 1}} evaluations, first {{.Text 0}}. Raise budget_cu, or use budget_iter.`,
 	reason.BelowOptimum.Kind:  `A trial reached {{.Raw 0}} on {{.Text 0}}, below its stated optimum of {{.Raw 1}}. Correct or remove the optimum.`,
-	reason.LowerAssumed.Kind: `Lower scores are taken to be better. If more is better, as with throughput or accuracy, ` +
-		`this ranking is upside down: set higher_is_better to true, or to false to confirm it.`,
 	reason.LastDigits.Kind: `On {{.List}}, {{.Name 0}} and {{.Name 1}} both came within {{.Stated "1e-8"}} of the optimum, so their order there rests on the last digits. ` +
 		`To see which gets there first, set at_iter or at_cu.`,
 	reason.NothingRanked.Kind:     `Nothing is ranked: no function has a score from every optimizer.`,

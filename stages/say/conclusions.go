@@ -10,6 +10,7 @@ var onConclusions = wording{
 	reason.NoneMeets.Kind:      `no candidate meets {{.Printed "%q" 0}}`,
 	reason.TooFewTimed.Kind: `too few operations{{if .Candidates}} of {{.Names 0}}{{end}} were timed for a {{.MetricName}}, which needs {{.Count 0}} in each case` +
 		`{{if .Candidates}}, and the rest are ruled out on other grounds{{end}}`,
+	reason.Unopposed.Kind:          `{{.Name 0}} shares no case with any rival, so they were not compared`,
 	reason.AllRuledOut.Kind:        `every candidate is ruled out`,
 	reason.OptimizersRuledOut.Kind: `every optimizer is ruled out`,
 
@@ -38,6 +39,9 @@ var onConclusions = wording{
 	reason.Untested.Kind:     `it could not be tested against {{.Name 0}}`,
 	reason.CasesSplit.Kind:   `{{.Name 0}} is faster in {{.Noun 0 "case"}} and slower in {{.Count 1}}`,
 
+	reason.TooFewToSeparate.Kind: tooFewToSeparate,
+	reason.TooFewRuns.Kind:       tooFewToSeparate + `, which assay race can settle`,
+
 	reason.OnlyVerified.Kind:  `the only candidate that passed verification; there are insufficient candidates to compare`,
 	reason.OnlyCandidate.Kind: `the only candidate; there are insufficient candidates to compare`,
 	reason.OnlyLeft.Kind:      `the only candidate that is not ruled out`,
@@ -47,6 +51,8 @@ var onConclusions = wording{
 	reason.BehindInAPair.Kind:   `a pairwise test puts it behind {{.Name 0}}`,
 	reason.NoneDiffer.Kind:      `Friedman's test does not show that the optimizers differ`,
 }
+
+const tooFewToSeparate = `there are too few {{.Text 0}}s to test it against {{.Name 0}}` + onMetric
 
 const onMetric = `{{if .Metric}} on {{.MetricName}}{{end}}`
 

@@ -126,10 +126,15 @@ func headline(d *result.Decision) *exhibit.Verdict {
 
 func tieLabel(d *result.Decision) string {
 	switch m := d.Margin; {
-	case m != nil && m.Ratio != nil && m.RatioLow == nil:
+	case m != nil && m.Ratio != nil && m.RatioLow == nil, tooFewToTest(d):
 		return "Too few measurements"
 	case d.WorstCase != nil:
 		return "No clear winner"
 	}
 	return "Tie"
+}
+
+// tooFewToTest reports that a decision is open for want of measurements, and so is no tie.
+func tooFewToTest(d *result.Decision) bool {
+	return d.Conclusion != nil && slices.Contains([]string{reason.TooFewToSeparate.Kind, reason.TooFewRuns.Kind}, d.Conclusion.Ground.Kind)
 }

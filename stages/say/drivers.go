@@ -54,6 +54,8 @@ func (r *Record) WhyChosen() string {
 		return "it is the only option that qualifies"
 	case r.Basis == result.Doubtful:
 		return "it comes first, though its time may not be that of the work"
+	case tooFewToTest(r.Decision):
+		return "it comes first by its figures; there are too few measurements to show that it is the best"
 	case r.Basis == result.Tie:
 		return "it comes first on a tie-break; the evidence does not show that it is the best"
 	case len(r.Ranking.Names) > 0:

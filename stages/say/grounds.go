@@ -24,10 +24,9 @@ var onCandidates = wording{
 	reason.Unverified.Kind:       `None of the candidates was verified, so the decision assumes that all give right answers.`,
 	reason.RuledOut.Kind: `{{.Name 0}} is ruled out: ` + causes + `.` +
 		`{{if .Cases}} It is {{.Better}} than {{.Name 1}}{{.Where}}.{{end}}`,
-	reason.MoreRuledOut.Kind: `Also ruled out: {{.Names 0}}.`,
-	reason.BetterAssumed.Kind: `Lower is taken to be better for {{.Text 0}}, since its file does not say. If more is better, this decision is upside down: ` +
-		`give the import a [[metric]] table with its name and better.`,
-	reason.WinnerGrows.Kind: `The memory of {{.Name 0}} keeps growing, by {{.Size 0}} a call{{.Where}}. A limit on peak_rss would rule it out.`,
+	reason.WinnerGrows.Kind:   `The memory of {{.Name 0}} keeps growing, by {{.Size 0}} a call{{.Where}}. A limit on peak_rss would rule it out.`,
+	reason.MoreRuledOut.Kind:  `Also ruled out: {{.Names 0}}.`,
+	reason.OrderUnproven.Kind: `{{.Name 0}} comes first by its figures alone: there are too few {{.Text 0}}s to show that it is ahead of {{.Names 1}}, or that they are alike.`,
 	reason.TooFewCalls.Kind: `{{.Name 0}} is not shown to meet "{{.Text 0}}"{{.Where}}: {{.Raw 0}} calls were timed singly, and that takes {{.Raw 1}}. ` +
 		`Raise repetitions, or use a lower percentile.`,
 	reason.Ahead.Kind:       `{{.Name 0}} is {{.Better}} than {{.Name 1}}{{.Where}}.`,

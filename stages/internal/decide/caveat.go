@@ -87,6 +87,9 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 			tied = append(tied, rival.Name)
 		}
 	}
+	if len(tied) > 1 && c.outOfReach(c.byName[tied[1]]) {
+		return reason.OrderUnproven.Of(tied...).Quoting(c.timings.Design.Unit())
+	}
 	cases := c.largest([]*entrant{first, second})
 	tie, why := reason.Tie, reason.ByName
 	switch {

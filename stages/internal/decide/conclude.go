@@ -39,6 +39,8 @@ func (c *contest) noWinner() result.Reason {
 	switch chosen := c.byName[c.Choose]; {
 	case chosen != nil:
 		return reason.ChoiceRuledOut.Of(chosen.Name).For(chosen.Grounds...)
+	case len(c.eligible) > 0:
+		return reason.Unopposed.Of(c.eligible[0].Name)
 	case len(c.excluded) == 0:
 		return reason.NoCandidates
 	case c.passed() == 0:
@@ -137,6 +139,8 @@ func (c *contest) tieOverall(rival *entrant) result.Reason {
 		return reason.BarNotMet.Of(rival.Name)
 	case first.between(c.winner, rival).Verdict == result.Equivalent:
 		return reason.Alike.Of(rival.Name).On(first.described()).With(c.comparison.MinDifference)
+	case c.outOfReach(rival):
+		return c.tooFewUnits(rival)
 	}
 	return reason.NotSeparated.Of(rival.Name).On(first.described())
 }
@@ -151,6 +155,8 @@ func (c *contest) tieByCount(d *record) result.Reason {
 		return reason.CasesSplit.Counting(len(d.lost), len(d.won))
 	case d.equivalent == len(d.pairs):
 		return reason.Alike.With(c.comparison.MinDifference)
+	case c.outOfReach(d.rival):
+		return c.tooFewUnits(d.rival)
 	}
 	return reason.NotSeparated
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -101,9 +100,6 @@ func (c *contest) rank(d *result.Decision) {
 	}
 	for _, m := range c.objective {
 		d.Objective = append(d.Objective, m.Name)
-		if slices.ContainsFunc(c.timings.Metrics, func(known result.Metric) bool { return known.Name == m.Name && known.Assumed }) {
-			d.Findings = append(d.Findings, reason.BetterAssumed.Quoting(m.Name))
-		}
 	}
 	for _, at := range c.cases {
 		if c.shares[at] > 0 {
@@ -194,6 +190,8 @@ func (c *contest) pick(d *result.Decision) *entrant {
 		return nil
 	case c.Choose != "":
 		return chosen
+	case c.unopposed(c.eligible[0]):
+		return nil
 	case c.baseline == nil || !c.baseline.Eligible:
 		return c.eligible[0]
 	}

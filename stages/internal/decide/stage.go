@@ -54,6 +54,7 @@ func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
 	}
 	e.prepare(job.Step, fault)
 	e.checkPercentiles(fault)
+	e.checkDirections(fault)
 	for _, m := range e.objective {
 		has := func(m metric.Metric) bool {
 			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil || c.short(m) > 0 })

@@ -119,7 +119,8 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	// That left alone what another release has computed.
 	today := results
 	if slices.ContainsFunc(records, func(r exec.Record) bool { return r.Release != "" }) {
-		if today, err = exec.Replay(ctx, plan, toRecompute(plan, records), false); err != nil {
+		today, err = a.byTodaysRules(ctx, plan, records, results)
+		if err != nil {
 			return err
 		}
 	}

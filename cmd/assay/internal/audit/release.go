@@ -1,9 +1,12 @@
 package audit
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
@@ -16,6 +19,20 @@ var statistics = map[string][]string{
 	result.Ranks:       {"seeds", "mean", "sd", "best", "worst"},
 	result.Growth:      nil,
 	result.Choice:      nil,
+}
+
+// byTodaysRules computes again what another release has. Today's rules may refuse a stage
+// that its release accepted. That is no failure: it and the later ones stand as recorded.
+func (a *auditor) byTodaysRules(ctx context.Context, plan *exec.Plan, records []exec.Record, recorded []*exec.Result) ([]*exec.Result, error) {
+	today, err := exec.Replay(ctx, plan, toRecompute(plan, records), false)
+	_, one := errors.AsType[doc.Fault](err)
+	_, several := errors.AsType[doc.Faults](err)
+	if !one && !several || recorded[len(today)].Release == "" {
+		return today, err
+	}
+	refused := recorded[len(today):]
+	a.Limits = append(a.Limits, fmt.Sprintf("Today's rules refuse stage %q, so from there on nothing was computed again: %v.", refused[0].Step.ID, err))
+	return append(today, refused...), nil
 }
 
 // otherRelease holds what another release recorded of a stage against what today's code gives.

@@ -108,7 +108,7 @@ func samples(s *result.Series, design result.Design) string {
 	case rounds == 0:
 		return count
 	case design == result.Forks:
-		return count + " in " + phrase.Count(rounds, "fork")
+		return count + " in " + phrase.Count(rounds, design.Unit())
 	}
 	return count + " in " + phrase.Count(rounds, "round")
 }

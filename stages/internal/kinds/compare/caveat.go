@@ -52,7 +52,7 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 		} else if m.sequential() {
 			tooFew = reason.TooFewInBudget
 		}
-		caveats = append(caveats, tooFew.At(phrase.Distinct(few)...).Counting(need, have).Quoting(source, m.unit()))
+		caveats = append(caveats, tooFew.At(phrase.Distinct(few)...).Counting(need, have).Quoting(source, m.Design.Unit()))
 	}
 	if stricter != nil {
 		caveats = append(caveats, reason.Stricter.At(phrase.Distinct(stricter)...).Counting(len(stricter)).Quoting(source))
@@ -64,17 +64,6 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 		caveats = append(caveats, reason.Unfinished.At(phrase.Distinct(undecided)...).Counting(len(undecided), len(tests)).Quoting(source))
 	}
 	return caveats
-}
-
-// unit names what is tested.
-func (m method) unit() string {
-	switch {
-	case m.Design.Interleaved():
-		return "round"
-	case m.Design == result.Forks:
-		return "fork"
-	}
-	return "sample"
 }
 
 // methodCaveats says where the test is not the one asked for. That samples were

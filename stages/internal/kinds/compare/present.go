@@ -83,8 +83,8 @@ func (m method) describe(lead metric.Metric, pairs int) string {
 		test = "Wilcoxon's signed-rank test on the rounds' log ratios, with p-values and intervals widened for having sampled until decided"
 	case m.Design.Interleaved() && !m.MannWhitney:
 		test = "Wilcoxon's signed-rank test on the rounds' log ratios"
-	case m.unit() != "sample":
-		test = "the Mann-Whitney test on each " + m.unit() + "'s time"
+	case m.Design.Unit() != "sample":
+		test = "the Mann-Whitney test on each " + m.Design.Unit() + "'s time"
 	}
 	over := "over all " + unit.Count(pairs) + " tests"
 	if m.perCase {

@@ -16,9 +16,6 @@ const fewFunctions = 6
 
 func (a *analysis) caveats(out *Output) []result.Reason {
 	caveats := slices.Concat(gaps(out), a.power(out))
-	if a.Assumed {
-		caveats = slices.Insert(caveats, 0, reason.LowerAssumed)
-	}
 	if a.traced {
 		caveats = slices.Concat(caveats, a.lastDigits(out), a.targetCaveats(), a.costCaveats(out))
 	}

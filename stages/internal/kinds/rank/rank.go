@@ -117,6 +117,10 @@ func run(job *exec.Job, s *settings) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Assumed {
+		return nil, job.Fault("", `nothing says which way is better for the imported scores; `+
+			`write better = "higher", as for an accuracy, or better = "lower", as for an error`)
+	}
 	if k := len(a.in.Optimizers); k > maxOptimizers || k*len(a.in.Functions) > maxEntries {
 		return nil, errors.New("too much to rank; keep to 200 optimizers, and to a million pairs of a function with an optimizer")
 	}

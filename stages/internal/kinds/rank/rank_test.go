@@ -26,6 +26,9 @@ func ranked(t *testing.T, csv, body string) *Output {
 	if err := os.WriteFile(filepath.Join(dir, "scores.csv"), []byte(csv), 0o666); err != nil {
 		t.Fatal(err)
 	}
+	if !strings.Contains(body, "better") {
+		body += "\nbetter = 'lower'"
+	}
 	text := "```toml stage=import\nfile = 'scores.csv'\n```\n\n```toml stage=rank\nshow_ci = true\n" + body + "\n```\n"
 	study, faults := doc.Parse(filepath.Join(dir, "s.md"), []byte(text), nil)
 	plan, more := exec.NewPlan(study, []*exec.Kind{imports.Kind(), Kind()})

@@ -22,7 +22,10 @@ type settings struct {
 	Targets        map[string]float64 `toml:"targets"`
 	Correction     string             `toml:"correction" oneof:"holm,bonferroni,none"`
 	HigherIsBetter bool               `toml:"higher_is_better"`
+	// Better says the same as HigherIsBetter, which check sets from it.
+	Better string `toml:"better" oneof:"lower,higher" json:"-"`
 	// Assumed is set for imported scores of which the stage does not say which way is better.
+	// It is a fault of the run and not of the plan, so that a stored report of such a study opens.
 	Assumed bool `toml:"-"`
 
 	// The rest only say what is shown.
@@ -45,8 +48,12 @@ func check(d *exec.Draft) *settings {
 		return s
 	}
 	s.checkNumbers(d)
+	if d.Has("better") && d.Has("higher_is_better") {
+		d.Fault("better", "better and higher_is_better say the same; keep one")
+	}
+	s.HigherIsBetter = s.HigherIsBetter || s.Better == result.Higher
 	if source != nil && source.Kind != optimize.Name {
-		s.Assumed = !d.Has("higher_is_better")
+		s.Assumed = !d.Has("better") && !d.Has("higher_is_better")
 		for _, key := range []string{"at_cu", "at_iter", "precision", "targets", "convergence", "band", "center", "log_x", "log_y"} {
 			if d.Has(key) {
 				d.Fault(key, fmt.Sprintf("%s needs traces, and stage %q gives only final scores; remove it", key, source.ID))
@@ -79,7 +86,11 @@ func (s *settings) checkNumbers(d *exec.Draft) {
 
 func (s *settings) checkAgainst(d *exec.Draft, of *optimize.Settings) {
 	if s.HigherIsBetter {
-		d.Fault("higher_is_better", "optimize minimises, so lower is better; remove higher_is_better, and negate a function that is to be maximised")
+		key := "higher_is_better"
+		if d.Has("better") {
+			key = "better"
+		}
+		d.Fault(key, "optimize minimises, so lower is better; remove "+key+", and negate a function that is to be maximised")
 	}
 	names := of.FunctionNames()
 	known := func(path, name string) {
