@@ -56,7 +56,7 @@ func Carry(v Value) Payload { return Payload{v.Kind, int64(len(v.Data)), v.Data}
 func (p Payload) Carried() Value { return Value{p.Kind, p.Data} }
 
 // A Request is a message from Assay. Only the Go worker gets Phase and Core, and the
-// requests "digest", "settle" (which readies the heap) and "drive" (which runs a turn under load).
+// requests "digest", "settle" (which readies the heap, as if Size more bytes were live) and "drive" (which runs a turn under load).
 type Request struct {
 	Op           string          `json:"op"`
 	Name         string          `json:"name,omitempty"`

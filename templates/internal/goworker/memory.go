@@ -20,6 +20,13 @@ func live() int64 {
 	return int64(totals().HeapAlloc)
 }
 
+// settleBeside settles the heap as if so many more bytes were live.
+func settleBeside(bytes int, phase float64, rep *Reply) {
+	held := make([]byte, bytes)
+	settle(phase, rep)
+	runtime.KeepAlive(held)
+}
+
 var memStats runtime.MemStats
 
 // totals reads the exact counters without allocating.

@@ -62,7 +62,7 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 	case "spoiled":
 		rep.Spoiled = w.candidate.spoiled()
 	case "settle":
-		settle(req.Phase, rep)
+		settleBeside(req.Size, req.Phase, rep)
 	case "live":
 		rep.Live = live()
 	case "collect":

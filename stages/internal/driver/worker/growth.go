@@ -10,6 +10,7 @@ type growth struct {
 	room int64 // the bytes by which it may
 
 	doublings, calls int
+	faint            int     // of the latest doublings: see fades
 	total, latest    int64   // bytes
 	each, earlier    float64 // bytes a call, in the latest doubling and the one before
 }
@@ -27,7 +28,19 @@ func (g *growth) add(calls int, bytes int64) {
 	g.doublings, g.calls = g.doublings+1, g.calls+calls
 	g.total, g.latest = g.total+bytes, bytes
 	g.each, g.earlier = float64(bytes)/float64(calls), g.each
+	if bytes < bookkeeping && g.each < 0.65*g.earlier {
+		g.faint++
+	} else {
+		g.faint = 0
+	}
 }
+
+// fades reports that two doublings in a row have each added little, and hardly more than the one before.
+// A leak adds twice as much, while a worker keeps a few bytes of each weighing.
+func (g *growth) fades() bool { return g.faint >= 2 }
+
+// bookkeeping is the bytes by which a runtime may grow for its own purposes.
+const bookkeeping = 16 << 10
 
 // ends reports that a bound is reached. Growth that slows may be a cache that has just filled, so it gets longer.
 func (g *growth) ends(spent time.Duration) bool {
@@ -42,7 +55,6 @@ func (g *growth) ends(spent time.Duration) bool {
 // retained returns the bytes a call of the latest doubling, unless a few slow calls have
 // shown no more than the runtime's own bookkeeping may grow.
 func (g *growth) retained() float64 {
-	const bookkeeping = 16 << 10
 	if g.latest < bookkeeping && g.doublings <= 2*fewestDoublings {
 		return 0
 	}

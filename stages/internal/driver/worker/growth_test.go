@@ -24,6 +24,9 @@ func TestOnlyEndlessGrowthIsRetained(t *testing.T) {
 		g, got := growth{room: mostGrown}, 0.0
 		for made := 1; made < c.entries; made *= 2 {
 			g.add(made, int64(c.bytes*min(made, c.entries-made)))
+			if g.fades() {
+				break
+			}
 			if g.ends(time.Duration(2*made) * c.call) {
 				got = g.retained()
 				break

@@ -1,16 +1,20 @@
 package worker
 
 import (
+	"cmp"
+	"errors"
 	"math"
 	"time"
 
 	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
 
 // A longRun follows a first call with as many as show what a process holds after a while.
-// Its calls get their inputs as timed ones do.
+// Its calls get their inputs as timed ones do, so where those vary none is used twice.
 type longRun struct {
 	*round
 	found *driver.Profile
@@ -19,9 +23,9 @@ type longRun struct {
 
 func (program *Program) runLong(w *process, t *driver.Track, p *driver.Profile) error {
 	const slowCall = 500e6
-	counts := p.Allocs != nil
+	counts, first := p.Allocs != nil, p.AllocBytes
 	if p.First > slowCall && counts && *p.Allocs == 0 {
-		p.Retained = new(0.0)
+		p.Retained, p.PeakHeap = new(0.0), new(int64)
 		return nil
 	}
 	own := *t
@@ -31,7 +35,7 @@ func (program *Program) runLong(w *process, t *driver.Track, p *driver.Profile) 
 	}}
 	l.limits.Memory += w.site.Limits().Memory + 32<<20 // for the garbage of many calls
 	l.making = l.limits.Timeout                        // a generator's time is not known yet
-	if t.Varied() && l.can.Weighs {
+	if t.Varied() {
 		l.inputs, w.singly = l.input.Sequence(), w.singly || t.Singly
 	}
 	if err := l.warm(); err != nil {
@@ -46,6 +50,9 @@ func (program *Program) runLong(w *process, t *driver.Track, p *driver.Profile) 
 		allocs := read[metric.Allocs.Name]
 		p.Cold = *p.Allocs > 1.01*allocs
 		p.Allocs, p.AllocBytes = &allocs, new(read[metric.AllocBytes.Name])
+	}
+	if err := l.peakHeap(first); err != nil || w.dead {
+		return err
 	}
 	if p.AllocBytes != nil && *p.AllocBytes == 0 || p.Peak == 0 {
 		return nil
@@ -88,7 +95,7 @@ func (l *longRun) warm() error {
 func (l *longRun) weigh() error {
 	l.found.Retained = new(0.0)
 	if l.used.HasCounts() && l.used.PerCall()[metric.AllocBytes.Name] == 0 && !l.can.NetAllocs {
-		return l.holdOwnInput()
+		return nil
 	}
 	g, began := growth{room: min(mostGrown, l.site.Limits().Memory/8)}, time.Now()
 	before, err := l.live()
@@ -105,6 +112,9 @@ func (l *longRun) weigh() error {
 			return err
 		}
 		g.add(calls, now-before)
+		if g.fades() {
+			return nil
+		}
 		if g.ends(time.Since(began)) {
 			l.found.Retained = new(g.retained())
 			return nil
@@ -113,76 +123,111 @@ func (l *longRun) weigh() error {
 	}
 }
 
-// holdOwnInput lets go of the calls' inputs and answers, and keeps the candidate's state.
-func (l *longRun) holdOwnInput() error {
+// hold lets go of the calls' inputs and answers for another input. The candidate keeps its state, unless that belongs to one input.
+func (l *longRun) hold(in *input.Input) error {
 	w := l.worker
-	if err := w.turnTo(l.input, true); err != nil || l.inputs == nil || !l.track.Singly || l.input.HasArgument() {
+	if err := w.turnTo(in, true); err != nil || l.inputs == nil || in.HasArgument() {
 		return err
 	}
-	_, err := w.setUp(l.c, l.limits) // the state was another input's
+	_, err := w.setUp(l.c, l.limits)
 	return err
 }
 
 // live returns the bytes that are live with the round's own input, from any fixed origin.
 func (l *longRun) live() (int64, error) {
-	if err := l.holdOwnInput(); err != nil {
+	if err := l.hold(l.input); err != nil {
 		return 0, err
 	}
 	rep, err := l.worker.Ask(protocol.Request{Op: "live"})
 	return rep.Live, err
 }
 
-// settle raises the profile's peak to that of a long run. Garbage fills the heap up to the collector's goal,
-// however few bytes a call leaves, so that much is added to what the process holds. Calls on one
-// input, which leave no generator's garbage, then show how far what they hold meanwhile raises that goal.
-func (l *longRun) settle() (err error) {
+// peakHeap slows the call down, so its failure is only a missing figure. It is given what the first call allocated.
+func (l *longRun) peakHeap(first *float64) error {
 	w, p := l.worker, l.found
-	if _, err := w.Ask(protocol.Request{Op: "collect"}); err != nil {
-		return err
-	}
-	peak := w.child.RSS()
-	defer func() { p.Peak = max(p.Peak, peak) }()
-	if p.Retained != nil && *p.Retained > 0 { // it has no steady state
+	if first != nil && *first == 0 {
+		p.PeakHeap = new(int64)
 		return nil
 	}
-	if l.can.Settles {
-		rep, err := w.Ask(protocol.Request{Op: "settle"})
-		if err != nil {
+	req := protocol.Request{Op: "heap"}
+	if l.inputs != nil {
+		req.Calls = 1 // a second try would repeat the input
+		if err := l.hold(l.inputs.Next()); err != nil {
 			return err
 		}
-		if rep.Uncollected {
-			p.Retained = new(math.Ceil(*p.AllocBytes))
-			return nil
-		}
-		peak += rep.Headroom
-		if *p.AllocBytes < float64(rep.Headroom)/16 { // what a call holds while it runs hardly moves the goal
-			return nil
-		}
 	}
-	if p.Spoils || p.Estimate > 100e6 { // copies would count, and a slow call has met its collections
+	rep, err := w.ask(req, w.roomy())
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		w.site.Job.Meter.Detail("no peak heap: " + f.Message)
 		return nil
 	}
-	stop := w.child.Watch()
-	err = l.repeat()
-	peak = max(peak, stop().Peak)
+	if l.inputs != nil {
+		w.input = nil // the call may have changed it
+	}
+	p.PeakHeap, p.AllocBytes, p.Allocs = rep.PeakHeap, cmp.Or(p.AllocBytes, amount(rep.AllocBytes)), cmp.Or(p.Allocs, amount(rep.Allocs))
+	if w.can.WatchAllocates && p.PeakHeap != nil {
+		*p.PeakHeap = min(*p.PeakHeap, int64(*first)) // the rest is what watching the collector allocates
+	}
 	return err
 }
 
-// repeat calls on the one input. Where the collector's goal is not known, it goes on while the process grows.
-func (l *longRun) repeat() error {
-	const brief, patience = 20 * time.Millisecond, 400 * time.Millisecond
-	l.inputs, l.calls = nil, 0
-	estimate, began := l.found.Estimate, time.Now()
-	defer func() { l.found.Estimate = estimate }() // of fresh inputs
-	for before := l.worker.child.RSS(); ; {
-		if err := l.double(); err != nil {
+// settle raises the profile's peak to that of a long run.
+func (l *longRun) settle() error {
+	w, p := l.worker, l.found
+	if l.can.Weighs {
+		if err := l.hold(l.input); err != nil {
 			return err
 		}
-		rss, spent := l.worker.child.RSS(), time.Since(began)
-		grows := !l.can.Settles && rss > before+before/20 && spent < patience
-		if spent > brief && !grows || rss > l.site.Limits().Memory/2 {
+	}
+	if _, err := w.Ask(protocol.Request{Op: "collect"}); err != nil {
+		return err
+	}
+	held := w.child.RSS()
+	p.Peak = max(p.Peak, held)
+	switch {
+	case p.Retained != nil && *p.Retained > 0: // it has no steady state
+		return nil
+	case l.can.Settles:
+		return l.addGoal(held)
+	case p.Estimate > 100e6: // a slow call has met its collections
+		return nil
+	}
+	return l.watchGarbage()
+}
+
+// addGoal asks the collector how far it lets the heap grow when it finds a call at its peak.
+// Garbage fills that room sooner or later, however few bytes a call leaves, so no call is needed.
+func (l *longRun) addGoal(held int64) error {
+	p := l.found
+	inCall := *cmp.Or(p.PeakHeap, new(int64))
+	rep, err := l.worker.Ask(protocol.Request{Op: "settle", Size: int(inCall)})
+	if rep.Uncollected {
+		p.Retained = new(math.Ceil(*p.AllocBytes))
+	} else {
+		p.Peak = max(p.Peak, held+inCall+rep.Headroom)
+	}
+	return err
+}
+
+// watchGarbage makes calls while the process grows. It looks between them, when a generator holds nothing.
+func (l *longRun) watchGarbage() error {
+	const brief, patience, looks = 20 * time.Millisecond, 400 * time.Millisecond, 8
+	const pages = 128 << 10
+	p, began, highest := l.found, time.Now(), l.worker.child.RSS()
+	for calls := 1; ; calls *= 2 {
+		before := highest
+		for range looks {
+			if _, err := l.Time(calls, driver.Plain); err != nil {
+				return err
+			}
+			highest = max(highest, l.worker.child.RSS())
+			p.Peak = max(p.Peak, highest)
+			if time.Since(began) > patience || p.Peak > l.site.Limits().Memory/2 {
+				return nil
+			}
+		}
+		if time.Since(began) > brief && highest < before+pages {
 			return nil
 		}
-		before = rss
 	}
 }

@@ -1,9 +1,6 @@
 package worker
 
 import (
-	"cmp"
-	"errors"
-
 	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/result"
@@ -17,14 +14,7 @@ func (program *Program) Profile(in *input.Input, p *driver.Profile) error {
 
 // ProfileLong watches a first call, and then finds what a long run of them holds and allocates.
 func (program *Program) ProfileLong(t *driver.Track, p *driver.Profile) error {
-	in := t.Input(0)
-	return program.afterFirstCall(in, p, func(w *process) error {
-		first := p.AllocBytes
-		if err := program.runLong(w, t, p); err != nil {
-			return err
-		}
-		return w.peakHeap(p, first)
-	})
+	return program.afterFirstCall(t.Input(0), p, func(w *process) error { return program.runLong(w, t, p) })
 }
 
 // afterFirstCall watches a call in a new worker and, if that keeps the budget, goes on with the worker.
@@ -76,22 +66,4 @@ func (w *process) watchOnce(c result.Candidate, p *driver.Profile) (protocol.Rep
 		return protocol.Reply{}, err
 	}
 	return w.ask(protocol.Request{Op: "once", Name: c.Name}, w.site.Limits())
-}
-
-// peakHeap slows the call down, so its failure is only a missing figure. It is given what the first call allocated.
-func (w *process) peakHeap(p *driver.Profile, first *float64) error {
-	if first != nil && *first == 0 {
-		p.PeakHeap = new(int64)
-		return nil
-	}
-	rep, err := w.ask(protocol.Request{Op: "heap"}, w.roomy())
-	if f, ok := errors.AsType[*result.Failure](err); ok {
-		w.site.Job.Meter.Detail("no peak heap: " + f.Message)
-		return nil
-	}
-	p.PeakHeap, p.AllocBytes, p.Allocs = rep.PeakHeap, cmp.Or(p.AllocBytes, amount(rep.AllocBytes)), cmp.Or(p.Allocs, amount(rep.Allocs))
-	if w.can.WatchAllocates && p.PeakHeap != nil {
-		*p.PeakHeap = min(*p.PeakHeap, int64(*first)) // the rest is what watching the collector allocates
-	}
-	return err
 }
