@@ -66,7 +66,6 @@ var (
 	NotExact       = kind("not-exact")
 	RunTwice       = kind("run-twice")
 	FewRuns        = kind("few-runs")
-	OneProcess     = kind("one-process")
 	OutcomeUnknown = kind("outcome-unknown")
 	Unsplit        = kind("unsplit")
 )

@@ -12,17 +12,20 @@ type correction struct {
 	release string // the first that has it
 	version int    // of the kind from then on; it is in every key
 	why     string // worded to stand after "running again, since"
+	// spares, if set, knows the outputs that are still right. So that those are found, the version stays.
+	spares func(output []byte) bool
 }
 
 // corrections lists them, oldest first. A new line, with its kind's next version, sets
 // that kind's cached results aside, has a run say why and keep the earlier report, and
 // marks the stage as outdated in every report of an earlier release.
 var corrections = []correction{
-	{"benchmark", "0.2.0", 1, "Assay 0.1 judged a round by its median, which misses a cost that comes once in many calls"},
-	{"benchmark", "0.3.0", 2, "Assay 0.2 timed one input again and again, which the processor and any cache learn"},
-	{"load", "0.3.0", 2, "Assay 0.2 used a few inputs again and again, which any cache learns"},
-	{"memory", "0.3.0", 2, "Assay 0.2 read the RSS of one call, which misses the garbage that a long run holds"},
-	{"import", "0.2.0", 2, "Assay 0.1 kept only the times in a file"},
+	{"benchmark", "0.2.0", 1, "Assay 0.1 judged a round by its median, which misses a cost that comes once in many calls", nil},
+	{"benchmark", "0.3.0", 2, "Assay 0.2 timed one input again and again, which the processor and any cache learn", nil},
+	{"load", "0.3.0", 2, "Assay 0.2 used a few inputs again and again, which any cache learns", nil},
+	{"memory", "0.3.0", 2, "Assay 0.2 read the RSS of one call, which misses the garbage that a long run holds", nil},
+	{"import", "0.2.0", 2, "Assay 0.1 kept only the times in a file", nil},
+	{"import", "0.3.0", 2, "Assay 0.2 could miscount the runs of a tool, and guessed what its names and rates mean", importStands},
 }
 
 // firstVersions holds those that were not 1 in the first release.
@@ -39,11 +42,10 @@ func Version(kind, release string) int {
 	return version
 }
 
-// Outdated says why the results that a release has made with a kind of stage are no
-// longer served. It is "" if they are still right.
-func Outdated(kind, release string) string {
+// Outdated says why an output is no longer served. It is "" if it is still right.
+func Outdated(o Output) string {
 	for _, c := range corrections {
-		if c.kind == kind && before(release, c.release) {
+		if c.kind == o.Kind && before(o.Release, c.release) && (c.spares == nil || !c.spares(o.JSON)) {
 			return c.why
 		}
 	}

@@ -63,7 +63,7 @@ func OpenEntry(kind string, whole bool, e cache.Entry) (data []byte, outdated st
 	if whole {
 		o = Migrate(o)
 	}
-	return o.JSON, Outdated(kind, o.Release)
+	return o.JSON, Outdated(o)
 }
 
 // An object is a JSON object whose members are passed on as they were written.

@@ -30,7 +30,7 @@ func TestMedianTimesKeepTheirFigures(t *testing.T) {
 		if mean := *metric.Mean.Of(s); mean != 34 || !bytes.Contains(o.JSON, []byte(`"tool":"kept"`)) {
 			t.Errorf("%s: something is lost in %s", release, o.JSON)
 		}
-		if Outdated(o.Kind, o.Release) == "" {
+		if Outdated(o) == "" {
 			t.Errorf("%s: the timings are not outdated", release)
 		}
 		if again := Migrate(o); !bytes.Equal(again.JSON, o.JSON) || again.Release != o.Release {
@@ -48,6 +48,9 @@ func TestMigrationLeavesAloneWhatItCannotRead(t *testing.T) {
 }
 
 func TestEntriesOfACorrectedMethodAreRefused(t *testing.T) {
+	imported := func(members string) cache.Entry {
+		return cache.Entry{Reads: "a list", Data: []byte(`{"series":[{"status":"ok","samples_ns":[1]}],` + members + `}`)}
+	}
 	for _, c := range []struct {
 		kind   string
 		entry  cache.Entry
@@ -56,7 +59,12 @@ func TestEntriesOfACorrectedMethodAreRefused(t *testing.T) {
 		{"benchmark", cache.Entry{}, false},
 		{"benchmark", cache.Entry{Release: exec.Release}, true},
 		{"import", cache.Entry{}, false},
-		{"import", cache.Entry{Reads: "a list"}, true},
+		{"import", imported(`"design":"independent","files":["old.csv","new.csv"]`), true},
+		{"import", imported(`"design":"forks","files":["jmh.json"]`), true},
+		{"import", imported(`"design":"independent","files":["old.txt","new.txt"]`), false},
+		{"import", imported(`"design":"independent","files":["hyperfine.json"]`), false},
+		{"import", imported(`"design":"forks","files":["1.json","2.json"]`), false},
+		{"import", imported(`"design":"independent","files":["t.csv"],"metrics":[{"name":"misses_s","better":"higher"}]`), false},
 		{"optimize", cache.Entry{}, true},
 	} {
 		if _, why := OpenEntry(c.kind, false, c.entry); (why == "") != c.served {
@@ -71,8 +79,12 @@ func TestEachCorrectionRaisesItsVersion(t *testing.T) {
 	last := map[string]int{}
 	for _, c := range corrections {
 		previous := max(last[c.kind], Version(c.kind, firstRelease))
-		if before(exec.Release, c.release) || c.why == "" || before(secondRelease, c.release) && c.version != previous+1 {
-			t.Errorf("%+v must have a reason, the version %d, and no release after %s", c, previous+1, exec.Release)
+		next := previous + 1
+		if c.spares != nil { // what it spares must keep its key
+			next = previous
+		}
+		if before(exec.Release, c.release) || c.why == "" || before(secondRelease, c.release) && c.version != next {
+			t.Errorf("%+v must have a reason, the version %d, and no release after %s", c, next, exec.Release)
 		}
 		last[c.kind] = c.version
 	}

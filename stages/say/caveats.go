@@ -67,11 +67,9 @@ var onEvidence = wording{
 	reason.Untimed.Kind:        `Some results have no ns/op and were left out.`,
 	reason.FigureLeftOut.Kind:  `The figure {{.Printed "%.60q" 0}} was left out: {{.Text 1}}.`,
 	reason.NotExact.Kind:       `The file calls {{.Printed "%.60s" 0}} exact, but its values differ, so they are tested as samples.`,
-	reason.RunTwice.Kind:       `Two files have the very same result for {{.Printed "%.100s" 0}}, so they are taken for one run and counted once.`,
-	reason.FewRuns.Kind: `The samples of one run come from one process and are not independent, so each file counts as one value, a fork. ` +
-		`Run the benchmarks five times or more, and import all the files.`,
-	reason.OneProcess.Kind: `The repetitions of {{.Text 0}} share a process and are tested as independent, so a p-value can be too small. ` +
-		`To rule that out, start the program anew for each repetition.`,
+	reason.RunTwice.Kind:       `{{.Printed "%.100s" 0}} has the very same text as another file, so the two are taken for one run and counted once.`,
+	reason.FewRuns.Kind: `The samples of one run of a tool share the state of the machine, so each run counts as one value. ` +
+		`Use assay race to settle a difference, or run the candidates in turn five times or more and import every run.`,
 	reason.OutcomeUnknown.Kind: `pytest-benchmark does not record whether a test passed: one that failed after it was timed looks like any other, ` +
 		`and one whose timed code raised is missing. Check that pytest passed.`,
 	reason.Unsplit.Kind: `Benchmarks with different values of {{.Printed "%.60s" 0}} are compared as candidates. ` +

@@ -37,7 +37,7 @@ func (r *Report) Outdated(id string) string {
 	if i < 0 || r.Stages[i].Parts == nil {
 		return ""
 	}
-	return record.Outdated(r.Stages[i].Kind, r.migrated(r.Stages[i]).Release)
+	return record.Outdated(r.migrated(r.Stages[i]))
 }
 
 // Corrections has a line for each stage that is Outdated: "benchmark: WHY".

@@ -119,7 +119,7 @@ func nameReported(series []result.Series) (metrics []result.Metric) {
 
 func reportedMetric(unit string, earlier []result.Metric) result.Metric {
 	m := result.Metric{Unit: unit, Better: result.Lower, Assumed: true}
-	if strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec") {
+	if metric.IsThroughput(unit) {
 		m.Better, m.Assumed = result.Higher, false
 	}
 	m.Name = strings.Map(func(r rune) rune {

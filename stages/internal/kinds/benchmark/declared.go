@@ -60,9 +60,14 @@ func (st *stage) settle(s *result.Series) {
 	}
 }
 
-func described(p *result.Proposal) (metrics []result.Metric) {
+func described(p *result.Proposal, reported []result.Metric) []result.Metric {
+	metrics := slices.Clone(reported)
 	for _, m := range p.Metrics {
-		metrics = append(metrics, m.Metric)
+		if i := slices.IndexFunc(metrics, func(r result.Metric) bool { return r.Name == m.Name }); i >= 0 {
+			metrics[i].Better, metrics[i].Assumed = m.Better, false
+		} else {
+			metrics = append(metrics, m.Metric)
+		}
 	}
 	return metrics
 }
@@ -73,10 +78,18 @@ func relabel(job *exec.Job, t *result.Timings) (bool, error) {
 		return false, nil
 	}
 	p, err := exec.Read[result.Proposal](job, result.Candidates)
-	if err != nil || p.OfBenches() || slices.Equal(t.Metrics, described(p)) {
+	if err != nil {
 		return false, err
 	}
-	t.Metrics = described(p)
+	var reported []result.Metric
+	if p.OfBenches() {
+		reported = t.Metrics
+	}
+	now := described(p, reported)
+	if slices.Equal(t.Metrics, now) {
+		return false, nil
+	}
+	t.Metrics = now
 	timings.Figure(t)
 	return true, nil
 }

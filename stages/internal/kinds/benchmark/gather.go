@@ -83,7 +83,7 @@ func (g *gathering) Take(i int, timed []result.Series, n notes) {
 
 func (g *gathering) Timings() *result.Timings {
 	withholdWrong(g.out)
-	g.out.Metrics = append(described(g.roster.Proposal), nameReported(g.out.Series)...)
+	g.out.Metrics = described(g.roster.Proposal, nameReported(g.out.Series))
 	timings.Figure(g.out)
 	timings.MarkFlattered(g.out)
 	return g.out

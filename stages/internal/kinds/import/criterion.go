@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 
@@ -51,19 +50,18 @@ func readCriterion(im *importer, in input) error {
 	if len(work) == 1 && work[0].Name == "ElementsAndBytes" {
 		work = sheet.Members(work[0].Value)
 	}
-	run := toolRun{samples: scaled(file.Times, 1), mean: math.NaN(), median: math.NaN()}
+	run := sampled(scaled(file.Times, 1))
 	for i, iters := range file.Iters {
 		run.samples[i] /= float64(iters)
 	}
-	err = im.addRun(s, run, func(round int) {
-		for _, w := range work {
-			amount, ok := sheet.Number(string(w.Value))
-			what := strings.ToLower(strings.TrimSuffix(w.Name, "Decimal")) + "_per_second"
-			for i := 0; ok && i < len(run.samples); i++ {
-				im.note(s, what, "", amount*1e9/run.samples[i], round)
-			}
+	fork, err := im.addRun(s, run)
+	for _, w := range work {
+		amount, ok := sheet.Number(string(w.Value))
+		what := strings.ToLower(strings.TrimSuffix(w.Name, "Decimal")) + "_per_second"
+		for i := 0; ok && i < len(run.samples); i++ {
+			im.note(s, what, "", amount*1e9/run.samples[i], fork)
 		}
-	})
+	}
 	return cmp.Or(err, im.takenAs(result.Independent, 0))
 }
 

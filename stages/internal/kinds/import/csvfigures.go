@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -142,7 +143,7 @@ func (t *csvTimings) figureIn(column int) (name string, scale float64) {
 		return folded, 1
 	case goColumns[header] != "":
 		return goColumns[header], 1
-	case isRate(header) && !isRate(folded):
+	case metric.IsThroughput(header) && !metric.IsThroughput(folded):
 		t.state(statement{Name: folded, Better: cmp.Or(t.stated[folded].Better, result.Higher)})
 	case strings.HasSuffix(metricName(header), header):
 		return header, 1

@@ -51,16 +51,32 @@ func (im *importer) read(src source) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	in := input{source: src, text: text}
+	head = bytes.Clone(head) // reading on overwrites it
+	err = im.readAs(head, input{source: src, text: text})
+	if err != nil && !errors.Is(err, errAgain) {
+		return nameForeign(head, err)
+	}
+	return err
+}
+
+// readAs reads a text in the format that its head shows, or that the stage names.
+func (im *importer) readAs(head []byte, in input) (err error) {
+	im.label = in.label
 	seen := textFormat(head)
+	inEvents := seen != "go" && goAction().Match(head)
 	isJSON := seen != "go" && looksLikeJSON(head) // a test may log JSON before go test writes anything
 	switch {
 	case len(bytes.TrimSpace(head)) == 0:
 		return errors.New("it is empty")
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0:
 		return errors.New("this is not text; unpack it, or save it as CSV in UTF-8")
+	case inEvents:
+		if _, err := choose(im.settings.Format, "go", false); err != nil {
+			return err
+		}
+		return readGoJSON(im, in)
 	case isJSON:
-		if in.json, err = readJSON(text); err == nil {
+		if in.json, err = readJSON(in.text); err == nil {
 			seen, err = jsonFormat(in.json)
 		}
 		if err != nil {
@@ -72,7 +88,6 @@ func (im *importer) read(src source) error {
 		}
 		if seen == "csv" {
 			if tool, ok := findToolCSV(im.settings, head); ok {
-				im.label = src.label
 				return tool.readFrom(im, in)
 			}
 		}
@@ -81,7 +96,6 @@ func (im *importer) read(src source) error {
 	if err != nil {
 		return err
 	}
-	im.label = src.label
 	return f.read(im, in)
 }
 
@@ -143,9 +157,6 @@ func jsonFormat(data []byte) (string, error) {
 	var list []struct{ PrimaryMetric present }
 	err := json.Unmarshal(data, &file)
 	if _, invalid := errors.AsType[*json.SyntaxError](err); invalid {
-		if bytes.Contains(data[:min(len(data), 200)], []byte(`"Action":`)) {
-			return "", errors.New("this is the output of go test -json; save the plain output of go test -bench")
-		}
 		return "", sheet.Decode(data, &file)
 	}
 	switch {

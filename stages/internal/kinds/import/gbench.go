@@ -72,10 +72,10 @@ func (r gbenchRow) scale() float64 { return nanosecondsIn(cmp.Or(r.texts["time_u
 
 func (r gbenchRow) time() float64 { return r.numbers["real_time"].times(r.scale()) }
 
-func (r gbenchRow) noteFigures(im *importer, s *series) {
-	im.note(s, result.CPUColumn, "", r.numbers["cpu_time"].times(r.scale()), noRound)
-	im.note(s, "allocs", "", r.numbers["allocs_per_iter"].times(1), noRound)
-	im.noteMembers(s, r.counters, noRound)
+func (r gbenchRow) noteFigures(im *importer, s *series, fork int) {
+	im.note(s, result.CPUColumn, "", r.numbers["cpu_time"].times(r.scale()), fork)
+	im.note(s, "allocs", "", r.numbers["allocs_per_iter"].times(1), fork)
+	im.noteMembers(s, r.counters, fork)
 }
 
 // A gbenchResult is all that one file has of one benchmark.
@@ -156,25 +156,27 @@ func (r *gbenchResult) addTo(im *importer) error {
 			return sheet.Errorf(0, "%.100q has the unknown time_unit %.20q", r.name, row.texts["time_unit"])
 		}
 	}
-	if len(r.repetitions) == 0 {
-		summary := r.median
-		if summary.numbers == nil {
-			summary = r.mean
-		}
-		run := toolRun{mean: r.mean.time(), median: r.median.time(), q1: math.NaN(), q3: math.NaN()}
-		return im.addRun(s, run, func(int) { summary.noteFigures(im, s) })
-	}
-	if len(r.repetitions) > 1 {
-		im.warn(reason.OneProcess.Quoting("--benchmark_repetitions"))
-	}
+	run := toolRun{mean: r.mean.time(), median: r.median.time(), q1: math.NaN(), q3: math.NaN()}
 	for _, row := range r.repetitions {
 		if row.numbers["real_time"] == nil {
 			return sheet.Errorf(0, "%.100q has no real_time", r.name)
 		}
-		row.noteFigures(im, s)
-		if err := im.add(s, row.time(), 0); err != nil {
-			return err
-		}
+		run.samples = append(run.samples, row.time())
 	}
-	return nil
+	fork, err := im.addRun(s, run)
+	for _, row := range r.withFigures() {
+		row.noteFigures(im, s, fork)
+	}
+	return err
+}
+
+// withFigures returns the repetitions, or else the aggregate that stands for them.
+func (r *gbenchResult) withFigures() []gbenchRow {
+	switch {
+	case len(r.repetitions) > 0:
+		return r.repetitions
+	case r.median.numbers != nil:
+		return []gbenchRow{r.median}
+	}
+	return []gbenchRow{r.mean}
 }

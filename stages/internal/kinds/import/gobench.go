@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,7 @@ var goColumns = map[string]string{"B/op": "alloc_bytes", "allocs/op": "allocs", 
 // goReader reads the output of go test -bench.
 type goReader struct {
 	*importer
+	lines  *goLines
 	pkg    string
 	known  map[string]*series // within pkg, by the name as written
 	failed []goFailure
@@ -40,8 +42,8 @@ type goFailure struct {
 }
 
 func readGo(im *importer, in input) error {
-	g := goReader{importer: im}
 	lines := &goLines{in: bufio.NewReaderSize(in.text, 32<<10)}
+	g := goReader{importer: im, lines: lines}
 	r := benchfmt.NewReader(lines, in.name)
 	for r.Scan() {
 		var err error
@@ -116,7 +118,7 @@ func (g *goReader) take(r *benchfmt.Result) error {
 	case r.Values[0].Unit == failedUnit:
 		g.failed = append(g.failed, goFailure{g.identify(r.Name), int(r.Values[0].Value)})
 		return nil
-	case !timed || r.Iters == 0:
+	case !timed || r.Iters == 0 && !(ns > 0): // as a benchmark that skips or panics leaves it
 		g.warn(reason.Untimed)
 		return nil
 	}
@@ -129,15 +131,7 @@ func (g *goReader) take(r *benchfmt.Result) error {
 		g.known[string(r.Name)] = s
 		g.ranOn(string(config(r, "cpu")))
 	}
-	design, round := result.Independent, noRound
-	if word, number, ok := bytes.Cut(config(r, groupKey), []byte(" ")); ok && s.settled {
-		if n, err := strconv.Atoi(string(number)); err == nil && n >= 0 {
-			design, round, s.rounds = result.Paired, n, append(s.rounds, n)
-			if string(word) == "fork" {
-				design = result.Forks
-			}
-		}
-	}
+	design, round := g.group(s, r)
 	for _, v := range r.Values {
 		if v.OrigUnit != "" {
 			v.Value, v.Unit = v.OrigValue, v.OrigUnit
@@ -150,7 +144,28 @@ func (g *goReader) take(r *benchfmt.Result) error {
 			g.note(s, v.Unit, "", v.Value, round)
 		}
 	}
+	if round != noRound {
+		s.rounds = append(s.rounds, round)
+	}
 	return cmp.Or(g.add(s, ns, line), g.takenAs(design, line))
+}
+
+// group returns the round of a result: the test process that printed it, or what an export says.
+func (g *goReader) group(s *series, r *benchfmt.Result) (design result.Design, round int) {
+	if !s.settled {
+		_, line := r.Pos()
+		process, _ := slices.BinarySearch(g.lines.runEnds, line)
+		return result.Independent, s.forkOf(runID{g.file, process})
+	}
+	word, number, _ := bytes.Cut(config(r, groupKey), []byte(" "))
+	round, err := strconv.Atoi(string(number))
+	switch {
+	case err != nil || round < 0:
+		return result.Independent, noRound
+	case string(word) == "fork":
+		return result.Forks, round
+	}
+	return result.Paired, round
 }
 
 // goTime prefers the figure as it was written, which no scaling has rounded.

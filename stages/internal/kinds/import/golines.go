@@ -48,6 +48,7 @@ type goLines struct {
 	goRun
 	logIndent string // that of the further lines of a b.Log
 
+	runEnds  []int      // the lines at which a test process begins or ends, in order
 	units    [][]string // the fields of each Unit line
 	failures []string   // a line with failedUnit has an index of these
 	cutShort bool       // some process died
@@ -144,6 +145,10 @@ func (l *goLines) sift(line string) string {
 		return ""
 	}
 	fields := strings.Fields(line)
+	ended := line == "PASS" || line == "FAIL" || strings.HasPrefix(line, "ok  \t") || strings.HasPrefix(line, "FAIL\t")
+	if ended || strings.HasPrefix(line, "goos: ") {
+		l.runEnds = append(l.runEnds, l.line)
+	}
 	_, failed, isFailure := strings.Cut(line, "--- FAIL: Benchmark")
 	switch {
 	case isFailure:
@@ -155,7 +160,7 @@ func (l *goLines) sift(line string) string {
 	case len(fields) == 0:
 	case strings.HasPrefix(line, "FAIL\t") && !l.finished, strings.HasPrefix(line, "goos: ") && l.death != "":
 		return l.died()
-	case line == "PASS", line == "FAIL", strings.HasPrefix(line, "ok  \t"), strings.HasPrefix(line, "FAIL\t"):
+	case ended:
 		l.garbled = l.garbled || l.openLine > 0
 		l.goRun = goRun{finished: len(fields) == 1}
 	case l.open == "" && (strings.HasPrefix(line, "pkg:") || strings.HasPrefix(line, "cpu:")):

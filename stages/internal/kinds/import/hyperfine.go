@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -22,7 +23,7 @@ type hyperfineResult struct {
 
 	Times        []number // seconds
 	ExitCodes    []number `json:"exit_codes"` // null for a signal
-	Median       *number
+	Mean, Median *number
 	User, System *number // means over the runs
 
 	Measurements []struct {
@@ -32,7 +33,7 @@ type hyperfineResult struct {
 		ExitCode number        `json:"exit_code"`
 	}
 	Summary struct {
-		Wall struct{ Median *number } `json:"time_wall_clock"`
+		Wall struct{ Mean, Median *number } `json:"time_wall_clock"`
 	}
 }
 
@@ -81,7 +82,7 @@ func addCommands(im *importer, results []hyperfineResult) error {
 		}
 		s, err := im.find(identity{name: name}, append([]part{{value: stem}}, c.params...))
 		if err == nil {
-			s.spread = rivals && len(c.params) > 1
+			s.command, s.spread = true, rivals && len(c.params) > 1
 			err = results[i].addTo(im, s)
 		}
 		if err != nil {
@@ -92,19 +93,16 @@ func addCommands(im *importer, results []hyperfineResult) error {
 }
 
 func (r hyperfineResult) addTo(im *importer, s *series) error {
-	im.note(s, result.CPUColumn, "", r.User.times(1e9)+r.System.times(1e9), noRound)
-	if len(r.Times)+len(r.Measurements) == 0 {
-		return s.summarise(cmp.Or(r.Median, r.Summary.Wall.Median).times(1e9))
-	}
+	run := sampled(scaled(r.Times, 1e9))
+	run.mean, run.median = cmp.Or(r.Mean, r.Summary.Wall.Mean).times(1e9), cmp.Or(r.Median, r.Summary.Wall.Median).times(1e9)
+	cpu := []float64{r.User.times(1e9) + r.System.times(1e9)}
 	for i, m := range r.Measurements {
 		scale := nanosecondsIn(cmp.Or(m.Wall.Unit, "second"))
 		if scale == 0 {
 			return sheet.Errorf(0, "measurement %d of %.100q has the unknown unit %.20q", i+1, s.name, m.Wall.Unit)
 		}
-		if err := im.add(s, m.Wall.Value.times(scale), 0); err != nil {
-			return err
-		}
-		im.note(s, result.CPUColumn, "", m.User.ns()+m.System.ns(), noRound)
+		run.samples = append(run.samples, m.Wall.Value.times(scale))
+		cpu = append(cpu, m.User.ns()+m.System.ns())
 		r.ExitCodes = append(r.ExitCodes, m.ExitCode)
 	}
 	for i, code := range r.ExitCodes {
@@ -115,5 +113,48 @@ func (r hyperfineResult) addTo(im *importer, s *series) error {
 			}
 		}
 	}
-	return im.addAll(s, r.Times, 1e9)
+	fork, err := im.addRun(s, run)
+	for _, ns := range cpu {
+		im.note(s, result.CPUColumn, "", ns, fork)
+	}
+	return err
+}
+
+// checkRivals refuses commands that differ in several ways, unless the stage says which of
+// those makes the candidates. A command would otherwise win for having the smallest input.
+func (sp splitter) checkRivals(all []*series) error {
+	if sp.pattern != nil || sp.keys[0] != "" {
+		return nil
+	}
+	var varied []string
+	first, seen, several := map[string]string{}, map[string]bool{}, false
+	for _, s := range all {
+		if !s.command || s.spread || s.label != "" {
+			continue
+		}
+		params := s.parts[1:]
+		several = several || len(params) > 0 && seen[joinParts(params)]
+		seen[joinParts(params)] = true
+		for _, p := range params {
+			value, known := first[p.key]
+			if !known {
+				first[p.key] = p.value
+			} else if value != p.value && !slices.Contains(slices.Concat(varied, sp.keys, sp.axes), p.key) {
+				varied = append(varied, p.key)
+			}
+		}
+	}
+	const allCompete = `; if all are rivals, write pattern = '(?P<candidate>.+)'`
+	switch {
+	case len(varied) > 1:
+		return fmt.Errorf(`hyperfine varied %.200s, and nothing says which is the candidate; name it with candidate = "PARAMETER"`+allCompete, phrase.List(varied))
+	case len(varied) == 1 && several:
+		role := fmt.Sprintf("axes = [%.60q]", varied[0])
+		if !canBeAxis(varied[0]) {
+			role = fmt.Sprintf("distribution = %.60q", varied[0])
+		}
+		return fmt.Errorf(`hyperfine varied the command and %.60s, and nothing says which is the candidate; `+
+			`write %s to compare the commands, or candidate = %.60[1]q to compare its values`+allCompete, varied[0], role)
+	}
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -127,9 +128,16 @@ func run(job *exec.Job, s *settings) (*output, error) {
 // gather reads every source, and all of them again if one showed its decimal
 // mark late.
 func gather(s *settings, all []source) (*importer, error) {
+	all, copies, err := withoutCopies(all)
+	if err != nil {
+		return nil, err
+	}
 	decimals := map[string]string{}
 	for {
 		im, again := newImporter(s, decimals), false
+		for _, src := range copies {
+			im.warn(reason.RunTwice.Quoting(valid(src.name)))
+		}
 		for _, src := range all {
 			im.file++
 			err := im.read(src)

@@ -64,7 +64,7 @@ func imported(t *testing.T, body string, files fileTexts) *output {
 	return out
 }
 
-// brief words each series as "candidate | case | samples".
+// brief words each series as "candidate | case | samples". It leaves out the fork of a lone sample.
 func brief(out *output) string {
 	var lines []string
 	for _, s := range out.Series {
@@ -74,7 +74,7 @@ func brief(out *output) string {
 			line += " " + s.Status
 		case len(s.Samples) == 0:
 			line += fmt.Sprint(" median ", *s.Median)
-		case len(s.Rounds) > 0:
+		case len(s.Rounds) > 1 || len(s.Rounds) == 1 && out.Design != result.Forks:
 			line += fmt.Sprint(" ", out.Design, " ", s.Rounds)
 		}
 		lines = append(lines, line)
@@ -115,7 +115,7 @@ func TestResultsOfRealTools(t *testing.T) {
 					t.Errorf("%s: got %s, %d samples, median %v; want %+v", file, s.Candidate, len(s.Samples), *s.Median, w)
 				}
 			}
-			if (out.Design == result.Forks) != (want.Format == "jmh" || want.Format == "criterion" || file == "pytest/raw-data.json") || !out.Imported || !strings.Contains(out.Caveats[0], "not interleaved") {
+			if (out.Design == result.Forks) != (want.Series[0].Samples > 0) || !out.Imported || !strings.Contains(out.Caveats[0], "not interleaved") {
 				t.Errorf("%s: design %s, caveats %q", file, out.Design, out.Caveats)
 			}
 		}
@@ -148,7 +148,7 @@ var readings = []struct {
 	{
 		"old against new", "file = { old = 'o', new = ['n*', 'n1'] }",
 		fileTexts{"o": "BenchmarkA-8 1 1 ns/op\nBenchmarkB-8 1 2 ns/op\n", "n1": "BenchmarkB-4 1 3 ns/op\n", "n2": "BenchmarkB-4 1 4 ns/op\n"},
-		"old | BenchmarkA | [1]\nold | BenchmarkB | [2]\nnew | BenchmarkB | [3 4]",
+		"old | BenchmarkA | [1]\nold | BenchmarkB | [2]\nnew | BenchmarkB | [3 4] forks [0 1]",
 	},
 	{
 		"one command a side", "file = { old = 'o', new = 'n' }",
@@ -163,14 +163,14 @@ var readings = []struct {
 			"--- FAIL: BenchmarkB/x\n--- FAIL: BenchmarkB\n  BenchmarkB/y-8 1 2 ns/op"},
 		"BenchmarkA | all samples | [] failed\nBenchmarkB/y | all samples | [2]\nBenchmarkB/x | all samples | [] failed",
 	},
-	{"jmh", "size = 'n'", fileTexts{"in": jmhFile}, "x.f (thrpt) | n = 10 | [500 250 200] forks [0 0 1]\nx.f (sample) | n = 10 | [2000] forks [0]"},
+	{"jmh", "size = 'n'", fileTexts{"in": jmhFile}, "x.f (thrpt) | n = 10 | [500 250 200] forks [0 0 1]\nx.f (sample) | n = 10 | [2000]"},
 	{
 		"hyperfine", "size = 'n'", fileTexts{"in": hyperfineFile},
 		"gzip -1 f{n} | n = 1 | [1e+09]\nxz f{n} | n = 1 | [] failed\ngzip -1 f{n} | n = 2 | [3e+09]\nxz f{n} | n = 2 | [] median 4e+09",
 	},
 	{"a command twice", "", fileTexts{"in": `{"results":[{"command":"a","times":[1]},{"command":"a","times":[2]}]}`}, "a | all samples | [1e+09]\na #2 | all samples | [2e+09]"},
 	{"gbench", "size = 'n'", fileTexts{"in": gbenchFile}, "a | n = 8 | [] median 2000\nb | n = 8 | [] failed\nc_mean | n = 8 | [7]"},
-	{"pytest", "candidate = 'fn'\nsize = 'n'", fileTexts{"in": pytestFile}, "quick | n = 5 | [5e+08] forks [0]"},
+	{"pytest", "candidate = 'fn'\nsize = 'n'", fileTexts{"in": pytestFile}, "quick | n = 5 | [5e+08]"},
 	{
 		"criterion's folder", "file = 'c'\ncandidate = 'function'\nsize = 'value'",
 		fileTexts{"c/g/f/8/new/sample.json": sampleFile, "c/g/f/8/base/sample.json": "{", "c/g/f/8/new/benchmark.json": `{"group_id":"g","function_id":"f","value_str":"8","full_id":"g/f/8"}`},
@@ -230,6 +230,14 @@ var refusals = []struct{ body, text, want string }{
 	{"", "", "in: it is empty"},
 	{"", "Running\n{\n}", "in:1: there is text before the JSON on line 2"},
 	{"", "hello\n", "in: this is neither"},
+	{"", event("p", lineA) + `{"Action":"out`, "in:2: this is not a whole event of go test -json"},
+	{"", event("p", "BenchmarkA-2 \t") + event("p", "1\t 1 ns/op\n") + event("p", "BenchmarkB-2 \t"), "in:3: "},
+	{"", `{"Title":"t","HostEnvironmentInfo":{},"Benchmarks":[{"FullName":"a","Statistics":{"Mean":1}}]}`, "in:1: this is BenchmarkDotNet's JSON; export"},
+	{"", "goos: linux\n,old.txt,,new.txt,,,\n,sec/op,CI,sec/op,CI,vs base,P\nA-8,1e-06,1%,2e-06,1%,+100.00%,p=0.000 n=10\n", "in:3: this is benchstat's CSV"},
+	{"", "goos: linux\n    │ old.txt │\n    │ sec/op  │\nA-8   1.7µ ± 1%\n", "in:3: this is benchstat's table"},
+	{"", "Benchmarking fib: Analyzing\nfib      time:   [26.0 µs 26.2 µs 26.5 µs]\n", "in:2: this is criterion's console text"},
+	{"", hyperfineFile, `write axes = ["n"] to compare the commands, or candidate = "n"`},
+	{"", "command,median,user,system,parameter_a,parameter_b\nx 1 p,1,0,0,1,p\nx 2 q,1,0,0,2,q\n", "hyperfine varied a and b, and nothing says which is the candidate"},
 	{"", "PK\x03\x04", "in: this is not text"},
 	{"format = 'jmh'", hyperfineFile, `in: this is hyperfine's JSON, not JMH's JSON; write format = "hyperfine"`},
 	{"format = 'csv'", sorts, `write format = "go"`},

@@ -57,15 +57,6 @@ func parameters(object json.RawMessage) []part {
 	return parts
 }
 
-func (im *importer) addAll(s *series, values []number, factor float64) error {
-	for _, v := range values {
-		if err := im.add(s, v.times(factor), 0); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // addResults takes in the list of a tool's results. none says what to do if it is empty.
 func addResults[R interface{ addTo(*importer) error }](im *importer, results []R, design result.Design, none string) error {
 	if len(results) == 0 {

@@ -48,13 +48,6 @@ func metricName(written string) string {
 // builtIn reports whether a name is the column of one of Assay's own metrics.
 func builtIn(name string) bool { return slices.Contains(result.OwnColumns, name) }
 
-// isRate knows "MB/s", "ops/sec" and "items_per_second".
-func isRate(text string) bool {
-	return slices.ContainsFunc([]string{"/s", "/sec", "/second", "_per_s", "_per_sec", "_per_second", "b_s"}, func(end string) bool {
-		return strings.HasSuffix(strings.ToLower(text), end)
-	})
-}
-
 // columnOf returns the name under which a figure is kept, or "" if it is not.
 func (im *importer) columnOf(written, unit string) string {
 	name, known := im.columns[[2]string{written, unit}]
@@ -112,7 +105,7 @@ func (im *importer) state(st statement) {
 type metricError struct{ error }
 
 // describe gives each metric that a series has its unit and direction: as the stage
-// says, or else as the files do, or else by default.
+// says, or else as the files do, or else by its name if that is of a throughput.
 func (im *importer) describe(t *result.Timings) error {
 	var names []string
 	for _, m := range im.metrics {
@@ -138,7 +131,7 @@ func (im *importer) describe(t *result.Timings) error {
 		m := &t.Metrics[i]
 		st := im.stated[m.Name]
 		m.Unit, m.Better = cmp.Or(st.Unit, m.Unit), st.Better
-		if m.Better == "" && (isRate(m.Name) || isRate(m.Unit)) {
+		if m.Better == "" && (metric.IsThroughput(m.Name) || metric.IsThroughput(m.Unit)) {
 			m.Better = result.Higher
 		} else if m.Better == "" {
 			m.Better, m.Assumed = result.Lower, true
@@ -151,7 +144,7 @@ func (im *importer) describe(t *result.Timings) error {
 func (im *importer) keep(from *series, s *result.Series) {
 	for _, name := range slices.Sorted(maps.Keys(from.readings)) {
 		r := from.readings[name]
-		if len(r.Rounds) != len(r.Values) {
+		if len(r.Rounds) != len(r.Values) || len(from.samples) == 0 {
 			r.Rounds = nil
 		}
 		switch same := slices.Min(r.Values) == slices.Max(r.Values); {

@@ -15,22 +15,26 @@ func TestEveryFigureIsKept(t *testing.T) {
 	}{
 		{
 			"go", "", fileTexts{"in": "Unit tests passed\nUnit hit-rate better=higher assume=exact\nBenchmarkA 1 5 ns/op 2.5 MB/s 0.9 hit-rate 7 p99 NaN x 16 B/op 0 allocs/op\n"},
-			"map[MB_s:{[2.5] [] false} alloc_bytes:{[16] [] false} allocs:{[0] [] false} hit_rate:{[0.9] [] true} reported_p99:{[7] [] false}] " +
+			"map[MB_s:{[2.5] [0] false} alloc_bytes:{[16] [0] false} allocs:{[0] [0] false} hit_rate:{[0.9] [] true} reported_p99:{[7] [0] false}] " +
 				"[{MB_s MB/s higher false} {hit_rate  higher false} {reported_p99  lower true}]",
 		},
 		{
 			"the stage has the last word", "[[metric]]\nname = 'errors/s'\nbetter = 'lower'", fileTexts{"in": "BenchmarkA 1 5 ns/op 2 errors/s\n"},
-			"map[errors_s:{[2] [] false}] [{errors_s errors/s lower false}]",
+			"map[errors_s:{[2] [0] false}] [{errors_s errors/s lower false}]",
 		},
-		{"hyperfine", "", fileTexts{"in": `{"results":[{"command":"a","times":[1],"user":0.5,"system":0.25,"memory_usage_byte":[9]}]}`}, "map[cpu_time:{[7.5e+08] [] false}] []"},
+		{
+			"a rate that is no throughput", "", fileTexts{"in": "BenchmarkA 1 5 ns/op 2 misses/s\n"},
+			"map[misses_s:{[2] [0] false}] [{misses_s misses/s lower true}]",
+		},
+		{"hyperfine", "", fileTexts{"in": `{"results":[{"command":"a","times":[1],"user":0.5,"system":0.25,"memory_usage_byte":[9]}]}`}, "map[cpu_time:{[7.5e+08] [0] false}] []"},
 		{
 			"hyperfine's second schema", "",
 			fileTexts{"in": `{"results":[{"command":"a","measurements":[{"time_wall_clock":{"value":1},"time_user":{"value":2,"unit":"second"},"time_system":{"value":1}}]}]}`},
-			"map[cpu_time:{[3e+09] [] false}] []",
+			"map[cpu_time:{[3e+09] [0] false}] []",
 		},
 		{
 			"gbench", "", fileTexts{"in": `{"benchmarks":[{"name":"a","iterations":9,"real_time":3,"cpu_time":2,"time_unit":"us","items_per_second":4,"x":NaN},{"name":"a_mean","real_time":3,"cpu_time":8}]}`},
-			"map[cpu_time:{[2000] [] false} items_per_second:{[4] [] false}] [{items_per_second  higher false}]",
+			"map[cpu_time:{[2000] [0] false} items_per_second:{[4] [0] false}] [{items_per_second  higher false}]",
 		},
 		{
 			"jmh", "", fileTexts{"in": `[{"benchmark":"f","primaryMetric":{"scoreUnit":"ns/op","rawData":[[1],[2]]},"secondaryMetrics":{` +

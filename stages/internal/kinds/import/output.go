@@ -23,12 +23,14 @@ func (im *importer) output() (*output, error) {
 	}}
 	if len(im.scores) > 0 {
 		out.Scores.Scores = im.scores
+		say.Remark(&out.Remarks, im.caveats...)
 		say.Remark(&out.Remarks, lookAlikes(im.scores,
 			func(s result.Score) string { return s.Optimizer },
 			func(s result.Score) string { return s.Function })...)
 		return out, nil
 	}
 	im.placeThreads()
+	restoreEndings(im.series)
 	if qualify(im.series) {
 		im.warn(reason.OtherProcs)
 	}
@@ -53,6 +55,9 @@ func (im *importer) output() (*output, error) {
 func (im *importer) placeAll() ([]*placed, error) {
 	sp, err := im.settings.splitter()
 	if err != nil {
+		return nil, err
+	}
+	if err := sp.checkRivals(im.series); err != nil {
 		return nil, err
 	}
 	var all []*placed

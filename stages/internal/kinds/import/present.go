@@ -30,7 +30,7 @@ func show(_ *exec.Job, _ *settings, out *output) ([]exhibit.Exhibit, error) {
 	source := &exhibit.Text{Body: fmt.Sprintf("Imported from %s: %s series, with %s samples in all.", from, unit.Count(len(out.Series)), unit.Count(samples))}
 	for _, m := range out.Metrics {
 		if m.Assumed {
-			source.Body += fmt.Sprintf(" Lower is taken to be better for %s, since nothing says which is.", m.Name)
+			source.Body += fmt.Sprintf(" Nothing says which way is better for %s, so it cannot be an objective, and a comparison names the lower figure.", m.Name)
 		} else {
 			source.Body += fmt.Sprintf(" For %s, %s is better.", m.Name, m.Better)
 		}

@@ -60,7 +60,9 @@ func (r pytestResult) addTo(im *importer) error {
 	}
 	st := r.Stats
 	run := toolRun{scaled(st.Data, 1e9), st.Mean.times(1e9), st.Median.times(1e9), st.Q1.times(1e9), st.Q3.times(1e9)}
-	return im.addRun(s, run, func(round int) { im.noteMembers(s, sheet.Members(r.Extra), round) })
+	fork, err := im.addRun(s, run)
+	im.noteMembers(s, sheet.Members(r.Extra), fork)
+	return err
 }
 
 // A pytestValue is one value of one parameter of one test.

@@ -2,27 +2,39 @@ package imports
 
 import (
 	"math"
+	"path"
 
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 )
+
+// One run of a tool takes a benchmark's samples in one stretch, so they share the state of
+// the machine and, in most tools, of one process. They count as one value: a fork.
 
 // enoughRuns is the fewest runs a side with which one test can pass at the usual alpha.
 const enoughRuns = 4
 
-// A toolRun is what one process measured of one benchmark in one stretch. Its samples
-// are not independent, so it counts as one fork. A figure that it lacks is NaN.
+// A toolRun is what one run measured of one benchmark. A figure that it lacks is NaN.
 type toolRun struct {
 	samples              []float64 // ns per operation
 	mean, median, q1, q3 float64
 }
 
-// runs is what a series keeps of its toolRuns.
+// sampled returns a run that is known by its samples alone.
+func sampled(ns []float64) toolRun {
+	return toolRun{samples: ns, mean: math.NaN(), median: math.NaN(), q1: math.NaN(), q3: math.NaN()}
+}
+
+// A runID tells apart the runs of one import.
+type runID struct {
+	file   int
+	within int // a file of go test may hold several
+}
+
+// runs is what a series keeps of its runs.
 type runs struct {
-	file      int             // the last that gave one
-	fileOf    map[float64]int // by mean, to know a run that is given twice
-	summaries []forkMean      // of those with no samples
+	last      runID
+	summaries []forkMean // of those with no samples
 }
 
 type forkMean struct {
@@ -38,43 +50,40 @@ func scaled(values []number, factor float64) []float64 {
 	return list
 }
 
-// addRun takes in a run. Unless another file gave it already, it calls figures with
-// the round that the run's readings have.
-func (im *importer) addRun(s *series, r toolRun, figures func(round int)) error {
+// forkOf returns the number of a run among the forks of a series. Runs are read in order.
+func (s *series) forkOf(run runID) int {
+	if s.runs == nil {
+		s.runs = new(runs)
+	}
+	if s.runs.last != run {
+		s.forkEach()
+		s.runs.last = run
+		s.forks++
+	}
+	return s.forks - 1
+}
+
+// addRun takes in the run that the file being read holds, and returns the fork that its readings have.
+func (im *importer) addRun(s *series, r toolRun) (fork int, err error) {
 	if math.IsNaN(r.median) {
 		r.median = r.mean
 	}
-	if math.IsNaN(r.mean) && len(r.samples) > 0 {
-		r.mean = stats.Mean(r.samples)
-	} else if math.IsNaN(r.mean) {
+	if math.IsNaN(r.mean) {
 		r.mean = r.median
 	}
-	if s.runs == nil {
-		s.runs = &runs{fileOf: map[float64]int{}}
-	}
-	if file, seen := s.runs.fileOf[r.mean]; seen && file != im.file {
-		im.warn(reason.RunTwice.Quoting(s.name))
-		return nil
-	}
-	if s.runs.fileOf[r.mean] = im.file; s.runs.file != im.file {
-		s.forkEach()
-		s.runs.file, s.forks = im.file, s.forks+1
-	}
-	fork := s.forks - 1
+	fork = s.forkOf(runID{file: im.file})
 	if len(r.samples) == 0 {
-		figures(noRound)
 		s.q1, s.q3 = result.Finite(r.q1), result.Finite(r.q3)
 		s.runs.summaries = append(s.runs.summaries, forkMean{fork, r.mean})
-		return s.summarise(r.median)
+		return fork, s.summarise(r.median)
 	}
-	figures(fork)
 	for _, ns := range r.samples {
 		if err := im.add(s, ns, 0); err != nil {
-			return err
+			return fork, err
 		}
 		s.rounds = append(s.rounds, fork)
 	}
-	return nil
+	return fork, nil
 }
 
 // forkEach gives each sample that has no fork one of its own.
@@ -111,4 +120,31 @@ func (im *importer) countRuns() error {
 		}
 	}
 	return nil
+}
+
+// withoutCopies sets apart each source that has the label and the text of an earlier one, and so
+// holds no further run. Equal figures alone do not show that, since tools round them.
+func withoutCopies(all []source) (originals, copies []source, err error) {
+	if len(all) < 2 {
+		return all, nil, nil
+	}
+	type content struct{ label, sum, benchmark string }
+	seen := map[content]bool{}
+	for _, src := range all {
+		c := content{label: src.label}
+		c.sum, err = src.sum()
+		if err != nil {
+			return nil, nil, src.fault(err)
+		}
+		if path.Base(src.name) == "sample.json" { // criterion names it by its folders
+			c.benchmark = lastElements(src.name)
+		}
+		if seen[c] {
+			copies = append(copies, src)
+		} else {
+			originals = append(originals, src)
+		}
+		seen[c] = true
+	}
+	return originals, copies, nil
 }

@@ -16,6 +16,12 @@ func vitestRun(benchmarks string) string {
 
 func gbenchRun(rows string) string { return `{"context":{},"benchmarks":[` + rows + `]}` }
 
+const lineA = "BenchmarkA-2 \t 10\t 1 ns/op\n"
+
+func event(pkg, output string) string {
+	return fmt.Sprintf(`{"Action":"output","Package":%q,"Output":%q}`+"\n", pkg, output)
+}
+
 func TestRunsAndNames(t *testing.T) {
 	const all = "file = '*.json'"
 	for _, c := range []struct {
@@ -23,7 +29,7 @@ func TestRunsAndNames(t *testing.T) {
 		files        fileTexts
 		want, caveat string
 	}{
-		{"one run", "", fileTexts{"in": pytestRun(`"data":[1,2]`)}, "f | all samples | [1e+09 2e+09] forks [0 0]", "each file counts as one value"},
+		{"one run", "", fileTexts{"in": pytestRun(`"data":[1,2]`)}, "f | all samples | [1e+09 2e+09] forks [0 0]", "each run counts as one value"},
 		{
 			"runs with samples and without", all, fileTexts{"1.json": pytestRun(`"mean":4,"median":3`), "2.json": pytestRun(`"data":[1,2]`)},
 			"f | all samples | [1e+09 2e+09 4e+09] forks [1 1 0]", "whether a test passed",
@@ -33,8 +39,8 @@ func TestRunsAndNames(t *testing.T) {
 			"f | all samples | [1e+09 2e+09] forks [0 0]", "counted once",
 		},
 		{
-			"beside independent samples", all, fileTexts{"1.json": pytestRun(`"data":[1,2]`), "2.json": `{"results":[{"command":"c","times":[3,4]}]}`},
-			"f | all samples | [1e+09 2e+09] forks [0 0]\nc | all samples | [3e+09 4e+09] forks [0 1]", "",
+			"beside a run of hyperfine", all, fileTexts{"1.json": pytestRun(`"data":[1,2]`), "2.json": `{"results":[{"command":"c","times":[3,4]}]}`},
+			"f | all samples | [1e+09 2e+09] forks [0 0]\nc | all samples | [3e+09 4e+09] forks [0 0]", "",
 		},
 		{
 			"copies of criterion's folder", "file = 'c'", fileTexts{"c/1/f/new/sample.json": sampleFile, "c/2/f/new/sample.json": `{"iters":[1],"times":[7]}`},
@@ -55,13 +61,39 @@ func TestRunsAndNames(t *testing.T) {
 				"1.json": gbenchRun(`{"name":"a","family_index":0,"real_time":1},{"name":"a","family_index":0,"real_time":2},{"name":"a","family_index":1,"real_time":8}`),
 				"2.json": gbenchRun(`{"name":"a","family_index":5,"real_time":9},{"name":"a","family_index":1,"real_time":3}`),
 			},
-			"a (#1) | all samples | [1 2 3]\na (#2) | all samples | [8 9]", "share a process",
+			"a (#1) | all samples | [1 2 3] forks [0 0 1]\na (#2) | all samples | [8 9] forks [0 1]", "each run counts",
 		},
 		{
 			"aggregates of two runs", all, fileTexts{
 				"1.json": gbenchRun(`{"name":"a_mean","real_time":2},{"name":"a_median","real_time":1}`), "2.json": gbenchRun(`{"name":"a_mean","real_time":3}`),
 			},
 			"a | all samples | [2 3] forks [0 1]", "",
+		},
+		{
+			"runs with equal means", all, fileTexts{"1.json": pytestRun(`"mean":2,"data":[1,3]`), "2.json": pytestRun(`"mean":2,"data":[2,2]`)},
+			"f | all samples | [1e+09 3e+09 2e+09 2e+09] forks [0 0 1 1]", "",
+		},
+		{
+			"each process of go test", "", fileTexts{"in": "goos: linux\n" + lineA + lineA + "PASS\nok  \tp\t1s\n" + lineA + "goos: linux\n" + lineA + lineA},
+			"BenchmarkA | all samples | [1 1 1 1 1] forks [0 0 1 2 2]", "assay race",
+		},
+		{"a copy of Go's output", "file = '*.txt'", fileTexts{"a.txt": lineA + lineA, "b.txt": lineA + lineA}, "BenchmarkA | all samples | [1 1] forks [0 0]", "b.txt has the very same text"},
+		{"no iterations", "", fileTexts{"in": "BenchmarkA-2 \t 0\t 5 ns/op\nBenchmarkB-2 \t 0\t 0 ns/op\n"}, "BenchmarkA | all samples | [5]", "no ns/op"},
+		{
+			"one processor, and names that end in a number", "file = { old = 'o', new = 'n' }",
+			fileTexts{"o": "BenchmarkA/k-64 1 1 ns/op\nBenchmarkB 1 2 ns/op\n", "n": "BenchmarkA/k-64-8 1 3 ns/op\nBenchmarkB-8 1 4 ns/op\n"},
+			"old | BenchmarkA/k-64 | [1]\nnew | BenchmarkA/k-64 | [3]\nold | BenchmarkB | [2]\nnew | BenchmarkB | [4]", "GOMAXPROCS",
+		},
+		{
+			"a name that ends as the suffix does", "file = { old = 'o', new = 'n' }",
+			fileTexts{"o": "BenchmarkA-8 1 1 ns/op\nBenchmarkA-8-8 1 2 ns/op\n", "n": "BenchmarkA-4 1 3 ns/op\nBenchmarkA-8-4 1 4 ns/op\n"},
+			"old | BenchmarkA | [1]\nnew | BenchmarkA | [3]\nold | BenchmarkA-8 | [2]\nnew | BenchmarkA-8 | [4]", "GOMAXPROCS",
+		},
+		{
+			"go test -json, with two packages at once", "format = 'go'",
+			fileTexts{"in": "go: downloading x\n" + event("p", "pkg: p\n") + event("q", "pkg: q\n") + event("p", "BenchmarkA-2 \t") +
+				event("q", lineA) + event("q", "--- FAIL: BenchmarkB\n") + event("p", " 10\t 7 ns/op\n")},
+			"BenchmarkA (p) | all samples | [7]\nBenchmarkA (q) | all samples | [1]\nBenchmarkB | all samples | [] failed", "",
 		},
 		{"a skip", "", fileTexts{"in": gbenchRun(`{"name":"a","skipped":true,"real_time":0}`)}, "a | all samples | [] failed", ""},
 		{

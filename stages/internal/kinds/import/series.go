@@ -52,11 +52,13 @@ type series struct {
 	parts []part
 	// spread makes an axis of each parameter that the stage gives no role.
 	spread bool
+	// command says that hyperfine ran it, so its parts are its stem and its parameters.
+	command bool
 
 	samples []float64 // ns per operation
 	rounds  []int     // empty, or one for each sample
 	forks   int       // how many numbers its forks have taken
-	runs    *runs     // nil unless it has a toolRun
+	runs    *runs     // nil unless a run of a tool is its unit
 
 	median, q1, q3 *float64 // from a file that has no samples
 	failure        *result.Failure

@@ -98,10 +98,11 @@ func readHyperfineCSV(im *importer, f *csvFile) error {
 	var medians total
 	err := f.each(func(row []string) error {
 		r := hyperfineResult{Command: row[f.column("command")], params: f.parameters(row, "parameter")}
-		var errs [3]error
+		var errs [4]error
 		r.Median, errs[0] = f.seconds(row, "median", "time_wall_clock", "median")
 		r.User, errs[1] = f.seconds(row, "user", "time_user", "mean")
 		r.System, errs[2] = f.seconds(row, "system", "time_system", "mean")
+		r.Mean, errs[3] = f.seconds(row, "mean", "time_wall_clock", "mean")
 		if median := r.Median.times(1); !medians.isIn(row, median) {
 			medians.add(median)
 			results = append(results, r)

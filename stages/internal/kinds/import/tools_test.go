@@ -3,10 +3,14 @@ package imports
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/assay/assay/stages/reason"
+	"github.com/assay/assay/stages/say"
 )
 
 // The texts follow what go test 1.26 and hyperfine 1.15 wrote, and the source of JMH's writers.
@@ -46,7 +50,7 @@ func TestGoOutputThatIsNotOnlyResults(t *testing.T) {
 			if diff := cmp.Diff("BenchmarkA | all samples | [1]"+c.want, brief(out)); diff != "" {
 				t.Error(diff)
 			}
-			if got := strings.Join(out.Caveats[1:], " "); !strings.Contains(got, c.caveat) || c.caveat == "" && got != "" {
+			if got := strings.Join(slices.DeleteFunc(out.Caveats[1:], func(c string) bool { return c == say.Words(reason.FewRuns) }), " "); !strings.Contains(got, c.caveat) || c.caveat == "" && got != "" {
 				t.Errorf("caveats %q, want %q", got, c.caveat)
 			}
 		})
@@ -108,9 +112,9 @@ func TestParametersAndSummariesOfTools(t *testing.T) {
 			"z1/n=10 | all samples | [] median 1e+09\nz1/n=20 | all samples | [] median 2e+09", "",
 		},
 		{
-			"each list that competes is named", "", one,
+			"all compete", "pattern = '(?P<candidate>.+)'", one,
 			"gzip 1 10 | all samples | [] median 1e+09\ngzip 9 10 | all samples | [] median 2e+09\n" +
-				"gzip 1 20 | all samples | [] median 3e+09\ngzip 9 20 | all samples | [] median 4e+09", "values of lvl and n are",
+				"gzip 1 20 | all samples | [] median 3e+09\ngzip 9 20 | all samples | [] median 4e+09", "",
 		},
 		{
 			"hyperfine's csv from a spreadsheet", "size = 'n'", "Command,Median,User,System,Parameter n\na 1,1,0,0,1\na 2,2,0,0,2\nTotal,3,0,0,3\n",
@@ -123,11 +127,11 @@ func TestParametersAndSummariesOfTools(t *testing.T) {
 		{"a log in JSON before Go's output", "", `{"msg":"start"}` + "\ngoos: linux\nBenchmarkA-2 \t 10\t 1.00 ns/op\n", "BenchmarkA | all samples | [1]", ""},
 		{"scores with a name in two spellings", "", "function,optimizer,score\nIris,a,1\niris,b,2\n", "{Iris a 0 1}\n{iris b 0 2}", `"Iris" and "iris" differ only`},
 		{"the second schema", "", "command,time_wall_clock_unit,time_wall_clock_mean,time_wall_clock_median\na,ms,9,8\n", "a | all samples | [] median 8e+06", ""},
-		{"threads are an axis", "", scaled, "f | threads = 1 | [500] forks [0]\nf | threads = 4 | [2000] forks [0]", ""},
-		{"threads compete", "candidate = 'threads'", scaled, "1 | all samples | [500] forks [0]\n4 | all samples | [2000] forks [0]", ""},
+		{"threads are an axis", "", scaled, "f | threads = 1 | [500]\nf | threads = 4 | [2000]", ""},
+		{"threads compete", "candidate = 'threads'", scaled, "1 | all samples | [500]\n4 | all samples | [2000]", ""},
 		{
 			"each benchmark has its own threads", "", "[" + threads("f", 1) + "," + threads("g", 4) + "]",
-			"f | all samples | [500] forks [0]\ng | all samples | [2000] forks [0]", "different numbers of threads",
+			"f | all samples | [500]\ng | all samples | [2000]", "different numbers of threads",
 		},
 		{
 			"jmh with no raw data", "", `[{"benchmark":"f","primaryMetric":{"score":9,"scorePercentiles":{"50.0":2},"scoreUnit":"ns/op","rawData":[]}}]`,

@@ -54,5 +54,6 @@ func (r vitestResult) addTo(im *importer) error {
 		s.failure = &result.Failure{Cause: result.Crashed, Message: "vitest has no time for it, as when it throws"}
 		return nil
 	}
-	return im.addRun(s, toolRun{mean: r.Mean.times(1e6), median: r.Median.times(1e6), q1: math.NaN(), q3: math.NaN()}, func(int) {})
+	_, err = im.addRun(s, toolRun{mean: r.Mean.times(1e6), median: r.Median.times(1e6), q1: math.NaN(), q3: math.NaN()})
+	return err
 }

@@ -61,8 +61,10 @@ func (w written) checkBenches(d *exec.Draft) {
 	if len(w.Cases) > 0 {
 		d.Fault("case[0]", "the sub-benchmarks are the cases; remove [[case]]")
 	}
-	if len(w.Metrics) > 0 {
-		d.Fault("metric[0]", "what a benchmark gives to b.ReportMetric is a metric already; remove [[metric]]")
+	for i, m := range w.Metrics {
+		if m.Better == "" || m.Func+m.Command+m.Worker+m.Per+m.Unit != "" {
+			d.Fault(fmt.Sprintf("metric[%d]", i), "what a benchmark gives to b.ReportMetric is a metric already; give this table only its name and better")
+		}
 	}
 }
 
