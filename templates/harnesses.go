@@ -14,7 +14,7 @@ import (
 //go:embed internal/goworker/fingerprint.go internal/goworker/function.go internal/goworker/memory.go internal/goworker/refusal.go
 //go:embed internal/goworker/chunk.go internal/goworker/collector.go internal/goworker/stopwatch.go
 //go:embed internal/goworker/axes.go internal/goworker/core_linux.go internal/goworker/serve.go internal/goworker/slot.go internal/goworker/suite.go internal/goworker/worker.go
-//go:embed drive/drive.go drive/open.go drive/closed.go drive/latency.go drive/cpu_linux.go drive/timer_linux.go
+//go:embed drive/drive.go drive/open.go drive/closed.go drive/start.go drive/latency.go drive/cpu_linux.go drive/timer_linux.go
 var goWorker embed.FS
 
 // GoWorker returns the files of package goworker, the harness for Go candidates.

@@ -72,27 +72,11 @@ type segment struct {
 	inputs int64
 	span   time.Duration // that is left of the turn
 
-	absent  atomic.Int64 // clients that must be running before the clock starts
-	started atomic.Bool
-	began   time.Time
-	cpu     int64 // as it began
+	starter
 
 	_     [128]byte
 	taken atomic.Int64 // inputs
 	_     [128]byte
-}
-
-// gather returns once the clock runs. A processor takes longer to wake than a segment of short operations lasts,
-// so without this wait the first client would be alone. To ask for the processor time also has the kernel book
-// that of the waiting, which thus stays out of the segment's.
-func (s *segment) gather() {
-	if s.absent.Add(-1) == 0 {
-		s.cpu, s.began = CPUTime(), time.Now()
-		s.started.Store(true)
-	}
-	for !s.started.Load() {
-		CPUTime()
-	}
 }
 
 // take claims up to so many inputs, and returns the first and their number.
@@ -120,22 +104,18 @@ func runClosed(ctx context.Context, p Plan, op Operation, supply Supply) Outcome
 func (l *closedLoop) run(ctx context.Context, s *segment) (complete bool) {
 	ctx, cancel := context.WithTimeout(ctx, s.span+l.plan.Timeout+lastGrace)
 	defer cancel()
-	s.absent.Store(int64(l.abreast))
-	start, done := make(chan struct{}), make(chan int64, len(l.clients))
+	s.abreast = int64(l.abreast)
+	ready, done := make(chan struct{}), make(chan int64, len(l.clients))
 	for i := range l.clients {
 		l.clients[i].latest, l.clients[i].stopped = 0, false
 		go func(i int) {
 			defer Guard()
-			<-start
+			<-ready
 			s.gather()
 			done <- l.call(s, i)
 		}(i)
 	}
-	var delay time.Duration
-	if l.abreast > 1 {
-		delay = runDelay()
-	}
-	close(start)
+	close(ready)
 	var cpuAtEnd int64
 	for range l.clients {
 		select {
@@ -149,12 +129,13 @@ func (l *closedLoop) run(ctx context.Context, s *segment) (complete bool) {
 		return false
 	}
 	elapsed := l.stop(time.Since(s.began))
-	cpu := time.Duration(max(0, cpuAtEnd-s.cpu))
+	// The processor time is read a little before and after the clock, which shows if a thread is interrupted there.
+	cpu := min(time.Duration(max(0, cpuAtEnd-s.cpu)), time.Duration(runtime.NumCPU())*elapsed)
 	total := &l.book.total
 	total.Elapsed, total.CPU = total.Elapsed+elapsed, total.CPU+cpu
-	if l.abreast > 1 { // the threads may have waited before the clock started too, or for each other
+	if l.abreast > 1 { // the threads may have waited after the last operation too, or for each other
 		unused := time.Duration(l.abreast)*elapsed - cpu
-		total.Denied += max(0, min(runDelay()-delay, unused))
+		total.Denied += max(0, min(runDelay()-s.delay, unused))
 	}
 	return ctx.Err() == nil
 }
