@@ -38,6 +38,7 @@ var (
 	TieUntested = kind("tie-untested")
 	ByScore     = kind("by-score")
 	ByCoverage  = kind("by-coverage")
+	ByMedian    = kind("by-median") // where the cases have no size
 	ByLargest   = kind("by-largest")
 	ByFigure    = kind("by-figure")
 	ByName      = kind("by-name")

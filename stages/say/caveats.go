@@ -4,7 +4,7 @@ import "github.com/assay/assay/stages/reason"
 
 // toVary says what to add so that each call gets its own input, by the result.Repeat in a reason's first text.
 const toVary = `{{$why := index .Texts 0}}{{if eq $why "setup"}}add an argument, which gives each call its own query` +
-	`{{else if eq $why "constant"}}make the generator use its seed{{else if eq $why "fixed"}}add a generator, and mark the fixed case verify_only` +
+	`{{else if eq $why "constant"}}make the generator, or the argument, use its seed{{else if eq $why "fixed"}}add a generator, and mark the fixed case verify_only` +
 	`{{else}}add a generator{{end}}`
 
 // onEvidence words the caveats that limit what the evidence shows. Each is one whole,

@@ -37,6 +37,7 @@ var onCandidates = wording{
 	reason.TieUntested.Kind: tie + `and there are too few measurements to say that they are alike.`,
 	reason.ByScore.Kind:     `by its score over all candidates`,
 	reason.ByCoverage.Kind:  `because it lacks fewer cases`,
+	reason.ByMedian.Kind:    `by its lower median`,
 	reason.ByLargest.Kind:   `by its lower median at the largest size`,
 	reason.ByFigure.Kind:    `by a lead in {{.Text 0}} that is too slight to matter, or may be chance`,
 	reason.ByName.Kind:      `by its name`,

@@ -101,6 +101,8 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 		why = reason.ByScore
 	case first.Missing < second.Missing:
 		why = reason.ByCoverage
+	case first.logTime(cases) < second.logTime(cases) && cases[0].Size == 0:
+		why = reason.ByMedian
 	case first.logTime(cases) < second.logTime(cases):
 		why = reason.ByLargest
 	}
