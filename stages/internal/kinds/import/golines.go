@@ -145,7 +145,8 @@ func (l *goLines) sift(line string) string {
 		return ""
 	}
 	fields := strings.Fields(line)
-	ended := line == "PASS" || line == "FAIL" || strings.HasPrefix(line, "ok  \t") || strings.HasPrefix(line, "FAIL\t")
+	bare := strings.TrimRight(line, " \t")
+	ended := bare == "PASS" || bare == "FAIL" || strings.HasPrefix(line, "ok  \t") || strings.HasPrefix(line, "FAIL\t")
 	if ended || strings.HasPrefix(line, "goos: ") {
 		l.runEnds = append(l.runEnds, l.line)
 	}
