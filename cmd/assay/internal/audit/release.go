@@ -31,7 +31,8 @@ func (a *auditor) byTodaysRules(ctx context.Context, plan *exec.Plan, records []
 		return today, err
 	}
 	refused := recorded[len(today):]
-	a.Limits = append(a.Limits, fmt.Sprintf("Today's rules refuse stage %q, so from there on nothing was computed again: %v.", refused[0].Step.ID, err))
+	a.Otherwise = append(a.Otherwise, err.Error())
+	a.Limits = append(a.Limits, fmt.Sprintf("Today's rules refuse stage %q, so it and the later ones were not computed again.", refused[0].Step.ID))
 	return append(today, refused...), nil
 }
 

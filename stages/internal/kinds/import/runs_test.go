@@ -75,7 +75,7 @@ func TestRunsAndNames(t *testing.T) {
 		},
 		{
 			"each process of go test", "", fileTexts{"in": "goos: linux\n" + lineA + lineA + "PASS \n" + lineA + "ok  \tp\t1s\n" + lineA + "goos: linux\n" + lineA},
-			"BenchmarkA | all samples | [1 1 1 1 1] forks [0 0 1 2 3]", "each run counts",
+			"BenchmarkA | all samples | [1 1 1 1 1] forks [0 0 1 2 3]", "",
 		},
 		{"a copy of Go's output", "file = '*.txt'", fileTexts{"a.txt": lineA + lineA, "b.txt": lineA + lineA}, "BenchmarkA | all samples | [1 1] forks [0 0]", "b.txt has the very same text"},
 		{"no iterations", "", fileTexts{"in": "BenchmarkA-2 \t 0\t 5 ns/op\nBenchmarkB-2 \t 0\t 0 ns/op\n"}, "BenchmarkA | all samples | [5]", "no ns/op"},

@@ -132,7 +132,7 @@ func TestDecisions(t *testing.T) {
 			brief := simulate.Quiet(4)
 			brief.Rounds = 2
 			s.timings = simulate.Timings(result.Paired, brief.Case(10, 1, 5, 9))
-		}, []string{"too few measurements to say that they are alike"}},
+		}, []string{"too few rounds to show that it is ahead of b and c, or that they are alike"}},
 		{"a case lacking", "b", result.Tie, func(s *study) {
 			s.verification, s.timings = nil, simulate.Timings(result.Paired, m.Case(10, 100, 100.3), m.Case(1000, 1, 900)[1:])
 		}, []string{"None of the candidates was verified", "a has no measurement at n = 1,000"}},
