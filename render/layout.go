@@ -84,7 +84,7 @@ func cleanVerdict(v *exhibit.Verdict) *exhibit.Verdict {
 		clean.Notes = append(clean.Notes, exhibit.VerdictNote{Label: plain.Line(n.Label), Text: plain.Line(n.Text)})
 	}
 	for i, q := range clean.Requirements {
-		clean.Requirements[i] = exhibit.Requirement{Text: plain.Line(q.Text), Met: q.Met, Detail: plain.Line(q.Detail)}
+		clean.Requirements[i] = exhibit.Requirement{Text: plain.Line(q.Text), Met: q.Met, InDoubt: q.InDoubt, Detail: plain.Line(q.Detail)}
 	}
 	return clean
 }

@@ -227,7 +227,9 @@ func (w *markdownWriter) verdict(v *exhibit.Verdict) string {
 	quote.WriteString("> " + strong(v.Label, ". ") + linkedMarkdown(w.links, v.Sentence) + "\n")
 	for _, q := range v.Requirements {
 		outcome := "Met"
-		if !q.Met {
+		if q.InDoubt {
+			outcome = "**Cannot tell**"
+		} else if !q.Met {
 			outcome = "**Missed**"
 		}
 		quote.WriteString(strings.TrimSuffix("> - "+outcome+": "+prose.CodeSpan(q.Text)+" · "+linkedMarkdown(w.links, q.Detail), " · ") + "\n")

@@ -84,7 +84,9 @@ func (s *screen) verdict(v *exhibit.Verdict) {
 	s.paragraph("", v.Sentence, exhibit.Plain)
 	for _, q := range v.Requirements {
 		bullet, tone := "  met     ", exhibit.Good
-		if !q.Met {
+		if q.InDoubt {
+			bullet, tone = "  cannot tell  ", exhibit.Warning
+		} else if !q.Met {
 			bullet, tone = "  missed  ", exhibit.Bad
 		}
 		s.paragraph(bullet, strings.TrimSuffix(q.Text+": "+q.Detail, ": "), tone)

@@ -108,7 +108,8 @@ type VerdictNote struct{ Label, Text string }
 
 // A Requirement is one condition of the decision.
 type Requirement struct {
-	Text   string // as the author wrote it
-	Met    bool
-	Detail string // the worst figure and its case
+	Text    string // as the author wrote it
+	Met     bool
+	InDoubt bool   // it is neither shown to be met nor to be missed
+	Detail  string // the worst figure and its case
 }

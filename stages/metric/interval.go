@@ -1,8 +1,6 @@
 package metric
 
 import (
-	"math"
-
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -11,7 +9,7 @@ import (
 func (m Metric) IsPercentile() bool { return m.quantile != nil }
 
 // PercentileInterval returns bounds of confidence 1 - alpha for a percentile that a series has samples of.
-// Calls of one round are not taken to be independent. There is no upper bound while the percentile is Unproven.
+// Calls of one round are not taken to be independent. While the percentile is Unproven, only its Ceiling bounds it.
 func (m Metric) PercentileInterval(s *result.Series, alpha float64) (low, high float64) {
 	q := *m.quantile
 	at := func(q float64) float64 { return stats.Quantile(s.Samples, q) }
@@ -25,9 +23,19 @@ func (m Metric) PercentileInterval(s *result.Series, alpha float64) (low, high f
 	slack := stats.QuantileSlack(q, counts, above, alpha)
 	low, high = at(max(0, q-slack)), at(min(1, q+slack))
 	if _, needed := m.Unproven(s); needed > 0 {
-		high = math.Inf(1)
+		high = m.Ceiling(s)
 	}
 	return low, high
+}
+
+// Thin reports that the metric is a high percentile that is Unproven, or of which a typical round has no call beyond it.
+func (m Metric) Thin(s *result.Series) bool {
+	if m.quantile == nil || *m.quantile <= 0.5 || *m.quantile == 1 || len(s.Samples) == 0 {
+		return false
+	}
+	counts, _ := m.callsAbove(s, 0)
+	_, needed := m.Unproven(s)
+	return needed > 0 || stats.Median(counts)*(1-*m.quantile) < 1
 }
 
 // callsAbove returns how many calls each round has, and how many of them took longer than a time.

@@ -19,6 +19,7 @@ var (
 	WorkLeftRunning = kind("work-left-running")
 	AnswersKept     = kind("answers-kept")
 	LimitUnproven   = kind("limit-unproven") // as TooFewCalls
+	LimitInDoubt    = kind("limit-in-doubt")
 	InputEdited     = kind("input-edited")
 )
 
@@ -87,9 +88,13 @@ var (
 
 // What was found of a candidate on a requirement.
 var (
-	WorstFigure   = kind("worst-figure") // a second figure is a limit that follows from the baseline
-	Unmeasured    = kind("unmeasured")   // a figure is the number of operations that it needs
-	Grows         = kind("grows")        // its figure is the bytes that a call retains
+	WorstFigure = kind("worst-figure") // a second figure is a limit that follows from the baseline
+	// The last two figures of these two are the interval, if there is one.
+	WorstRatio    = kind("worst-ratio") // the figure, and its ratio to the baseline's
+	FigureInDoubt = kind("figure-in-doubt")
+
+	Unmeasured    = kind("unmeasured") // a figure is the number of operations that it needs
+	Grows         = kind("grows")      // its figure is the bytes that a call retains
 	BaselineLacks = kind("baseline-lacks")
 	IsBaseline    = kind("is-baseline")
 	NotMeasured   = kind("not-measured")

@@ -46,3 +46,11 @@ var (
 	TieBroken   = kind("tie-broken")
 	TieOfRanks  = kind("tie-of-ranks")
 )
+
+// The caveats on a limit of which Assay cannot tell. Their last cause may be what would settle it.
+var (
+	RequirementInDoubt = kind("requirement-in-doubt") // its first cause is what was found
+	SwitchInDoubt      = kind("switch-in-doubt")
+	MoreBudget         = kind("more-budget")
+	MoreRounds         = kind("more-rounds")
+)

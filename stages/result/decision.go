@@ -86,7 +86,7 @@ const (
 	Chosen       = "chosen"
 	OnlyEligible = "only-eligible"
 	Tie          = "tie"
-	Doubtful     = "doubtful" // it is ahead, but its time may not be that of the work
+	Doubtful     = "doubtful" // it comes first, but its time may not be that of the work, or it may miss a requirement
 	NoWinner     = "none"
 )
 
@@ -158,7 +158,9 @@ type Standing struct {
 // A Finding is one candidate's result on one requirement.
 type Finding struct {
 	Text string `json:"text"` // as the author wrote it
-	Met  bool   `json:"met"`
+	Met  bool   `json:"met"`  // it is shown to be kept; see InDoubt
+	// Judged is the judgement of Case, if the requirement is on a figure that was measured.
+	Judged *Judgement `json:"judged,omitempty"`
 	// Metric names the metric that it limits, or is empty for a fact.
 	Metric string `json:"metric,omitempty"`
 	// Worst is the figure nearest to missing the limit or furthest past it, in
@@ -169,3 +171,9 @@ type Finding struct {
 	Detail string `json:"detail"`         // the figure and its case, in words
 	Found  Reason `json:"found,omitzero"` // the same, as data
 }
+
+// InDoubt reports that the requirement is neither met nor missed. That rules no one out.
+func (f Finding) InDoubt() bool { return f.Judged != nil && f.Judged.Answer == CannotTell }
+
+// Missed reports that the requirement is broken, or that the figure or the fact for it is lacking.
+func (f Finding) Missed() bool { return !f.Met && !f.InDoubt() }

@@ -169,6 +169,8 @@ func (s *screen) caveatRow(r result.Reason, f span) string {
 	e := s.byName[r.Candidates[0]]
 	timed := s.figureRow(e, f)
 	switch {
+	case r.Kind == reason.RequirementInDoubt.Kind && (!f.place || timed == ""):
+		return cite.Row(requirementsTable, e.Name)
 	case f.ground == nil || r.Kind != reason.RuledOut.Kind:
 		if f.at == nil {
 			return ""

@@ -20,6 +20,7 @@ var onConclusions = wording{
 	reason.NoContention.Kind:    `other work on the machine kept the clients from running side by side{{.Where}}, so they hardly contended; measure again when it is idle`,
 	reason.AnswersKept.Kind:     `every call got the same input, and by their first calls it is not ahead; ` + toVary,
 	reason.LimitUnproven.Kind:   `too few calls were timed to show that it meets "{{.Text 0}}"{{.Where}}`,
+	reason.LimitInDoubt.Kind:    `Assay cannot tell whether it meets "{{.Text 0}}"{{.Where}}`,
 	reason.InputEdited.Kind:     `{{.Name 0}} changes {{.Text 0}}, so only the first run has the work to do; put the file back in a prepare`,
 
 	// The rest of these two depends on the whole decision: see beats.
@@ -83,7 +84,11 @@ const besideRival = `{{.Where}}{{if .Candidates}}, against {{.Value 1}} for {{.N
 
 // onRequirements words what was found of a candidate on a requirement.
 var onRequirements = wording{
-	reason.WorstFigure.Kind:   `{{.Value 0}}{{.Where}}{{if gt (len .Figures) 1}}, where the limit is {{.Value 1}}{{end}}`,
+	reason.WorstFigure.Kind: `{{.Value 0}}{{.Where}}{{if gt (len .Figures) 1}}, where the limit is {{.Value 1}}{{end}}`,
+	reason.WorstRatio.Kind: `{{.Value 0}}{{.Where}}, which is {{.Ratio 1}} the baseline's ` +
+		`({{if gt (len .Figures) 2}}interval {{.Ratio 2}} to {{.Ratio 3}}{{else}}too few measurements for an interval{{end}})`,
+	reason.FigureInDoubt.Kind: `{{.Value 0}}{{.Where}}, ` +
+		`{{if gt (len .Figures) 1}}which may be anything from {{.Value 1}} to {{.Value 2}}{{else}}with too few measurements for an interval{{end}}`,
 	reason.Unmeasured.Kind:    `no {{.MetricName}} figure{{.Where}}{{if .Figures}}, as it needs {{.Count 0}} timed operations{{end}}`,
 	reason.Grows.Kind:         `its memory keeps growing, by {{.Size 0}} a call{{.Where}}`,
 	reason.BaselineLacks.Kind: `the baseline has no {{.MetricName}} figure{{.Where}}`,

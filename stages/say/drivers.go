@@ -52,6 +52,8 @@ func (r *Record) WhyChosen() string {
 		return "it is the baseline, and no option that qualifies is shown to be better by enough to switch"
 	case r.Basis == result.OnlyEligible:
 		return "it is the only option that qualifies"
+	case r.Basis == result.Doubtful && slices.ContainsFunc(standingOf(r.Decision, *r.Winner).Requirements, result.Finding.InDoubt):
+		return "it comes first, though it is not shown to meet every requirement"
 	case r.Basis == result.Doubtful:
 		return "it comes first, though its time may not be that of the work"
 	case tooFewToTest(r.Decision):

@@ -29,6 +29,11 @@ var onCandidates = wording{
 	reason.OrderUnproven.Kind: `{{.Name 0}} comes first by its figures alone: there are too few {{.Text 0}}s to show that it is ahead of {{.Names 1}}, or that they are alike.`,
 	reason.TooFewCalls.Kind: `{{.Name 0}} is not shown to meet "{{.Text 0}}"{{.Where}}: {{.Raw 0}} calls were timed singly, and that takes {{.Raw 1}}. ` +
 		`Raise repetitions, or use a lower percentile.`,
+	reason.RequirementInDoubt.Kind: `Assay cannot tell whether {{.Name 0}} meets "{{.Text 0}}": {{.Cause 0}}.{{if gt (len .Because) 1}} {{.Cause 1}}{{end}}`,
+	reason.SwitchInDoubt.Kind:      `Assay cannot tell whether {{.Name 0}} is {{.Better}} by the {{.Text 0}} that a switch needs.{{if .Because}} {{.Cause 0}}{{end}}`,
+	reason.MoreBudget.Kind:         `A config with budget = "{{.Text 0}}" should settle it.`,
+	reason.MoreRounds.Kind:         `About {{.Text 0}} rounds should settle it.`,
+
 	reason.Ahead.Kind:       `{{.Name 0}} is {{.Better}} than {{.Name 1}}{{.Where}}.`,
 	reason.MoreAhead.Kind:   `Also {{.Better}} in some cases: {{.Names 0}}.`,
 	reason.Lacking.Kind:     `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`,
@@ -41,7 +46,7 @@ var onCandidates = wording{
 	reason.ByLargest.Kind:   `by its lower median at the largest size`,
 	reason.ByFigure.Kind:    `by a lead in {{.Text 0}} that is too slight to matter, or may be chance`,
 	reason.ByName.Kind:      `by its name`,
-	reason.Behind.Kind:      `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Set objective to decide by that, and weights to say which cases matter.`,
+	reason.Behind.Kind:      `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Remove objective to decide by that, and set weights to say which cases matter.`,
 	reason.TieBroken.Kind:   `The evidence does not separate {{.Name 0}} from {{.Names 1}} on {{.Text 0}}, so {{.Text 1}} decided; it does not show that they are alike.`,
 	reason.TieOfRanks.Kind:  `This is a tie: the tests do not put {{.Name 0}} ahead of every rival. Add functions, since each counts once however many seeds it has.`,
 }

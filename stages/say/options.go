@@ -136,10 +136,14 @@ func (s *screen) objectiveCell(m metric.Metric, e *decide.Entry) exhibit.Cell {
 	return cell
 }
 
+const cannotTell = "Cannot tell"
+
 func requirementCell(r decide.Limit, f result.Finding, wrong bool) exhibit.Cell {
 	cell := exhibit.Cell{Text: "Missed", Tone: exhibit.Bad, Below: f.Detail}
 	if f.Met {
 		cell.Text, cell.Tone = "Met", exhibit.Good
+	} else if f.InDoubt() {
+		cell.Text, cell.Tone = cannotTell, exhibit.Warning
 	}
 	switch {
 	case r.OnFact && f.Met:

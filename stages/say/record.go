@@ -84,9 +84,12 @@ func (r *Record) addStanding(o *Option) {
 		}
 		o.Bad = append(reasons, o.Bad...)
 		for _, q := range s.Requirements {
-			if q.Met && q.Worst == nil {
+			switch {
+			case q.InDoubt():
+				o.Neutral = append(o.Neutral, fmt.Sprintf("Assay cannot tell whether it meets %s: %s", q.Text, detail(q)))
+			case q.Met && q.Worst == nil:
 				o.Good = append(o.Good, "it meets "+q.Text)
-			} else if q.Met {
+			case q.Met:
 				o.Good = append(o.Good, fmt.Sprintf("it meets %s, at worst with %s", q.Text, detail(q)))
 			}
 		}

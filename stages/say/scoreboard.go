@@ -60,6 +60,8 @@ func requirements(d *result.Decision, series func(candidate string, c result.Cas
 			cell := exhibit.Cell{Text: "Missed: " + own.Detail, Tone: exhibit.Bad}
 			if own.Met {
 				cell.Text, cell.Tone = "Met: "+own.Detail, exhibit.Good
+			} else if own.InDoubt() {
+				cell.Text, cell.Tone = cannotTell+": "+own.Detail, exhibit.Warning
 			}
 			if own.Worst != nil {
 				cell.Link = series(s.Name, own.Case)

@@ -101,8 +101,9 @@ func (s *screen) complete(v *exhibit.Verdict) {
 		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: n.label, Text: n.text.to(overall).in(s.links)})
 	}
 	for i, limit := range s.Limits {
-		met, found := s.requirement(i)
-		v.Requirements = append(v.Requirements, exhibit.Requirement{Text: limit.Text, Met: met, Detail: found.to(requirementsTable).in(s.links)})
+		shown, found := s.requirement(i)
+		shown.Text, shown.Detail = limit.Text, found.to(requirementsTable).in(s.links)
+		v.Requirements = append(v.Requirements, shown)
 	}
 	for _, c := range caveats(s.Remarks, ofStudy) {
 		c.text.led(func(f span) string { return s.caveatRow(c.Reason, f) }).to(cite.Figures).in(s.links)
@@ -156,9 +157,10 @@ func (s *screen) mean(scale decide.Scale) string {
 }
 
 // requirement gives the winner's result on the i-th. With no winner it says who meets it, or who comes nearest.
-func (s *screen) requirement(i int) (met bool, found text) {
+func (s *screen) requirement(i int) (outcome exhibit.Requirement, found text) {
 	if s.winner != nil {
-		return s.winner.Requirements[i].Met, detail(s.winner.Requirements[i])
+		f := s.winner.Requirements[i]
+		return exhibit.Requirement{Met: f.Met, InDoubt: f.InDoubt()}, detail(f)
 	}
 	var meeting []string
 	for _, e := range s.ranked {
@@ -167,12 +169,17 @@ func (s *screen) requirement(i int) (met bool, found text) {
 		}
 	}
 	if meeting != nil {
-		return true, fill("by {}", names(meeting))
+		return exhibit.Requirement{Met: true}, fill("by {}", names(meeting))
+	}
+	for _, e := range s.ranked {
+		if f := e.Requirements[i]; f.InDoubt() {
+			return exhibit.Requirement{InDoubt: true}, fill("{} may meet it: {}", plain(e.Name), detail(f))
+		}
 	}
 	if nearest := s.byName[s.Limits[i].Nearest]; nearest != nil {
-		return false, fill("{} comes nearest: {}", plain(nearest.Name), detail(nearest.Requirements[i]))
+		return outcome, fill("{} comes nearest: {}", plain(nearest.Name), detail(nearest.Requirements[i]))
 	}
-	return false, plain("no candidate has this figure in every case")
+	return outcome, plain("no candidate has this figure in every case")
 }
 
 // A note is one line below the recommendation.

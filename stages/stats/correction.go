@@ -20,3 +20,16 @@ func Bonferroni(p []float64) []float64 {
 	}
 	return adjusted
 }
+
+// HolmLevels returns the level that Holm's method holds each p-value against, in the order
+// given. From the first that fails on, all have that one's level, and so fail too.
+func HolmLevels(p []float64, alpha float64) []float64 {
+	levels, left := make([]float64, len(p)), len(p)
+	for _, i := range rising(p) {
+		levels[i] = alpha / float64(left)
+		if p[i] < levels[i] {
+			left--
+		}
+	}
+	return levels
+}

@@ -97,7 +97,7 @@ func (r requirement) nearest(standings []result.Standing, i int) (name string) {
 	var least float64
 	for _, s := range standings {
 		f := s.Requirements[i]
-		if f.Met || f.Worst == nil || f.Limit == nil {
+		if !f.Missed() || f.Worst == nil || f.Limit == nil {
 			continue
 		}
 		if excess := r.excess(*f.Worst, *f.Limit); name == "" || excess < least {

@@ -43,7 +43,7 @@ func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 	case d.Decisive:
 		caveats = append(caveats, c.tieBroken()...)
 	}
-	return slices.Concat(caveats, c.tooFewCalls(reason.TooFewCalls),
+	return slices.Concat(caveats, c.limitsInDoubt(), c.switchInDoubt(d),
 		each(c.rivals(), reason.MoreAhead.On(c.first().described()), func(e *entrant) (result.Reason, bool) {
 			r := c.ahead(reason.Ahead, e)
 			return r, r.Cases != nil

@@ -52,7 +52,7 @@ func (c *contest) noWinner() result.Reason {
 		return ground
 	}
 	for i, r := range c.requirements {
-		if !slices.ContainsFunc(c.excluded, func(e *entrant) bool { return e.Requirements[i].Met }) {
+		if !slices.ContainsFunc(c.excluded, func(e *entrant) bool { return !e.Requirements[i].Missed() }) {
 			return reason.NoneMeets.Quoting(r.text)
 		}
 	}
@@ -70,7 +70,7 @@ func (c *contest) passed() int {
 	return n
 }
 
-// doubt returns why the winner's time may not be that of the work, if it may not.
+// doubt returns why the winner's time may not be that of the work, or why it may not qualify.
 func (c *contest) doubt() (ground result.Reason, doubted bool) {
 	switch {
 	case c.verification != nil && c.verification.Empty != nil:
@@ -89,10 +89,7 @@ func (c *contest) doubt() (ground result.Reason, doubted bool) {
 			return reason.InputEdited.Of(e.Name).Quoting(e.edits), true
 		}
 	}
-	if few := c.tooFewCalls(reason.LimitUnproven); few != nil {
-		return few[0], true
-	}
-	return ground, false
+	return c.limitInDoubt()
 }
 
 // decisively returns how the winner beats its closest rival.

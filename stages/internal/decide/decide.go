@@ -60,7 +60,9 @@ func (e *evidence) decide() *result.Decision {
 		o := c.deciding(c.winner, closest.rival)
 		d.Margin = &result.Margin{Rival: o.B, Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh}
 	}
-	if _, doubted := c.doubt(); d.Decisive && doubted {
+	_, doubted := c.doubt()
+	_, mayMiss := c.limitInDoubt()
+	if d.Decisive && doubted || d.Basis == result.OnlyEligible && mayMiss {
 		d.Basis, d.Decisive = result.Doubtful, false
 	}
 	d.WorstCase = c.worstCase()
@@ -205,33 +207,41 @@ func (c *contest) pick(d *result.Decision) *entrant {
 
 // replaces reports whether a rival is surely better than an eligible baseline by switch_if.
 func (c *contest) replaces(rival *entrant, switchIf *float64) bool {
-	gain, beats := c.sureGain(rival)
-	return beats && gain >= *switchIf-1e-12
+	return slices.ContainsFunc(c.gains(rival), func(s *scale) bool {
+		if s.between(c.baseline, rival).Ratio == nil {
+			return verdict.Limit{Line: *switchIf, Floor: true}.Exactly(c.sureGain(s, rival)).Answer == result.LimitKept
+		}
+		return c.switchRuling(s, rival, *switchIf).Answer == result.LimitKept
+	})
 }
 
-// sureGain returns the share by which a rival that beats the baseline does so at
-// the near end of the interval. Of several metrics the largest gain counts, up to
-// the first on which the rival is worse.
-func (c *contest) sureGain(rival *entrant) (gain float64, beats bool) {
+// gains returns the metrics on which a rival that beats the baseline is better, up to the first on which it is worse.
+func (c *contest) gains(rival *entrant) (scales []*scale) {
 	if !c.surelyBeats(rival, c.baseline) {
-		return 0, false
+		return nil
 	}
 	for _, m := range c.decisive() {
-		s := c.scale(m)
-		switch o := s.between(c.baseline, rival); {
-		case o.Verdict == result.AFaster:
-			return gain, true
-		case o.Verdict != result.BFaster:
-		case o.Ratio == nil: // a figure is zero or less
-			cases := s.shared(c.baseline, rival)
-			gain = max(gain, min(math.Abs(s.over(rival, cases)/s.over(c.baseline, cases)-1), math.MaxFloat64))
-		case s.Higher:
-			gain = max(gain, *cmp.Or(o.RatioLow, new(1.0))-1)
-		default:
-			gain = max(gain, 1-*cmp.Or(o.RatioHigh, new(1.0)))
+		switch s := c.scale(m); s.between(c.baseline, rival).Verdict {
+		case result.AFaster:
+			return scales
+		case result.BFaster:
+			scales = append(scales, s)
 		}
 	}
-	return gain, true
+	return scales
+}
+
+// sureGain returns the share by which a rival is better than the baseline at the near end of the interval.
+func (c *contest) sureGain(s *scale, rival *entrant) float64 {
+	switch o := s.between(c.baseline, rival); {
+	case o.Ratio == nil: // a figure is zero or less
+		cases := s.shared(c.baseline, rival)
+		return min(math.Abs(s.over(rival, cases)/s.over(c.baseline, cases)-1), math.MaxFloat64)
+	case s.Higher:
+		return *cmp.Or(o.RatioLow, new(1.0)) - 1
+	default:
+		return 1 - *cmp.Or(o.RatioHigh, new(1.0))
+	}
 }
 
 func (c *contest) basis() string {

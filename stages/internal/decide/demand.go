@@ -1,23 +1,23 @@
 package decide
 
 import (
-	"math"
 	"slices"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
 // Demand tells the scheduler which rounds could change the decision.
 func (s *Settings) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
 	a := asker{step: own, field: field}
-	d := schedule.Demand{Decides: true, Needs: func(*result.Timings) []schedule.Need { return nil }, Leaders: a.leaders}
+	d := schedule.Demand{Decides: true, Needs: a.limits, Leaders: a.leaders}
 	// A later verify stage may rule the leaders out, and then any pair may come to matter.
 	checkedLater := own.Input(result.Checks) != field.Step.Input(result.Checks)
-	if checkedLater || field.EachCase || len(s.Objective) == 0 && s.Weights == nil {
+	if checkedLater || field.EachCase || s.namesWins() {
 		return d
 	}
 	d.Overall, d.Needs, d.Sidelined = true, a.needs, a.sidelined()
@@ -72,7 +72,7 @@ func (a asker) sidelined() []string {
 				return false
 			}
 			f := e.find(c, r)
-			return !f.Met && (f.Worst != nil || r.fact != "")
+			return f.Missed() && (f.Worst != nil || r.fact != "")
 		}
 		return c == e.baseline || e.failure(c) == nil && e.lowQuality(c) == nil && !slices.ContainsFunc(e.requirements, misses)
 	})
@@ -116,28 +116,47 @@ func (a asker) open(t *result.Timings, margin float64) (needs []schedule.Need) {
 	if c == nil {
 		return nil
 	}
-	ask := func(s *scale, first, second *entrant) {
-		if need, ok := s.need(first, second); ok {
-			need.Level = level(c.method.Alpha*margin, len(c.eligible), len(need.Cases))
-			needs = append(needs, need)
+	for _, rival := range c.eligible {
+		if open := c.unsettled(c.eligible[0], rival); open != nil {
+			needs = append(needs, c.ask(open, c.eligible[0], rival, margin)...)
 		}
 	}
 	for _, rival := range c.eligible {
-		if open := c.unsettled(c.eligible[0], rival); open != nil {
-			ask(open, c.eligible[0], rival)
+		needs = append(needs, c.maySwitch(rival, d.SwitchIf, margin)...)
+		if c.baseline != nil && c.baseline.Eligible && c.replaces(rival, d.SwitchIf) {
+			break // those behind it cannot be picked
 		}
 	}
-	if c.baseline != nil && c.baseline.Eligible {
-		for _, rival := range c.eligible {
-			for _, open := range c.maySwitch(rival, d.SwitchIf) {
-				ask(open, c.baseline, rival)
-			}
-			if c.replaces(rival, d.SwitchIf) {
-				break // those behind it cannot be picked
-			}
+	winner := c.pick(d)
+	for _, e := range c.entrants {
+		// Whether one qualifies does not matter while the winner beats it anyway.
+		if winner == nil || e == winner || e == c.baseline || !c.surelyBeats(winner, e) {
+			needs = append(needs, c.openLimits(e)...)
 		}
 	}
-	return slices.Concat(needs, c.nearLimits(), c.moreCalls())
+	return needs
+}
+
+// limits returns the needs of every candidate's limits, for a decision whose leaders the rounds alone do not show.
+func (a asker) limits(t *result.Timings) (needs []schedule.Need) {
+	c, d := a.ranked(t, 1)
+	if c == nil {
+		return nil
+	}
+	for _, e := range c.entrants {
+		needs = slices.Concat(needs, c.openLimits(e), c.maySwitch(e, d.SwitchIf, 1))
+	}
+	return needs
+}
+
+// ask returns the need of a pair's test over all cases, unless its figures are exact.
+func (c *contest) ask(s *scale, a, b *entrant, margin float64) []schedule.Need {
+	need, sampled := s.need(a, b)
+	if !sampled {
+		return nil
+	}
+	need.Level = level(c.method.Alpha*margin, len(c.eligible), len(need.Cases))
+	return []schedule.Need{need}
 }
 
 // need returns the cases of a pair's test that more rounds could tell more about, if there are any.
@@ -153,14 +172,37 @@ func (s *scale) need(a, b *entrant) (schedule.Need, bool) {
 	return need, need.Cases != nil
 }
 
-// nearLimits asks for the rounds of a full race where a sampled figure is within a tenth of what is required.
-func (e *evidence) nearLimits() (needs []schedule.Need) {
-	for _, c := range e.entrants {
-		for i, f := range c.Requirements {
-			r := e.requirements[i]
-			if r.fact == "" && r.OfSamples() && f.Worst != nil && f.Limit != nil && math.Abs(*f.Worst-*f.Limit) < *f.Limit/10 {
-				needs = append(needs, schedule.Need{A: c.Name, Cases: []result.Case{f.Case}, Level: 1})
+// rounds returns how many units a pair's test over all cases has, or 0 if its figures are exact.
+func (s *scale) rounds(a, b *entrant) (fewest int) {
+	need, _ := s.need(a, b)
+	for i, at := range need.Cases {
+		if n := min(len(s.Units(a.series[at])), len(s.Units(b.series[at]))); i == 0 || n < fewest {
+			fewest = n
+		}
+	}
+	return fewest
+}
+
+// openLimits asks for the requirements of a candidate that more rounds could settle, unless it is out whatever they show.
+func (e *evidence) openLimits(c *entrant) (needs []schedule.Need) {
+	// A figure that is missing may yet come.
+	mayPass := []string{reason.Misses.Kind, reason.NoFigure.Kind, reason.ShortOfOperations.Kind}
+	if slices.ContainsFunc(c.Grounds, func(ground result.Reason) bool { return !slices.Contains(mayPass, ground.Kind) }) {
+		return nil
+	}
+	for i, r := range e.requirements {
+		if r.fact != "" && !c.Requirements[i].Met {
+			return nil
+		}
+		against := ""
+		if r.relative {
+			against = e.Baseline
+		}
+		for _, t := range c.trials[r.text] {
+			if t.Answer == result.LimitBroken && !t.Open {
+				return nil
 			}
+			needs = append(needs, schedule.ForLimit(t.Ruling, c.Name, against, t.Case)...)
 		}
 	}
 	return needs
@@ -182,23 +224,15 @@ func (e *evidence) unsettled(a, b *entrant) *scale {
 	return nil
 }
 
-// maySwitch returns the metrics on which switch_if lies within the interval of a rival's gain on the baseline.
-func (c *contest) maySwitch(rival *entrant, switchIf *float64) (open []*scale) {
-	if rival == c.baseline {
+// maySwitch asks for the metrics on which switch_if lies within the interval of a rival's gain on the baseline.
+func (c *contest) maySwitch(rival *entrant, switchIf *float64, margin float64) (needs []schedule.Need) {
+	if c.baseline == nil || !c.baseline.Eligible || !rival.Eligible || rival == c.baseline {
 		return nil
 	}
-	for _, m := range c.objective {
-		o, line := c.scale(m).between(c.baseline, rival), 1-*switchIf
-		if m.Higher {
-			line = 1 + *switchIf
-		}
-		low, high := 0.0, math.Inf(1)
-		if o.RatioLow != nil && o.RatioHigh != nil {
-			low, high = *o.RatioLow, *o.RatioHigh
-		}
-		if o.Ratio != nil && low < line && line < high {
-			open = append(open, c.scale(m))
+	for _, m := range c.decisive() {
+		if s := c.scale(m); c.switchRuling(s, rival, *switchIf).Open {
+			needs = append(needs, c.ask(s, c.baseline, rival, margin)...)
 		}
 	}
-	return open
+	return needs
 }

@@ -20,6 +20,8 @@ type evidence struct {
 	proposal     *result.Proposal     // nil for an import
 	budget       unit.Bytes
 	method       verdict.Method
+	limits       verdict.Method // judges the requirements, and stays as it is while method is made stricter
+	memory       *result.Memory // nil with no memory stage
 	terms
 
 	cases    []result.Case // in which any candidate was run
@@ -37,7 +39,8 @@ type entrant struct {
 	verified *result.Verified
 	series   map[result.Case]*result.Series
 	failures map[result.Case]*result.Failure
-	lacking  []result.Case // with no series at all
+	trials   map[string][]trial // by the text of a requirement
+	lacking  []result.Case      // with no series at all
 
 	wrongWhenTimed *result.Series // the first with a wrong answer
 	leavesWork     bool
@@ -53,7 +56,7 @@ func (e *evidence) gather() scope {
 		if byName[name] == nil {
 			byName[name] = &entrant{
 				Standing: result.Standing{Name: name, Reasons: []string{}, Requirements: []result.Finding{}},
-				series:   map[result.Case]*result.Series{}, failures: map[result.Case]*result.Failure{},
+				series:   map[result.Case]*result.Series{}, failures: map[result.Case]*result.Failure{}, trials: map[string][]trial{},
 			}
 			e.entrants = append(e.entrants, byName[name])
 		}
@@ -173,7 +176,7 @@ func (e *evidence) judge(c *entrant) {
 		c.Requirements = append(c.Requirements, f)
 		// A figure that is missing for a reason already given is no further reason.
 		// Nor is a quality that is too low twice over.
-		if !f.Met && (f.Worst != nil || r.fact != "" || !excluded) && (!r.Is(metric.Quality) || e.lowQuality(c) == nil) {
+		if f.Missed() && (f.Worst != nil || r.fact != "" || !excluded) && (!r.Is(metric.Quality) || e.lowQuality(c) == nil) {
 			c.exclude(reason.Misses.At(f.Case).Quoting(r.text).For(f.Found))
 		}
 	}
@@ -207,6 +210,9 @@ func (e *evidence) failure(c *entrant) []result.Reason {
 		if s := c.series[at]; s != nil && (s.Status != result.OK || s.Failure != nil) {
 			note(at, cmp.Or(s.Failure, &result.Failure{Message: s.Status}))
 		}
+	}
+	for _, watched := range e.watched(c) {
+		note(watched.Case, watched.Failure)
 	}
 	if cases == nil {
 		return nil

@@ -14,7 +14,7 @@ func (c *contest) flips(d *result.Decision) []result.Flip {
 	flips := []result.Flip{}
 	for _, rival := range c.rivals() {
 		if d.Basis == result.Kept {
-			flips = append(flips, c.bySwitch(rival, *d.SwitchIf)...)
+			flips = append(flips, c.bySwitch(rival)...)
 		}
 		flips = append(flips, c.byWeight(rival)...)
 	}
@@ -24,10 +24,14 @@ func (c *contest) flips(d *result.Decision) []result.Flip {
 	return flips
 }
 
-func (c *contest) bySwitch(rival *entrant, switchIf float64) []result.Flip {
-	gain, beats := c.sureGain(rival)
-	if !beats {
+func (c *contest) bySwitch(rival *entrant) []result.Flip {
+	scales := c.gains(rival)
+	if scales == nil {
 		return nil
+	}
+	var gain float64
+	for _, s := range scales {
+		gain = max(gain, c.sureGain(s, rival))
 	}
 	return []result.Flip{{Kind: result.FlipSwitch, Rival: rival.Name, By: &gain}}
 }
@@ -69,10 +73,14 @@ func (c *contest) byRequirement(rival *entrant) []result.Flip {
 	if len(rival.Grounds) != 1 || rival.Grounds[0].Kind != reason.Misses.Kind || o.Verdict != result.BFaster {
 		return nil
 	}
-	i := slices.IndexFunc(rival.Requirements, func(f result.Finding) bool { return !f.Met })
+	i := slices.IndexFunc(rival.Requirements, result.Finding.Missed)
 	f := rival.Requirements[i]
 	flip := result.Flip{Kind: result.FlipRequirement, Rival: rival.Name, Case: f.Case, Requirement: f.Text, Worst: f.Worst, Limit: f.Limit, AheadOn: o.Metric}
-	if f.Worst != nil && *f.Limit != 0 && c.requirements[i].bounds() {
+	switch j := f.Judged; {
+	case f.Worst == nil || *f.Limit == 0 || !c.requirements[i].bounds():
+	case j != nil && j.Relative && j.Estimate != nil:
+		flip.By = result.Finite(math.Abs(*j.Estimate/j.Limit - 1))
+	default:
 		flip.By = result.Finite(math.Abs(*f.Worst / *f.Limit - 1))
 	}
 	return []result.Flip{flip}

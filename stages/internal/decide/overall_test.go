@@ -32,7 +32,7 @@ func placed(r *rand.Rand, design result.Design, ratios []float64) *result.Timing
 				s.Samples, s.Rounds = append(s.Samples, ns*math.Exp(luck[round][side]+input+0.01*r.NormFloat64())), append(s.Rounds, round)
 			}
 			if design == result.Sequential && stats.IsLook(round+1) && verdict.Settled(
-				verdict.LogRatios(pair[0].Samples, pair[1].Samples), verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, 5*len(ratios)) {
+				verdict.LogRatios(pair[0].Samples, pair[1].Samples), verdict.Rules{Alpha: 0.05, MinEffect: 0.1, MinDifference: 0.01}, 5*len(ratios), 1) {
 				break
 			}
 		}

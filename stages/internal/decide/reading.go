@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -67,9 +68,23 @@ func (e *evidence) lowQuality(c *entrant) []result.Reason {
 }
 
 func (e *evidence) overBudget(c *entrant) []result.Reason {
-	over := slices.DeleteFunc(e.readings(c, metric.PeakRSS), func(r reading) bool { return r.value <= float64(e.budget) })
+	peaks := e.readings(c, metric.PeakRSS)
+	for _, watched := range e.watched(c) {
+		if watched.Peak != nil && watched.Failure == nil {
+			peaks = append(peaks, reading{watched.Case, float64(*watched.Peak)})
+		}
+	}
+	over := slices.DeleteFunc(peaks, func(r reading) bool { return r.value <= float64(e.budget) })
 	if len(over) == 0 {
 		return nil
 	}
-	return []result.Reason{reason.OverBudget.With(slices.MaxFunc(over, byValue).value).At(casesOf(over)...).Quoting(e.budget.String())}
+	return []result.Reason{reason.OverBudget.With(slices.MaxFunc(over, byValue).value).At(phrase.Distinct(casesOf(over))...).Quoting(e.budget.String())}
+}
+
+// watched returns what the memory stage found of a candidate.
+func (e *evidence) watched(c *entrant) []result.CaseMemory {
+	if e.memory == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(e.memory.Cases), func(m result.CaseMemory) bool { return m.Candidate != c.Name })
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// A requirement is one entry of require: "p95 < 100ms", "allocs <= 0.5 * baseline"
-// or `licence != "GPL-3.0"`.
+// A requirement is one entry of require: "p95 < 100ms", "allocs <= 0.5 * baseline",
+// `licence != "GPL-3.0"` or `licence in ["MIT", "ISC"]`.
 type requirement struct {
 	text     string
 	operator string // <, <=, >, >=, == or !=
@@ -26,20 +26,25 @@ type requirement struct {
 	limit    float64
 	relative bool // the limit is a multiple of the baseline's figure
 
-	fact  string       // if set, it is on this fact and on no metric
-	value result.Value // that the fact is held against
+	fact   string         // if set, it is on this fact and on no metric
+	values []result.Value // that the fact is held against; with several, any one will do
 }
 
 var (
 	requirementForm = regexp.MustCompile(`^([^<>=!]+?)\s*(<=|>=|==|!=|<|>)\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^<>=!]+)$`)
+	listForm        = regexp.MustCompile(`^([^<>=!]+?)\s+(in)\s*\[(.*)\]$`)
+	itemForm        = regexp.MustCompile(`^\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^\s,"']+)\s*(?:,\s*|$)`)
 	relativeForm    = regexp.MustCompile(`(?i)^(?:(.+?)\s*[*×x]\s*)?baseline(?:\s*\*\s*(.+))?$`)
 )
 
 func parseRequirement(text string, in scope) (requirement, error) {
 	r := requirement{text: strings.TrimSpace(text)}
 	parts := requirementForm.FindStringSubmatch(strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=").Replace(r.text))
+	if list := listForm.FindStringSubmatch(r.text); list != nil {
+		parts = list
+	}
 	if parts == nil {
-		return r, fmt.Errorf(`requirement %.60q is not one metric or fact, one of <, <=, >, >=, == and !=, and a limit; write it like "p95 < 100ms"`, text)
+		return r, fmt.Errorf(`requirement %.60q is not one metric or fact, one of <, <=, >, >=, == and !=, and a limit; write it like "p95 < 100ms" or 'licence in ["MIT", "ISC"]'`, text)
 	}
 	name, limit := parts[1], parts[3]
 	r.operator = parts[2]
@@ -52,6 +57,8 @@ func parseRequirement(text string, in scope) (requirement, error) {
 	switch i := slices.IndexFunc(facts, func(fact string) bool { return strings.EqualFold(fact, name) }); {
 	case err == nil && (i < 0 || !m.OfLoad()):
 		err = r.onMetric(m, limit)
+	case i >= 0 && r.operator == "in":
+		err = r.onList(facts[i], limit, in)
 	case i >= 0:
 		err = r.onFact(facts[i], limit, in)
 	case facts != nil:
@@ -64,6 +71,9 @@ func parseRequirement(text string, in scope) (requirement, error) {
 }
 
 func (r *requirement) onMetric(m metric.Metric, limit string) (err error) {
+	if r.operator == "in" {
+		return fmt.Errorf("a list is for a fact, and %s is a metric; give it a limit with <= or >=", m.Name)
+	}
 	r.Metric = m
 	factor := relativeForm.FindStringSubmatch(limit)
 	if r.relative = factor != nil; !r.relative {
@@ -80,19 +90,36 @@ func (r *requirement) onMetric(m metric.Metric, limit string) (err error) {
 	return nil
 }
 
-func (r *requirement) onFact(fact, limit string, in scope) error {
-	r.fact = fact
-	if inner, quoted := strings.CutPrefix(limit, "'"); quoted {
-		r.value.Text = strings.TrimSuffix(inner, "'")
-	} else if r.value = factValue([]byte(limit)); !json.Valid([]byte(limit)) {
-		r.value.Bare = false // a word without its quotes
+// onList reads what stands between the brackets of a list of allowed values.
+func (r *requirement) onList(fact, list string, in scope) error {
+	r.operator = "=="
+	for list != "" || r.values == nil {
+		item := itemForm.FindStringSubmatch(list)
+		if item == nil {
+			return errors.New(`write one allowed value or more, like ["MIT", "ISC"]`)
+		}
+		if err := r.onFact(fact, item[1], in); err != nil {
+			return err
+		}
+		list = list[len(item[0]):]
 	}
-	if _, number := r.value.Number(); !number && r.bounds() {
-		return fmt.Errorf("%s takes a number; hold other facts by == or !=", r.operator)
+	return nil
+}
+
+func (r *requirement) onFact(fact, limit string, in scope) error {
+	value := factValue([]byte(limit))
+	if inner, quoted := strings.CutPrefix(limit, "'"); quoted {
+		value = result.Value{Text: strings.TrimSuffix(inner, "'")}
+	} else if !json.Valid([]byte(limit)) {
+		value.Bare = false // a word without its quotes
+	}
+	r.fact, r.values = fact, append(r.values, value)
+	if _, number := value.Number(); !number && r.bounds() {
+		return fmt.Errorf("%s takes a number; hold other facts by ==, != or in", r.operator)
 	}
 	for _, name := range in.names {
-		if stated, ok := in.facts[name][fact]; ok && typeOf(factValue(stated)) != typeOf(r.value) {
-			return fmt.Errorf("%s is %s, but the %s of %s is %s", limit, typeOf(r.value), fact, name, typeOf(factValue(stated)))
+		if stated, ok := in.facts[name][fact]; ok && typeOf(factValue(stated)) != typeOf(value) {
+			return fmt.Errorf("%s is %s, but the %s of %s is %s", limit, typeOf(value), fact, name, typeOf(factValue(stated)))
 		}
 	}
 	return nil
@@ -115,21 +142,6 @@ func typeOf(v result.Value) string {
 
 // bounds reports that the limit is an upper or a lower one.
 func (r requirement) bounds() bool { return strings.ContainsAny(r.operator, "<>") }
-
-func (r requirement) admits(sign int) bool {
-	if r.operator == "!=" {
-		return sign != 0
-	}
-	return strings.Contains(r.operator, "<=>"[sign+1:sign+2])
-}
-
-// holds takes a figure within rounding of its limit for the limit, as 0.7 * 10 is 7.
-func (r requirement) holds(x, limit float64) bool {
-	if math.Abs(x-limit) <= 1e-12*math.Abs(limit) {
-		return r.admits(0)
-	}
-	return r.admits(cmp.Compare(x, limit))
-}
 
 // excess grows as a figure nears the wrong side of its limit, and passes it.
 func (r requirement) excess(x, limit float64) float64 {
@@ -174,28 +186,18 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 	if r.Is(metric.Quality) && !r.relative {
 		found = e.qualities(c)
 	}
+	var trials []trial
 	for _, own := range found {
-		limit := r.limit
-		if r.relative {
-			var base *float64
-			if e.baseline != nil { // else it is declared, but neither verified nor timed
-				base = e.baseline.figure(r.Metric, own.Case)
-			}
-			if base == nil {
-				return result.Finding{Text: r.text, Case: own.Case, Found: reason.BaselineLacks.On(e.described(r.Metric)).At(own.Case)}
-			}
-			limit *= *base
+		// A baseline may be declared, but neither verified nor timed.
+		if r.relative && (e.baseline == nil || e.baseline.figure(r.Metric, own.Case) == nil) {
+			return result.Finding{Text: r.text, Case: own.Case, Found: reason.BaselineLacks.On(e.described(r.Metric)).At(own.Case)}
 		}
-		if met := r.holds(own.value, limit); f.Worst == nil || f.Met && !met || f.Met == met && r.excess(own.value, limit) > r.excess(*f.Worst, *f.Limit) {
-			f.Met, f.Worst, f.Limit, f.Case = met, &own.value, &limit, own.Case
-		}
+		trials = append(trials, e.try(c, r, own))
 	}
-	if f.Worst != nil {
-		f.Found = reason.WorstFigure.On(e.described(r.Metric)).At(f.Case).With(*f.Worst)
-		if r.relative {
-			f.Found = f.Found.With(*f.Worst, *f.Limit)
-		}
-		if !f.Met {
+	if trials != nil {
+		c.trials[r.text] = trials
+		f = e.finding(r, r.worst(trials))
+		if f.Missed() {
 			return f
 		}
 	}
@@ -225,10 +227,16 @@ func (r requirement) findFact(c *entrant) result.Finding {
 		return result.Finding{Text: r.text, Found: reason.NotStated.Quoting(r.fact)}
 	}
 	own := factValue(stated)
-	f := result.Finding{Text: r.text, Met: r.admits(strings.Compare(own.Text, r.value.Text)), Found: reason.Stated.Quoting(own.Text)}
-	if x, number := own.Number(); number {
-		limit, _ := r.value.Number()
-		f.Met, f.Worst, f.Limit = r.holds(x, limit), &x, &limit
+	x, isNumber := own.Number()
+	f := result.Finding{Text: r.text, Found: reason.Stated.Quoting(own.Text)}
+	for _, value := range r.values {
+		f.Met = (own.Text == value.Text) == (r.operator == "==")
+		if limit, _ := value.Number(); isNumber {
+			f.Met, f.Worst, f.Limit = r.holds(x, limit), &x, &limit
+		}
+		if f.Met {
+			break
+		}
 	}
 	return f
 }

@@ -28,7 +28,19 @@ type Settings struct {
 }
 
 // Decides lists the metrics that the stage ranks by, as written, for the stages that sample for it.
-func (s *Settings) Decides() []string { return s.Objective }
+func (s *Settings) Decides() []string {
+	if s.namesWins() {
+		return append(slices.Clone(s.Objective), metric.Time.Name)
+	}
+	return s.Objective
+}
+
+// wins is the objective that counts the cases won on time, less those lost. A study's own metric of that name comes first.
+const wins = "wins"
+
+func isWins(name string) bool { return strings.EqualFold(strings.TrimSpace(name), wins) }
+
+func (s *Settings) namesWins() bool { return slices.ContainsFunc(s.Objective, isWins) }
 
 // Reference names the candidate that an earlier stage's ratios should refer to, or is "".
 func (s *Settings) Reference() string { return s.Baseline }
@@ -80,19 +92,25 @@ func (s *Settings) read(in scope, fault faulter) terms {
 	t := terms{Settings: s}
 	for i, name := range s.Objective {
 		m, err := in.metric(strings.TrimSpace(name))
-		if err != nil {
+		switch counts := err != nil && isWins(name); {
+		case counts && (len(s.Objective) > 1 || s.Weights != nil):
+			fault("objective", `"wins" counts each case once and has its own tie-break; it takes no further objective and no weights`)
+		case counts:
+		case err != nil:
 			fault(fmt.Sprintf("objective[%d]", i), err.Error())
-		} else if !slices.ContainsFunc(t.objective, m.Is) {
+		case !slices.ContainsFunc(t.objective, m.Is):
 			t.objective = append(t.objective, m)
 		}
 	}
 	if s.Weights != nil {
-		if t.shares = in.shares(s.Weights, fault); len(s.Objective) == 0 {
-			t.objective = []metric.Metric{metric.Time}
-		}
+		t.shares = in.shares(s.Weights, fault)
 	}
-	if in.load != "" && len(s.Objective) == 0 {
+	switch {
+	case len(s.Objective) > 0:
+	case in.load != "":
 		t.objective = []metric.Metric{metric.Objective(in.load)}
+	default:
+		t.objective = []metric.Metric{metric.Time}
 	}
 	in.checkName("baseline", s.Baseline, fault)
 	in.checkName("choose", s.Choose, fault)

@@ -52,6 +52,9 @@ func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
 	if e.proposal, err = exec.Read[result.Proposal](job, result.Candidates); err != nil {
 		return nil, err
 	}
+	if e.memory, err = exec.Read[result.Memory](job, result.Footprints); err != nil {
+		return nil, err
+	}
 	e.prepare(job.Step, fault)
 	e.checkPercentiles(fault)
 	e.checkDirections(fault)
@@ -69,6 +72,7 @@ func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
 // prepare reads the outputs that the evidence holds by a select stage's settings.
 func (e *evidence) prepare(step *exec.Step, fault faulter) {
 	e.budget, e.method = step.Config.MemoryBudget, methodOf(step.Source(), e.timings.Design)
+	e.limits = e.method
 	e.terms = kind.Settings[Settings](step).read(e.gather(), fault)
 	e.baseline, e.unkept = e.byName[e.Baseline], e.behind()
 }

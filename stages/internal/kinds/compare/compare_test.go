@@ -36,7 +36,7 @@ func untilDecided(series []result.Series, rules verdict.Rules) (rounds int, sett
 	var logRatios []float64
 	for i := 0; i < len(as) && !settled; i++ {
 		logRatios = append(logRatios, verdict.LogRatio(as[i], bs[i]))
-		settled = stats.IsLook(i+1) && verdict.Settled(logRatios, rules, 1)
+		settled = stats.IsLook(i+1) && verdict.Settled(logRatios, rules, 1, 1)
 	}
 	for i := range series {
 		s := &series[i]

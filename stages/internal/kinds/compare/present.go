@@ -104,7 +104,7 @@ func (m method) describe(lead metric.Metric, pairs int) string {
 		ahead, figures = "better", "figures"
 	}
 	return fmt.Sprintf("Each pair is compared by %s. A candidate is %s when %s is below %g, the effect is at least %g and the %s differ by at least %[7]s. "+
-		"A pair is equivalent when its whole interval lies within %[7]s.",
+		"Each interval is taken at the level that its p is held against. A pair is equivalent when its whole interval lies within %[7]s.",
 		test, ahead, p, m.Alpha, m.MinEffect, figures, unit.Percent(m.MinDifference))
 }
 

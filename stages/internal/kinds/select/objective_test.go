@@ -66,7 +66,8 @@ func TestObjectives(t *testing.T) {
 		winner, basis string
 		words         []string
 	}{
-		"one bad case":         {of("", cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 20× as long as a", "a is ahead over all"}},
+		"one bad case":         {of(byWins, cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 20× as long as a", "a is ahead over all"}},
+		"by default":           {of("", cliff...), "a", result.Faster, []string{"b takes 1.7"}},
 		"and an objective":     {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"b takes 1.7", "it takes 1.3"}},
 		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"b takes 1.2"}},
 		"the cost of a mix":    {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},
@@ -90,6 +91,9 @@ func TestObjectives(t *testing.T) {
 			[]string{`b is ruled out: it misses "allocs <= 0.5 * baseline": 6 at n = 1 (random), where the limit is 5`}},
 		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first: it takes 1.5"}},
 		"a choice ruled out": {of("choose = 'b'\nbecause = 'x'\nrequire = ['time < 120ns']", at{100, 150}), "", result.NoWinner, []string{"the team's choice, b, is ruled out"}},
+		"a list of facts": {of(`require = ['licence in ["MIT", "BSD, 3 >= clauses",]', "deps in [0, 2.0]"]`, at{1, 2, 3, 4, 5}).stating(
+			`{"licence":"GPL-3.0","deps":0}`, `{"licence":"MIT","deps":1}`, `{"deps":0}`, `{"licence":"BSD, 3 >= clauses","deps":2}`, `{"licence":"MIT","deps":0}`),
+			"d", result.Faster, []string{"than e", "GPL-3.0, as stated", "no licence is stated"}},
 		"facts": {of(`require = ["stable == true", 'licence != "GPL-3.0"', "deps <= 3"]`, at{1, 2, 3, 4, 5}).stating(
 			`{"stable":false,"licence":"MIT","deps":0}`, `{"stable":true,"licence":"GPL-3.0","deps":0}`, `{"stable":true,"licence":"MIT"}`,
 			`{"stable":true,"licence":"MIT","deps":3}`, `{"stable":true,"licence":"MIT","deps":4}`), "d", result.OnlyEligible, []string{"no deps is stated"}},
@@ -179,6 +183,8 @@ func TestBadSettingsHaveTheirLine(t *testing.T) {
 		`objective = "tyme"`: `did you mean "time"`, `objective = "allocs"`: "no candidate has a figure for allocs",
 		`weights = [{ size = 7, weight = 1 }]`: "matches no case", `weights = [{ sise = 1, weight = 1 }]`: `did you mean "size"`,
 		`weights = [{ size = 1 }]`: "needs a weight", `weights = [{ size = 1, weight = 0 }]`: "above 0", `weights = [{ size = 1, weight = nan }]`: "needs a weight",
+		`objective = ["wins", "allocs"]`: "no further objective", `require = ["time in [1ms]"]`: "a list is for a fact", `require = ["stable in []"]`: "one allowed value or more",
+		`require = ["stable in [true, 3]"]`: "3 is a number", `require = ["stable in [true false]"]`: "one allowed value or more",
 		`choose = "a"`: "add because", `because = "x"`: "add choose", `baseline = "A"`: `did you mean "a"`, `switch_if = "20%"`: "add baseline",
 		"switch_if = 20\nbaseline = 'a'": `like "20%"`, `require = ["time < 2 * baseline"]`: "add baseline", `require = ["allocs < 3ms"]`: "no unit",
 		`require = ["stable == 1"]`: "true or false", `require = ["stable < true"]`: "takes a number", `require = ["stabel == true"]`: "the facts are stable",

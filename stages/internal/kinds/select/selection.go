@@ -74,6 +74,7 @@ func check(d *exec.Draft) *decide.Settings {
 	}
 	times := d.Want(result.Times)
 	d.Want(result.Checks)
+	d.Want(result.Footprints)
 	switch declared := kind.Settings[propose.Settings](d.Want(result.Candidates)); {
 	case len(s.Require) > maxRequirements:
 		d.Fault("require", fmt.Sprintf("there are %d requirements; keep to %d", len(s.Require), maxRequirements))

@@ -12,6 +12,8 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
+const byWins = `objective = "wins"`
+
 // A study has a, b and c at two sizes, fastest first, all exact and verified.
 type study struct {
 	proposal     *result.Proposal
@@ -98,7 +100,8 @@ func TestDecisions(t *testing.T) {
 		change              func(*study)
 		words               []string
 	}{
-		{"plain", "a", result.Faster, func(*study) {}, []string{"in both cases", "at n = 1,000 (random) b takes 2", "95% interval"}},
+		{"plain", "a", result.Faster, func(*study) {}, []string{"overall, and b takes 2", "95% interval"}},
+		{"by wins", "a", result.Faster, func(s *study) { s.body = byWins }, []string{"in both cases", "at n = 1,000 (random) b takes 2", "95% interval"}},
 		{"wrong", "b", result.Faster, func(s *study) { s.fail(0) }, []string{"a is ruled out: it failed verification"}},
 		{"one right", "c", result.OnlyEligible, func(s *study) { s.fail(0); s.fail(1) }, []string{"insufficient candidates"}},
 		{"none right", "", result.NoWinner, func(s *study) { s.fail(0); s.fail(1); s.fail(2) }, []string{"insufficient candidates"}},
@@ -126,6 +129,7 @@ func TestDecisions(t *testing.T) {
 		{"one meets", "a", result.OnlyEligible, func(s *study) { s.body = `require = ["max < 1.5ms"]` }, []string{`b is ruled out: it misses "max < 1.5ms"`, "b takes 2"}},
 		{"no figure", "", result.NoWinner, func(s *study) { s.body = `require = ["peak_rss < 1GB"]` }, []string{"no peak_rss figure", "no candidate meets"}},
 		{"crossover", "b", result.Tie, func(s *study) {
+			s.body = byWins
 			s.timings = simulate.Timings(result.Paired, m.Case(10, 1, 2, 9), m.Case(1000, 200, 100, 900))
 		}, []string{"a is faster than b at n = 10 (random)", "lower median at the largest size"}},
 		{"too few rounds", "a", result.Tie, func(s *study) {
@@ -134,6 +138,7 @@ func TestDecisions(t *testing.T) {
 			s.timings = simulate.Timings(result.Paired, brief.Case(10, 1, 5, 9))
 		}, []string{"too few rounds to show that it is ahead of b and c, or that they are alike"}},
 		{"a case lacking", "b", result.Tie, func(s *study) {
+			s.body = byWins
 			s.verification, s.timings = nil, simulate.Timings(result.Paired, m.Case(10, 100, 100.3), m.Case(1000, 1, 900)[1:])
 		}, []string{"None of the candidates was verified", "a has no measurement at n = 1,000"}},
 		{"the leader lacks a case", "a", result.Tie, func(s *study) {
@@ -177,7 +182,7 @@ func TestASlowerThirdGivesNoFalseWinner(t *testing.T) {
 	m.PerRound, m.Process = 1, 0.015
 	for range 400 {
 		s := &study{timings: simulate.Timings(result.Paired, m.Case(1, 100, 100, 102), m.Case(2, 100, 100, 102), m.Case(3, 100, 100, 102))}
-		d := decision(t, "", s.kinds()...)
+		d := decision(t, byWins, s.kinds()...)
 		if d.Decisive {
 			decisive++
 		}
@@ -201,9 +206,11 @@ func TestOrderOfCandidatesPlaysNoPart(t *testing.T) {
 		cases := [][]result.Series{m.Case(1, 100, 100, 100, 101), m.Case(2, 100, 100, 100, 99)}
 		var orders [2][]string
 		for j := range orders {
-			d := decision(t, "", (&study{timings: simulate.Timings(result.Paired, cases...)}).kinds()...)
-			for _, s := range d.Standings {
-				orders[j] = append(orders[j], s.Name, d.Basis)
+			for _, body := range []string{"", byWins} {
+				d := decision(t, body, (&study{timings: simulate.Timings(result.Paired, cases...)}).kinds()...)
+				for _, s := range d.Standings {
+					orders[j] = append(orders[j], s.Name, d.Basis)
+				}
 			}
 			slices.Reverse(cases[0])
 			slices.Reverse(cases[1])

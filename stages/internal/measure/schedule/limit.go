@@ -15,7 +15,7 @@ func ForLimit(r verdict.Ruling, candidate, baseline string, cases ...result.Case
 	if !r.Open {
 		return nil
 	}
-	return []Need{{A: candidate, B: baseline, Cases: cases, Level: r.Level}}
+	return []Need{{A: candidate, B: baseline, Cases: cases, Level: r.Level, Least: r.Least}}
 }
 
 // Judgement returns a ruling on some cases of finished timings, with the budget that would settle its doubt.
@@ -26,7 +26,7 @@ func Judgement(r verdict.Ruling, t *result.Timings, cases ...result.Case) result
 			round = max(round, e.Spent/float64(e.Rounds))
 		}
 	}
-	if r.Enough > 0 && !t.Imported {
+	if r.Enough > 0 && t.Design == result.Sequential {
 		r.Budget = roundUp(float64(r.Enough) * round)
 	}
 	return r.Judgement

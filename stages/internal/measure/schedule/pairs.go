@@ -74,8 +74,8 @@ func (p pairs) inCase(series []result.Series, metrics []metric.Metric) (needs []
 	for i, a := range names {
 		for j := i + 1; j < len(names); j++ {
 			need := Need{A: a, B: names[j], Cases: cases, Level: p.level(), Least: max(mostLeast(readings[i]), mostLeast(readings[j]))}
-			if need.Least > 0 || !p.settled(readings[i], readings[j], p.family*verdict.Margin) {
-				need.Narrow = need.Least == 0 && p.settled(readings[i], readings[j], p.family)
+			if need.Least > 0 || !p.settled(readings[i], readings[j], verdict.Margin) {
+				need.Narrow = need.Least == 0 && p.settled(readings[i], readings[j], 1)
 				needs = append(needs, need)
 			}
 		}
@@ -119,9 +119,9 @@ func mostLeast(readings []reading) (least int) {
 	return least
 }
 
-// settled reports whether a pair has a verdict, as one of family tests, on each
+// settled reports whether a pair has a verdict, by a margin, on each
 // metric that more rounds could tell more about.
-func (p pairs) settled(a, b []reading, family int) bool {
+func (p pairs) settled(a, b []reading, margin int) bool {
 	for i := range a {
 		as, bs := metric.Matched(a[i].rounds, b[i].rounds)
 		if len(as) == 0 || a[i].exact && b[i].exact {
@@ -130,7 +130,7 @@ func (p pairs) settled(a, b []reading, family int) bool {
 		ratios := verdict.LogRatios(as, bs)
 		// More rounds dilute a stall, but not a cost that recurs.
 		belied := a[i].metric.Is(metric.Time) && verdict.Belied(as, bs, stats.Median(ratios))
-		if belied || !verdict.Settled(ratios, p.rules, family) {
+		if belied || !verdict.Settled(ratios, p.rules, p.family, margin) {
 			return false
 		}
 	}

@@ -104,7 +104,7 @@ func TestSmallDifferenceIsFound(t *testing.T) {
 }
 
 func TestASecondRunAddsNothing(t *testing.T) {
-	for _, selection := range []string{"", byTime, onlyStable, byTime + "\nbaseline = \"a\"\nswitch_if = \"2%\""} {
+	for _, selection := range []string{`objective = "wins"`, byTime, noWorse, onlyStable, byTime + "\nbaseline = \"a\"\nswitch_if = \"2%\""} {
 		s := plan(t, 3, 2, "", selection)
 		for seed := range 30 {
 			call := time.Duration(1+seed*7) * ms

@@ -57,6 +57,7 @@ type world struct {
 	random *rand.Rand
 	calls  []time.Duration // by candidate
 	noise  float64         // of a round's time, as a share
+	bursts float64         // the share of the rounds in which other work slows the machine
 	cases  []*stored
 }
 
@@ -79,13 +80,23 @@ func newWorld(seed int, noise float64, cases int, calls ...time.Duration) *world
 	return w
 }
 
+// burst returns what gives each candidate's slowdown in one round. A burst of other work
+// takes up to half of the processor, and each candidate gets a part of it by chance.
+func (w *world) burst() func() float64 {
+	if w.bursts == 0 || w.random.Float64() >= w.bursts {
+		return func() float64 { return 1 }
+	}
+	return func() float64 { return 1 + w.random.Float64() }
+}
+
 func (w *world) carryOut(c *stored, o *schedule.Order) {
 	names := namesOf(len(w.calls))
 	for due := o.Due(names); len(due) > 0; due = o.Due(names) {
+		burst := w.burst()
 		for _, name := range due {
 			i := slices.Index(names, name)
 			s, call := &c.series[i], float64(w.calls[i])
-			s.Samples = append(s.Samples, call*math.Exp(w.noise*w.random.NormFloat64()))
+			s.Samples = append(s.Samples, call*math.Exp(w.noise*w.random.NormFloat64())*burst())
 			s.Rounds = append(s.Rounds, o.Progress.Rounds)
 			o.Progress.Record(name, max(w.calls[i], 15*time.Millisecond), call)
 		}

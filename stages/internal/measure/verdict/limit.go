@@ -34,6 +34,8 @@ type Ruling struct {
 	Open bool
 	// Level is the p that the rounds must be able to reach.
 	Level float64
+	// Least is a number of rounds without which a percentile has no close bound, or 0.
+	Least int
 }
 
 // Figure judges a side's own figure against an absolute limit.
@@ -43,7 +45,20 @@ func (m Method) Figure(s Side, l Limit) Ruling {
 
 // Exactly judges a figure that has no error.
 func (l Limit) Exactly(x float64) Ruling {
-	return Method{}.rule(l, false, func(float64) span { return span{Estimate: stats.Estimate{Value: x, Low: x, High: x}} })
+	return l.judge(span{Estimate: stats.Estimate{Value: x, Low: x, High: x}}, false, 1)
+}
+
+// Tested judges the ratio of a test that has its verdict, on that test's own interval.
+// It rests on some rounds, or on none if both figures are exact. With no ratio there is no telling.
+func (l Limit) Tested(o result.Overall, rounds int) Ruling {
+	if o.Ratio == nil {
+		return Ruling{Judgement: result.Judgement{Answer: result.CannotTell, Relative: true, Limit: l.Line}}
+	}
+	s := span{Estimate: open(*o.Ratio), rounds: rounds}
+	if o.RatioLow != nil && o.RatioHigh != nil {
+		s.Low, s.High = *o.RatioLow, *o.RatioHigh
+	}
+	return l.judge(s, true, 1)
 }
 
 // Ratio judges the ratio of a side's figure to a baseline's, in one case. A line that allows a
@@ -66,7 +81,7 @@ func (m Method) OverallRatio(terms []Term, geometric bool, l Limit) Ruling {
 	return m.Ratio(baseline, s, l)
 }
 
-// rule is where every limit is judged. Each bound errs with a chance of alpha/Margin, over all looks.
+// rule judges a limit on the interval that a span has. Each bound errs with a chance of alpha/Margin, over all looks.
 func (m Method) rule(l Limit, relative bool, spanAt func(alpha float64) span) Ruling {
 	level := 2 * m.Alpha / Margin
 	s := spanAt(level)
@@ -78,7 +93,12 @@ func (m Method) rule(l Limit, relative bool, spanAt func(alpha float64) span) Ru
 			s.Low = min(s.Low, wide.Low)
 		}
 	}
-	r := Ruling{Level: level, Judgement: result.Judgement{
+	return l.judge(s, relative, level)
+}
+
+// judge is where every limit is judged. The level is that of the span's interval.
+func (l Limit) judge(s span, relative bool, level float64) Ruling {
+	r := Ruling{Level: level, Least: s.least, Judgement: result.Judgement{
 		Answer: result.CannotTell, Relative: relative, Limit: l.Line, Rounds: s.rounds,
 		Estimate: result.Finite(s.Value), Low: result.Finite(s.Low), High: result.Finite(s.High),
 	}}
@@ -123,8 +143,11 @@ func (s span) enough(bound, line, level float64) int {
 	if s.rounds == 0 {
 		return 0
 	}
+	if s.least > 0 {
+		return s.least
+	}
 	if math.IsInf(bound, 0) {
-		return max(spare*s.rounds, stats.FewestRounds(level, true), s.least)
+		return max(spare*s.rounds, stats.FewestRounds(level, true))
 	}
 	shrink := (bound - s.Value) / (line - s.Value)
 	if rounds := spare * float64(s.rounds) * shrink * shrink; rounds <= most {

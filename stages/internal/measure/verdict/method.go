@@ -28,6 +28,8 @@ type Test struct {
 	Behind     bool // the generator was, so there is no verdict
 	Stopped    bool // a side was, as it could not be chosen
 	exact      bool
+	positive   bool    // both figures are, so that they have a ratio
+	counts     int     // how many tests it counts for
 	signedRank bool    // else Mann-Whitney
 	higher     bool    // is better
 	level      float64 // what the smallest p of its family must be below
@@ -89,9 +91,9 @@ func sortedLogs(values []float64) []float64 {
 	return logs
 }
 
-// Test tests two sides of one case. The test has no verdict until its family is judged.
+// Test tests two sides of one case. The test has no verdict and no interval until its family is judged.
 func (m Method) Test(a, b Side) Test {
-	t := Test{Pair: result.Pair{A: a.series.Candidate, B: b.series.Candidate, Case: a.series.Case}, higher: a.metric.Higher}
+	t := Test{Pair: result.Pair{A: a.series.Candidate, B: b.series.Candidate, Case: a.series.Case}, higher: a.metric.Higher, counts: 1}
 	if !a.metric.Is(metric.Time) {
 		t.Metric = a.metric.Name
 	}
@@ -102,30 +104,40 @@ func (m Method) Test(a, b Side) Test {
 	case a.exact && b.exact:
 		t.evidence, t.exact = exact(a.bounds(), b.bounds()), true
 	case matched:
-		t.evidence = paired(LogRatios(as, bs), m.Alpha, sequential)
+		t.evidence = paired(LogRatios(as, bs), sequential)
 		t.PairedEffect = result.Finite(t.effect)
 		if t.signedRank = sequential || !m.MannWhitney; !t.signedRank {
-			other := unpaired(sortedLogs(as), sortedLogs(bs), m.Alpha)
-			t.Shift, t.p = other.Shift, other.p
+			other := unpaired(sortedLogs(as), sortedLogs(bs))
+			t.interval, t.p = other.interval, other.p
 		}
 	default:
-		t.evidence = unpaired(a.logs, b.logs, m.Alpha)
+		t.evidence = unpaired(a.logs, b.logs)
 	}
+	t.bound(0) // the estimate alone
 	if t.Belied = !t.exact && a.metric.Summed() && Belied(as, bs, t.Shift.Value); t.Belied {
-		t.Shift, t.p = stats.Estimate{Value: LogRatio(stats.Mean(as), stats.Mean(bs)), Low: math.Inf(-1), High: math.Inf(1)}, 1
+		t.withhold(LogRatio(stats.Mean(as), stats.Mean(bs)))
 	}
 	if a.metric.OfLatencies(a.series) && opposed(LogRatio(a.steady, b.steady), t.Shift.Value) {
 		t.Belied = true
-		t.Shift, t.p = stats.Estimate{Value: LogRatio(a.steady, b.steady), Low: math.Inf(-1), High: math.Inf(1)}, 1
+		t.withhold(LogRatio(a.steady, b.steady))
 	}
 	if t.Behind = a.behind || b.behind; t.Behind {
-		t.Shift.Low, t.Shift.High, t.p = math.Inf(-1), math.Inf(1), 1
+		t.withhold(t.Shift.Value)
 	}
 	t.P = t.p
-	if a.figure > 0 && b.figure > 0 && !t.Behind {
+	t.positive = a.figure > 0 && b.figure > 0
+	t.state()
+	return t
+}
+
+// withhold leaves a test with a log ratio, and no means to a verdict.
+func (t *Test) withhold(shift float64) { t.Shift, t.p, t.interval = open(shift), 1, nil }
+
+// state gives the pair the ratio and the interval of its shift.
+func (t *Test) state() {
+	if t.positive && !t.Behind {
 		t.Ratio, t.RatioLow, t.RatioHigh = t.ratio(t.Shift.Value), t.ratio(t.Shift.Low), t.ratio(t.Shift.High)
 	}
-	return t
 }
 
 // units returns what is tested of two sides, and whether it is matched by round.
@@ -143,30 +155,41 @@ func (t Test) ratio(log float64) *float64 {
 	return result.Finite(min(math.Exp(log), math.MaxFloat64))
 }
 
-// Judge corrects one family of tests and gives each its verdict.
-// A stopped pair whose rounds are too few to pass in it does not count against the others.
+// Judge corrects one family of tests, and gives each its verdict with the interval at the level
+// that its p was held against. So an interval excludes 1 just where the test is significant.
+// A stopped pair whose rounds are too few to pass in the family is judged alone.
 func (m Method) Judge(tests []Test) {
 	var family []*Test
-	var p []float64
 	for i := range tests {
 		t := &tests[i]
-		if t.Stopped && t.signedRank && m.Correction != "none" && stats.LeastP(t.Units[0], true)*float64(len(tests)) >= m.Alpha {
-			t.PAdjusted, t.Verdict, t.level = 1, result.Undecided, m.Alpha
-			continue
+		if t.Stopped && t.signedRank && stats.LeastP(t.Units[0], true)*float64(len(tests)) >= m.Alpha {
+			m.judge([]*Test{t})
+		} else {
+			family = append(family, t)
 		}
-		family, p = append(family, t), append(p, t.p)
 	}
-	level := m.Alpha / float64(len(family))
+	m.judge(family)
+}
+
+func (m Method) judge(family []*Test) {
+	p := make([]float64, len(family))
+	for i, t := range family {
+		p[i] = min(1, t.p*float64(t.counts))
+	}
+	strictest := m.Alpha / float64(len(family))
+	levels := slices.Repeat([]float64{strictest}, len(family))
 	switch m.Correction {
 	case "holm":
-		p = stats.Holm(p)
+		p, levels = stats.Holm(p), stats.HolmLevels(p, m.Alpha)
 	case "bonferroni":
 		p = stats.Bonferroni(p)
 	default:
-		level = m.Alpha
+		strictest, levels = m.Alpha, slices.Repeat([]float64{m.Alpha}, len(family))
 	}
 	for i, t := range family {
-		t.PAdjusted, t.Verdict, t.level = p[i], m.verdict(t.evidence, p[i]), level
+		t.bound(levels[i] / float64(t.counts))
+		t.state()
+		t.PAdjusted, t.Verdict, t.level = p[i], m.verdict(t.evidence, p[i]), strictest
 		if t.higher && t.Faster() != "" {
 			t.Verdict = map[string]string{result.AFaster: result.BFaster, result.BFaster: result.AFaster}[t.Verdict]
 		}

@@ -44,7 +44,7 @@ func OverallTests(cases int) int { return min(cases, 5) }
 // is corrected for their number as theirs is, up to a bound.
 func (m Method) Overall(terms []Term, geometric bool) Test {
 	t := m.Test(m.combine(terms, geometric))
-	t.Case, t.p = result.Case{}, min(1, t.p*float64(OverallTests(len(terms))))
+	t.Case, t.counts = result.Case{}, OverallTests(len(terms))
 	return t
 }
 

@@ -27,10 +27,12 @@ func RulesOf(c doc.Config) Rules { return Rules{c.Alpha, c.MinEffectSize, c.MinD
 // Settled reports whether a pair's rounds so far give a verdict other than
 // undecided, as one of family tests. Each log ratio is a round's [LogRatio].
 // It corrects by Bonferroni, so a compare stage with the same rules and family
-// agrees whichever correction it uses. Ask only where [stats.IsLook] holds.
-func Settled(logRatios []float64, rules Rules, family int) bool {
-	e := paired(logRatios, rules.Alpha, true)
-	return rules.verdict(e, min(1, e.p*float64(max(family, 1)))) != result.Undecided
+// agrees whichever correction it uses. A difference must pass by a margin, such as
+// 1 or Margin. Ask only where [stats.IsLook] holds.
+func Settled(logRatios []float64, rules Rules, family, margin int) bool {
+	e, tests := paired(logRatios, true), float64(max(family, 1))
+	e.bound(rules.Alpha / tests)
+	return rules.verdict(e, min(1, e.p*tests*float64(margin))) != result.Undecided
 }
 
 // Belied reports that the means of two sides put them the other way round than
@@ -74,27 +76,37 @@ type evidence struct {
 	Shift  stats.Estimate // of the log ratio
 	effect float64
 	p      float64
+	// interval inverts the test at a level. It is nil if Shift has its bounds whatever the level.
+	interval func(level float64) stats.Estimate
+}
+
+// bound gives the shift the interval of the level that its p is held against.
+func (e *evidence) bound(level float64) {
+	if e.interval != nil {
+		e.Shift = e.interval(level)
+	}
 }
 
 // paired tests the log ratios of rounds.
-func paired(logRatios []float64, alpha float64, sequential bool) evidence {
+func paired(logRatios []float64, sequential bool) evidence {
 	weight := 1.0
 	if sequential {
 		weight = stats.LookWeight(len(logRatios))
 	}
 	test := stats.Wilcoxon(logRatios)
-	return evidence{stats.PairedShift(logRatios, alpha*weight), test.Effect, min(1, test.P/weight)}
+	interval := func(level float64) stats.Estimate { return stats.PairedShift(logRatios, level*weight) }
+	return evidence{effect: test.Effect, p: min(1, test.P/weight), interval: interval}
 }
 
 // unpaired tests two independent samples of log times.
-func unpaired(a, b []float64, alpha float64) evidence {
+func unpaired(a, b []float64) evidence {
 	test := stats.MannWhitney(a, b)
-	return evidence{stats.Shift(a, b, alpha), test.Effect, test.P}
+	return evidence{effect: test.Effect, p: test.P, interval: func(level float64) stats.Estimate { return stats.Shift(a, b, level) }}
 }
 
 // exact compares figures that are known to lie within bounds, which are logs.
 func exact(a, b stats.Estimate) evidence {
-	e := evidence{stats.Estimate{Value: b.Value - a.Value, Low: b.Low - a.High, High: b.High - a.Low}, 0, 1}
+	e := evidence{Shift: stats.Estimate{Value: b.Value - a.Value, Low: b.Low - a.High, High: b.High - a.Low}, p: 1}
 	if e.Shift.Low > 0 || e.Shift.High < 0 {
 		e.effect, e.p = math.Copysign(1, e.Shift.Value), 0
 	}
@@ -108,9 +120,9 @@ func (r Rules) verdict(e evidence, adjustedP float64) string {
 	margin := math.Log1p(r.MinDifference)
 	if adjustedP < r.Alpha && math.Abs(e.effect) >= r.MinEffect && math.Abs(e.Shift.Value) >= margin-slack {
 		switch {
-		case e.effect > 0 && e.Shift.Value > 0:
+		case e.effect > 0 && e.Shift.Low > 0:
 			return result.AFaster
-		case e.effect < 0 && e.Shift.Value < 0:
+		case e.effect < 0 && e.Shift.High < 0:
 			return result.BFaster
 		}
 	}

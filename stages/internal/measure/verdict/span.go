@@ -13,7 +13,7 @@ import (
 type span struct {
 	stats.Estimate
 	rounds int // 0 if no further round would narrow it
-	least  int // rounds without which a percentile has no upper bound
+	least  int // rounds without which a percentile has no close upper bound
 }
 
 // fewestUnits is the least number of units whose spread says anything.
@@ -43,7 +43,7 @@ func (m Method) spanOf(s Side, alpha float64) span {
 	lowest, highest := slices.Min(s.units), slices.Max(s.units)
 	low, high, ranked := stats.MedianInterval(s.units, alpha)
 	switch {
-	case s.metric.IsPercentile() && !s.combined:
+	case s.metric.IsPercentile() && !s.combined && len(s.series.Samples) > 0:
 		low, high = s.metric.PercentileInterval(s.series, alpha)
 		if timed, needed := s.metric.Unproven(s.series); needed > 0 {
 			own.least = (own.rounds*needed + timed - 1) / max(1, timed)
@@ -70,7 +70,7 @@ func (m Method) spanOfRatio(a, b Side, alpha float64) span {
 	switch {
 	case a.behind || b.behind:
 		return span{Estimate: open(b.figure / a.figure)}
-	case a.exact || b.exact:
+	case a.exact || b.exact || a.thin() || b.thin():
 		return m.quotient(a, b, alpha)
 	case matched:
 		s.Estimate = exp(typical(LogRatios(as, bs), m.atLook(alpha, s.rounds)))
@@ -109,6 +109,9 @@ func (m Method) quotient(a, b Side, alpha float64) span {
 		rounds:   max(below.rounds, above.rounds), least: max(below.least, above.least),
 	}
 }
+
+// thin reports that the figure is a percentile which single rounds have too few calls to show.
+func (s Side) thin() bool { return !s.combined && s.metric.Thin(s.series) }
 
 // steadyFigure is the figure, without the worst round where histograms allow that.
 func (s Side) steadyFigure() float64 {
