@@ -82,8 +82,10 @@ func (s search) gaps(a, b timings.Curve) []gap {
 		x, y := pair[0], pair[1]
 		e := stats.Estimate{Value: verdict.LogRatio(x.Time, y.Time), Low: math.Inf(-1)}
 		if timings.Sampled(x.Series) && timings.Sampled(y.Series) {
-			e = verdict.Method{Rules: verdict.Rules{Alpha: s.alpha / float64(len(pairs))}, Design: s.design}.
-				Test(verdict.NewSide(metric.Time, x.Series), verdict.NewSide(metric.Time, y.Series)).Shift
+			method := verdict.Method{Rules: verdict.Rules{Alpha: s.alpha / float64(len(pairs))}, Design: s.design}
+			alone := []verdict.Test{method.Test(verdict.NewSide(metric.Time, x.Series), verdict.NewSide(metric.Time, y.Series))}
+			method.Judge(alone)
+			e = alone[0].Shift
 		}
 		if math.IsInf(e.Low, 0) {
 			half := leeway + 3*math.Hypot(medianNoise(x), medianNoise(y))
