@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/internal/data/simulate"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	selection "github.com/assay/assay/stages/internal/kinds/select"
+	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -40,12 +41,12 @@ func TestLimitsMeetTheirTargets(t *testing.T) {
 		noise, bursts float64
 		doubts        int // in 100
 	}{"calm": {0.03, 0, 5}, "bursty": {0.05, 0.4, 20}} {
-		// count returns in how many trials each outcome came about, where b takes some hundredths of a's time.
-		count := func(t *testing.T, settings string, percent time.Duration, outcome func(*result.Decision) string) map[string]int {
+		// count returns in how many trials each outcome came about, where a takes 1 ms and b some microseconds.
+		count := func(t *testing.T, settings string, micros int, outcome func(*result.Decision) string) map[string]int {
 			t.Parallel()
 			s, counts := plan(t, 2, 1, "", settings), map[string]int{}
 			for seed := range trials {
-				w := newWorld(seed, machine.noise, 1, ms, ms*percent/100)
+				w := newWorld(seed, machine.noise, 1, ms, time.Duration(micros)*time.Microsecond)
 				w.bursts = machine.bursts
 				w.run(s)
 				counts[outcome(w.decide(t, settings))]++
@@ -55,24 +56,24 @@ func TestLimitsMeetTheirTargets(t *testing.T) {
 		}
 		answer := func(d *result.Decision) string { return requirementOf(d, "b").Judged.Answer }
 		t.Run(name+"/twice the limit does not pass", func(t *testing.T) {
-			if count(t, noWorse, 110, answer)[result.LimitKept] > trials/100 {
+			if count(t, noWorse, 1100, answer)[result.LimitKept] > trials/100 {
 				t.Error("it passed more than 1 time in 100")
 			}
 		})
 		t.Run(name+"/identical code passes", func(t *testing.T) {
-			counts := count(t, noWorse, 100, answer)
+			counts := count(t, noWorse, 1000, answer)
 			if counts[result.LimitBroken] > trials/100 || counts[result.CannotTell] > trials*machine.doubts/100 {
 				t.Errorf("want at most 1 broken and %d in doubt, in 100", machine.doubts)
 			}
 		})
 		winner := func(d *result.Decision) string { return *d.Winner }
 		t.Run(name+"/a gain of 30% replaces the baseline", func(t *testing.T) {
-			if count(t, switchIf, 70, winner)["b"] < trials*95/100 {
+			if count(t, switchIf, 700, winner)["b"] < trials*95/100 {
 				t.Error("it did so less than 95 times in 100")
 			}
 		})
 		t.Run(name+"/a gain of 15% does not", func(t *testing.T) {
-			if count(t, switchIf, 85, winner)["b"] > trials/100 {
+			if count(t, switchIf, 850, winner)["b"] > trials/100 {
 				t.Error("it did so more than 1 time in 100")
 			}
 		})
@@ -128,5 +129,19 @@ func TestTheBudgetThatADoubtNamesSettlesIt(t *testing.T) {
 	t.Logf("%d of %d", settled, doubts)
 	if doubts < 8 || settled < doubts*2/3 {
 		t.Error("want two in three settled")
+	}
+}
+
+func TestUnderLoadAnOpenLimitIsANeed(t *testing.T) {
+	at := result.Case{Axes: result.NewAxes(result.Value{Axis: result.RateAxis, Text: "500", Bare: true})}
+	served := func(name string, ns float64) result.Series {
+		return simulate.Turns(name, at, 8, 500, func(round, i int) float64 { return ns * (1 + float64(i)/500) * (1 + float64(round%2)/10) })
+	}
+	loaded := simulate.Loaded(result.RateAxis, served("a", 10e6), served("b", 50e6))
+	for limit, open := range map[string]bool{"21.7ms": true, "40ms": false} {
+		s := planFor(t, schedule.Field{Cases: 1, EachCase: true}, 2, "", "require = ['p99 < "+limit+"']")
+		if got := slices.ContainsFunc(s.demand.Needs(loaded), func(n schedule.Need) bool { return n.A == "a" && n.B == "" }); got != open {
+			t.Errorf("a limit of %s is a need: %v", limit, got)
+		}
 	}
 }

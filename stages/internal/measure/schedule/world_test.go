@@ -28,6 +28,12 @@ type study struct {
 // plan returns those of a study of candidates a, b and so on, of which the last is not stable.
 func plan(t *testing.T, candidates, cases int, config, selection string) study {
 	t.Helper()
+	return planFor(t, schedule.Field{Cases: cases}, candidates, config, selection)
+}
+
+// planFor is plan for a field, which it completes.
+func planFor(t *testing.T, field schedule.Field, candidates int, config, selection string) study {
+	t.Helper()
 	var text strings.Builder
 	fmt.Fprintf(&text, "```toml config\n%s\n```\n```toml stage=propose\n", config)
 	p := &result.Proposal{}
@@ -44,8 +50,9 @@ func plan(t *testing.T, candidates, cases int, config, selection string) study {
 		t.Fatal(err)
 	}
 	step := planned.Steps[1]
+	field.Step, field.Proposal, field.Names, field.Metrics = step, p, names, []string{"time"}
 	return study{
-		schedule.DemandOn(schedule.Field{Step: step, Proposal: p, Names: names, Cases: cases, Metrics: []string{"time"}}),
+		schedule.DemandOn(field),
 		schedule.NewPolicy((*time.Duration)(step.Config.Budget), 64),
 	}
 }
