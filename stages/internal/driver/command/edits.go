@@ -88,6 +88,19 @@ func (p *Program) noteRun(in *input.Input, elapsed time.Duration) time.Duration 
 	return e.firsts[run]
 }
 
+// hasRun reports that this run of Assay has made an untimed run of the command in a case.
+func (p *Program) hasRun(c result.Case) bool {
+	e := p.edits()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for run := range e.firsts {
+		if run.candidate == p.c.Name && run.Case == c {
+			return true
+		}
+	}
+	return false
+}
+
 // A source is a file that a command may take its work from.
 type source struct {
 	path, name string

@@ -30,6 +30,9 @@ type round struct {
 }
 
 func (t *timing) Open(number int, _ float64) (driver.Round, error) {
+	if err := t.breakIn(); err != nil {
+		return nil, err
+	}
 	r := &round{timing: t, input: t.track.Input(number)}
 	if t.track.Varied() {
 		r.inputs = r.input.Sequence()
@@ -38,6 +41,21 @@ func (t *timing) Open(number int, _ float64) (driver.Round, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// breakIn makes an untimed run, unless this run of Assay has made one in the case. Rounds that are
+// added to stored ones have a new $ASSAY_WORK, and must not time what a command does only once.
+func (t *timing) breakIn() error {
+	in := t.track.Input(0)
+	if t.hasRun(in.Case) {
+		return nil
+	}
+	t.runs = 0
+	outcome, err := t.run(in)
+	if err == nil {
+		t.noteRun(in, outcome.Elapsed)
+	}
+	return err
 }
 
 // Time makes one run, however many are asked for.
