@@ -1,7 +1,6 @@
 package benchmark
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/assay/assay/stages/internal/data/timings"
@@ -32,18 +31,13 @@ func (st *stage) begin() *gathering {
 	return g
 }
 
-// excuse returns why a candidate is not timed in a case, or nil.
-func (g *gathering) excuse(name string, c result.Case) *result.Failure {
-	return cmp.Or(g.findings[contender{name, c}].failure, g.roster.Excuse(name, c))
-}
-
 func (g *gathering) spec(c result.Case) caseSpec {
 	spec := g.template
 	spec.Proposal, spec.Case = input.Only(g.roster.Proposal, g.fixed[c.Name]), c
 	spec.Proposal.Metrics = declared.Metrics(g.roster.Proposal, false)
-	spec.Names = slices.DeleteFunc(slices.Clone(g.out.Names), func(name string) bool { return g.excuse(name, c) != nil })
+	spec.Names = slices.DeleteFunc(slices.Clone(g.out.Names), func(name string) bool { return g.roster.Excuse(name, c) != nil })
 	spec.Verified, spec.Benches = g.verified[c], g.benches[c]
-	spec.Answers = spec.Answers.Without(func(oracle string) bool { return g.excuse(oracle, c) != nil })
+	spec.Answers = spec.Answers.Without(func(oracle string) bool { return g.roster.Excuse(oracle, c) != nil })
 	spec.Surveyed = map[string]calibrate.Pace{}
 	for _, name := range spec.Names {
 		if pace := g.findings[contender{name, c}].pace; pace.Period > 0 {
@@ -62,9 +56,12 @@ func (g *gathering) Take(i int, timed []result.Series, n notes) {
 	c := g.cases[i]
 	g.notes[c] = n
 	for _, name := range g.out.Names {
-		s := result.Series{Candidate: name, Case: c, Failure: g.excuse(name, c)}
+		s := result.Series{Candidate: name, Case: c, Failure: g.roster.Excuse(name, c)}
 		if s.Failure == nil {
 			s, timed = timed[0], timed[1:]
+		}
+		if failure := g.findings[contender{name, c}].failure; failure != nil {
+			s = result.Series{Candidate: name, Case: c, Failure: failure}
 		}
 		s.Status, s.Quality = result.OK, g.roster.Quality(name, c)
 		if s.Failure != nil {

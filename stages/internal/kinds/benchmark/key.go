@@ -29,6 +29,13 @@ func (spec caseSpec) key() cache.Key {
 	})
 }
 
+// surveyKey ties a survey to the calibration of its case. Only that visit sees which files the
+// candidate reads, so a survey holds for just as long as it does.
+func (spec caseSpec) surveyKey(n notes) cache.Key {
+	pace := n.Candidates[spec.Survey].Pace
+	return cache.KeyOf([]cache.Key{spec.key(), cache.KeyOf([]float64{pace.First, pace.Call, pace.Wall})})
+}
+
 func (spec onceSpec) key() cache.Key {
 	return cache.KeyOf(record.CandidateMetrics{Proposal: record.ProposalOf(spec.Proposal), Names: spec.Names, Tools: spec.Tools})
 }

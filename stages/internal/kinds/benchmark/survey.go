@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -17,6 +18,7 @@ import (
 // A candidate that keeps state may pay for it once in many calls. If its calls are too slow for the
 // calibration to have made that many, it takes a survey: a long run of its own. Such a cost can only
 // hurt, so only those who lead are surveyed. If one is found, the case is raced anew with rounds that hold it.
+// If the candidate fails in its survey, the rounds of the others stay.
 
 // A contender is a candidate in a case.
 type contender struct {
@@ -48,7 +50,7 @@ func (st *stage) surveyLeaders(g *gathering) (changed bool, err error) {
 			spec.Names, spec.Survey, spec.Surveyed = []string{at.name}, at.name, nil
 			order := &schedule.Order{Budget: st.policy.Budget}
 			label := at.Label() + ", a long run of " + at.name
-			batch.Pieces = append(batch.Pieces, exec.Piece[errand]{Label: label, Key: spec.key(), In: errand{Spec: spec, Order: order, Notes: &n}})
+			batch.Pieces = append(batch.Pieces, exec.Piece[errand]{Label: label, Key: spec.surveyKey(n), In: errand{Spec: spec, Order: order, Notes: &n}})
 			surveyed = append(surveyed, at)
 		}
 	}
@@ -77,7 +79,7 @@ func (st *stage) leaders(g *gathering) (leading []*result.Series) {
 		names = st.demand.Leaders(g.out)
 	}
 	for _, group := range timings.ByCase(g.out, timings.Sampled) {
-		fastest := slices.MinFunc(group.Series, func(a, b *result.Series) int { return int(*metric.Time.Of(a) - *metric.Time.Of(b)) })
+		fastest := slices.MinFunc(group.Series, func(a, b *result.Series) int { return cmp.Compare(*metric.Time.Of(a), *metric.Time.Of(b)) })
 		for _, s := range group.Series {
 			if leads := slices.Contains(names, s.Candidate) || !st.demand.Overall && s == fastest; leads && needsSurvey(s) {
 				leading = append(leading, s)
