@@ -29,7 +29,7 @@ var onEvidence = wording{
 	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into two modes, up to {{.Ratio 0}} apart{{.Where}}, so a median describes only one. ` +
 		`Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`,
 	reason.Uncovered.Kind: `The time of {{.Names 0}} may be too low{{.Where}}: a cost comes once in about {{.Count 0}} calls, and the budget allows no round that long. ` +
-		`Raise {{if .ByFlags}}` + moreTime + `{{else}}budget and measure again with --redo{{end}}.`,
+		`Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
 	reason.LeavesWork.Kind: `The time of {{.Names 0}} is too low{{.Where}}: work goes on in another thread or goroutine after a call returns, and is not timed. ` +
 		`Make the call wait for it.`,
 	reason.Unsurveyed.Kind: `The time of {{.Names 0}} may be too low{{.Where}}: it keeps state, and the budget allows no run of 100 calls, ` +

@@ -132,6 +132,7 @@ func newStage(job *exec.Job, s *settings) (st *stage, err error) {
 		return nil, err
 	}
 	st.policy = policyFor(job, p, st.template.Rules.Rounds)
+	st.template.Budget = st.policy.Budget
 	st.demand = schedule.DemandOn(schedule.Field{
 		Step: job.Step, Proposal: p, Verification: v, Names: st.roster.Names, Cases: len(st.cases),
 		Metrics: append([]string{metric.Time.Name}, kind.Objectives(job.Step)...),

@@ -5,7 +5,7 @@ import (
 	"github.com/assay/assay/stages/record"
 )
 
-// key leaves out what only decides when to stop, and the rules for answers: see stands.
+// key leaves out what only decides when to stop, the rules for answers and the budget: see stands.
 func (spec caseSpec) key() cache.Key {
 	benches := map[string]record.Bench{}
 	for name, bench := range spec.Benches {

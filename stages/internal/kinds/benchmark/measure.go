@@ -31,6 +31,7 @@ type caseSpec struct {
 	Names    []string // of the candidates to time
 	GCOff    bool
 	Rules    round.Rules
+	Budget   time.Duration
 	Config   map[string]string
 	Tools    cache.Key
 	Answers  verify.Rules   `json:",omitempty"`
@@ -61,6 +62,8 @@ type notes struct {
 	Candidates map[string]known
 	// RuledBy identifies the rules for the visit's answers, if other rules might have judged them otherwise.
 	RuledBy cache.Key `json:",omitempty"`
+	// Enough is the least budget, in nanoseconds, that would hold a period which the rounds do not cover.
+	Enough float64 `json:",omitempty"`
 }
 
 // known is what is known of one candidate.
@@ -74,8 +77,12 @@ type known struct {
 
 type errand = sitting.Errand[caseSpec, notes]
 
-// stands reports whether a stored visit holds under the present rules for answers.
-func (spec caseSpec) stands(n notes) bool { return n.RuledBy == "" || n.RuledBy == spec.Answers.Key() }
+// stands reports whether a stored visit holds under the present rules for answers and the present budget.
+func (spec caseSpec) stands(n notes) bool {
+	sameRules := n.RuledBy == "" || n.RuledBy == spec.Answers.Key()
+	outgrown := n.Enough > 0 && float64(spec.Budget) >= n.Enough
+	return sameRules && !outgrown
+}
 
 var visit = sitting.Visiting(func(job *exec.Job, e errand) (series []result.Series, n notes, err error) {
 	spec := e.Spec
@@ -86,7 +93,7 @@ var visit = sitting.Visiting(func(job *exec.Job, e errand) (series []result.Seri
 	start := e.Order.Progress
 	series, err = rig.With(job, spec.Proposal, spec.Answers.Uses(), func(r *rig.Rig) ([]result.Series, error) {
 		e.Order.Progress = start.Clone() // a suspension makes it all begin again
-		v := &visitor{caseSpec: spec, rig: r, field: field.New(r.Builds, spec.Case, e.Order), budget: e.Order.Budget}
+		v := &visitor{caseSpec: spec, rig: r, field: field.New(r.Builds, spec.Case, e.Order)}
 		defer func() { n = v.notes }()
 		if err := v.recall(e.Notes); err != nil {
 			return nil, err
@@ -106,9 +113,8 @@ var visit = sitting.Visiting(func(job *exec.Job, e errand) (series []result.Seri
 type visitor struct {
 	caseSpec
 	notes
-	rig    *rig.Rig
-	field  *field.Field
-	budget time.Duration
+	rig   *rig.Rig
+	field *field.Field
 }
 
 // recall takes over the notes of the visit before, or begins them.
@@ -204,10 +210,8 @@ func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, er
 	if surveyed, ok := v.Surveyed[name]; ok {
 		own.Pace.Period, own.Pace.Call, own.Pace.Wall, own.Pace.Busy = surveyed.Period, surveyed.Call, surveyed.Wall, false
 	}
-	// A period of many calls must fit into the budget as often as a verdict takes.
-	const fewestRounds = 8
-	if pace := own.Pace; pace.Period > 1.1*calibrate.RarestBurst && fewestRounds*pace.Period*pace.Wall > float64(v.budget) {
-		s.Uncovered, own.Pace.Period = int(math.Round(pace.Period)), 0
+	if !v.covers(own.Pace) {
+		s.Uncovered, own.Pace.Period = int(math.Round(own.Pace.Period)), 0
 	}
 	s.Repeats = v.Repeats
 	if !track.Varied() {
@@ -215,6 +219,20 @@ func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, er
 	}
 	v.Candidates[name] = own
 	return d, nil
+}
+
+// covers reports whether rounds can hold a pace's period, and otherwise notes the budget that would do.
+// A period of many calls must fit into the budget as often as a verdict takes.
+func (v *visitor) covers(pace calibrate.Pace) bool {
+	const fewestRounds = 8
+	enough := fewestRounds * pace.Period * pace.Wall
+	if pace.Period <= 1.1*calibrate.RarestBurst || enough <= float64(v.Budget) {
+		return true
+	}
+	if v.Enough == 0 || enough < v.Enough {
+		v.Enough = enough
+	}
+	return false
 }
 
 // firstCall returns the time of a call on an input that is new to the candidate. A command's first

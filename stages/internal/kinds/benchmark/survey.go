@@ -48,9 +48,8 @@ func (st *stage) surveyLeaders(g *gathering) (changed bool, err error) {
 		if !s.Unsurveyed {
 			spec := g.spec(at.Case)
 			spec.Names, spec.Survey, spec.Surveyed = []string{at.name}, at.name, nil
-			order := &schedule.Order{Budget: st.policy.Budget}
 			label := at.Label() + ", a long run of " + at.name
-			batch.Pieces = append(batch.Pieces, exec.Piece[errand]{Label: label, Key: spec.surveyKey(n), In: errand{Spec: spec, Order: order, Notes: &n}})
+			batch.Pieces = append(batch.Pieces, exec.Piece[errand]{Label: label, Key: spec.surveyKey(n), In: errand{Spec: spec, Order: new(schedule.Order), Notes: &n}})
 			surveyed = append(surveyed, at)
 		}
 	}
@@ -94,7 +93,7 @@ func (v *visitor) survey() (series []result.Series, err error) {
 	name := v.Survey
 	subject := v.subject(name, v.driver(v.rig.Track(v.Case, v.GCOff, v.Repeats), name))
 	own := v.Candidates[name]
-	subject.Allocates, subject.Patience = own.Pace.Litters, 3*patience(v.budget) // a burst must be seen twice
+	subject.Allocates, subject.Patience = own.Pace.Litters, 3*patience(v.Budget) // a burst must be seen twice
 	own.Pace, err = v.calibrate(subject)
 	v.Candidates[name] = own
 	if f, ok := errors.AsType[*result.Failure](err); ok {
