@@ -76,13 +76,14 @@ var onEvidence = wording{
 		`If they do different work, split the names with the import's size or pattern.`,
 
 	reason.TooFewImported.Kind: tooFew + `Measure more and import them again.`,
-	reason.TooFewInBudget.Kind: tooFew + `Raise {{if .ByFlags}}` + moreTime + `{{else}}budget and run again with --redo {{.Text 0}}{{end}}.`,
+	reason.TooFewInBudget.Kind: tooFew + `Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
 	reason.TooFewRounds.Kind:   tooFew + `Raise {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
 	reason.Stricter.Kind: `Sampling stopped under looser settings than these, which leave {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
-		`To sample further, use assay run --redo {{.Text 0}}.`,
+		`To sample further, use assay run.`,
 	reason.Unfinished.Kind: `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. ` +
-		`If so small a difference matters, raise {{if .ByFlags}}` + moreTime + `{{else}}budget and run again with --redo {{.Text 0}}{{end}}.`,
-	reason.Spared.Kind: `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} undecided{{.Where}}. To sample each for itself, set budget.`,
+		`If so small a difference matters, raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
+	reason.Spared.Kind: `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
+		`To give every candidate the same rounds, set {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
 	reason.Belied.Kind: `Most runs of {{.Names 0}} are the faster ones{{.Where}}, but a few are so slow that its mean is the higher, so there is no verdict. ` +
 		`Set repetitions high enough for each round to hold such a run.`,
 	reason.NoSharedCase.Kind:  `No two candidates have samples in the same case, so nothing was tested.`,
