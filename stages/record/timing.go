@@ -24,17 +24,10 @@ type Race struct {
 
 // Sampling holds what a study has fixed about its samples. Nil and 0 are left to Assay.
 type Sampling struct {
-	Seed        zero
 	Warmup      *int
 	Repetitions *int
 	Rounds      int
-	Budget      *zero
-	Rules       struct{ Alpha, MinEffect, MinDifference zero }
-	Family      zero
 }
-
-// A zero is a number that is unset in every key. It stays because stored keys have it.
-type zero int
 
 // A Bench is a testing.B benchmark that a candidate runs.
 type Bench struct {
