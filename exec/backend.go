@@ -43,10 +43,10 @@ func (e *ParcelError) Error() string { return e.Err.Error() }
 
 func (e *ParcelError) Unwrap() error { return e.Err }
 
-// ships reports that the job's batches go to a back end.
 // Distant reports that the job's units are done on other machines, so that each costs a wait.
 func (j *Job) Distant() bool { return j.ships() }
 
+// ships reports that the job's batches go to a back end.
 func (j *Job) ships() bool { return j.run.Backend != nil && j.Step.Def.Remote != nil }
 
 func ship[In, Out any](j *Job, b Batch[In, Out], missing []int, outs []Out) (err error) {
