@@ -157,7 +157,7 @@ func (p *Program) noticingEdits(spec proc.Spec, run func(proc.Spec) error) error
 	byPath := map[string]written.File{}
 	for _, f := range files {
 		byPath[f.Path] = f
-		if !f.Gone && !f.Dir {
+		if !f.Gone && !f.Dir && !p.isReport(f.Path) {
 			e.mu.Lock()
 			e.writers[p.c.Name] = true
 			e.keepers[p.c.Name] = e.keepers[p.c.Name] || f.ReadFirst || !whole

@@ -19,6 +19,16 @@ import (
 // reportPath returns $ASSAY_METRICS.
 func (p *Program) reportPath() string { return filepath.Join(p.site.Scratch, "metrics") }
 
+// isReport reports that a path leads to $ASSAY_METRICS. That is cleared before each run, so it carries no state.
+func (p *Program) isReport(path string) bool {
+	report, err := os.Stat(p.reportPath())
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(info, report)
+}
+
 // The most bytes of $ASSAY_METRICS, and the most undeclared names that are remembered.
 const maxReport, maxUndeclared = 1 << 20, 5
 
