@@ -63,6 +63,7 @@ var (
 	DebugBuild     = kind("debug-build")
 	Untimed        = kind("untimed")
 	FigureLeftOut  = kind("figure-left-out")
+	FigureTooMany  = kind("figure-too-many")
 	NotExact       = kind("not-exact")
 	RunTwice       = kind("run-twice")
 	FewRuns        = kind("few-runs")

@@ -66,6 +66,7 @@ var onEvidence = wording{
 	reason.DebugBuild.Kind:     `Google Benchmark was built for debugging, which may have changed the timings.`,
 	reason.Untimed.Kind:        `Some results have no ns/op and were left out.`,
 	reason.FigureLeftOut.Kind:  `The figure {{.Printed "%.60q" 0}} was left out: {{.Text 1}}.`,
+	reason.FigureTooMany.Kind:  `The figure {{.Printed "%.60q" 0}} was left out: an import keeps at most {{.Raw 0}} figures, each with a short name.`,
 	reason.NotExact.Kind:       `The file calls {{.Printed "%.60s" 0}} exact, but its values differ, so they are tested as samples.`,
 	reason.RunTwice.Kind:       `{{.Printed "%.100s" 0}} has the very same text as another file, so the two are taken for one run and counted once.`,
 	reason.FewRuns.Kind: `The samples of one run of a tool share the state of the machine, so each run counts as one value. ` +

@@ -55,7 +55,7 @@ func (im *importer) columnOf(written, unit string) string {
 		return name
 	}
 	if len(im.columns) >= maxMetrics || len(written) > maxName || written == "" {
-		im.warn(reason.FigureLeftOut.Quoting(written, fmt.Sprintf("an import keeps at most %d figures, each with a short name", maxMetrics)))
+		im.warn(reason.FigureTooMany.Quoting(written).Counting(maxMetrics))
 		return ""
 	}
 	name = metricName(written)
