@@ -108,7 +108,8 @@ func (j *Job) store(key cache.Key, e cache.Entry, list *seen.List) error {
 		return err
 	}
 	if old, ok := j.Cache.Get(key); ok && old.Reads != "" {
-		if e.Earlier = old.Earlier; old.Reads != e.Reads {
+		e.Earlier = old.Earlier
+		if old.Reads != e.Reads {
 			e.Earlier = append([]cache.Key{old.Reads}, old.Earlier...)
 			if err := j.Cache.Put(displaced(key, old.Reads), cache.Entry{Stamp: old.Stamp, Data: old.Data, Release: old.Release}); err != nil {
 				return err

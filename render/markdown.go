@@ -202,7 +202,8 @@ func markdownAnchor(id string) string {
 
 // strong returns s in bold, followed by after, or nothing if s is empty.
 func strong(s, after string) string {
-	if s = strings.TrimSpace(prose.EscapeInline(s)); s == "" {
+	s = strings.TrimSpace(prose.EscapeInline(s))
+	if s == "" {
 		return ""
 	}
 	return "**" + s + "**" + after

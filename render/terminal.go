@@ -182,7 +182,8 @@ func (s *screen) row(columns []exhibit.Column, widths []int, row []exhibit.Cell)
 				text = wrapped[i][n]
 			}
 			pad := strings.Repeat(" ", max(widths[i]-uniseg.StringWidth(text), 0))
-			if text = s.paint(text, cell(row, i).Tone); c.Numeric {
+			text = s.paint(text, cell(row, i).Tone)
+			if c.Numeric {
 				parts[i] = pad + text
 			} else {
 				parts[i] = text + pad

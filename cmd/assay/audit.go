@@ -61,7 +61,8 @@ func runAudit(cmd *cobra.Command, path, study string) error {
 	for _, limit := range out.Limits {
 		fmt.Fprintln(&text, limit)
 	}
-	if study = out.Study; study == "" {
+	study = out.Study
+	if study == "" {
 		fmt.Fprintln(&text, "The study is not beside it, so its sources were not compared.")
 	} else if changes := audit.Sources(cmd.Context(), study, out.Report); changes != nil {
 		fmt.Fprintf(&text, "The sources of %s have changed since:\n%s", study, bullets(changes, 200))

@@ -210,7 +210,8 @@ func (j *job) finish(ctx context.Context, c *command, reason error) error {
 	}
 	status, waitErr := j.method.reap(j.group.pid)
 	var leftover string
-	if j.code = status.ExitStatus(); reason == nil && c.allows(status) {
+	j.code = status.ExitStatus()
+	if reason == nil && c.allows(status) {
 		leftover = j.group.leftover()
 	}
 	j.group.release()

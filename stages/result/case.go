@@ -54,7 +54,8 @@ func NewAxes(values ...Value) Axes {
 	}
 	object := map[string]json.RawMessage{}
 	for _, v := range values {
-		if object[v.Axis] = []byte(v.Text); !v.Bare {
+		object[v.Axis] = []byte(v.Text)
+		if !v.Bare {
 			object[v.Axis], _ = json.Marshal(v.Text) // a string always can be
 		}
 	}

@@ -37,7 +37,8 @@ type Sweep struct {
 
 // Sweep returns the one along an axis that the case is in.
 func (c Case) Sweep(axis string) Sweep {
-	if c = c.Without(axis); axis == SizeAxis {
+	c = c.Without(axis)
+	if axis == SizeAxis {
 		axis = ""
 	}
 	return Sweep{c.Distribution, axis, c.Name, c.Size, c.Axes}

@@ -94,7 +94,8 @@ func (r *Record) addMetric(o *Option, name string) {
 // overall returns the test of a against b over all cases, or one with no verdict.
 func (r *Record) overall(name, a, b string) result.Overall {
 	for _, o := range r.Overall {
-		if o = o.From(a); o.Metric == name && o.A == a && o.B == b {
+		o = o.From(a)
+		if o.Metric == name && o.A == a && o.B == b {
 			return o
 		}
 	}

@@ -96,7 +96,8 @@ func (c *contest) onlyShort(e *entrant) (m metric.Metric, ok bool) {
 			m = c.objective[slices.IndexFunc(c.objective, func(m metric.Metric) bool { return m.Name == ground.Texts[0] })]
 		case reason.Misses.Kind:
 			i := slices.IndexFunc(c.requirements, func(r requirement) bool { return r.text == ground.Texts[0] })
-			if m = c.requirements[i].Metric; c.requirements[i].fact != "" || e.Requirements[i].Worst != nil || e.short(m) == 0 {
+			m = c.requirements[i].Metric
+			if c.requirements[i].fact != "" || e.Requirements[i].Worst != nil || e.short(m) == 0 {
 				return m, false
 			}
 		default:

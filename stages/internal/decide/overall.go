@@ -179,7 +179,8 @@ func (s *scale) byCase(c *entrant) (pairs []result.Pair) {
 		}
 	}
 	for _, p := range known {
-		if p = p.From(c.Name); p.A == c.Name && !s.void(s.Metric, p.Case) {
+		p = p.From(c.Name)
+		if p.A == c.Name && !s.void(s.Metric, p.Case) {
 			pairs = append(pairs, p)
 		}
 	}

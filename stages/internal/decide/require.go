@@ -76,7 +76,8 @@ func (r *requirement) onMetric(m metric.Metric, limit string) (err error) {
 	}
 	r.Metric = m
 	factor := relativeForm.FindStringSubmatch(limit)
-	if r.relative = factor != nil; !r.relative {
+	r.relative = factor != nil
+	if !r.relative {
 		if strings.Contains(strings.ToLower(limit), "baseline") {
 			return errors.New(`write a limit that is relative to the baseline like "0.5 * baseline"`)
 		}

@@ -133,7 +133,8 @@ func label(i int, item json.RawMessage) string {
 	if about.Case != (result.Case{}) {
 		words = append(words, about.Label())
 	}
-	if words = slices.DeleteFunc(words, func(w string) bool { return w == "" }); len(words) > 0 {
+	words = slices.DeleteFunc(words, func(w string) bool { return w == "" })
+	if len(words) > 0 {
 		return strings.Join(words, ", ")
 	}
 	return strconv.Itoa(i)

@@ -37,7 +37,8 @@ func OpenText(path string, text []byte, overrides []string) (*exec.Plan, error) 
 
 func check(study *doc.Study, faults doc.Faults) (*exec.Plan, error) {
 	plan, more := exec.NewPlan(study, stages.Kinds())
-	if faults = append(faults, more...); len(faults) == 0 && len(plan.Steps) == 0 {
+	faults = append(faults, more...)
+	if len(faults) == 0 && len(plan.Steps) == 0 {
 		return nil, doc.Fault{File: study.Path, Line: 1, Message: "no stage; write a block that opens with ```toml stage=propose, or start from `assay new`"}
 	}
 	return plan, faults.Err()

@@ -121,7 +121,8 @@ func (r *Report) addStages(study *doc.Study, rs Results) {
 	}
 	r.Provenance.Machines, r.Provenance.Tools = distinct(machines), distinct(tools)
 	r.Provenance.Others = distinct(others)
-	if r.Date = study.Config.ADR.Date; r.Date == "" && !newest.IsZero() {
+	r.Date = study.Config.ADR.Date
+	if r.Date == "" && !newest.IsZero() {
 		r.Date = newest.Format(time.DateOnly)
 	}
 }

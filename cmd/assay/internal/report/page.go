@@ -93,7 +93,8 @@ func values(study *doc.Study, rs Results) ([]string, error) {
 	texts := make([]string, len(study.Refs))
 	for i, ref := range study.Refs {
 		var err error
-		if texts[i] = "…"; !ref.Exhibit && outputs[ref.Stage] != nil {
+		texts[i] = "…"
+		if !ref.Exhibit && outputs[ref.Stage] != nil {
 			texts[i], err = ref.Resolve(outputs[ref.Stage])
 		}
 		if err != nil {

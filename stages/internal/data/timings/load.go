@@ -29,7 +29,8 @@ func Intact(t *result.Timings) error {
 // Unloaded returns a case without its level of load. Capacity belongs to that
 // case, and the series of each level has a copy.
 func Unloaded(t *result.Timings, c result.Case) result.Case {
-	if c = c.Without(t.Load.Axis); c == (result.Case{Distribution: "random"}) {
+	c = c.Without(t.Load.Axis)
+	if c == (result.Case{Distribution: "random"}) {
 		return result.Case{} // the study asked for no input
 	}
 	return c

@@ -24,7 +24,8 @@ type onceSpec struct {
 // readOnce reads the metrics that are per candidate, if there are any.
 func (st *stage) readOnce() (err error) {
 	spec := onceSpec{input.Only(st.roster.Proposal, nil), st.roster.Names, st.template.Tools}
-	if spec.Proposal.Metrics = declared.Metrics(st.roster.Proposal, true); spec.Proposal.Metrics == nil {
+	spec.Proposal.Metrics = declared.Metrics(st.roster.Proposal, true)
+	if spec.Proposal.Metrics == nil {
 		return nil
 	}
 	st.once, err = exec.Unit(st.job, "metrics per candidate", spec.key(), func() (figures, error) {
@@ -122,7 +123,8 @@ func unread(p *result.Proposal, t *result.Timings) (caveats []result.Reason) {
 			names, ignored = append(names, s.Candidate), append(ignored, s.Undeclared...)
 		}
 	}
-	if slices.Sort(ignored); names != nil {
+	slices.Sort(ignored)
+	if names != nil {
 		caveats = append(caveats, reason.Undeclared.Of(phrase.Distinct(names)...).Quoting(slices.Compact(ignored)...))
 	}
 	return caveats

@@ -38,7 +38,8 @@ func matchBenches(candidates []result.Candidate, found [][]gobench.Bench) (match
 				// One that ended above the named benchmark stands for all of it.
 				at.rest = strings.TrimPrefix(b.Name[min(len(b.Name), len(c.Code.Text)):], "/")
 			}
-			if has[i][at] = b; !slices.Contains(places, at) {
+			has[i][at] = b
+			if !slices.Contains(places, at) {
 				places = append(places, at)
 			}
 		}
@@ -53,7 +54,8 @@ func matchBenches(candidates []result.Candidate, found [][]gobench.Bench) (match
 			for _, above := range places { // a parent that fails or skips does so for all below it
 				if parent := has[i][above]; !ok && (parent.Failed || parent.Skipped) && above.holds(at) {
 					b, ok = parent, true
-					if b.Name = at.rest; gobench.IsName(c.Code.Text) {
+					b.Name = at.rest
+					if gobench.IsName(c.Code.Text) {
 						b.Name = c.Code.Text + "/" + at.rest
 					}
 				}
@@ -87,7 +89,8 @@ func matchBenches(candidates []result.Candidate, found [][]gobench.Bench) (match
 		} else if c := withAxes(at); named && !taken[c] {
 			m.Case = c
 		}
-		if taken[m.Case] = true; len(m.benches) == len(candidates) {
+		taken[m.Case] = true
+		if len(m.benches) == len(candidates) {
 			matches = append(matches, m)
 		} else {
 			left.Case = m.Case

@@ -78,7 +78,8 @@ func (s *settings) ruleText() string { return cmp.Or(s.Rule.Text, s.Rule.JSON) }
 func check(d *exec.Draft) *settings {
 	s := &settings{Kind: "line"}
 	ok := exec.Settings(d, s)
-	if d.Need(result.Table); !ok {
+	d.Need(result.Table)
+	if !ok {
 		return s
 	}
 	if s.Series != "" && s.GroupBy != "" {

@@ -131,7 +131,8 @@ func run(job *exec.Job, s *Settings) (*result.Comparison, error) {
 		}
 	}
 	lead, _ := leading(t, out, kind.Objectives(job.Step))
-	if tests = byMetric[lead.Name]; t.Load != nil && lead.Is(metric.Capacity) {
+	tests = byMetric[lead.Name]
+	if t.Load != nil && lead.Is(metric.Capacity) {
 		tests = unloaded(t, tests)
 	}
 	say.Remark(&out.Remarks, m.caveats(t, tests, job.Step.Source().ID)...)

@@ -62,7 +62,8 @@ func leading(t *result.Timings, out *result.Comparison, objective []string) (met
 		shown := *out
 		shown.Pairs, shown.MetricPairs = nil, nil
 		for _, p := range slices.Concat(out.Pairs, out.MetricPairs) {
-			if p.Metric = cmp.Or(p.Metric, metric.Time.Name); p.Metric == lead.Name {
+			p.Metric = cmp.Or(p.Metric, metric.Time.Name)
+			if p.Metric == lead.Name {
 				shown.Pairs = append(shown.Pairs, p)
 			} else {
 				shown.MetricPairs = append(shown.MetricPairs, p)

@@ -87,7 +87,8 @@ func (t *csvTimings) hold(s *series, row []string, round int) {
 		case !strings.ContainsFunc(text, unicode.IsDigit) || unicode.IsLetter(rune(text[0])) && text[0] < unicode.MaxASCII:
 			c.text, c.cells = cmp.Or(c.text, text), nil
 		default:
-			if c.mixed = true; c.text == "" {
+			c.mixed = true
+			if c.text == "" {
 				c.cells = append(c.cells, spareCell{s, text, round, t.Line})
 			}
 		}

@@ -132,7 +132,8 @@ func looksLikeJSON(head []byte) bool {
 func jsonLine(head []byte) int {
 	n := 0
 	for line := range bytes.Lines(head) {
-		if n++; string(line) == "{\n" || string(line) == "[\n" {
+		n++
+		if string(line) == "{\n" || string(line) == "[\n" {
 			return n
 		}
 	}

@@ -74,10 +74,12 @@ func addCommands(im *importer, results []hyperfineResult) error {
 		if unused := slices.DeleteFunc(slices.Clone(c.params), func(p part) bool { return strings.Contains(stem, "{"+p.key+"}") }); len(unused) > 0 {
 			name += "/" + joinParts(unused)
 		}
-		if turns[[2]string{stem, values}]++; turns[[2]string{stem, values}] > 1 { // a command set against itself
+		turns[[2]string{stem, values}]++
+		if turns[[2]string{stem, values}] > 1 { // a command set against itself
 			stem += fmt.Sprintf(" #%d", turns[[2]string{stem, values}])
 		}
-		if names[name]++; names[name] > 1 {
+		names[name]++
+		if names[name] > 1 {
 			name += fmt.Sprintf(" #%d", names[name])
 		}
 		s, err := im.find(identity{name: name}, append([]part{{value: stem}}, c.params...))

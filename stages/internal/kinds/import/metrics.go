@@ -85,7 +85,8 @@ func (im *importer) note(s *series, written, unit string, x float64, round int) 
 		s.readings = map[string]result.Readings{}
 	}
 	r := s.readings[name]
-	if r.Values = append(r.Values, x); round != noRound {
+	r.Values = append(r.Values, x)
+	if round != noRound {
 		r.Rounds = append(r.Rounds, round)
 	}
 	s.readings[name] = r

@@ -99,7 +99,8 @@ func variedParameters(all []*series) (keys []string) {
 			if _, number := parseSize(p.value); p.key == "" || !number || s.spread {
 				continue
 			}
-			if first[p.key] = cmp.Or(first[p.key], p.value); first[p.key] != p.value && len(keys) < 4 && !slices.Contains(keys, p.key) {
+			first[p.key] = cmp.Or(first[p.key], p.value)
+			if first[p.key] != p.value && len(keys) < 4 && !slices.Contains(keys, p.key) {
 				keys = append(keys, p.key)
 			}
 		}
@@ -161,7 +162,8 @@ func (im *importer) result(p *placed) result.Series {
 	case len(p.samples) == 0:
 		s.Median, s.Q1, s.Q3 = p.median, p.q1, p.q3
 	default:
-		if s.Samples = p.samples; p.rounds != nil {
+		s.Samples = p.samples
+		if p.rounds != nil {
 			s.Rounds = p.rounds
 		}
 		timings.Summarize(&s)
@@ -178,7 +180,8 @@ func lookAlikes[T any](items []T, kinds ...func(T) string) []result.Reason {
 		seen := map[string]string{}
 		for _, item := range items {
 			a, b := seen[strings.ToLower(name(item))], name(item)
-			if seen[strings.ToLower(b)] = b; a != "" && a != b {
+			seen[strings.ToLower(b)] = b
+			if a != "" && a != b {
 				return []result.Reason{reason.LookAlikes.Quoting(a, b)}
 			}
 		}

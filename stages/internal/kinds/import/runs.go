@@ -100,7 +100,8 @@ func (im *importer) countRuns() error {
 		if s.runs == nil {
 			continue
 		}
-		if s.forkEach(); s.forks < enoughRuns && s.failure == nil {
+		s.forkEach()
+		if s.forks < enoughRuns && s.failure == nil {
 			im.warn(reason.FewRuns)
 		}
 		if len(s.samples) == 0 && s.forks < 2 {

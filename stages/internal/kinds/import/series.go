@@ -161,7 +161,8 @@ func (im *importer) warn(caveat result.Reason) {
 
 // ranOn notes a machine that a file names.
 func (im *importer) ranOn(machine string) {
-	if machine = valid(strings.TrimSpace(machine)); machine != "" && len(im.machines) < 2 && !slices.Contains(im.machines, machine) {
+	machine = valid(strings.TrimSpace(machine))
+	if machine != "" && len(im.machines) < 2 && !slices.Contains(im.machines, machine) {
 		im.machines = append(im.machines, machine)
 	}
 }

@@ -26,7 +26,8 @@ func (c code) id() string { return fmt.Sprintf("%q %q %q", c.Func, c.Command, c.
 
 func (c *code) check(d *draft, path string) {
 	d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
-	if c.Resolved = d.names.Resolve(path, build.Ref{Func: c.Func, Command: c.Command}); c.Func != "" {
+	c.Resolved = d.names.Resolve(path, build.Ref{Func: c.Func, Command: c.Command})
+	if c.Func != "" {
 		d.Report(d.names.SyntaxFaults()...)
 	}
 }

@@ -106,7 +106,8 @@ func (s *Settings) applySuite(d *draft) bool {
 	}
 	var names []string
 	for _, suite := range optimize.Suites() {
-		if names = append(names, suite.Name); suite.Name != s.Suite {
+		names = append(names, suite.Name)
+		if suite.Name != s.Suite {
 			continue
 		}
 		if !d.Has("functions") {
@@ -172,7 +173,8 @@ func (o *optimizer) check(d *draft, path string) {
 		d.Fault(path, "an optimizer needs exactly one of builtin, func and command")
 	case o.given():
 		o.code.check(d, path)
-		if o.Name = cmp.Or(o.Name, o.Func); o.Name == "" {
+		o.Name = cmp.Or(o.Name, o.Func)
+		if o.Name == "" {
 			d.Fault(path, `this optimizer has no name; add name = "..."`)
 		}
 	case !slices.Contains(optimize.BuiltinNames(), o.Builtin):

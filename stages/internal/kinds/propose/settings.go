@@ -240,7 +240,8 @@ func (w writtenCase) check(d *exec.Draft, path string) result.FixedCase {
 		d.Fault(path+".expect_error", "this case expects both an error and an answer; keep one")
 	}
 	if w.Size != nil {
-		if f.Size = *w.Size; f.Size < 0 {
+		f.Size = *w.Size
+		if f.Size < 0 {
 			d.Fault(path+".size", "size is negative; write 0 or more")
 		}
 	}

@@ -19,7 +19,8 @@ func (a *analysis) rank(out *Output) {
 	out.Ranks, out.Scaled = map[string]float64{}, map[string]float64{}
 	blocks := out.blocks()
 	out.Pairs = a.testPairs(out)
-	if out.Functions = len(blocks); len(blocks) == 0 {
+	out.Functions = len(blocks)
+	if len(blocks) == 0 {
 		return
 	}
 	losses := make([][]float64, len(blocks))

@@ -99,7 +99,8 @@ func (s *settings) checkAgainst(d *exec.Draft, of *optimize.Settings) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Targets)) {
-		if known("targets", name); !finite(s.Targets[name]) {
+		known("targets", name)
+		if !finite(s.Targets[name]) {
 			d.Fault("targets", fmt.Sprintf("the target of %.60q must be a finite number", name))
 		}
 	}

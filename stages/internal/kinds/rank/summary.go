@@ -63,7 +63,8 @@ func (a *analysis) summarise() []Entry {
 }
 
 func (a *analysis) describe(e *Entry, scores []float64) {
-	if e.Seeds = len(scores); e.Seeds == 0 {
+	e.Seeds = len(scores)
+	if e.Seeds == 0 {
 		return
 	}
 	centre, sd := spread(scores)
@@ -89,7 +90,8 @@ func spread(scores []float64) (mean, sd float64) {
 	if sorted[0] == sorted[len(sorted)-1] {
 		return sorted[0], 0
 	}
-	if mean = stats.Mean(sorted); !finite(mean) {
+	mean = stats.Mean(sorted)
+	if !finite(mean) {
 		mean = 0
 		for _, x := range sorted {
 			mean += x / n

@@ -105,7 +105,8 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if err != nil {
 		return nil, job.Fault("output", fmt.Sprintf("cannot read the command's output as %s: %v", strings.ToUpper(s.Output), err))
 	}
-	if out.Count = len(rows.Cells); out.Count <= sheet.MaxShown {
+	out.Count = len(rows.Cells)
+	if out.Count <= sheet.MaxShown {
 		out.Rows = sheet.Records(rows)
 	}
 	if s.Output == "json" && len(out.Text) <= maxValue {

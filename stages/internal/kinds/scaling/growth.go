@@ -118,7 +118,8 @@ func hold(g *result.Fit, points []point, named *curve, o complexity) {
 	g.Agreement = agreement(points, named, o)
 	// A process holds its input, which a declared space leaves out.
 	if linear := (complexity{polynomial: 1}); g.Of == result.OfRSS && o.compare(linear) < 0 {
-		if o = linear; g.Agreement == result.Steeper {
+		o = linear
+		if g.Agreement == result.Steeper {
 			g.Agreement = result.NotCompared
 		}
 	}

@@ -64,13 +64,16 @@ func Testable(m metric.Metric, s *result.Series) bool {
 func NewSide(m metric.Metric, s *result.Series) Side {
 	samples, _ := m.Samples(s)
 	side := Side{metric: m, series: s, figure: *cmp.Or(m.Of(s), new(0.0)), rounds: m.Rounds(s), units: m.Units(s)}
-	if side.behind = m.NeedsRate() && s.Behind(); m.OfLatencies(s) {
+	side.behind = m.NeedsRate() && s.Behind()
+	if m.OfLatencies(s) {
 		side.steady = m.Steady(s)
 	}
-	if side.low, side.high, side.exact = m.Exact(s); len(samples) == 0 {
+	side.low, side.high, side.exact = m.Exact(s)
+	if len(samples) == 0 {
 		samples, side.units = []float64{side.figure}, []float64{side.figure}
 	}
-	if side.samples = stats.Sorted(samples); side.rounds == nil {
+	side.samples = stats.Sorted(samples)
+	if side.rounds == nil {
 		side.logs = sortedLogs(side.samples) // in order already, which saves a sort
 	} else {
 		side.logs = sortedLogs(side.units)
@@ -106,7 +109,8 @@ func (m Method) Test(a, b Side) Test {
 	case matched:
 		t.evidence = paired(LogRatios(as, bs), sequential)
 		t.PairedEffect = result.Finite(t.effect)
-		if t.signedRank = sequential || !m.MannWhitney; !t.signedRank {
+		t.signedRank = sequential || !m.MannWhitney
+		if !t.signedRank {
 			other := unpaired(sortedLogs(as), sortedLogs(bs))
 			t.interval, t.p = other.interval, other.p
 		}
@@ -114,14 +118,16 @@ func (m Method) Test(a, b Side) Test {
 		t.evidence = unpaired(a.logs, b.logs)
 	}
 	t.bound(0) // the estimate alone
-	if t.Belied = !t.exact && a.metric.Summed() && Belied(as, bs, t.Shift.Value); t.Belied {
+	t.Belied = !t.exact && a.metric.Summed() && Belied(as, bs, t.Shift.Value)
+	if t.Belied {
 		t.withhold(LogRatio(stats.Mean(as), stats.Mean(bs)))
 	}
 	if a.metric.OfLatencies(a.series) && opposed(LogRatio(a.steady, b.steady), t.Shift.Value) {
 		t.Belied = true
 		t.withhold(LogRatio(a.steady, b.steady))
 	}
-	if t.Behind = a.behind || b.behind; t.Behind {
+	t.Behind = a.behind || b.behind
+	if t.Behind {
 		t.withhold(t.Shift.Value)
 	}
 	t.P = t.p
@@ -142,7 +148,8 @@ func (t *Test) state() {
 
 // units returns what is tested of two sides, and whether it is matched by round.
 func (m Method) units(a, b Side) (as, bs []float64, matched bool) {
-	if as, bs = metric.Matched(a.rounds, b.rounds); m.Design.Interleaved() && len(as) > 0 {
+	as, bs = metric.Matched(a.rounds, b.rounds)
+	if m.Design.Interleaved() && len(as) > 0 {
 		return as, bs, true
 	}
 	return a.units, b.units, false
