@@ -4,8 +4,6 @@ package fake
 
 import (
 	"errors"
-	"math"
-	"math/rand/v2"
 	"time"
 
 	"github.com/assay/assay/stages/internal/driver"
@@ -43,18 +41,6 @@ type Driver struct {
 // Steady returns a Call that always takes d.
 func Steady(d time.Duration) func(int, int) (float64, error) {
 	return func(int, int) (float64, error) { return float64(d), nil }
-}
-
-// Noisy returns a Call that takes about d. The noise is log-normal, with one
-// deviation between processes and another between the batches of one.
-func Noisy(d time.Duration, between, within float64, seed uint64) func(int, int) (float64, error) {
-	random, process := rand.New(rand.NewPCG(seed, 7)), 1.0
-	return func(_, made int) (float64, error) {
-		if made == 0 {
-			process = math.Exp(between * random.NormFloat64())
-		}
-		return float64(d) * process * math.Exp(within*random.NormFloat64()), nil
-	}
 }
 
 // Link notes how far rounds have been built.
