@@ -27,7 +27,8 @@ type Config struct {
 	MinDifference float64                `toml:"min_difference" json:"min_difference"`
 	MemoryBudget  unit.Bytes             `toml:"memory_budget" json:"memory_budget"`
 	Figures       string                 `toml:"figures" json:"figures" oneof:"embedded,files"`
-	Python        string                 `toml:"python" json:"python"` // the interpreter; "" picks one
+	Python        string                 `toml:"python" json:"python"`     // the interpreter; "" picks one
+	Dir           string                 `toml:"dir" json:"dir,omitempty"` // where commands run, from the study's folder
 	ADR           ADR                    `toml:"adr" json:"adr"`
 	Slurm         Slurm                  `toml:"slurm" json:"slurm"`
 }

@@ -98,7 +98,7 @@ func newReader(path string) *reader {
 	}
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	return &reader{
-		study:  &Study{Path: path, Dir: dir, Name: name, Title: name, Config: DefaultConfig()},
+		study:  &Study{Path: path, Folder: dir, Dir: dir, Name: name, Title: name, Config: DefaultConfig()},
 		byID:   map[string]*Stage{},
 		missed: map[string]bool{},
 		files:  map[string]claim{},
@@ -187,6 +187,7 @@ func (p *reader) configure(overrides []string) {
 		p.faults = append(p.faults, config.apply(p.config, p.study.Path)...)
 	}
 	p.faults = append(p.faults, config.apply(sets, p.study.Path)...)
+	p.study.Place(p.study.Folder)
 	for _, s := range p.study.Stages {
 		s.Config, s.sets = *config, sets
 	}

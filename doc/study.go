@@ -6,12 +6,15 @@
 // The package is Assay's own; its API may change in any release.
 package doc
 
+import "path/filepath"
+
 // A Study is one parsed Markdown file.
 type Study struct {
-	Path  string // as the user named it; faults quote it
-	Dir   string // absolute folder of the file; commands run here
-	Name  string // file name without its extension
-	Title string // first "#" heading as plain text, else Name
+	Path   string // as the user named it; faults quote it
+	Folder string // absolute folder of the file, from which its prose links and in which its cache lies
+	Dir    string // absolute folder in which commands run: Folder, unless the config has a dir
+	Name   string // file name without its extension
+	Title  string // first "#" heading as plain text, else Name
 
 	// Heading is the title to show, with each formula as it was written, or "".
 	Heading string
@@ -32,6 +35,14 @@ type Study struct {
 
 	// SizesGiven says that the config's sizes are the author's, and no default.
 	SizesGiven bool
+}
+
+// Place puts the study's file in an absolute folder.
+func (s *Study) Place(folder string) {
+	s.Folder, s.Dir = folder, filepath.FromSlash(s.Config.Dir)
+	if !filepath.IsAbs(s.Dir) {
+		s.Dir = filepath.Join(folder, s.Dir)
+	}
 }
 
 // A Span is a range of Study.Text. A block's span runs from the first mark of

@@ -33,7 +33,7 @@ func (l LastRun) Notes(c *cache.Cache) []string {
 
 // historyName returns the study's path from the cache, and the name of the stage's note.
 func (j *Job) historyName() (study, name string) {
-	study = filepath.Join(j.Study.Dir, filepath.Base(j.Study.Path))
+	study = filepath.Join(j.Study.Folder, filepath.Base(j.Study.Path))
 	if rel, err := filepath.Rel(j.Cache.Dir, study); err == nil {
 		study = filepath.ToSlash(rel)
 	}

@@ -24,7 +24,7 @@ func EscapeValue(ref doc.Ref, value string) string {
 func (r *Report) Rebase(dir string) {
 	dir, _ = filepath.Abs(dir)
 	// On another volume there is no relative way, and the links stay as written.
-	if home, err := filepath.Rel(dir, r.page.Study.Dir); err == nil {
+	if home, err := filepath.Rel(dir, r.page.Study.Folder); err == nil {
 		r.folio.Rebase(strings.NewReplacer("&", "%26", "$", "%24").Replace(link(home)))
 	}
 }

@@ -98,7 +98,7 @@ type item struct {
 // Prepare does the work that all formats share. A reference to an exhibit that
 // does not exist gives doc.Faults.
 func Prepare(p Page) (*Report, error) {
-	r := &Report{page: p, stages: map[string][]*item{}, palette: chart.Palette{}, folio: prose.NewFolio(p.Study.Dir)}
+	r := &Report{page: p, stages: map[string][]*item{}, palette: chart.Palette{}, folio: prose.NewFolio(p.Study.Folder)}
 	r.collect()
 	targets, err := r.resolve()
 	if err != nil {

@@ -22,6 +22,9 @@ func Extract(ctx context.Context, dir, revision, temp string) (*Tree, error) {
 	return checkout.Extract(ctx, dir, revision, temp)
 }
 
+// LastChange returns the latest commit that changed a file, or "" if there is none.
+func LastChange(ctx context.Context, path string) string { return checkout.LastChange(ctx, path) }
+
 // A Rematch is a race of one candidate against its earlier self, which is one
 // more candidate in the study's own stages.
 type Rematch struct {
@@ -32,9 +35,7 @@ type Rematch struct {
 	// going when the rematch runs: see exec.Options.After.
 	Proposed *exec.Result
 
-	Metrics   []string // to sample for, and to test
-	Alpha     float64  // for each metric, over all cases
-	Tolerance float64  // a smaller difference is none
+	Gate Gate // whose Subject is the two
 }
 
 // fewestFixedRounds is the least fixed number of rounds that a rematch accepts. Of
@@ -74,17 +75,16 @@ func (r Rematch) enter(step *exec.Step) {
 // sampleEnough has a stage sample until decided, unless it fixes enough rounds for a verdict.
 func (r Rematch) sampleEnough(step *exec.Step) {
 	c := &step.Config
-	c.Alpha = r.Alpha // under load it sets how many turns there may be
 	if c.Repetitions != nil && min(*c.Repetitions, c.Rounds) < fewestFixedRounds {
 		c.Repetitions = nil
 	}
 	c.Rounds = max(c.Rounds, fewestFixedRounds) // under load, rounds alone may fix them
 }
 
-// judge gives a compare stage the rematch's metrics and thresholds.
+// judge has a compare stage ask for the rounds that the gate needs.
 func (r Rematch) judge(step *exec.Step) {
-	kind.Settings[compare.Settings](step).Gate(r.Metrics)
-	step.Config.Alpha, step.Config.MinDifference, step.Config.MinEffectSize = r.Alpha, r.Tolerance, 0
+	kind.Settings[compare.Settings](step).Gate(r.Gate.Metrics)
+	SampleFor(r.Gate, step)
 }
 
 // A proposeTask is the task of a propose stage, whose settings later stages read.

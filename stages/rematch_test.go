@@ -21,7 +21,7 @@ func TestARematchIsSampledByItsOwnThresholds(t *testing.T) {
 	if err := append(faults, more...).Err(); err != nil {
 		t.Fatal(err)
 	}
-	plan, err := Rematch{Name: "now", Metrics: []string{"cpu_time"}, Alpha: 0.03, Tolerance: 0.05}.Plan(ordinary)
+	plan, err := Rematch{Name: "now", Gate: Gate{Share: 0.05, Metrics: []string{"cpu_time", "time"}, Subject: Rematches{"now": "then"}}}.Plan(ordinary)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func TestARematchIsSampledByItsOwnThresholds(t *testing.T) {
 	if timing.Input(result.Checks) != nil || timing.Config.Repetitions != nil || ordinary.Step("benchmark").Config.Repetitions == nil {
 		t.Error("the rematch, and only it, must be unverified and sampled until decided")
 	}
-	if got := kind.Objectives(timing); !slices.Equal(got, []string{"cpu_time"}) {
+	if got := kind.Objectives(timing); !slices.Equal(got, []string{"cpu_time", "time"}) {
 		t.Errorf("rounds are taken for %v", got)
 	}
 
@@ -43,7 +43,7 @@ func TestARematchIsSampledByItsOwnThresholds(t *testing.T) {
 	}
 	open := func(step *exec.Step) []schedule.Need {
 		field := schedule.Field{Step: step, Names: []string{"now", "then"}, Cases: 1, Metrics: []string{metric.Time.Name}}
-		return schedule.DemandOn(field).Needs(timings)
+		return slices.DeleteFunc(schedule.DemandOn(field).Needs(timings), func(n schedule.Need) bool { return n.Minor })
 	}
 	if own, usual := open(timing), open(ordinary.Step("benchmark")); len(own) != 0 || len(usual) != 1 {
 		t.Errorf("the rematch needs %v and the study %v; want only the study to need more rounds", own, usual)

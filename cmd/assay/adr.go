@@ -28,7 +28,8 @@ neighbours are, with its charts and the full report beside it.
 
 Running it again updates that record. Text that a person wrote is never overwritten.
 If the winner has changed since the record was decided, a new one is filed as proposed.
-It measures only if neither the cache nor a recorded report has the evidence.`,
+It takes the evidence from the cache or a recorded report, or else measures. To what it has
+measured or cached it adds the rounds that a later assay check needs.`,
 		Example: `  assay adr sort.md
   assay adr sort.md --set adr.status=accepted --set adr.supersedes=3
   assay adr sort.md --dir architecture/log --template nygard

@@ -32,8 +32,9 @@ func checkCommand() *cobra.Command {
 The report and the cached results stay as they are.
 
 Exit 1, with the reason, if the chosen candidate is now wrong, misses a requirement or is
-decisively beaten, or if its ratio to another has worsened beyond the tolerance.
-Ratios are compared, not times, so a slower machine alone raises no alarm.`,
+decisively beaten, or if it has worsened beyond the tolerance. Exit 3 if it cannot tell.
+It is raced against its own code at the record's commit, or else its ratios to its rivals
+are held against the recorded ones. So a slower machine alone raises no alarm.`,
 		Example: `  assay check sort.md
   assay check sort.md --verify-only
   assay check sort.md --against origin/main --summary check.md --junit check.xml`,
@@ -42,7 +43,7 @@ Ratios are compared, not times, so a slower machine alone raises no alarm.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.VerifyOnly, "verify-only", false, "check answers only, and time nothing")
-	flags.StringVar(&f.Against, "against", "", "race the chosen candidate against its own code at `GIT-REF`, in place of the recorded ratios")
+	flags.StringVar(&f.Against, "against", "", "race the chosen candidate against its own code at `GIT-REF` (default: the record's commit, if it is at hand)")
 	flags.StringVar(&f.tolerance, "tolerance", unit.Percent(check.DefaultTolerance), "the `SHARE` by which a ratio may worsen, as 10% or 0.1")
 	flags.StringVar(&f.Report, "report", "", "the recorded report's `FILE`, JSON or HTML, if it is not beside the study")
 	flags.StringVar(&f.summary, "summary", "", "write a Markdown summary for a pull request to `FILE`")
@@ -70,10 +71,7 @@ func (f *checkFlags) run(cmd *cobra.Command, study string) (err error) {
 	if err := errors.Join(err, writeResult(f.summary, out.Markdown()), writeResult(f.junit, junit)); err != nil {
 		return err
 	}
-	if !out.Holds() {
-		return errDoesNotHold
-	}
-	return nil
+	return endOf(out.Answer())
 }
 
 func (f *checkFlags) prepare(cmd *cobra.Command, study string) (err error) {

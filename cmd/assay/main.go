@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
+	"github.com/assay/assay/stages/result"
 )
 
 // The exit codes.
@@ -24,10 +25,19 @@ const (
 	exitDone        = 0
 	exitDoesNotHold = 1
 	exitError       = 2
+	exitCannotTell  = 3
 )
 
 // errDoesNotHold ends a check, an audit or a race that has said what it found.
 var errDoesNotHold = errors.New("it does not hold")
+
+// errCannotTell ends a check or a race that has said what it could not see.
+var errCannotTell = errors.New("cannot tell")
+
+// endOf returns what ends a command whose gate has an answer.
+func endOf(answer string) error {
+	return map[string]error{result.LimitBroken: errDoesNotHold, result.CannotTell: errCannotTell}[answer]
+}
 
 // errAbandoned ends an interrupted command that keeps none of its work.
 var errAbandoned = errors.New("interrupted")
@@ -59,6 +69,8 @@ func assay(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitDone
 	case errors.Is(err, errDoesNotHold):
 		return exitDoesNotHold
+	case errors.Is(err, errCannotTell):
+		return exitCannotTell
 	case ctx.Err() != nil && !errors.Is(err, errAbandoned):
 		fmt.Fprintln(stderr, "assay: interrupted; finished work is kept, and the same command resumes it")
 	default:

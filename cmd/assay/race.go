@@ -13,16 +13,17 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/race"
 	"github.com/assay/assay/exec/progress"
+	"github.com/assay/assay/stages/result"
 )
 
 // raceFlags are those of "assay race".
 type raceFlags struct {
 	studyFlags
 	race.Request
-	limit, save, summary, json string
-	packages                   []string
-	warmup, runs               int
-	ignoreFailure              bool
+	limit, summary, json string
+	packages             []string
+	warmup, runs         int
+	ignoreFailure        bool
 }
 
 func raceCommand() *cobra.Command {
@@ -33,7 +34,8 @@ func raceCommand() *cobra.Command {
 		Long: `Time commands against each other, or Go benchmarks at a commit against the work tree.
 
 It writes a study in memory, measures it afresh in this folder, and leaves no file behind.
-Exit 1 if --fail-if-worse finds the work tree worse, and 2 on an error or a failed command.`,
+Exit 1 if the work tree breaks the limit of --fail-if-worse, 2 on an error or a failed
+command, and 3 if it cannot tell.`,
 		Example: `  assay race 'gzip -1 -c big.log' 'zstd -c big.log'
   assay race 'gzip -{level} -c big.log' --grid level=1,6,9
   assay race --bench . --package ./... --ref main --fail-if-worse 5%`,
@@ -43,7 +45,8 @@ Exit 1 if --fail-if-worse finds the work tree worse, and 2 on an error or a fail
 	flags.StringVar(&f.Bench, "bench", "", "race the Go benchmarks that match `PATTERN`, as in go test -bench")
 	flags.StringArrayVar(&f.packages, "package", nil, "the `PACKAGES` of the benchmarks, such as ./... (default .; may be repeated)")
 	flags.StringArrayVar(&f.Refs, "ref", nil, "race the work tree against `GIT-REF` (may be repeated)")
-	flags.StringVar(&f.limit, "fail-if-worse", "", "exit 1 if the work tree is shown to be slower than the one --ref by more than `SHARE`, as 5%")
+	flags.StringVar(&f.limit, "fail-if-worse", "", "exit 0 only if the work tree's time and allocations are within `SHARE` of the one --ref, as 5%")
+	flags.StringSliceVar(&f.Ignore, "ignore", nil, "leave a `METRIC` out of --fail-if-worse: allocs")
 	flags.StringArrayVarP(&f.Names, "name", "n", nil, "call a command `NAME` (once for each)")
 	flags.StringArrayVar(&f.Grid, "grid", nil, "run each command with each value, as {NAME} and $ASSAY_PARAM_NAME (`NAME=A,B`; may be repeated)")
 	flags.StringArrayVar(&f.Build, "build", nil, "run `COMMAND` first (once for all commands, or once for each)")
@@ -53,7 +56,7 @@ Exit 1 if --fail-if-worse finds the work tree worse, and 2 on an error or a fail
 	flags.BoolVarP(&f.ignoreFailure, "ignore-failure", "i", false, "accept the exit codes from 0 to 125")
 	flags.IntVarP(&f.warmup, "warmup", "w", 0, "make `N` untimed runs first")
 	flags.IntVarP(&f.runs, "runs", "r", 0, "take `N` samples of each, in place of sampling until decided")
-	flags.StringVar(&f.save, "save", "", "write the study to `NAME.md`, which must not exist")
+	flags.StringVar(&f.Save, "save", "", "write the study to `NAME.md`, which must not exist, and keep its samples")
 	flags.StringVar(&f.summary, "summary", "", "write a Markdown summary for a pull request to `FILE`")
 	flags.StringVar(&f.json, "json", "", "write the JSON report to `FILE`")
 	f.add(cmd)
@@ -87,23 +90,20 @@ func (f *raceFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	fmt.Fprint(cmd.OutOrStdout(), progress.Printable(account.String()))
 	evidence, err := out.Report.JSON()
-	if err := errors.Join(err, writeNew(f.save, out.Report.Study.Text), writeResult(f.summary, out.Markdown()), writeResult(f.json, evidence)); err != nil {
+	if err := errors.Join(err, writeNew(f.Save, out.Report.Study.Text), writeResult(f.summary, out.Markdown()), writeResult(f.json, evidence)); err != nil {
 		return err
 	}
-	if out.Worse {
-		return errDoesNotHold
+	if out.Err != nil && out.Answer != result.LimitBroken {
+		return out.Err
 	}
-	return out.Err
+	return endOf(out.Answer)
 }
 
 func (f *raceFlags) prepare(cmd *cobra.Command, args []string) error {
 	if f.backend != "local" {
 		return errors.New("--backend: a race measures on this machine")
 	}
-	f.Commands, f.Package, f.File = args, strings.Join(f.packages, " "), "race.md"
-	if f.save != "" {
-		f.File = filepath.Base(f.save)
-	}
+	f.Commands, f.Package = args, strings.Join(f.packages, " ")
 	if cmd.Flags().Changed("warmup") {
 		f.Overrides = append(f.Overrides, fmt.Sprint("warmup=", f.warmup))
 	}
@@ -127,7 +127,7 @@ func (f *raceFlags) prepare(cmd *cobra.Command, args []string) error {
 // checkFiles refuses, before anything is measured, what could not be written afterwards.
 func (f *raceFlags) checkFiles() error {
 	var taken []string
-	for _, path := range []string{f.save, f.summary, f.json} {
+	for _, path := range []string{f.Save, f.summary, f.json} {
 		if path == "" {
 			continue
 		}
@@ -142,16 +142,13 @@ func (f *raceFlags) checkFiles() error {
 		}
 		taken = append(taken, full)
 	}
-	if err := spareResults(f.summary, f.json); err != nil || f.save == "" {
+	if err := spareResults(f.summary, f.json); err != nil || f.Save == "" {
 		return err
 	}
-	if _, err := os.Lstat(f.save); err == nil {
-		return fmt.Errorf("--save: %s exists, and is never overwritten; choose another name", f.save)
+	if _, err := os.Lstat(f.Save); err == nil {
+		return fmt.Errorf("--save: %s exists, and is never overwritten; choose another name", f.Save)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("--save: %w", err)
-	}
-	if !isOneOf(".", filepath.Dir(f.save)) {
-		return errors.New("--save: a study runs in its own folder, so name a file in this one")
 	}
 	return nil
 }
@@ -160,6 +157,9 @@ func (f *raceFlags) checkFiles() error {
 func writeNew(path, text string) error {
 	if path == "" {
 		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {

@@ -31,6 +31,7 @@ type command struct {
 	observer *Observer
 	upsets   *upsets // of its observed runs
 	reset    func() error
+	listen   bool
 	used     bool
 }
 
@@ -68,7 +69,7 @@ func prepare(spec Spec) (*command, error) {
 	cmd := exec.Cmd{Dir: spec.Dir}
 	mark := fmt.Sprintf("%s=%08X", runMark(), commands.Add(1))
 	cmd.Env = append(append(cmd.Environ(), spec.Env...), mark)
-	return &command{exits: spec.Exits, path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets), reset: spec.Reset}, nil
+	return &command{exits: spec.Exits, path: path, argv: spec.Argv, dir: spec.Dir, env: cmd.Environ(), stdin: cmp.Or(spec.Stdin, os.DevNull), mark: mark, observer: spec.Observer, upsets: new(upsets), reset: spec.Reset, listen: spec.Listen}, nil
 }
 
 // locate finds the program as a shell started in spec.Dir with spec.Env would.

@@ -24,6 +24,8 @@ type Spec struct {
 	Shortcut *Shortcut `json:",omitempty"`
 	// Exits lists the exit codes that are no failure of Run, a Timer or Profile. Nil stands for 0 alone.
 	Exits []int `json:",omitempty"`
+	// Listen has Profile fill in the Outcome's OutputSum, and its Stderr whatever the exit code.
+	Listen bool `json:",omitempty"`
 	// Observer, if not nil, is told of the paths that the command uses. A Timer ignores it.
 	Observer *Observer `json:"-"`
 	// Reset, if not nil, is called before Run or Profile repeats the command because
@@ -74,7 +76,8 @@ type Outcome struct {
 	CPU         time.Duration // user and system, with the children that it waited for; not from Profile
 	OutputBytes int64
 	ExitCode    int
-	Stderr      string // the tail, if ExitCode is not 0
+	Stderr      string // the tail, if ExitCode is not 0 or the Spec says Listen
+	OutputSum   string // the SHA-256 of stdout in hex, if the Spec says Listen
 }
 
 // Usage is the memory of a process tree over a stretch of time.

@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
 	"time"
 
@@ -33,7 +34,7 @@ func (c *command) profile(ctx context.Context, lim Limits) (Outcome, Usage, erro
 	}
 	if errors.Is(err, errNoLauncher) {
 		usage = Usage{Unavailable: "it could not be traced and the launcher did not run"}
-		outcome, err = c.run(ctx, lim, nil)
+		outcome, err = c.summing(func(stdout io.Writer) (Outcome, error) { return c.run(ctx, lim, stdout) })
 	}
 	if err == nil && lim.Memory > 0 && usage.Peak > max(lim.Memory, usage.Floor) {
 		return Outcome{}, usage, overMemory(lim, usage.Peak)
@@ -60,7 +61,7 @@ func (c *command) profileWith(ctx context.Context, lim Limits, p profiler) (Outc
 		return Outcome{}, Usage{}, err
 	}
 	j := job{lim: lim, method: p, measured: firstStep}
-	outcome, err := j.run(ctx, c, nil)
+	outcome, err := c.summing(func(stdout io.Writer) (Outcome, error) { return j.run(ctx, c, stdout) })
 	return outcome, p.end(), err
 }
 

@@ -146,7 +146,7 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 		return Outcome{}, err
 	}
 	outcome := Outcome{Elapsed: j.elapsed, OutputBytes: j.streams.written, ExitCode: j.code}
-	if j.code != 0 {
+	if j.code != 0 || c.listen {
 		outcome.Stderr = j.streams.stderr.String()
 	}
 	return outcome, nil

@@ -82,7 +82,7 @@ func (c *command) run(ctx context.Context, lim Limits, stdout io.Writer) (Outcom
 
 	if err = c.explain(ctx, cmd, context.Cause(running), err); err == nil {
 		outcome := Outcome{Elapsed: elapsed, CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), OutputBytes: out.written}
-		if outcome.ExitCode = cmd.ProcessState.ExitCode(); outcome.ExitCode != 0 {
+		if outcome.ExitCode = cmd.ProcessState.ExitCode(); outcome.ExitCode != 0 || c.listen {
 			outcome.Stderr = stderr.String()
 		}
 		return outcome, nil
@@ -115,7 +115,7 @@ func (c *command) explain(ctx context.Context, cmd *exec.Cmd, reason, waitErr er
 }
 
 func (c *command) profile(ctx context.Context, lim Limits) (Outcome, Usage, error) {
-	outcome, err := c.run(ctx, lim, nil)
+	outcome, err := c.summing(func(stdout io.Writer) (Outcome, error) { return c.run(ctx, lim, stdout) })
 	return outcome, Usage{Unavailable: noMemory}, err
 }
 

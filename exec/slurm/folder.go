@@ -82,7 +82,7 @@ func (f folder) fill(job *exec.Job, parcels []exec.Parcel, tasks int) error {
 	study := job.Study
 	errs := []error{
 		writeJSON(f.path(manifestFile), manifest{
-			filepath.Join(study.Dir, filepath.Base(study.Path)), study.Text, study.Overrides, job.Step.ID, job.Cache.Dir, code, chosenCluster(),
+			filepath.Join(study.Folder, filepath.Base(study.Path)), study.Text, study.Overrides, job.Step.ID, job.Cache.Dir, code, chosenCluster(),
 		}),
 		os.WriteFile(f.path(scriptFile), []byte(script), 0o666),
 		placeProgram(f.path(programFile)),
@@ -166,7 +166,7 @@ func (f folder) markFailed(task int, err error) error {
 func (f folder) failure(task int, study *doc.Study) error {
 	fail, _ := readJSON[failure](f.file(task, "error")) // empty, or still being written
 	for i, fault := range fail.Faults {
-		if fault.File == filepath.Join(study.Dir, filepath.Base(study.Path)) {
+		if fault.File == filepath.Join(study.Folder, filepath.Base(study.Path)) {
 			fail.Faults[i].File = study.Path
 		}
 	}

@@ -20,6 +20,7 @@ var (
 	AnswersKept     = kind("answers-kept")
 	LimitUnproven   = kind("limit-unproven") // as TooFewCalls
 	LimitInDoubt    = kind("limit-in-doubt")
+	PrintedNothing  = kind("printed-nothing")
 	InputEdited     = kind("input-edited")
 )
 

@@ -20,6 +20,7 @@ type Race struct {
 	// Periods has the calls between bursts that surveys have found, by candidate.
 	Periods map[string]float64 `json:",omitempty"`
 	Survey  string             `json:",omitempty"` // the candidate, if the unit is a survey
+	Listen  bool               `json:",omitempty"`
 }
 
 // Sampling holds what a study has fixed about its samples. Nil and 0 are left to Assay.

@@ -75,6 +75,8 @@ type Series struct {
 	Remembers bool `json:"remembers,omitempty"`
 	// Edits names a file that it reads and changes, so that only its first run had the work to do.
 	Edits string `json:"edits_in_place,omitempty"`
+	// Printed is what a command printed in its untimed run, if the stage asks for that.
+	Printed *Streams `json:"printed,omitempty"`
 	// Readings holds what was read of each metric that has no field here.
 	Readings map[string]Readings `json:"readings,omitempty"`
 	// Undeclared has names that the candidate reported and the study does not declare.
@@ -104,6 +106,15 @@ type Series struct {
 	Setup   *float64 `json:"setup_ns,omitempty"` // median over the rounds
 	Failure *Failure `json:"failure,omitempty"`
 }
+
+// Streams stands for what one run of a command wrote to its two streams.
+type Streams struct {
+	Sum    string `json:"stdout_sha256"`
+	Stderr string `json:"stderr,omitempty"` // its tail
+}
+
+// Silent reports that a command was listened to, and wrote nothing to stdout.
+func (s Series) Silent() bool { return s.Printed != nil && s.OutputBytes != nil && *s.OutputBytes == 0 }
 
 // Wrong reports that a timed call gave a wrong answer.
 func (s Series) Wrong() bool { return s.Failure != nil && s.Failure.Cause == WrongAnswer }

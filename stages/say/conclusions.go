@@ -21,6 +21,7 @@ var onConclusions = wording{
 	reason.AnswersKept.Kind:     `every call got the same input, and by their first calls it is not ahead; ` + toVary,
 	reason.LimitUnproven.Kind:   `too few calls were timed to show that it meets "{{.Text 0}}"{{.Where}}`,
 	reason.LimitInDoubt.Kind:    `Assay cannot tell whether it meets "{{.Text 0}}"{{.Where}}`,
+	reason.PrintedNothing.Kind:  `{{.Name 0}} printed nothing where a rival printed something, so it may not have done the work; add a verify stage`,
 	reason.InputEdited.Kind:     `{{.Name 0}} changes {{.Text 0}}, so only the first run has the work to do; put the file back in a prepare`,
 
 	// The rest of these two depends on the whole decision: see beats.

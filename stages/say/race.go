@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -45,6 +46,7 @@ type Field struct {
 	Rivals []Timed  // the closest first, each with a ratio
 	Level  []string // the rivals that the best is not shown to beat
 	Alike  bool     // each of those is shown to be within MinDifference
+	Silent []string // they printed nothing, where others printed something
 
 	MinDifference float64
 }
@@ -52,13 +54,12 @@ type Field struct {
 // Sentence gives the verdict.
 func (f Field) Sentence() string {
 	best := "'" + f.Best + "'"
-	var level []string
-	for _, name := range f.Level {
-		level = append(level, "'"+name+"'")
-	}
+	level := inQuotes(f.Level)
 	switch {
 	case f.Best == "":
 		return "Nothing was timed."
+	case len(f.Silent) > 0:
+		return "There is no winner: " + printedNothing(f.Silent)
 	case len(f.Rivals) == 0:
 		return fmt.Sprintf("%s takes %s.", best, unit.Time(f.Time))
 	case len(level) > 0 && f.Alike:
@@ -70,19 +71,66 @@ func (f Field) Sentence() string {
 	return fmt.Sprintf("%s is %s: '%s' takes %s as long.", best, phrase.Agree(len(f.Rivals), "faster", "fastest"), closest.Name, Times(*closest.Ratio))
 }
 
+func inQuotes(names []string) (quoted []string) {
+	for _, name := range names {
+		quoted = append(quoted, "'"+name+"'")
+	}
+	return quoted
+}
+
+func printedNothing(names []string) string {
+	return some(inQuotes(names)) + " printed nothing, and so may not have done the work. If that is as it should be, end each command with > /dev/null."
+}
+
+// WroteStderr introduces the tail of a command's stderr.
+func WroteStderr(name string) string { return "'" + name + "' wrote to stderr:" }
+
+// An Output is what some commands printed alike.
+type Output struct {
+	Names []string
+	Bytes int64
+}
+
+// Outputs are the different ones of a race.
+type Outputs []Output
+
+// Sentence says whether they agree.
+func (all Outputs) Sentence() string {
+	switch {
+	case len(all) == 1 && all[0].Bytes == 0:
+		return "No command printed anything, so no outputs were compared."
+	case len(all) == 1:
+		return fmt.Sprintf("The outputs agree (%s).", unit.Size(float64(all[0].Bytes)))
+	}
+	var each []string
+	for _, o := range all {
+		each = append(each, fmt.Sprintf("%s from %s", unit.Size(float64(o.Bytes)), some(inQuotes(o.Names))))
+	}
+	return "The outputs differ: " + some(each) + "."
+}
+
+// Named is what a gate held, with its name in a race.
+type Named struct {
+	Name string
+	result.Held
+}
+
 // AgainstRef is what a race found of the work tree against one ref.
 type AgainstRef struct {
 	Ref      string
-	Commands bool     // were raced, and not benchmarks
-	Limit    *float64 // on worsening, or nil
+	Commands bool // were raced, and not benchmarks
 
 	Broken []string // they fail only in the work tree
-	// Each that was timed on both sides is in one of these five.
-	Past, Slower, Faster []Timed // Past are slower by more than the limit
-	Same, Undecided      int
-	// Some of them are also in one of these.
-	Unsure   []Timed  // neither shown to keep the limit nor to pass it
-	Untested []string // too few runs for an interval
+	Silent []string // they printed nothing, where the other side printed something
+
+	// With a limit, Held has all that was timed on both sides.
+	Gate *result.Gate
+	Held []Named
+
+	// Without one, each is in one of these four. Some are Untested too: they had too few runs for an interval.
+	Slower, Faster  []Timed
+	Same, Undecided int
+	Untested        []string
 
 	MinDifference float64
 }
@@ -104,15 +152,25 @@ func (a AgainstRef) Sentence() string {
 		}
 	}
 	add("fails in", a.Broken)
-	if a.Limit != nil {
-		add("is more than "+unit.Percent(*a.Limit)+" slower in", withChanges(a.Past))
+	if a.Gate != nil {
+		slower, allocating := a.past()
+		add("is more than "+unit.Percent(a.Gate.Share)+" slower in", slower)
+		add("allocates more in", allocating)
+	}
+	if len(a.Silent) > 0 && len(clauses) == 0 {
+		return fmt.Sprintf("Cannot tell how the work tree stands to %s: %s", a.Ref, printedNothing(a.Silent))
 	}
 	add("is slower in", withChanges(a.Slower))
 	add("is faster in", withChanges(a.Faster))
 	add("had too few runs to judge", a.Untested)
+	doubts := a.doubts()
 	switch {
 	case len(clauses) > 0:
-		return fmt.Sprintf("Against %s, the work tree %s.", a.Ref, strings.Join(clauses, "; it "))
+		return strings.TrimSpace(fmt.Sprintf("Against %s, the work tree %s.\n%s", a.Ref, strings.Join(clauses, "; it "), doubts))
+	case doubts != "":
+		return doubts
+	case len(a.Held) > 0:
+		return fmt.Sprintf("Against %s, every %s that was timed is within %s.", a.Ref, a.Noun(), unit.Percent(a.Gate.Share))
 	case a.Same+a.Undecided == 0:
 		return fmt.Sprintf("No %s was timed both at %s and in the work tree.", a.Noun(), a.Ref)
 	}
@@ -120,13 +178,37 @@ func (a AgainstRef) Sentence() string {
 		a.Ref, a.Noun(), a.Same, unit.Percent(a.MinDifference), a.Undecided)
 }
 
-// Notes returns what a reader must know beside the verdict.
-func (a AgainstRef) Notes() []string {
-	if len(a.Unsure) == 0 {
-		return nil
+// past names those that break the limit in time, and those that do in allocations.
+func (a AgainstRef) past() (slower, allocating []string) {
+	for _, h := range a.Held {
+		switch {
+		case h.Answer != result.LimitBroken:
+		case h.Metric == metric.Time.Name:
+			slower = append(slower, h.Name+" ("+HeldChange(h.Held)+")")
+		default:
+			allocating = append(allocating, fmt.Sprintf("%s (%s → %s)", h.Name, HeldFigure(h.Held, h.Before), HeldFigure(h.Held, h.Now)))
+		}
 	}
-	return []string{fmt.Sprintf("The limit of %s is neither shown to be passed nor to be kept by %s. --runs 200 narrows the intervals.",
-		unit.Percent(*a.Limit), some(withChanges(a.Unsure)))}
+	return slower, allocating
+}
+
+// doubts says what could be seen of the first few limits in doubt, and what would settle them all.
+func (a AgainstRef) doubts() string {
+	const most = 5
+	var lines []string
+	var open []result.Judgement
+	for _, h := range a.Held {
+		if h.Answer == result.CannotTell {
+			lines, open = append(lines, CannotTell(h.Name, h.Held, a.Gate.Share)), append(open, h.Judgement)
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	if len(lines) > most {
+		lines = append(lines[:most], fmt.Sprintf("The table has %d more.", len(open)-most))
+	}
+	return strings.Join(append(lines, Settle(a.Gate.Fixed, open...)), "\n")
 }
 
 func withChanges(all []Timed) (names []string) {

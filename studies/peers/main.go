@@ -26,8 +26,10 @@ var (
 	studies     = flag.Int("studies", 50, "studies for each of the eight rates of Assay's false winners")
 	peerTrials  = flag.Int("peer-trials", 50, "trials for each rate of another tool's")
 	powered     = flag.Int("power-studies", 100, "studies for each true difference")
-	checks      = flag.Int("checks", 50, "records for each workload of the check section")
-	only        = flag.String("workload", "", "the one workload of the false, power and check sections to run, such as command")
+	gateTrials  = flag.Int("gate-trials", 100, "trials for each row of the gates section")
+	gateParts   = flag.String("gate-parts", "race,check,record,require,switch_if", "the gates to try; record is a check with no commit at hand")
+	gateLoads   = flag.String("gate-loads", "idle,bursty", "the states of the machine in which to try the gates")
+	only        = flag.String("workload", "", "the one workload of the false and power sections to run, such as command")
 	release     = flag.String("release", "2d0d7bb", "the commit that the cold section races")
 	raceParts   = flag.String("race-parts", "commands,unrelated,slower,peer", "the parts of the race section to run")
 	raceTrials  = flag.Int("race-trials", 20, "races for each row of the race section")
@@ -45,7 +47,7 @@ var sections = []struct {
 	run  func(*lab)
 }{
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
-	{"check", checking}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
+	{"gates", gates}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
 	{"race", racing}, {"load", loading}, {"production", production},
 }
 

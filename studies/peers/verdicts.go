@@ -37,11 +37,11 @@ func (l *lab) spin(side string, steps int) string {
 	return fmt.Sprintf("%s %d", l.path("spin-"+side), steps)
 }
 
-// A workload has two separate copies of one source, and others that take 3%, 10% and 100% longer.
+// A workload has two separate copies of one source, and another that takes 3% longer.
 type workload struct {
-	name, file                 string
-	size                       int
-	a, b, slower, tenth, twice string
+	name, file   string
+	size         int
+	a, b, slower string
 }
 
 func (l *lab) workloads() []workload {
@@ -51,10 +51,10 @@ func (l *lab) workloads() []workload {
 	start, whole := stats.Median(times[0]), stats.Median(times[1])
 	longer := func(by float64) string { return l.spin("b", steps+int(by*float64(steps)*whole/(whole-start))) }
 	return slices.DeleteFunc([]workload{
-		{"compute loop", "workloads.go", l.stepsPerMS, "ComputeA", "ComputeB", "Compute103", "Compute110", "Compute200"},
-		{"sorting", "sorting.go", 1, "SortA", "SortB", "Sort103", "Sort110", "Sort200"},
-		{"JSON decoding", "decoding.go", 1, "DecodeA", "DecodeB", "Decode103", "Decode110", "Decode200"},
-		{"command", "", 1, l.spin("a", steps), l.spin("b", steps), longer(0.03), longer(0.1), longer(1)},
+		{"compute loop", "workloads.go", l.stepsPerMS, "ComputeA", "ComputeB", "Compute103"},
+		{"sorting", "sorting.go", 1, "SortA", "SortB", "Sort103"},
+		{"JSON decoding", "decoding.go", 1, "DecodeA", "DecodeB", "Decode103"},
+		{"command", "", 1, l.spin("a", steps), l.spin("b", steps), longer(0.03)},
 	}, func(w workload) bool { return *only != "" && w.name != *only })
 }
 

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -10,12 +11,22 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/written"
+	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/result"
 )
 
-// products holds the digest of each file that one build wrote, by its path.
-type products map[string]string
+// products is what one build did to the files.
+type products struct {
+	// digests has each file that it wrote, by its path. That of a file which it removed is "gone".
+	digests map[string]string
+	// replaced has those of them that hold code, or that a candidate names, and were something else before.
+	replaced map[string]bool
+	// switched says that it checked out another commit.
+	switched bool
+}
 
 // named returns the paths that the words of a candidate's line would have as files.
 func (s *Site) named(c result.Candidate) (paths []string) {
@@ -41,49 +52,112 @@ func (s *Site) buildable() (paths []string) {
 	return paths
 }
 
-// productsOf runs a build. What it writes beyond the buildable files, such as a compiler's cache, is no product.
-func (s *Site) productsOf(build func() error) (products, error) {
-	watch := written.Start(nil, s.buildable())
-	if err := build(); err != nil {
-		return nil, err
-	}
-	made := products{}
-	files, _ := watch.Files(s.buildable())
-	for _, f := range files {
-		if !f.Gone {
-			made[f.Path], _ = cache.SumFile(f.Path) // a file that cannot be read cannot be run either
+// productsOf runs a build under an observer. What it writes beyond the buildable files and the
+// project's code, such as a compiler's cache, is no product.
+func (s *Site) productsOf(build func(*proc.Observer) error) (products, error) {
+	before, commit := map[string]string{}, ""
+	if s.hasRivalBuilds() {
+		for _, c := range s.Proposal.Candidates {
+			for _, path := range s.named(c) {
+				if _, known := before[path]; !known {
+					before[path] = digestOf(path)
+				}
+			}
 		}
+		commit = checkout.Head(s.Job)
+	}
+	observer := s.Job.Observer().Part()
+	watch := written.Start(observer, s.buildable())
+	if err := build(observer); err != nil {
+		return products{}, err
+	}
+	made := products{digests: map[string]string{}, replaced: map[string]bool{}, switched: commit != "" && commit != checkout.Head(s.Job)}
+	buildable := s.buildable()
+	files, _ := watch.Files(buildable)
+	for _, f := range files {
+		code := s.hasRivalBuilds() && s.isProjectCode(f.Path)
+		if f.Dir || !code && !slices.Contains(buildable, f.Path) {
+			continue
+		}
+		made.digests[f.Path] = digestOf(f.Path)
+		was, named := before[f.Path]
+		made.replaced[f.Path] = named && was != gone && was != made.digests[f.Path] || !named && code
 	}
 	return made, nil
 }
 
+const gone = "gone"
+
+// digestOf takes what is no readable file for one that is gone, since it cannot be run either.
+func digestOf(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return gone
+	}
+	digest, _ := cache.SumFile(path)
+	return cmp.Or(digest, gone)
+}
+
+func (s *Site) hasRivalBuilds() bool {
+	var lines []string
+	for _, c := range s.Proposal.Candidates {
+		if c.Build != nil {
+			lines = append(lines, c.Build.Text)
+		}
+	}
+	return len(slices.Compact(lines)) > 1
+}
+
+// isProjectCode reports a source file or a program below the study's folder, and in no hidden one.
+func (s *Site) isProjectCode(path string) bool {
+	dir, _ := filepath.EvalSymlinks(s.Job.Study.Dir) // as an observer names it
+	name, err := filepath.Rel(dir, path)
+	if err != nil || strings.Contains("/"+filepath.ToSlash(name), "/.") {
+		return false
+	}
+	info, err := os.Stat(path)
+	return deps.IsSource(path) || err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
 // checkProducts returns a fault if a candidate would run what another's build wrote over
-// its own: a file that it names, or any if the two differ in nothing but their builds.
+// its own: a file that it names, or any code if the two differ in nothing but their builds.
 // Builds may share other files, such as an object file or a log.
 func (set *Set) checkProducts() error {
-	var built []result.Candidate
+	var built []result.Candidate // in the order of their builds
 	for _, site := range set.sites {
 		built = append(built, slices.DeleteFunc(slices.Clone(site.Proposal.Candidates), func(c result.Candidate) bool { return c.Build == nil })...)
 	}
-	for _, a := range built {
-		for _, b := range built {
-			if path := clash(set.siteOf[a.Name], a, set.siteOf[b.Name], b); path != "" {
-				return set.Tree.Fault(b.Name, fmt.Sprintf("the builds of %q and %q both write %s, so one would run the other's program; give each a path of its own",
-					a.Name, b.Name, set.siteOf[a.Name].Scrub(path)))
+	const advice = "give each a path of its own or, to race commits, use ref (--ref in assay race), which builds each in a copy"
+	for i, a := range built {
+		for j, b := range built {
+			ours, theirs := set.siteOf[a.Name], set.siteOf[b.Name]
+			if path := clash(ours, a, theirs, b); path != "" {
+				return set.Tree.Fault(b.Name, fmt.Sprintf("the builds of %q and %q both write %s, so one would run the other's program; %s",
+					a.Name, b.Name, ours.Scrub(path), advice))
+			}
+			if j <= i || ours != theirs || a.Build.Text == b.Build.Text {
+				continue
+			}
+			if what := ours.overwritten(a, b); what != "" {
+				return set.Tree.Fault(b.Name, fmt.Sprintf("the build of %q changes %s after that of %q, so both would run its code; %s",
+					b.Name, ours.Scrub(what), a.Name, advice))
 			}
 		}
 	}
 	return nil
 }
 
+func sameLines(a, b result.Candidate) bool {
+	return a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Lines() == b.Lines()
+}
+
 // clash returns a path at which a would find the product of b's build, or "".
 func clash(ours *Site, a result.Candidate, theirs *Site, b result.Candidate) string {
-	own, other, paths := ours.made[a.Build.Text], theirs.made[b.Build.Text], ours.named(a)
-	if a.Code.Lang == b.Code.Lang && a.Code.Text == b.Code.Text && a.Lines() == b.Lines() && a.Params == b.Params {
+	own, other, paths := ours.made[a.Build.Text].digests, theirs.made[b.Build.Text].digests, ours.named(a)
+	if sameLines(a, b) && a.Params == b.Params {
 		paths = append(paths, slices.Sorted(maps.Keys(own))...)
 	}
 	for _, path := range paths {
-		if own[path] != "" && other[path] != "" && other[path] != own[path] {
+		if own[path] != "" && own[path] != gone && other[path] != "" && other[path] != own[path] {
 			return path
 		}
 	}
@@ -92,6 +166,23 @@ func clash(ours *Site, a result.Candidate, theirs *Site, b result.Candidate) str
 		if info, err := os.Stat(program[0]); err == nil && info.Mode().IsRegular() && strings.HasPrefix(program[0], ours.Job.Study.Dir) {
 			return program[0]
 		}
+	}
+	return ""
+}
+
+// overwritten returns what the later build of b has changed under a, or "". The build of a need
+// not have written it: one that switches to the branch that is checked out writes nothing.
+func (s *Site) overwritten(a, b result.Candidate) string {
+	own, other := s.made[a.Build.Text], s.made[b.Build.Text]
+	alike := sameLines(a, b) && !strings.Contains(a.Lines(), "ASSAY_PARAM")
+	for _, path := range slices.Sorted(maps.Keys(other.replaced)) {
+		shared := alike || slices.Contains(s.named(a), path) && slices.Contains(s.named(b), path)
+		if shared && other.replaced[path] && own.digests[path] != other.digests[path] {
+			return path
+		}
+	}
+	if alike && other.switched {
+		return "the commit that is checked out"
 	}
 	return ""
 }

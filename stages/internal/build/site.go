@@ -102,8 +102,8 @@ func (s *Site) build() (err error) {
 			continue
 		}
 		s.made[c.Build.Text], err = exec.Shared(s.Job, "build "+c.Build.Text, func() (products, error) {
-			return s.productsOf(func() error {
-				return deps.Watch(s.Job, func() error { return s.buildFresh(c.Build.Text) }, c.Build.Text)
+			return s.productsOf(func(observer *proc.Observer) error {
+				return deps.Watch(s.Job, func() error { return s.buildFresh(c.Build.Text, observer) }, c.Build.Text)
 			})
 		})
 		if f, ok := errors.AsType[*proc.Failure](err); ok {
@@ -118,8 +118,10 @@ func (s *Site) build() (err error) {
 	return s.openRuntimes()
 }
 
-func (s *Site) runBuild(line string) error {
-	_, err := proc.Run(s.Job.Context, s.Shell(line), proc.Limits{Timeout: s.Job.Step.Config.BuildLimit()}, io.Discard)
+func (s *Site) runBuild(line string, observer *proc.Observer) error {
+	spec := s.Shell(line)
+	spec.Observer = observer
+	_, err := proc.Run(s.Job.Context, spec, proc.Limits{Timeout: s.Job.Step.Config.BuildLimit()}, io.Discard)
 	if f, ok := errors.AsType[*proc.Failure](err); ok && f.Cause == proc.Timeout {
 		f.Message = "it took too long (" + f.Message + `); allow it more with build_timeout = "2h" in the config`
 	}
@@ -131,19 +133,19 @@ func (s *Site) runBuild(line string) error {
 
 // buildFresh runs a build so that a compiler's own cache serves it no stale code. A
 // line that has itself changed a header or library before it compiles runs twice.
-func (s *Site) buildFresh(line string) (err error) {
+func (s *Site) buildFresh(line string, observer *proc.Observer) (err error) {
 	defer func() { s.env = nil }()
 	if s.env, err = s.compilerEnv(line); err != nil {
 		return err
 	}
-	if err := s.runBuild(line); err != nil || s.env == nil {
+	if err := s.runBuild(line, observer); err != nil || s.env == nil {
 		return err
 	}
 	before := s.env
 	if s.env, err = s.compilerEnv(line); err != nil || slices.Equal(before, s.env) {
 		return err
 	}
-	return s.runBuild(line)
+	return s.runBuild(line, observer)
 }
 
 // readyLines does the same for commands that compile as they run, once all is built.

@@ -124,6 +124,19 @@ func Extract(ctx context.Context, dir, revision, temp string) (*Tree, error) {
 	return t, errors.Join(err, errNow, errThen, os.MkdirAll(t.Dir, 0o777))
 }
 
+// Head returns the commit that is checked out where a job's commands run, or "".
+func Head(job *exec.Job) string {
+	commit, _ := repository{ctx: job.Context, dir: job.Study.Dir}.commit("HEAD") // there may be no repository
+	return commit
+}
+
+// LastChange returns the latest commit that changed a file, or "" if there is none.
+func LastChange(ctx context.Context, path string) string {
+	r := repository{ctx: ctx, dir: filepath.Dir(path)}
+	commit, _ := r.git("--literal-pathspecs", "log", "-1", "--format=%H", "--no-show-signature", "--", filepath.Base(path)) // there may be no repository
+	return commit
+}
+
 // State returns the commit that is checked out around the study, or "", and whether the
 // work tree differs from it: in a tracked file, or by an untracked one among those used,
 // which are named from the study's folder.

@@ -88,8 +88,19 @@ func (c *contest) doubt() (ground result.Reason, doubted bool) {
 		if e.edits != "" {
 			return reason.InputEdited.Of(e.Name).Quoting(e.edits), true
 		}
+		if c.verification == nil && c.aloneSilent(e) {
+			return reason.PrintedNothing.Of(e.Name), true
+		}
 	}
 	return c.limitInDoubt()
+}
+
+// aloneSilent reports that a command printed nothing in a case in which a rival printed something.
+func (c *contest) aloneSilent(e *entrant) bool {
+	return slices.ContainsFunc(c.timings.Series, func(rival result.Series) bool {
+		own := e.series[rival.Case]
+		return own != nil && own.Silent() && rival.Printed != nil && !rival.Silent()
+	})
 }
 
 // decisively returns how the winner beats its closest rival.

@@ -62,6 +62,9 @@ type StateKeeper interface {
 // A Profile is what one call shows in a process of its own, apart from the
 // timed ones. A nil figure could not be had.
 type Profile struct {
+	// Printed is set for a command, if the stage listens.
+	Printed *result.Streams
+
 	// Usage is of the whole process tree. For a function it takes in the runtime,
 	// one input and the set-up, but not what making the input left behind.
 	proc.Usage

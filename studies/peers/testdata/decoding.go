@@ -38,8 +38,6 @@ func DecodeA(text []byte) (lines int, err error) {
 
 func DecodeB(text []byte) (int, error)   { return decodes(text, 100) }
 func Decode103(text []byte) (int, error) { return decodes(text, 103) }
-func Decode110(text []byte) (int, error) { return decodes(text, 110) }
-func Decode200(text []byte) (int, error) { return decodes(text, 200) }
 
 func decodes(text []byte, n int) (lines int, err error) {
 	for i := 0; i < n && err == nil; i++ {

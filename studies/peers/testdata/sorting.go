@@ -22,8 +22,6 @@ func SortA(all []int) (sum int) {
 
 func SortB(all []int) int   { return sorts(all, 100) }
 func Sort103(all []int) int { return sorts(all, 103) }
-func Sort110(all []int) int { return sorts(all, 110) }
-func Sort200(all []int) int { return sorts(all, 100) + sorts(all, 100) }
 
 func sorts(all []int, n int) (sum int) {
 	var own [length]int

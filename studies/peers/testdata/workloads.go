@@ -26,8 +26,6 @@ func ComputeB(n int) uint64 {
 
 func Compute101(n int) uint64 { return ComputeB(n + n/100) }
 func Compute103(n int) uint64 { return ComputeB(n + 3*n/100) }
-func Compute110(n int) uint64 { return ComputeB(n + n/10) }
-func Compute200(n int) uint64 { return ComputeB(2 * n) }
 
 type node struct {
 	next *node
@@ -53,4 +51,5 @@ func AllocateB(n int) *node {
 // Tiny takes about two nanoseconds.
 //
 //go:noinline
-func Tiny(n int) int { return n*n + n>>3 }
+func Tiny(n int) int          { return n*n + n>>3 }
+func Compute200(n int) uint64 { return ComputeB(2 * n) }

@@ -74,7 +74,8 @@ func File(ctx context.Context, path string, opts Options) (*Outcome, error) {
 		return nil, err
 	}
 	record, l := t.place()
-	rec, err := opts.evidence(ctx, plan, content.Bundle{Dir: filepath.Dir(record), Folder: l[marker.FilesKey], Study: plan.Study})
+	filed := content.Bundle{Dir: filepath.Dir(record), Folder: l[marker.FilesKey], Study: plan.Study}
+	rec, err := opts.evidence(ctx, plan, filed, t.history() == "" || opts.Rewrite) // the figures of history stay as they are
 	if err != nil {
 		return nil, err
 	}

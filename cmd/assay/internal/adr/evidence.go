@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/adr/content"
 	"github.com/assay/assay/cmd/assay/internal/adr/paths"
+	"github.com/assay/assay/cmd/assay/internal/check"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
@@ -13,7 +14,8 @@ import (
 
 // evidence returns the study's current results: from the cache if it has them
 // all, else from a report that still fits, and only else by measuring.
-func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bundle) (*pipeline.Record, error) {
+// With refine, what is measured or cached gets the rounds that a later check needs.
+func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bundle, refine bool) (*pipeline.Record, error) {
 	study := plan.Study
 	beside := pipeline.ReportPath(study.Path, "", pipeline.JSON)
 	if o.Frozen {
@@ -33,7 +35,16 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 			}
 		}
 	}
-	return pipeline.Run(ctx, plan, o.Exec)
+	rec, err := pipeline.Run(ctx, plan, o.Exec)
+	if err != nil || !refine {
+		return rec, err
+	}
+	if prepared, err := check.SampleForRecord(plan, rec.Results); err != nil || !prepared {
+		return rec, err
+	}
+	more := o.Exec
+	more.Force, more.Redo = false, nil // the rounds just taken are kept
+	return pipeline.Run(ctx, plan, more)
 }
 
 func isPending(r *exec.Result) bool { return r.Output == nil }

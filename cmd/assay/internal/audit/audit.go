@@ -108,9 +108,11 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 		return err
 	}
 	// Files are looked for around the study or else nowhere, wherever the audit runs.
-	if plan.Study.Dir, err = filepath.Abs(filepath.Dir(cmp.Or(a.Study, filepath.Join("/", rand.Text(), "study.md")))); err != nil {
+	folder, err := filepath.Abs(filepath.Dir(cmp.Or(a.Study, filepath.Join("/", rand.Text(), "study.md"))))
+	if err != nil {
 		return err
 	}
+	plan.Study.Place(folder)
 	records := a.Report.Records()
 	results, err := exec.Replay(ctx, plan, records, false)
 	if err != nil {
@@ -163,6 +165,9 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	}
 	rec := &pipeline.Record{Plan: plan, Results: results}
 	if rec.Report, err = report.Assemble(plan.Study, results); err != nil {
+		return err
+	}
+	if rec.Report.Gate, err = a.gate(rec); err != nil {
 		return err
 	}
 	rec.Report.Provenance.Assay, rec.Report.Study.Seal = a.Report.Provenance.Assay, study.Seal

@@ -78,7 +78,7 @@ func (req Request) survey(ctx context.Context, opts exec.Options, kinds ...strin
 	if err != nil {
 		return nil, err
 	}
-	if opts.Cache, err = cache.Open(plan.Study.Dir); err != nil {
+	if opts.Cache, err = cache.Open(plan.Study.Folder); err != nil {
 		return nil, err
 	}
 	opts.Unrecorded = true

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/exec"
@@ -15,49 +16,85 @@ import (
 
 // earlier is the study at another commit, in a folder of its own.
 type earlier struct {
+	commit string     // as it is named to the user
 	plan   *exec.Plan // as far as its candidates
 	cache  *cache.Cache
 	chosen string // the name that the chosen candidate had
 	*stages.Tree
 }
 
-func (c *checker) fetch(ctx context.Context, temp string) (*earlier, error) {
-	tree, err := stages.Extract(ctx, c.plan.Study.Dir, c.Against, temp)
+func (c *checker) fetch(ctx context.Context, commit, temp string) (*earlier, error) {
+	temp, err := os.MkdirTemp(temp, "")
 	if err != nil {
-		return nil, fmt.Errorf("--against: %w", err)
+		return nil, err
 	}
-	dir, name := tree.Dir, filepath.Base(c.plan.Study.Path)
-	if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
-		return nil, fmt.Errorf("--against: there is no %s at %s", name, c.Against)
-	}
-	plan, err := pipeline.Open(filepath.Join(dir, name), c.Overrides)
+	study := c.plan.Study
+	tree, err := stages.Extract(ctx, study.Dir, commit, temp)
 	if err != nil {
-		return nil, c.inThePast(err)
+		return nil, err
+	}
+	name := filepath.Base(study.Path)
+	way, err := filepath.Rel(study.Dir, study.Folder)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(tree.Dir, way, name)
+	if _, err := os.Stat(path); err != nil {
+		return nil, fmt.Errorf("there is no %s at %s", name, commit)
+	}
+	plan, err := pipeline.Open(path, c.Overrides)
+	if err != nil {
+		return nil, inThePast(commit, err)
 	}
 	choice := lastChoice(plan)
 	if choice == nil || choice.Input(result.Candidates) == nil {
-		return nil, fmt.Errorf("--against: at %s, %s decides among no candidates", c.Against, name)
+		return nil, fmt.Errorf("at %s, %s decides among no candidates", commit, name)
 	}
-	chosen := c.chosen
-	renamed(stages.Entrants(lastChoice(c.plan)), stages.Entrants(choice)).apply(&chosen)
-	return &earlier{chosen: chosen, plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}, nil
+	past := &earlier{commit: commit, chosen: c.chosen, plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}
+	renamed(stages.Entrants(lastChoice(c.plan)), stages.Entrants(choice)).apply(&past.chosen)
+	return past, nil
+}
+
+// fetchRecorded returns the commit that has what the record measured, or nil if none is at hand. That is
+// the one which was checked out then or, since a study is often run first and committed after, the report's own.
+func (c *checker) fetchRecorded(ctx context.Context, temp string) *earlier {
+	const short = 12
+	for _, commit := range slices.Compact([]string{c.recorded.Provenance.Commit, stages.LastChange(ctx, c.Report)}) {
+		if len(commit) < short {
+			continue
+		}
+		if past, err := c.fetch(ctx, commit[:short], temp); err == nil && c.wasMeasured(ctx, past) {
+			return past
+		}
+	}
+	return nil
+}
+
+// wasMeasured reports that the study at a commit, and every file that it depends on, is as the record has it.
+func (c *checker) wasMeasured(ctx context.Context, past *earlier) bool {
+	past.lend(c.record.proposal)
+	plan, err := pipeline.Open(past.plan.Study.Path, c.recorded.Study.Overrides)
+	if err != nil || lastChoice(plan) == nil {
+		return false
+	}
+	results, err := pipeline.Restore(ctx, upTo(plan, lastChoice(plan)), c.recorded, true)
+	return err == nil && !slices.ContainsFunc(results, func(r *exec.Result) bool { return len(r.Why) > 0 })
 }
 
 // inThePast keeps only the text of an error, whose lines are not those of the user's file.
-func (c *checker) inThePast(err error) error {
-	return fmt.Errorf("--against: the study as it was at %s: %s", c.Against, err.Error())
+func inThePast(commit string, err error) error {
+	return fmt.Errorf("the study as it was at %s: %s", commit, err.Error())
 }
 
 // race times the chosen candidate against its earlier self. The earlier study is
 // built first, and its run lasts until the race is over.
-func (c *checker) race(ctx context.Context, past *earlier, choice *exec.Step) error {
-	sitting := c.sittings[0]
-	now := sitting.resultOf(choice.Input(result.Candidates))
-	past.lend(sitting.proposal)
+func (c *checker) race(ctx context.Context, past *earlier) error {
+	now := c.now.resultOf(c.choice.Input(result.Candidates))
+	past.lend(c.now.proposal)
 	built := false
 	theirs := c.Exec
 	theirs.Cache, theirs.Origin = past.cache, c.plan.Study.Dir
-	theirs.Env = past.Environment(now.Job, sitting.candidate(c.chosen).Lines())
+	theirs.Env = past.Environment(now.Job, c.now.candidate(c.chosen).Lines())
 	theirs.After = func(results []*exec.Result) error {
 		built = true
 		then := results[len(results)-1]
@@ -65,18 +102,18 @@ func (c *checker) race(ctx context.Context, past *earlier, choice *exec.Step) er
 		if err != nil {
 			return err
 		}
-		if err := c.rematch(ctx, choice.Input(result.Comparisons), was, then); err != nil {
+		if err := c.rematch(ctx, past.commit, was, then); err != nil {
 			return err
 		}
-		if sameCode(*sitting.candidate(c.chosen), was, now, then) {
-			c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, c.Against))
+		if sameCode(*c.now.candidate(c.chosen), was, now, then) {
+			c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, past.commit))
 		}
 		return nil
 	}
-	c.Exec.Meter.Print("building the study as it was at " + c.Against)
+	c.Exec.Meter.Print("building the study as it was at " + past.commit)
 	_, err := exec.Run(ctx, past.plan, theirs)
 	if err != nil && !built {
-		return c.inThePast(err)
+		return inThePast(past.commit, err)
 	}
 	return err
 }
@@ -102,12 +139,9 @@ func (c *checker) earlierSelf(past *earlier, then *exec.Result) (result.Candidat
 	}
 	was := first(proposal.Candidates, func(was result.Candidate) bool { return was.Name == past.chosen })
 	if was == nil {
-		return result.Candidate{}, fmt.Errorf("--against: there is no candidate %q at %s", c.chosen, c.Against)
+		return result.Candidate{}, fmt.Errorf("there is no candidate %q at %s", c.chosen, past.commit)
 	}
-	if err := past.Guard(then.Job, then.Parts, was, c.Against); err != nil {
-		return result.Candidate{}, fmt.Errorf("--against: %w", err)
-	}
-	return *was, nil
+	return *was, past.Guard(then.Job, then.Parts, was, past.commit)
 }
 
 // sameCode reports that nothing tells a candidate from its earlier self, given the

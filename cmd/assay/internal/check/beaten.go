@@ -21,10 +21,10 @@ func (c *checker) beaten(e *evidence, rival string) string {
 		return c.outcounted(e, rival)
 	case now == nil || now.Verdict != result.BFaster:
 		return ""
-	case e.decision.Baseline == c.chosen && now.Ratio != nil && sureGain(*now, e.higher(now.Metric)) < *e.decision.SwitchIf:
+	case e.decision.Baseline == c.chosen && (e.decision.Winner == nil || *e.decision.Winner != rival):
 		return ""
 	}
-	if was := c.record.overall(c.chosen, rival); c.record.eligible(rival) && was != nil && was.Metric == now.Metric && was.Verdict == result.BFaster {
+	if was := c.record.overall(c.chosen, rival); c.record.eligible(rival) && was != nil && was.Metric == now.Metric && c.noNews(*was, *now) {
 		return ""
 	}
 	reason := fmt.Sprintf("%s is now decisively beaten by %s on %s over all cases", c.chosen, rival, now.Metric)
@@ -34,12 +34,14 @@ func (c *checker) beaten(e *evidence, rival string) string {
 	return reason + "."
 }
 
-// sureGain returns the share by which B beats A at the near end of the interval.
-func sureGain(o result.Overall, higher bool) float64 {
-	if higher {
-		return *cmp.Or(o.RatioLow, new(1.0)) - 1
+// noNews reports that the record knew of a defeat, or left the two level and the rival's lead
+// is within the tolerance. Each new measurement of such a pair would be one more chance of an alarm.
+func (c *checker) noNews(was, now result.Overall) bool {
+	if was.Verdict == result.BFaster {
+		return true
 	}
-	return 1 - *cmp.Or(o.RatioHigh, new(1.0))
+	level := was.Verdict != result.AFaster && !c.now.timings.Imported
+	return level && now.Ratio != nil && math.Abs(math.Log(*now.Ratio)) <= math.Log1p(c.Tolerance)
 }
 
 // conceded reports that the record kept the baseline, or the team's own choice,
@@ -63,9 +65,9 @@ func (c *checker) conceded(rival string) bool {
 
 // price finds whether a rival that was conceded has gone further ahead over all
 // cases: by more than the tolerance, and clear of the record's interval.
-func (c *checker) price(timed bool, rival string) []Finding {
+func (c *checker) price(rival string) []Finding {
 	was := c.record.overall(c.chosen, rival)
-	if !c.conceded(rival) || was == nil || was.Ratio == nil || c.Against != "" || c.record.outdated != "" {
+	if !c.conceded(rival) || was == nil || was.Ratio == nil || c.record.outdated != "" {
 		return nil
 	}
 	// lead returns the log of the factor by which the rival is ahead, with its interval.
@@ -83,15 +85,15 @@ func (c *checker) price(timed bool, rival string) []Finding {
 			}
 			if least, now, _ := lead(o); now-before > math.Log1p(c.Tolerance) && least > most {
 				return fmt.Sprintf("The price of %s has risen by %s: %s was %s better on %s, and is now %s better; the tolerance is %s.",
-					c.chosen, percent(now-before), rival, times(math.Exp(before)), was.Metric, times(math.Exp(now)), unit.Percent(c.Tolerance))
+					c.chosen, fmt.Sprintf("%.1f%%", 100*math.Expm1(now-before)), rival, times(math.Exp(before)), was.Metric, times(math.Exp(now)), unit.Percent(c.Tolerance))
 			}
 		}
 		return ""
 	}
-	if !slices.Equal(c.record.decision.Weights, c.sittings[0].decision.Weights) {
+	if !slices.Equal(c.record.decision.Weights, c.now.decision.Weights) {
 		return []Finding{{Name: "keeps its price against " + rival, Skipped: true, Reason: "The weights have changed since the record."}}
 	}
-	return []Finding{c.confirm(timed, "keeps its price against "+rival, risen)}
+	return []Finding{brokenBy("keeps its price against "+rival, risen(c.now))}
 }
 
 // outcounted words how a rival beats the chosen candidate in more cases

@@ -16,7 +16,9 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/progress"
+	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // Options say how to check a study.
@@ -25,7 +27,7 @@ type Options struct {
 	Overrides  []string // laid over those of the recorded run
 	Tolerance  float64  // by how much a ratio may worsen; 0.05 is 5%
 	VerifyOnly bool
-	Against    string       // a git revision, or ""
+	Against    string       // a git revision; "" is the record's own, if that is at hand
 	Exec       exec.Options // without a cache
 }
 
@@ -37,7 +39,8 @@ type checker struct {
 	plan     *exec.Plan
 	chosen   string
 	renames  renames
-	sittings []*evidence
+	choice   *exec.Step // the plan's
+	now      *evidence
 	out      *Outcome
 }
 
@@ -50,7 +53,7 @@ func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
 	if err := c.open(ctx, path); err != nil {
 		return nil, err
 	}
-	own, err := cache.Open(c.plan.Study.Dir)
+	own, err := cache.Open(c.plan.Study.Folder)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +71,7 @@ func (c *checker) open(ctx context.Context, path string) (err error) {
 		return err
 	}
 	if c.Report == "" {
+		c.Report = pipeline.ReportPath(path, "", pipeline.JSON)
 		c.recorded, err = pipeline.Recorded(path, "")
 	} else {
 		c.recorded, err = report.Load(c.Report)
@@ -99,80 +103,102 @@ func (c *checker) keepBaseline(path string) {
 		return
 	}
 	quoted, _ := json.Marshal(baseline) // a string always can be
-	if plan, err := pipeline.Open(path, append(slices.Clip(c.Overrides), choice.ID+".baseline="+string(quoted))); err == nil {
+	overrides := append(slices.Clip(c.Overrides), choice.ID+".baseline="+string(quoted))
+	if baseline == c.chosen { // the stage itself is to say whether a rival replaces it
+		overrides = append(overrides, choice.ID+`.choose=""`, choice.ID+`.because=""`)
+	}
+	if plan, err := pipeline.Open(path, overrides); err == nil {
 		c.plan = plan
 	}
 }
 
-func (c *checker) run(ctx context.Context, temp string) error {
-	choice := lastChoice(c.plan)
-	if choice == nil {
+// comparing returns the compare stage that the decision reads, or nil.
+func (c *checker) comparing() *exec.Step { return c.choice.Input(result.Comparisons) }
+
+// measures reports that Assay itself times the candidates.
+func (c *checker) measures() bool {
+	return c.choice.Input(result.Times) != nil && c.choice.Input(result.Candidates) != nil
+}
+
+func (c *checker) run(ctx context.Context, temp string) (err error) {
+	c.choice = lastChoice(c.plan)
+	if c.choice == nil {
 		return fmt.Errorf("%s has no select stage any more, so there is no decision to check", c.out.File)
 	}
-	verify, bench := choice.Input(result.Checks), choice.Input(result.Times)
-	if choice.Input(result.Candidates) == nil {
-		bench = nil // Assay does not measure them
-	}
+	verify := c.choice.Input(result.Checks)
 	var past *earlier
 	switch {
 	case c.VerifyOnly && verify == nil:
 		return fmt.Errorf("--verify-only: the decision of %s rests on no verify stage", c.out.File)
-	case c.Against != "" && bench == nil:
+	case c.Against != "" && !c.measures():
 		return fmt.Errorf("--against: the decision of %s rests on no benchmark stage, so there is no code to race", c.out.File)
 	case c.Against != "":
-		var err error
-		if past, err = c.fetch(ctx, temp); err != nil {
-			return err
+		if past, err = c.fetch(ctx, c.Against, temp); err != nil {
+			return fmt.Errorf("--against: %w", err)
 		}
 	}
 
 	// A candidate that is gone or wrong needs no timing.
-	if first := cmp.Or(verify, choice.Input(result.Candidates)); first != nil {
+	if first := cmp.Or(verify, c.choice.Input(result.Candidates)); first != nil {
 		e, err := c.gather(ctx, upTo(c.plan, first), first)
 		if err != nil {
 			return err
 		}
-		if c.out.add(c.correct(e)); c.VerifyOnly || !c.out.Holds() {
+		c.out.add(c.correct(e))
+		if c.VerifyOnly || c.out.Answer() == result.LimitBroken {
 			c.noteChanges(e)
 			return nil
 		}
 	}
-	if err := c.measure(ctx, choice, bench); err != nil {
+	if err := c.measure(ctx); err != nil {
 		return err
 	}
-	if past != nil && c.sittings[0].timed(c.chosen) {
-		return c.race(ctx, past, choice)
+	if past == nil && c.measures() {
+		past = c.fetchRecorded(ctx, temp)
 	}
+	before := len(c.out.Findings)
+	raced, err := c.holdTolerance(ctx, past)
+	if err != nil {
+		return err
+	}
+	c.out.Findings = slices.Insert(c.out.Findings, before, c.standing(raced)...)
+	c.conclude()
 	return nil
 }
 
-// measure runs the study until nothing is in doubt. Each further sitting has
-// another seed, and so inputs and link orders of its own.
-func (c *checker) measure(ctx context.Context, choice, bench *exec.Step) error {
-	for {
-		e, err := c.gather(ctx, upTo(c.plan, choice), choice)
-		if err != nil {
-			return err
-		}
-		c.sittings = append(c.sittings, e)
-		standing := c.standing(bench != nil)
-		if c.Against == "" {
-			standing = append(standing, c.figures(c.held(), bench != nil)...)
-		}
-		var shifts shifts
-		if bench != nil && c.Against == "" {
-			shifts = c.shifts()
-		}
-		broken := slices.ContainsFunc(standing, func(f Finding) bool { return f.Broken }) || shifts.worse()
-		open := slices.ContainsFunc(standing, func(f Finding) bool { return f.open }) || shifts.open()
-		if broken || !open || len(c.sittings) == mostSittings {
-			c.out.add(standing...)
-			c.conclude(shifts, bench != nil)
-			return nil
-		}
-		c.Exec.Meter.Print("measuring again, to be sure")
-		bench.Config.Seed++
+// measure runs the study as far as its decision. Called again, it adds rounds to those that it has.
+func (c *checker) measure(ctx context.Context) (err error) {
+	c.now, err = c.gather(ctx, upTo(c.plan, c.choice), c.choice)
+	return err
+}
+
+// holdTolerance adds the findings on how far the chosen candidate has worsened. It races the
+// earlier study if there is one, and reports that. Otherwise it samples for the recorded ratios.
+func (c *checker) holdTolerance(ctx context.Context, past *earlier) (raced bool, err error) {
+	if c.comparing() == nil || c.measures() && !c.now.timed(c.chosen) {
+		return false, nil
 	}
+	if past != nil {
+		switch err := c.race(ctx, past); {
+		case err == nil && c.Against == "":
+			c.out.note(say.RacedCommit(c.chosen, past.commit))
+			return true, nil
+		case err == nil || ctx.Err() != nil:
+			return true, err
+		case c.Against != "":
+			return true, fmt.Errorf("--against: %w", err)
+		default:
+			c.out.note(say.NotRaced(past.commit, err))
+		}
+	}
+	if c.measures() {
+		stages.SampleFor(c.recordGate(c.held()), c.comparing())
+		if err := c.measure(ctx); err != nil {
+			return false, err
+		}
+	}
+	c.holdRecord(c.held())
+	return false, nil
 }
 
 // lastChoice returns the stage that makes a plan's decision, or nil.

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -114,17 +113,6 @@ func (e *evidence) series(name string) (all []*result.Series) {
 	return all
 }
 
-// byCase returns a candidate's series that have a result, be it only a summary.
-func (e *evidence) byCase(name string) map[result.Case]*result.Series {
-	all := map[result.Case]*result.Series{}
-	for i := range e.timings.Series {
-		if s := &e.timings.Series[i]; s.Candidate == name && s.Status == result.OK {
-			all[s.Case] = s
-		}
-	}
-	return all
-}
-
 // overall returns the test over all cases that decides between a candidate, as A,
 // and a rival: the first that separates them, or else the first. It may be nil.
 func (e *evidence) overall(name, rival string) (found *result.Overall) {
@@ -172,15 +160,4 @@ func (e *evidence) verdicts(name, rival string) (won, lost []result.Pair) {
 // seriesAt returns a candidate's series in a case, be it a failure, or nil.
 func (e *evidence) seriesAt(name string, at result.Case) *result.Series {
 	return first(e.timings.Series, func(s result.Series) bool { return s.Candidate == name && s.Case == at })
-}
-
-// pair returns the test of a against b on a metric in a case, or nil if none gave a ratio.
-func (e *evidence) pair(a, b string, m metric.Metric, at result.Case) *result.Pair {
-	for _, p := range slices.Concat(e.comparison.Pairs, e.comparison.MetricPairs) {
-		p = p.From(a)
-		if p.A == a && p.B == b && p.Case == at && cmp.Or(p.Metric, metric.Time.Name) == m.Name && p.Ratio != nil {
-			return &p
-		}
-	}
-	return nil
 }

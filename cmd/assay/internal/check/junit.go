@@ -30,6 +30,7 @@ type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
 	Failure *junitMessage `xml:"failure"`
+	Error   *junitMessage `xml:"error"` // a doubt, which a server must not count as a pass
 	Skipped *junitMessage `xml:"skipped"`
 }
 
@@ -47,10 +48,14 @@ func (o *Outcome) JUnit() ([]byte, error) {
 		c := junitCase{Name: o.Chosen + " " + f.Name, Class: class}
 		// Some servers show only the attribute, and others only the text.
 		message := &junitMessage{f.Reason, strings.TrimSpace(f.Reason + "\n" + f.Detail)}
-		if f.Broken {
+		switch {
+		case f.Broken:
 			c.Failure = message
 			suite.Failures++
-		} else if f.Skipped {
+		case f.InDoubt:
+			c.Error = message
+			suite.Errors++
+		case f.Skipped:
 			c.Skipped = message
 			suite.Skipped++
 		}

@@ -2,34 +2,21 @@ package check
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/result"
 )
 
-// conclude adds the ratios, and says what the check could not hold.
-func (c *checker) conclude(all shifts, timed bool) {
-	e := c.sittings[0]
-	c.noteChanges(e)
+// conclude says what has changed, and what the check could not hold.
+func (c *checker) conclude() {
+	c.noteChanges(c.now)
 	switch {
-	case e.ranking.Ranks != nil:
+	case c.now.ranking.Ranks != nil:
 		c.out.note("The optimizers were ranked again. Only the ranking is held, not their scores or times.")
-	case !timed:
+	case !c.measures():
 		c.out.note("The results were imported again, not measured, so they are only as fresh as their files. Ratios are not held, since the samples were not interleaved.")
-	case c.Against != "" || !e.timed(c.chosen):
-	case c.record.outdated != "":
-		c.out.note("The record's ratios are not held, so a slowdown would not show: " + c.record.outdated + ". Measure again with assay run, or use --against.")
-	case len(all) == 0 && !slices.ContainsFunc(c.held(), metric.Metric.OfSamples):
-	case len(all) == 0:
-		c.out.note("No rival was timed beside the chosen candidate both in the record and now, so a slowdown would not show. Use --against to race it against its earlier self.")
-	default:
-		c.addShifts(all)
-		c.noteCoverage(all)
-		c.noteNoise(all, "Record it more finely, with repetitions = 400 and rounds = 40 in the config, or use --against.")
 	}
 }
 
@@ -57,33 +44,18 @@ func (c *checker) noteChanges(e *evidence) {
 	}
 }
 
-func (c *checker) noteCoverage(all shifts) {
-	recorded, _ := c.matchups(c.record)
-	fresh, _ := c.matchups(c.sittings[0])
-	if left := len(recorded) + len(fresh) - 2*len(all); left > 0 {
-		c.out.note(fmt.Sprintf("Ratios that only the record or only this run has are not held: there are %d. A new run records the study as it is now.", left))
+// noteCoverage says where the record is no fair measure of this run.
+func (c *checker) noteCoverage(gate *result.Gate) {
+	ratios := slices.DeleteFunc(slices.Clone(gate.Held), func(h result.Held) bool { return h.Against == "" })
+	if len(ratios) == 0 {
+		return
 	}
-	if machines := c.recorded.Provenance.Machines; all.worse() && !slices.Contains(machines, exec.Machine()) {
+	fresh := slices.DeleteFunc(c.now.series(c.chosen), func(s *result.Series) bool { return c.record.seriesAt(c.chosen, s.Case) != nil })
+	if len(fresh) > 0 {
+		c.out.note(fmt.Sprintf("Cases that the record lacks are not held: there are %d. A new run records the study as it is now.", len(fresh)))
+	}
+	if machines := c.recorded.Provenance.Machines; gate.Answer == result.LimitBroken && !slices.Contains(machines, exec.Machine()) {
 		c.out.note(fmt.Sprintf("The record comes from another kind of machine (%s), and another processor can favour another candidate. --against needs no recorded ratio.",
 			strings.Join(machines, "; ")))
 	}
-}
-
-// noteNoise warns if a check that holds could have missed a slowdown of 10%, or
-// of twice the tolerance if that is more.
-func (c *checker) noteNoise(all shifts, advice string) {
-	aim := max(0.1, 2*c.Tolerance)
-	at, visible := all.blindest()
-	if all.worse() || visible <= math.Log1p(aim) {
-		return
-	}
-	sure := "there are too few rounds to show any"
-	if !math.IsInf(visible, 1) {
-		sure = "only one of " + percent(visible) + " is sure to show"
-	}
-	loss := "slowdown"
-	if all[0].metric != metric.Time.Name {
-		loss = "loss in " + all[0].metric
-	}
-	c.out.note(fmt.Sprintf("The evidence is too coarse to rule out a %s of %s at %s: %s. %s", loss, unit.Percent(aim), at.Label(), sure, advice))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/result"
 )
 
 // An Outcome is all that a check found. Its strings are plain text.
@@ -23,12 +24,11 @@ type Outcome struct {
 
 // A Finding is one thing that must be true of the chosen candidate.
 type Finding struct {
-	Name            string // completes "it ...", and is the same from run to run
-	Broken, Skipped bool
-	Reason          string // a sentence, if it is either
-	Detail          string // a diff or a traceback
+	Name                     string // completes "it ...", and is the same from run to run
+	Broken, InDoubt, Skipped bool
+	Reason                   string // a sentence, if it is any of those
+	Detail                   string // a diff or a traceback
 
-	open   bool // another sitting would settle it
 	tabled bool // Ratios shows it
 }
 
@@ -36,32 +36,43 @@ func (o *Outcome) add(findings ...Finding) { o.Findings = append(o.Findings, fin
 
 func (o *Outcome) note(text string) { o.Notes = append(o.Notes, text) }
 
-// Holds reports that nothing is broken.
-func (o *Outcome) Holds() bool {
-	return !slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Broken })
+// Answer says whether the decision is kept, broken, or in doubt.
+func (o *Outcome) Answer() string {
+	switch {
+	case slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Broken }):
+		return result.LimitBroken
+	case slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.InDoubt }):
+		return result.CannotTell
+	}
+	return result.LimitKept
 }
 
 func (o *Outcome) headline() string {
-	switch {
-	case !o.Holds():
+	switch answer := o.Answer(); {
+	case answer == result.LimitBroken:
 		return fmt.Sprintf("The decision for %s does not hold.", o.Chosen)
+	case answer == result.CannotTell:
+		return fmt.Sprintf("Cannot tell whether the decision for %s holds.", o.Chosen)
 	case o.VerifyOnly:
 		return fmt.Sprintf("The chosen candidate, %s, still passes verification. Nothing was timed.", o.Chosen)
 	}
 	return fmt.Sprintf("The decision for %s holds.", o.Chosen)
 }
 
-// listed returns the findings that an account spells out, the broken ones first.
+// listed returns the findings that an account spells out, the gravest first.
 func (o *Outcome) listed() []Finding {
-	var broken, others []Finding
+	var broken, doubts, others []Finding
 	for _, f := range o.Findings {
-		if f.Broken {
+		switch {
+		case f.Broken:
 			broken = append(broken, f)
-		} else if !f.tabled {
+		case f.InDoubt:
+			doubts = append(doubts, f)
+		case !f.tabled:
 			others = append(others, f)
 		}
 	}
-	return append(broken, others...)
+	return slices.Concat(broken, doubts, others)
 }
 
 // line words a finding, after the one word for its state.
@@ -69,6 +80,8 @@ func (f Finding) line() (state, text string) {
 	switch {
 	case f.Broken:
 		return "FAIL", f.Reason
+	case f.InDoubt:
+		return "OPEN", f.Reason
 	case f.Skipped:
 		return "skip", "Whether it " + f.Name + " is unknown. " + f.Reason
 	}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -113,49 +112,43 @@ func (c *checker) newlyWrong(e *evidence) []result.Verified {
 	})
 }
 
-// standing finds whether the chosen candidate may still be chosen and is
-// unbeaten. What was timed, and so can be timed again, must be confirmed.
-func (c *checker) standing(timed bool) []Finding {
-	latest := c.sittings[len(c.sittings)-1]
-	own := latest.standing(c.chosen)
+// standing finds whether the chosen candidate may still be chosen and is unbeaten.
+// With raced, its earlier self has taken the place of the recorded price.
+func (c *checker) standing(raced bool) []Finding {
+	own := c.now.standing(c.chosen)
 	if own == nil {
 		return []Finding{c.gone()}
 	}
-	runs := c.vote(timed, "runs within its limits", c.excluded)
-	if s := first(latest.timings.Series, c.faulty); s != nil { // no noise explains that
-		runs.Broken, runs.Reason, runs.Detail = true, c.excluded(latest), s.Failure.Diff+s.Failure.Stderr
+	runs := brokenBy("runs within its limits", c.excluded(c.now))
+	if s := first(c.now.timings.Series, c.faulty); s != nil {
+		runs.Broken, runs.Detail = true, s.Failure.Diff+s.Failure.Stderr
 	}
 	findings := []Finding{runs}
-	for i, r := range own.Requirements {
-		findings = append(findings, c.vote(timed, "meets "+r.Text, func(e *evidence) string {
-			if r := e.standing(c.chosen).Requirements[i]; !r.Met {
-				return fmt.Sprintf("%s now misses %q: %s.", c.chosen, r.Text, r.Detail)
-			}
-			return ""
-		}))
+	for _, r := range own.Requirements {
+		f := Finding{Name: "meets " + r.Text}
+		switch {
+		case r.InDoubt():
+			f.InDoubt, f.Reason = true, say.RequirementInDoubt(c.chosen, r, c.now.timings.Design == result.Paired)
+		case r.Missed():
+			f.Broken, f.Reason = true, fmt.Sprintf("%s now misses %q: %s.", c.chosen, r.Text, r.Detail)
+		}
+		findings = append(findings, f)
 	}
-	for _, rival := range latest.decision.Standings {
-		if rival.Name != c.chosen {
-			findings = append(findings, c.vote(timed, "is not beaten by "+rival.Name, func(e *evidence) string { return c.beaten(e, rival.Name) }))
-			findings = append(findings, c.price(timed, rival.Name)...)
+	for _, rival := range c.now.decision.Standings {
+		if rival.Name == c.chosen {
+			continue
+		}
+		findings = append(findings, brokenBy("is not beaten by "+rival.Name, c.beaten(c.now, rival.Name)))
+		if !raced {
+			findings = append(findings, c.price(rival.Name)...)
 		}
 	}
 	return findings
 }
 
-// vote puts a test, which words what is broken, to each sitting.
-func (c *checker) vote(timed bool, name string, test func(*evidence) string) Finding {
-	var t tally
-	f := Finding{Name: name}
-	for _, e := range c.sittings {
-		reason := test(e)
-		t.add(reason != "")
-		f.Reason = cmp.Or(reason, f.Reason)
-	}
-	if f.Broken, f.open = t.confirmed() || !timed && t.seen > 0, timed && t.open(); !f.Broken {
-		f.Reason = ""
-	}
-	return f
+// brokenBy returns a finding that is broken if there is a reason.
+func brokenBy(name, reason string) Finding {
+	return Finding{Name: name, Broken: reason != "", Reason: reason}
 }
 
 func (c *checker) faulty(s result.Series) bool {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/assay/assay/stages/result"
@@ -20,24 +21,26 @@ func withVerdicts(letters string) *evidence {
 
 func TestBeaten(t *testing.T) {
 	for _, c := range []struct {
-		name, record string
-		sittings     []string
-		broken, open bool
+		name, record, now string
+		broken            bool
 	}{
-		{"a known loss is no news", "baa", []string{"b--", "b--"}, false, false},
-		{"a new loss, but still ahead", "aaa", []string{"baa", "baa"}, false, false},
-		{"seen once", "baa", []string{"bba"}, false, true},
-		{"seen twice", "baa", []string{"bba", "bba"}, true, false},
-		{"one against one", "---", []string{"b--", "---"}, false, true},
-		{"outvoted", "---", []string{"b--", "---", "---"}, false, false},
+		{"a known loss is no news", "baa", "b--", false},
+		{"a new loss, but still ahead", "aaa", "baa", false},
+		{"a new loss, and behind", "baa", "bba", true},
 	} {
-		checker := &checker{chosen: "a", record: withVerdicts(c.record)}
-		for _, s := range c.sittings {
-			checker.sittings = append(checker.sittings, withVerdicts(s))
-		}
-		if f := checker.standing(true)[1]; f.Broken != c.broken || f.open != c.open {
+		checker := &checker{chosen: "a", record: withVerdicts(c.record), now: withVerdicts(c.now)}
+		if f := checker.standing(false)[1]; f.Broken != c.broken {
 			t.Errorf("%s: %+v", c.name, f)
 		}
+	}
+}
+
+func TestARequirementInDoubtIsNoPass(t *testing.T) {
+	now := withVerdicts("")
+	now.decision.Standings[0].Requirements = []result.Finding{{Text: "p95 < 1ms", Judged: &result.Judgement{Answer: result.CannotTell, Budget: 20e9}}}
+	out := &Outcome{Findings: (&checker{chosen: "a", record: withVerdicts(""), now: now}).standing(false)}
+	if out.Answer() != result.CannotTell || !strings.Contains(string(out.Markdown()), "budget=20s") {
+		t.Errorf("got %s:\n%s", out.Answer(), out.Markdown())
 	}
 }
 

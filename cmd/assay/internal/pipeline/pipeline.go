@@ -64,7 +64,7 @@ func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (rec *Record, 
 		}
 	}
 	if opts.Cache == nil {
-		if opts.Cache, err = cache.Open(plan.Study.Dir); err != nil {
+		if opts.Cache, err = cache.Open(plan.Study.Folder); err != nil {
 			return nil, err
 		}
 	}

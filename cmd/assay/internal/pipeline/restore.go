@@ -26,7 +26,7 @@ func Restore(ctx context.Context, plan *exec.Plan, recorded *report.Report, with
 	if err != nil {
 		return nil, fmt.Errorf("the study inside the report: %w", err)
 	}
-	old.Study.Dir = plan.Study.Dir
+	old.Study.Place(plan.Study.Folder)
 	was, err := settingsOf(ctx, old, records)
 	if err != nil {
 		return nil, err

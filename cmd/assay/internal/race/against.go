@@ -20,56 +20,81 @@ type change struct {
 // against holds the work tree against one ref.
 func (j *judge) against(ref string, entrants []entrant) {
 	changes, broken := j.changes(ref, entrants)
-	// What changed comes first, since a long table is cut.
-	order := map[string]int{result.AFaster: -2, result.BFaster: -1}
-	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(order[a.Verdict], order[b.Verdict]) })
-	var rows [][]string
-	found := say.AgainstRef{Ref: ref, Commands: j.Bench == "", Limit: j.Limit, MinDifference: j.comparison.MinDifference, Broken: broken}
+	found := say.AgainstRef{Ref: ref, Commands: j.Bench == "", Gate: j.Report.Gate, MinDifference: j.comparison.MinDifference, Broken: broken}
 	for _, c := range changes {
-		by := ""
-		if c.Ratio != nil {
-			by = say.Change(*c.Ratio)
-		}
-		rows = append(rows, []string{c.label, figure(metric.Time, c.was), figure(metric.Time, c.now), by, interval(c.Pair, say.Change), say.Speed(c.Pair),
-			j.moved(c, metric.AllocBytes), j.moved(c, metric.Allocs)})
-		j.sort(c, &found)
+		found.Silent = append(found.Silent, j.listen(c.was, c.now)...)
 	}
-	j.addTable([]string{found.Noun(), ref, workTree, "change", j.intervalTitle(), "verdict", "B/op", "allocs/op"}, rows)
-	j.notes = append(j.notes, found.Notes()...)
+	if found.Gate == nil {
+		j.compare(changes, &found)
+	} else {
+		j.hold(changes, &found)
+	}
 	j.conclude(found.Sentence())
-	if j.Limit != nil && len(found.Past)+len(broken) > 0 {
-		j.Worse = true
-	}
-	if j.Limit != nil && len(found.Untested) > 0 {
-		j.Err = cmp.Or(j.Err, errors.New("--fail-if-worse: there were too few runs to hold everything to the limit"))
-	}
 	if len(changes)+len(broken) == 0 {
 		j.Err = cmp.Or(j.Err, errors.New("nothing was compared"))
 	}
 }
 
-// sort adds a change to what was found, by its verdict and by how it stands to the limit.
-func (j *judge) sort(c change, found *say.AgainstRef) {
-	timed := say.Timed{Name: c.label, Ratio: c.Ratio}
-	switch {
-	case c.RatioLow == nil || c.RatioHigh == nil:
-		found.Untested = append(found.Untested, c.label)
-	case j.Limit == nil:
-	case c.Verdict == result.AFaster && *c.RatioLow > 1+*j.Limit:
-		found.Past = append(found.Past, timed)
-		return
-	case *c.RatioHigh > 1+*j.Limit && (c.Verdict == result.AFaster || *c.Ratio > 1+*j.Limit):
-		found.Unsure = append(found.Unsure, timed)
+// compare shows each change with its verdict. What changed comes first, since a long table is cut.
+func (j *judge) compare(changes []change, found *say.AgainstRef) {
+	order := map[string]int{result.AFaster: -2, result.BFaster: -1}
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(order[a.Verdict], order[b.Verdict]) })
+	var rows [][]string
+	for _, c := range changes {
+		by := ""
+		if c.Ratio != nil {
+			by = say.Change(*c.Ratio)
+		}
+		rows = append(rows, j.row(c, by, interval(c.Pair, say.Change), say.Speed(c.Pair), j.moved(c, metric.Allocs)))
+		timed := say.Timed{Name: c.label, Ratio: c.Ratio}
+		if c.RatioLow == nil || c.RatioHigh == nil {
+			found.Untested = append(found.Untested, c.label)
+		}
+		switch c.Verdict {
+		case result.AFaster:
+			found.Slower = append(found.Slower, timed)
+		case result.BFaster:
+			found.Faster = append(found.Faster, timed)
+		case result.Equivalent:
+			found.Same++
+		default:
+			found.Undecided++
+		}
 	}
-	switch c.Verdict {
-	case result.AFaster:
-		found.Slower = append(found.Slower, timed)
-	case result.BFaster:
-		found.Faster = append(found.Faster, timed)
-	case result.Equivalent:
-		found.Same++
-	default:
-		found.Undecided++
+	j.addTable([]string{found.Noun(), found.Ref, workTree, "change", j.intervalTitle(), "verdict", "B/op", "allocs/op"}, rows)
+}
+
+func (j *judge) row(c change, by, interval, verdict, allocs string) []string {
+	return []string{c.label, figure(metric.Time, c.was), figure(metric.Time, c.now), by, interval, verdict, j.moved(c, metric.AllocBytes), allocs}
+}
+
+// hold shows each change with the gate's answer and the interval that gave it, the gravest first.
+func (j *judge) hold(changes []change, found *say.AgainstRef) {
+	byPlace := map[place][]result.Held{}
+	for _, h := range found.Gate.Held {
+		at := place{h.Candidate, h.Case}
+		byPlace[at] = append(byPlace[at], h)
+	}
+	rows := map[string][][]string{}
+	for _, c := range changes {
+		var timed result.Held
+		answer, allocs := result.LimitKept, j.moved(c, metric.Allocs)
+		for _, h := range byPlace[place{c.now.Candidate, c.now.Case}] {
+			if h.Metric == metric.Time.Name {
+				timed = h
+			} else if h.Answer != result.LimitKept {
+				allocs = say.HeldFigure(h, h.Before) + " → " + say.HeldFigure(h, h.Now)
+			}
+			answer = result.Worst(answer, h.Answer)
+			found.Held = append(found.Held, say.Named{Name: c.label, Held: h})
+		}
+		rows[answer] = append(rows[answer], j.row(c, say.HeldChange(timed), say.HeldInterval(timed), say.Answer(answer), allocs))
+	}
+	j.addTable([]string{found.Noun(), found.Ref, workTree, "change", "interval", "limit", "B/op", "allocs/op"},
+		slices.Concat(rows[result.LimitBroken], rows[result.CannotTell], rows[result.LimitKept]))
+	j.answer(found.Gate.Answer)
+	if len(found.Broken) > 0 {
+		j.answer(result.LimitBroken)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/metric"
@@ -33,8 +34,8 @@ type matchup struct {
 	result.Case
 }
 
-func (r Request) judge(entrants []entrant, t *result.Timings, c *result.Comparison) *Outcome {
-	j := &judge{Request: r, Outcome: new(Outcome), comparison: c, series: map[place]*result.Series{}, pairs: map[matchup]result.Pair{}}
+func (r Request) judge(rep *report.Report, entrants []entrant, t *result.Timings, c *result.Comparison) *Outcome {
+	j := &judge{Request: r, Outcome: &Outcome{Report: rep, Answer: result.LimitKept}, comparison: c, series: map[place]*result.Series{}, pairs: map[matchup]result.Pair{}}
 	for i, s := range t.Series {
 		j.series[place{s.Candidate, s.Case}] = &t.Series[i]
 		j.cases = append(j.cases, s.Case)
@@ -76,7 +77,9 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 			switch {
 			case slices.Contains(u.Failing, e.Name):
 				j.list(summary.Item{State: "FAIL", Text: u.Label() + " fails" + where})
-				j.Worse = j.Worse || j.Limit != nil && e.Ref == ""
+				if j.Limit != nil && e.Ref == "" {
+					j.answer(result.LimitBroken)
+				}
 			case slices.Contains(u.Skipping, e.Name):
 				j.list(summary.Item{State: "skip", Text: u.Label() + " skips itself" + where})
 			case slices.Contains(u.Lacking, e.Name):
@@ -121,6 +124,7 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 		j.conclude(say.Field{}.Sentence())
 		return
 	}
+	silent := j.listen(field...)
 	// Paired ratios rank better than times, which come from unequal numbers of rounds.
 	pair := func(a, b *result.Series) result.Pair { return j.pairs[matchup{a.Candidate, b.Candidate, "", c}] }
 	best := field[0]
@@ -129,7 +133,7 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 			best = s
 		}
 	}
-	rivals := slices.DeleteFunc(field, func(s *result.Series) bool { return s == best })
+	rivals := slices.DeleteFunc(slices.Clone(field), func(s *result.Series) bool { return s == best })
 	ratio := func(s *result.Series) float64 { return *cmp.Or(pair(best, s).Ratio, new(1.0)) }
 	slices.SortStableFunc(rivals, func(a, b *result.Series) int { return cmp.Compare(ratio(a), ratio(b)) })
 	row := func(s *result.Series, more ...string) []string {
@@ -140,7 +144,11 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 	alike := true
 	for _, s := range rivals {
 		p := pair(best, s)
-		rows = append(rows, row(s, say.Times(ratio(s)), interval(p, say.Times), say.Speed(p)))
+		verdict := say.Speed(p)
+		if silent != nil {
+			verdict = ""
+		}
+		rows = append(rows, row(s, say.Times(ratio(s)), interval(p, say.Times), verdict))
 		if p.Verdict != result.AFaster {
 			level, alike = append(level, s.Candidate), alike && p.Verdict == result.Equivalent
 		}
@@ -150,7 +158,7 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 		title += " at " + c.Label()
 	}
 	j.addTable([]string{title, "time", "CPU", "runs", "ratio", j.intervalTitle(), "verdict"}, rows)
-	found := say.Field{Best: best.Candidate, Time: *metric.Time.Of(best), Level: level, Alike: alike, MinDifference: j.comparison.MinDifference}
+	found := say.Field{Silent: silent, Best: best.Candidate, Time: *metric.Time.Of(best), Level: level, Alike: alike, MinDifference: j.comparison.MinDifference}
 	for _, s := range rivals {
 		found.Rivals = append(found.Rivals, say.Timed{Name: s.Candidate, Ratio: new(ratio(s))})
 	}

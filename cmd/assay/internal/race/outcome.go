@@ -10,12 +10,14 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/result"
 )
 
 // An Outcome is all that a race found. Its strings are plain text.
 type Outcome struct {
 	Report *report.Report
-	Worse  bool  // the work tree is past the limit
+	// Answer is that of the limit. Without one it is kept, unless the commands' outputs leave the race in doubt.
+	Answer string
 	Err    error // why the race is no full answer
 
 	tables   []*exhibit.Table
@@ -50,7 +52,7 @@ func (o *Outcome) Print(w io.Writer) error {
 
 // Markdown returns a summary for a pull request.
 func (o *Outcome) Markdown() []byte {
-	page := summary.New(o.Report.Problem, strings.Join(o.verdicts, " "))
+	page := summary.New(o.Report.Problem, strings.ReplaceAll(strings.Join(o.verdicts, " "), "\n", " "))
 	page.List(o.untimed)
 	for _, t := range o.tables {
 		page.Table(t, "rows")
@@ -59,14 +61,14 @@ func (o *Outcome) Markdown() []byte {
 }
 
 // addTable adds rows under their titles, without the columns that are empty in
-// all of them. The first column and "verdict" hold words, the others figures.
+// all of them. The first column, "verdict" and "limit" hold words, the others figures.
 func (o *Outcome) addTable(titles []string, rows [][]string) {
 	t := &exhibit.Table{Rows: make([][]exhibit.Cell, len(rows))}
 	for i, title := range titles {
 		if !slices.ContainsFunc(rows, func(row []string) bool { return row[i] != "" }) {
 			continue
 		}
-		t.Columns = append(t.Columns, exhibit.Column{Title: title, Numeric: i > 0 && title != "verdict"})
+		t.Columns = append(t.Columns, exhibit.Column{Title: title, Numeric: i > 0 && title != "verdict" && title != "limit"})
 		for j, row := range rows {
 			t.Rows[j] = append(t.Rows[j], exhibit.Cell{Text: row[i]})
 		}
@@ -81,5 +83,7 @@ func (o *Outcome) list(item summary.Item) {
 		o.untimed = append(o.untimed, item)
 	}
 }
+
+func (o *Outcome) answer(answer string) { o.Answer = result.Worst(o.Answer, answer) }
 
 func (o *Outcome) conclude(sentence string) { o.verdicts = append(o.verdicts, sentence) }

@@ -1,6 +1,6 @@
 // Package race turns a command line into a study, runs it through the ordinary
 // pipeline and words the result. It measures and tests nothing itself, always
-// starts from an empty cache, and writes nothing in the folder that it runs in.
+// measures afresh, and writes nothing unless the study is saved.
 package race
 
 import (
@@ -18,6 +18,8 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -32,8 +34,31 @@ type Request struct {
 
 	Refs      []string
 	Limit     *float64 // by how much the work tree may be slower than the ref; 0.05 is 5%
+	Ignore    []string // metrics that the limit does not hold
 	Overrides []string
-	File      string // what the study is called
+	Save      string // where the study will be saved, beside its samples, or ""
+}
+
+// file returns what the study is called.
+func (r Request) file() string { return cmp.Or(r.Save, "race.md") }
+
+// gated returns the metrics that the limit holds.
+func (r Request) gated() []string {
+	if r.Bench == "" || slices.Contains(r.Ignore, metric.Allocs.Name) {
+		return []string{metric.Time.Name}
+	}
+	return []string{metric.Time.Name, metric.Allocs.Name}
+}
+
+// gate returns the limit, which holds each entrant of the work tree against its self at the ref.
+func (r Request) gate(entrants []entrant) stages.Gate {
+	earlier := stages.Rematches{}
+	for _, e := range entrants {
+		if e.Ref != "" {
+			earlier[e.current] = e.Name
+		}
+	}
+	return stages.Gate{Share: *r.Limit, Metrics: r.gated(), Subject: earlier}
 }
 
 // Check says what is wrong with a request, in the words of its flags.
@@ -50,6 +75,12 @@ func (r Request) Check() error {
 		return errors.New("--name, --grid, --build, --prepare, --teardown and exit codes are for commands, not for --bench")
 	case r.Limit != nil && len(r.Refs) != 1:
 		return errors.New("--fail-if-worse needs exactly one --ref, as its baseline")
+	case len(r.Ignore) > 0 && r.Limit == nil:
+		return errors.New("--ignore needs --fail-if-worse")
+	case slices.ContainsFunc(r.Ignore, func(name string) bool { return name != metric.Allocs.Name }):
+		return errors.New("--ignore: only allocs can be left out of the limit")
+	case r.Limit != nil && r.Save != "" && len(r.Commands)+len(r.Grid) > 1:
+		return errors.New("--save: a study has one baseline, so it can keep the limit of only one command; race each by itself")
 	case slices.ContainsFunc(slices.Concat(r.Commands, r.Names, r.Refs), func(s string) bool { return strings.TrimSpace(s) == "" }):
 		return errors.New("a command, a --name or a --ref is empty")
 	case slices.ContainsFunc(texts, func(s string) bool { return !utf8.ValidString(s) }):
@@ -75,16 +106,23 @@ func Run(ctx context.Context, req Request, opts exec.Options) (*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	plan, err := pipeline.OpenText(req.File, text, overrides)
+	plan, err := pipeline.OpenText(req.file(), text, overrides)
 	if err != nil {
 		return nil, req.withoutLines(err)
 	}
-	temp, err := os.MkdirTemp("", "assay-race-")
-	if err != nil {
-		return nil, err
+	opts.Force = true
+	if req.Save == "" {
+		temp, err := os.MkdirTemp("", "assay-race-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(temp)
+		opts.Cache, opts.Unrecorded = cache.At(temp), true
 	}
-	defer os.RemoveAll(temp)
-	opts.Cache, opts.Unrecorded = cache.At(temp), true
+	comparing := plan.Step("compare")
+	if req.Limit != nil {
+		stages.SampleFor(req.gate(entrants), comparing)
+	}
 	rec, err := pipeline.Run(ctx, plan, opts)
 	if err != nil {
 		return nil, req.withoutLines(err)
@@ -94,8 +132,16 @@ func Run(ctx context.Context, req Request, opts exec.Options) (*Outcome, error) 
 	if err := cmp.Or(err1, err2); err != nil {
 		return nil, err
 	}
-	out := req.judge(entrants, timings, comparison)
-	out.Report = rec.Report
+	if req.Limit != nil {
+		rec.Report.Gate = req.gate(entrants).Hold(comparing.Config, timings)
+	}
+	out := req.judge(rec.Report, entrants, timings, comparison)
+	if gate := rec.Report.Gate; gate != nil {
+		gate.Answer = out.Answer // which a failure breaks too
+		if out.Err != nil {
+			gate.Answer = result.Worst(gate.Answer, result.CannotTell)
+		}
+	}
 	return out, nil
 }
 
@@ -108,7 +154,7 @@ func (r Request) withoutLines(err error) error {
 	var lines []string
 	for _, f := range faults {
 		line := f.Error()
-		if f.File == r.File {
+		if f.File == r.file() {
 			line = f.Message
 		}
 		if !slices.Contains(lines, line) {

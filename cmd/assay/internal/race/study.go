@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -167,6 +168,17 @@ func (r Request) study(entrants []entrant) (text []byte, overrides []string, err
 	if len(r.Refs) > 0 {
 		title = "Has the work tree changed in speed?"
 	}
+	if r.Limit != nil {
+		// Rounds go to the limit, and stop once it is settled: a smaller difference is of no interest.
+		const least, most = 0.01, 0.2
+		config["min_difference"] = fmt.Sprint(min(max(*r.Limit, least), most))
+		delete(config, "budget")
+	}
+	if config["dir"], err = r.wayBack(); err != nil {
+		return nil, nil, err
+	} else if config["dir"] == `"."` {
+		delete(config, "dir")
+	}
 	overrides = absorb(config, r.Overrides)
 
 	var b bytes.Buffer
@@ -181,15 +193,52 @@ func (r Request) study(entrants []entrant) (text []byte, overrides []string, err
 	b.WriteString(configBlock(config) + "\n```toml stage=propose\n")
 	enc := toml.NewEncoder(&b)
 	enc.Indent = ""
-	err = enc.Encode(map[string][]entrant{"candidate": entrants})
-	b.WriteString("```\n\n```toml stage=benchmark\n```\n\n```toml stage=compare\n```\n\n```toml stage=select\n")
-	if len(r.Refs) == 1 && len(entrants) == 2 {
-		line, failed := toml.Marshal(map[string]string{"baseline": entrants[0].Name})
-		b.Write(line)
-		err = cmp.Or(err, failed)
+	if err := enc.Encode(map[string][]entrant{"candidate": entrants}); err != nil {
+		return nil, nil, err
 	}
+	b.WriteString("```\n\n```toml stage=benchmark\n")
+	if r.Bench == "" {
+		b.WriteString("listen = true\n")
+	}
+	b.WriteString("```\n\n```toml stage=compare\n```\n\n```toml stage=select\n")
+	choice, err := toml.Marshal(r.choice(entrants))
+	b.Write(choice)
 	b.WriteString("```\n")
 	return b.Bytes(), overrides, err
+}
+
+// wayBack returns the path from the study's folder to the current one, as TOML.
+func (r Request) wayBack() (string, error) {
+	here, errHere := filepath.Abs(".")
+	there, errThere := filepath.Abs(filepath.Dir(r.file()))
+	way, errWay := filepath.Rel(there, here)
+	quoted, err := toml.Marshal(filepath.ToSlash(way))
+	return string(quoted), cmp.Or(errHere, errThere, errWay, err)
+}
+
+// A choice is the settings of the select stage.
+type choice struct {
+	Objective string   `toml:"objective,omitempty"`
+	Baseline  string   `toml:"baseline,omitempty"`
+	Require   []string `toml:"require,omitempty"`
+}
+
+// choice states the limit as requirements, so that the study decides as the race does.
+func (r Request) choice(entrants []entrant) (c choice) {
+	if r.Bench != "" && r.Limit == nil {
+		c.Objective = "wins" // so that each benchmark is sampled for a verdict of its own
+	}
+	if len(r.Refs) != 1 || len(entrants) != 2 {
+		return c
+	}
+	c.Baseline = entrants[0].Name
+	if r.Limit == nil {
+		return c
+	}
+	for _, name := range r.gated() {
+		c.Require = append(c.Require, fmt.Sprintf("%s <= %.12g * baseline", name, 1+*r.Limit))
+	}
+	return c
 }
 
 func configBlock(config map[string]string) string {

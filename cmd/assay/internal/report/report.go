@@ -46,6 +46,8 @@ type Summary struct {
 	Recommendation string        `json:"recommendation"`
 	Caveats        []string      `json:"caveats"`
 	Consequences   []string      `json:"consequences"`
+	// Gate is set by assay race --fail-if-worse.
+	Gate *result.Gate `json:"gate,omitempty"`
 
 	Provenance Provenance `json:"provenance"`
 	Study      Study      `json:"study"`

@@ -17,7 +17,7 @@ import (
 
 // Write writes a line for each stage, up to the first that could not start.
 func Write(ctx context.Context, w io.Writer, plan *exec.Plan) error {
-	c, err := cache.Open(plan.Study.Dir)
+	c, err := cache.Open(plan.Study.Folder)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/input"
+	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -74,6 +75,12 @@ func (p *Program) runStep(step *result.Code, in *input.Input) (err error) {
 	return p.site.Failure(err)
 }
 
+// listens reports that the stage wants to know what its commands print.
+func (p *Program) listens() bool {
+	settings, ok := kind.SettingsAs[interface{ Listens() bool }](p.site.Job.Step)
+	return ok && settings.Listens()
+}
+
 // Profile watches one run.
 func (p *Program) Profile(in *input.Input, found *driver.Profile) (err error) {
 	err = p.between(in, func() error {
@@ -82,10 +89,14 @@ func (p *Program) Profile(in *input.Input, found *driver.Profile) (err error) {
 			return err
 		}
 		return p.noticingEdits(spec, func(spec proc.Spec) error {
+			spec.Listen = p.listens()
 			outcome, usage, err := proc.Profile(p.site.Job.Context, spec, p.site.Limits())
 			found.Usage, found.First, found.Estimate = usage, float64(outcome.Elapsed), float64(outcome.Elapsed)
 			if err == nil {
 				found.OutputBytes = &outcome.OutputBytes
+			}
+			if err == nil && spec.Listen {
+				found.Printed = &result.Streams{Sum: outcome.OutputSum, Stderr: p.site.Scrub(outcome.Stderr)}
 			}
 			return p.ended(in, outcome, err)
 		})

@@ -26,7 +26,12 @@ import (
 
 type settings struct {
 	GC string `toml:"gc" oneof:"on,off"`
+	// Listen keeps what each command prints: see result.Streams.
+	Listen bool `toml:"listen" json:",omitempty"`
 }
+
+// Listens tells the driver of commands of the setting.
+func (s *settings) Listens() bool { return s.Listen }
 
 // Kind returns the benchmark stage.
 func Kind() *exec.Kind {

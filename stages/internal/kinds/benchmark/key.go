@@ -26,6 +26,7 @@ func (spec caseSpec) key() cache.Key {
 		Benches:  benches,
 		Periods:  periods,
 		Survey:   spec.Survey,
+		Listen:   spec.Listen,
 	})
 }
 

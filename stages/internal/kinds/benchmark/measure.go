@@ -30,6 +30,7 @@ type caseSpec struct {
 	Case     result.Case
 	Names    []string // of the candidates to time
 	GCOff    bool
+	Listen   bool `json:",omitempty"`
 	Rules    round.Rules
 	Budget   time.Duration
 	Config   map[string]string
@@ -47,7 +48,7 @@ type caseSpec struct {
 func newCaseSpec(job *exec.Job, s *settings) caseSpec {
 	c := job.Step.Config
 	spec := caseSpec{
-		GCOff: s.GC == "off", Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "vary", "timeout", "memory_budget"}),
+		GCOff: s.GC == "off", Listen: s.Listen, Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "vary", "timeout", "memory_budget"}),
 		Rules: round.Rules{Warmup: c.Warmup, Repetitions: c.Repetitions},
 	}
 	if c.Repetitions != nil {
@@ -267,6 +268,7 @@ func tryOut(r *rig.Rig, s *result.Series, track *driver.Track) (driver.Profile, 
 	in := track.Input(0)
 	p, err := profile.Steady(r, s.Candidate, track)
 	s.PeakRSS, s.PeakHeap, s.Retained, s.OutputBytes = p.PeakRSS(), p.PeakHeap, p.Retained, p.OutputBytes
+	s.Printed = p.Printed
 	if err != nil {
 		return p, err
 	}

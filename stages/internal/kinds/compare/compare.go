@@ -34,14 +34,15 @@ type Settings struct {
 	// Metrics names those to test beside time. Unset, they are the usual ones.
 	Metrics []string `toml:"metrics" json:",omitempty"`
 
-	gated []string // see Gate
+	gated []string        // see Gate
+	gate  schedule.Client // see SampleFor
 }
 
-// Gate makes the stage's verdicts on some metrics final, whatever the study has
-// set: they get the usual test, and rounds are taken for them as for an objective.
-func (s *Settings) Gate(metrics []string) {
-	*s = Settings{Test: "wilcoxon", Correction: "holm", Family: "study", Metrics: metrics, gated: metrics}
-}
+// Gate makes some metrics those that the stages before it must sample, as for an objective.
+func (s *Settings) Gate(metrics []string) { s.gated = metrics }
+
+// SampleFor has the stage ask for the rounds that a gate needs.
+func (s *Settings) SampleFor(gate schedule.Client) { s.gate = gate }
 
 // Decides lists the metrics of a Gate, for the stages that sample for it.
 func (s *Settings) Decides() []string { return s.gated }
@@ -67,8 +68,11 @@ func Kind() *exec.Kind {
 	})
 }
 
-// Demand asks for a verdict on each pair in each case.
+// Demand asks for a verdict on each pair in each case, or else for the answers of its gate.
 func (s *Settings) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
+	if s.gate != nil {
+		return s.gate.Demand(own, field)
+	}
 	return schedule.Pairs(own.Config, field)
 }
 

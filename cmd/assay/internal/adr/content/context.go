@@ -30,7 +30,7 @@ func (b Bundle) context(values []string, links Links) (string, error) {
 		return "", nil
 	}
 	// The report's own rendering keeps HTML as text and names the copies of pictures.
-	part := &doc.Study{Path: b.Study.Path, Dir: b.Study.Dir, Text: opening + "\n\n" + definitions(study, opening)}
+	part := &doc.Study{Path: b.Study.Path, Folder: b.Study.Folder, Text: opening + "\n\n" + definitions(study, opening)}
 	drawn, err := render.Prepare(render.Page{Study: part})
 	if err != nil {
 		return "", err
@@ -79,7 +79,7 @@ func prose(study *doc.Study, values []string, report string) string {
 		if ref.Exhibit && ref.Formula {
 			with = `\text{the full report}`
 		} else if ref.Exhibit {
-			with = "[the full report](" + paths.Link(paths.Relative(study.Dir, report)) + ")"
+			with = "[the full report](" + paths.Link(paths.Relative(study.Folder, report)) + ")"
 		}
 		splices = append(splices, splice{ref.Span, with})
 	}
@@ -148,7 +148,7 @@ func (b Bundle) relink(markdown, figures string, links Links) string {
 		}
 		to := links.Markdown + from
 		if u.Path != "" {
-			u.Path = paths.Relative(b.Dir, filepath.Join(b.Study.Dir, u.Path))
+			u.Path = paths.Relative(b.Dir, filepath.Join(b.Study.Folder, u.Path))
 			to = u.String()
 		}
 		for _, around := range [][2]string{{"](", ")"}, {"](", " "}, {"](<", ">"}, {"]: ", "\n"}, {"]: ", " "}, {"]: <", ">"}} {

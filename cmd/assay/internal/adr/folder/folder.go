@@ -67,10 +67,10 @@ func (f *Folder) read(e Entry) (*page.Page, error) {
 // Find returns the folder given, or else the nearest from the study's up
 // to the root of its repository. A study filed in a usual folder stays there.
 func Find(given string, study *doc.Study) (*Folder, error) {
-	found, err := searchFolder(study.Dir, false)
+	found, err := searchFolder(study.Folder, false)
 	if given == "" && err == nil {
 		if own, err := found.RecordOf(study); own == nil && err == nil {
-			return searchFolder(study.Dir, true)
+			return searchFolder(study.Folder, true)
 		}
 	}
 	if given == "" || err == nil && paths.Resolved(given) == paths.Resolved(found.Path) {

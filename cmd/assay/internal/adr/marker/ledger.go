@@ -30,7 +30,7 @@ func (l Ledger) WasFor(dir string, study *doc.Study) bool {
 func NewLedger(record string, study *doc.Study) Ledger {
 	name := study.Name
 	if name == "study" || name == "README" || name == "index" {
-		name = filepath.Base(study.Dir)
+		name = filepath.Base(study.Folder)
 	}
 	return Ledger{FilesKey: path.Join(EvidenceFolder, "adr-"+record+"-"+page.Slug(name))}
 }

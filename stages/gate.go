@@ -1,0 +1,20 @@
+package stages
+
+import (
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/gate"
+	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/compare"
+)
+
+// A Gate is a limit on worsening. Its Subject is one of the three types below.
+type (
+	Gate       = gate.Gate
+	Rematches  = gate.Rematches
+	Record     = gate.Record
+	NextRecord = gate.NextRecord
+)
+
+// SampleFor has the timings that a compare stage reads sampled until a gate has its answers.
+// It changes no key, so stored rounds are kept and added to.
+func SampleFor(g Gate, comparing *exec.Step) { kind.Settings[compare.Settings](comparing).SampleFor(g) }
