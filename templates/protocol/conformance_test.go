@@ -39,7 +39,13 @@ func TestMain(m *testing.M) {
 	if os.Getenv("ASSAY_CHANNEL") == "" {
 		os.Exit(m.Run())
 	}
-	goworker.Register("numbers", func(n int, _ string, r *rand.Rand) []int { return r.Perm(n) })
+	goworker.Register("numbers", func(n int, _ string, r *rand.Rand) []int {
+		list := make([]int, n)
+		for i := range list {
+			list[i] = r.IntN(100)
+		}
+		return list
+	})
 	s := new(goworker.Slot[struct{}, []int, struct{}, int])
 	s.Bind("loop", func() {
 		for range s.Calls {
@@ -173,10 +179,48 @@ func conform(t *testing.T, argv ...string) {
 		}
 	}
 	timeRound(false, sum(list))
+	conformFresh(t, ask, func(seed uint32) []int { return generate(ask, 50, seed) })
 	long := "[" + strings.Repeat("1,\n", 30_000) + "7]" // more than a pipe holds
 	ask(request{Op: "load", Payload: protocol.Carry(protocol.Value{Kind: protocol.JSON, Data: []byte(long)})})
 	timeRound(true, 30_007)
 	for _, op := range []string{"collect", "once", "heap"} {
 		ask(request{Op: op})
 	}
+}
+
+// conformFresh holds a worker to what it says of fresh inputs. The last call's answer shows which input that had.
+func conformFresh(t *testing.T, ask func(protocol.Request) protocol.Reply, generate func(seed uint32) []int) {
+	type request = protocol.Request
+	answers := func(want []int) {
+		t.Helper()
+		var got int
+		must(t, json.Unmarshal(ask(request{Op: "answer"}).Data, &got))
+		if got != sum(want) {
+			t.Errorf("the last answer is %d, want %d", got, sum(want))
+		}
+	}
+	const first, calls = 1<<31 - 1000, 1500 // more than a chunk, and past the last seed
+	last := generate(protocol.NthSeed(first, calls-1))
+	generate(7)
+	can := ask(request{Op: "prepare", Name: "loop", Func: "loop"})
+	if !can.Fresh {
+		t.Fatal("it draws no inputs")
+	}
+	rep := ask(request{Op: "time", Calls: calls, Fresh: true, Func: "numbers", Size: 50, Distribution: "random", Seed: first, Each: true})
+	if rep.Calls != calls || rep.Each != nil && len(rep.Each) != calls {
+		t.Errorf("asked for %d calls, it made %d and timed %d singly", calls, rep.Calls, len(rep.Each))
+	}
+	answers(last)
+	if !can.Queues {
+		return
+	}
+	var queued [][]int
+	for seed := range uint32(3) {
+		queued = append(queued, generate(seed))
+		ask(request{Op: "queue"})
+	}
+	ask(request{Op: "time", Calls: 2, Queued: true})
+	answers(queued[1])
+	ask(request{Op: "time", Calls: 1, Queued: true})
+	answers(queued[2])
 }

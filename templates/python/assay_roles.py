@@ -17,6 +17,7 @@ from assay_slot import taken, wanted
 PARAMETERS = {
     "candidate": ["data"],
     "generator": ["n", "distribution", "r"],
+    "argument": ["data", "r"],
     "setup": ["data"],
     "decode": ["output"],
     "property": ["data", "answer"],
@@ -27,7 +28,7 @@ PARAMETERS = {
 }
 
 
-def fits(name: str, role: str, setup: str, params: dict[str, object], axes: dict[str, object] | None = None) -> None:
+def fits(name: str, role: str, setup: str, params: dict[str, object], axes: dict[str, object] | None = None, argument: str = "") -> None:
     """Raises a Fault unless the function can be called in its role."""
     if role == "setup":  # it is checked with its candidate, whose params it may need
         _found(name)
@@ -35,7 +36,10 @@ def fits(name: str, role: str, setup: str, params: dict[str, object], axes: dict
     if role == "step":
         _bind(name, role, ["state"] * takes_state(name, setup), {}, None)
         return
-    used = _bind(name, role, ["state"] * bool(setup) + PARAMETERS[role], params, axes if role in ("candidate", "generator") else None)
+    positional = ["state", "argument"] if argument and role == "candidate" else ["state"] * bool(setup) + PARAMETERS[role]
+    if argument and role in ("property", "metric") and takes_argument(name):
+        positional = ["data", "argument", "answer"]
+    used = _bind(name, role, positional, params, axes if role in ("candidate", "generator") else None)
     if setup:
         used += _bind(setup, "setup", PARAMETERS["setup"], params, axes)
     for param in params:
@@ -51,6 +55,19 @@ def takes_state(name: str, setup: str) -> bool:
         return bool(setup and inspect.signature(_found(name)).parameters)
     except (ValueError, TypeError):
         return bool(setup)
+
+
+def takes_argument(name: str) -> bool:
+    """Says whether a property or a metric needs a third value."""
+    import inspect
+
+    try:
+        inspect.signature(_found(name)).bind("data", "answer")
+    except TypeError:
+        return True
+    except ValueError:  # some built-in functions do not tell
+        pass
+    return False
 
 
 def _found(name: str) -> Callable[..., object]:
@@ -75,15 +92,33 @@ def _bind(name: str, role: str, positional: list[str], params: dict[str, object]
         signature.bind(*positional, **keywords)
     except TypeError as error:
         names = ", ".join([*positional, *keywords])
-        role = ("an " if role == "optimizer" else "a ") + role
+        role = ("an " if role in ("optimizer", "argument") else "a ") + role
         raise Fault(f"{name} cannot be called as {role} ({error}); write def {name.split('.')[-1]}({names})") from None
     return list(keywords)
 
 
-def generate(name: str, size: int, distribution: str, seed: int, axes: dict[str, object]) -> object:
+def generator(name: str, size: int, distribution: str, axes: dict[str, object]) -> Callable[[int], object]:
+    """Returns the function from a seed to the input of a case."""
     function = find(name)
-    seed_globals(function, seed + (1 << 31))  # so that they do not repeat r's stream
-    return finished(function(size, distribution, random.Random(seed), **wanted(function, 3, axes)))
+    keywords = wanted(function, 3, axes)
+
+    def draw(seed: int) -> object:
+        seed_globals(function, seed + (1 << 31))  # so that they do not repeat r's stream
+        return finished(function(size, distribution, random.Random(seed), **keywords))
+
+    return draw
+
+
+def argument_source(name: str, given: Datum) -> Callable[[int], object]:
+    """Returns the function from a seed to an argument that is drawn from an input."""
+    function = find(name)
+    data = given.argument(function, 0, name)
+
+    def draw(seed: int) -> object:
+        seed_globals(function, seed)  # neither stream is one that the generator had for this seed
+        return finished(function(data, random.Random(seed + (1 << 32))))
+
+    return draw
 
 
 def seed_globals(function: Callable[..., object], seed: int) -> None:
@@ -99,11 +134,11 @@ def arguments(name: str, *data: Datum, like: object = None) -> list[object]:
     return [copier(datum.argument(find(name), i, name, like))() for i, datum in enumerate(data)]
 
 
-def check(name: str, given: Datum, answer: Datum) -> str:
+def check(name: str, *examined: Datum) -> str:
     """Says why a property does not hold, or returns ""."""
-    both = arguments(name, given, answer)
+    values = arguments(name, *examined)
     try:
-        verdict = finished(find(name)(*both))
+        verdict = finished(find(name)(*values))
     except Exception as error:
         place = trace(error).partition(": in ")[0]
         file, _, line = place.rpartition(":")

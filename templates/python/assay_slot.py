@@ -5,51 +5,15 @@ from __future__ import annotations
 import collections.abc as abc
 import gc
 import itertools
-import keyword
 import time
 from typing import Callable, Iterable
 
 from assay_await import event_loop, finished, is_async
+from assay_chunk import Chunk
 from assay_copy import Fingerprint, copier
 from assay_decode import Datum
 from assay_load import Fault, find
-
-# The copies for one batch stay within about this many bytes, so that they are
-# in the processor's cache as a shared input is.
-BATCH_BYTES = 256 << 10
-
-# The call is written out and all names are local, as in a caller's own loop. Each
-# call frees the answer before it, so batches of any length cost the same per call.
-LOOP = """
-{define} loop(function, state, inputs, answers, clock, cpu_time, {names}):
-    out, answered = answers.pop(), False
-    cpu = cpu_time()
-    start = clock()
-    for given in inputs:
-        {call}
-    elapsed = clock() - start
-    cpu = cpu_time() - cpu
-    answers.append(out)
-    return elapsed, cpu, answered
-"""
-
-# The call where the right answer is an exception.
-REFUSING = """try:
-            {call}
-            answered = True
-        except Exception:
-            pass"""
-
-try:
-    from resource import RUSAGE_CHILDREN, getrusage
-
-    def cpu_time() -> int:
-        """Returns the nanoseconds that all threads and ended children have used."""
-        children = getrusage(RUSAGE_CHILDREN)
-        return round(1e9 * (children.ru_utime + children.ru_stime)) + time.process_time_ns()
-
-except ImportError:  # Windows
-    cpu_time = time.process_time_ns
+from assay_stopwatch import Stopwatch, cpu_time, loop
 
 
 def taken(function: Callable[..., object], params: dict[str, object]) -> dict[str, object]:
@@ -80,45 +44,48 @@ def wanted(function: Callable[..., object], positional: int, axes: dict[str, obj
     return {name: value for name, value in taken(function, axes).items() if name not in filled}
 
 
-def _loop(stateful: bool, params: dict[str, object], awaits: bool, expect_error: bool) -> Callable[..., object]:
-    names = [f"param{i}" for i in range(len(params))]
-    keywords = [
-        f"{key}={name}" if key.isidentifier() and not keyword.iskeyword(key) else f"**{{{key!r}: {name}}}"
-        for key, name in zip(params, names)
-    ]
-    arguments = ["state"] * stateful + ["given"] + keywords
-    scope: dict[str, Callable[..., object]] = {}
-    call = f"out = {'await ' * awaits}function({', '.join(arguments)})"
-    if expect_error:
-        call = REFUSING.format(call=call)
-    exec(compile(LOOP.format(define="async " * awaits + "def", names=", ".join(names), call=call), __file__, "exec"), scope)
-    return scope["loop"]
-
-
 class Slot:
     """A candidate with its arguments and its last answer."""
 
-    def __init__(self, name: str, setup: str, params: dict[str, object], axes: dict[str, object], given: Datum, copies: bool, gc_off: bool, expect_error: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        setup: str,
+        params: dict[str, object],
+        axes: dict[str, object],
+        given: Datum,
+        argument: Datum | None,
+        copies: bool,
+        gc_off: bool,
+        expect_error: bool,
+    ) -> None:
+        """With an argument, the calls are on that, and what is given makes only the state."""
         self.name, self.setup, self.copies, self.gc_off = name, setup, copies, gc_off
         self.function = find(name)
+        self.stateful = bool(setup or argument)
         self.all_params, self.axes = params, axes
-        self.params = {**taken(self.function, params), **wanted(self.function, 1 + bool(setup), axes)}
+        self.params = {**taken(self.function, params), **wanted(self.function, 1 + self.stateful, axes)}
         self.awaits, self.expect_error = is_async(self.function), expect_error
         self.refused = expect_error  # every call has raised the exception that is expected
         if self.awaits:
             event_loop()  # a plain set-up may ask for it
-        self.loop = _loop(bool(setup), self.params, self.awaits, expect_error)
-        self.input = given.argument(self.function, int(bool(setup)), name)
+        self.loops: dict[bool, Callable[..., object]] = {}  # by whether they time singly
+        self.basis = given if argument else None
+        self.input = self.read(argument or given)
         self.copy = copier(self.input)
         self.before = Fingerprint(self.input)
-        self.state: object = None
-        self.cpu = 0  # nanoseconds of the latest run
+        self.state = None
         self.answers: list[object] = [None]
-        self.last_copy: object = None  # kept, since an answer may be that copy, whose end is not to be timed
+        self.chunk: Chunk | None = None
+
+    def read(self, datum: Datum) -> object:
+        """Returns a datum as the type that a call takes."""
+        return datum.argument(self.function, int(self.stateful), self.name)
 
     def set_up(self) -> int:
         function = find(self.setup)
-        given, params = self.copy(), {**taken(function, self.all_params), **wanted(function, 1, self.axes)}
+        given = copier(self.basis.argument(function, 0, self.setup))() if self.basis else self.copy()
+        params = {**taken(function, self.all_params), **wanted(function, 1, self.axes)}
         start = time.perf_counter_ns()
         self.state = function(given, **params)
         elapsed = time.perf_counter_ns() - start
@@ -131,35 +98,50 @@ class Slot:
         self.state = await self.state
         return time.perf_counter_ns() - start
 
-    def run(self, inputs: Iterable[object]) -> int:
+    def run(self, watch: Stopwatch, inputs: Iterable[object], calls: int) -> None:
+        """Times a call on each of so many inputs."""
         self.answers = self.answers or [None]  # empty after a failure
-        ran = self.loop(self.function, self.state, inputs, self.answers, time.perf_counter_ns, cpu_time, *self.params.values())
-        elapsed, self.cpu, answered = finished(ran)
+        if watch.singly not in self.loops:
+            self.loops[watch.singly] = loop(self.stateful, list(self.params), self.awaits, self.expect_error, watch.singly)
+        laps: list[int] = []
+        own = (self.function, self.state, inputs, self.answers, laps)
+        cpu, answered = finished(self.loops[watch.singly](*own, time.perf_counter_ns, cpu_time, *self.params.values()))
+        watch.add(calls, laps, cpu)
         self.refused = self.refused and not answered
         kind = type(self.answers[0]).__name__
         if isinstance(self.answers[0], abc.Awaitable):
             raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; await it in an async def")
         if isinstance(self.answers[0], (abc.Iterator, abc.AsyncIterator)):
             raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; return its results, as with list(...)")
-        return elapsed
 
-    def batch(self, most: int) -> tuple[int, int]:
-        """Makes up to so many calls, and returns their nanoseconds and their number."""
-        if not self.copies:
-            return self.run(itertools.repeat(self.input, most)), most
-        inputs = [self.copy() for _ in range(min(most, max(1, BATCH_BYTES // self.before.size)))]
-        elapsed = self.run(inputs)
-        self.last_copy = inputs[-1]
-        return elapsed, len(inputs)
-
-    def time(self, calls: int, lead: int) -> tuple[int, int]:
+    def time(self, calls: int, make: Callable[[], object] | None, singly: bool) -> Stopwatch:
+        """Makes so many calls: each on an input from make or, without that, on the slot's own."""
         if self.gc_off:
             gc.disable()
             if gc.get_count()[0] > 50_000:
                 gc.collect()
-        if lead:
-            self.batch(lead)
-        return self.batch(calls)
+        watch = Stopwatch(singly)
+        if make or self.copies:
+            self._time_chunks(watch, calls, make or self.copy)
+        else:
+            self.run(watch, itertools.repeat(self.input, calls), calls)
+        return watch
+
+    def _time_chunks(self, watch: Stopwatch, calls: int, make: Callable[[], object]) -> None:
+        if not self.chunk:  # an argument may reach all of the state, and be small itself
+            self.chunk = Chunk(0 if self.basis or self.before.sum is None else self.before.size)
+        chunk = self.chunk
+        self.answers = self.answers or [None]
+        while watch.calls < calls:
+            chunk.collector.watch(lambda: watch.free(self.answers))
+            watch.charge(chunk.renew(make, calls - watch.calls))
+            chunk.collector.watch(lambda: self.run(watch, chunk.inputs, len(chunk.inputs)))
+
+    def once(self) -> int:
+        """Returns the nanoseconds of one call on the input itself."""
+        watch = Stopwatch()
+        self.run(watch, [self.input], 1)
+        return watch.ns
 
     def spoiled(self) -> bool:
         return not self.before.matches(self.input)
@@ -169,7 +151,7 @@ class Slot:
         import tracemalloc
 
         inputs = [self.copy() if self.copies else self.input]
-        arguments = [self.state] * bool(self.setup) + inputs
+        arguments = [self.state] * self.stateful + inputs
         self.answers = [None]
         gc.collect()
         tracemalloc.stop()

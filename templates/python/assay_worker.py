@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import collections
 import collections.abc as abc
 import contextlib
 import gc
 import json
 import math
 import sys
-from typing import BinaryIO
+from typing import BinaryIO, Callable
 
 import assay_roles as roles
 from assay_await import finished
+from assay_chunk import seeded
 from assay_copy import copier
 from assay_decode import Datum
 from assay_encode import utf8
@@ -24,9 +26,9 @@ Reply = dict[str, object]
 class Request:
     """One message from Assay. A member that is left out is zero."""
 
-    op = name = func = role = setup = distribution = kind = ""
-    size = seed = calls = lead = bytes = 0
-    copy = keep = gc_off = expect_error = False
+    op = name = func = role = setup = argument = distribution = kind = ""
+    size = seed = calls = bytes = 0
+    copy = keep = gc_off = expect_error = fresh = queued = each = False
 
     def __init__(self, line: bytes, channel: BinaryIO) -> None:
         self.params: dict[str, object] = {}
@@ -42,12 +44,14 @@ class Worker:
 
     def __init__(self) -> None:
         self.given = self.answered = Datum()
+        self.arguments: Callable[[int], object] | None = None
+        self.waiting: collections.deque[Datum] = collections.deque()
 
     def fits(self, request: Request) -> None:
-        roles.fits(request.func, request.role, request.setup, request.params, request.axes)
+        roles.fits(request.func, request.role, request.setup, request.params, request.axes, request.argument)
 
     def generate(self, request: Request) -> None:
-        self.given = Datum(roles.generate(request.func, request.size, request.distribution, request.seed, request.axes))
+        self.given = Datum(roles.generator(request.func, request.size, request.distribution, request.axes)(request.seed))
 
     def load(self, request: Request) -> None:
         self.given = request.datum
@@ -58,13 +62,31 @@ class Worker:
     def input(self, _: Request) -> Reply:
         return dict(zip(("kind", "payload"), self.given.wire()))
 
+    def argument(self, request: Request) -> Reply:
+        drawn = Datum(roles.argument_source(request.func, self.given)(request.seed))
+        return dict(zip(("kind", "payload"), drawn.wire()))
+
     def answer(self, _: Request) -> Reply:
         return dict(zip(("kind", "payload"), self.answered.wire()))
 
-    def prepare(self, request: Request) -> None:
+    def prepare(self, request: Request) -> Reply:
         state = self.slot.state if request.keep else None
-        self.slot = Slot(request.func, request.setup, request.params, request.axes, self.given, request.copy, request.gc_off, request.expect_error)
-        self.slot.state = state
+        self.waiting.clear()
+        draw = roles.argument_source(request.argument, self.given) if request.argument else None
+        argument = Datum(draw(request.seed)) if draw else None
+        # An argument may be a part of the input, from which all rivals must go on drawing the same.
+        self.arguments = (lambda seed: copier(draw(seed))()) if draw and request.copy else draw
+        self.slot = Slot(
+            request.func, request.setup, request.params, request.axes, self.given, argument, request.copy, request.gc_off, request.expect_error
+        )
+        if request.keep:
+            self.slot.state = state
+        elif argument and not request.setup:
+            self.slot.state = copier(self.given.argument(self.slot.function, 0, request.func))()
+        return {"fresh": True, "queues": True}
+
+    def queue(self, _: Request) -> None:
+        self.waiting.append(self.given)
 
     def step(self, request: Request) -> Reply:
         if request.copy:
@@ -80,9 +102,18 @@ class Worker:
 
     def time(self, request: Request) -> Reply:
         self.answered = Datum()
-        elapsed, calls = self.slot.time(request.calls, request.lead)
+        calls, make = request.calls, None
+        if request.fresh:
+            draw = self.arguments or roles.generator(request.func, request.size, request.distribution, request.axes)
+            make = seeded(draw, request.seed)
+        elif request.queued:
+            calls, make = min(calls, len(self.waiting)), lambda: self.slot.read(self.waiting.popleft())
+        watch = self.slot.time(calls, make, request.each)
         self.answered = Datum(self.slot.answers[0])
-        return {"ns": elapsed, "calls": calls, "cpu_ns": self.slot.cpu, "refused": self.slot.refused}
+        reply: Reply = {"ns": watch.ns, "calls": watch.calls, "cpu_ns": watch.cpu, "refused": self.slot.refused}
+        if request.each:
+            reply["each_ns"] = watch.each
+        return reply
 
     def spoiled(self, _: Request) -> Reply:
         return {"spoiled": self.slot.spoiled()}
@@ -108,7 +139,7 @@ class Worker:
             pass  # only glibc has it
 
     def once(self, _: Request) -> Reply:
-        reply: Reply = {"ns": self.slot.run([self.slot.input]), "refused": self.slot.refused}
+        reply: Reply = {"ns": self.slot.once(), "refused": self.slot.refused}
         out = self.slot.answers[0]
         if isinstance(out, (str, bytes, bytearray)):
             reply["output_bytes"] = len(utf8(out) if isinstance(out, str) and not out.isascii() else out)
@@ -122,7 +153,7 @@ class Worker:
         self.answered = Datum(finished(find(request.func)(*roles.arguments(request.func, self.answered))))
 
     def check(self, request: Request) -> Reply:
-        return {"wrong": roles.check(request.func, self.given, self.answered)}
+        return {"wrong": roles.check(request.func, *self.examined(request))}
 
     def quality(self, request: Request) -> Reply:
         both = roles.arguments(request.func, request.datum, self.answered, like=self.answered.value)
@@ -130,8 +161,14 @@ class Worker:
         return {"quality": quality if math.isfinite(quality) else None}
 
     def metric(self, request: Request) -> Reply:
-        value = float(finished(find(request.func)(*roles.arguments(request.func, self.given, self.answered))))
+        value = float(finished(find(request.func)(*roles.arguments(request.func, *self.examined(request)))))
         return {"value": value if math.isfinite(value) else None}
+
+    def examined(self, request: Request) -> list[Datum]:
+        """Returns what a property or a metric looks at."""
+        if not (request.argument and roles.takes_argument(request.func)):
+            return [self.given, self.answered]
+        return [self.given, Datum(roles.argument_source(request.argument, self.given)(request.seed)), self.answered]
 
     def handle(self, request: Request) -> Reply:
         try:

@@ -34,6 +34,8 @@ type Abilities struct {
 	// Drives says that it can put a function under load.
 	Drives bool
 
+	// NoJIT says that its runtime compiles no code to the machine's while it runs, so a short warm-up is enough.
+	NoJIT bool
 	// Quiet says that, with its collector off, it does no work of its own between calls.
 	// Other runtimes compile and collect on threads that cannot be told from the candidate's.
 	Quiet bool

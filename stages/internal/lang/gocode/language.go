@@ -23,7 +23,7 @@ func (Language) Title() string { return "Go" }
 func (Language) Abilities() lang.Abilities {
 	return lang.Abilities{
 		Compiled: true, Axes: true, SameInputs: true, SeesChanges: true, Digests: true, Drives: true,
-		Quiet: true, Monitored: true, Serial: true, Settles: true, Weighs: true, WatchAllocates: true,
+		NoJIT: true, Quiet: true, Monitored: true, Serial: true, Settles: true, Weighs: true, WatchAllocates: true,
 	}
 }
 

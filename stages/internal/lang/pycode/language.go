@@ -21,7 +21,7 @@ func (Language) Title() string { return "Python" }
 
 // Abilities returns those of its worker.
 func (Language) Abilities() lang.Abilities {
-	return lang.Abilities{Axes: true, SeesChanges: true, Quiet: true, NetAllocs: true, Weighs: true}
+	return lang.Abilities{Axes: true, SeesChanges: true, NoJIT: true, Quiet: true, NetAllocs: true, Weighs: true}
 }
 
 // Read parses the study's blocks. Only the interpreter finds their faults.
