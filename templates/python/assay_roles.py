@@ -136,6 +136,12 @@ def arguments(name: str, *data: Datum, like: object = None) -> list[object]:
 
 def check(name: str, *examined: Datum) -> str:
     """Says why a property does not hold, or returns ""."""
+    if examined[-1].kind == "raw":  # what a command has printed may be anything
+        function = find(name)
+        try:
+            examined[-1].argument(function, len(examined) - 1, name)
+        except Fault as unreadable:
+            return str(unreadable)
     values = arguments(name, *examined)
     try:
         verdict = finished(find(name)(*values))

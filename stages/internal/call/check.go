@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/assay/assay/doc"
 	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/driver/command"
 	"github.com/assay/assay/stages/internal/input"
@@ -36,9 +35,6 @@ func checkFunction(r *rig.Rig, property result.Code, in *input.Input, a *driver.
 		return "", err
 	}
 	rep, err := w.Ask(Examining("check", property, in))
-	if fault, ok := errors.AsType[doc.Fault](err); ok && a.Kind == protocol.Raw && strings.HasPrefix(fault.Message, "argument 2") {
-		return fault.Message, nil
-	}
 	return rep.Wrong, err
 }
 

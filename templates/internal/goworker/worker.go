@@ -3,6 +3,7 @@ package goworker
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 
@@ -101,6 +102,12 @@ func (w *worker) generate(req Request) (err error) {
 }
 
 func (w *worker) check(req Request, rep *Reply) error {
+	if t := functions[req.Func].Type(); w.answer.kind == Raw { // what a command has printed may be anything
+		if _, err := w.answer.as(t.In(t.NumIn() - 1)); err != nil {
+			rep.Wrong = fmt.Sprintf("argument %d of %s: %v", t.NumIn(), req.Func, err)
+			return nil
+		}
+	}
 	_, err := examine(req.Func, w.input, req.Argument, req.Seed, w.answer)
 	var f fault
 	if err == nil || errors.As(err, &f) {

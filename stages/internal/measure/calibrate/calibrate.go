@@ -52,6 +52,8 @@ type Subject struct {
 type length struct {
 	calls       int           // that it should have
 	least, most time.Duration // of the clock
+	// work, if set, is the time of calls without which it goes on to four times the most, unless it has its calls.
+	work time.Duration
 	// tolerance is the factor within which the time of a call counts as settled.
 	tolerance float64
 }
@@ -63,7 +65,7 @@ func (s Subject) length() length {
 	case s.Process: // one process leaves nothing to the next but files
 		return length{tolerance: math.Inf(1)}
 	case s.Compiles: // V8 and HotSpot take thousands of calls to reach their last tier, and are steady on the way
-		return length{calls: 10_000, least: 200 * time.Millisecond, most: time.Second, tolerance: 1.15}
+		return length{calls: 10_000, least: 200 * time.Millisecond, most: time.Second, work: 300 * time.Millisecond, tolerance: 1.15}
 	}
 	// A machine's speed moves by tens of percent, which is no warming up.
 	return length{calls: 2 * RarestBurst, least: 25 * time.Millisecond, most: 150 * time.Millisecond, tolerance: 1.5}

@@ -140,6 +140,21 @@ func TestWarmUpOutlastsACompiler(t *testing.T) {
 	}
 }
 
+func TestWarmUpOutlastsACompilerWhereInputsAreDear(t *testing.T) {
+	var p *program
+	p = &program{call: func(n int) driver.Batch {
+		p.clock.Pass(time.Millisecond)
+		if n < 1500 {
+			return computing(90e3)
+		}
+		return computing(10e3)
+	}}
+	pace, err := Find(Subject{Driver: p, Now: p.clock.Now, Compiles: true})
+	if err != nil || pace.Warmup < 1500 || !near(pace.Call, 10e3) {
+		t.Errorf("%+v, %v", pace, err)
+	}
+}
+
 func TestSlowCallIsWarmedOnlyIfItsFirstIsSlower(t *testing.T) {
 	for first, want := range map[float64]int{300e6: 0, 450e6: 1} {
 		pace, _ := find(t, Subject{}, func(n int) driver.Batch {

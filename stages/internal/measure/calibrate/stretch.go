@@ -15,6 +15,7 @@ type stretch struct {
 	batches batches
 	calls   int
 	wall    time.Duration
+	timed   time.Duration // of that, in the calls
 }
 
 type batch struct {
@@ -26,6 +27,7 @@ type batches []batch
 
 func (s *stretch) add(b driver.Batch, wall time.Duration) {
 	s.batches, s.calls, s.wall = append(s.batches, batch{b, wall}), s.calls+b.Calls, s.wall+wall
+	s.timed += time.Duration(b.NS)
 }
 
 // A cost is some nanoseconds of a batch.
@@ -66,7 +68,11 @@ func (s *stretch) spent(want length, process bool) bool {
 	if process && want.most == 0 {
 		return true
 	}
-	return s.wall-s.batches[0].wall >= want.most && (s.calls > 2 || s.calls == 2 && s.wall > time.Second)
+	most := want.most
+	if s.calls < want.calls && s.timed < want.work { // the clock went into making inputs
+		most *= 4
+	}
+	return s.wall-s.batches[0].wall >= most && (s.calls > 2 || s.calls == 2 && s.wall > time.Second)
 }
 
 // suffices reports that more calls would show nothing new.
