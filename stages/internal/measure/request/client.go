@@ -21,6 +21,9 @@ const (
 	// request is sent twice, so one that the server drops always counts as failed.
 	maxIdle   = 500 * time.Millisecond
 	maxHeader = 1 << 20
+	// longRequest fits a socket's buffers. A longer one is sent while the answer is
+	// read, since a server that answers as it reads waits for its answer to be taken.
+	longRequest = 16 << 10
 )
 
 // A Client sends requests to one server over HTTP/1.1, and is safe for concurrent use.
@@ -48,6 +51,7 @@ type conn struct {
 	limit  io.LimitedReader
 	reader *bufio.Reader
 	used   time.Time
+	sent   chan error // the end of sending a long request; nil for a short one
 }
 
 // NewClient returns a client of a port of 127.0.0.1, for requests that Read returned.
@@ -145,7 +149,7 @@ func (c *Client) send(call *call, read func(io.Reader) error) (int, error) {
 		_ = k.Close()
 		return 0, fmt.Errorf("%s: %w", call, plain(err))
 	}
-	if answer.Close || call.http.Close || k.reader.Buffered() > 0 {
+	if answer.Close || call.http.Close || k.reader.Buffered() > 0 || !k.finish() {
 		_ = k.Close()
 	} else {
 		c.put(k)
@@ -165,20 +169,48 @@ func (k *conn) exchange(call *call, deadline time.Time) (*http.Response, error) 
 	if err := k.SetDeadline(deadline); err != nil {
 		return nil, err
 	}
-	// A server may answer, and close, before it has read a long body.
+	k.sent = nil
+	if len(call.wire) > longRequest {
+		sent := make(chan error, 1)
+		k.sent = sent
+		go func() {
+			_, err := k.Write(call.wire)
+			sent <- err
+		}()
+		return k.answer(call)
+	}
 	_, unsent := k.Write(call.wire)
+	answer, err := k.answer(call)
+	if err != nil {
+		return nil, cmp.Or(unsent, err)
+	}
+	answer.Close = answer.Close || unsent != nil
+	return answer, nil
+}
+
+// answer reads the head of the final answer.
+func (k *conn) answer(call *call) (*http.Response, error) {
 	k.limit.N = maxHeader
 	for {
 		answer, err := http.ReadResponse(k.reader, call.http)
 		if err != nil {
-			return nil, cmp.Or(unsent, err)
+			return nil, err
 		}
 		if answer.StatusCode >= http.StatusOK || answer.StatusCode == http.StatusSwitchingProtocols {
 			k.limit.N = math.MaxInt64
-			answer.Close = answer.Close || unsent != nil || answer.StatusCode < http.StatusOK
+			answer.Close = answer.Close || answer.StatusCode < http.StatusOK
 			return answer, nil
 		}
 	}
+}
+
+// finish reports whether all of the request was sent, once its answer is read. A
+// server may answer before it has read a long body, and what is left is not waited for.
+func (k *conn) finish() bool {
+	if k.sent == nil {
+		return true
+	}
+	return k.SetWriteDeadline(time.Now()) == nil && <-k.sent == nil
 }
 
 func (c *Client) take(now time.Time) (k *conn, err error) {
