@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 )
 
@@ -99,7 +100,7 @@ func Serve(ctx context.Context, plan *Plan, stageID string, c *cache.Cache, mete
 	if step == nil || step.Def.Remote == nil {
 		return fmt.Errorf("stage %q has no work that can be sent", stageID)
 	}
-	scratch, err := os.MkdirTemp("", "assay-")
+	scratch, err := proc.TempDir()
 	if err != nil {
 		return err
 	}

@@ -4,19 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/exec/seen"
 )
@@ -112,8 +111,8 @@ func newRun(ctx context.Context, plan *Plan, opts Options) *run {
 	if opts.Meter == nil {
 		opts.Meter = progress.New(io.Discard, progress.Quiet)
 	}
-	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, outside: filepath.Join(os.TempDir(), "assay-"+rand.Text())}
-	r.makeOutside = sync.OnceValue(func() error { return os.Mkdir(r.outside, 0o700) })
+	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, outside: proc.TempPath()}
+	r.makeOutside = sync.OnceValue(func() error { return proc.MakeTemp(r.outside) })
 	r.view = sync.OnceValue(func() *seen.View {
 		view := seen.NewView(plan.Study, opts.Cache)
 		view.Skip(r.outside)

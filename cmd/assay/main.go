@@ -44,11 +44,19 @@ var errAbandoned = errors.New("interrupted")
 
 func main() {
 	postponeFirstCollection()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	context.AfterFunc(ctx, stop) // a second signal ends us at once
 	code := assay(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	proc.Shutdown()
 	os.Exit(code)
+}
+
+// interrupts lists the signals that end a run in good order. A closed terminal is one, but for under nohup.
+func interrupts() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 // postponeFirstCollection lets a cached run end before the collector starts,

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -44,10 +46,12 @@ func init() {
 // Then it kills the groups on the roll and every process that carries the
 // run's mark. One that has both left its group and cleared its environment is
 // known only as Assay's descendant, and so escapes if Assay is killed outright.
+// Last it removes the temporary folders that were named on its stdin.
 type guardian struct {
 	cmd      *exec.Cmd // nil if it could not start
-	lifeline io.Closer
+	lifeline io.WriteCloser
 	roll     *os.File // a sparse file in memory: byte N is 1 while group N lives
+	alarm    *alarm
 }
 
 var (
@@ -62,9 +66,10 @@ func guard() {
 	defer guardianMu.Unlock()
 	if onDuty.Load() == nil {
 		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+		BeforeExec()
 		births.RLock()
 		defer births.RUnlock()
-		g := new(guardian)
+		g := &guardian{alarm: newAlarm()}
 		g.start()
 		onDuty.Store(g)
 	}
@@ -77,7 +82,7 @@ func (g *guardian) start() {
 	cmd := &exec.Cmd{
 		Path: ownBinary, Args: []string{"assay-guardian"}, Dir: "/",
 		Env:        append(os.Environ(), guardianRole+"="+runMark()),
-		ExtraFiles: []*os.File{g.roll}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+		ExtraFiles: []*os.File{g.roll, g.alarm.timer}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
 	lifeline, err := cmd.StdinPipe()
 	if err != nil {
@@ -107,11 +112,26 @@ func enrol(group int, alive bool) {
 	}
 }
 
+// bequeath has the guardian remove a folder once Assay has ended.
+func bequeath(dir string) error {
+	path, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	guard()
+	if g := onDuty.Load(); g != nil && g.lifeline != nil {
+		_, _ = io.WriteString(g.lifeline, path+"\x00") // without a guardian, only a kill leaves it
+	}
+	return nil
+}
+
 // keepGuard is the life of the guardian process.
 func keepGuard(mark string) {
 	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM) // meant for Assay
+	const alarmFD = 4
+	go attendBirths(os.NewFile(alarmFD, "alarm"), os.Getppid())
 	_ = os.Stdout.Close()
-	_, _ = io.Copy(io.Discard, os.Stdin)
+	folders, _ := io.ReadAll(os.Stdin)
 	roll, _ := os.ReadFile("/proc/self/fd/3")
 	for group, entry := range roll {
 		if entry == 1 && group > 1 {
@@ -119,6 +139,11 @@ func keepGuard(mark string) {
 		}
 	}
 	killMarked(mark, func(process) bool { return false })
+	// A path that was cut short has no end mark, and could name another folder.
+	paths := strings.Split(string(folders), "\x00")
+	for _, path := range paths[:len(paths)-1] {
+		_ = os.RemoveAll(path)
+	}
 }
 
 // Sweep kills the processes that finished children have left behind and that
@@ -141,9 +166,7 @@ func Shutdown() {
 	if g == nil {
 		return
 	}
-	if g.roll != nil {
-		defer func() { _ = g.roll.Close() }()
-	}
+	defer closeFiles(g.roll) // the alarm is left to the collector, since a birth may still hold it
 	if g.cmd != nil && g.lifeline.Close() == nil {
 		_ = g.cmd.Wait()
 	}

@@ -118,8 +118,8 @@ func (j *job) run(ctx context.Context, c *command, stdout io.Writer) (Outcome, e
 	defer runtime.UnlockOSThread()
 	var pid, exited int
 	if err := whileBusy(func() (err error) {
-		births.RLock()
-		defer births.RUnlock()
+		endBirth := beginBirth()
+		defer endBirth()
 		j.allowed = newAllowance()
 		j.began = time.Now()
 		// To empty a file is the command's own work, so it is timed.

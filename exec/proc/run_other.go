@@ -129,6 +129,16 @@ func (*group) watch() func() Usage {
 func enlarge(uintptr) {}
 func guard()          {}
 
+func bequeath(string) error { return nil }
+
+func beginBirth() (end func()) {
+	births.RLock()
+	return births.RUnlock
+}
+
+// BeforeExec does nothing off Linux.
+func BeforeExec() {}
+
 // Sweep finds stray processes only on Linux, and returns 0 here.
 func Sweep() int { return 0 }
 

@@ -140,12 +140,12 @@ func (w *Worker) start(cmd *exec.Cmd, mark string) error {
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		births.RLock()
+		endBirth := beginBirth()
 		err := cmd.Start()
 		if err == nil {
 			w.group = newGroup(cmd.Process.Pid, mark)
 		}
-		births.RUnlock()
+		endBirth()
 		if started <- err; err != nil {
 			return
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/proc"
 )
 
 // callWait bounds one of Slurm's commands. They retry by themselves while the
@@ -35,6 +36,7 @@ func chosenCluster() cluster {
 func (c cluster) call(ctx context.Context, name string, args ...string) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, callWait)
 	defer cancel()
+	proc.BeforeExec()
 	cmd := osexec.CommandContext(limited, name, args...)
 	// A user's own filters would hide our tasks, which would then count as lost.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
@@ -57,7 +58,7 @@ func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	aside, err := os.MkdirTemp("", "assay-check-")
+	aside, err := proc.TempDir()
 	if err != nil {
 		return nil, err
 	}

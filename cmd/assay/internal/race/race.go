@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -112,7 +113,7 @@ func Run(ctx context.Context, req Request, opts exec.Options) (*Outcome, error) 
 	}
 	opts.Force = true
 	if req.Save == "" {
-		temp, err := os.MkdirTemp("", "assay-race-")
+		temp, err := proc.TempDir()
 		if err != nil {
 			return nil, err
 		}
