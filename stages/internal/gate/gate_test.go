@@ -123,6 +123,8 @@ func TestEachMetricIsHeldToARecordItsOwnWay(t *testing.T) {
 		{"none become three", "allocs", flat(0), flat(3), flat(9), flat(9), broken},
 		{"none become a few", "allocs", flat(0), near(3), flat(0), flat(0), broken},
 		{"none stay none", "allocs", flat(0), flat(0), flat(0), flat(0), kept},
+		{"a rare one, rounded either way", "allocs", slices.Repeat([]float64{0, 0, 0.01}, 4), slices.Repeat([]float64{0, 0.01, 0.01}, 4), flat(0), flat(0), kept},
+		{"a rare one becomes common", "allocs", slices.Repeat([]float64{0, 0, 0.01}, 4), near(0.2), flat(0), flat(0), broken},
 		{"three become none", "allocs", flat(3), flat(0), flat(9), flat(9), kept},
 		{"within the tolerance", "allocs", flat(100), flat(105), flat(9), flat(9), kept},
 		{"past it", "allocs", flat(100), flat(106), flat(9), flat(9), broken},

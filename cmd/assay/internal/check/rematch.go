@@ -47,7 +47,7 @@ func (c *checker) rematch(ctx context.Context, commit string, was result.Candida
 	c.addGate(found, commit)
 	// What a race does not give, such as quality, is held against the record.
 	c.holdRecord(slices.DeleteFunc(c.held(), func(name string) bool {
-		return len(found.Held) == 0 || slices.ContainsFunc(found.Held, func(h result.Held) bool { return h.Metric == name })
+		return slices.ContainsFunc(found.Held, func(h result.Held) bool { return h.Metric == name })
 	}))
 	return nil
 }

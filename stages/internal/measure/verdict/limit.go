@@ -3,6 +3,7 @@ package verdict
 import (
 	"math"
 
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -65,6 +66,13 @@ func (l Limit) Tested(o result.Overall, rounds int) Ruling {
 // worsening has a margin: it is kept if the estimate is within it and the interval rules out twice
 // the change. A figure of zero or less has no ratio, so then the line is scaled and the ruling is absolute.
 func (m Method) Ratio(baseline, s Side, l Limit) Ruling {
+	// A count that varies is read to a hundredth on each side, so a limit on worsening can be no finer than two.
+	const finest = 0.02
+	varies := s.metric.Is(metric.Allocs) && !(baseline.exact && s.exact)
+	if varies && !l.Floor && l.Line > 1 && (l.Line-1)*baseline.figure < finest {
+		l.Line = baseline.figure + finest
+		return m.Figure(s, l)
+	}
 	if baseline.figure <= 0 || s.figure <= 0 {
 		l.Line *= baseline.figure
 		return m.Figure(s, l)
