@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/assay/assay/templates/drive"
@@ -20,6 +22,7 @@ func stubServer() {
 		log.Fatal(err)
 	}
 	var held []byte
+	var requests atomic.Int64
 	if os.Args[1] == "costly" {
 		held = bytes.Repeat([]byte{1}, 100<<20)
 	}
@@ -35,6 +38,13 @@ func stubServer() {
 			if os.Getenv("ASSAY_SIZE") != "1" {
 				_, _ = io.WriteString(w, "!")
 			}
+		case "soft": // its errors have the status of a success
+			if requests.Add(1) > 4 {
+				_, _ = io.WriteString(w, "pool exhausted")
+				return
+			}
+		case "counting":
+			_, _ = fmt.Fprintln(w, requests.Add(1))
 		case "slow":
 			time.Sleep(20 * time.Millisecond)
 		case "costly":

@@ -29,22 +29,28 @@ type File struct {
 	Created bool
 	// ReadFirst says that an observed process read it before any wrote it, so it can carry state from run to run.
 	ReadFirst bool
+	// ReadBack says that one read it only after it was written, as befits an intermediate file.
+	ReadBack bool
 }
 
 // Observed returns the files that accesses have written since a moment, in order. To open a file for
 // writing is not yet to change it, as with a database that is only queried: such paths are unchanged.
 func Observed(accesses []proc.Access, began time.Time) (files []File, unchanged []string) {
-	read := map[string]bool{}
+	read, places := map[string]bool{}, map[string]int{}
 	for _, a := range accesses {
 		switch a.Op {
 		case proc.Read:
 			read[a.Path] = true
+			if i, written := places[a.Path]; written {
+				files[i].ReadBack = true
+			}
 		case proc.Write:
 			info, err := os.Lstat(a.Path)
 			if err == nil && !ChangedSince(a.Path, began) {
 				unchanged = append(unchanged, a.Path)
 				continue
 			}
+			places[a.Path] = len(files)
 			files = append(files, File{Path: a.Path, Gone: err != nil, Dir: err == nil && info.IsDir(), ReadFirst: read[a.Path]})
 		}
 	}
@@ -98,7 +104,7 @@ func (w *Watch) Files(suspects []string) (files []File, whole bool) {
 		f, changed := w.suspect(path)
 		if len(others) > 0 {
 			resolved := places.resolve(path)
-			f.ReadFirst = others[resolved].ReadFirst
+			f.ReadFirst, f.ReadBack = others[resolved].ReadFirst, others[resolved].ReadBack
 			delete(others, resolved)
 		}
 		if changed {

@@ -74,7 +74,7 @@ func TestObserverFindsTheRestAndWhatKeepsState(t *testing.T) {
 		}
 		t.Skip(why)
 	}
-	want := map[string]File{"state": {ReadFirst: true}, "log": {}, "doomed": {Gone: true}, "made": {Created: true}}
+	want := map[string]File{"state": {ReadFirst: true}, "log": {}, "doomed": {Gone: true}, "made": {Created: true, ReadBack: true}}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -8,6 +8,7 @@ var (
 	NoneMeets          = kind("none-meets")
 	TooFewTimed        = kind("too-few-timed") // it has candidates only if others are ruled out on other grounds
 	Unopposed          = kind("unopposed")
+	NoJudge            = kind("no-judge") // as Disputed
 	AllRuledOut        = kind("all-ruled-out")
 	OptimizersRuledOut = kind("optimizers-ruled-out")
 )
@@ -15,6 +16,7 @@ var (
 // The grounds for doubting that the winner's time is that of the work.
 var (
 	NothingVerified = kind("nothing-verified")
+	AnswersUnseen   = kind("answers-unseen")
 	RateNotKept     = kind("rate-not-kept") // in every case, it leaves no winner
 	WorkLeftRunning = kind("work-left-running")
 	AnswersKept     = kind("answers-kept")

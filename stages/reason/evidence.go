@@ -12,6 +12,12 @@ var (
 	NoQuality    = kind("no-quality")
 	AllEmpty     = kind("all-empty")
 	LeftOut      = kind("left-out")
+	NoAnswers    = kind("no-answers")
+	Disputed     = kind("disputed") // its text names the oracle
+	// The first candidate of these three is not verified.
+	FileUnmatched = kind("file-unmatched")
+	NeverScored   = kind("never-scored")
+	BodiesUnread  = kind("bodies-unread")
 )
 
 // Of measuring.

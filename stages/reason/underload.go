@@ -8,6 +8,7 @@ var (
 	ProcessorFull    = kind("processor-full")
 	TooFewOperations = kind("too-few-operations")
 	TailBelied       = kind("tail-belied")
+	BodiesVary       = kind("bodies-vary") // its texts are requests
 	// CapacityCapped says that the generator's limit was found, and not a candidate's.
 	CapacityCapped = kind("capacity-capped")
 	// NoContention is a ground for doubt: the clients were starved.

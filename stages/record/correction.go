@@ -24,6 +24,7 @@ var corrections = []correction{
 	{"benchmark", "0.3.0", 2, "Assay 0.2 timed one input again and again, which the processor and any cache learn", nil},
 	{"load", "0.3.0", 2, "Assay 0.2 used a few inputs again and again, which any cache learns", nil},
 	{"memory", "0.3.0", 2, "Assay 0.2 read the RSS of one call, which misses the garbage that a long run holds", nil},
+	{"verify", "0.3.0", 3, "Assay 0.2 did not look at the files that a command writes, nor at the extras in an approximate answer", nil},
 	{"import", "0.2.0", 2, "Assay 0.1 kept only the times in a file", nil},
 	{"import", "0.3.0", 2, "Assay 0.2 could miscount the runs of a tool, and guessed what its names and rates mean", importStands},
 }

@@ -59,6 +59,9 @@ type Load struct {
 	Plan     Sampling
 	Config   map[string]string
 	Tools    cache.Key
+	Oracle   string   `json:",omitempty"`
+	Rules    Equality `json:",omitzero"`
+	Varying  []string `json:",omitempty"`
 }
 
 // A Turn is the load that a candidate is put under.
@@ -86,6 +89,7 @@ type Request struct {
 	Status   int               `json:"status,omitempty"`
 	Weight   *float64          `json:"weight,omitempty"`
 	Digest   string            `json:"digest,omitempty"` // of the body's file
+	Contains string            `json:"contains,omitempty"`
 }
 
 // A Footprint is the key of a memory stage's unit: one call of one candidate.

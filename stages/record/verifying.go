@@ -22,6 +22,7 @@ type Verifying struct {
 	Checks
 	Examples   int
 	MinQuality float64
+	NoFloor    bool `json:",omitempty"`
 }
 
 // Checks say what a right answer is.

@@ -61,7 +61,17 @@ func (s *Series) Extend(later Series) {
 		}
 	}
 	s.Batch, s.Edits, s.Failure = max(s.Batch, later.Batch), cmp.Or(s.Edits, later.Edits), cmp.Or(s.Failure, later.Failure)
+	s.Quality = Lowest(s.Quality, later.Quality)
+	s.Unchecked = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Unchecked, later.Unchecked))))
 	s.Undeclared = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Undeclared, later.Undeclared))))
+}
+
+// Lowest returns the lower of two figures, of which either may be nil.
+func Lowest(a, b *float64) *float64 {
+	if a == nil || b != nil && *b < *a {
+		return b
+	}
+	return a
 }
 
 // Discard takes away all that rounds have added, as befits a series that has failed.

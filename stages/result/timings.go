@@ -24,6 +24,8 @@ type Failure struct {
 	ExitCode *int   `json:"exit_code,omitempty"`
 	Stderr   string `json:"stderr,omitempty"` // its tail, or a traceback
 	Diff     string `json:"diff,omitempty"`   // how a wrong answer differs
+	// Unstarted says that the candidate's server never became ready.
+	Unstarted bool `json:"unstarted,omitempty"`
 }
 
 func (f *Failure) Error() string { return strings.TrimSpace(f.Message + "\n" + f.Stderr) }
@@ -65,6 +67,8 @@ type Series struct {
 	RoundTimes []float64 `json:"round_times_ns,omitempty"`
 	// Checked says that the last answer of each round was held to the verify stage's rules.
 	Checked bool `json:"answers_checked,omitempty"`
+	// Unchecked names the requests whose bodies under load were held to nothing, since the oracle's own vary.
+	Unchecked []string `json:"unchecked_requests,omitempty"`
 	// LeavesWork says that its process went on working after calls had returned.
 	LeavesWork bool `json:"leaves_work,omitempty"`
 	// Repeats says why all calls of a round got one input. It is empty if each got its own.

@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // A Verification is the output of a verify stage.
 type Verification struct {
 	Remarks
@@ -7,8 +9,19 @@ type Verification struct {
 	Checks     []string   `json:"checks"` // the names of the checks, in order
 	MinQuality float64    `json:"min_quality"`
 	Candidates []Verified `json:"candidates"` // in the order of the study
-	// Empty lists the cases whose generated input and answers were all empty, so that nothing was verified.
+	// Empty lists the cases in which nothing was verified, since all answers were empty: to an empty input, or to every input.
 	Empty []Case `json:"empty,omitempty"`
+	// NoFloor says that MinQuality is only the default, so this stage accepts no loss of quality.
+	NoFloor bool `json:"no_floor,omitempty"`
+	// Disputes has each pair of rivals that disagree in a case in which the oracle failed.
+	Disputes []Reason `json:"disputes,omitempty"`
+	// Unverified says why some answers were never judged. The first candidate of each gave them.
+	Unverified []Reason `json:"unverified,omitempty"`
+}
+
+// Vouches reports that a candidate's answers were all looked at.
+func (v *Verification) Vouches(name string) bool {
+	return v.Empty == nil && !slices.ContainsFunc(v.Unverified, func(r Reason) bool { return r.Candidates[0] == name })
 }
 
 // Verified is what checking found out about one candidate.

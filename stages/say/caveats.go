@@ -19,7 +19,14 @@ var onEvidence = wording{
 	reason.NoQuality.Kind: `Quality is unknown for {{.Labels}}: there was nothing to find, or no right answer to hold it against.`,
 	reason.AllEmpty.Kind: `Nothing was verified{{.Where}}: all inputs and answers were empty. ` +
 		`{{if index .Texts 0}}The generator wrote to stderr: {{.Text 0}}{{else}}Check that the generator gives an input.{{end}}`,
-	reason.LeftOut.Kind: `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`,
+	reason.NoAnswers.Kind: `Nothing was verified: every answer was empty. If the work is on files, name an oracle, and give each candidate ` +
+		`a prepare that puts them back, or a decode that prints the result.`,
+	reason.Disputed.Kind: `{{.Name 0}} and {{.Name 1}} give different answers{{.Where}}, where the oracle, {{.Text 0}}, gave none. Mend it, or name another.`,
+	reason.FileUnmatched.Kind: `{{.Name 0}} is not verified: it writes nothing that is the same as {{.Text 0}} of {{.Name 1}}, and need not be wrong for that. ` +
+		`Give each candidate a decode that prints what counts, or check the files with a property.`,
+	reason.NeverScored.Kind:  `{{.Name 0}} is not verified: it is approximate, and has a quality in no case. Write a function for quality, or a property.`,
+	reason.BodiesUnread.Kind: `{{.Name 0}} is not verified: nothing checks its body for {{.Text 0}}. Name an oracle, or give the request a contains.`,
+	reason.LeftOut.Kind:      `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`,
 
 	reason.Mixed.Kind: `A command's time includes its start and the reading of its input; a function's does not.`,
 	reason.Noisy.Kind: `The machine looks noisy: times that should agree spread by up to {{.Whole 0}}{{.Where}}, which hides small differences. ` +
@@ -123,6 +130,8 @@ var onEvidence = wording{
 		`Raise duration until every turn holds its stalls.`,
 	reason.ShortOfOperations.Kind: `has no {{.Text 0}} figure, which needs {{.Count 0}} timed operations`,
 
+	reason.BodiesVary.Kind: `Under load the oracle gave no one body for {{.List}}, so no server's was checked. ` +
+		`Give the request a contains, with text that every right body has.`,
 	reason.CapacityCapped.Kind: `Capacity is only a lower bound{{.Where}}: in some rounds Assay's own generator reached its limit before a candidate did, ` +
 		`and no candidate counts for more than that rate. Use a machine with more free cores.`,
 

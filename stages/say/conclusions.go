@@ -11,10 +11,12 @@ var onConclusions = wording{
 	reason.TooFewTimed.Kind: `too few operations{{if .Candidates}} of {{.Names 0}}{{end}} were timed for a {{.MetricName}}, which needs {{.Count 0}} in each case` +
 		`{{if .Candidates}}, and the rest are ruled out on other grounds{{end}}`,
 	reason.Unopposed.Kind:          `{{.Name 0}} shares no case with any rival, so they were not compared`,
+	reason.NoJudge.Kind:            `{{.Name 0}} and {{.Name 1}} disagree{{.Where}}, and the oracle, {{.Text 0}}, gave no answer there`,
 	reason.AllRuledOut.Kind:        `every candidate is ruled out`,
 	reason.OptimizersRuledOut.Kind: `every optimizer is ruled out`,
 
-	reason.NothingVerified.Kind: `all inputs and answers were empty{{.Where}}, so nothing was verified`,
+	reason.NothingVerified.Kind: `all answers were empty{{.Where}}, so nothing was verified`,
+	reason.AnswersUnseen.Kind:   `some of its answers were never checked`,
 	reason.RateNotKept.Kind:     `the generator could not keep the rate{{.Where}}`,
 	reason.WorkLeftRunning.Kind: `it leaves work running after it returns, which is not in its time`,
 	reason.NoContention.Kind:    `other work on the machine kept the clients from running side by side{{.Where}}, so they hardly contended; measure again when it is idle`,

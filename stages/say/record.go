@@ -110,7 +110,7 @@ func (r *Record) addChecks(o *Option) {
 		switch {
 		case !v.Passed && len(r.Standings) == 0:
 			o.Bad = append(o.Bad, "it failed verification")
-		case !v.Passed, r.Verification.Empty != nil:
+		case !v.Passed, !r.Verification.Vouches(v.Name):
 		case slices.ContainsFunc(r.Series, func(s result.Series) bool { return s.Candidate == v.Name && s.Wrong() }):
 		case worst != nil && *worst.Quality < 1:
 			o.Bad = append(o.Bad, fmt.Sprintf("its answers are approximate, with a quality of %s at worst (%s)", unit.Percent(*worst.Quality), worst.Label()))

@@ -120,6 +120,21 @@ func (r Rules) Recall(want, got Value) (recall *float64, listed bool) {
 	return &share, true
 }
 
+// Overlap is the lower of Recall and precision, which is the share of the items of
+// got that are wanted. It is nil if neither answer has any.
+func (r Rules) Overlap(want, got Value) (overlap *float64, listed bool) {
+	wants, listed := items(want, true)
+	gots, _ := items(got, true)
+	most := max(len(wants), len(gots))
+	if !listed || most == 0 {
+		return nil, listed
+	}
+	found := len(wants)
+	missing, _ := r.unmatched(wants, gots, r.verbatim(want, got))
+	share := float64(found-len(missing)) / float64(most)
+	return &share, true
+}
+
 // An item is the JSON of a list's element, or a line of text.
 type item string
 

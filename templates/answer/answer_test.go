@@ -55,3 +55,19 @@ func FuzzDiff(f *testing.F) {
 		}
 	})
 }
+
+func TestOverlap(t *testing.T) {
+	for _, c := range []struct {
+		want, got string
+		overlap   float64
+	}{
+		{`[1,2]`, `[2,1]`, 1}, {`[1,2,3,4]`, `[1]`, 0.25}, {`[1]`, `[1,2,3,4]`, 0.25}, {`[1,2]`, `[1,3]`, 0.5}, {`[1]`, `[1,1]`, 0.5}, {`[]`, `[1]`, 0},
+	} {
+		if got, _ := (Rules{}).Overlap(data(c.want), data(c.got)); got == nil || *got != c.overlap {
+			t.Errorf("%s against %s: got %v", c.got, c.want, got)
+		}
+	}
+	if got, listed := (Rules{}).Overlap(data(`[]`), data(`[]`)); got != nil || !listed {
+		t.Errorf("with nothing on either side, got %v", got)
+	}
+}

@@ -29,8 +29,11 @@ type products struct {
 }
 
 // named returns the paths that the words of a candidate's line would have as files.
-func (s *Site) named(c result.Candidate) (paths []string) {
-	for _, word := range strings.FieldsFunc(c.Lines(), func(r rune) bool { return strings.ContainsRune(" \t\n;|&<>()=", r) }) {
+func (s *Site) named(c result.Candidate) []string { return s.Named(c.Lines()) }
+
+// Named returns the paths that the words of a line would have as files.
+func (s *Site) Named(line string) (paths []string) {
+	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n;|&<>()=", r) }) {
 		word = strings.NewReplacer(`"`, "", "'", "", "$ASSAY_WORK", s.Work, "${ASSAY_WORK}", s.Work).Replace(word)
 		if !filepath.IsAbs(word) {
 			word = filepath.Join(s.Job.Study.Dir, word)

@@ -39,6 +39,8 @@ func (c *contest) noWinner() result.Reason {
 	switch chosen := c.byName[c.Choose]; {
 	case chosen != nil:
 		return reason.ChoiceRuledOut.Of(chosen.Name).For(chosen.Grounds...)
+	case len(c.eligible) > 0 && c.dispute() != nil:
+		return *c.dispute()
 	case len(c.eligible) > 0:
 		return reason.Unopposed.Of(c.eligible[0].Name)
 	case len(c.excluded) == 0:
@@ -75,6 +77,8 @@ func (c *contest) doubt() (ground result.Reason, doubted bool) {
 	switch {
 	case c.verification != nil && c.verification.Empty != nil:
 		return reason.NothingVerified.At(c.verification.Empty...), true
+	case c.unverified(c.winner) != nil:
+		return *c.unverified(c.winner), true
 	case c.missesUnkept():
 		return reason.RateNotKept.At(c.unkept...), true
 	case c.starved() != nil:

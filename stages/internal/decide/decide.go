@@ -192,7 +192,7 @@ func (c *contest) pick(d *result.Decision) *entrant {
 		return nil
 	case c.Choose != "":
 		return chosen
-	case c.unopposed(c.eligible[0]):
+	case c.dispute() != nil, c.unopposed(c.eligible[0]):
 		return nil
 	case c.baseline == nil || !c.baseline.Eligible:
 		return c.eligible[0]

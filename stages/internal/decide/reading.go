@@ -57,6 +57,9 @@ func (e *evidence) lowQuality(c *entrant) []result.Reason {
 	if e.verification == nil {
 		return nil
 	}
+	if loss := e.unacceptedLoss(c); loss != nil {
+		return loss
+	}
 	least := e.verification.MinQuality
 	low := slices.DeleteFunc(e.qualities(c), func(r reading) bool { return r.value >= least })
 	if len(low) == 0 {

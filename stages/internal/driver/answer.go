@@ -17,8 +17,22 @@ type Answer struct {
 	// Holder, if set, has the answer as the language's own value until its next call.
 	Holder Holder
 	Exit   Exit
+	// Files are those that a command without a decode has written.
+	Files []File
 	// History lists the arguments that its state had met, its own last, if it is a timed answer to one.
 	History []Stretch
+}
+
+// A File is one that a command has left.
+type File struct {
+	Name string // without this machine's paths
+	Data []byte
+
+	Named      bool // by a word of the command's line
+	Incidental bool // its path is that of a log, a cache, a temporary or a hidden file
+	Edited     bool // the run read it before it wrote it
+	ReadBack   bool // the run read it after it wrote it
+	Unchanged  bool // it is known to have held the same before the run
 }
 
 // A Stretch is consecutive calls, on the arguments from one place on.

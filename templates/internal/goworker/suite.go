@@ -30,6 +30,7 @@ type Suite struct {
 	RoundTrip  bool
 	Properties []Invariant
 	Rules      Rules
+	Recall     bool // in place of the overlap
 	Quality    string
 	MinQuality float64
 }
@@ -375,8 +376,12 @@ func (s *Suite) compare(e Entrant, tr trial, answer, oracle datum) error {
 			return err
 		}
 		if e.Approximate {
-			recall, _ := s.Rules.Recall(w, got)
-			return s.score(e, tr, recall, want, answer)
+			measure := s.Rules.Overlap
+			if s.Recall {
+				measure = s.Rules.Recall
+			}
+			quality, _ := measure(w, got)
+			return s.score(e, tr, quality, want, answer)
 		}
 		if d := s.Rules.Diff(w, got); d != nil {
 			sides := "want: %.200s\ngot:  %.200s"
@@ -395,7 +400,7 @@ func shown[T any](part T) []byte {
 	return text
 }
 
-// score takes the study's own quality function, if it has one, in place of the recall.
+// score takes the study's own quality function, if it has one, in place of the built-in one.
 func (s *Suite) score(e Entrant, tr trial, quality *float64, want, got datum) error {
 	if s.Quality != "" {
 		v, err := apply(s.Quality, want, got)
@@ -416,7 +421,8 @@ func (s *Suite) score(e Entrant, tr trial, quality *float64, want, got datum) er
 }
 
 func (s *Suite) suffices(quality float64) error {
-	if quality < s.MinQuality {
+	const rounding = 1e-9
+	if quality < s.MinQuality-rounding {
 		return fmt.Errorf("its quality is %g, below %g", quality, s.MinQuality)
 	}
 	return nil

@@ -167,7 +167,7 @@ func (r *Report) addCandidates(rs Results) error {
 	}
 	passed, peak := map[string]bool{}, map[string]*float64{}
 	for _, v := range verification.Candidates {
-		passed[v.Name] = v.Passed && verification.Empty == nil
+		passed[v.Name] = v.Passed && verification.Vouches(v.Name)
 	}
 	for _, s := range timings.Series {
 		passed[s.Candidate] = passed[s.Candidate] && !s.Wrong()

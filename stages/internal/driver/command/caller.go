@@ -55,14 +55,19 @@ func (p *Program) output(in *input.Input, noticeEdits bool) (*driver.Answer, err
 		v, outcome, err = capture(p.site, spec, p.site.Limits())
 		return p.ended(in, outcome, err)
 	}
+	watched := run
 	if noticeEdits {
-		err = p.noticingEdits(spec, run)
+		watched = func(spec proc.Spec) error { return p.noticingEdits(spec, run) }
+	}
+	var files []driver.File
+	if p.decode == nil {
+		files, err = p.collecting(spec, watched)
 	} else {
-		err = run(spec)
+		err = watched(spec)
 	}
 	p.noteRun(in, outcome.Elapsed)
 	if in.ExpectsError() {
 		return driver.Refusal(), err
 	}
-	return &driver.Answer{Value: v, Exit: driver.Exit{Code: outcome.ExitCode, Allowed: p.c.ExitCodes}}, err
+	return &driver.Answer{Value: v, Files: files, Exit: driver.Exit{Code: outcome.ExitCode, Allowed: p.c.ExitCodes}}, err
 }

@@ -3,9 +3,7 @@ package command
 import (
 	"cmp"
 	"io"
-	"io/fs"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -20,36 +18,21 @@ import (
 // edits is what one run knows of commands that change a file which they read. Its
 // stages share that, since a formatter writes only the first time.
 type edits struct {
-	project []string // the files in the study's folder before any candidate ran
-	mu      sync.Mutex
-	by      map[string]string // a file, by candidate
-	keepers map[string]bool   // the candidates that read any file and then write it
-	writers map[string]bool   // those that leave any file behind
-	firsts  map[firstRun]time.Duration
+	project  []string // the files in the study's folder before any candidate ran
+	mu       sync.Mutex
+	by       map[string]string // a file, by candidate
+	keepers  map[string]bool   // the candidates that read any file and then write it
+	writers  map[string]bool   // those that leave any file behind
+	firsts   map[firstRun]time.Duration
+	rewrites map[string][]string // see rewritten
 }
-
-// mostProjectFiles bounds the files that are looked at before and after a run.
-const mostProjectFiles = 20_000
 
 func (p *Program) edits() *edits {
 	e, _ := exec.Shared(p.site.Job, "edits in place", func() (*edits, error) {
-		e, root := &edits{by: map[string]string{}, keepers: map[string]bool{}, writers: map[string]bool{}, firsts: map[firstRun]time.Duration{}}, p.site.Job.Study.Dir
-		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
-			if err != nil || filepath.Clean(path) == root {
-				return nil //nolint:nilerr // what cannot be read is not watched
-			}
-			passed := strings.HasPrefix(d.Name(), ".") || strings.Contains(strings.ToLower(d.Name()), "cache")
-			switch {
-			case len(e.project) == mostProjectFiles:
-				return fs.SkipAll
-			case passed && d.IsDir():
-				return fs.SkipDir
-			case !passed && d.Type().IsRegular():
-				e.project = append(e.project, path)
-			}
-			return nil
-		})
-		return e, nil
+		return &edits{
+			project: listFiles(p.site.Job.Study.Dir), by: map[string]string{}, keepers: map[string]bool{}, writers: map[string]bool{},
+			firsts: map[firstRun]time.Duration{}, rewrites: map[string][]string{},
+		}, nil
 	})
 	return e
 }

@@ -36,6 +36,7 @@ type Outcome struct {
 	GeneratorCPU, CandidateCPU time.Duration
 	PeakRSS                    int64
 	First                      float64 // see result.Turn
+	Bodies                     Bodies  // a sample, if the candidate is only a server
 }
 
 const (

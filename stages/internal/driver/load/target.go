@@ -127,7 +127,7 @@ func (t *target) Drive(plan drive.Plan) (o Outcome, err error) {
 		o.First = t.function.First()
 	} else {
 		o.Outcome = drive.Run(t.job.Context, plan, t.client.Do)
-		o.GeneratorCPU = o.CPU
+		o.GeneratorCPU, o.Bodies = o.CPU, t.client.Bodies()
 	}
 	// A server's end explains whatever its clients made of it.
 	if err := cmp.Or(t.job.Context.Err(), t.server.Alive(), err); err != nil {

@@ -12,7 +12,8 @@ func Turns(t Target, plan drive.Plan) driver.Driver { return &turner{target: t, 
 type turner struct {
 	target Target
 	plan   drive.Plan
-	unkept bool // a turn has been recorded as disturbed, so further tries would save nothing
+	check  func() error // of the latest turn's answers, or nil
+	unkept bool         // a turn has been recorded as disturbed, so further tries would save nothing
 }
 
 type turn struct {
@@ -63,4 +64,11 @@ func (t *turn) Time(int, driver.Manner) (driver.Batch, error) {
 	}
 }
 
-func (t *turn) Read() (map[string]float64, error) { return t.read, nil }
+func (t *turn) Read() (map[string]float64, error) {
+	if t.check != nil {
+		if err := t.check(); err != nil {
+			return nil, err
+		}
+	}
+	return t.read, nil
+}

@@ -58,11 +58,11 @@ func start(site *build.Site, c result.Candidate, of result.Case, observer *proc.
 	spec.Observer = observer
 	s := &Server{Port: port, site: site}
 	if s.child, err = proc.StartServer(site.Job.Context, spec, site.Limits().Memory); err != nil {
-		return nil, s.failure(err)
+		return nil, s.unstarted(err)
 	}
 	if err := s.await(c.Server.Ready); err != nil {
 		s.Close()
-		return nil, s.failure(err)
+		return nil, s.unstarted(err)
 	}
 	s.Wake() // which also makes its processes known to the guardian
 	return s, nil
@@ -133,6 +133,15 @@ func (s *Server) failure(err error) error {
 	err = s.site.Failure(err)
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		f.Message = "its server failed: " + f.Message
+	}
+	return err
+}
+
+// unstarted is failure for a server that never became ready.
+func (s *Server) unstarted(err error) error {
+	err = s.failure(err)
+	if f, ok := errors.AsType[*result.Failure](err); ok {
+		f.Unstarted = true
 	}
 	return err
 }

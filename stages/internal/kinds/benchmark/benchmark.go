@@ -100,6 +100,9 @@ func run(job *exec.Job, s *settings) (*result.Timings, error) {
 		if err := cmp.Or(err, pending); err != nil {
 			return nil, err
 		}
+		if err := roster.NoneStarted(job, roster.Attempts(t.Series)); err != nil {
+			return nil, err
+		}
 		changed, err := st.surveyLeaders(g)
 		if err != nil {
 			return nil, err

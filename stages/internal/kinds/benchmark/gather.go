@@ -63,7 +63,7 @@ func (g *gathering) Take(i int, timed []result.Series, n notes) {
 		if failure := g.findings[contender{name, c}].failure; failure != nil {
 			s = result.Series{Candidate: name, Case: c, Failure: failure}
 		}
-		s.Status, s.Quality = result.OK, g.roster.Quality(name, c)
+		s.Status, s.Quality = result.OK, result.Lowest(g.roster.Quality(name, c), s.Quality)
 		if s.Failure != nil {
 			g.roster.Note(name, c, s.Failure)
 			s.Status, s.Samples, s.Rounds = g.roster.Status(name, c, s.Failure), []float64{}, []int{}

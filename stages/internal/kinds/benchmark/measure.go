@@ -167,6 +167,7 @@ func (v *visitor) timePrograms() ([]result.Series, error) {
 		if noter, ok := r.Programs[series[i].Candidate].(driver.Noter); ok {
 			noter.Note(&series[i])
 		}
+		series[i].Quality = referee.Quality(series[i].Candidate)
 		if track.Varied() {
 			series[i].Firsts = nil
 		}

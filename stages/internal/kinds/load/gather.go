@@ -132,6 +132,7 @@ func (s *seeking) Unit(i int) sitting.Unit[caseSpec] {
 		failed := func(own result.Series) bool { return own.Candidate == name && own.Case == first && own.Failure != nil }
 		return s.roster.Excuse(name, base) != nil || slices.ContainsFunc(s.climbed.Series, failed)
 	}).seeking(s.slo)
+	spec.Varying = unchecked(s.climbed)
 	label := "capacity"
 	if len(s.bases) > 1 {
 		label += ", " + base.Label()

@@ -21,5 +21,8 @@ func (spec caseSpec) key() cache.Key {
 		Plan:     record.Sampling{Rounds: spec.Rounds},
 		Config:   spec.Config,
 		Tools:    spec.Tools,
+		Oracle:   spec.Oracle,
+		Rules:    record.Equality(spec.Rules),
+		Varying:  spec.Varying,
 	})
 }

@@ -16,10 +16,12 @@ import (
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/verify"
 	"github.com/assay/assay/stages/internal/measure/request"
 	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/internal/measure/sitting"
 	"github.com/assay/assay/stages/internal/roster"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -82,6 +84,9 @@ func run(job *exec.Job, s *settings) (_ *result.Timings, err error) {
 	if st.verification, err = exec.Read[result.Verification](job, result.Checks); err != nil {
 		return nil, err
 	}
+	if err := st.findOracle(); err != nil {
+		return nil, err
+	}
 	st.bases = input.LoadCases(st.roster.Proposal, job.Step.Config)
 	if len(st.bases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be put under load; add a generator or another case")
@@ -93,6 +98,9 @@ func run(job *exec.Job, s *settings) (_ *result.Timings, err error) {
 	t, pending := st.measure() // a dry run goes on, to find every case that is missing
 	if pending != nil && !errors.Is(pending, exec.ErrPending) {
 		return nil, pending
+	}
+	if err := roster.NoneStarted(job, roster.Attempts(t.Series)); err != nil && pending == nil {
+		return nil, err
 	}
 	if st.slo != nil {
 		err = st.search(t)
@@ -109,6 +117,26 @@ func run(job *exec.Job, s *settings) (_ *result.Timings, err error) {
 	timings.MarkFlattered(t)
 	t.Remarks = Caveats(t)
 	return t, nil
+}
+
+// findOracle has bodies held to the latest verify stage's oracle that is only a server, and has not failed.
+func (st *stage) findOracle() error {
+	rules, err := verify.RulesFor(st.job, st.roster.Proposal)
+	for _, s := range slices.Backward(rules) {
+		isOracle := func(c result.Candidate) bool { return c.Name == s.Oracle && onlyServer(c) }
+		if slices.ContainsFunc(st.roster.Proposal.Candidates, isOracle) {
+			st.template.Oracle, st.template.Rules = s.Oracle, s.Rules
+		}
+	}
+	return err
+}
+
+// unchecked lists the requests whose bodies were held to nothing in some case.
+func unchecked(t *result.Timings) (requests []string) {
+	for _, s := range t.Series {
+		requests = append(requests, s.Unchecked...)
+	}
+	return phrase.Distinct(requests)
 }
 
 func (st *stage) spec(base result.Case, level float64, out func(name string) bool) caseSpec {
@@ -164,6 +192,9 @@ func addCapacity(s *result.Series, searches []result.Series) {
 func Caveats(t *result.Timings) (r result.Remarks) {
 	if len(t.Load.Capped) > 0 {
 		say.Remark(&r, reason.CapacityCapped.At(t.Load.Capped...))
+	}
+	if requests := unchecked(t); len(requests) > 0 {
+		say.Remark(&r, reason.BodiesVary.Quoting(requests...))
 	}
 	say.Remark(&r, timings.Repeated(t)...)
 	say.Remark(&r, timings.Warnings(t)...)

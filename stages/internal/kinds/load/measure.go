@@ -16,8 +16,11 @@ import (
 	"github.com/assay/assay/stages/internal/measure/round"
 	"github.com/assay/assay/stages/internal/measure/sitting"
 	"github.com/assay/assay/stages/internal/rig"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/templates/answer"
 	"github.com/assay/assay/templates/drive"
+	"github.com/assay/assay/templates/protocol"
 )
 
 // A caseSpec is one case with all its candidates.
@@ -33,6 +36,10 @@ type caseSpec struct {
 	Rounds   int               // if the study has fixed them
 	Config   map[string]string
 	Tools    cache.Key
+
+	Oracle  string       `json:",omitempty"` // the server whose bodies are right
+	Rules   answer.Rules `json:",omitzero"`
+	Varying []string     `json:",omitempty"` // see load.Checker; in a search, as the turns have shown
 }
 
 func newCaseSpec(job *exec.Job, s *settings) caseSpec {
@@ -70,6 +77,7 @@ type notes struct {
 	Cores    int
 	Repeats  result.Repeat `json:",omitempty"`
 	Spoilers []string      `json:",omitempty"` // those that change their input
+	Varying  []string      `json:",omitempty"` // see load.Checker
 	Capped   bool          `json:",omitempty"` // see result.Load
 	Rate     float64       `json:",omitempty"` // at which the next search for capacity begins
 }
@@ -111,6 +119,19 @@ func repeats(r *rig.Rig, base result.Case) (result.Repeat, error) {
 	return result.RepeatConstant, nil
 }
 
+// checker returns the judge of the case's bodies, given the notes so far.
+func (spec caseSpec) checker(r *rig.Rig, n notes) *load.Checker {
+	return &load.Checker{
+		Requests: spec.Requests, Oracle: spec.Oracle, Varying: phrase.Distinct(slices.Concat(spec.Varying, n.Varying)),
+		Same: func(want, got []byte) bool {
+			return spec.Rules.Diff(protocol.Value{Kind: protocol.Raw, Data: want}, protocol.Value{Kind: protocol.Raw, Data: got}) == nil
+		},
+		Ask: func() (load.Bodies, error) {
+			return load.AskServer(r.Builds, spec.Oracle, spec.Base, spec.Requests, spec.Turn.Timeout)
+		},
+	}
+}
+
 // takeTurns runs the rounds of an errand. In a first visit it tries each candidate once before, untimed.
 func takeTurns(r *rig.Rig, e errand) (_ []result.Series, n notes, err error) {
 	spec, first := e.Spec, e.Notes == nil
@@ -127,6 +148,7 @@ func takeTurns(r *rig.Rig, e errand) (_ []result.Series, n notes, err error) {
 		search.Resume(e.Order.Progress.Rounds, n.Rate)
 	}
 	plan := load.Plan{Turn: spec.Turn, WarmUp: spec.WarmUp, Requests: spec.Requests}
+	checker := spec.checker(r, n)
 	err = f.Enter(spec.Names, func(s *result.Series) (round.Entrant, error) {
 		if first {
 			spoils, err := load.Try(r, track, s.Candidate, plan)
@@ -139,15 +161,20 @@ func takeTurns(r *rig.Rig, e errand) (_ []result.Series, n notes, err error) {
 		}
 		target := load.NewTarget(r, track, s.Candidate, plan, driver.Profile{Spoils: slices.Contains(n.Spoilers, s.Candidate)})
 		if search != nil {
-			return round.Entrant{Driver: search.Driver(s.Candidate, target)}, nil
+			return round.Entrant{Driver: search.Driver(s.Candidate, checker.Probed(target))}, nil
 		}
-		return round.Entrant{Driver: load.Turns(target, spec.Turn)}, nil
+		return round.Entrant{Driver: checker.Turns(s.Candidate, target, spec.Turn)}, nil
 	})
 	if err != nil {
 		return nil, n, err
 	}
 	series, err := f.Run(round.Rules{Seed: seed, UnderLoad: true})
-	n.Cores = runtime.GOMAXPROCS(0)
+	n.Cores, n.Varying = runtime.GOMAXPROCS(0), checker.Varying
+	for i := range series {
+		if onlyServer(r.Builds.Candidate(series[i].Candidate)) {
+			series[i].Unchecked = checker.Varying
+		}
+	}
 	if search != nil {
 		n.Capped, n.Rate = n.Capped || search.Capped(), search.Latest(e.Order.Progress.Rounds)
 	}

@@ -49,16 +49,23 @@ func (e *exam) markAll(src source, subjects []*subject, in *input.Input) (marks 
 				return nil, nil, err
 			}
 			m.in = at
-			marks[i] = m
 			if s == e.oracle && m.failure == nil {
+				if m.given, err = e.settledOracle(m.given, at); err != nil {
+					return nil, nil, err
+				}
 				right = &m
 			}
+			marks[i] = m
+			e.noteSeen(s, m)
 			if m.check == checkAgrees && disputed == nil {
 				disputed = right
 			}
 			if m.quality != nil {
 				qualities[i] = append(qualities[i], *m.quality)
 			}
+		}
+		if right == nil {
+			e.noteDisputes(at, subjects, marks)
 		}
 	}
 	for i, own := range qualities {

@@ -186,7 +186,7 @@ func (e *exam) try(src source, in *input.Input, testOracle bool) error {
 	}
 	answered := slices.ContainsFunc(marks, func(m mark) bool { return m.failure == nil })
 	e.finding.Unchecked = e.Case != nil && e.Checks.Oracle != "" && right == nil && answered && !in.ExpectsError()
-	if answered && !slices.ContainsFunc(marks, func(m mark) bool { return len(m.answer.Data) > 0 }) {
+	if answered && !slices.ContainsFunc(marks, func(m mark) bool { return len(m.answer.Data) > 0 || m.grounded }) {
 		e.noteEmpty(in)
 	}
 	disputed := slices.ContainsFunc(marks, func(m mark) bool { return m.check == checkAgrees })
@@ -250,7 +250,7 @@ func (e *exam) record(src source, s *subject, in *input.Input, m mark) (err erro
 		if s.out = m.failure != nil; s.out || e.Case != nil {
 			at := result.VerifiedCase{Case: in.Case, Quality: m.quality, Failure: m.failure}
 			if !s.out && s == e.oracle && s.Code.Lang == result.Command {
-				at.Digest = digest(m.answer)
+				at.Digest = digest(whole(m.given))
 			}
 			s.Cases = append(s.Cases, at)
 		}

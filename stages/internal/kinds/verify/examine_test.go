@@ -171,3 +171,21 @@ func TestApproximateAnswerIsScored(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 }
+
+func TestExtrasLowerTheQuality(t *testing.T) {
+	_, got := examined(t, &result.Case{Size: 4}, map[string]answering{"oracle": gives("a\n"), "~all": gives("a\nb\nc\nd\n")})
+	if q := got["~all"].Cases[0].Quality; q == nil || *q != 0.25 {
+		t.Errorf("got %v", q)
+	}
+}
+
+func TestRivalsThatDisagreeWithoutTheOracleAreNoted(t *testing.T) {
+	f, _ := examined(t, &result.Case{Size: 100}, map[string]answering{"oracle": fails(result.Crashed), "a": right, "b": right, "~c": gives("near")})
+	if f.Disputes != nil {
+		t.Errorf("exact rivals agree, but got %+v", f.Disputes)
+	}
+	f, _ = examined(t, &result.Case{Size: 100}, map[string]answering{"oracle": fails(result.Crashed), "a": right, "b": gives("no")})
+	if len(f.Disputes) != 1 || !slices.Equal(f.Disputes[0].Candidates, []string{"a", "b"}) {
+		t.Errorf("got %+v", f.Disputes)
+	}
+}

@@ -25,6 +25,10 @@ type mark struct {
 	failure *result.Failure
 	quality *float64
 
+	compared  bool   // there was a right answer to hold it against
+	grounded  bool   // that was in a file of the oracle's, or the author's own word
+	unmatched string // a file of the oracle's that it lacks, though it need not be wrong
+
 	check   string // the first that failed, or ""
 	message string
 	diff    string
@@ -95,6 +99,8 @@ func (e *exam) judgeCall(src source, s *subject, ask func(*input.Input) (*driver
 type reference struct {
 	protocol.Value
 	check, message string
+	file           string // the oracle's that holds it, or ""
+	unsure         bool   // that file may be no output
 }
 
 func (e *exam) references(in *input.Input, got protocol.Value, oracle *driver.Answer) ([]reference, error) {
@@ -104,7 +110,7 @@ func (e *exam) references(in *input.Input, got protocol.Value, oracle *driver.An
 		return nil, err
 	}
 	if expected != nil {
-		refs = append(refs, reference{answer.AsTyped(*expected, got), checkExpected, "the answer is not the expected one"})
+		refs = append(refs, reference{Value: answer.AsTyped(*expected, got), check: checkExpected, message: "the answer is not the expected one"})
 	}
 	if e.Checks.RoundTrip {
 		input, err := in.Value()
@@ -114,10 +120,10 @@ func (e *exam) references(in *input.Input, got protocol.Value, oracle *driver.An
 		if input.Kind != protocol.JSON {
 			input.Kind = protocol.Binary // not even a last line end may differ
 		}
-		refs = append(refs, reference{input, checkRoundTrip, "the decoded output is not the input"})
+		refs = append(refs, reference{Value: input, check: checkRoundTrip, message: "the decoded output is not the input"})
 	}
 	if oracle != nil {
-		refs = append(refs, reference{oracle.Value, checkAgrees, fmt.Sprintf("the answer differs from that of %s", e.Checks.Oracle)})
+		refs = append(refs, e.oracleReferences(oracle)...)
 	}
 	return refs, nil
 }
@@ -129,18 +135,26 @@ func (e *exam) compare(s *subject, in *input.Input, a *driver.Answer, oracle *dr
 	if err != nil || len(refs) == 0 {
 		return err
 	}
+	m.compared = true
+	m.grounded = slices.ContainsFunc(refs, func(ref reference) bool { return len(ref.Data) > 0 || ref.check == checkExpected })
 	if s.Approximate {
 		if e.Case != nil {
-			m.quality, err = e.quality(refs[0].Value, a)
+			ref := refs[0]
+			if i := slices.IndexFunc(refs, func(ref reference) bool { return ref.file != "" && !ref.unsure }); i >= 0 && ref.check == checkAgrees {
+				ref = refs[i]
+			}
+			m.quality, err = e.quality(ref.Value, e.offered(ref, a))
 		}
 		return err
 	}
 	for _, ref := range refs {
-		if diff := e.diff(ref.Value, a.Value); diff != "" {
-			m.check, m.message, m.diff = ref.check, ref.message, diff
-			if how, setting := e.Checks.Rules.Lenience(ref.Value, a.Value); how != "" && ref.check != checkRoundTrip {
-				m.hint = fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
-			}
+		got := e.offered(ref, a).Value
+		switch diff := e.diff(ref.Value, got); {
+		case diff == "":
+		case ref.excuses(got):
+			m.unmatched = ref.file
+		default:
+			m.check, m.message, m.diff, m.hint = ref.check, ref.message, diff, e.hint(ref, got)
 			return nil
 		}
 	}
@@ -148,6 +162,17 @@ func (e *exam) compare(s *subject, in *input.Input, a *driver.Answer, oracle *dr
 		m.check, m.message = checkAgrees, fmt.Sprintf("the answer differs from that of %s: %s", e.Checks.Oracle, a.ExitDiff(oracle))
 	}
 	return nil
+}
+
+// hint says how the study may be to blame for an answer that differs from a reference, or returns "".
+func (e *exam) hint(ref reference, got protocol.Value) string {
+	if how, setting := e.Checks.Rules.Lenience(ref.Value, got); how != "" && ref.check != checkRoundTrip {
+		return fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
+	}
+	if ref.file != "" {
+		return fmt.Sprintf("If %s is no part of the answer, give %s a decode that prints what is.", ref.file, e.Checks.Oracle)
+	}
+	return ""
 }
 
 // diff compares answers as they are, but shows them without this machine's paths.
@@ -177,8 +202,12 @@ func (e *exam) quality(want protocol.Value, a *driver.Answer) (*float64, error) 
 	if e.Checks.Quality != nil {
 		return e.score(want, a)
 	}
+	if !e.Checks.Recall {
+		overlap, _ := e.Checks.Rules.Overlap(want, a.Value)
+		return overlap, nil
+	}
 	recall, listed := e.Checks.Rules.Recall(want, a.Value)
-	if !listed && e.Checks.Recall {
+	if !listed {
 		return nil, fmt.Errorf("recall needs a list, a map or lines, but the right answer is %s; write a function for quality",
 			phrase.Shorten(string(want.Data), 40))
 	}
@@ -232,12 +261,26 @@ func (e *exam) shrink(src source, s *subject, in *input.Input, m mark) (*input.I
 	return in, m, nil
 }
 
+// settledOracle settles an answer that the oracle has just given.
+func (e *exam) settledOracle(a *driver.Answer, in *input.Input) (*driver.Answer, error) {
+	return e.settled(a, func() (*driver.Answer, error) {
+		again, err := e.oracle.Call(in)
+		if _, failed := errors.AsType[*result.Failure](err); failed {
+			return nil, nil
+		}
+		return again, err
+	})
+}
+
 // retry returns the mark of a subject's first call on an input that fails, unless the oracle fails before.
 func (e *exam) retry(src source, s *subject, in *input.Input) (m mark, err error) {
 	for _, at := range e.calls(in) {
 		var right *driver.Answer
 		if e.oracle != nil && s != e.oracle && src.compared {
 			right, err = e.oracle.Call(at)
+			if err == nil {
+				right, err = e.settledOracle(right, at)
+			}
 			if _, failed := errors.AsType[*result.Failure](err); failed {
 				return mark{}, nil
 			} else if err != nil {

@@ -10,7 +10,7 @@ import (
 func (s *Settings) Key() cache.Key { return cache.KeyOf(s.keyed()) }
 
 func (s *Settings) keyed() record.Verifying {
-	return record.Verifying{Checks: s.Checks.keyed(), Examples: s.Examples, MinQuality: s.MinQuality}
+	return record.Verifying{Checks: s.Checks.keyed(), Examples: s.Examples, MinQuality: s.MinQuality, NoFloor: s.NoFloor}
 }
 
 // Key identifies the rules.

@@ -41,9 +41,11 @@ func present(job *exec.Job, s *Settings, v *result.Verification) ([]exhibit.Exhi
 	}
 	exhibits := []exhibit.Exhibit{{Name: "table", Caption: "Verification.", Table: table}}
 	if q := qualities(v); q != nil {
-		measure := "Recall"
+		measure := "Overlap"
 		if s.Quality != nil {
 			measure = "Quality (" + s.Quality.Text + ")"
+		} else if s.Recall {
+			measure = "Recall"
 		}
 		exhibits = append(exhibits, exhibit.Exhibit{Name: "quality", Caption: measure + " of the approximate candidates.", Table: q, Folded: len(q.Rows) > 20})
 	}
@@ -66,7 +68,9 @@ func summary(v *result.Verification, c result.Verified) (exhibit.Cell, string) {
 	passed := exhibit.Cell{Text: "passed", Tone: exhibit.Good}
 	switch {
 	case v.Empty != nil:
-		return exhibit.Cell{Text: "not verified", Tone: exhibit.Bad}, "The input and all answers were empty at " + v.Empty[0].Label()
+		return exhibit.Cell{Text: "not verified", Tone: exhibit.Bad}, "All answers were empty at " + v.Empty[0].Label()
+	case !v.Vouches(c.Name):
+		return exhibit.Cell{Text: "not verified", Tone: exhibit.Bad}, "Some of its answers were not checked"
 	case worst != nil && *worst.Quality < v.MinQuality:
 		passed = exhibit.Cell{Text: "low quality", Tone: exhibit.Bad}
 		fallthrough
@@ -82,6 +86,9 @@ func qualities(v *result.Verification) *exhibit.Table {
 	table := &exhibit.Table{
 		Columns: []exhibit.Column{{Title: "Case"}},
 		Note:    fmt.Sprintf("Below %s in any case, a candidate cannot be chosen.", unit.Percent(v.MinQuality)),
+	}
+	if v.NoFloor {
+		table.Note = "A candidate that loses quality can be chosen only if the study states a floor, in min_quality or require."
 	}
 	row := map[result.Case]int{}
 	for _, c := range v.Candidates {

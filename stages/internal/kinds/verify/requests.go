@@ -12,11 +12,15 @@ import (
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/measure/request"
 	"github.com/assay/assay/stages/internal/rig"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/templates/protocol"
 )
 
-const checkStatus = "status"
+const (
+	checkStatus   = "status"
+	checkContains = "contains"
+)
 
 func onlyServes(c result.Candidate) bool { return c.Server != nil && c.Code.Lang == "" }
 
@@ -24,6 +28,10 @@ func onlyServes(c result.Candidate) bool { return c.Server != nil && c.Code.Lang
 type sending struct {
 	Case     result.Case
 	Requests []request.Request
+}
+
+func (s sending) statesContent() bool {
+	return slices.ContainsFunc(s.Requests, func(r request.Request) bool { return r.Contains != "" })
 }
 
 // sendings lists those of the stages that put the job's candidates under load.
@@ -57,6 +65,9 @@ func (t *tally) askServers() error {
 		return t.job.Fault("", "a candidate that is only a server is verified on the requests of a load stage, and there are none; add stage=load with a [[request]]")
 	}
 	t.out.Checks = append(t.out.Checks, checkStatus)
+	if slices.ContainsFunc(all, sending.statesContent) {
+		t.out.Checks = append(t.out.Checks, checkContains)
+	}
 	for _, s := range all {
 		if err := t.do("requests", examSpec{Proposal: input.Only(t.proposal, nil), Sending: &s}, nil); err != nil {
 			return err
@@ -117,13 +128,25 @@ func (spec examSpec) ask(code *rig.Rig, timeout time.Duration) (finding, error) 
 			if e.mark(s, again, replies); s.Wrong == nil {
 				right = replies
 			} else if s.Wrong.Check == checkAgrees {
-				s.Wrong.Check, s.Wrong.Message = checkSteady, "the oracle gave two different answers to one request; without an oracle, only the status is checked"
+				s.Wrong.Check, s.Wrong.Message = checkSteady, "the oracle gave two different answers to one request; give the request a contains, with text that every right body has"
 			}
+		}
+		if right == nil {
+			e.noteUnread(s, replies)
 		}
 		e.finding.Candidates = append(e.finding.Candidates, s.Verified)
 	}
 	e.finding.Unchecked = spec.Checks.Oracle != "" && right == nil
 	return e.finding, nil
+}
+
+// noteUnread notes a body that, with no oracle's to hold it against, nothing has looked at.
+func (e *exam) noteUnread(s *subject, replies []reply) {
+	for i, got := range replies {
+		if r := e.Sending.Requests[i]; r.Contains == "" && len(got.body.Data) > 0 {
+			e.finding.Unverified = addOnce(e.finding.Unverified, reason.BodiesUnread.Of(s.Name).Quoting(r.String()))
+		}
+	}
 }
 
 // mark counts a server's right replies, up to the first that is wrong. Right is nil without an oracle.
@@ -141,10 +164,12 @@ func (e *exam) mark(s *subject, replies, right []reply) {
 				wanted = fmt.Sprint(r.Status)
 			}
 			wrong.Check, wrong.Message = checkStatus, fmt.Sprintf("its status is %d, not %s", got.status, wanted)
+		case !r.Holds(got.body.Data):
+			wrong.Check, wrong.Message = checkContains, fmt.Sprintf("its body is %.60q, which lacks %.60q", got.body.Data, r.Contains)
 		case right == nil:
 		case got.status != right[i].status:
 			wrong.Check, wrong.Message = checkAgrees, fmt.Sprintf("its status is %d, and the oracle's %d", got.status, right[i].status)
-		default:
+		case r.Contains == "":
 			if wrong.Diff = e.diff(right[i].body, got.body); wrong.Diff != "" {
 				wrong.Check, wrong.Message = checkAgrees, "its body differs from the oracle's"
 			}

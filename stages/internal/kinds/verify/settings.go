@@ -19,6 +19,9 @@ import (
 
 const maxExamples = 1_000_000
 
+// leastQuality holds unless min_quality is set, also beside a floor in require.
+const leastQuality = 0.3
+
 type written struct {
 	Oracle     string `toml:"oracle"`
 	RoundTrip  bool   `toml:"round_trip"`
@@ -36,7 +39,7 @@ type written struct {
 		Func   string `toml:"func,short"`
 		Worker string `toml:"worker"`
 	} `toml:"quality"`
-	MinQuality float64 `toml:"min_quality"`
+	MinQuality *float64 `toml:"min_quality"`
 }
 
 // Settings is a checked verify block.
@@ -44,6 +47,7 @@ type Settings struct {
 	Checks
 	Examples   int
 	MinQuality float64
+	NoFloor    bool // MinQuality is only the default
 }
 
 // Checks say what a right answer is.
@@ -52,8 +56,8 @@ type Checks struct {
 	RoundTrip  bool
 	Properties []Property
 	Rules      answer.Rules
-	Recall     bool         // the author asked for it; it is also the default
-	Quality    *result.Code // a function in its place
+	Recall     bool         // in place of the overlap
+	Quality    *result.Code // a function in the place of both
 }
 
 // A Property must hold for every input and its answer.
@@ -65,14 +69,14 @@ type Property struct {
 }
 
 func check(d *exec.Draft) *Settings {
-	w := written{Examples: 100, MinQuality: 0.3}
+	w := written{Examples: 100}
 	source := d.Need(result.Candidates)
 	propose.RefuseBenches(d, "a testing.B benchmark gives no answer to verify; its package's tests check the code")
 	d.Want(result.Checks)
 	if !exec.Settings(d, &w) {
 		return new(Settings)
 	}
-	s := &Settings{Examples: w.Examples, MinQuality: w.MinQuality, Checks: Checks{
+	s := &Settings{Examples: w.Examples, MinQuality: *cmp.Or(w.MinQuality, new(leastQuality)), NoFloor: w.MinQuality == nil, Checks: Checks{
 		Oracle: w.Oracle, RoundTrip: w.RoundTrip, Recall: w.Quality.Func == "recall" && w.Quality.Worker == "",
 		Rules: answer.Rules{Tolerance: w.Tolerance, Unordered: w.Unordered, JSON: w.JSON},
 	}}
@@ -91,7 +95,8 @@ func check(d *exec.Draft) *Settings {
 	if p := kind.Settings[propose.Settings](source); p != nil && p.Declared().Argument != nil && w.RoundTrip {
 		d.Fault("round_trip", "with an argument, an answer is not to be the input; write a property func(in, arg, out) instead")
 	}
-	if len(w.Properties) == 0 && (w.Quality.Func+w.Quality.Worker == "" || s.Recall) {
+	builtIn := w.Quality.Worker == "" && slices.Contains([]string{"", "overlap", "recall"}, w.Quality.Func)
+	if len(w.Properties) == 0 && builtIn {
 		return s
 	}
 	names := build.NewNames(d)
@@ -103,7 +108,7 @@ func check(d *exec.Draft) *Settings {
 		}
 		s.Properties = append(s.Properties, property)
 	}
-	if q := w.Quality; q.Func+q.Worker != "" && !s.Recall {
+	if q := w.Quality; !builtIn {
 		s.Quality = new(names.Resolve("quality", build.Ref{Func: q.Func, Worker: q.Worker}))
 	}
 	return s

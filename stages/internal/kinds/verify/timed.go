@@ -105,6 +105,7 @@ type Referee struct {
 	sworn  map[string]*driver.Answer // by oracle that is a command: its answer to first, before the race
 	fallen map[string]bool           // the oracles whose answer changes
 	poor   map[entry]bool            // the answers of poor quality
+	worst  map[string]float64        // the lowest quality, by candidate
 	fresh  map[asked]*driver.Answer  // of this round
 }
 
@@ -120,7 +121,7 @@ type entry struct {
 
 // Referee returns one for the named candidates, in the case whose first input is given.
 func (rules Rules) Referee(code *rig.Rig, names []string, first *input.Input, verified Digests) (r *Referee, err error) {
-	r = &Referee{rules: rules, rig: code, first: first, sworn: map[string]*driver.Answer{}, fallen: map[string]bool{}, poor: map[entry]bool{}}
+	r = &Referee{rules: rules, rig: code, first: first, sworn: map[string]*driver.Answer{}, fallen: map[string]bool{}, poor: map[entry]bool{}, worst: map[string]float64{}}
 	for _, s := range rules {
 		if s.Oracle != "" && code.Builds.Candidate(s.Oracle).Code.Lang == result.Command {
 			if err := r.swear(s, names, verified[s.Oracle]); err != nil {
@@ -135,8 +136,9 @@ func (rules Rules) Referee(code *rig.Rig, names []string, first *input.Input, ve
 // working since it was verified no longer has it, but a rival may. If none has, and
 // none agrees with the oracle either, nobody is blamed on its word.
 func (r *Referee) swear(s Settings, names []string, verified string) error {
-	own, err := call.Fresh(r.rig, s.Oracle, r.first, call.Answer)
-	if r.sworn[s.Oracle] = own; own == nil || err != nil || verified == "" || digest(own.Value) == verified {
+	e := &exam{examSpec: examSpec{Checks: s.Checks}, rig: r.rig}
+	own, err := r.settledAnswer(e, s.Oracle, r.first)
+	if r.sworn[s.Oracle] = own; own == nil || err != nil || verified == "" || digest(whole(own)) == verified {
 		return err
 	}
 	disputed := false
@@ -144,14 +146,14 @@ func (r *Referee) swear(s Settings, names []string, verified string) error {
 		if name == s.Oracle || r.rig.Builds.Candidate(name).Approximate {
 			continue
 		}
-		switch a, err := call.Fresh(r.rig, name, r.first, call.Answer); {
+		switch a, err := r.settledAnswer(e, name, r.first); {
 		case err != nil:
 			return err
 		case a == nil:
-		case digest(a.Value) == verified:
+		case digest(whole(a)) == verified:
 			r.sworn[s.Oracle] = a
 			return nil
-		case s.Rules.Diff(own.Value, a.Value) == nil:
+		case s.Rules.Diff(whole(own), whole(a)) == nil:
 			return nil
 		default:
 			disputed = true
@@ -159,6 +161,16 @@ func (r *Referee) swear(s Settings, names []string, verified string) error {
 	}
 	r.fallen[s.Oracle] = disputed
 	return nil
+}
+
+// settledAnswer returns a candidate's first answer in a new process, with only its outputs among its files.
+func (r *Referee) settledAnswer(e *exam, name string, in *input.Input) (*driver.Answer, error) {
+	ask := func() (*driver.Answer, error) { return call.Fresh(r.rig, name, in, call.Answer) }
+	a, err := ask()
+	if err != nil {
+		return nil, err
+	}
+	return e.settled(a, ask)
 }
 
 // grouped parts answers into those that must agree. An approximate candidate has only itself to agree with.
@@ -180,7 +192,7 @@ func grouped(answers []*field.Timed) (groups [][]*field.Timed) {
 // Agreed reports that the digests show all that Judge would find: the answers that
 // must agree do, with each other and with first answers, in two processes at least.
 func (r *Referee) Agreed(answers []*field.Timed) (_ bool, err error) {
-	if slices.ContainsFunc(answers, func(t *field.Timed) bool { return t.Last == nil }) {
+	if slices.ContainsFunc(answers, func(t *field.Timed) bool { return t.Last == nil || alwaysScored(t) }) {
 		return false, nil
 	}
 	unordered := !slices.ContainsFunc(r.rules, func(s Settings) bool { return !s.Rules.Unordered })
@@ -232,6 +244,9 @@ func (r *Referee) firstAnswer(name string, in *input.Input) (a *driver.Answer, e
 // agree reports whether answers to one input are alike, and have a witness: the
 // quickest function in a new process or, among commands, each other.
 func (r *Referee) agree(group []*field.Timed) (bool, error) {
+	if alwaysScored(group[0]) {
+		return false, nil
+	}
 	witness := group[0].Answer
 	if functions := slices.DeleteFunc(slices.Clone(group), isCommand); len(functions) > 0 {
 		quickest := slices.MinFunc(functions, func(a, b *field.Timed) int { return cmp.Compare(a.Estimate, b.Estimate) })
@@ -244,7 +259,7 @@ func (r *Referee) agree(group []*field.Timed) (bool, error) {
 	}
 	return !slices.ContainsFunc(group, func(t *field.Timed) bool {
 		exitDiffers := func(other *field.Timed) bool { return t.Answer.ExitDiff(other.Answer) != "" }
-		return !r.alike(witness.Value, t.Answer.Value) || slices.ContainsFunc(group, exitDiffers)
+		return !r.alike(witness.Value, t.Answer.Value) || !sameOutputs(witness, t.Answer) || slices.ContainsFunc(group, exitDiffers)
 	}), nil
 }
 
@@ -278,8 +293,8 @@ func (r *Referee) apply(s Settings, round int, group, all []*field.Timed) error 
 			return e.judgeCall(source{properties: s.Properties, compared: true}, &subject{Subject: call.NewSubject(r.rig, t.Name)}, given, t.In, right)
 		}
 		m, err := judge(t.Answer)
-		if err == nil && m.check == "" && m.quality != nil && *m.quality < s.MinQuality {
-			err = r.judgeQuality(t, round, s.MinQuality, &m, judge)
+		if err == nil && m.check == "" && m.quality != nil {
+			err = r.noteQuality(t, round, *m.quality, judge)
 		}
 		if err != nil {
 			return err
@@ -314,31 +329,6 @@ func wrongIn(round int, m mark) *result.Failure {
 	return &result.Failure{Cause: result.WrongAnswer, Message: fmt.Sprintf("in round %d it fails %q: %s", round, m.check, m.message), Diff: m.diff}
 }
 
-// judgeQuality marks an answer below min_quality as wrong unless a hard input or chance
-// explains it: it takes less than half of a first answer's quality, in two rounds running.
-func (r *Referee) judgeQuality(t *field.Timed, round int, least float64, m *mark, judge func(*driver.Answer) (mark, error)) error {
-	usual := &least // a command that has stopped working has no better first answer to show
-	if !isCommand(t) {
-		a, err := r.firstAnswer(t.Name, t.In)
-		if a == nil || err != nil {
-			return err
-		}
-		first, err := judge(a)
-		if err != nil {
-			return err
-		}
-		usual = first.quality
-	}
-	if usual == nil || *m.quality >= *usual/2 {
-		return nil
-	}
-	if r.poor[entry{t.Name, round - 1}] {
-		m.check, m.message = "quality", fmt.Sprintf("its quality fell to %.2g, below min_quality", *m.quality)
-	}
-	r.poor[entry{t.Name, round}] = true
-	return nil
-}
-
 // oracleAnswer returns the oracle's first answer to an input, or nil if none may be held against timed ones.
 func (r *Referee) oracleAnswer(e *exam, round int, in *input.Input, all []*field.Timed) (*driver.Answer, error) {
 	name := e.Checks.Oracle
@@ -347,11 +337,11 @@ func (r *Referee) oracleAnswer(e *exam, round int, in *input.Input, all []*field
 	}
 	own := slices.IndexFunc(all, func(t *field.Timed) bool { return t.Name == name })
 	if before := r.sworn[name]; before != nil {
-		now, err := call.Fresh(r.rig, name, r.rig.Inputs.Input(r.first.Case, 0), call.Answer)
+		now, err := r.settledAnswer(e, name, r.rig.Inputs.Input(r.first.Case, 0))
 		if now == nil || err != nil {
 			return nil, err
 		}
-		if diff := cmp.Or(e.diff(before.Value, now.Value), now.ExitDiff(before)); diff != "" {
+		if diff := cmp.Or(e.diff(whole(before), whole(now)), now.ExitDiff(before)); diff != "" && e.differ(before, now) {
 			if r.fallen[name] = true; own >= 0 {
 				all[own].Failure = wrongIn(round, mark{check: checkSteady, message: "the oracle no longer gives its first answer", diff: diff})
 			}
@@ -359,6 +349,9 @@ func (r *Referee) oracleAnswer(e *exam, round int, in *input.Input, all []*field
 		}
 	}
 	right, err := r.firstAnswer(name, in)
+	if err == nil {
+		right, err = e.settled(right, func() (*driver.Answer, error) { return call.Fresh(r.rig, name, in, call.Answer) })
+	}
 	if right == nil || err != nil {
 		return nil, err
 	}

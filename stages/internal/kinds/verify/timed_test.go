@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +22,7 @@ type timing struct {
 	out       map[string]string // the message of each candidate that was put out
 	processes int               // beyond those of the rounds
 	ruled     bool
+	worst     map[string]float64
 }
 
 // timed has the answers of rounds of ten calls held to the candidate named "oracle".
@@ -45,7 +45,7 @@ func timed(t *testing.T, code result.Code, verified Digests, candidates map[stri
 		if err != nil {
 			t.Error(err)
 		}
-		got.ruled = referee.Ruled
+		got.ruled, got.worst = referee.Ruled, referee.worst
 	})
 	for _, program := range programs {
 		got.processes += program.Processes
@@ -138,20 +138,24 @@ func TestCommandOracleThatHasStoppedWorking(t *testing.T) {
 	timed(t, rigtest.Command, verified, map[string]answering{"oracle": gives("broken"), "rival": gives("other")}).wantOut(t, nil)
 }
 
-func TestQualityMustCollapseInTwoRoundsRunning(t *testing.T) {
+func TestTimedQualityIsTheWorst(t *testing.T) {
 	const whole = "a\nb\nc\nd\n"
-	poorIn := func(rounds ...int) answering {
+	poorIn := func(round int, poor string) answering {
 		return func(in *input.Input, made int) (string, error) {
-			if made > 0 && slices.Contains(rounds, in.Round) {
-				return "x\n", nil
+			if made > 0 && in.Round == round {
+				return poor, nil
 			}
 			return whole, nil
 		}
 	}
+	hardInput := func(in *input.Input, _ int) (string, error) { return poorIn(2, "a\nb\nc\n")(in, 1) }
 	got := timed(t, rigtest.Function, nil, map[string]answering{
-		"oracle": gives(whole), "~unlucky": poorIn(0, 2), "~collapses": poorIn(1, 2), "~always poor": gives("a\n"),
+		"oracle": gives(whole), "~whole": gives(whole), "~dips": poorIn(1, "a\nb\n"), "~collapses": poorIn(3, "x\n"), "~hard input": hardInput,
 	})
-	got.wantOut(t, map[string]string{"~collapses": `in round 3 it fails "quality"`})
+	got.wantOut(t, nil)
+	if want := map[string]float64{"~whole": 1, "~dips": 0.5, "~collapses": 0, "~hard input": 0.75}; !maps.Equal(got.worst, want) {
+		t.Errorf("the qualities are %v, want %v", got.worst, want)
+	}
 }
 
 func TestDigestsSpareFetchingOnlyIfAllAgree(t *testing.T) {

@@ -71,6 +71,10 @@ type finding struct {
 	Unchecked  bool   // the oracle gave no answer to compare with
 	Empty      bool   `json:",omitempty"` // the case's input and all answers were
 	Stderr     string `json:",omitempty"` // of the generator, if so
+
+	Answered   bool            `json:",omitempty"` // some answer that was looked at was not empty
+	Disputes   []result.Reason `json:",omitempty"` // see result.Verification
+	Unverified []result.Reason `json:",omitempty"`
 }
 
 // A tally gathers the units' findings.
@@ -84,6 +88,10 @@ type tally struct {
 	unchecked      []result.Case // in which the oracle gave no answer
 	uncheckedSmall int           // 1 if it gave none on a small input
 	stderr         string        // of a generator that gave nothing
+
+	given    bool // some candidate gave an answer in some case
+	answered bool // some answer that was looked at was not empty
+	silent   bool // none was, so all cases are empty
 }
 
 func run(job *exec.Job, s *Settings) (*result.Verification, error) {
@@ -95,7 +103,7 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 	if t.checks, err = s.identified(job, new(exec.Key)); err != nil {
 		return nil, err
 	}
-	t.out = &result.Verification{Oracle: s.Oracle, MinQuality: s.MinQuality, Checks: checkNames(s.Checks, proposal)}
+	t.out = &result.Verification{Oracle: s.Oracle, MinQuality: s.MinQuality, NoFloor: s.NoFloor, Checks: checkNames(s.Checks, proposal)}
 	for _, c := range proposal.Candidates {
 		t.out.Candidates = append(t.out.Candidates, result.Verified{Name: c.Name, Passed: true, Cases: []result.VerifiedCase{}})
 	}
@@ -121,6 +129,10 @@ func run(job *exec.Job, s *Settings) (*result.Verification, error) {
 			return nil, err
 		}
 	}
+	if err := roster.NoneStarted(job, t.attempts()); err != nil {
+		return nil, err
+	}
+	t.noteGaps(cases)
 	say.Remark(&t.out.Remarks, t.caveats()...)
 	if len(leftOut) > 0 {
 		say.Remark(&t.out.Remarks, reason.LeftOut.At(leftOut...))
@@ -135,7 +147,12 @@ func (t *tally) inherit() error {
 	if earlier == nil {
 		return err
 	}
-	t.out.Checks, t.out.MinQuality = slices.Concat(earlier.Checks, t.out.Checks), max(earlier.MinQuality, t.out.MinQuality)
+	t.out.Checks, t.answered = slices.Concat(earlier.Checks, t.out.Checks), earlier.Empty == nil
+	t.out.MinQuality, t.out.NoFloor = max(earlier.MinQuality, t.out.MinQuality), earlier.NoFloor && t.out.NoFloor
+	t.out.Disputes = slices.Clone(earlier.Disputes)
+	if len(t.checks.Properties) == 0 {
+		t.out.Unverified = slices.Clone(earlier.Unverified)
+	}
 	for i, v := range earlier.Candidates {
 		v.Cases = slices.DeleteFunc(slices.Clone(v.Cases), func(c result.VerifiedCase) bool { return c.Failure == nil && c.Quality == nil })
 		t.out.Candidates[i] = v
@@ -184,13 +201,15 @@ func (t *tally) do(label string, spec examSpec, limits *roster.Limits) error {
 		}
 		if spec.Case != nil && len(found.Cases) > 0 {
 			limits.Note(v.Name, *spec.Case, found.Cases[0].Failure)
+			t.given = t.given || found.Cases[0].Failure == nil
 		}
 	}
 	if fault, ok := errors.AsType[doc.Fault](err); ok && spec.Case != nil && spec.Case.Name != "" {
 		fault.Message = fmt.Sprintf("in the case %q: %s", spec.Case.Name, fault.Message)
 		return fault
 	}
-	t.refused = append(t.refused, f.Refused...)
+	t.refused, t.answered = append(t.refused, f.Refused...), t.answered || f.Answered
+	t.out.Disputes, t.out.Unverified = addOnce(t.out.Disputes, f.Disputes...), addOnce(t.out.Unverified, f.Unverified...)
 	if f.Empty {
 		t.out.Empty, t.stderr = append(t.out.Empty, *spec.Case), f.Stderr
 	}
@@ -200,6 +219,22 @@ func (t *tally) do(label string, spec examSpec, limits *roster.Limits) error {
 		t.uncheckedSmall = 1
 	}
 	return err
+}
+
+// attempts lists how the tries of each candidate ended.
+func (t *tally) attempts() (all []roster.Attempt) {
+	for _, v := range t.out.Candidates {
+		switch {
+		case v.Right > 0:
+			all = append(all, roster.Attempt{Name: v.Name})
+		case v.Wrong != nil:
+			all = append(all, roster.Attempt{Name: v.Name, Failure: v.Wrong.Failure})
+		}
+		for _, c := range v.Cases {
+			all = append(all, roster.Attempt{Name: v.Name, Failure: c.Failure})
+		}
+	}
+	return all
 }
 
 // judges reports whether v is the oracle, and has given no wrong answer.
@@ -243,9 +278,12 @@ func (t *tally) caveats() (caveats []result.Reason) {
 	if !slices.ContainsFunc(t.out.Checks, func(name string) bool { return name != checkRefuses }) { // that one looks at no answer
 		caveats = append(caveats, reason.NoChecks)
 	}
-	if t.out.Empty != nil {
+	if t.silent {
+		caveats = append(caveats, reason.NoAnswers)
+	} else if t.out.Empty != nil {
 		caveats = append(caveats, reason.AllEmpty.At(t.out.Empty...).Quoting(t.stderr))
 	}
+	caveats = append(caveats, t.unjudged()...)
 	caveats = append(caveats, t.hints()...)
 	oracle := slices.IndexFunc(t.out.Candidates, func(v result.Verified) bool { return v.Name == t.out.Oracle })
 	switch {

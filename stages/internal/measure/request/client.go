@@ -42,8 +42,9 @@ type Client struct {
 
 type call struct {
 	Request
-	http *http.Request
-	wire []byte
+	http   *http.Request
+	wire   []byte
+	sample *sample
 }
 
 type conn struct {
@@ -67,6 +68,7 @@ func NewClient(port int, requests []Request, timeout time.Duration) (*Client, er
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r, err)
 		}
+		call.sample = &sample{share: int64(len(requests))}
 		if r.Weight == nil {
 			sum++
 		} else {
@@ -98,16 +100,18 @@ func (r Request) prepare(address string) (call, error) {
 	h.Close = strings.EqualFold(h.Header.Get("Connection"), "close")
 	var wire bytes.Buffer
 	err = h.Write(&wire)
-	return call{r, h, wire.Bytes()}, err
+	return call{Request: r, http: h, wire: wire.Bytes()}, err
 }
 
 // Do sends a request, chosen by weight, and reads its answer to the end. A wrong
 // status is an error. It is the operation of drive.Run.
 func (c *Client) Do(client int, n int64) error {
 	call := &c.calls[c.choose(client, n)]
-	status, err := c.send(call, func(body io.Reader) error {
-		_, err := io.Copy(io.Discard, body)
-		return err
+	status, err := c.send(call, func(status int, body io.Reader) error {
+		if !call.Accepts(status) {
+			return discard(body)
+		}
+		return call.sample.read(body)
 	})
 	if err == nil && !call.Accepts(status) {
 		err = fmt.Errorf("%s: status %d", call, status)
@@ -124,7 +128,7 @@ func (c *Client) choose(client int, n int64) int {
 
 // Fetch sends request i, and returns its answer whatever the status.
 func (c *Client) Fetch(i int) (status int, body []byte, err error) {
-	status, err = c.send(&c.calls[i], func(r io.Reader) (err error) {
+	status, err = c.send(&c.calls[i], func(_ int, r io.Reader) (err error) {
 		if body, err = io.ReadAll(io.LimitReader(r, MaxBody+1)); len(body) > MaxBody {
 			return fmt.Errorf("the answer passes %d MB", MaxBody>>20)
 		}
@@ -133,7 +137,7 @@ func (c *Client) Fetch(i int) (status int, body []byte, err error) {
 	return status, body, err
 }
 
-func (c *Client) send(call *call, read func(io.Reader) error) (int, error) {
+func (c *Client) send(call *call, read func(status int, body io.Reader) error) (int, error) {
 	now := time.Now()
 	k, err := c.take(now)
 	if err != nil {
@@ -141,7 +145,7 @@ func (c *Client) send(call *call, read func(io.Reader) error) (int, error) {
 	}
 	answer, err := k.exchange(call, now.Add(c.timeout))
 	if err == nil {
-		if err = read(answer.Body); err == nil {
+		if err = read(answer.StatusCode, answer.Body); err == nil {
 			err = answer.Body.Close() // after an error this would read on
 		}
 	}

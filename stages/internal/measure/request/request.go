@@ -3,6 +3,7 @@
 package request
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -40,6 +41,9 @@ type Request struct {
 
 	// Digest stands for a file's bytes in a key, since JSON keeps only text whole. Read sets it.
 	Digest string `toml:"-" json:"digest,omitempty"`
+
+	// Contains is text that every right body has. If it is set, bodies are not held to the oracle's.
+	Contains string `toml:"contains" json:"contains,omitempty"`
 }
 
 // Keyed returns the part of some requests in a key.
@@ -60,6 +64,9 @@ func (r Request) String() string { return r.method() + " " + r.Path }
 func (r Request) Accepts(status int) bool {
 	return status == r.Status || r.Status == 0 && status/100 == 2
 }
+
+// Holds reports whether a body has what the request says that it contains.
+func (r Request) Holds(body []byte) bool { return bytes.Contains(body, []byte(r.Contains)) }
 
 // A Sender is the settings of a stage that has requests.
 type Sender interface{ Sends() []Request }

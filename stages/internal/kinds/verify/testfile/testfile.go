@@ -46,7 +46,7 @@ func File(study *doc.Study, step *exec.Step) ([]byte, error) {
 		return nil, err
 	}
 	s := &suite{study: study}
-	err := cmp.Or(s.candidates(proposal.Candidates, checks.Oracle), s.inputs(proposal, step.Config), s.checks(checks))
+	err := cmp.Or(s.candidates(proposal.Candidates, checks.Oracle), s.inputs(proposal, step.Config), s.checks(checks, floor(step, checks)))
 	var file []byte
 	if err == nil {
 		file, err = code.Merge(gocode.TestFile{
@@ -159,12 +159,33 @@ func (s *suite) read(d *result.Datum) (kind string, data []byte, err error) {
 	return kind, data, err
 }
 
-func (s *suite) checks(c *verify.Settings) error {
+// A chooser is the settings of a select stage.
+type chooser interface{ QualityFloor() (float64, bool) }
+
+// floor returns the least quality with which the study would choose a candidate.
+func floor(step *exec.Step, c *verify.Settings) float64 {
+	least, stated := c.MinQuality, !c.NoFloor
+	for steps := step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
+		if other, ok := kind.SettingsAs[*verify.Settings](steps[0]); ok {
+			least, stated = max(least, other.MinQuality), stated || !other.NoFloor
+		}
+		if choice, ok := kind.SettingsAs[chooser](steps[0]); ok {
+			required, isFloor := choice.QualityFloor()
+			least, stated = max(least, required), stated || isFloor
+		}
+	}
+	if !stated {
+		return 1
+	}
+	return least
+}
+
+func (s *suite) checks(c *verify.Settings, floor float64) error {
 	if !inGo(c.Quality) {
 		return errors.New("the quality function is not in Go; write it in Go")
 	}
-	fmt.Fprintf(s, "Examples: %d,\nRoundTrip: %t,\nRules: Rules{Tolerance: %g, Unordered: %t, JSON: %t},\nQuality: %q,\nMinQuality: %g,\nProperties: []Invariant{\n",
-		c.Examples, c.RoundTrip, c.Rules.Tolerance, c.Rules.Unordered, c.Rules.JSON, s.name(c.Quality), c.MinQuality)
+	fmt.Fprintf(s, "Examples: %d,\nRoundTrip: %t,\nRules: Rules{Tolerance: %g, Unordered: %t, JSON: %t},\nRecall: %t,\nQuality: %q,\nMinQuality: %g,\nProperties: []Invariant{\n",
+		c.Examples, c.RoundTrip, c.Rules.Tolerance, c.Rules.Unordered, c.Rules.JSON, c.Recall, s.name(c.Quality), floor)
 	for _, p := range c.Properties {
 		if inGo(&p.Code, p.Generator) {
 			fmt.Fprintf(s, "{Name: %q, Func: %q, Generator: %q, ExactOnly: %t},\n", p.Name, s.name(&p.Code), s.name(p.Generator), p.ExactOnly)
