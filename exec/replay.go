@@ -23,6 +23,9 @@ type Record struct {
 	Release string
 	// Written, if set, stands for those of Parts that come from the study's text.
 	Written []Part
+	// Unedited says that the study's text still asks for the recorded work, whatever has
+	// become of its files. The output then takes the study's present labels in any case.
+	Unedited bool
 }
 
 // Replay gives the plan's results with no cache and no child process: a costly
@@ -37,7 +40,7 @@ func Replay(ctx context.Context, plan *Plan, records []Record, withFiles bool) (
 	var results []*Result
 	for _, step := range plan.Steps {
 		result := &Result{Step: step, Job: r.job(step), Cached: true}
-		i := slices.IndexFunc(records, func(r Record) bool { return r.ID == step.ID && r.Kind == step.Kind })
+		i := indexOf(records, step)
 		var err error
 		switch pure := step.Def.Mode == Pure; {
 		case pure && (i < 0 || records[i].Release == ""):
@@ -75,35 +78,61 @@ func restore(result *Result, record Record, withFiles bool) error {
 	if !withFiles {
 		return nil
 	}
+	result.Why = changesSince(result, record)
+	var err error
+	output := record.Output
+	task, relabels := step.Task.(Relabeler)
+	switch unchanged := len(result.Why) == 0; {
+	case unchanged && step.Def.Mode == Declared:
+		output, err = step.Task.Run(result.Job)
+	case relabels && (unchanged || record.Unedited):
+		output, err = task.Relabel(result.Job, record.Output)
+	}
+	result.set(output)
+	return err
+}
+
+// changesSince lists how the study and its files differ from those of a recorded stage.
+func changesSince(result *Result, record Record) []string {
 	now, err := result.PartsNow()
 	if err != nil {
-		result.Why = []string{err.Error()}
-		return nil
+		return []string{err.Error()}
 	}
 	was := record.Parts
 	if record.Written != nil {
 		was = slices.Concat(record.Written, Within(record.Parts, OnDisk))
 		slices.SortFunc(was, comparePart)
 	}
-	result.Why = Worded(Changes(was, now, Written, OnDisk))
+	changes := Worded(Changes(was, now, Written, OnDisk))
 	for _, read := range record.Reads {
 		if now := result.Job.run.view().Digest(read.Name); now == "" {
-			result.Why = append(result.Why, read.Name+" is gone")
+			changes = append(changes, read.Name+" is gone")
 		} else if now != read.Digest {
-			result.Why = append(result.Why, read.Name+" changed")
+			changes = append(changes, read.Name+" changed")
 		}
 	}
-	if step.Def.Mode == Declared && len(result.Why) == 0 {
-		output, err := step.Task.Run(result.Job)
-		result.set(output)
-		return err
+	return changes
+}
+
+// Recall gives each of the plan's stages its recorded output, if it has one, and computes
+// nothing. The results are only good for PartsNow.
+func Recall(ctx context.Context, plan *Plan, records []Record) []*Result {
+	r := newRun(ctx, plan, Options{})
+	var results []*Result
+	for _, step := range plan.Steps {
+		result := &Result{Step: step, Job: r.job(step), Cached: true}
+		if i := indexOf(records, step); i >= 0 {
+			result.Parts = records[i].Parts
+			result.set(records[i].Output)
+		}
+		r.results[step] = result
+		results = append(results, result)
 	}
-	if task, ok := step.Task.(Relabeler); ok && len(result.Why) == 0 {
-		output, err := task.Relabel(result.Job, record.Output)
-		result.set(output)
-		return err
-	}
-	return nil
+	return results
+}
+
+func indexOf(records []Record, step *Step) int {
+	return slices.IndexFunc(records, func(r Record) bool { return r.ID == step.ID && r.Kind == step.Kind })
 }
 
 // PartsNow returns the parts that the study and its files give the key of a

@@ -27,6 +27,7 @@ func adrCommand() *cobra.Command {
 neighbours are, with its charts and the full report beside it.
 
 Running it again updates that record. Text that a person wrote is never overwritten.
+The figures of an accepted record never change: later evidence is added below them.
 If the winner has changed since the record was decided, a new one is filed as proposed.
 It takes the evidence from the cache or a recorded report, or else measures. To what it has
 measured or cached it adds the rounds that a later assay check needs.`,
@@ -75,6 +76,8 @@ func (f *adrFlags) run(cmd *cobra.Command, study string) (err error) {
 	switch {
 	case out.Left != "":
 		say(out.Record + " is " + out.Left + ", so it stays as it is; --rewrite updates it")
+	case out.Later != "":
+		say(out.Record + " is accepted, so its figures stay; added later evidence below them, in " + out.Later)
 	case out.Created:
 		say("filed " + out.Record + ", with its evidence in " + out.Evidence)
 	case out.Changed:

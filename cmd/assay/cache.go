@@ -15,7 +15,7 @@ func cacheCommand() *cobra.Command {
 	root.Long = `Show, prune or clear the cache: .assay beside the study, or $ASSAY_CACHE.
 
 Without a study or a folder, it is the cache of the current folder. Without an action, it shows the size.`
-	root.Example = "  assay cache\n  assay cache prune\n  assay cache clear sort.md"
+	root.Example = "  assay cache\n  assay cache prune\n  assay cache clear sort.md --measurements"
 	root.ValidArgsFunction = cobra.NoFileCompletions
 	root.Args = cobra.MatchAll(root.Args, func(cmd *cobra.Command, args []string) error {
 		for _, arg := range args {
@@ -25,15 +25,19 @@ Without a study or a folder, it is the cache of the current folder. Without an a
 		}
 		return nil
 	})
-	root.AddCommand(
-		cacheAction("size", "Show what the cache holds", size),
-		cacheAction("prune", "Remove the results that no study uses, and built programs", func(cmd *cobra.Command, t *upkeep.Target) error {
-			return t.Prune(cmd.Context(), cmd.OutOrStdout(), sayWaiting(cmd))
-		}),
-		cacheAction("clear", "Remove all results, so that everything is measured again", func(cmd *cobra.Command, t *upkeep.Target) error {
-			return t.Clear(cmd.Context(), cmd.OutOrStdout(), sayWaiting(cmd))
-		}),
-	)
+	var asked upkeep.Evidence
+	prune := cacheAction("prune", "Remove built programs, and the computed results that no study uses", func(cmd *cobra.Command, t *upkeep.Target) error {
+		return t.Prune(cmd.Context(), cmd.OutOrStdout(), asked, sayWaiting(cmd))
+	})
+	prune.Flags().BoolVar(&asked.Measurements, "measurements", false, "also remove the measurements that no study here uses, such as another branch's")
+	empty := cacheAction("clear", "Remove all that can be made again without measuring", func(cmd *cobra.Command, t *upkeep.Target) error {
+		return t.Clear(cmd.Context(), cmd.OutOrStdout(), asked, sayWaiting(cmd))
+	})
+	empty.Flags().BoolVar(&asked.Measurements, "measurements", false, "also remove the measurements, so that everything is measured again")
+	for _, cmd := range []*cobra.Command{prune, empty} {
+		cmd.Flags().BoolVar(&asked.Reports, "reports", false, "also remove the copies of earlier reports")
+	}
+	root.AddCommand(cacheAction("size", "Show what the cache holds", size), prune, empty)
 	return root
 }
 

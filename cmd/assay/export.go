@@ -59,9 +59,11 @@ func (e *exporter) run(cmd *cobra.Command, path string) error {
 		}
 		return err
 	}
-	rec, err := pipeline.Run(cmd.Context(), plan, opts)
+	results, err := pipeline.Results(cmd.Context(), plan, opts)
 	if err != nil {
 		return err
 	}
-	return format.Write(cmd.OutOrStdout(), rec.Results[len(rec.Results)-1])
+	last := results[len(results)-1]
+	last.Rewrite(plan.Study.Locate) // outputs are cached without the study's lines
+	return format.Write(cmd.OutOrStdout(), last)
 }

@@ -41,3 +41,44 @@ func TestTenTimesTheCachedCasesCostTenTimesAsMuch(t *testing.T) {
 		t.Errorf("%.0f bytes for 40 cases, %.0f for 400", small, large)
 	}
 }
+
+func TestAReportGrowsWithItsCandidates(t *testing.T) {
+	t.Parallel()
+	size := func(candidates int) float64 {
+		rows := []string{"candidate,time_ns"}
+		for i := range 8 * candidates {
+			rows = append(rows, fmt.Sprintf("c%d,%d", i/8, 1000+100*(i/8)+i%8))
+		}
+		dir := t.TempDir()
+		for name, text := range map[string]string{
+			"t.csv": strings.Join(rows, "\n"),
+			"s.md":  "```toml stage=import\nfile = \"t.csv\"\n```\n```toml stage=compare\n```\n```toml stage=select\nbaseline = \"c7\"\n```\n",
+		} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		do := func(args ...string) string {
+			command := osexec.Command("assay", args...)
+			command.Dir = dir
+			out, err := command.CombinedOutput()
+			if err != nil {
+				t.Fatalf("%v: %v\n%s", args, err, out)
+			}
+			return string(out)
+		}
+		do("run", "s.md")
+		do("audit", "s.report.html")
+		if rows, pairs := strings.Count(do("export", "s.md", "--stage", "compare", "--quiet"), "\n")-1, candidates*(candidates-1)/2; rows != pairs {
+			t.Errorf("export gives %d of %d pairs", rows, pairs)
+		}
+		info, err := os.Stat(filepath.Join(dir, "s.report.json"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return float64(info.Size())
+	}
+	if small, large := size(21), size(63); large > 3.3*small {
+		t.Errorf("%.0f bytes for 21 candidates, %.0f for 63", small, large)
+	}
+}

@@ -107,6 +107,7 @@ func (r *runner) prepare() (err error) {
 	}
 	r.opts.Force, r.opts.Redo = r.force, r.redo
 	r.output.Notify = func(message string) { fmt.Fprintln(r.cmd.ErrOrStderr(), progress.Printable(message)) }
+	r.output.Mention = r.opts.Meter.Print
 	if r.output.Layouts, err = readLayouts(r.templates); err != nil {
 		return fmt.Errorf("--template: %w", err)
 	}
@@ -163,12 +164,9 @@ func (r *runner) study(path, dir string) (rec *pipeline.Record, reports []string
 		}
 	}
 	if r.frozen {
-		rec, err = pipeline.Frozen(r.cmd.Context(), path, out.Dir, r.overrides)
+		rec, err = r.recorded(path, out)
 	} else {
-		var plan *exec.Plan
-		if plan, err = pipeline.Open(path, r.overrides); err == nil {
-			rec, err = pipeline.Run(r.cmd.Context(), plan, r.opts)
-		}
+		rec, err = r.current(path, out)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -177,6 +175,40 @@ func (r *runner) study(path, dir string) (rec *pipeline.Record, reports []string
 		r.say(rec.Report.Recommendation, reports)
 	}
 	return rec, reports, err
+}
+
+// recorded returns the study with the evidence of its JSON report.
+func (r *runner) recorded(path string, out pipeline.Output) (*pipeline.Record, error) {
+	recorded, err := pipeline.Recorded(path, out.Dir)
+	if err != nil {
+		return nil, err
+	}
+	rec, err := pipeline.Frozen(r.cmd.Context(), path, recorded, r.overrides)
+	if err == nil {
+		rec.TellChanges(out.Notify)
+	}
+	return rec, err
+}
+
+// current runs the study. The report that it is about to replace gives the samples, if those are newer.
+func (r *runner) current(path string, out pipeline.Output) (*pipeline.Record, error) {
+	plan, err := pipeline.Open(path, r.overrides)
+	if err != nil {
+		return nil, err
+	}
+	rec, err := pipeline.Run(r.cmd.Context(), plan, r.opts)
+	if err != nil {
+		return nil, err
+	}
+	earlier := pipeline.ReportPath(path, out.Dir, pipeline.JSON)
+	if _, err := os.Stat(earlier); err != nil {
+		earlier = pipeline.ReportPath(path, out.Dir, pipeline.HTML)
+	}
+	rec, from := rec.Newest(r.cmd.Context(), earlier)
+	if from != "" {
+		out.Notify("using the samples in " + from + ", which are newer than the cache's; --force measures here again")
+	}
+	return rec, nil
 }
 
 // place returns the folder for a study's reports. If another study of this run

@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -164,6 +165,20 @@ func (c *Cache) Get(key Key) (Entry, bool) {
 	var l label
 	err = json.Unmarshal(stamp, &l)
 	return Entry{l.Stamp, data, l.Release, l.Reads, l.Earlier}, err == nil
+}
+
+// HasWorkOf reports whether some entry was stamped at this very time, and so whether
+// a result with that stamp came from here. It reads every entry.
+func (c *Cache) HasWorkOf(stamped time.Time) bool {
+	paths, _ := fs.Glob(os.DirFS(c.Dir), "entries/*/*") // the pattern is sound
+	for _, name := range paths {
+		if key := Key(filepath.Base(name)); len(key) == 2*sha256.Size {
+			if e, ok := c.Get(key); ok && e.Stamp.Time.Equal(stamped) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Put stores an entry, replacing any with that key.

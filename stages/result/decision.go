@@ -74,6 +74,11 @@ type Comparison struct {
 	MetricPairs []Pair `json:"metric_comparisons,omitempty"`
 	Named       bool   `json:"metrics_named,omitempty"` // the study named those metrics
 
+	// PairsOf is set in the report of a large study, which has only the pairs that hold one of
+	// these candidates. Tested then counts all the pairs on time.
+	PairsOf []string `json:"pairs_of,omitempty"`
+	Tested  int      `json:"pairs_tested,omitempty"`
+
 	Alpha         float64 `json:"alpha"` // each interval's confidence is 1 - Alpha
 	MinDifference float64 `json:"min_difference"`
 }

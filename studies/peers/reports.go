@@ -24,6 +24,9 @@ func rendering(l *lab) {
 	run := []string{"./assay", "run", study, "-o", "out"}
 	l.run(run...)
 	unchanged := l.median(21, run...)
+	filing := []string{"./assay", "adr", study, "--dir", "decisions"}
+	l.run(filing...)
+	filed, cached := l.median(21, filing...), l.median(21, run...) // filing may have added rounds
 	var edited []float64
 	for i := range 21 {
 		check(os.WriteFile(study, fmt.Appendf(text[:len(text):len(text)], "\nEdit %d.\n", rand.Int()+i), 0o666))
@@ -44,6 +47,8 @@ func rendering(l *lab) {
 		row("Assay, `studies/duplicates`, "+[]string{"nothing changed", "prose changed"}[i], unit.Time(ours),
 			unit.Memory(html)+"; under 250KB "+verdict(html < 250*unit.KB), against)
 	}
+	row("`assay adr` of it, nothing to update", unit.Time(filed), "",
+		fmt.Sprintf("%s× a cached run; at most 2× %s", unit.Number(filed/cached), verdict(filed <= 2*cached)))
 }
 
 func (l *lab) renderer(what, output string, argv ...string) float64 {
@@ -115,6 +120,14 @@ func growth(l *lab) {
 		row(c.what, unit.Count(c.n), fmt.Sprintf("%s to %s (%.1f×)", unit.Time(times[0]), unit.Time(times[1]), times[1]/times[0]),
 			fmt.Sprintf("%s to %s (%.1f×)", unit.Memory(peaks[0]), unit.Memory(peaks[1]), peaks[1]/peaks[0]))
 	}
+	var sizes [2]float64
+	for i, n := range []int{50, 200} {
+		l.write("growth/study.md", commands(3, n))
+		l.run("./assay", "run", "--quiet", "growth/study.md")
+		sizes[i] = l.size("growth/study.report.json")
+	}
+	fmt.Printf("\nThe JSON report of 50 candidates has %s, and that of 200 has %s (%.1f×); under 5MB: %s.\n",
+		unit.Memory(sizes[0]), unit.Memory(sizes[1]), sizes[1]/sizes[0], verdict(sizes[1] < 5*unit.MB))
 }
 
 func importing(l *lab) {

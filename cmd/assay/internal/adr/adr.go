@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/cmd/assay/internal/adr/content"
@@ -18,6 +19,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/adr/page"
 	"github.com/assay/assay/cmd/assay/internal/adr/paths"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/whole"
@@ -45,6 +47,7 @@ type Outcome struct {
 	Created    bool
 	Changed    bool
 	Left       string   // the status for which the record was left as it is
+	Later      string   // the folder of the evidence that was added to an accepted record
 	Superseded []string // the records newly marked so
 }
 
@@ -85,7 +88,7 @@ func File(ctx context.Context, path string, opts Options) (*Outcome, error) {
 // file writes in the folder dir, while no other filing does.
 func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*Outcome, error) {
 	if paths.IsMissing(dir) { // locking makes it, which a filing that fails should not
-		if _, err := o.prepare(rec); err != nil {
+		if _, err := o.prepare(ctx, rec); err != nil {
 			return nil, err
 		}
 	}
@@ -95,7 +98,7 @@ func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*O
 	}
 	defer unlock()
 	// Measuring and waiting take long enough for someone to edit the record, or take its number.
-	c, err := o.prepare(rec)
+	c, err := o.prepare(ctx, rec)
 	if err != nil {
 		return nil, err
 	}
@@ -103,10 +106,13 @@ func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*O
 		unlock()
 		return o.file(ctx, rec, now)
 	}
+	if err := o.keepEarlier(c); err != nil {
+		return nil, err
+	}
 	if err := whole.Write(c.files...); err != nil {
 		return nil, err
 	}
-	if c.Left == "" {
+	if c.drawn != nil {
 		pipeline.RemoveOthers(filepath.Join(c.Evidence, content.FigureFolder), c.files)
 		pipeline.RemoveOthers(c.Evidence, c.files)
 	}
@@ -114,6 +120,16 @@ func (o Options) file(ctx context.Context, rec *pipeline.Record, dir string) (*O
 		o.Notify(note.Error())
 	}
 	return &c.Outcome, nil
+}
+
+// keepEarlier copies aside the filed evidence that a change replaces with other samples.
+func (o Options) keepEarlier(c *change) error {
+	if c.drawn == nil || !c.replaces {
+		return nil
+	}
+	mention := o.Exec.Meter.Print // a changed winner has a notice of its own
+	out := pipeline.Output{Formats: []pipeline.Format{pipeline.JSON, pipeline.HTML}, Notify: mention, Mention: mention}
+	return c.drawn.KeepEarlier(c.bundle.Filed(), out)
 }
 
 // open reads and checks all that needs no evidence.
@@ -147,19 +163,24 @@ type change struct {
 	Outcome
 	files []whole.File
 	notes []doc.Fault
+
+	// The rest is set if the record's own text and evidence are written.
+	page     *page.Page
+	drawn    *pipeline.Record
+	bundle   content.Bundle
+	replaces bool // some file of the bundle changes
 }
 
-// prepare chooses between updating the record, leaving it, and filing its successor.
-func (o Options) prepare(rec *pipeline.Record) (*change, error) {
+func winnerOf(r *report.Report) string { return *cmp.Or(r.Winner, new("")) }
+
+// prepare chooses between updating the record, amending it, leaving it, and filing its successor.
+func (o Options) prepare(ctx context.Context, rec *pipeline.Record) (*change, error) {
 	t, layout, err := o.open(rec.Plan.Study)
 	if err != nil {
 		return nil, err
 	}
 	record, old := t.place()
-	winner, status := "", t.history()
-	if rec.Report.Winner != nil {
-		winner = *rec.Report.Winner
-	}
+	winner, status := winnerOf(rec.Report), t.history()
 	overturned := old[marker.WinnerKey] != "" && old[marker.WinnerKey] != marker.Checksum(winner)
 	advice := "review the record's status and your own text"
 	switch {
@@ -175,6 +196,8 @@ func (o Options) prepare(rec *pipeline.Record) (*change, error) {
 		advice = "this record is " + status + ", so it stays as it is, and " + filepath.Base(next) + " is proposed in its place; --rewrite would have updated this one"
 	case status != folder.Accepted:
 		return &change{Outcome: Outcome{Decision: rec.Report.Recommendation, Record: record, Left: status}}, nil
+	default:
+		return o.amend(ctx, rec, t, layout)
 	}
 	c, err := o.compose(rec, t, layout)
 	if err == nil && overturned {
@@ -209,14 +232,17 @@ func (o Options) compose(rec *pipeline.Record, t target, layout *layout) (*chang
 		return nil, err
 	}
 	out := Outcome{Decision: rec.Report.Recommendation, Record: record, Evidence: b.Path(""), Created: paths.IsMissing(record)}
+	replaces := slices.ContainsFunc(files, func(f whole.File) bool { return !whole.Holds(f) })
+	out.Changed = replaces
 	for i, p := range pages {
 		files = append(files, p.File())
-		if i > 0 && !whole.Holds(p.File()) {
+		if whole.Holds(p.File()) {
+			continue
+		}
+		out.Changed = true
+		if i > 0 {
 			out.Superseded = append(out.Superseded, p.Path)
 		}
 	}
-	for _, f := range files {
-		out.Changed = out.Changed || !whole.Holds(f)
-	}
-	return &change{out, files, notes}, nil
+	return &change{Outcome: out, files: files, notes: notes, page: pages[0], drawn: rec, bundle: b, replaces: replaces}, nil
 }

@@ -1,7 +1,9 @@
 package adr
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/adr/content"
@@ -12,32 +14,38 @@ import (
 	"github.com/assay/assay/exec"
 )
 
-// evidence returns the study's current results: from the cache if it has them
-// all, else from a report that still fits, and only else by measuring.
+// evidence returns the study's current results: the newest of those in the cache, if it has
+// them all, and in the reports that still fit. Only without any does it measure.
 // With refine, what is measured or cached gets the rounds that a later check needs.
 func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bundle, refine bool) (*pipeline.Record, error) {
-	study := plan.Study
-	beside := pipeline.ReportPath(study.Path, "", pipeline.JSON)
+	reports := reportsOf(filed)
 	if o.Frozen {
-		dir := ""
-		if paths.IsMissing(beside) {
-			dir = filed.Path("")
-		}
-		return pipeline.Frozen(ctx, study.Path, dir, o.Overrides)
+		return o.frozen(ctx, plan.Study.Path, reports)
 	}
 	dry := o.Exec
 	dry.Dry, dry.Meter = true, nil
-	if rec, err := pipeline.Run(ctx, plan, dry); err != nil || slices.ContainsFunc(rec.Results, isPending) {
-		for _, path := range []string{beside, filed.Path(filed.Report(pipeline.JSON))} {
-			if rec := o.recorded(ctx, study.Path, path); rec != nil {
-				o.Exec.Meter.Print("using the evidence recorded in " + path)
-				return rec, nil
-			}
+	rec, err := pipeline.Run(ctx, plan, dry)
+	from := ""
+	if err != nil || slices.ContainsFunc(rec.Results, isPending) {
+		rec, from = newestFitting(ctx, plan, reports)
+	} else {
+		rec, from = rec.Newest(ctx, reports...)
+	}
+	if from != "" {
+		o.Exec.Meter.Print("using the evidence recorded in " + from)
+		return rec, nil
+	}
+	if rec == nil || slices.ContainsFunc(rec.Results, isUncached) {
+		if rec, err = pipeline.Run(ctx, plan, o.Exec); err != nil {
+			return nil, err
+		}
+	} else {
+		for _, step := range plan.Steps {
+			o.Exec.Meter.Print(step.ID + ": cached")
 		}
 	}
-	rec, err := pipeline.Run(ctx, plan, o.Exec)
-	if err != nil || !refine {
-		return rec, err
+	if !refine {
+		return rec, nil
 	}
 	if prepared, err := check.SampleForRecord(plan, rec.Results); err != nil || !prepared {
 		return rec, err
@@ -49,19 +57,61 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 
 func isPending(r *exec.Result) bool { return r.Output == nil }
 
-// recorded returns nil unless there is a report at path that fits the study.
-func (o Options) recorded(ctx context.Context, study, path string) *pipeline.Record {
-	recorded, err := report.Load(path)
-	if err != nil {
-		return nil
+func isUncached(r *exec.Result) bool { return !r.Cached }
+
+// reportsOf lists the study's reports that exist: that beside it, and those filed with its record.
+func reportsOf(filed content.Bundle) []string {
+	all := []string{pipeline.ReportPath(filed.Study.Path, "", pipeline.JSON), filed.Evidence()}
+	for _, later := range filed.Later() {
+		all = append(all, later.Evidence())
 	}
-	plan, err := pipeline.Open(study, o.Overrides)
-	if err != nil {
-		return nil
+	return slices.DeleteFunc(all, func(path string) bool { return path == "" || paths.IsMissing(path) })
+}
+
+// newestFitting returns the study with the newest report that fits it, and that report's path, or nil.
+func newestFitting(ctx context.Context, plan *exec.Plan, reports []string) (*pipeline.Record, string) {
+	for i, path := range reports {
+		recorded, err := report.Load(path)
+		if err != nil {
+			continue
+		}
+		if rec := pipeline.Fitting(ctx, plan, recorded); rec != nil {
+			rec, newer := rec.Newest(ctx, reports[i+1:]...)
+			return rec, cmp.Or(newer, path)
+		}
 	}
-	rec, err := pipeline.Replay(ctx, plan, recorded, true)
-	if err != nil || slices.ContainsFunc(rec.Results, func(r *exec.Result) bool { return len(r.Why) > 0 }) {
-		return nil
+	return nil, ""
+}
+
+// frozen returns the study with the first report, or with a newer one, unless only the
+// first is of today's code. It fails if the study's text allows none.
+func (o Options) frozen(ctx context.Context, study string, reports []string) (*pipeline.Record, error) {
+	if len(reports) == 0 {
+		return nil, fmt.Errorf("there is no %s; make it with `assay run`", pipeline.ReportPath(study, "", pipeline.JSON))
 	}
-	return rec
+	var best *pipeline.Record
+	var refusal error
+	for _, path := range reports {
+		recorded, err := report.Load(path)
+		if err != nil && best == nil {
+			return nil, err
+		}
+		if err != nil || best != nil && !recorded.Measured().After(best.Report.Measured()) {
+			continue
+		}
+		rec, err := pipeline.Frozen(ctx, study, recorded, o.Overrides)
+		switch {
+		case err != nil && recorded.BrokenSeals() != nil:
+			return nil, err
+		case err != nil:
+			refusal = cmp.Or(refusal, err)
+		case best == nil || best.Changes() != nil || rec.Changes() == nil:
+			best = rec
+		}
+	}
+	if best == nil {
+		return nil, refusal
+	}
+	best.TellChanges(o.Notify)
+	return best, nil
 }

@@ -126,6 +126,15 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 			return err
 		}
 	}
+	// The report's own release has left pairs out, and so has any that says so.
+	if err := report.Results(results).Abridge(); err != nil {
+		return err
+	}
+	if a.Report.PairsOf != nil {
+		if err := report.Results(today).Abridge(); err != nil {
+			return err
+		}
+	}
 	computed := slices.Clone(results)
 	stored, recorded := make([]report.Stage, len(results)), make([]exec.Record, len(results))
 	for i, r := range results {

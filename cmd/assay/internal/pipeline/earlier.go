@@ -6,45 +6,85 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/whole"
-	"github.com/assay/assay/render"
 )
 
-// keepEarlier copies the reports about to be replaced into the cache, if they
-// name another winner, or hold what another release measured or decided.
-func (rec *Record) keepEarlier(out Output) error {
-	if rec.Cache == nil {
-		return nil
+// A Place gives the path of a study's report in each format.
+type Place func(Format) string
+
+// KeepEarlier copies into the cache the reports that the record is about to replace in some formats,
+// if they hold samples that it lacks, name another winner, or are another release's.
+func (rec *Record) KeepEarlier(at Place, out Output) error {
+	var old []byte
+	var reasons []string
+	for _, f := range []Format{JSON, HTML} {
+		evidence := evidenceAt(at(f))
+		if evidence == nil || bytes.Equal(evidence, old) {
+			continue
+		}
+		if old == nil && rec.Cache != nil { // a replay changes these only as its author asks
+			reasons = rec.reasonsToKeep(evidence)
+		}
+		old = evidence
+		if reasons != nil {
+			return rec.copyAside(at, old, strings.Join(reasons, "; "), out.Notify)
+		}
+		if slices.Contains(out.Formats, f) && rec.lacksSamplesOf(old) {
+			return rec.copyAside(at, old, "other samples replace those of "+at(f), out.Mention)
+		}
 	}
-	path := func(f Format) string { return ReportPath(rec.Plan.Study.Path, out.Dir, f) }
-	old, err := os.ReadFile(path(JSON))
+	return nil
+}
+
+// evidenceAt returns the JSON in a report's file, or nil.
+func evidenceAt(path string) []byte {
+	file, err := os.ReadFile(path)
 	if err != nil {
-		html, _ := os.ReadFile(path(HTML))
-		old, _ = render.Evidence(html)
-	}
-	reasons := rec.reasonsToKeep(old)
-	if reasons == nil {
 		return nil
 	}
-	dir, err := rec.Cache.Folder("reports", cache.Sum(old)[:12])
+	evidence, _, err := report.Split(file)
+	if err != nil {
+		return nil
+	}
+	return evidence
+}
+
+// lacksSamplesOf is true in doubt, so a damaged report is kept too.
+func (rec *Record) lacksSamplesOf(evidence []byte) bool {
+	if rec.Report.HasSameWork(evidence) {
+		return false
+	}
+	old, err := report.Parse(evidence)
+	return err != nil || !rec.Report.HasSamplesOf(old)
+}
+
+func (rec *Record) copyAside(at Place, evidence []byte, why string, tell func(string)) (err error) {
+	store := rec.Cache
+	if store == nil {
+		if store, err = cache.Open(rec.Plan.Study.Folder); err != nil {
+			return err
+		}
+	}
+	dir, err := store.Folder("reports", cache.Sum(evidence)[:12])
 	if err != nil {
 		return err
 	}
 	var copies []whole.File
 	for _, f := range []Format{HTML, Markdown, JSON} {
-		if data, err := os.ReadFile(path(f)); err == nil {
-			copies = append(copies, whole.File{Path: filepath.Join(dir, filepath.Base(path(f))), Data: data})
+		if data, err := os.ReadFile(at(f)); err == nil {
+			copies = append(copies, whole.File{Path: filepath.Join(dir, filepath.Base(at(f))), Data: data})
 		}
 	}
 	if err := whole.Write(copies...); err != nil {
 		return err
 	}
-	out.Notify(strings.Join(reasons, "; ") + "; the earlier report is kept in " + dir)
+	tell(why + "; the earlier report is kept in " + dir)
 	return nil
 }
 

@@ -52,8 +52,22 @@ type Record struct {
 	Cache   *cache.Cache // nil after a replay
 }
 
-// Run runs a plan. If opts has no cache, it uses the study's own.
-func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (rec *Record, err error) {
+// Run runs a plan, and makes its report. If opts has no cache, it uses the study's own.
+func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (*Record, error) {
+	results, err := Results(ctx, plan, opts)
+	if err != nil {
+		return nil, err
+	}
+	rec, err := assemble(plan, results)
+	if err != nil {
+		return nil, err
+	}
+	rec.Cache = results[0].Job.Cache
+	return rec, nil
+}
+
+// Results is Run without a report, so the outputs keep what a report leaves out.
+func Results(ctx context.Context, plan *exec.Plan, opts exec.Options) (results report.Results, err error) {
 	var ids []string
 	for _, step := range plan.Steps {
 		ids = append(ids, step.ID)
@@ -68,25 +82,16 @@ func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (rec *Record, 
 			return nil, err
 		}
 	}
-	rec = &Record{Plan: plan, Cache: opts.Cache}
-	if rec.Results, err = exec.Run(ctx, plan, opts); err != nil {
-		return nil, err
-	}
-	rec.Report, err = report.Assemble(plan.Study, rec.Results)
-	return rec, err
+	return exec.Run(ctx, plan, opts)
 }
 
-// Replay gives a plan the results that a report records, if its seals hold; see Restore.
-func Replay(ctx context.Context, plan *exec.Plan, recorded *report.Report, withFiles bool) (rec *Record, err error) {
-	if broken := recorded.BrokenSeals(); broken != nil { // drawing it again would seal the edit
-		return nil, fmt.Errorf("the report of %s cannot be drawn again: %s; restore it, or run without --frozen", plan.Study.Path, broken[0])
-	}
-	rec = &Record{Plan: plan}
-	if rec.Results, err = Restore(ctx, plan, recorded, withFiles); err != nil {
+// assemble makes the record of finished results.
+func assemble(plan *exec.Plan, results report.Results) (*Record, error) {
+	if err := results.Abridge(); err != nil {
 		return nil, err
 	}
-	rec.Report, err = report.Assemble(plan.Study, rec.Results)
-	return rec, err
+	assembled, err := report.Assemble(plan.Study, results)
+	return &Record{Plan: plan, Results: results, Report: assembled}, err
 }
 
 // Recorded reads a study's JSON report from a folder, or else from beside the study.
@@ -102,49 +107,22 @@ func Recorded(study, dir string) (*report.Report, error) {
 	return recorded, err
 }
 
-// Frozen gives a study the evidence of its JSON report, running nothing. It
-// fails if anything that the evidence rests on has changed. Its overrides are
-// laid over those of the recorded run.
-func Frozen(ctx context.Context, path, dir string, overrides []string) (*Record, error) {
-	recorded, err := Recorded(path, dir)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := Open(path, recorded.Study.With(overrides))
-	if err != nil {
-		return nil, err
-	}
-	rec, err := Replay(ctx, plan, recorded, true)
-	if err != nil {
-		return nil, err
-	}
-	// A recorded traceback has the study's lines, which the keys of its readers
-	// never saw, so an unchanged study keeps the recorded keys.
-	if plan.Study.Text == recorded.Study.Text && slices.Equal(plan.Study.Overrides, recorded.Study.Overrides) {
-		for i := range min(len(rec.Report.Stages), len(recorded.Stages)) {
-			rec.Report.Stages[i].Key = recorded.Stages[i].Key
-		}
-	}
-	var faults doc.Faults
-	for _, r := range rec.Results {
-		for _, why := range r.Why {
-			faults = append(faults, r.Step.Fault("", "the recorded evidence no longer fits: %s; run without --frozen to measure again", why))
-		}
-	}
-	return rec, faults.Err()
-}
-
 // Draw prepares the record's report for any format.
 func (rec *Record) Draw() (*render.Report, []byte, error) {
 	page, err := rec.Report.Page(rec.Plan.Study, rec.Results)
 	if err != nil {
 		return nil, nil, err
 	}
+	drawn, err := rec.Prepare(page)
+	return drawn, page.Evidence, err
+}
+
+// Prepare is Draw for a page of the record's that is at hand.
+func (rec *Record) Prepare(page render.Page) (*render.Report, error) {
 	if rec.Cache != nil {
 		page.Memo = rec.memo
 	}
-	drawn, err := render.Prepare(page)
-	return drawn, page.Evidence, err
+	return render.Prepare(page)
 }
 
 func (rec *Record) memo(key string, compute func() ([]byte, error)) ([]byte, error) {

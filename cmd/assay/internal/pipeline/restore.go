@@ -16,25 +16,25 @@ import (
 // another release decided stands as it was recorded, unless the author has since edited
 // what it rests on. Then it is computed again, by today's rules.
 func Restore(ctx context.Context, plan *exec.Plan, recorded *report.Report, withFiles bool) ([]*exec.Result, error) {
+	records, err := recordsFor(ctx, plan, recorded)
+	if err != nil {
+		return nil, err
+	}
+	return exec.Replay(ctx, plan, records, withFiles)
+}
+
+func recordsFor(ctx context.Context, plan *exec.Plan, recorded *report.Report) ([]exec.Record, error) {
 	records := recorded.Records()
 	if !slices.ContainsFunc(records, func(r exec.Record) bool { return r.Release != "" }) {
-		return exec.Replay(ctx, plan, records, withFiles)
+		return records, nil
 	}
 	// A default may have changed since, so the recorded keys cannot tell what the author
 	// has edited. The recorded study can, when it is read as today's is.
-	old, err := OpenText(plan.Study.Path, []byte(recorded.Study.Text), recorded.Study.Overrides)
-	if err != nil {
-		return nil, fmt.Errorf("the study inside the report: %w", err)
-	}
-	old.Study.Place(plan.Study.Folder)
-	was, err := settingsOf(ctx, old, records)
+	old, err := recordedPlan(plan, recorded)
 	if err != nil {
 		return nil, err
 	}
-	now, err := settingsOf(ctx, plan, records)
-	if err != nil {
-		return nil, err
-	}
+	was, now := settingsOf(ctx, old, records), settingsOf(ctx, plan, records)
 	edited := editedStages(plan, was, now)
 	for i := range records {
 		r := &records[i]
@@ -46,7 +46,17 @@ func Restore(ctx context.Context, plan *exec.Plan, recorded *report.Report, with
 			r.Release = ""
 		}
 	}
-	return exec.Replay(ctx, plan, records, withFiles)
+	return records, nil
+}
+
+// recordedPlan returns the study inside a report, among the files of today's.
+func recordedPlan(plan *exec.Plan, recorded *report.Report) (*exec.Plan, error) {
+	old, err := OpenText(plan.Study.Path, []byte(recorded.Study.Text), recorded.Study.Overrides)
+	if err != nil {
+		return nil, fmt.Errorf("the study inside the report: %w", err)
+	}
+	old.Study.Place(plan.Study.Folder)
+	return old, nil
 }
 
 // settings is all that a study's text says of one stage.
@@ -60,14 +70,13 @@ func (s settings) equal(other settings) bool {
 	return slices.Equal(s.written, other.written) && s.declared == other.declared && slices.Equal(s.inputs, other.inputs)
 }
 
-func settingsOf(ctx context.Context, plan *exec.Plan, records []exec.Record) (map[string]settings, error) {
-	results, err := exec.Replay(ctx, plan, records, false)
+func settingsOf(ctx context.Context, plan *exec.Plan, records []exec.Record) map[string]settings {
 	all := map[string]settings{}
-	for _, r := range results {
+	for _, r := range exec.Recall(ctx, plan, records) {
 		parts, _ := r.PartsNow() // the replay that follows names a file that is missing
 		all[r.Step.ID] = settings{written: exec.Within(parts, exec.Written), declared: declaration(r.Step), inputs: r.Step.Inputs()}
 	}
-	return all, err
+	return all
 }
 
 // declaration identifies what a stage proposes, but for the descriptions, on which nothing is decided.

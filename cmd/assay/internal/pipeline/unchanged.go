@@ -7,15 +7,47 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/whole"
+	"github.com/assay/assay/render"
 )
 
 // A note says what a study's reports were last drawn from, so that they are not drawn
 // again from the same. A nil note knows nothing and keeps nothing.
 type note struct {
-	cache *cache.Cache
-	name  string
-	From  cache.Key
-	Sums  map[string]string // of each file, by its path
+	cache   *cache.Cache
+	name    string
+	From    cache.Key
+	Sums    map[string]string // of each file, by its path
+	Figures []render.Figure   `json:",omitempty"` // without their SVG
+}
+
+// A Drawing is the files of a study's reports, and the charts among them.
+type Drawing struct {
+	Files   []whole.File
+	Figures []render.Figure // their SVG may be left out
+	// Pictured says that they hold pictures of the user's, which only drawing reads.
+	Pictured bool
+}
+
+// Filed returns the reports for a decision record's folder of evidence, out.Dir. It calls
+// draw only if the disk lacks what that would give.
+func (rec *Record) Filed(out Output, draw func() (Drawing, error)) (Drawing, error) {
+	n := rec.noteFor(out)
+	if n != nil {
+		n.name += "#filed"
+	}
+	if files := n.standing(); files != nil {
+		return Drawing{Files: files, Figures: n.Figures}, nil
+	}
+	drawing, err := draw()
+	if err != nil || n == nil || drawing.Pictured {
+		return drawing, err
+	}
+	for _, f := range drawing.Figures {
+		f.SVG = nil
+		n.Figures = append(n.Figures, f)
+	}
+	n.keep(drawing.Files)
+	return drawing, nil
 }
 
 func (rec *Record) noteFor(out Output) *note {
@@ -55,6 +87,7 @@ func (n *note) standing() (files []whole.File) {
 		}
 		files = append(files, whole.File{Path: path, Data: data})
 	}
+	n.Figures = last.Figures
 	return files
 }
 

@@ -48,8 +48,9 @@ type Output struct {
 	Dir     string // "" is beside the study
 	Formats []Format
 	Layouts map[Format]string // the text of the user's own templates
-	// Notify is told when an earlier report is kept.
-	Notify func(message string)
+	// Notify is told when an earlier report is kept for its winner or its release, and
+	// Mention when it is kept only for its samples, as happens every day.
+	Notify, Mention func(message string)
 }
 
 // Write writes the reports and returns their paths. If anything fails, the
@@ -71,7 +72,8 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 		if err := SpareFiles(files); err != nil {
 			return nil, err
 		}
-		if err := rec.keepEarlier(out); err != nil {
+		at := func(f Format) string { return ReportPath(rec.Plan.Study.Path, out.Dir, f) }
+		if err := rec.KeepEarlier(at, out); err != nil {
 			return nil, err
 		}
 		if err := whole.Write(files...); err != nil {

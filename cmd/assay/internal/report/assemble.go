@@ -83,6 +83,7 @@ func Assemble(study *doc.Study, rs Results) (*Report, error) {
 		return nil, err
 	}
 	r.Comparisons, r.MetricComparisons = comparison.Pairs, comparison.MetricPairs
+	r.PairsOf = comparison.PairsOf
 	return r, r.addCandidates(rs)
 }
 

@@ -24,11 +24,12 @@ import (
 type class string
 
 const (
-	results   class = "results"
-	programs  class = "built programs"
-	reports   class = "earlier reports"
-	notes     class = "notes"
-	temporary class = "temporary files"
+	measurements class = "measurements"     // all costly work, with what it was seen to read
+	results      class = "computed results" // and drawn figures
+	programs     class = "built programs"
+	reports      class = "earlier reports"
+	notes        class = "notes"
+	temporary    class = "temporary files"
 )
 
 // A place is where the files of a class lie.
@@ -41,7 +42,7 @@ type place struct {
 }
 
 var places = []place{
-	{results, "entries", []string{`[0-9a-f]{2}`, `[0-9a-f]{64}(\..+)?`}},
+	{measurements, "entries", []string{`[0-9a-f]{2}`, `[0-9a-f]{64}(\..+)?`}},
 	{programs, "go/programs", []string{`[0-9a-f]{24}`, `layout-.+`}},
 	{programs, "go/module", []string{`go\.mod`}},
 	{reports, "reports", []string{`[0-9a-f]{12}`, `.*\.report\.(html|md|json)`}},
@@ -71,6 +72,7 @@ func inventory(c *cache.Cache) ([]file, error) {
 		}
 		all = append(all, found...)
 	}
+	markComputed(c, all)
 	// A run may be changing its scratch space, so what has gone is passed over.
 	err := filepath.WalkDir(filepath.Join(c.Dir, cache.Scratch), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -79,6 +81,29 @@ func inventory(c *cache.Cache) ([]file, error) {
 		return nil
 	})
 	return all, err
+}
+
+// markComputed finds the entries that are no measurements: they have no stamp, and no
+// measurement names them as its list of reads. One that cannot be read counts as a measurement.
+func markComputed(c *cache.Cache, files []file) {
+	unstamped, lists := map[cache.Key]bool{}, map[cache.Key]bool{}
+	for _, f := range ofClass(files, measurements) {
+		if e, ok := c.Get(f.key()); ok {
+			unstamped[f.key()] = e.Stamp.Time.IsZero()
+			for _, list := range append(e.Earlier, e.Reads) {
+				lists[list] = true
+			}
+		}
+	}
+	for i, f := range files {
+		if f.class == measurements && unstamped[f.key()] && !lists[f.key()] {
+			files[i].class = results
+		}
+	}
+}
+
+func ofClass(files []file, c class) []file {
+	return slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.class != c })
 }
 
 func (p place) list(dir string, levels []string) (files []file, err error) {
@@ -128,10 +153,10 @@ func tally(files []file) (total, byClass string) {
 		}
 		return count, unit.Size(float64(bytes))
 	}
-	for _, c := range []class{results, programs, reports, notes, temporary} {
-		if own := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.class != c }); len(own) > 0 {
+	for _, c := range []class{measurements, results, programs, reports, notes, temporary} {
+		if own := ofClass(files, c); len(own) > 0 {
 			count, size := amount(own)
-			byClass += fmt.Sprintf("  %-16s%9s  %s\n", c, size, count)
+			byClass += fmt.Sprintf("  %-17s%9s  %s\n", c, size, count)
 		}
 	}
 	count, size := amount(files)

@@ -19,12 +19,12 @@ type needs struct {
 
 func (n needs) has(f file) bool {
 	switch f.class {
-	case results:
+	case measurements, results:
 		return n.entries[f.key()]
 	case notes:
 		return !n.obsolete[f.path]
 	default:
-		return f.class == reports
+		return false
 	}
 }
 

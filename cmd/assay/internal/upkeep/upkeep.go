@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/progress"
 )
@@ -57,15 +59,18 @@ func (t *Target) Size(w io.Writer) error {
 	return err
 }
 
+// Evidence says which of what cannot be made again the user has asked to remove.
+type Evidence struct{ Measurements, Reports bool }
+
 // Prune removes what no study needs, and what can be built again.
-func (t *Target) Prune(ctx context.Context, w io.Writer, waiting func()) error {
-	return t.remove(ctx, w, waiting, func() func(file) bool { return t.needs(ctx, "").has })
+func (t *Target) Prune(ctx context.Context, w io.Writer, asked Evidence, waiting func()) error {
+	return t.remove(ctx, w, asked, waiting, func() func(file) bool { return t.needs(ctx, "").has })
 }
 
 // Clear removes everything. If a study was named, it spares what the other
 // studies that share the cache need.
-func (t *Target) Clear(ctx context.Context, w io.Writer, waiting func()) error {
-	return t.remove(ctx, w, waiting, func() func(file) bool {
+func (t *Target) Clear(ctx context.Context, w io.Writer, asked Evidence, waiting func()) error {
+	return t.remove(ctx, w, asked, waiting, func() func(file) bool {
 		if t.study != "" {
 			if others := t.needs(ctx, t.study); len(others.entries) > 0 {
 				fmt.Fprintln(w, "other studies share this cache, and what they need stays; name the folder to clear it all")
@@ -76,9 +81,34 @@ func (t *Target) Clear(ctx context.Context, w io.Writer, waiting func()) error {
 	})
 }
 
+// spares reports that a file stays because the user has not named its class. Notes
+// go with the measurements, since some say whether those still hold.
+func (asked Evidence) spares(f file) bool {
+	return !asked.Measurements && (f.class == measurements || f.class == notes) || !asked.Reports && f.class == reports
+}
+
+// concerns is false for an earlier report of another study than the one that was named.
+func (t *Target) concerns(f file) bool {
+	own := strings.TrimSuffix(filepath.Base(pipeline.ReportPath(t.study, "", pipeline.JSON)), "json")
+	return f.class != reports || t.study == "" || strings.HasPrefix(filepath.Base(f.path), own)
+}
+
+// tellSpared says how to remove what stayed only because it was not asked for.
+func tellSpared(w io.Writer, spared []file) {
+	for _, c := range []struct {
+		class class
+		flag  string
+	}{{measurements, "--measurements"}, {reports, "--reports"}} {
+		if own := ofClass(spared, c.class); len(own) > 0 {
+			total, _ := tally(own)
+			fmt.Fprintf(w, "%s would also remove %s of %s, which cannot be made again\n", c.flag, total, c.class)
+		}
+	}
+}
+
 // remove takes the lock, asks what is to stay, removes the rest and says so.
 // The lock's own file stays, since another run may be waiting on it.
-func (t *Target) remove(ctx context.Context, w io.Writer, waiting func(), choose func() (stays func(file) bool)) error {
+func (t *Target) remove(ctx context.Context, w io.Writer, asked Evidence, waiting func(), choose func() (stays func(file) bool)) error {
 	before, err := inventory(t.cache)
 	if err != nil {
 		return err
@@ -103,11 +133,13 @@ func (t *Target) remove(ctx context.Context, w io.Writer, waiting func(), choose
 	}
 	// Taking the lock has removed what a killed run left in scratch space.
 	gone := slices.DeleteFunc(before, func(f file) bool { return waited || f.class != temporary || exists(f.path) })
-	var kept []file
+	var kept, spared []file
 	var failure error
 	for _, f := range files {
-		if stays(f) {
+		if stays(f) || !t.concerns(f) {
 			kept = append(kept, f)
+		} else if asked.spares(f) {
+			kept, spared = append(kept, f), append(spared, f)
 		} else if err := t.unlink(f.path); err != nil {
 			kept, failure = append(kept, f), err
 		} else {
@@ -117,6 +149,7 @@ func (t *Target) remove(ctx context.Context, w io.Writer, waiting func(), choose
 	total, byClass := tally(gone)
 	left, _ := tally(kept)
 	fmt.Fprintf(w, "%s: removed %s\n%skept %s\n", t.name(), total, byClass, left)
+	tellSpared(w, spared)
 	return failure
 }
 

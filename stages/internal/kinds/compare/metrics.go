@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"strings"
+
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/grid"
 	"github.com/assay/assay/stages/internal/show/phrase"
@@ -21,6 +23,9 @@ func metricTable(out *result.Comparison, decided standing) []exhibit.Exhibit {
 	pairs, caption, rest := out.MetricPairs, "The test of each pair on the other metrics.", ""
 	if own, whose := decided.referred(pairs); own != nil && len(own) < len(pairs) && len(out.Pairs) > everyPairUpTo {
 		pairs, caption, rest = own, "The tests on the other metrics, against "+whose+".", " The JSON has the other pairs."
+	}
+	if out.PairsOf != nil {
+		rest = " Only the pairs with " + strings.Join(out.PairsOf, " or ") + " are in the report."
 	}
 	for _, p := range pairs {
 		if tests[p.Metric] == nil {

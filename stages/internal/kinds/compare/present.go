@@ -43,7 +43,7 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 	}
 	m := newMethod(s, job.Step.Config, t.Design)
 	lead, shown := leading(t, out, kind.Objectives(job.Step))
-	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(lead, len(out.Pairs))}}
+	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(lead, cmp.Or(out.Tested, len(out.Pairs)))}}
 	table := m.table(lead, shown)
 	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(shown, decided), []exhibit.Exhibit{words}), nil
 }
@@ -183,6 +183,9 @@ func (m method) table(lead metric.Metric, out *result.Comparison) exhibit.Exhibi
 	if !lead.Is(metric.Time) {
 		caption = "The test of each pair on " + lead.Name + " in each case."
 		note = "U counts the pairs of rounds in which A's figure was higher. An effect runs from -1 (B always lower) to 1 (A always lower)."
+	}
+	if out.PairsOf != nil {
+		note += " Only the pairs with " + strings.Join(out.PairsOf, " or ") + " are listed; assay export gives all."
 	}
 	if m.Design.Interleaved() {
 		note += " Paired is the effect round by round, which the verdict uses."

@@ -32,6 +32,7 @@ func Kind() *exec.Kind {
 			return err
 		},
 		Run:     run,
+		Relabel: relabel,
 		Present: present,
 	})
 }

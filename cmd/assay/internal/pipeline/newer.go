@@ -1,0 +1,57 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/exec"
+)
+
+// Newest returns the record, unless one of the reports at some paths fits the study and has
+// newer samples from elsewhere. Then it returns the study with that evidence, and the path.
+func (rec *Record) Newest(ctx context.Context, paths ...string) (newest *Record, from string) {
+	newest = rec
+	for _, path := range paths {
+		evidence := evidenceAt(path)
+		if evidence == nil || newest.Report.HasSameWork(evidence) {
+			continue
+		}
+		recorded, err := report.Parse(evidence)
+		if err != nil || !newest.isOlderThan(recorded) {
+			continue
+		}
+		if fitting := Fitting(ctx, rec.Plan, recorded); fitting != nil {
+			newest, from = fitting, path
+		}
+	}
+	return newest, from
+}
+
+// isOlderThan holds the stages in which the two differ against each other. What was just
+// measured is never the older, whatever another machine's clock said. Nor is a result
+// that this machine's cache chose over another of its own, since it has seen why.
+func (rec *Record) isOlderThan(recorded *report.Report) bool {
+	var ours, theirs time.Time
+	for _, stored := range recorded.Stages {
+		i := slices.IndexFunc(rec.Results, func(r *exec.Result) bool { return r.Step.ID == stored.ID })
+		if i < 0 || !stored.HasSamples() || rec.Results[i].Stamp.Time.Equal(stored.Stamp.Time) {
+			continue
+		}
+		own := rec.Results[i]
+		if !own.Cached {
+			return false
+		}
+		if own.Stamp.Time.After(ours) {
+			ours = own.Stamp.Time
+		}
+		if !stored.Stamp.Time.After(theirs) || stored.Stamp.Time.Before(own.Stamp.Time) {
+			continue
+		}
+		if rec.Cache == nil || stored.Stamp.Machine != own.Stamp.Machine || !rec.Cache.HasWorkOf(stored.Stamp.Time) {
+			theirs = stored.Stamp.Time
+		}
+	}
+	return theirs.After(ours)
+}
