@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/mask"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/exec/seen"
@@ -102,6 +103,7 @@ type run struct {
 	outside     string // see Job.Outside
 	makeOutside func() error
 
+	masker   func() *mask.Masker
 	view     func() *seen.View
 	rejected sync.Map // keys whose results have proved useless
 	edited   sync.Map // files that changed under the work
@@ -113,6 +115,7 @@ func newRun(ctx context.Context, plan *Plan, opts Options) *run {
 	}
 	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, outside: proc.TempPath()}
 	r.makeOutside = sync.OnceValue(func() error { return proc.MakeTemp(r.outside) })
+	r.masker = sync.OnceValue(func() *mask.Masker { return Masker(plan.Study, opts.Env...) })
 	r.view = sync.OnceValue(func() *seen.View {
 		view := seen.NewView(plan.Study, opts.Cache)
 		view.Skip(r.outside)

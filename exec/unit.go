@@ -83,12 +83,12 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 	if err != nil {
 		return nil, err
 	}
-	e := cache.Entry{Stamp: j.newStamp(), Data: data, Release: Release}
+	e := j.masked(cache.Entry{Stamp: j.newStamp(), Data: data, Release: Release})
 	if err := j.store(key, e, j.list(reading)); err != nil {
 		return nil, err
 	}
 	j.made(key, e.Stamp)
-	return data, nil
+	return e.Data, nil
 }
 
 // begin is the one gate before costly work.
@@ -109,6 +109,9 @@ func (j *Job) lookUp(key cache.Key) ([]byte, bool) {
 		return nil, false
 	}
 	e, ok := j.find(key, fresh)
+	if ok && e.Release != Release && j.Step.Def.Mode != Pure {
+		e = j.masked(e) // that release may not have
+	}
 	if ok {
 		j.use(key, e.Stamp, 0)
 	}

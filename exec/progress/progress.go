@@ -108,6 +108,16 @@ func (m *Meter) Clear() {
 	m.erase()
 }
 
+// Tell is like Print for what the user can learn nowhere else, so OnlyBar does not hide it.
+func (m *Meter) Tell(text string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.level >= Normal {
+		m.erase()
+		fmt.Fprintln(m.w, Printable(text))
+	}
+}
+
 func (m *Meter) print(level Level, line string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

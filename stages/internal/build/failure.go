@@ -16,7 +16,7 @@ import (
 
 // Fault returns a fault at the line of the study that first quotes a name.
 func (s *Site) Fault(name, message string) doc.Fault {
-	return s.Job.Study.FaultNaming(name, s.Job.Step.Stage, message)
+	return s.Job.Study.FaultNaming(name, s.Job.Step.Stage, s.Job.Mask(message))
 }
 
 // Locate returns an error's text with the study's lines in place of those of generated files.
@@ -32,7 +32,7 @@ func (s *Site) Failure(err error) error {
 	if f.Cause == proc.Memory {
 		message = s.OverBudget().Message
 	}
-	return &result.Failure{Cause: string(f.Cause), Message: s.Scrub(message), ExitCode: f.ExitCode, Stderr: s.Scrub(f.Stderr)}
+	return &result.Failure{Cause: string(f.Cause), Message: s.Scrub(message), ExitCode: f.ExitCode, Stderr: s.Withhold("stderr", s.Scrub(f.Stderr))}
 }
 
 // OverBudget returns the failure of a candidate that has passed the memory budget.
@@ -46,8 +46,9 @@ var tracedFolders = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\t(?:~|[A-Za-z]:)?/(?:.*?/)??((?:[^/\n]+/)?(?:[^/\n]+\.(?:go|s)|assay-bind-\d+):\d+)`)
 })
 
-// Scrub takes this machine's paths out of text that is bound for a report.
+// Scrub takes secrets and this machine's paths out of text that is bound for a report.
 func (s *Site) Scrub(text string) string {
+	text = s.Job.Mask(text)
 	home, _ := os.UserHomeDir()
 	const slash = string(os.PathSeparator)
 	for _, r := range [][2]string{

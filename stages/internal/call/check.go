@@ -23,7 +23,7 @@ func Check(r *rig.Rig, property result.Code, in *input.Input, a *driver.Answer) 
 	if f, ok := errors.AsType[*result.Failure](err); ok {
 		return strings.Join(strings.Fields(f.Message+" "+f.Stderr), " "), nil
 	}
-	return r.Builds.Tree.Scrub(wrong), err
+	return r.Builds.Tree.Withhold("a property", r.Builds.Tree.Scrub(wrong)), err
 }
 
 func checkFunction(r *rig.Rig, property result.Code, in *input.Input, a *driver.Answer) (string, error) {

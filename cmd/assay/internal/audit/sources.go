@@ -12,6 +12,9 @@ import (
 // made from. It only reads them.
 func Sources(ctx context.Context, study string, r *report.Report) (changes []string) {
 	plan, err := pipeline.Open(study, r.Study.Overrides)
+	if err == nil {
+		plan, err = pipeline.AsQuoted(plan, r)
+	}
 	if err != nil {
 		return []string{"the study can no longer be read: " + err.Error()}
 	}

@@ -74,6 +74,9 @@ func (c *checker) fetchRecorded(ctx context.Context, temp string) *earlier {
 func (c *checker) wasMeasured(ctx context.Context, past *earlier) bool {
 	past.lend(c.record.proposal)
 	plan, err := pipeline.Open(past.plan.Study.Path, c.recorded.Study.Overrides)
+	if err == nil {
+		plan, err = pipeline.AsQuoted(plan, c.recorded)
+	}
 	if err != nil || lastChoice(plan) == nil {
 		return false
 	}

@@ -19,6 +19,9 @@ func Frozen(ctx context.Context, path string, recorded *report.Report, overrides
 	if err != nil {
 		return nil, err
 	}
+	if plan, err = AsQuoted(plan, recorded); err != nil {
+		return nil, err
+	}
 	records, err := sealedRecords(ctx, plan, recorded)
 	if err != nil {
 		return nil, err
@@ -32,7 +35,8 @@ func Frozen(ctx context.Context, path string, recorded *report.Report, overrides
 	return replay(ctx, plan, recorded, records)
 }
 
-// Fitting gives a study the evidence of a report, if nothing that it rests on has changed. Else it returns nil.
+// Fitting gives a study the evidence of a report, if nothing that it rests on has changed. Else it returns nil,
+// as it does for a study with a typed secret, of which a report cannot tell.
 func Fitting(ctx context.Context, plan *exec.Plan, recorded *report.Report) *Record {
 	records, err := sealedRecords(ctx, plan, recorded)
 	if err != nil {

@@ -54,6 +54,15 @@ type Record struct {
 
 // Run runs a plan, and makes its report. If opts has no cache, it uses the study's own.
 func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (*Record, error) {
+	public, err := published(plan)
+	if err != nil {
+		return nil, err
+	}
+	if public != plan && opts.Meter != nil && !opts.Dry {
+		for _, warning := range typedSecrets(plan.Study, public.Study) {
+			opts.Meter.Print(warning)
+		}
+	}
 	results, err := Results(ctx, plan, opts)
 	if err != nil {
 		return nil, err
@@ -61,6 +70,12 @@ func Run(ctx context.Context, plan *exec.Plan, opts exec.Options) (*Record, erro
 	rec, err := assemble(plan, results)
 	if err != nil {
 		return nil, err
+	}
+	pending := slices.ContainsFunc(results, func(r *exec.Result) bool { return r.Output == nil })
+	if public != plan && !pending {
+		if rec, err = rec.publishedAs(ctx, public); err != nil {
+			return nil, err
+		}
 	}
 	rec.Cache = results[0].Job.Cache
 	return rec, nil

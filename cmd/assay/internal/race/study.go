@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/assay/assay/doc"
+	"github.com/assay/assay/exec/mask"
 )
 
 const (
@@ -62,6 +64,7 @@ func (r Request) entrants() (all []entrant, err error) {
 			return nil, err
 		}
 	}
+	secrets := mask.New(strings.Join(r.Commands, "\n"), os.Environ()) // a command is its own name
 	taken := map[string]bool{}
 	unique := func(name string) string {
 		free := name
@@ -72,7 +75,7 @@ func (r Request) entrants() (all []entrant, err error) {
 		return free
 	}
 	for _, e := range current {
-		e.Name = unique(e.Name)
+		e.Name = unique(secrets.Text(e.Name))
 		e.current = e.Name
 		for i, ref := range r.Refs {
 			if slices.Contains(r.Refs[:i], ref) {

@@ -201,7 +201,7 @@ func (r *round) run(calls int) (run benchRun, err error) {
 			return run, r.ended(err)
 		}
 	}
-	lines := strings.Split(strings.TrimSpace(r.site.Scrub(rep.Failure)), "\n")
+	lines := strings.Split(strings.TrimSpace(r.site.Withhold("a failed benchmark", r.site.Scrub(rep.Failure))), "\n")
 	f := &result.Failure{Cause: result.Crashed, Message: phrase.Shorten(strings.TrimSpace(lines[len(lines)-1]), 300), Run: r.runs}
 	if len(lines) > 2 {
 		f.Stderr = phrase.Shorten(strings.Join(lines, "\n"), 4000)

@@ -83,8 +83,8 @@ func (w *process) send(req protocol.Request, lim proc.Limits) (protocol.Reply, e
 		message, more, _ := strings.Cut(w.site.Scrub(rep.Error), "\n")
 		err = &result.Failure{
 			Cause:   result.Crashed,
-			Message: phrase.Shorten(message, 300),
-			Stderr:  phrase.Shorten(strings.TrimSpace(more+"\n"+w.site.Scrub(rep.Trace)), 4000),
+			Message: w.site.Withhold("an error", phrase.Shorten(message, 300)),
+			Stderr:  w.site.Withhold("its trace", phrase.Shorten(strings.TrimSpace(more+"\n"+w.site.Scrub(rep.Trace)), 4000)),
 		}
 	case rep.Lacks(req.Op) != "":
 		err = w.site.Fault(cmp.Or(req.Func, req.Name), fmt.Sprintf("the worker's reply to %q has no %s", req.Op, rep.Lacks(req.Op)))

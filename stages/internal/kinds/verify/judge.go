@@ -181,7 +181,8 @@ func (e *exam) diff(want, got protocol.Value) string {
 	if diff == "" {
 		return ""
 	}
-	return cmp.Or(showDiff(e.Checks.Rules, e.rig.Builds.Tree.ScrubData(want), e.rig.Builds.Tree.ScrubData(got)), e.rig.Builds.Tree.Scrub(diff))
+	diff = cmp.Or(showDiff(e.Checks.Rules, e.rig.Builds.Tree.ScrubData(want), e.rig.Builds.Tree.ScrubData(got)), e.rig.Builds.Tree.Scrub(diff))
+	return e.positioned(diff, want, got)
 }
 
 // score asks the quality function. Where that has a figure for the right answer
@@ -297,13 +298,13 @@ func (e *exam) retry(src source, s *subject, in *input.Input) (m mark, err error
 }
 
 func (e *exam) counterexample(in *input.Input, m mark) *result.Counterexample {
-	c := &result.Counterexample{Case: in.Case, Seed: in.Seed, Check: m.check, Message: m.message, Hint: m.hint, Diff: m.diff, Failure: m.failure}
+	c := &result.Counterexample{Case: in.Case, Seed: in.Seed, Check: m.check, Message: m.message, Hint: m.hint, Diff: e.publicDiff(m.diff), Failure: m.failure}
 	if m.check == "" {
 		c.Check, c.Message = checkRuns, m.failure.Message
 	}
-	c.Input = e.shown(in.Value())
+	c.Input = e.rig.Builds.Tree.Withhold("the input of a wrong answer", e.shown(in.Value()))
 	if in.HasArgument() {
-		c.Argument, c.Call = e.shown(in.Argument()), in.Place+1
+		c.Argument, c.Call = e.rig.Builds.Tree.Withhold("its argument", e.shown(in.Argument())), in.Place+1
 		c.Message += e.naming(in)
 	}
 	return c
@@ -311,7 +312,7 @@ func (e *exam) counterexample(in *input.Input, m mark) *result.Counterexample {
 
 // naming returns the end of a message about a call, which names its argument if it has one.
 func (e *exam) naming(in *input.Input) string {
-	if !in.HasArgument() {
+	if !in.HasArgument() || e.rig.Builds.Tree.Private() != "" {
 		return ""
 	}
 	return fmt.Sprintf(" (argument: %s)", phrase.Shorten(strings.Join(strings.Fields(e.shown(in.Argument())), " "), 60))

@@ -170,7 +170,7 @@ func (e *exam) mark(s *subject, replies, right []reply) {
 		case got.status != right[i].status:
 			wrong.Check, wrong.Message = checkAgrees, fmt.Sprintf("its status is %d, and the oracle's %d", got.status, right[i].status)
 		case r.Contains == "":
-			if wrong.Diff = e.diff(right[i].body, got.body); wrong.Diff != "" {
+			if wrong.Diff = e.publicDiff(e.diff(right[i].body, got.body)); wrong.Diff != "" {
 				wrong.Check, wrong.Message = checkAgrees, "its body differs from the oracle's"
 			}
 		}

@@ -301,7 +301,7 @@ func (r *Referee) apply(s Settings, round int, group, all []*field.Timed) error 
 		}
 		if m.check != "" {
 			m.message += e.naming(t.In)
-			t.Failure = wrongIn(round, m)
+			t.Failure = e.wrongIn(round, m)
 		}
 	}
 	return nil
@@ -325,8 +325,8 @@ func (r *Referee) rightAfter(e *exam, t *field.Timed, first *driver.Answer) (*dr
 	return after, nil
 }
 
-func wrongIn(round int, m mark) *result.Failure {
-	return &result.Failure{Cause: result.WrongAnswer, Message: fmt.Sprintf("in round %d it fails %q: %s", round, m.check, m.message), Diff: m.diff}
+func (e *exam) wrongIn(round int, m mark) *result.Failure {
+	return &result.Failure{Cause: result.WrongAnswer, Message: fmt.Sprintf("in round %d it fails %q: %s", round, m.check, m.message), Diff: e.publicDiff(m.diff)}
 }
 
 // oracleAnswer returns the oracle's first answer to an input, or nil if none may be held against timed ones.
@@ -343,7 +343,7 @@ func (r *Referee) oracleAnswer(e *exam, round int, in *input.Input, all []*field
 		}
 		if diff := cmp.Or(e.diff(whole(before), whole(now)), now.ExitDiff(before)); diff != "" && e.differ(before, now) {
 			if r.fallen[name] = true; own >= 0 {
-				all[own].Failure = wrongIn(round, mark{check: checkSteady, message: "the oracle no longer gives its first answer", diff: diff})
+				all[own].Failure = e.wrongIn(round, mark{check: checkSteady, message: "the oracle no longer gives its first answer", diff: diff})
 			}
 			return nil, nil
 		}

@@ -1,0 +1,181 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A Secret is a value in a text that its surroundings mark as one.
+type Secret struct {
+	Name       string // of its variable, flag or setting, or "a URL's password"
+	Start, End int    // of the value, in bytes
+}
+
+// Find returns the secrets of a text, in order. None is a reference such as $TOKEN.
+func Find(text string) (found []Secret) {
+	for at := 0; at < len(text); {
+		end := at + prefixLength(text[at:], inName)
+		if end == at {
+			at++
+			continue
+		}
+		s, ok := password(text, end)
+		if !ok {
+			s, ok = setting(text, at, end)
+		}
+		if ok {
+			found, end = append(found, s), s.End
+		}
+		at = end
+	}
+	return found
+}
+
+func prefixLength(text string, in func(byte) bool) (n int) {
+	for n < len(text) && in(text[n]) {
+		n++
+	}
+	return n
+}
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func inName(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+
+func until(text, ends string) string {
+	if at := strings.IndexAny(text, ends); at >= 0 {
+		return text[:at]
+	}
+	return text
+}
+
+const wordEnds = " \t\r\n\"'`\\"
+
+// password finds that of a URL whose scheme ends at an offset.
+func password(text string, scheme int) (Secret, bool) {
+	rest, ok := strings.CutPrefix(text[scheme:], "://")
+	if !ok {
+		return Secret{}, false
+	}
+	authority := until(rest, wordEnds+"/")
+	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
+	if colon < 0 || at < colon || !isLiteral(authority[colon+1:at]) {
+		return Secret{}, false
+	}
+	start := len(text) - len(rest)
+	return Secret{"a URL's password", start + colon + 1, start + at}, true
+}
+
+// setting finds the value that follows the name text[from:to], if that marks it as a secret.
+func setting(text string, from, to int) (Secret, bool) {
+	name, rest := text[from:to], text[to:]
+	if rest == "" || !strings.ContainsRune("=: \"'\\", rune(rest[0])) {
+		return Secret{}, false
+	}
+	level := levelOf(name)
+	if level == public {
+		return Secret{}, false
+	}
+	isFlag := name[0] == '-'
+	// In NAME=, --name= and -X pkg.name= the value is a literal. Elsewhere it may be code or prose.
+	linked := strings.Contains(name, ".") && strings.HasSuffix(strings.TrimRight(text[:strings.LastIndexAny(text[:from], " =")+1], " ="), "-X")
+	inQuery := from > 0 && (text[from-1] == '?' || text[from-1] == '&')
+	literal := rest[0] == '=' && (isFlag || linked || inQuery || name == strings.ToUpper(name))
+	if from > 0 && text[from-1] == '/' && !linked {
+		return Secret{}, false // part of a path, or of a benchmark's name
+	}
+	switch after := strings.TrimLeft(rest, "\\\"' "); {
+	case strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":"):
+		rest = after[1:]
+		if !literal {
+			rest = strings.TrimLeft(rest, " ")
+		}
+	case isFlag && rest[0] == ' ':
+		rest = rest[1:]
+	default:
+		return Secret{}, false
+	}
+	value, start, quoted := valueAt(rest)
+	start += len(text) - len(rest)
+	for _, scheme := range []string{"Bearer ", "Basic ", "Token ", "token "} {
+		if strings.HasPrefix(text[start:], scheme) {
+			start += len(scheme)
+			value, literal = until(text[start:], wordEnds), true
+		}
+	}
+	if !isLiteral(value) || value[0] == '-' || value[0] == '=' {
+		return Secret{}, false
+	}
+	sure := literal && level.trusts(value) || quoted && level == passphrase
+	return Secret{name, start, start + len(value)}, sure || isGenerated(value)
+}
+
+// valueAt returns the word or the quoted string with which a text begins, and its offset.
+func valueAt(text string) (value string, start int, quoted bool) {
+	for _, quote := range []string{`\"`, `"`, `'`} {
+		rest, opens := strings.CutPrefix(text, quote)
+		if value, _, closes := strings.Cut(until(rest, "\n"), quote); opens && closes && !strings.HasPrefix(value, " ") && !strings.HasPrefix(value, ",") {
+			return value, len(quote), true
+		}
+	}
+	value = until(text, wordEnds+"&;|,)]}<>")
+	if strings.ContainsAny(value, "([") {
+		return "", 0, false // code
+	}
+	return value, 0, false
+}
+
+// isLiteral reports whether a value is no reference to one, and no placeholder.
+func isLiteral(value string) bool {
+	return value != "" && value != Mark && !strings.ContainsRune("${<%*", rune(value[0])) && !strings.HasPrefix(value, "...") && !strings.HasPrefix(value, "…")
+}
+
+// isGenerated reports whether a value looks like no word, number, path or expression.
+func isGenerated(value string) bool {
+	const shortest = 10 // "aes128gcm" and "user_id2" are names
+	path := strings.HasPrefix(value, "/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/")
+	return len(value) >= shortest && !path && !strings.Contains(value, " ") &&
+		strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsFunc(value, unicode.IsDigit)
+}
+
+// A level is how surely a name marks its value as a secret.
+type level int
+
+const (
+	public     level = iota
+	ambiguous        // "key": only if the value looks generated
+	credential       // unless the value is a number or a switch
+	passphrase       // whatever the value
+)
+
+// trusts reports whether the name alone makes a secret of a literal value.
+func (l level) trusts(value string) bool {
+	if slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none", "0", "1"}, strings.ToLower(value)) {
+		return false
+	}
+	return l == passphrase || l == credential && strings.Trim(value, "0123456789.") != ""
+}
+
+// levelOf goes by the end of a name, so TOKEN_FILE and MAX_TOKENS are public.
+func levelOf(name string) level {
+	lower := strings.ToLower(strings.TrimRight(name, "0123456789_"))
+	ends := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(lower, word) })
+	}
+	switch {
+	case ends("password", "passwd", "passphrase", "_pwd", "_pass"):
+		return passphrase
+	case ends("token", "secret", "authorization", "credential", "secret_key_base"):
+		return credential
+	case ends("key"):
+		lower = strings.TrimRight(strings.TrimSuffix(lower, "key"), "_-.")
+		if ends("api", "access", "secret", "private", "auth", "license", "signing", "encryption", "master") {
+			return credential
+		}
+		return ambiguous
+	case ends("auth", "credentials", "_pat", "-pass", "cookie"):
+		return ambiguous
+	}
+	return public
+}

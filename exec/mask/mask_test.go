@@ -1,0 +1,49 @@
+package mask
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSecretsAreKnownByTheirSurroundings(t *testing.T) {
+	for _, form := range []string{
+		"postgres://app:%s@db/shop", "redis://:%s@cache", "true --token=%s x", "tool --api-key %s", `tool --password="%s" x`,
+		"-ldflags=-X=main.key=%s", `-ldflags "-X 'example.com/a/b.apiToken=%s'"`, "PGPASSWORD=%s psql", "GET /x?a=1&access_token=%s&b=2",
+		`env = { API_TOKEN = "%s" }`, `{"password": "%s"}`, "Authorization: Bearer %s", "host=db password=%s user=a", `command = "a --token=\"%s\""`,
+	} {
+		got := New("", nil).Text(strings.Replace(form, "%s", "madeUp12345", 1))
+		if want := strings.Replace(form, "%s", Mark, 1); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if got := New("", nil).Text("DB_PASSWORD=cat x://a:b@c@d --token=abc"); got != "DB_PASSWORD=REDACTED x://a:REDACTED@d --token=REDACTED" {
+		t.Error(got)
+	}
+}
+
+func TestOrdinaryTextStays(t *testing.T) {
+	for _, text := range []string{
+		"sort --key=2,2n", "--token=$TOKEN", `--token="${TOKEN}"`, "postgres://app:$PASS@db", "http://localhost:8080/a@b", "MAX_TOKENS=500",
+		"TOKEN_FILE=/run/t0ken12345", "token = lexer.next_token2()", "sorted(xs, key=lambda x: x)", "connect(password=pw)", "the --token flag",
+		"BenchmarkGet/key=abcdef123456", "unexpected token: EOF", "if token == other:", `EOF_TOKEN = "eof"`, "--use-token=true", "token=", "key:",
+	} {
+		if got := New("", nil).Text(text); got != text {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestAVariablesValueIsMaskedAnywhere(t *testing.T) {
+	m := New(`name = "postgres", key = ["chacha20poly1305"]`, []string{
+		"URL=db://a:made%21up999@b", "A_TOKEN=madeUp1234567890", "POSTGRES_PASSWORD=postgres", "B_PASSWORD=timeout", "C_PASSWORD=123456", "PWD=/home/a1/project",
+	})
+	for data, want := range map[string]string{
+		`{"stderr":"no \"made!up999\"\nfor xmadeUp1234567890"}`:                                                     `{"stderr":"no \"REDACTED\"\nfor xREDACTED"}`,
+		`["cut madeUp123…","tried 123456"]`:                                                                         `["cut REDACTED…","tried REDACTED"]`,
+		`{"cause":"timeout","n":123456,"out":"0.123456 postgres /home/a1/project","name":"a key=chacha20poly1305"}`: "",
+	} {
+		if got := string(m.JSON([]byte(data))); want != "" && got != want || want == "" && got != data {
+			t.Errorf("%s became %s", data, got)
+		}
+	}
+}
