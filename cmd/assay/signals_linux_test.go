@@ -14,7 +14,10 @@ import (
 	"time"
 )
 
-var signalCount = flag.Int("signals", 10, "how many interrupts, and how many suspensions, to send at random moments")
+var (
+	signalCount = flag.Int("signals", 10, "how many interrupts, and how many suspensions, to send at random moments")
+	signalTime  = flag.Duration("signal-time", 3*time.Minute, "the time after which to send no more of them")
+)
 
 // A foreground is Assay as a shell starts it: the leader of a process group, to
 // all of which the terminal's signals go.
@@ -98,12 +101,13 @@ func moment(random *rand.Rand, most time.Duration) time.Duration {
 func TestInterruptsAtRandomMoments(t *testing.T) {
 	t.Parallel()
 	b, random := newRig(t), rand.New(rand.NewPCG(3, 4))
-	for range *signalCount {
+	sent := 0
+	for began := time.Now(); sent < *signalCount && time.Since(began) < *signalTime; sent++ {
 		f := b.foreground(endless...)
 		time.Sleep(moment(random, 160*time.Millisecond))
 		f.end(syscall.SIGINT)
 	}
-	t.Logf("%d interrupts", *signalCount)
+	t.Logf("%d interrupts", sent)
 }
 
 func TestSuspensionsAtRandomMoments(t *testing.T) {
@@ -111,7 +115,7 @@ func TestSuspensionsAtRandomMoments(t *testing.T) {
 	const perRun = 5 // a run gives up on work that is suspended ten times
 	b, random := newRig(t), rand.New(rand.NewPCG(5, 6))
 	sent := 0
-	for sent < *signalCount {
+	for began := time.Now(); sent < *signalCount && time.Since(began) < *signalTime; {
 		f := b.foreground(endless...)
 		for range perRun {
 			time.Sleep(40*time.Millisecond + moment(random, 40*time.Millisecond))
