@@ -14,9 +14,10 @@ var (
 	LeftOut      = kind("left-out")
 	NoAnswers    = kind("no-answers")
 	Disputed     = kind("disputed") // its text names the oracle
-	// The first candidate of these three is not verified.
+	// The first candidate of these is not verified.
 	FileUnmatched = kind("file-unmatched")
 	NeverScored   = kind("never-scored")
+	Unwitnessed   = kind("unwitnessed") // its text names the oracle
 	BodiesUnread  = kind("bodies-unread")
 )
 

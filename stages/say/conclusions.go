@@ -7,7 +7,7 @@ var onConclusions = wording{
 	reason.ChoiceRuledOut.Kind: `the team's choice, {{.Name 0}}, is ruled out, as ` + causes,
 	reason.NoCandidates.Kind:   `there are no candidates`,
 	reason.NonePassed.Kind:     `no candidate passed verification`,
-	reason.NoneMeets.Kind:      `no candidate meets {{.Printed "%q" 0}}`,
+	reason.NoneMeets.Kind:      `no candidate meets "{{.Text 0}}"`,
 	reason.TooFewTimed.Kind: `too few operations{{if .Candidates}} of {{.Names 0}}{{end}} were timed for a {{.MetricName}}, which needs {{.Count 0}} in each case` +
 		`{{if .Candidates}}, and the rest are ruled out on other grounds{{end}}`,
 	reason.Unopposed.Kind:          `{{.Name 0}} shares no case with any rival, so they were not compared`,

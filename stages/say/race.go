@@ -3,6 +3,7 @@ package say
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/doc/unit"
@@ -18,9 +19,14 @@ const NothingCompared = "Nothing was compared; add --ref to race the work tree a
 // RaceNotes words a stage's caveats for a user of assay race, who has flags and no
 // study. It leaves out those on benchmarks that a side lacks, which a race lists in
 // full. With lone, the race has one case, which is not worth naming unless it has a size.
-func RaceNotes(r result.Remarks, lone bool) (notes []string) {
+// Under a limit, what the tests left undecided is left out: the gate gives its own answer, and its own advice.
+func RaceNotes(r result.Remarks, lone, limited bool) (notes []string) {
+	omitted := []result.Reason{reason.NoSuchBench, reason.SkippedBench}
+	if limited {
+		omitted = append(omitted, reason.Unfinished, reason.Spared, reason.TooFewInBudget, reason.TooFewRounds)
+	}
 	for _, c := range caveats(r, ofFlags) {
-		if c.Kind == reason.NoSuchBench.Kind || c.Kind == reason.SkippedBench.Kind {
+		if slices.ContainsFunc(omitted, func(o result.Reason) bool { return o.Kind == c.Kind }) {
 			continue
 		}
 		if lone && len(c.Cases) > 0 && sizeless(c.Cases[0]) {
@@ -170,7 +176,7 @@ func (a AgainstRef) Sentence() string {
 	case doubts != "":
 		return doubts
 	case len(a.Held) > 0:
-		return fmt.Sprintf("Against %s, every %s that was timed is within %s.", a.Ref, a.Noun(), unit.Percent(a.Gate.Share))
+		return fmt.Sprintf("Against %s, every %s that was timed keeps the limit of %s.", a.Ref, a.Noun(), unit.Percent(a.Gate.Share))
 	case a.Same+a.Undecided == 0:
 		return fmt.Sprintf("No %s was timed both at %s and in the work tree.", a.Noun(), a.Ref)
 	}

@@ -61,7 +61,7 @@ func TestRaceNotesSpeakOfFlags(t *testing.T) {
 	only := result.Case{Name: "run"}
 	Remark(&remarks, reason.NoSuchBench.Of("a").At(only), reason.Unfinished.At(only).Counting(1, 1).Quoting("benchmark"))
 	want := "Sampling ended with 1 of 1 comparison undecided. If so small a difference matters, raise the time for each with --set budget=30s."
-	if got := RaceNotes(remarks, true); !slices.Equal(got, []string{want}) {
+	if got := RaceNotes(remarks, true, false); !slices.Equal(got, []string{want}) {
 		t.Errorf("got %q", got)
 	}
 }

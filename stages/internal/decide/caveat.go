@@ -15,7 +15,7 @@ const maxAlike = 6
 // caveats returns what a reader must know beside the decision.
 func (c *contest) caveats(d *result.Decision) (caveats []result.Reason) {
 	switch n := c.passed(); {
-	case c.verification != nil && n < 2:
+	case n < 2 && (c.verification != nil || n < len(c.entrants)):
 		caveats = append(caveats, reason.TooFewVerified.Counting(n, len(c.eligible)+len(c.excluded)))
 	case n < 2:
 		caveats = append(caveats, reason.TooFewCandidates.Counting(n))

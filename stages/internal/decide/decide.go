@@ -62,7 +62,8 @@ func (e *evidence) decide() *result.Decision {
 	}
 	_, doubted := c.doubt()
 	_, mayMiss := c.limitInDoubt()
-	if d.Decisive && doubted || d.Basis == result.OnlyEligible && mayMiss {
+	unseen := c.unverified(c.winner) != nil
+	if d.Decisive && doubted || d.Basis == result.OnlyEligible && (mayMiss || unseen) {
 		d.Basis, d.Decisive = result.Doubtful, false
 	}
 	d.WorstCase = c.worstCase()

@@ -89,9 +89,9 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 	}
 	// A lone case needs no name.
 	lone := j.Bench == "" && len(j.cases) == 1
-	j.notes = append(j.notes, say.RaceNotes(t.Remarks, lone)...)
+	j.notes = append(j.notes, say.RaceNotes(t.Remarks, lone, j.Limit != nil)...)
 	if len(j.comparison.Pairs) > 0 {
-		j.notes = append(j.notes, say.RaceNotes(j.comparison.Remarks, lone)...)
+		j.notes = append(j.notes, say.RaceNotes(j.comparison.Remarks, lone, j.Limit != nil)...)
 	}
 }
 

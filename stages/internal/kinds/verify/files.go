@@ -23,10 +23,19 @@ func outputs(a *driver.Answer) []driver.File {
 	prints := len(a.Data) > 0
 	files := slices.DeleteFunc(slices.Clone(a.Files), func(f driver.File) bool {
 		isState := f.Edited && !isText(f.Data)
-		return f.Incidental || f.Unchanged || len(f.Data) <= len(a.Data) || prints && (f.ReadBack || isState)
+		return len(f.Data) == 0 || f.Unchanged || isMinor(f, a) && !f.Named || prints && (f.ReadBack || isState)
 	})
+	files = preferring(files, func(f driver.File) bool { return !isMinor(f, a) })
 	files = preferring(files, func(f driver.File) bool { return f.Named })
 	return preferring(files, func(f driver.File) bool { return !f.ReadBack })
+}
+
+// isMinor reports that a file looks like a log or a cache, or is no longer than what its command prints.
+func isMinor(f driver.File, a *driver.Answer) bool { return f.Incidental || len(f.Data) <= len(a.Data) }
+
+// mayBeAside reports that one of an answer's outputs may be none, so that nobody is blamed for lacking it.
+func mayBeAside(f driver.File, a *driver.Answer) bool {
+	return isMinor(f, a) || len(a.Data) > 0 && !f.Named
 }
 
 // preferring keeps the files of some sort, if there are any.
@@ -77,7 +86,7 @@ func (e *exam) oracleReferences(oracle *driver.Answer) (refs []reference) {
 	for _, f := range files {
 		refs = append(refs, reference{
 			Value: content(f), check: checkAgrees, message: message + ", which writes " + f.Name,
-			file: f.Name, unsure: len(oracle.Data) > 0 && !f.Named,
+			file: f.Name, unsure: mayBeAside(f, oracle),
 		})
 	}
 	return refs
@@ -126,7 +135,7 @@ func whole(a *driver.Answer) protocol.Value {
 	v := a.Value
 	for _, f := range outputs(a) {
 		switch {
-		case len(a.Data) > 0 && !f.Named:
+		case mayBeAside(f, a):
 		case isText(f.Data):
 			v.Data = slices.Concat(v.Data, f.Data)
 		default:

@@ -23,18 +23,26 @@ func addOnce(all []result.Reason, more ...result.Reason) []result.Reason {
 	return all
 }
 
-// noteDisputes notes the exact rivals that disagree on a call of a case, which has no right answer to hold them against.
+// noteDisputes notes the exact rivals that disagree on a call of a case, which has no right answer
+// to hold them against. It also notes one that has no such rival, unless something else looks at its answer.
 func (e *exam) noteDisputes(in *input.Input, subjects []*subject, marks []mark) {
 	if e.Case == nil || e.Checks.Oracle == "" || in.ExpectsError() {
 		return
 	}
 	unjudged := func(i int) bool { return marks[i].passed() && !marks[i].compared && !subjects[i].Approximate }
+	var witnesses []*subject
 	for i, a := range subjects {
+		if unjudged(i) {
+			witnesses = append(witnesses, a)
+		}
 		for j, b := range subjects[:i] {
 			if unjudged(i) && unjudged(j) && e.differ(marks[i].given, marks[j].given) && e.differ(marks[j].given, marks[i].given) {
 				e.finding.Disputes = addOnce(e.finding.Disputes, reason.Disputed.Of(b.Name, a.Name).Quoting(e.Checks.Oracle).At(*e.Case))
 			}
 		}
+	}
+	if len(witnesses) == 1 && len(e.Checks.Properties) == 0 {
+		e.finding.Unverified = addOnce(e.finding.Unverified, reason.Unwitnessed.Of(witnesses[0].Name).Quoting(e.Checks.Oracle).At(*e.Case))
 	}
 }
 
