@@ -202,7 +202,7 @@ func (e *evidence) openLimits(c *entrant) (needs []schedule.Need) {
 			if t.Answer == result.LimitBroken && !t.Open {
 				return nil
 			}
-			needs = append(needs, schedule.ForLimit(t.Ruling, c.Name, against, t.Case)...)
+			needs = append(needs, schedule.ForLimit(t.Ruling, r.Name, c.Name, against, t.Case)...)
 		}
 	}
 	return needs
@@ -231,7 +231,10 @@ func (c *contest) maySwitch(rival *entrant, switchIf *float64, margin float64) (
 	}
 	for _, m := range c.decisive() {
 		if s := c.scale(m); c.switchRuling(s, rival, *switchIf).Open {
-			needs = append(needs, c.ask(s, c.baseline, rival, margin)...)
+			for _, need := range c.ask(s, c.baseline, rival, margin) {
+				need.Metric = m.Name
+				needs = append(needs, need)
+			}
 		}
 	}
 	return needs

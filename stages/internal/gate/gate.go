@@ -72,7 +72,7 @@ func (g Gate) Demand(own *exec.Step, _ schedule.Field) schedule.Demand {
 		Leaders: func(*result.Timings) []string { return nil },
 		Needs: func(t *result.Timings) (needs []schedule.Need) {
 			for _, r := range g.rulings(own.Config, t) {
-				needs = append(needs, schedule.ForLimit(r.Ruling, r.held.Candidate, r.held.Against, r.held.Case)...)
+				needs = append(needs, schedule.ForLimit(r.Ruling, r.held.Metric, r.held.Candidate, r.held.Against, r.held.Case)...)
 			}
 			return needs
 		},

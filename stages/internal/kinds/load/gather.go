@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/internal/measure/sitting"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
@@ -28,7 +30,7 @@ func (st *stage) measure() (*result.Timings, error) {
 		}
 	}
 	var c *climb
-	_, err := st.sit(cases, st.objectives(), func() sitting.Gathering[caseSpec, notes] {
+	_, err := st.sit(cases, st.demand(st.objectives()), func() sitting.Gathering[caseSpec, notes] {
 		c = &climb{stage: st, hung: map[result.Case]map[string]*result.Failure{}}
 		c.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}}
 		c.out.Load = &result.Load{Axis: st.settings.axis(), Duration: float64(st.settings.Duration), SLO: st.slo}
@@ -108,7 +110,8 @@ type seeking struct {
 // search finds the capacities, and gives them to the series at every level.
 func (st *stage) search(climbed *result.Timings) error {
 	var s *seeking
-	found, err := st.sit(st.bases, []string{metric.Capacity.Name}, func() sitting.Gathering[caseSpec, notes] {
+	demand := searching(st.demand([]string{metric.Capacity.Name}), climbed)
+	found, err := st.sit(st.bases, demand, func() sitting.Gathering[caseSpec, notes] {
 		s = &seeking{stage: st, climbed: climbed, out: &result.Timings{Names: st.roster.Names}}
 		return s
 	})
@@ -116,13 +119,44 @@ func (st *stage) search(climbed *result.Timings) error {
 		return err
 	}
 	climbed.Load.Capped = s.capped
-	for i := range climbed.Series {
-		if own := &climbed.Series[i]; own.Failure == nil {
-			base := own.Without(st.settings.axis())
+	climbed.Series = withCapacities(climbed, found)
+	return nil
+}
+
+// withCapacities returns the series at every level, each with what the search on its base has found.
+func withCapacities(climbed, found *result.Timings) []result.Series {
+	series := slices.Clone(climbed.Series)
+	for i := range series {
+		if own := &series[i]; own.Failure == nil {
+			base := own.Without(climbed.Load.Axis)
 			addCapacity(own, slices.DeleteFunc(slices.Clone(found.Series), func(search result.Series) bool { return search.Case != base }))
 		}
 	}
-	return nil
+	return series
+}
+
+// searching turns a demand into one on the searches for capacity. Limits are judged on the timings
+// as the stage will give them, and those on capacity that are open get further searches.
+func searching(demand schedule.Demand, climbed *result.Timings) schedule.Demand {
+	asked := demand.Needs
+	demand.Needs = func(found *result.Timings) []schedule.Need {
+		needs := slices.DeleteFunc(asked(found), func(need schedule.Need) bool { return need.Metric != "" })
+		whole := *climbed
+		whole.Series = withCapacities(climbed, found)
+		for _, need := range asked(&whole) {
+			if need.Metric != metric.Capacity.Name {
+				continue
+			}
+			var bases []result.Case
+			for _, at := range need.Cases {
+				bases = append(bases, at.Without(climbed.Load.Axis))
+			}
+			need.Cases = phrase.Distinct(bases)
+			needs = append(needs, need)
+		}
+		return needs
+	}
+	return demand
 }
 
 func (s *seeking) Unit(i int) sitting.Unit[caseSpec] {

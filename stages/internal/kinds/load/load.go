@@ -146,20 +146,25 @@ func (st *stage) spec(base result.Case, level float64, out func(name string) boo
 	return spec
 }
 
-// sit runs the rounds of some cases until their pairs are settled on some metrics, or the budget is spent.
-func (st *stage) sit(cases []result.Case, metrics []string, begin func() sitting.Gathering[caseSpec, notes]) (*result.Timings, error) {
-	config, n := st.job.Step.Config, len(st.roster.Names)
-	field := schedule.Field{
+// demand returns what the later stages need, where pairs are to be settled on some metrics.
+func (st *stage) demand(metrics []string) schedule.Demand {
+	return schedule.DemandOn(schedule.Field{
 		Step: st.job.Step, Proposal: st.roster.Proposal, Verification: st.verification, Names: st.roster.Names,
 		Cases: len(st.bases) * len(st.levels), Metrics: metrics, EachCase: true,
-	}
+	})
+}
+
+// sit runs the rounds of some cases until a demand is met, or the budget is spent.
+func (st *stage) sit(cases []result.Case, demand schedule.Demand, begin func() sitting.Gathering[caseSpec, notes]) (*result.Timings, error) {
+	config, n := st.job.Step.Config, len(st.roster.Names)
+	tests := len(st.bases) * len(st.levels) * n * (n - 1) / 2
 	policy := schedule.NewPolicy((*time.Duration)(config.Budget), 64)
 	policy.Rounds, policy.Stretch = st.template.Rounds, config.Budget == nil
 	if config.Budget == nil {
 		// A turn takes as long as the study says, so no default in seconds would fit. These allow a verdict even if a round or two go the other way.
-		policy.Turns = stats.FewestRounds(config.Alpha/float64(max(1, field.Cases*n*(n-1)/2)), true) * 3 / 2
+		policy.Turns = stats.FewestRounds(config.Alpha/float64(max(1, tests)), true) * 3 / 2
 	}
-	return sitting.Run(st.job, sitting.Stage[caseSpec, notes]{Cases: cases, Policy: policy, Demand: schedule.DemandOn(field), Visit: visit, Begin: begin})
+	return sitting.Run(st.job, sitting.Stage[caseSpec, notes]{Cases: cases, Policy: policy, Demand: demand, Visit: visit, Begin: begin})
 }
 
 // objectives returns the metrics that decide, of those that a turn samples.

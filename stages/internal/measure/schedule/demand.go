@@ -21,6 +21,8 @@ type Need struct {
 	A, B string
 	// Cases are those that the test pools. Its units are the rounds of the shortest.
 	Cases []result.Case
+	// Metric is what a limit is on. It is empty in any other need.
+	Metric string
 	// Level is the p below which the test passes, after its correction.
 	Level float64
 	// Least is a number of rounds without which there is no figure to test.

@@ -11,11 +11,11 @@ import (
 
 // ForLimit returns the need of a limit that matters, or none if its ruling is not open.
 // The baseline is empty if the limit is on the candidate's own figure.
-func ForLimit(r verdict.Ruling, candidate, baseline string, cases ...result.Case) []Need {
+func ForLimit(r verdict.Ruling, metric, candidate, baseline string, cases ...result.Case) []Need {
 	if !r.Open {
 		return nil
 	}
-	return []Need{{A: candidate, B: baseline, Cases: cases, Level: r.Level, Least: r.Least}}
+	return []Need{{A: candidate, B: baseline, Cases: cases, Metric: metric, Level: r.Level, Least: r.Least}}
 }
 
 // Judgement returns a ruling on some cases of finished timings, with the budget that would settle its doubt.
