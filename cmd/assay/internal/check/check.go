@@ -225,7 +225,7 @@ func upTo(plan *exec.Plan, last *exec.Step) *exec.Plan {
 		filesMatter = filesMatter || step.Def.Mode != exec.Pure
 		part.Steps = append(part.Steps, step)
 		needed[step.Source()] = true
-		for _, product := range []string{result.Candidates, result.Checks, result.Times} {
+		for _, product := range []string{result.Candidates, result.Checks, result.Times, result.Footprints} {
 			needed[step.Input(product)] = true
 		}
 	}
