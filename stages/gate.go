@@ -5,6 +5,7 @@ import (
 	"github.com/assay/assay/stages/internal/gate"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/result"
 )
 
 // A Gate is a limit on worsening. Its Subject is one of the three types below.
@@ -18,3 +19,8 @@ type (
 // SampleFor has the timings that a compare stage reads sampled until a gate has its answers.
 // It changes no key, so stored rounds are kept and added to.
 func SampleFor(g Gate, comparing *exec.Step) { kind.Settings[compare.Settings](comparing).SampleFor(g) }
+
+// Price judges by how much the ratio of a test over all cases has risen since a record.
+func Price(then, now result.Overall, share float64) result.Judgement {
+	return gate.Price(then, now, share)
+}

@@ -87,6 +87,14 @@ func (m Metric) OfLoad() bool { return m.ofLoad }
 // NeedsRate reports that the metric means nothing where the generator was behind.
 func (m Metric) NeedsRate() bool { return m.OfSamples() || m.ofLoad && m.Is(Throughput) }
 
+// Contended reports that under load a metric depends on whether the clients ran side by side.
+func (m Metric) Contended() bool { return m.NeedsRate() || m.Is(CPUTime) }
+
+// Disturbed reports that the load on a series was not the one asked for, so that its figure shows nothing.
+func (m Metric) Disturbed(s *result.Series) bool {
+	return m.NeedsRate() && s.Behind() || m.Contended() && s.Starved()
+}
+
 // Objective returns what decides under load, if the study does not say.
 func Objective(axis string) Metric {
 	if axis == result.ClientsAxis {

@@ -126,6 +126,11 @@ func (s Series) Wrong() bool { return s.Failure != nil && s.Failure.Cause == Wro
 // Grows reports that its live heap was still growing when the memory pass gave up.
 func (s Series) Grows() bool { return s.Retained != nil && *s.Retained > 0 }
 
+// Undirected reports that nothing says which way is better for a metric.
+func (t *Timings) Undirected(metric string) bool {
+	return slices.ContainsFunc(t.Metrics, func(m Metric) bool { return m.Name == metric && m.Assumed })
+}
+
 // Behind reports that in some turn the generator could not keep the rate.
 func (s Series) Behind() bool {
 	return slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Behind })

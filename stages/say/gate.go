@@ -88,6 +88,7 @@ func Worsened(subject string, h result.Held, before, now string, share float64) 
 // What a check says where a record cannot show a change.
 const (
 	RecordedAlone = "no rival was timed beside it both in the record and now"
+	LoadDisturbed = "the generator of load was behind, or the clients were starved"
 	RecordCoarse  = "The record is too coarse to settle it. " + recordAgain
 	recordAgain   = "Use --against to race it against a commit, or record the study again with assay adr."
 )
@@ -121,4 +122,9 @@ func NotRaced(commit string, err error) string {
 func RatioTable(name string, share float64) string {
 	return fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's. The tolerance of %s is kept if the change is within it, and the interval rules out twice as much.",
 		name, unit.Percent(share))
+}
+
+// NotLookedAt says that a candidate has passed verification only because nothing judged its answers.
+func NotLookedAt(name string) string {
+	return fmt.Sprintf("Not all the answers of %s were looked at; the caveats of assay run say why.", name)
 }

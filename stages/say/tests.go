@@ -53,3 +53,14 @@ func PairVerdict(p result.Pair) exhibit.Cell {
 	}
 	return exhibit.Cell{Text: p.Verdict}
 }
+
+// PairOrder is PairVerdict for a metric whose direction is unknown. Its test took the lower figure for the better.
+func PairOrder(p result.Pair) exhibit.Cell {
+	switch p.Verdict {
+	case result.AFaster:
+		return exhibit.Cell{Text: "A lower"}
+	case result.BFaster:
+		return exhibit.Cell{Text: "B lower"}
+	}
+	return PairVerdict(p)
+}

@@ -130,7 +130,7 @@ func (b *Board) Costs() (costs []result.Overall) {
 				leader = rival
 			}
 		}
-		if leader == nil || !c.directed(m) || b.Price != nil && b.Price.Metric == m.Name {
+		if leader == nil || c.timings.Undirected(m.Name) || b.Price != nil && b.Price.Metric == m.Name {
 			continue
 		}
 		s := c.scale(m)

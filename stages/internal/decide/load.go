@@ -58,9 +58,8 @@ func (e *evidence) missesUnkept() bool {
 
 // starved lists the cases in which the clients of an eligible candidate hardly overlapped, if contention bears on the decision.
 func (c *contest) starved() (cases []result.Case) {
-	contended := func(m metric.Metric) bool { return m.NeedsRate() || m.Is(metric.CPUTime) }
-	required := slices.ContainsFunc(c.requirements, func(r requirement) bool { return r.fact == "" && contended(r.Metric) })
-	if !required && !slices.ContainsFunc(c.decisive(), contended) {
+	required := slices.ContainsFunc(c.requirements, func(r requirement) bool { return r.fact == "" && r.Contended() })
+	if !required && !slices.ContainsFunc(c.decisive(), metric.Metric.Contended) {
 		return nil
 	}
 	for i := range c.timings.Series {

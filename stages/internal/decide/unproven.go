@@ -10,19 +10,14 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
-// directed reports that it is known which way is better for a metric. No other may decide.
-func (e *evidence) directed(m metric.Metric) bool {
-	return !slices.ContainsFunc(e.timings.Metrics, func(known result.Metric) bool { return known.Name == m.Name && known.Assumed })
-}
-
-// checkDirections records a fault for each metric of the objective that is not directed.
+// checkDirections records a fault for each metric of the objective whose direction is unknown.
 func (e *evidence) checkDirections(fault faulter) {
 	stage := "propose"
 	if e.timings.Imported {
 		stage = "import"
 	}
 	for _, m := range e.objective {
-		if !e.directed(m) {
+		if e.timings.Undirected(m.Name) {
 			fault("objective", fmt.Sprintf(`nothing says which way is better for %s, so it cannot decide; `+
 				`give the %s stage a [[metric]] with name = %[1]q and better = "higher" or "lower"`, m.Name, stage))
 		}

@@ -90,9 +90,9 @@ func reachesZero(m metric.Metric, s *result.Series) bool {
 }
 
 // logRatios returns b's figure over a's in each round that both ran, as a log. There are
-// none if either is missing or reaches zero, or if the generator of load was behind.
+// none if either is missing, reaches zero or was disturbed.
 func logRatios(m metric.Metric, a, b *result.Series) []float64 {
-	if a == nil || b == nil || reachesZero(m, a) || reachesZero(m, b) || m.NeedsRate() && (a.Behind() || b.Behind()) {
+	if a == nil || b == nil || reachesZero(m, a) || reachesZero(m, b) || m.Disturbed(a) || m.Disturbed(b) {
 		return nil
 	}
 	return verdict.LogRatios(metric.Matched(m.Rounds(a), m.Rounds(b)))

@@ -25,6 +25,9 @@ func (earlier Rematches) questions(t *result.Timings, m metric.Metric, share flo
 
 // direct holds one series to another. Both have the metric.
 func direct(m metric.Metric, against string, then, now *result.Series, share float64) test {
+	if *m.Of(then) < 0 { // a multiple of it moves the other way
+		share = -share
+	}
 	return test{
 		Held: result.Held{Candidate: now.Candidate, Against: against, Metric: m.Name, Case: now.Case, Before: *m.Of(then), Now: *m.Of(now)},
 		judge: func(method verdict.Method, family int) verdict.Ruling {

@@ -21,7 +21,7 @@ func (m method) caveats(t *result.Timings, tests []verdict.Test, source string) 
 	var costly []string
 	have, need, unfinished := 0, 0, false
 	for _, test := range tests {
-		if test.Verdict != result.Undecided || test.Behind {
+		if test.Verdict != result.Undecided || test.Behind || test.Starved {
 			continue
 		}
 		undecided = append(undecided, test.Case)

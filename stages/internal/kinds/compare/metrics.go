@@ -12,7 +12,7 @@ import (
 
 // metricTable shows the tests on metrics other than time, folded: a row for each
 // pair in each case, and a column for each metric.
-func metricTable(out *result.Comparison, decided standing) []exhibit.Exhibit {
+func metricTable(t *result.Timings, out *result.Comparison, decided standing) []exhibit.Exhibit {
 	type row struct {
 		result.Case
 		a, b string
@@ -49,6 +49,9 @@ func metricTable(out *result.Comparison, decided standing) []exhibit.Exhibit {
 				return exhibit.Cell{}
 			}
 			cell := say.PairVerdict(p)
+			if t.Undirected(name) {
+				cell = say.PairOrder(p)
+			}
 			cell.Below = phrase.RatioWithin(p.Ratio, p.RatioLow, p.RatioHigh)
 			return cell
 		}})

@@ -26,16 +26,16 @@ const (
 )
 
 func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhibit, error) {
+	t, err := exec.Read[result.Timings](job, result.Times)
+	if err != nil {
+		return nil, err
+	}
 	if len(out.Pairs) == 0 {
 		text := "No case has samples of two candidates, so there is nothing to test."
 		if len(out.MetricPairs) > 0 {
 			text = "No case has samples of two candidates, so their times were not tested."
 		}
-		return append(metricTable(out, standing{}), exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: text}}), nil
-	}
-	t, err := exec.Read[result.Timings](job, result.Times)
-	if err != nil {
-		return nil, err
+		return append(metricTable(t, out, standing{}), exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: text}}), nil
 	}
 	decided, err := standingOf(job)
 	if err != nil {
@@ -45,7 +45,7 @@ func present(job *exec.Job, s *Settings, out *result.Comparison) ([]exhibit.Exhi
 	lead, shown := leading(t, out, kind.Objectives(job.Step))
 	words := exhibit.Exhibit{Name: "method", Text: &exhibit.Text{Body: m.describe(lead, cmp.Or(out.Tested, len(out.Pairs)))}}
 	table := m.table(lead, shown)
-	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(shown, decided), []exhibit.Exhibit{words}), nil
+	return slices.Concat(ratios(t, lead, shown, decided), []exhibit.Exhibit{table}, metricTable(t, shown, decided), []exhibit.Exhibit{words}), nil
 }
 
 // leading returns the metric to show first, and the comparison with its tests as Pairs.

@@ -122,6 +122,7 @@ func (l Limit) judge(s span, relative bool, level float64) Ruling {
 		r.Margin = &keep.Line
 	}
 	switch within := l.admits(s.Value); {
+	case math.IsNaN(s.Value) || math.IsNaN(best) || math.IsNaN(worst):
 	case within && keep.admits(worst):
 		r.Answer = result.LimitKept
 	case !l.admits(best):

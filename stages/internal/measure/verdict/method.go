@@ -26,6 +26,7 @@ type Test struct {
 	evidence
 	Belied     bool // see the function; the ratio is then that of the means, or of the pooled percentiles
 	Behind     bool // the generator was, so there is no verdict
+	Starved    bool // the clients of a side hardly overlapped, so there is a ratio but no verdict
 	Stopped    bool // a side was, as it could not be chosen
 	exact      bool
 	positive   bool    // both figures are, so that they have a ratio
@@ -49,6 +50,7 @@ type Side struct {
 	low, high float64
 	steady    float64 // of a percentile under load: see metric.Steady
 	behind    bool
+	starved   bool
 	combined  bool // of several cases, so that series is only the first
 }
 
@@ -65,6 +67,7 @@ func NewSide(m metric.Metric, s *result.Series) Side {
 	samples, _ := m.Samples(s)
 	side := Side{metric: m, series: s, figure: *cmp.Or(m.Of(s), new(0.0)), rounds: m.Rounds(s), units: m.Units(s)}
 	side.behind = m.NeedsRate() && s.Behind()
+	side.starved = m.Contended() && s.Starved()
 	if m.OfLatencies(s) {
 		side.steady = m.Steady(s)
 	}
@@ -127,7 +130,9 @@ func (m Method) Test(a, b Side) Test {
 		t.withhold(LogRatio(a.steady, b.steady))
 	}
 	t.Behind = a.behind || b.behind
-	if t.Behind {
+	// The test over all cases keeps its verdict, since a decision that rests on it names this doubt itself.
+	t.Starved = (a.starved || b.starved) && !a.combined
+	if t.Behind || t.Starved {
 		t.withhold(t.Shift.Value)
 	}
 	t.P = t.p

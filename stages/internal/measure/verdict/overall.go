@@ -90,10 +90,11 @@ func (c *combined) side(shares []float64, geometric, matched bool) Side {
 	all := Side{
 		combined: true,
 		metric:   c.sides[0].metric, series: c.sides[0].series, exact: !slices.ContainsFunc(c.sides, func(s Side) bool { return !s.exact }),
-		figure: over(func(_ int, s Side) float64 { return s.figure }),
-		steady: over(func(_ int, s Side) float64 { return s.steady }),
-		behind: slices.ContainsFunc(c.sides, func(s Side) bool { return s.behind }),
-		low:    over(func(_ int, s Side) float64 { return s.low }), high: over(func(_ int, s Side) float64 { return s.high }),
+		figure:  over(func(_ int, s Side) float64 { return s.figure }),
+		steady:  over(func(_ int, s Side) float64 { return s.steady }),
+		behind:  slices.ContainsFunc(c.sides, func(s Side) bool { return s.behind }),
+		starved: slices.ContainsFunc(c.sides, func(s Side) bool { return s.starved }),
+		low:     over(func(_ int, s Side) float64 { return s.low }), high: over(func(_ int, s Side) float64 { return s.high }),
 	}
 	n := max(c.fewest, 1)
 	for j := range n {

@@ -35,7 +35,7 @@ func (m Method) spanOf(s Side, alpha float64) span {
 	if s.exact {
 		return span{Estimate: stats.Estimate{Value: s.figure, Low: s.low, High: s.high}}
 	}
-	if s.behind {
+	if s.behind || s.starved {
 		return span{Estimate: open(s.figure)}
 	}
 	own := span{rounds: len(s.units)}
@@ -68,7 +68,7 @@ func (m Method) spanOfRatio(a, b Side, alpha float64) span {
 	as, bs, matched := m.units(a, b)
 	s := span{rounds: min(len(as), len(bs))}
 	switch {
-	case a.behind || b.behind:
+	case a.behind || b.behind || a.starved || b.starved:
 		return span{Estimate: open(b.figure / a.figure)}
 	case a.exact || b.exact || a.thin() || b.thin():
 		return m.quotient(a, b, alpha)
