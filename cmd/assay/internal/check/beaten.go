@@ -1,13 +1,14 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // beaten words how an eligible rival beats the chosen candidate, unless the
@@ -63,37 +64,44 @@ func (c *checker) conceded(rival string) bool {
 	return *was.Ratio != 1 && *was.Ratio > 1 == c.record.higher(was.Metric)
 }
 
-// price finds whether a rival that was conceded has gone further ahead over all
-// cases: by more than the tolerance, and clear of the record's interval.
-func (c *checker) price(rival string) []Finding {
+// price finds whether a rival that was conceded has gone further ahead over all cases, by more than the tolerance.
+// A race has shown how the chosen candidate has changed, but not the rival. So after one, only a broken price is listed.
+func (c *checker) price(rival string, raced bool) []Finding {
 	was := c.record.overall(c.chosen, rival)
 	if !c.conceded(rival) || was == nil || was.Ratio == nil || c.record.outdated != "" {
 		return nil
 	}
-	// lead returns the log of the factor by which the rival is ahead, with its interval.
-	lead := func(o result.Overall) (low, x, high float64) {
-		if !c.record.higher(o.Metric) {
-			o = o.From(rival)
-		}
-		return math.Log(*cmp.Or(o.RatioLow, new(0.0))), math.Log(*o.Ratio), math.Log(*cmp.Or(o.RatioHigh, new(math.Inf(1))))
-	}
-	_, before, most := lead(*was)
-	risen := func(e *evidence) string {
-		for _, o := range e.decision.Overall {
-			if o = o.From(c.chosen); o.A != c.chosen || o.B != rival || o.Metric != was.Metric || o.Ratio == nil {
-				continue
-			}
-			if least, now, _ := lead(o); now-before > math.Log1p(c.Tolerance) && least > most {
-				return fmt.Sprintf("The price of %s has risen by %s: %s was %s better on %s, and is now %s better; the tolerance is %s.",
-					c.chosen, fmt.Sprintf("%.1f%%", 100*math.Expm1(now-before)), rival, times(math.Exp(before)), was.Metric, times(math.Exp(now)), unit.Percent(c.Tolerance))
-			}
-		}
-		return ""
-	}
+	f := Finding{Name: "keeps its price against " + rival}
 	if !slices.Equal(c.record.decision.Weights, c.now.decision.Weights) {
-		return []Finding{{Name: "keeps its price against " + rival, Skipped: true, Reason: "The weights have changed since the record."}}
+		f.Skipped, f.Reason = true, "The weights have changed since the record."
+		return []Finding{f}
 	}
-	return []Finding{brokenBy("keeps its price against "+rival, risen(c.now))}
+	fresh := first(c.now.decision.Overall, func(o result.Overall) bool {
+		o = o.From(c.chosen)
+		return o.A == c.chosen && o.B == rival && o.Metric == was.Metric && o.Ratio != nil
+	})
+	if fresh == nil { // the rival is gone
+		return nil
+	}
+	// The ratios are to be the factors by which the rival is ahead.
+	from := rival
+	if c.record.higher(was.Metric) {
+		from = c.chosen
+	}
+	before, now := was.From(from), fresh.From(from)
+	held := result.Held{Metric: was.Metric, Judgement: stages.Price(before, now, c.Tolerance)}
+	switch {
+	case held.Answer == result.LimitBroken:
+		f.Broken, f.Reason = true, fmt.Sprintf("The price of %s has risen by %.1f%%: %s was %s better on %s, and is now %s better; the tolerance is %s.",
+			c.chosen, 100*(*held.Estimate-1), rival, times(*before.Ratio), was.Metric, times(*now.Ratio), unit.Percent(c.Tolerance))
+	case raced:
+		return nil
+	case held.Answer == result.CannotTell:
+		// Measured ratios are held case by case too, and rounds are added for those alone.
+		f.InDoubt = c.now.timings.Imported || *held.Estimate > 1+c.Tolerance
+		f.Skipped, f.Reason = !f.InDoubt, say.CannotTell("the price of "+c.chosen+" against "+rival, held, c.Tolerance)
+	}
+	return []Finding{f}
 }
 
 // outcounted words how a rival beats the chosen candidate in more cases

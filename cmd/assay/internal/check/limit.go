@@ -54,7 +54,7 @@ func metricsOf(d *result.Decision, chosen string) []string {
 	return names
 }
 
-// held lists the metrics that the decision rests on, in the record or now.
+// held lists the metrics that the decision rests on, in the record or now. One whose direction is unknown cannot be said to worsen.
 func (c *checker) held() []string {
 	names := metricsOf(c.record.decision, c.chosen)
 	for _, name := range metricsOf(c.now.decision, c.chosen) {
@@ -62,7 +62,7 @@ func (c *checker) held() []string {
 			names = append(names, name)
 		}
 	}
-	return names
+	return slices.DeleteFunc(names, c.now.timings.Undirected)
 }
 
 // recordGate returns the tolerance on some metrics, as it is held against the record.
@@ -101,6 +101,9 @@ func (c *checker) addUnseen(name string, gate *result.Gate) {
 		_, _, exact := m.Exact(now)
 		held := slices.ContainsFunc(gate.Held, func(h result.Held) bool { return h.Metric == m.Name && h.Case == now.Case })
 		if then != nil && !held && !exact && m.Of(now) != nil && (m.OfSamples() || m.Of(then) != nil) {
+			if m.Disturbed(now) || m.Disturbed(then) {
+				why = say.LoadDisturbed
+			}
 			c.out.add(Finding{Name: "keeps its " + m.Name, InDoubt: true, Reason: say.Unseen(c.chosen, m.Name, why, c.Tolerance)})
 			return
 		}

@@ -53,6 +53,8 @@ func (o *Outcome) headline() string {
 		return fmt.Sprintf("The decision for %s does not hold.", o.Chosen)
 	case answer == result.CannotTell:
 		return fmt.Sprintf("Cannot tell whether the decision for %s holds.", o.Chosen)
+	case o.VerifyOnly && slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Skipped }):
+		return fmt.Sprintf("The chosen candidate, %s, still runs, but is not verified. Nothing was timed.", o.Chosen)
 	case o.VerifyOnly:
 		return fmt.Sprintf("The chosen candidate, %s, still passes verification. Nothing was timed.", o.Chosen)
 	}

@@ -28,8 +28,36 @@ func (c *checker) correct(e *evidence) Finding {
 	default:
 		f.Reason, f.Detail = c.flaw(e, v)
 		f.Broken = f.Reason != ""
+		if gap := e.unjudged(c.chosen); gap != "" && !f.Broken {
+			// The decision was made knowing a gap that the record has too.
+			f.Skipped = c.record.unjudged(c.chosen) != ""
+			f.InDoubt, f.Reason = !f.Skipped, gap
+		}
 	}
 	return f
+}
+
+// unjudged says why a candidate's answers are not known to be right, though it has passed. It is "" if they are.
+func (e *evidence) unjudged(name string) string {
+	passed := func(name string) bool { return e.verified(name) != nil && e.verified(name).Passed }
+	for _, d := range e.verification.Disputes {
+		if slices.Contains(d.Candidates, name) && passed(d.Candidates[0]) && passed(d.Candidates[1]) {
+			return say.Words(d)
+		}
+	}
+	if !e.verification.Vouches(name) {
+		return say.NotLookedAt(name)
+	}
+	return ""
+}
+
+// newDoubt returns a finding if a winner that was decisive would now be doubtful. A requirement has a finding of its own.
+func (c *checker) newDoubt(own *result.Standing) []Finding {
+	now := c.now.decision
+	if !c.record.decision.Decisive || now.Basis != result.Doubtful || slices.ContainsFunc(own.Requirements, result.Finding.InDoubt) {
+		return nil
+	}
+	return []Finding{{Name: "is measured beyond doubt", InDoubt: true, Reason: now.Recommendation}}
 }
 
 func (c *checker) gone() Finding {
@@ -113,7 +141,7 @@ func (c *checker) newlyWrong(e *evidence) []result.Verified {
 }
 
 // standing finds whether the chosen candidate may still be chosen and is unbeaten.
-// With raced, its earlier self has taken the place of the recorded price.
+// Raced says that it has been timed against its earlier self.
 func (c *checker) standing(raced bool) []Finding {
 	own := c.now.standing(c.chosen)
 	if own == nil {
@@ -123,7 +151,7 @@ func (c *checker) standing(raced bool) []Finding {
 	if s := first(c.now.timings.Series, c.faulty); s != nil {
 		runs.Broken, runs.Detail = true, s.Failure.Diff+s.Failure.Stderr
 	}
-	findings := []Finding{runs}
+	findings := append([]Finding{runs}, c.newDoubt(own)...)
 	for _, r := range own.Requirements {
 		f := Finding{Name: "meets " + r.Text}
 		switch {
@@ -139,8 +167,8 @@ func (c *checker) standing(raced bool) []Finding {
 			continue
 		}
 		findings = append(findings, brokenBy("is not beaten by "+rival.Name, c.beaten(c.now, rival.Name)))
-		if !raced {
-			findings = append(findings, c.price(rival.Name)...)
+		if c.Against == "" { // which needs no recorded ratio
+			findings = append(findings, c.price(rival.Name, raced)...)
 		}
 	}
 	return findings
