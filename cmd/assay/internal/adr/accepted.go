@@ -1,7 +1,6 @@
 package adr
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -52,7 +51,7 @@ func isFiledIn(rec *pipeline.Record, b content.Bundle) bool {
 	if err != nil {
 		return false
 	}
-	if own, err := rec.Report.JSON(); err == nil && bytes.Equal(own, file) {
+	if rec.Report.HasSameStages(file) {
 		return true
 	}
 	filed, err := report.Parse(file)

@@ -34,11 +34,21 @@ func (r *Report) HasSameWork(evidence []byte) bool {
 			continue
 		}
 		costly++
-		if s.HasSamples() && !bytes.Contains(evidence, []byte(`"seal":"`+s.Seal+`"`)) {
+		if s.HasSamples() && !s.isIn(evidence) {
 			return false
 		}
 	}
 	return bytes.Count(evidence, []byte(`"made":{`)) == costly
+}
+
+// HasSameStages is HasSameWork for the pure stages too.
+func (r *Report) HasSameStages(evidence []byte) bool {
+	differs := func(s Stage) bool { return s.Stamp.Time.IsZero() && !s.isIn(evidence) }
+	return r.HasSameWork(evidence) && !slices.ContainsFunc(r.Stages, differs) && bytes.Count(evidence, []byte(`"seal":"`)) == len(r.Stages)
+}
+
+func (s Stage) isIn(evidence []byte) bool {
+	return bytes.Contains(evidence, []byte(`"seal":"`+s.Seal+`"`))
 }
 
 // HasSamplesOf reports whether the report has all the samples of another. It may have more.

@@ -14,7 +14,8 @@ import (
 // needs is what some studies need of a cache.
 type needs struct {
 	entries  map[cache.Key]bool
-	obsolete map[string]bool // the paths of notes on stages that are gone
+	away     map[cache.Key]bool // what stages that are gone last used; they may be on another branch
+	obsolete map[string]bool    // the paths of notes on stages that are gone
 }
 
 func (n needs) has(f file) bool {
@@ -38,7 +39,7 @@ func (n needs) add(keys []cache.Key) {
 // use now. The latter covers a run that was interrupted and a study that was
 // renamed. None of a study's code runs.
 func (t *Target) needs(ctx context.Context, except string) needs {
-	n := needs{map[cache.Key]bool{}, map[string]bool{}}
+	n := needs{entries: map[cache.Key]bool{}, away: map[cache.Key]bool{}, obsolete: map[string]bool{}}
 	excepted, _ := os.Stat(except)
 	counts := func(study string) bool {
 		info, _ := os.Stat(study)
@@ -56,8 +57,10 @@ func (t *Target) needs(ctx context.Context, except string) needs {
 		if !filepath.IsAbs(study) {
 			study = filepath.Join(t.cache.Dir, study)
 		}
-		if n.obsolete[path] = !counts(study) || open(study) != nil && open(study).Step(last.Stage) == nil; !n.obsolete[path] {
-			n.add(last.Entries)
+		gone := !counts(study) || open(study) != nil && open(study).Step(last.Stage) == nil
+		n.obsolete[path] = gone
+		for _, key := range last.Entries {
+			n.entries[key], n.away[key] = n.entries[key] || !gone, n.away[key] || gone
 		}
 		for _, note := range last.Notes(t.cache) { // one stage that remains keeps its study's
 			obsolete, met := n.obsolete[note]

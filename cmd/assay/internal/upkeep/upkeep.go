@@ -64,7 +64,12 @@ type Evidence struct{ Measurements, Reports bool }
 
 // Prune removes what no study needs, and what can be built again.
 func (t *Target) Prune(ctx context.Context, w io.Writer, asked Evidence, waiting func()) error {
-	return t.remove(ctx, w, asked, waiting, func() func(file) bool { return t.needs(ctx, "").has })
+	return t.remove(ctx, w, asked, waiting, func() func(file) bool {
+		n := t.needs(ctx, "")
+		return func(f file) bool { // a study that is away finds all as it was, while its measurements stay
+			return n.has(f) || !asked.Measurements && f.class == results && n.away[f.key()]
+		}
+	})
 }
 
 // Clear removes everything. If a study was named, it spares what the other

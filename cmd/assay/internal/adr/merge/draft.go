@@ -75,9 +75,10 @@ func (d *Draft) marked(s Section) []string {
 func (d *Draft) Record(l marker.Ledger) (*page.Page, error) {
 	p := page.New(d.Path, string(d.File().Data))
 	for _, s := range slices.Backward(d.Sections) {
-		p.Replace(s.Span, d.marked(s)...)
+		p.Splice(s.Span, d.marked(s)...)
 		l[marker.PartPrefix+s.Name] = marker.Checksum(d.Texts(s.Span)...)
 	}
+	p.Classify()
 	m, err := marker.Read(p)
 	if err != nil {
 		return nil, fmt.Errorf("the template leaves a code block open, or holds a marker: %w", err)

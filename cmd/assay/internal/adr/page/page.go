@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -66,6 +67,9 @@ func Read(path string) (*Page, error) {
 		at := bytes.Count(data[:bytes.IndexByte(data, 0)], []byte("\n")) + 1
 		return nil, doc.Fault{File: path, Line: at, Message: "a NUL byte, as in UTF-16 or a file that is not text; remove it, or save it as UTF-8"}
 	}
+	if known, ok := parsed.Load(string(data)); ok {
+		return known.(*Page).copyAt(path), nil
+	}
 	p := split(path, string(data))
 	for i, l := range p.Lines {
 		prefix := l.Text[:len(l.Text)-len(strings.TrimLeft(l.Text, " \t>-+*0123456789.)"))]
@@ -74,7 +78,18 @@ func Read(path string) (*Page, error) {
 		}
 	}
 	p.Classify()
+	parsed.Store(string(data), p.copyAt(path))
 	return p, nil
+}
+
+// parsed holds the pages that Read has given, by their content. One filing reads every
+// record of a folder about six times, and parsing them was a fifth of its work.
+var parsed sync.Map
+
+func (p *Page) copyAt(path string) *Page {
+	c := *p
+	c.Path, c.Lines = path, slices.Clone(p.Lines)
+	return &c
 }
 
 // New returns the page that a text would be at path.
@@ -154,6 +169,12 @@ type Span struct{ From, To int }
 // Replace puts lines in place of a span. A page whose last line has no end
 // still has none, unless lines are only added after it.
 func (p *Page) Replace(s Span, texts ...string) {
+	p.Splice(s, texts...)
+	p.Classify()
+}
+
+// Splice is Replace for one of several edits, after which the caller must Classify.
+func (p *Page) Splice(s Span, texts ...string) {
 	added := make([]Line, len(texts))
 	for i, t := range texts {
 		added[i] = Line{Text: t, eol: p.eol}
@@ -165,7 +186,6 @@ func (p *Page) Replace(s Span, texts ...string) {
 		}
 	}
 	p.Lines = slices.Replace(p.Lines, s.From, s.To, added...)
-	p.Classify()
 }
 
 // Insert adds lines before line i, as a paragraph of their own.
