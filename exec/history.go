@@ -25,10 +25,14 @@ type LastRun struct {
 // DrawnTopic is that of the note, by a study's name, on what its reports were drawn from.
 const DrawnTopic = "drawn"
 
+// FootprintTopic is that of the note, by a study's name, on what was read in the copies of its refs.
+const FootprintTopic = "footprints"
+
 // Notes returns the paths of the other notes that the stage's runs keep.
 func (l LastRun) Notes(c *cache.Cache) []string {
 	name := strings.TrimSuffix(filepath.Base(l.Study), filepath.Ext(l.Study))
-	return append(seen.Notes(c, name), c.NotePath(leftTopic, name+"#"+l.Stage), c.NotePath(DrawnTopic, name))
+	return append(seen.Notes(c, name), c.NotePath(leftTopic, name+"#"+l.Stage), c.NotePath(DrawnTopic, name),
+		c.NotePath(fingerprintTopic, name), c.NotePath(FootprintTopic, name))
 }
 
 // historyName returns the study's path from the cache, and the name of the stage's note.

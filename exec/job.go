@@ -75,6 +75,9 @@ func (j *Job) Where() string {
 // Dry reports that the run may start no process.
 func (j *Job) Dry() bool { return j.run.Dry }
 
+// Forced reports that the stage is to do all its work again.
+func (j *Job) Forced() bool { return j.force }
+
 // Env returns the variables, as KEY=VALUE, that the run adds for the study's code.
 func (j *Job) Env() []string { return slices.Concat(j.run.Env, j.env) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -87,22 +88,41 @@ func (j *Job) Unobserved(why string) {
 	}
 }
 
-// list returns what a unit has read, with all that it inherits.
-func (j *Job) list(unit *reading) *seen.List {
-	work := seen.Work{Stage: j.Step.ID, Keyed: j.keyed(), Whole: j.Step.Def.Mode == Whole, Remote: j.run.scratch != ""}
-	for all := []*reading{unit}; len(work.Trails) < len(all); {
-		r := all[len(work.Trails)]
-		accesses, unobserved := r.observer.Accesses()
-		work.Trails = append(work.Trails, seen.Trail{Began: r.began, Accesses: accesses, Shared: r.builds})
-		r.mu.Lock()
-		work.Unobserved = cmp.Or(work.Unobserved, r.blind, unobserved)
-		for _, used := range r.uses {
+// trails returns what r has read and then all that it inherits, and why that is not whole, or "".
+func (r *reading) trails() (trails []seen.Trail, unobserved string) {
+	for all := []*reading{r}; len(trails) < len(all); {
+		next := all[len(trails)]
+		accesses, missed := next.observer.Accesses()
+		trails = append(trails, seen.Trail{Began: next.began, Accesses: accesses, Shared: next.builds})
+		next.mu.Lock()
+		unobserved = cmp.Or(unobserved, next.blind, missed)
+		for _, used := range next.uses {
 			if !slices.Contains(all, used) {
 				all = append(all, used)
 			}
 		}
-		r.mu.Unlock()
+		next.mu.Unlock()
 	}
+	return trails, unobserved
+}
+
+// Accesses returns those of the work under way so far, with all that it inherits, and whether none was missed.
+func (j *Job) Accesses() (accesses []proc.Access, whole bool) {
+	r := j.reading()
+	if r == nil {
+		return nil, false
+	}
+	trails, unobserved := r.trails()
+	for _, trail := range trails {
+		accesses = append(accesses, trail.Accesses...)
+	}
+	return accesses, unobserved == ""
+}
+
+// list returns what a unit has read, with all that it inherits.
+func (j *Job) list(unit *reading) *seen.List {
+	work := seen.Work{Stage: j.Step.ID, Keyed: j.keyed(), Whole: j.Step.Def.Mode == Whole, Remote: j.run.scratch != ""}
+	work.Trails, work.Unobserved = unit.trails()
 	list, err := j.run.view().Record(work)
 	if err != nil { // without its note of products a stage runs once more
 		j.Meter.Detail(err.Error())
@@ -113,6 +133,21 @@ func (j *Job) list(unit *reading) *seen.List {
 		}
 	}
 	return list
+}
+
+// warnUnobserved says which cached results could be stale, since not all that they read is known.
+func (r *run) warnUnobserved(results []*Result) {
+	var stages []string
+	why := ""
+	for _, result := range results {
+		if result.Cached && result.Unobserved != "" {
+			stages, why = append(stages, result.Step.ID), cmp.Or(why, result.Unobserved)
+		}
+	}
+	if stages != nil {
+		r.Meter.Print("note: what " + strings.Join(stages, ", ") + " read was not observed (" + why + "), so only a change to what " +
+			"the study names or imports is noticed; list any other file in inputs")
+	}
 }
 
 // keyed returns the files in the keys of the stage and of the declarations that

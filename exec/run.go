@@ -141,10 +141,11 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 	defer func() { unlock() }()
 	r.lock = sync.OnceValue(func() error {
 		release, err := r.Cache.Lock(ctx, func() { r.Meter.Print("waiting for another run that uses this cache") })
-		if err == nil {
-			unlock = release
+		if err != nil {
+			return err
 		}
-		return err
+		unlock = release
+		return r.view().Begin()
 	})
 
 	var results []*Result
@@ -164,6 +165,9 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 		default:
 			r.Meter.Print(fmt.Sprintf("%s: done in %.1f s", step.ID, time.Since(began).Seconds()))
 		}
+	}
+	if !r.Dry {
+		r.warnUnobserved(results)
 	}
 	if !r.Dry && !r.Unrecorded {
 		if err := r.view().SaveDigests(); err != nil {

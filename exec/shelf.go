@@ -39,7 +39,9 @@ func (j *Job) check(id cache.Key) checked {
 			if step == j.Step {
 				break
 			}
-			feeders = append(feeders, step.ID)
+			if step.Def.Mode == Whole { // what candidates write, they write again in each stage
+				feeders = append(feeders, step.ID)
+			}
 		}
 		c.changes = j.run.view().Changes(c.list, feeders)
 	}
@@ -65,6 +67,9 @@ func (j *Job) find(key cache.Key, fresh bool) (cache.Entry, bool) {
 		}
 		if len(c.changes) == 0 && len(c.list.Left) > 0 && cache.ReadNote[cache.Key](j.Cache, leftTopic, j.leftNote()) != displaced(key, id) {
 			c.changes = j.run.view().Overwritten(c.list)
+		}
+		if len(c.changes) == 0 {
+			c.changes = j.run.view().Missing(c.list)
 		}
 		switch {
 		case i == 0 && (fresh || len(c.changes) == 0):
@@ -141,9 +146,9 @@ func (j *Job) adopt(key cache.Key, e cache.Entry) error {
 	}
 	here := *list
 	if here.Variables != nil {
-		here.Variables = j.run.view().Environment(list.Named)
+		j.run.view().SetVariables(&here)
 	}
-	if !maps.Equal(here.Variables, list.Variables) {
+	if !maps.Equal(here.Variables, list.Variables) || !maps.Equal(here.Others, list.Others) {
 		return j.store(key, e, &here)
 	}
 	j.rests(e.Reads, list)
@@ -151,7 +156,7 @@ func (j *Job) adopt(key cache.Key, e cache.Entry) error {
 }
 
 // leftTopic files the notes that say which result of a whole stage wrote its
-// files last. Any other is served only if the files are as it left them.
+// files last. That is served while they exist, and any other only if they are as it left them.
 const leftTopic = "left"
 
 func (j *Job) leftNote() string { return j.Study.Name + "#" + j.Step.ID }

@@ -81,6 +81,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 		err = j.Context.Err() // what was interrupted may look like a result
 	}
 	if err != nil {
+		_ = j.run.view().Settle(j.Step.ID, reading.began) // without the note, finished work is done again
 		return nil, err
 	}
 	e := j.masked(cache.Entry{Stamp: j.newStamp(), Data: data, Release: Release})

@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -127,6 +129,13 @@ func TestWhatWasReadIsAnInput(t *testing.T) {
 		{name: "run bit", study: runStage("sh a.sh"), files: files{"s/a.sh": "h=help; ../${h}er || echo 2", "helper": script},
 			edit: "chmod -x ../helper", undo: "chmod +x ../helper", says: "../helper lost its run bit"},
 		{name: "variable", needs: "perl", study: runStage("perl a.pl"), files: files{"s/a.pl": "print $ENV{mode}"}, variable: "mode", value: "secret", says: "$mode changed"},
+		{name: "another venv", needs: "python3", study: runStage("python -c pass"), env: files{"PATH": "@/one/bin:" + os.Getenv("PATH")},
+			setUp:    "python3 -m venv --without-pip ../one; ../one/bin/python -m venv --without-pip ../two",
+			variable: "PATH", value: "@/two/bin:" + os.Getenv("PATH"), says: "PATH gives for python"},
+		{name: "variable of a program", needs: "gzip", study: runStage("gzip -c a.txt | wc -c"), files: files{"s/a.txt": "1"}, variable: "GZIP", value: "-1", says: "$GZIP changed"},
+		{name: "variable of a library", needs: "python3", study: runStage("python3 -m lib"), files: files{"site-packages/lib.py": "import os; print(os.getenv('LIB_THREADS'))"},
+			env: files{"PYTHONPATH": "@/site-packages", "LIB_THREADS": "1"}, variable: "LIB_THREADS", value: "2", says: "$LIB_THREADS changed"},
+		{name: "variable of a runtime", needs: "python3", study: runStage("python3 -c pass"), variable: "PYTHONOPTIMIZE", value: "1", says: "$PYTHONOPTIMIZE changed"},
 		{name: "CFLAGS", needs: "make cc", study: verified("", "command = './m'\nbuild = 'make -sB m'"), files: files{"s/m.c": cMain + cLib}, variable: "CFLAGS", value: "-O1", says: "$CFLAGS changed"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
@@ -174,6 +183,103 @@ func TestWhatWasReadIsAnInput(t *testing.T) {
 			p.sh("assay cache prune; find .. -type f -exec touch {} +; echo 'More prose.' >>study.md")
 			p.wantCached("after a move, a pruning, a touch and new prose")
 		})
+	}
+}
+
+// timed is a study that verifies and briefly times one command.
+func timed(candidate string) string {
+	study := strings.Replace(verified("", candidate), "sizes = [1]", "sizes = [1]\nrounds = 2\nbudget = \"20ms\"", 1)
+	return study + "\n```toml stage=benchmark\n```\n"
+}
+
+func TestOnlyAnEditThatMattersRunsWorkAgain(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	type files = map[string]string
+	const (
+		commit   = "git add -A ..; git -c user.name=a -c user.email=a@example.com commit -qm edit; "
+		appends  = "read f <name; cat $f >/dev/null; echo x >>$f; echo 1"
+		decision = "\n```toml stage=compare\n```\n\n```toml stage=select\n```\n"
+	)
+	second := func(line string) string {
+		return fmt.Sprintf("\n```toml stage=run id=second\ncommand = %q\n```\n", line)
+	}
+	for _, row := range []struct {
+		name, needs, study string
+		files, env         files
+		setUp              string
+		idle               string // after these lines, in their shell, a run does no work
+		edit, says         string // and after these it does, for this reason
+	}{
+		{name: "database", study: timed(`command = "sh a.sh"`), files: files{"s/a.sh": appends, "s/name": "db\n", "s/db": "x"}, edit: "echo more >>db", says: "db changed"},
+		{name: "database of an earlier stage", study: runStage("sh fill.sh") + second("sh a.sh"), files: files{"s/fill.sh": appends, "s/a.sh": appends, "s/name": "db\n", "s/db": "x"},
+			edit: "sed -i s/x/y/ fill.sh", says: "second ran because db changed"},
+		{name: "deleted picture", study: runStage("sh a.sh"), files: files{"s/a.sh": "p=plot; echo '<svg/>' >$p.svg"}, edit: "rm plot.svg", says: "plot.svg is gone"},
+		{name: "product that a later stage removes", study: runStage("sh a.sh") + second("sh b.sh"), files: files{"s/a.sh": "read f <name; echo 1 >$f", "s/b.sh": "read f <name; rm $f", "s/name": "made\n"}},
+		{name: "shared memory", study: runStage("sh a.sh"), files: files{"s/a.sh": "cat /dev/shm/assay-test-$(cat id)"},
+			setUp: "echo $$ >id; echo 1 >/dev/shm/assay-test-$$", edit: `f=/dev/shm/assay-test-$(cat id); trap "rm $f" EXIT; echo 2 >$f`, says: "/dev/shm/assay-test-"},
+		{name: "fingerprint of a stage", study: strings.Replace(runStage("true"), "command", "fingerprint = 'echo >>../asked; cat ../state'\ncommand", 1), files: files{"state": "1"},
+			idle: "rm ../asked; assay status study.md | grep -q 'No fingerprint was run'; test ! -e ../asked", edit: "echo 2 >../state", says: "the fingerprint of the stage changed"},
+		{name: "fingerprint of a candidate", study: timed("command = 'echo 1'\nfingerprint = 'cat ../state'"), files: files{"state": "1"},
+			edit: "echo 2 >../state", says: `benchmark ran because the fingerprint of candidate "a" changed`},
+		{name: "fingerprint under adr", study: timed("command = 'echo 1'\nfingerprint = 'cat ../state'\n[[candidate]]\nname = 'b'\ncommand = 'echo 1'") + decision,
+			files: files{"state": "1"}, edit: "echo 2 >../state; assay adr study.md 2>&1 | sed s/^/adr:/", says: "adr:benchmark: done"},
+		{name: "version stamp", needs: "git", study: verified("", "command = '$ASSAY_WORK/m'\nbuild = 'go build -o $ASSAY_WORK/m ./m'"), env: files{"GOFLAGS": "-buildvcs=auto"},
+			files: files{"s/go.mod": "module m\n", "s/m/m.go": "package main\n\nimport \"os\"\n\nfunc main() { os.Stdout.WriteString(\"1\") }\n", "README": "1"},
+			setUp: "git init -q ..; " + commit, idle: "echo Prose. >>study.md; echo 2 >../README; export PYTHONSTARTUP=x PYTHONPATH=y LC_TERMINAL=z; " + commit},
+		{name: "commit on a ref", needs: "git", study: timed("command = 'sh a.sh'\nref = 'HEAD'"), files: files{"s/a.sh": "read f <name; cat $f", "s/name": "../n\n", "n": "1", "README": "1"},
+			setUp: "git init -q ..; " + commit, edit: "echo 1 >../n; " + commit, says: "benchmark ran because",
+			idle: "echo 2 >../README; " + commit + "assay run study.md 2>&1 | grep -v ^propose >../log; if grep 'done in' ../log; then false; fi; assay audit study.report.json | grep 'as they were'"},
+		{name: "Go file on a ref", needs: "git", study: verified("```go source\nimport \"m/lib\"\n\nfunc a(string) string { return lib.N }\n```\n", "func = 'a'\nref = 'HEAD'"),
+			files: files{"go.mod": "module m\n\ngo 1.24\n", "lib/a.go": "package lib\n\nvar N = \"1\"\n", "doc/README": "1"}, setUp: "git init -q ..; " + commit,
+			idle: "echo 2 >../doc/more; git add ../doc; git -c user.name=a -c user.email=a@example.com commit -qm doc; if assay run study.md 2>&1 | grep 'verify: done'; then false; fi",
+			edit: "echo 'package lib' >../lib/b.go; " + commit, says: "verify ran because"},
+		{name: "moved ref", needs: "git", study: timed("command = 'cat n'\nref = 'HEAD'\n[[candidate]]\nname = 'b'\ncommand = 'echo 1'") + decision, files: files{"s/n": "1"},
+			setUp: "git init -q ..; " + commit, says: "adr:benchmark: done",
+			edit: "echo 1 >n; " + commit + "assay audit study.report.json | grep 'commit of HEAD'; assay adr study.md 2>&1 | sed s/^/adr:/"},
+		{name: "npm", needs: "npm", study: runStage("npm run -s go"), env: files{"npm_config_cache": "@/../.npm", "npm_config_update_notifier": "false", "npm_config_offline": "true"},
+			files: files{"s/package.json": `{"scripts": {"go": "echo 1"}}`}, idle: "npm run -s go"},
+		{name: "times in names", study: timed(`command = "sh a.sh"`), files: files{"s/a.sh": "o=ou; ls ${o}t >/dev/null; echo >${o}t/run-$(date +%s%N).log; echo 1", "s/out/keep": ""},
+			edit: "touch out/run-1.log", says: "out/run-1.log is new"},
+		{name: "comment", study: runStage("sh a.sh") + "\n```sh source file=b.sh\n# Nor is SHADE.\n```\n", files: files{"s/a.sh": "# COLOUR isn't read.\necho \"a # $TONE\" # nor $HUE\n"},
+			idle: "export COLOUR=1 HUE=1 SHADE=1", edit: "export TONE=1", says: "$TONE is new"},
+		{name: "beside a Python script", needs: "python3", study: timed("command = 'python3 -S a.py'\n[[candidate]]\nname = 'b'\ncommand = 'echo 1'") + decision, files: files{"s/a.py": "import colorsys; print(1)"},
+			idle: "assay adr study.md --frozen; assay run . -o site; mkdir .vscode; touch .vscode/settings.json a.py.bak a.py~ '#a.py#'",
+			edit: "touch site/__init__.py", says: "site is new"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, row.files)
+			p.need(row.needs)
+			p.write("s/study.md", row.study)
+			maps.Copy(p.env, row.env)
+			const run = "\nassay run -v study.md"
+			if out := p.sh(row.setUp + run); strings.Contains(out, "warning") {
+				t.Errorf("the first run warns:\n%s", out)
+			}
+			if out := p.sh(row.idle + run); strings.Contains(out, "ran because") || strings.Contains(out, "not observed") {
+				t.Errorf("work was done again, or not observed:\n%s", out)
+			}
+			if row.edit == "" {
+				return
+			}
+			if out := p.sh(row.edit + run + "; echo AGAIN" + run); !regexp.MustCompile(`(?s)` + regexp.QuoteMeta(row.says) + `.*AGAIN`).MatchString(out) {
+				t.Errorf("after the edit, the run should say %q:\n%s", row.says, out)
+			} else if _, again, _ := strings.Cut(out, "AGAIN"); strings.Contains(again, "ran because") {
+				t.Errorf("after the edit, work was done twice:\n%s", out)
+			}
+		})
+	}
+}
+
+func TestAnIndexFollowsOneStudy(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"s/a/one.md": runStage("false"), "s/two.md": strings.Replace(runStage("true"), "Study", "Second", 1)})
+	p.sh("assay run . || true; sed -i 's/false/true/; s/Study/Mended/' a/one.md; assay run a/one.md; grep Mended index.md")
+	p.sh("sed -i s/Mended/Renamed/ a/one.md; cd a; assay run one.md")
+	updated := p.sh("cat index.md index.html")
+	if want := p.sh("assay run . >/dev/null 2>&1; cat index.md index.html"); updated != want || !strings.Contains(updated, "Renamed") {
+		t.Errorf("the index is\n%s\nwant\n%s", updated, want)
 	}
 }
 

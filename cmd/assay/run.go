@@ -71,7 +71,7 @@ func (r *runner) run(args []string) error {
 	entries := map[string][]render.IndexEntry{}
 	for _, arg := range args {
 		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
-			if _, _, err := r.study(arg, r.dir); len(args) == 1 {
+			if err := r.alone(arg); len(args) == 1 {
 				return err
 			} else if r.note(err) {
 				return err
@@ -151,6 +151,17 @@ func (r *runner) folder(dir, index string) (entries []render.IndexEntry, err err
 		}
 	}
 	return entries, nil
+}
+
+// alone runs a study that was named by itself, and keeps any index that lists it up to date.
+func (r *runner) alone(path string) error {
+	rec, reports, err := r.study(path, r.dir)
+	if err != nil {
+		return err
+	}
+	indexes, err := rec.UpdateIndexes(reports)
+	r.say("", indexes)
+	return err
 }
 
 func (r *runner) study(path, dir string) (rec *pipeline.Record, reports []string, err error) {

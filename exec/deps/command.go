@@ -188,6 +188,7 @@ func (s *search) executable(path string, placed bool) {
 // foreign takes in a file of this machine, with its interpreter.
 func (s *search) foreign(path string) {
 	volatile := slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool { return inside(dir, path) })
+	volatile = volatile && (!inside("/dev/shm", path) || len(s.Inputs) == 0) // which inputs may name
 	if volatile || s.job.Replaying() || s.outputs[path] != 0 || !s.first("foreign", path) {
 		return
 	}

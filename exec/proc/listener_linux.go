@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -37,6 +38,8 @@ type listener struct {
 	command *command
 	next    uint64 // the id that the next notice has, unless a call was interrupted
 	buffer  [unix.PathMax]byte
+	// stampers are the processes of git that the go command has started, and that may still run.
+	stampers []int
 }
 
 // serve returns when the last process of the tree has gone.
@@ -88,7 +91,7 @@ func (l *listener) note(n *notice, o operand) {
 		return
 	}
 	path := l.path(n, o)
-	if path == "" {
+	if path == "" || l.stamps(n, o, path) {
 		return
 	}
 	var ops []Op
@@ -117,6 +120,22 @@ func (l *listener) note(n *notice, o operand) {
 	for _, op := range ops {
 		observer.add(Access{path, op})
 	}
+}
+
+// stamps reports a call by which git tells the go command the state of the work tree. For that
+// stamp git looks at every file of the repository, though none of them goes into the program.
+func (l *listener) stamps(n *notice, o operand, path string) bool {
+	l.stampers = slices.DeleteFunc(l.stampers, func(pid int) bool { return unix.Kill(pid, 0) != nil })
+	startsGit := o.use == runs && filepath.Base(path) == "git"
+	if !startsGit && len(l.stampers) == 0 {
+		return false
+	}
+	caller, _ := readProcess(int(n.tid))
+	if startsGit && caller.name == "go" {
+		l.stampers = append(l.stampers, int(n.tid))
+		return true
+	}
+	return caller.name == "git" && len(l.stampers) > 0
 }
 
 // opening returns what opening path with these flags amounts to.

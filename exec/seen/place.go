@@ -14,6 +14,9 @@ import (
 
 const separator = string(filepath.Separator)
 
+// sharedMemory holds ordinary files, unlike the rest of /dev.
+const sharedMemory = "/dev/shm"
+
 func inside(dir, path string) bool {
 	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, separator))
 	return ok && (rest == "" || rest[0] == filepath.Separator)
@@ -59,7 +62,7 @@ func projectOf(dir string) string {
 func public(dir string) bool {
 	home, _ := os.UserHomeDir()
 	return filepath.Dir(dir) == dir || dir == home || dir == filepath.Clean(os.TempDir()) ||
-		slices.Contains([]string{"/tmp", "/home", "/usr", "/usr/local", "/opt", "/var", "/var/tmp", "/mnt", "/srv"}, dir)
+		slices.Contains([]string{"/tmp", "/home", "/usr", "/usr/local", "/opt", "/var", "/var/tmp", "/mnt", "/srv", sharedMemory}, dir)
 }
 
 // name returns how a list spells a path. What lies beside the project, such as
@@ -105,7 +108,7 @@ func within(path string, names ...string) bool {
 // toolFolders lists the kernel's folders and tools' caches. The user's cache
 // folder as a whole is not among them: environments and data sets live there.
 func toolFolders() []string {
-	folders := []string{"/proc", "/sys", "/dev", "/etc/ld.so.cache"}
+	folders := []string{"/proc", "/sys", "/etc/ld.so.cache", filepath.Join(os.TempDir(), "node-compile-cache")}
 	for _, name := range []string{"GOCACHE", "CCACHE_DIR", "SCCACHE_DIR", "PYTHONPYCACHEPREFIX", "NODE_COMPILE_CACHE"} {
 		if dir := os.Getenv(name); filepath.IsAbs(dir) {
 			folders = append(folders, filepath.Clean(dir))
@@ -125,6 +128,7 @@ func toolFolders() []string {
 // skips reports a path that is never an input.
 func (v *View) skips(path string) bool {
 	return slices.ContainsFunc(v.skipped, func(dir string) bool { return inside(dir, path) }) ||
+		inside("/dev", path) && !inside(sharedMemory, path) ||
 		v.cache != nil && path == v.cache.Dir ||
 		within(strings.TrimPrefix(path, v.dir), ".assay", "__pycache__", ".pytest_cache", ".mypy_cache", ".ccache", ".zig-cache")
 }
@@ -140,12 +144,15 @@ var (
 	indexName  = regexp.MustCompile(`^(?:assay-)?index\.(?:html|md)$`)
 )
 
+// writtenMark begins each page that Assay writes.
+const writtenMark = "<!-- Written by Assay."
+
 // isReport reports a file that Assay writes: an index, or the report of a study
 // that lies beside it. Its name alone does not make it one.
 func (v *View) isReport(path string) bool {
 	dir, name := filepath.Split(path)
 	if strings.Contains(name, "index.") && indexName.MatchString(name) {
-		return bytes.Contains(head(path, 1<<10), []byte("<!-- Written by Assay."))
+		return bytes.Contains(head(path, 1<<10), []byte(writtenMark))
 	}
 	if !strings.Contains(name, ".report.") {
 		return false

@@ -1,13 +1,13 @@
 package seen
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/written"
 )
@@ -23,7 +23,7 @@ type Trail struct {
 // Work is one finished piece of work.
 type Work struct {
 	Stage      string
-	Trails     []Trail
+	Trails     []Trail // its own first
 	Unobserved string
 	// Keyed has the files in the first level of its key, and when they were read for that.
 	Keyed map[string]time.Time
@@ -31,23 +31,6 @@ type Work struct {
 	Whole bool
 	// Remote leaves out the machine's own files, since another will check the list.
 	Remote bool
-}
-
-// productTopic files the cache's notes of the files that a study's stages wrote.
-const productTopic = "products"
-
-type product struct {
-	Stage string `json:"stage"`
-	// Built is the state in which a build left it. While it is so, the build's
-	// sources stand for it, even if make finds nothing to do.
-	Built State `json:"built,omitempty"`
-}
-
-func (v *View) product(name string) (product, bool) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	p, ok := v.products[name]
-	return p, ok
 }
 
 // A recording is a list in the making.
@@ -61,9 +44,10 @@ type recording struct {
 // Record returns the list for work that has just ended.
 func (v *View) Record(w Work) (*List, error) {
 	r := &recording{View: v, wrote: map[string]bool{}, names: map[string]bool{}, List: List{
-		Files: map[string]State{}, Folders: map[string][]string{}, Programs: map[string]State{}, Left: map[string]State{}, Unobserved: w.Unobserved,
+		Files: map[string]State{}, Folders: map[string][]string{}, Programs: map[string]State{}, Left: map[string]State{},
+		Places: map[string]string{}, Carried: map[string]Carried{}, Unobserved: w.Unobserved, Remote: w.Remote,
 	}}
-	err := r.addWrites(w)
+	err := errors.Join(r.addWrites(w), v.Settle(w.Stage, w.Trails[0].Began))
 	started := w.Unobserved != ""
 	for _, trail := range w.Trails {
 		done := map[proc.Access]bool{}
@@ -76,9 +60,9 @@ func (v *View) Record(w Work) (*List, error) {
 		}
 	}
 	if started {
-		mentions(v.blocks(), r.names)
+		v.blockMentions(r.names)
 		r.Named = slices.Sorted(maps.Keys(r.names))
-		r.Variables = v.Environment(r.Named)
+		v.SetVariables(&r.List)
 	}
 	if w.Unobserved == "" { // or else the work's own writes would pass for edits
 		r.addKeyed(w.Keyed)
@@ -91,42 +75,66 @@ func (v *View) Record(w Work) (*List, error) {
 func (r *recording) addWrites(w Work) error {
 	made := map[string]product{}
 	for _, trail := range w.Trails {
-		var writes []proc.Access
-		for _, a := range trail.Accesses {
-			if a.Op != proc.Write {
-				continue
-			}
-			if path := r.tidy(a.Path); !r.skips(path) {
-				writes = append(writes, proc.Access{Path: path, Op: a.Op})
-			}
-		}
-		files, unchanged := written.Observed(writes, trail.Began)
+		files, unchanged := written.Observed(r.readsAndWrites(trail), trail.Began)
 		for _, path := range unchanged {
 			r.add(proc.Access{Path: path, Op: proc.Read}, trail)
 		}
 		for _, f := range files {
 			r.wrote[resolve(f.Path)] = true
-			if f.Gone {
+			name := r.name(f.Path)
+			p, known := r.product(name)
+			if f.Gone && !known {
 				continue
 			}
-			name, p := r.name(f.Path), product{Stage: w.Stage}
-			if trail.Shared {
+			p.Stage, p.Built, p.Removed = w.Stage, "", f.Gone
+			switch {
+			case f.Gone:
+			case trail.Shared:
 				p = product{Built: r.state(f.Path)}
-			} else if w.Whole && !f.Dir {
-				r.Left[name] = r.state(f.Path)
+			case f.Dir:
+			default:
+				p = r.addWritten(w, f, p)
 			}
 			made[name] = p
 		}
 	}
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	maps.Copy(r.written, r.wrote)
-	before := maps.Clone(r.products)
-	maps.Copy(r.products, made)
-	if maps.Equal(before, r.products) {
-		return nil
+	r.mu.Unlock()
+	return r.noteProducts(made)
+}
+
+func (r *recording) readsAndWrites(trail Trail) (accesses []proc.Access) {
+	for _, a := range trail.Accesses {
+		if a.Op != proc.Write && (a.Op != proc.Read || trail.Shared) {
+			continue
+		}
+		if path := r.tidy(a.Path); a.Op == proc.Read || !r.skips(path) {
+			accesses = append(accesses, proc.Access{Path: path, Op: a.Op})
+		}
 	}
-	return cache.WriteNote(r.cache, productTopic, r.study.Name, r.products)
+	return accesses
+}
+
+// addWritten lists a file that work other than a build has left, and returns what is now known of it.
+func (r *recording) addWritten(w Work, f written.File, p product) product {
+	name := r.name(f.Path)
+	if w.Whole {
+		r.Left[name] = r.state(f.Path)
+		fed := map[string]State{}
+		maps.Copy(fed, p.Fed)
+		fed[w.Stage] = r.Left[name]
+		p.Fed = fed
+	}
+	if !f.ReadFirst || r.ofTool(f.Path) || w.Remote && !inside(r.project, f.Path) {
+		return p
+	}
+	if p.Left == "" {
+		p.Left = r.state(f.Path)
+		p.Given = p.Left
+	}
+	r.Carried[name] = Carried{p.Given, p.Fed}
+	return p
 }
 
 // temporary reports a path that the work wrote, or that lay in a folder which
@@ -148,7 +156,7 @@ func (r *recording) temporary(path string) bool {
 func (r *recording) add(a proc.Access, trail Trail) {
 	path := a.Path
 	// A build asks git only to stamp its product, and a commit is no change.
-	if r.skips(path) || r.isOwnReport(path) || trail.Shared && within(path, ".git") {
+	if r.skips(path) || r.isOwnReport(path) || r.isLog(path) || trail.Shared && within(path, ".git") {
 		return
 	}
 	name := r.name(path)
@@ -163,7 +171,8 @@ func (r *recording) add(a proc.Access, trail Trail) {
 		return
 	}
 	if a.Op == proc.Exec && slices.Contains(r.searchPath(), filepath.Dir(path)) {
-		r.Programs[filepath.Base(path)] = r.program(filepath.Base(path))
+		program := filepath.Base(path)
+		r.Programs[program], r.Places[program] = r.program(program)
 	}
 	state, known := r.Files[name]
 	if !known {
@@ -173,7 +182,7 @@ func (r *recording) add(a proc.Access, trail Trail) {
 		}
 		r.Files[name] = state
 		if state.digest() != "" && !state.has(compiled) && r.own(path) {
-			mentions(head(path, maxText), r.names)
+			mentions(path, head(path, maxText), r.names)
 		}
 	}
 	if state.digest() != "" && written.ChangedSince(path, trail.Began) {
@@ -185,7 +194,7 @@ func (r *recording) addFolder(name, path string, trail Trail) {
 	if _, err := os.Stat(path); err != nil && r.temporary(path) {
 		return
 	}
-	r.Folders[name] = r.listing(path)
+	r.Folders[name] = slices.DeleteFunc(r.listing(path), func(entry string) bool { return r.isAside(filepath.Join(path, entry)) })
 	if !written.ChangedSince(path, trail.Began) {
 		return
 	}

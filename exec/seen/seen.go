@@ -24,15 +24,24 @@ import (
 type List struct {
 	// Files holds the state of each path that was read, run or sought.
 	Files map[string]State `json:"files,omitempty"`
+	// Carried holds the files that it read and then wrote, such as a database.
+	Carried map[string]Carried `json:"carried,omitempty"`
 	// Folders holds the names in each folder that was listed.
 	Folders map[string][]string `json:"folders,omitempty"`
 	// Programs holds, by name, the state of what PATH leads to.
 	Programs map[string]State `json:"programs,omitempty"`
+	// Places holds the folder of each. One program may act differently in another, as Python does in a virtual environment.
+	Places map[string]string `json:"places,omitempty"`
 	// Named lists the variables that count beside those that runtimes obey, and
 	// Variables has a hash for each of either sort that was set. It is nil for
 	// work that started no process.
 	Named     []string          `json:"named,omitempty"`
 	Variables map[string]string `json:"variables"`
+	// Others has a hash for each further variable that was set, which counts if a program
+	// or a library on the list names it. A list that has none, not even an empty one, cannot tell.
+	Others map[string]string `json:"others"`
+	// Remote says that the machine's own files are left out.
+	Remote bool `json:"remote,omitempty"`
 	// Left holds the files that a whole stage wrote, as it left them.
 	Left map[string]State `json:"left,omitempty"`
 	// Edited lists the files that changed under the work. Such a list never holds.
@@ -50,8 +59,12 @@ type View struct {
 	skipped []string     // folders that hold no input
 	digests *digests
 
+	environment func() map[string]string // see hashes
+	searched    sync.Map                 // the answer to each search
+
 	mu       sync.Mutex
 	products map[string]product // by name in a list
+	series   map[string]bool    // see seriesOf
 	written  map[string]bool    // in this run, by resolved path
 }
 
@@ -71,6 +84,7 @@ func NewView(study *doc.Study, c *cache.Cache) *View {
 	if v.products == nil {
 		v.products = map[string]product{}
 	}
+	v.series, v.environment = seriesOf(v.products), sync.OnceValue(v.hashes)
 	return v
 }
 
@@ -91,6 +105,7 @@ func (v *View) Changes(l *List, feeders []string) []string {
 		changes = append(changes, name+" changed while it was in use")
 	}
 	changes = append(changes, v.differences(l.Files)...)
+	changes = append(changes, v.carriedChanges(l, feeders)...)
 	for name, was := range l.Folders {
 		now := v.listing(v.Path(name))
 		differ := func(these, those []string, how string) {
@@ -99,7 +114,7 @@ func (v *View) Changes(l *List, feeders []string) []string {
 					continue
 				}
 				path := filepath.ToSlash(filepath.Join(name, entry))
-				if p, made := v.product(path); !made || slices.Contains(feeders, p.Stage) {
+				if p, made := v.product(path); (!made || slices.Contains(feeders, p.Stage)) && !v.isAside(v.Path(path)) {
 					changes = append(changes, path+how)
 				}
 			}
@@ -110,7 +125,8 @@ func (v *View) Changes(l *List, feeders []string) []string {
 	slices.Sort(changes)
 	if len(changes) == 0 { // a changed file would be named twice
 		for _, name := range slices.Sorted(maps.Keys(l.Programs)) {
-			if v.program(name) != l.Programs[name] {
+			state, place := v.program(name)
+			if was, placed := l.Places[name]; state != l.Programs[name] || placed && place != was {
 				changes = append(changes, "the program that PATH gives for "+name+" changed")
 			}
 		}
@@ -156,15 +172,15 @@ func (v *View) Watched(l *List) (paths []string) {
 	return paths
 }
 
-// program returns the state of the program that PATH gives for a name.
-func (v *View) program(name string) State {
+// program returns the state of the program that PATH gives for a name, and its folder.
+func (v *View) program(name string) (state State, place string) {
 	for _, dir := range v.searchPath() {
 		path := filepath.Join(dir, name)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
-			return State(v.state(path).digest())
+			return State(v.state(path).digest()), v.name(resolve(dir))
 		}
 	}
-	return absent
+	return absent, ""
 }
 
 func (v *View) searchPath() []string {

@@ -3,6 +3,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -58,6 +59,9 @@ func (set *Set) run(do func(*Set) error) error {
 	}
 	err := work()
 	set.describe(workTree)
+	for _, site := range set.sites {
+		err = cmp.Or(err, site.noteFootprint())
+	}
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/lang"
 	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/result"
@@ -25,7 +26,8 @@ type Site struct {
 	Scratch  string // a folder that lasts as long as the set
 
 	variant  result.Variant
-	place    int // among the sites
+	copied   *checkout.Tree // of the variant's commit, or nil
+	place    int            // among the sites
 	extra    []Use
 	runtimes map[string]*lang.Runtime // by language
 	made     map[string]products      // by build line

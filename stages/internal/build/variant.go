@@ -132,6 +132,7 @@ func (s *Site) checkOut() error {
 	if err != nil {
 		return err
 	}
+	s.copied = tree
 	s.Job = s.Job.Variant(" checked out", tree.Dir, tree.Environment(s.Job, s.lines()...))
 	for _, c := range s.Proposal.Candidates {
 		_, err := exec.Shared(s.Job, "guard of "+c.Name, func() (bool, error) {
@@ -151,6 +152,27 @@ func (s *Site) checkOut() error {
 		}
 	}
 	return nil
+}
+
+// noteFootprint notes what the site's code depends on in the copy of its commit, if it has one.
+func (s *Site) noteFootprint() error {
+	if s.copied == nil {
+		return nil
+	}
+	key, whole := new(exec.Key), true
+	identify := func(code result.Code, opts deps.Options) {
+		_, err := Identify(s.Job, code, opts, key)
+		whole = whole && err == nil
+	}
+	for _, code := range s.codes() {
+		identify(code, deps.Options{})
+	}
+	for _, c := range s.Proposal.Candidates {
+		if c.Build != nil {
+			identify(*c.Build, deps.Options{Build: true})
+		}
+	}
+	return s.copied.Note(s.Job, s.variant, key.Parts(), whole)
 }
 
 // buildWith gives the site's compilers the flags and modules of its variant. The study's blocks of

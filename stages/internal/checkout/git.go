@@ -130,6 +130,12 @@ func Head(job *exec.Job) string {
 	return commit
 }
 
+// Commit returns the commit that a ref names for the study, or "" if git cannot tell.
+func Commit(job *exec.Job, ref string) string {
+	commit, _ := repository{ctx: job.Context, dir: job.Origin()}.commit(ref) // there may be no repository
+	return commit
+}
+
 // LastChange returns the latest commit that changed a file, or "" if there is none.
 func LastChange(ctx context.Context, path string) string {
 	r := repository{ctx: ctx, dir: filepath.Dir(path)}

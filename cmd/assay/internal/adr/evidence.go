@@ -16,6 +16,7 @@ import (
 
 // evidence returns the study's current results: the newest of those in the cache, if it has
 // them all, and in the reports that still fit. Only without any does it measure.
+// A study with a fingerprint is always run, since nothing else can check that.
 // With refine, what is measured or cached gets the rounds that a later check needs.
 func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bundle, refine bool) (*pipeline.Record, error) {
 	reports := reportsOf(filed)
@@ -30,6 +31,9 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 		rec, from = newestFitting(ctx, plan, reports)
 	} else {
 		rec, from = rec.Newest(ctx, reports...)
+	}
+	if rec != nil && exec.Fingerprints(rec.Results) != nil {
+		rec, from = nil, ""
 	}
 	if from != "" {
 		o.Exec.Meter.Print("using the evidence recorded in " + from)

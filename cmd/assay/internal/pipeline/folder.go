@@ -59,13 +59,13 @@ func (rec *Record) Entry(indexDir string, reports []string) render.IndexEntry {
 // WriteIndex writes a folder's index and returns its paths. It never replaces
 // an index that a person wrote, and takes another name instead.
 func WriteIndex(dir string, entries []render.IndexEntry, formats []Format) (paths []string, err error) {
-	html, md, err := render.Index(entries)
+	pages, err := indexPages(entries)
 	if err != nil {
 		return nil, err
 	}
 	var files []whole.File
 	for _, f := range formats {
-		data := map[Format][]byte{HTML: html, Markdown: md}[f]
+		data := pages[f]
 		path := filepath.Join(dir, "index."+string(f))
 		if old, err := os.ReadFile(path); err == nil && !render.IsGenerated(old) {
 			path = filepath.Join(dir, "assay-index."+string(f))

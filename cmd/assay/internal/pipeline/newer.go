@@ -22,7 +22,8 @@ func (rec *Record) Newest(ctx context.Context, paths ...string) (newest *Record,
 		if err != nil || !newest.isOlderThan(recorded) {
 			continue
 		}
-		if fitting := Fitting(ctx, rec.Plan, recorded); fitting != nil {
+		fitting := Fitting(ctx, rec.Plan, recorded)
+		if fitting != nil && slices.Equal(exec.Fingerprints(fitting.Results), exec.Fingerprints(rec.Results)) {
 			newest, from = fitting, path
 		}
 	}

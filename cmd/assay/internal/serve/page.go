@@ -18,6 +18,9 @@ import (
 
 // draw returns the report as HTML, without its evidence, which is slow to pack.
 func (v *view) draw() ([]byte, error) {
+	if err := report.Results(v.results).Abridge(); err != nil {
+		return nil, err
+	}
 	assembled, err := report.Assemble(v.plan.Study, v.results)
 	if err != nil {
 		return nil, err

@@ -7,11 +7,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/proc"
 )
 
@@ -62,6 +65,16 @@ func TestOnlyTheReportIsServed(t *testing.T) {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
+}
+
+func TestAnotherRunIsShown(t *testing.T) {
+	s := newSite(t, map[string]string{"study.md": stage("run", `command = "echo run$$$$"`)})
+	s.await("the first result", func(state) bool { return regexp.MustCompile(`run\d`).MatchString(s.page()) })
+	plan, err := pipeline.Open(s.path("study.md"), nil)
+	s.check(err)
+	rec, err := pipeline.Run(t.Context(), plan, exec.Options{Force: true})
+	s.check(err)
+	s.awaitText(regexp.MustCompile(`run\d+`).FindString(string(rec.Results[0].Output)))
 }
 
 func TestEvidenceIsLeftOut(t *testing.T) {

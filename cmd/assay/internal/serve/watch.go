@@ -11,6 +11,8 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/whole"
 )
@@ -67,6 +69,9 @@ func (w *watcher) follow(files []string) {
 	for _, path := range files {
 		w.addFile(path, change{code: deps.IsSource(path), data: true})
 	}
+	// A run in another terminal ends by removing the first and writing the second.
+	w.addFile(filepath.Join(w.cache, cache.Scratch), change{})
+	w.addFile(pipeline.ReportPath(w.study, "", pipeline.JSON), change{})
 	w.addFile(w.study, change{study: true})
 }
 
@@ -110,7 +115,7 @@ func (w *watcher) addTree(root string) {
 // or other people's code.
 func (w *watcher) ignores(path string) bool {
 	name := filepath.Base(path)
-	return path == w.cache || name[0] == '.' || name == "node_modules" || name == "vendor" || name == "__pycache__" ||
+	return path == w.cache || filepath.Dir(path) == w.cache && w.cache != filepath.Dir(w.study) || name[0] == '.' || name == "node_modules" || name == "vendor" || name == "__pycache__" ||
 		strings.Contains(name, ".report.") || strings.HasSuffix(name, whole.TempSuffix)
 }
 

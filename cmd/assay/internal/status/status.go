@@ -27,6 +27,9 @@ func Write(ctx context.Context, w io.Writer, plan *exec.Plan) error {
 		fmt.Fprintf(table, "%s\t%s\n", r.Step.ID, state(r))
 	}
 	fmt.Fprint(table, unobserved(results))
+	if exec.Fingerprints(results) != nil {
+		fmt.Fprint(table, "\nNo fingerprint was run: each is taken to print what it last did.\n")
+	}
 	return cmp.Or(err, table.Flush())
 }
 
@@ -56,7 +59,7 @@ func unobserved(results []*exec.Result) string {
 	}
 	text := ""
 	for _, why := range reasons {
-		text += fmt.Sprintf("\nNot observed (%s): %s.\nOnly a change to what the study names or imports is noticed there.\n",
+		text += fmt.Sprintf("\nNot observed (%s): %s.\nOnly a change to what the study names or imports is noticed there; list any other file in inputs.\n",
 			progress.Printable(why), strings.Join(stages[why], ", "))
 	}
 	return text

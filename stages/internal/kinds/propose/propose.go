@@ -3,6 +3,7 @@
 package propose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -85,7 +86,7 @@ func (id *identity) find(s *Settings) (err error) {
 	}
 	for i, c := range s.proposal.Candidates {
 		if c.Variant.Ref != "" {
-			if c.Variant.Commit, err = id.resolve(c.Variant.Ref); errors.As(err, new(exec.Unknown)) {
+			if c.Variant.Commit, err = id.resolve(c.Variant.Ref, !s.listsInputs(c.Variant.Ref)); errors.As(err, new(exec.Unknown)) {
 				return err
 			} else if err != nil {
 				return id.at(fmt.Sprintf("candidate[%d].ref", i), err)
@@ -93,6 +94,9 @@ func (id *identity) find(s *Settings) (err error) {
 		}
 		if err := id.candidate(c, deps.Options{Inputs: s.inputs[i], Built: builds}); err != nil {
 			return id.at(s.paths[i], err)
+		}
+		if err := id.fingerprint(c, s.fingerprints[i]); err != nil {
+			return cmp.Or(id.job.Context.Err(), id.at(s.paths[i]+".fingerprint", err))
 		}
 	}
 	for i, m := range s.proposal.Metrics {
@@ -148,6 +152,16 @@ func (id *identity) candidate(c result.Candidate, opts deps.Options) error {
 	id.proposal.Candidates = append(id.proposal.Candidates, c)
 	id.key.Add(exec.Written, exec.CandidatePart(c.Name), string(cache.KeyOf(record.CandidateOf(c))))
 	return errors.Join(errs[:]...)
+}
+
+// fingerprint adds what a candidate's fingerprint prints. As a Local part, it is in the keys of the measurements too.
+func (id *identity) fingerprint(c result.Candidate, line string) error {
+	if line == "" {
+		return nil
+	}
+	name, env := exec.CandidatePart(c.Name), c.Variant.Environ()
+	id.key.Add(exec.Written, "the fingerprint command of "+name, line)
+	return id.job.Fingerprint(name, deps.Argv(line, env), env, &id.key)
 }
 
 func (id *identity) metric(m result.DeclaredMetric, opts deps.Options) error {

@@ -45,6 +45,7 @@ type writtenCandidate struct {
 	Decode      *decoder  `toml:"decode"`
 	Build       string    `toml:"build"`
 	Inputs      []string  `toml:"inputs"`
+	Fingerprint string    `toml:"fingerprint"`
 	Params      doc.Value `toml:"params"`
 
 	Server *writtenServer `toml:"server"`
@@ -85,6 +86,7 @@ type writtenCase struct {
 type Settings struct {
 	proposal        result.Proposal
 	inputs          [][]string // of each candidate
+	fingerprints    []string   // of each candidate, or ""
 	paths           []string   // where each candidate is written
 	metricInputs    [][]string // of each metric
 	generatorInputs []string
@@ -138,10 +140,14 @@ func check(d *exec.Draft) *Settings {
 			checkName(d, path, "candidate", one.Name, taken)
 			s.proposal.Candidates = append(s.proposal.Candidates, one)
 			s.inputs, s.paths = append(s.inputs, c.Inputs), append(s.paths, path)
+			s.fingerprints = append(s.fingerprints, c.Fingerprint)
 		}
 		if n := len(s.paths); n > maxCandidates {
 			d.Fault(path, fmt.Sprintf("with the grids, this makes %d candidates, more than the limit of %d; split the study", n, maxCandidates))
 			return s
+		}
+		if c.Fingerprint != "" {
+			d.Refuse(path+".fingerprint", deps.Check(c.Fingerprint))
 		}
 		d.CheckEach(path+".inputs", c.Inputs, deps.CheckGlob)
 	}

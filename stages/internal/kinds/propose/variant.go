@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -9,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/exec/cache"
-	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/lang"
 	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/result"
@@ -91,27 +88,6 @@ func mayCompile(c result.Candidate) bool {
 		return !builtin
 	}
 	return c.Build != nil || goCommand.MatchString(line)
-}
-
-// resolve returns the commit that a ref names now, and makes it a part of the key.
-// A replay has no git to ask, and goes by the report.
-func (id *identity) resolve(ref string) (_ string, err error) {
-	name, point := "the commit of "+ref, checkout.Point{}
-	if !id.job.Replaying() {
-		point, err = exec.Fact(id.job, "finding "+ref, cache.KeyOf([]string{"ref", ref}), func(job *exec.Job) (checkout.Point, error) {
-			return checkout.Resolve(job, ref)
-		})
-	} else if i := slices.IndexFunc(id.job.Recorded, func(p exec.Part) bool { return p.Name == name }); i >= 0 {
-		point.Commit = id.job.Recorded[i].Digest
-	}
-	if errors.Is(err, exec.ErrPending) {
-		return "", exec.Unknown{Why: fmt.Sprintf("git must be asked for %s, which is new or may have moved", name)}
-	}
-	id.key.Put(exec.Part{Scope: exec.OnDisk, Name: name, Digest: point.Commit})
-	if !id.job.Replaying() { // as a Local part, it is in the keys of the measurements too
-		id.key.Add(exec.Local, "the study's folder in the repository", point.Prefix)
-	}
-	return point.Commit, err
 }
 
 // variantOf words how a candidate's variant differs from the work tree as it stands.

@@ -7,6 +7,7 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type settings struct {
 	Output  string   `toml:"output" oneof:"text,markdown,csv,json"`
 	Decimal string   `toml:"decimal"`
 	Show    bool     `toml:"show" json:"-"`
+
+	Fingerprint string `toml:"fingerprint" json:",omitempty"`
 }
 
 type output struct {
@@ -72,6 +75,9 @@ func check(d *exec.Draft) *settings {
 	} else if err := deps.Check(s.Command); err != nil {
 		d.Fault("command", err.Error())
 	}
+	if s.Fingerprint != "" {
+		d.Refuse("fingerprint", deps.Check(s.Fingerprint))
+	}
 	d.CheckEach("inputs", s.Inputs, deps.CheckGlob)
 	d.Refuse("decimal", sheet.CheckDecimal(s.Decimal))
 	if s.Output != "csv" && s.Output != "json" {
@@ -81,6 +87,11 @@ func check(d *exec.Draft) *settings {
 }
 
 func key(job *exec.Job, s *settings, key *exec.Key) error {
+	if s.Fingerprint != "" {
+		if err := job.Fingerprint("the stage", deps.Argv(s.Fingerprint, nil), nil, key); err != nil {
+			return cmp.Or[error](job.Context.Err(), job.Fault("fingerprint", err.Error()))
+		}
+	}
 	return deps.Find(job, s.Command, deps.Options{Inputs: s.Inputs}, key)
 }
 
