@@ -16,8 +16,9 @@ const (
 	chunkBytes = 256 << 10
 	// cachedBytes of one input would not have stayed in a cache anyway.
 	cachedBytes = 16 << 20
-	// mostInChunk make the clock's own cost a fraction of a nanosecond a call.
-	mostInChunk = 4096
+	// mostInChunk words fill a chunk. With fewer, quick calls on a structure
+	// would be over before they had brought it back into the cache.
+	mostInChunk = chunkBytes / 8
 )
 
 func chunkOf(inputBytes int) int { return min(mostInChunk, max(1, chunkBytes/max(1, inputBytes))) }

@@ -34,6 +34,9 @@ type ownLine[O any] struct {
 // of which starting and stopping are a small part. Those of an open loop are mostly its whole turn.
 const closedChunks, openChunks = 16, 64
 
+// mostInLoadChunk keeps the segments of small inputs quick to make.
+const mostInLoadChunk = 4096
+
 // eachClient is how many inputs a client should have in a segment, so that few operations run
 // while others have already ended. Large inputs make that fewer, but never none.
 const eachClient = 16
@@ -52,7 +55,7 @@ type supplier[S, I, P, O any] struct {
 
 // room returns how many inputs a segment holds. It is 1 until their size is known.
 func (u *supplier[S, I, P, O]) room() int {
-	s, most := u.slot, openChunks*u.slot.chunk
+	s, most := u.slot, openChunks*min(u.slot.chunk, mostInLoadChunk)
 	if s.chunk == 0 {
 		return 1
 	}

@@ -253,7 +253,10 @@ func firstCall(pace calibrate.Pace, p driver.Profile) float64 {
 func (v *visitor) subject(name string, d driver.Driver) calibrate.Subject {
 	language := v.rig.Builds.Candidate(name).Code.Lang
 	process := language == result.Command
-	return calibrate.Subject{Driver: d, Now: field.Clock(d), Process: process, Compiles: !process && !languages.Can(language).NoJIT}
+	return calibrate.Subject{
+		Driver: d, Now: field.Clock(d), Process: process, Queries: v.Proposal.Argument != nil,
+		Compiles: !process && !languages.Can(language).NoJIT,
+	}
 }
 
 func (v *visitor) calibrate(subject calibrate.Subject) (pace calibrate.Pace, err error) {

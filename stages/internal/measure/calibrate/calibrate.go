@@ -26,6 +26,8 @@ type Pace struct {
 	Litters  bool `json:",omitempty"` // it allocates so fast that the state of its heap matters
 	Parallel bool `json:",omitempty"` // it has other threads work for it
 	Busy     bool `json:",omitempty"` // it waits for nothing but a processor and its collector
+	// Queries says that its calls read one structure, which must come back into the cache after each pause.
+	Queries bool `json:",omitempty"`
 	// Process says that each call is a process, which is neither warmed nor batched.
 	Process bool `json:",omitempty"`
 	// Fixed is the number of calls in every batch, where the driver settles that itself.
@@ -40,8 +42,8 @@ type Subject struct {
 	Driver driver.Driver
 	// Now reads a clock that leaves out what the driver excuses.
 	Now func() time.Duration
-	// Process is as in a Pace. Compiles says that its runtime may compile the code while it runs.
-	Process, Compiles bool
+	// Process and Queries are as in a Pace. Compiles says that its runtime may compile the code while it runs.
+	Process, Queries, Compiles bool
 	// Allocates says that a call is known to, and Cold that the first allocates more than later ones.
 	Allocates, Cold bool
 	// Patience, if set, is the time for which the stretch goes on in order to be Surveyed.

@@ -222,7 +222,7 @@ func (s *stretch) pace(of Subject) Pace {
 		Call: steady.sum(own) / steady.calls(), First: s.batches[0].NS,
 		Wall:     s.late().typical(func(b batch) float64 { return float64(b.wall) - b.NS }),
 		Period:   max(steady.burstPeriod(), steady.collectionPeriod()),
-		Surveyed: s.calls > RarestBurst, Process: of.Process, Litters: steady.litters(),
+		Surveyed: s.calls > RarestBurst, Process: of.Process, Queries: of.Queries, Litters: steady.litters(),
 		Parallel: s.late()[0].Helped, Busy: steady.busy() && steady.burstPeriod() == 0,
 	}
 	if p.Period == 0 {

@@ -164,6 +164,10 @@ func batchOf(pace calibrate.Pace) int {
 	case pace.Parallel:
 		return int(math.Ceil(parallelBatch / pace.Wall))
 	}
-	few := min(fewCalls, fewNanoseconds/pace.Call, dearest/pace.Wall)
+	few := min(fewCalls, fewNanoseconds/pace.Call)
+	if pace.Queries { // drawing arguments keeps no structure in the cache, so only the calls count
+		few = batchWall / pace.Call
+	}
+	few = min(few, dearest/pace.Wall)
 	return int(math.Ceil(min(calibrate.MostCalls, max(batchWall/pace.Wall, few))))
 }

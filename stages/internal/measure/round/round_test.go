@@ -251,3 +251,20 @@ func TestADearInputDoesNotGetThePaceOfCheapOnes(t *testing.T) {
 		t.Errorf("one round took %v", m.clock.Now())
 	}
 }
+
+func TestATurnOfQueriesIsLongInItsCallsAlone(t *testing.T) {
+	for name, c := range map[string]struct {
+		pace calibrate.Pace
+		want int
+	}{
+		"inputs":            {calibrate.Pace{Call: 20, Wall: 400}, 2_500},
+		"arguments":         {calibrate.Pace{Call: 20, Wall: 400, Queries: true}, 50_000},
+		"dear arguments":    {calibrate.Pace{Call: 20, Wall: 10e3, Queries: true}, 5_000},
+		"slow queries":      {calibrate.Pace{Call: 4e6, Wall: 4e6, Queries: true}, 1},
+		"a parallel search": {calibrate.Pace{Call: 1e6, Wall: 1e6, Queries: true, Parallel: true}, 10},
+	} {
+		if got := batchOf(c.pace); got != c.want {
+			t.Errorf("%s: a turn has %d calls, want %d", name, got, c.want)
+		}
+	}
+}
