@@ -26,7 +26,7 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 	dry := o.Exec
 	dry.Dry, dry.Meter = true, nil
 	rec, err := pipeline.Run(ctx, plan, dry)
-	from := ""
+	var from string
 	if err != nil || slices.ContainsFunc(rec.Results, isPending) {
 		rec, from = newestFitting(ctx, plan, reports)
 	} else {

@@ -68,7 +68,7 @@ func (l Limit) Tested(o result.Overall, rounds int) Ruling {
 func (m Method) Ratio(baseline, s Side, l Limit) Ruling {
 	// A count that varies is read to a hundredth on each side, so a limit on worsening can be no finer than two.
 	const finest = 0.02
-	varies := s.metric.Is(metric.Allocs) && !(baseline.exact && s.exact)
+	varies := s.metric.Is(metric.Allocs) && (!baseline.exact || !s.exact)
 	if varies && !l.Floor && l.Line > 1 && (l.Line-1)*baseline.figure < finest {
 		l.Line = baseline.figure + finest
 		return m.Figure(s, l)
