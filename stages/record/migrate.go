@@ -39,6 +39,10 @@ var migrations = []migration{
 	{"0.3.0", stateInseparableModels},
 }
 
+// Retired names the members of an output that only earlier releases wrote. One that is
+// served from their cache still has them, in a report of today's, where its seal covers them.
+func Retired() []string { return []string{"amortized"} }
+
 // Migrate returns an output in today's form. No other code knows of an earlier one.
 func Migrate(o Output) Output {
 	for _, m := range migrations {

@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -213,7 +214,7 @@ func (a *auditor) stage(r *exec.Result, recorded exec.Record) (err error) {
 	if recorded.Release != "" {
 		a.otherRelease(r.Step, recorded.Output, output)
 	} else {
-		a.compare(comparer{source: "the samples give"}, "stages["+r.Step.ID+"].output", recorded.Output, output)
+		a.compare(comparer{source: "the samples give", ignored: record.Retired()}, "stages["+r.Step.ID+"].output", recorded.Output, output)
 	}
 	return nil
 }
