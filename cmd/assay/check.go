@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/cmd/assay/internal/adr"
 	"github.com/assay/assay/cmd/assay/internal/check"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/doc/unit"
@@ -28,7 +29,8 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check STUDY",
 		Short: "Measure afresh: does the recorded decision still hold?",
-		Long: `Verify and measure a study afresh, and hold the result against NAME.report.json.
+		Long: `Verify and measure a study afresh, and hold the result against NAME.report.json,
+or against the report that assay adr has filed if that is newer.
 The report and the cached results stay as they are.
 
 Exit 1, with the reason, if the chosen candidate is now wrong, misses a requirement or is
@@ -55,8 +57,15 @@ are held against the recorded ones. So a slower machine alone raises no alarm.`,
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, study string) (err error) {
+	named := f.Report != ""
+	if !named {
+		f.Report = adr.Filed(study, f.overrides)
+	}
 	if err := f.prepare(cmd, study); err != nil {
 		return err
+	}
+	if !named && f.Report != "" {
+		f.Exec.Meter.Print("checking against the evidence filed in " + f.Report)
 	}
 	out, err := check.Run(cmd.Context(), study, f.Options)
 	if err != nil {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/adr/content"
+	"github.com/assay/assay/cmd/assay/internal/adr/marker"
 	"github.com/assay/assay/cmd/assay/internal/adr/paths"
 	"github.com/assay/assay/cmd/assay/internal/check"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
@@ -57,6 +59,30 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 	more := o.Exec
 	more.Force, more.Redo = false, nil // the rounds just taken are kept
 	return pipeline.Run(ctx, plan, more)
+}
+
+// Filed returns the path of the report that is filed with a study's record, if the study has
+// none beside it or an older one. Otherwise, or if the record cannot be found, it returns "".
+func Filed(path string, overrides []string) string {
+	plan, err := pipeline.Open(path, overrides)
+	if err != nil {
+		return ""
+	}
+	f, err := openFiling("", plan.Study, "")
+	if err != nil || f.page == nil {
+		return ""
+	}
+	filed := content.Bundle{Dir: filepath.Dir(f.path), Folder: f.ledger[marker.FilesKey], Study: plan.Study}.Evidence()
+	beside := pipeline.ReportPath(path, "", pipeline.JSON)
+	if filed == "" || paths.IsMissing(beside) {
+		return filed
+	}
+	own, ownErr := report.Load(beside)
+	recorded, err := report.Load(filed)
+	if ownErr != nil || err != nil || !recorded.Measured().After(own.Measured()) {
+		return ""
+	}
+	return filed
 }
 
 func isPending(r *exec.Result) bool { return r.Output == nil }
