@@ -33,6 +33,7 @@ type File struct {
 	Edited     bool // the run read it before it wrote it
 	ReadBack   bool // the run read it after it wrote it
 	Unchanged  bool // it is known to have held the same before the run
+	Varies     bool // another run on the same input wrote it anew, and otherwise
 }
 
 // A Stretch is consecutive calls, on the arguments from one place on.

@@ -35,7 +35,7 @@ func isMinor(f driver.File, a *driver.Answer) bool { return f.Incidental || len(
 
 // mayBeAside reports that one of an answer's outputs may be none, so that nobody is blamed for lacking it.
 func mayBeAside(f driver.File, a *driver.Answer) bool {
-	return isMinor(f, a) || len(a.Data) > 0 && !f.Named
+	return f.Varies || isMinor(f, a) || len(a.Data) > 0 && !f.Named
 }
 
 // preferring keeps the files of some sort, if there are any.
@@ -48,6 +48,7 @@ func preferring(files []driver.File, wanted func(driver.File) bool) []driver.Fil
 
 // settled returns an oracle's answer with only the outputs that another run gives again.
 // So a log, a counter or a cache drops out, whatever its name. Again returns nil if that run fails.
+// If only a printed message would be left, a named file that Varies stays, so that it is not passed over unseen.
 func (e *exam) settled(a *driver.Answer, again func() (*driver.Answer, error)) (*driver.Answer, error) {
 	if a == nil || len(a.Files) == 0 {
 		return a, nil
@@ -61,6 +62,7 @@ func (e *exam) settled(a *driver.Answer, again func() (*driver.Answer, error)) (
 	if second == nil || err != nil {
 		return &kept, err
 	}
+	var varying []driver.File
 	for _, f := range a.Files {
 		i := slices.IndexFunc(second.Files, func(other driver.File) bool { return other.Name == f.Name })
 		if i < 0 {
@@ -68,11 +70,19 @@ func (e *exam) settled(a *driver.Answer, again func() (*driver.Answer, error)) (
 		}
 		later := second.Files[i]
 		stamped := !isText(f.Data) && !isText(later.Data) && !later.Edited // an archive or a program may hold the time
-		if stamped || e.Checks.Rules.Diff(content(f), content(later)) == nil {
+		isJournal := later.Edited || bytes.HasPrefix(later.Data, f.Data)
+		switch {
+		case stamped || e.Checks.Rules.Diff(content(f), content(later)) == nil:
 			kept.Files = append(kept.Files, later)
+		case !isJournal && !mayBeAside(later, a):
+			later.Varies = true
+			varying = append(varying, later)
 		}
 	}
 	kept.Files = outputs(&kept)
+	if len(kept.Files) == 0 && len(a.Data) > 0 {
+		kept.Files = varying
+	}
 	return &kept, nil
 }
 
