@@ -7,8 +7,10 @@ import (
 	"math/rand/v2"
 	"os"
 	osexec "os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -32,10 +34,20 @@ type foreground struct {
 // endless starts children as fast as it can, for longer than any test.
 var endless = []string{"race", "true", "true", "--quiet", "--runs", "100000"}
 
+// hearSignals keeps children from inheriting a signal that is ignored, as in a background job or under nohup.
+var hearSignals = sync.OnceFunc(func() {
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGHUP} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
+})
+
 func (b rig) foreground(args ...string) *foreground {
 	f := &foreground{rig: b, cmd: osexec.Command("assay", args...), temp: b.TempDir(), ended: make(chan struct{})}
 	f.cmd.Dir, f.cmd.Env = b.dir, append(os.Environ(), "STURDY="+b.dir, "TMPDIR="+f.temp)
 	f.cmd.Stderr, f.cmd.SysProcAttr = &f.stderr, &syscall.SysProcAttr{Setpgid: true}
+	hearSignals()
 	if err := f.cmd.Start(); err != nil {
 		b.Fatal(err)
 	}

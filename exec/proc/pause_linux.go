@@ -22,7 +22,7 @@ const (
 // watchStops counts each stop by a signal. Ctrl-Z reaches only Assay's own
 // group, so Assay passes it on before it stops.
 func watchStops(p *pulse) {
-	signals := make(chan os.Signal, 64)
+	signals := make(chan os.Signal, 1024) // a signal that does not fit is lost
 	signal.Notify(signals, syscall.SIGCONT)
 	if !signal.Ignored(syscall.SIGTSTP) {
 		signal.Notify(signals, syscall.SIGTSTP)
@@ -37,6 +37,11 @@ func watchStops(p *pulse) {
 				suspend(p, signals)
 			}
 			p.skip()
+			// The stops that came with the SIGCONT are over, however long this took.
+			awaitDelivery()
+			for len(signals) > 0 {
+				<-signals
+			}
 			continued = time.Now()
 		}
 	}()
@@ -94,6 +99,13 @@ func swapStopAction(next action) (previous action) {
 	return previous
 }
 
+// awaitDelivery returns once the signals that Go has caught are in their channels, which signal.Stop waits for.
+func awaitDelivery() {
+	spare := make(chan os.Signal, 1)
+	signal.Notify(spare, syscall.SIGCONT)
+	signal.Stop(spare)
+}
+
 // awaitContinue reports whether SIGCONT comes within a time.
 func awaitContinue(signals <-chan os.Signal, patience time.Duration) bool {
 	for late := time.After(patience); ; {
@@ -103,6 +115,13 @@ func awaitContinue(signals <-chan os.Signal, patience time.Duration) bool {
 				return true
 			}
 		case <-late:
+			// On a busy machine the time can pass before a signal that has come is handed over.
+			awaitDelivery()
+			for len(signals) > 0 {
+				if <-signals == syscall.SIGCONT {
+					return true
+				}
+			}
 			return false
 		}
 	}
