@@ -41,7 +41,6 @@ func newStopwatch(req Request, gcOff bool) *stopwatch {
 	if req.Count {
 		startCollector()
 	}
-	w.thread, w.waits = Waits()
 	w.rough, w.cpuBefore, w.at = readRough(), CPUTime(), time.Now()
 	return w
 }
@@ -77,8 +76,8 @@ func (w *stopwatch) begin(touch func()) {
 	}
 	if clearInputGarbage(w.rough, now, w.gcOff) {
 		touch()
-		w.thread, w.waits = Waits()
 	}
+	w.thread, w.waits = Waits() // a wait while the chunk was made is not the candidate's
 	if w.counts {
 		w.exact = allocated()
 	}
@@ -114,7 +113,6 @@ func (w *stopwatch) end(calls int) {
 	} else if cpu < ns {
 		thread, waits := Waits()
 		w.waited = w.waited || thread != w.thread || waits != w.waits
-		w.thread, w.waits = thread, waits
 	}
 	w.calls, w.cpu = w.calls+calls, w.cpu+cpu
 	w.garbage += now.bytes - w.rough.bytes
