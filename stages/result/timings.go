@@ -75,6 +75,8 @@ type Series struct {
 	Repeats Repeat `json:"input_repeats,omitempty"`
 	// Firsts has, where the input repeats, the time of the first call in each process.
 	Firsts []float64 `json:"first_calls_ns,omitempty"`
+	// StoresOnce says that, where the input repeats, its first call allocates and later ones do not.
+	StoresOnce bool `json:"stores_once,omitempty"`
 	// Remembers says that it is ahead of a rival on a repeated input, as was timed, but not by their first calls.
 	Remembers bool `json:"remembers,omitempty"`
 	// Edits names a file that it reads and changes, so that only its first run had the work to do.

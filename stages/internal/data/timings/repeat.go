@@ -15,6 +15,7 @@ import (
 func MarkFlattered(t *result.Timings) {
 	// A process's first call also meets a heap that has still to grow, which costs less than this.
 	const leastGain = 1.5
+	const farAhead = 3
 	compared := func(s *result.Series) bool {
 		return Sampled(s) && len(s.Firsts) > 0 && s.Repeats != result.RepeatAsked
 	}
@@ -28,7 +29,9 @@ func MarkFlattered(t *result.Timings) {
 			for rival := range group.Series {
 				turned := repeated[i] < repeated[rival] && fresh[i] > fresh[rival]
 				gainsMore := fresh[i]*repeated[rival] > leastGain*fresh[rival]*repeated[i]
-				s.Remembers = s.Remembers || turned && gainsMore
+				// A cold start hides the miss of a cache of quick answers. But that stores its answer, and then does next to nothing.
+				stored := s.StoresOnce && repeated[rival] > farAhead*repeated[i] && stats.Median(s.Firsts) > stats.Median(group.Series[rival].Firsts)
+				s.Remembers = s.Remembers || turned && gainsMore || stored
 			}
 		}
 	}

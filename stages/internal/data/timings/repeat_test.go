@@ -33,3 +33,16 @@ func TestRepeatingIsDoubtedOnlyIfItCouldHaveChangedTheOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestACacheOfAnswersQuickerThanAColdStartIsDoubted(t *testing.T) {
+	for _, stores := range []bool{true, false} {
+		timed := result.Timings{Series: []result.Series{
+			{Status: result.OK, Samples: []float64{5}, Rounds: []int{0}, Firsts: []float64{1900}, StoresOnce: stores, Repeats: result.RepeatFixed},
+			{Status: result.OK, Samples: []float64{110}, Rounds: []int{0}, Firsts: []float64{330}, Repeats: result.RepeatFixed},
+		}}
+		MarkFlattered(&timed)
+		if timed.Series[0].Remembers != stores {
+			t.Errorf("if only its first call allocates is %v, it is marked: %v", stores, timed.Series[0].Remembers)
+		}
+	}
+}

@@ -218,6 +218,7 @@ func (v *visitor) meet(track *driver.Track, s *result.Series) (driver.Driver, er
 	s.Repeats = v.Repeats
 	if !track.Varied() {
 		s.Firsts = []float64{math.Round(firstCall(own.Pace, p))}
+		s.StoresOnce = p.Cold && *p.Allocs == 0
 	}
 	v.Candidates[name] = own
 	return d, nil
