@@ -24,6 +24,7 @@ type edits struct {
 	keepers  map[string]bool   // the candidates that read any file and then write it
 	writers  map[string]bool   // those that leave any file behind
 	firsts   map[firstRun]time.Duration
+	makers   map[string][]string // the candidates that have written each output, by path
 	rewrites map[string][]string // see rewritten
 }
 
@@ -31,7 +32,7 @@ func (p *Program) edits() *edits {
 	e, _ := exec.Shared(p.site.Job, "edits in place", func() (*edits, error) {
 		return &edits{
 			project: listFiles(p.site.Job.Study.Dir), by: map[string]string{}, keepers: map[string]bool{}, writers: map[string]bool{},
-			firsts: map[firstRun]time.Duration{}, rewrites: map[string][]string{},
+			firsts: map[firstRun]time.Duration{}, rewrites: map[string][]string{}, makers: map[string][]string{},
 		}, nil
 	})
 	return e

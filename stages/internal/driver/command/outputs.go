@@ -23,7 +23,54 @@ var incidental = regexp.MustCompile(`(?i)(^|/)\.|cache|(^|[/._-])(logs?|te?mp|pi
 
 // collecting makes an untimed run, and returns the files that it leaves: those in
 // $ASSAY_WORK and the study's folder, and any other that its line names.
+//
+// To touch a file that a rival has written looks like writing it. So the first time that two
+// share an output, the run is made again on an empty file. That loses nothing, since the rival
+// had replaced the file whole, and its content is put back if the run leaves it empty.
 func (p *Program) collecting(spec proc.Spec, run func(proc.Spec) error) ([]driver.File, error) {
+	files, products, err := p.collect(spec, run)
+	shared := p.edits().newlyShared(p.c.Name, products)
+	if err != nil || len(shared) == 0 {
+		return files, err
+	}
+	if spec.Reset != nil {
+		if err := spec.Reset(); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range shared {
+		if os.Truncate(path, 0) == nil { // else it is taken as it is
+			defer refill(path, products[path])
+		}
+	}
+	files, _, err = p.collect(spec, run)
+	return files, err
+}
+
+func refill(path string, data []byte) {
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+		_ = os.WriteFile(path, data, info.Mode()) // the next run of the rival would write it too
+	}
+}
+
+// newlyShared notes who has made some files, and returns those that a rival made before, each once.
+func (e *edits) newlyShared(candidate string, products map[string][]byte) (shared []string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for path := range products {
+		if slices.Contains(e.makers[path], candidate) {
+			continue
+		}
+		if len(e.makers[path]) > 0 {
+			shared = append(shared, path)
+		}
+		e.makers[path] = append(e.makers[path], candidate)
+	}
+	return shared
+}
+
+// collect makes one such run. Its products are the named outputs that it did not read first, by path.
+func (p *Program) collect(spec proc.Spec, run func(proc.Spec) error) (files []driver.File, products map[string][]byte, err error) {
 	before := map[string]string{}
 	for _, path := range p.edits().rewritten(p.c.Name) {
 		before[path], _ = cache.SumFile(path) // one that is missing now will count as changed
@@ -32,11 +79,11 @@ func (p *Program) collecting(spec proc.Spec, run func(proc.Spec) error) ([]drive
 	named := p.site.Named(p.c.Code.Text)
 	watch := written.Start(spec.Observer, p.suspects(spec.Observer, named))
 	if err := run(spec); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	found, _ := watch.Files(p.suspects(spec.Observer, named))
+	found, whole := watch.Files(p.suspects(spec.Observer, named))
 
-	var files []driver.File
+	products = map[string][]byte{}
 	room := int64(mostKept)
 	for _, f := range found {
 		file, inReach := p.describe(f, named)
@@ -47,6 +94,9 @@ func (p *Program) collecting(spec proc.Spec, run func(proc.Spec) error) ([]drive
 		if info.Size() <= room {
 			room -= info.Size()
 			file.Data, err = os.ReadFile(f.Path)
+			if whole && file.Named && !f.ReadFirst && !file.Incidental && err == nil && len(file.Data) > 0 {
+				products[f.Path] = file.Data
+			}
 		} else {
 			file.Data, err = standIn(f.Path)
 		}
@@ -62,7 +112,7 @@ func (p *Program) collecting(spec proc.Spec, run func(proc.Spec) error) ([]drive
 		}
 		files = append(files, file)
 	}
-	return files, nil
+	return files, products, nil
 }
 
 // standIn returns data that, like a binary file, can only be the same as another or not.
