@@ -210,9 +210,9 @@ func (r *run) stage(j *Job) (*Result, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	result.Key, result.Parts, result.Tools = key.Sum(), key.Parts(), key.tools
+	result.Key, result.Parts, result.Tools = publicKey(key.Parts()), key.Parts(), key.tools
 
-	output, err := j.output(result.Key)
+	output, err := j.output(key.Sum())
 	if err != nil && !errors.Is(err, ErrPending) {
 		return nil, err
 	}

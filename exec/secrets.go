@@ -20,6 +20,15 @@ func Masker(study *doc.Study, env ...string) *mask.Masker {
 // is only for an error, and for text that is about to be cut into pieces.
 func (j *Job) Mask(text string) string { return j.run.masker().Text(text) }
 
+// publicKey returns a stage's key as a report may have it: without the variables that hold a
+// secret, since a reader who knows all the other parts could try guesses against it.
+func publicKey(parts []Part) cache.Key {
+	return cache.KeyOf(slices.DeleteFunc(Within(parts), func(p Part) bool {
+		name := p.Name[strings.LastIndexAny(p.Name, " $")+1:]
+		return p.Scope == Local && mask.Holds(name, os.Getenv(name))
+	}))
+}
+
 // masked returns an entry without secrets. Keys are made from the real values, before this.
 func (j *Job) masked(e cache.Entry) cache.Entry {
 	m := j.run.masker()

@@ -37,12 +37,7 @@ func New(study string, env []string) *Masker {
 	values := slices.Clone(m.typed)
 	for _, pair := range env {
 		name, value, _ := strings.Cut(pair, "=")
-		if level := levelOf(name); level != public && isLiteral(value) && (level.trusts(value) || isGenerated(value)) {
-			values = append(values, strings.Split(value, "\n")...)
-		}
-		for _, s := range Find(value) {
-			values = append(values, value[s.Start:s.End])
-		}
+		values = append(values, secretsOf(name, value)...)
 	}
 	for _, value := range values {
 		// A password such as "postgres" is also a word of the study.
@@ -57,6 +52,19 @@ func New(study string, env []string) *Masker {
 	slices.SortFunc(m.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	m.values = slices.Compact(m.values)
 	return m
+}
+
+// Holds reports whether a variable is a secret, or has one in its value.
+func Holds(name, value string) bool { return secretsOf(name, value) != nil }
+
+func secretsOf(name, value string) (secrets []string) {
+	if level := levelOf(name); level != public && isLiteral(value) && (level.trusts(value) || isGenerated(value)) {
+		secrets = strings.Split(value, "\n")
+	}
+	for _, s := range Find(value) {
+		secrets = append(secrets, value[s.Start:s.End])
+	}
+	return secrets
 }
 
 // Text returns a text with Mark in place of each secret.

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/mask"
 )
 
@@ -54,8 +55,8 @@ func typedSecrets(study, public *doc.Study) (warnings []string) {
 	return warnings
 }
 
-// publishedAs returns the record of the masked study. Its stages keep their keys, which
-// change with a secret, but list the parts of the masked study, which tell nothing of one.
+// publishedAs returns the record of the masked study. Its stages have the parts and the
+// keys of that study, since a guess at a secret could be tried against the real ones.
 func (rec *Record) publishedAs(ctx context.Context, public *exec.Plan) (*Record, error) {
 	m, records := exec.Masker(rec.Plan.Study), rec.Report.Records()
 	for i := range records {
@@ -72,6 +73,7 @@ func (rec *Record) publishedAs(ctx context.Context, public *exec.Plan) (*Record,
 		if records[i].Parts, err = r.PartsNow(); err != nil {
 			return nil, err
 		}
+		records[i].Key = cache.KeyOf(exec.Within(records[i].Parts, exec.Written, exec.OnDisk))
 	}
 	// With those parts the evidence fits the masked study, so its declarations are made anew.
 	results, err := exec.Replay(ctx, public, records, true)
