@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/mask"
 )
 
 // A variable counts if its name is in a file that the work read. The project's own text is
@@ -37,6 +38,9 @@ var (
 // otherLength is that of a hash in List.Others. It is short, since most such values are none of Assay's business.
 const otherLength = 6
 
+// unhashed stands in List.Others for a secret that nothing on the list names. A weak one could be guessed from any hash.
+const unhashed = "set"
+
 // hashes returns one for each variable that is set. The project's place is no part of a value.
 func (v *View) hashes() map[string]string {
 	hashes := map[string]string{}
@@ -55,12 +59,22 @@ func (v *View) hashes() map[string]string {
 // SetVariables gives a list the variables of this process.
 func (v *View) SetVariables(l *List) {
 	l.Variables, l.Others = map[string]string{}, map[string]string{}
+	var secrets []string
 	for name, hash := range v.environment() {
 		switch {
 		case l.counts(name):
 			l.Variables[name] = hash
 		case l.mayCount(name):
 			l.Others[name] = hash[:otherLength]
+			if mask.Holds(name, os.Getenv(name)) {
+				secrets = append(secrets, name)
+			}
+		}
+	}
+	named := v.namedByLibraries(l, slices.Clone(secrets))
+	for _, name := range secrets {
+		if !slices.Contains(named, name) {
+			l.Others[name] = unhashed
 		}
 	}
 }
@@ -88,6 +102,9 @@ func (v *View) variableChanges(l *List) (changes []string) {
 	var changed, suspects []string
 	for name := range either {
 		hash := now[name]
+		if l.Others[name] == unhashed {
+			continue
+		}
 		if hash == l.Variables[name] && hash != "" || hash[:min(len(hash), otherLength)] == l.Others[name] && hash != "" {
 			continue
 		}
