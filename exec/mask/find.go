@@ -173,6 +173,9 @@ func levelOf(name string) level {
 		if ends("api", "access", "secret", "private", "auth", "license", "signing", "encryption", "master") {
 			return credential
 		}
+		if ends("sort", "cache", "partition", "primary", "foreign", "shard", "routing", "group", "index", "lookup") {
+			return public
+		}
 		return ambiguous
 	case ends("auth", "credentials", "_pat", "-pass", "cookie"):
 		return ambiguous

@@ -100,13 +100,25 @@ func replace(text, value string) string {
 	var out strings.Builder
 	for i, piece := range pieces[:len(pieces)-1] {
 		out.WriteString(piece)
-		if next := pieces[i+1]; piece != "" && joins(piece[len(piece)-1]) || next != "" && joins(next[0]) {
+		next := pieces[i+1]
+		if piece != "" && joins(piece[len(piece)-1]) || next != "" && joins(next[0]) || isPartOfName(piece, value, next) {
 			out.WriteString(value)
 		} else {
 			out.WriteString(Mark)
 		}
 	}
 	return out.String() + pieces[len(pieces)-1]
+}
+
+// isPartOfName reports a plain word inside a longer name, as the password "postgres"
+// is in BenchmarkGet/postgres, and "example" in example.com.
+func isPartOfName(before, word, after string) bool {
+	if prefixLength(word, isLetter) < len(word) {
+		return false
+	}
+	const links = "/._-"
+	return before != "" && strings.Contains(links, before[len(before)-1:]) ||
+		len(after) > 1 && strings.Contains(links, after[:1]) && inName(after[1]) || strings.HasPrefix(after, "://")
 }
 
 // JSON masks every string of a document, and leaves all other bytes as they are.

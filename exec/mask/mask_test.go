@@ -47,3 +47,17 @@ func TestAVariablesValueIsMaskedAnywhere(t *testing.T) {
 		}
 	}
 }
+
+func TestCommonValuesChangeNoNames(t *testing.T) {
+	m := New("", []string{
+		"A_PASSWORD=postgres", "B_PASSWORD=example", "C_PASSWORD=1", "A_TOKEN=true", "MAX_TOKENS=100000", "KEYBOARD=pc105layout",
+		"SORT_KEY=created_at_v2", "CACHE_KEY=0123456789abcdef",
+	})
+	const names = `["BenchmarkGet/postgres-2","example.com/shop","postgres_test.go","n = 1","is true","100000","pc105layout","by created_at_v2","0123456789abcdef"]`
+	if got := string(m.JSON([]byte(names))); got != names {
+		t.Error(got)
+	}
+	if got := m.Text("postgres://app:postgres@db refused example."); got != "postgres://app:REDACTED@db refused REDACTED." {
+		t.Error(got)
+	}
+}
