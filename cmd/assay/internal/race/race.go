@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/mask"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
@@ -106,6 +107,9 @@ func Run(ctx context.Context, req Request, opts exec.Options) (*Outcome, error) 
 	text, overrides, err := req.study(entrants)
 	if err != nil {
 		return nil, err
+	}
+	if req.Save != "" && mask.New(string(text), os.Environ()).Text(string(text)) != string(text) {
+		return nil, errors.New("--save: the study would hold a secret; put it in a variable, and write '$NAME' in single quotes in its place")
 	}
 	plan, err := pipeline.OpenText(req.file(), text, overrides)
 	if err != nil {
