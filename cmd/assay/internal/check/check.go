@@ -10,11 +10,13 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/mask"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/stages"
@@ -64,7 +66,9 @@ func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
 	}
 	defer os.RemoveAll(aside)
 	c.Exec.Cache, c.Exec.Unrecorded = own.Aside(aside), true
-	return c.out, c.run(ctx, aside)
+	err = c.run(ctx, aside)
+	c.out.mask(exec.Masker(c.plan.Study))
+	return c.out, err
 }
 
 func (c *checker) open(ctx context.Context, path string) (err error) {
@@ -82,6 +86,13 @@ func (c *checker) open(ctx context.Context, path string) (err error) {
 	}
 	if c.recorded.Winner == nil {
 		return fmt.Errorf("the report of %s names no winner, so there is no decision to check", path)
+	}
+	for _, recorded := range c.recorded.Study.Overrides {
+		name, _, _ := strings.Cut(recorded, "=")
+		again := func(o string) bool { return strings.HasPrefix(o, name+"=") }
+		if strings.Contains(recorded, mask.Mark) && !slices.ContainsFunc(c.Overrides, again) {
+			return fmt.Errorf("the report has a secret masked in --set %s; give that again", name)
+		}
 	}
 	c.chosen, c.Overrides = *c.recorded.Winner, c.recorded.Study.With(c.Overrides)
 	if c.plan, err = pipeline.Open(path, c.Overrides); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/cmd/assay/internal/summary"
+	"github.com/assay/assay/exec/mask"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/result"
@@ -35,6 +36,18 @@ type Finding struct {
 func (o *Outcome) add(findings ...Finding) { o.Findings = append(o.Findings, findings...) }
 
 func (o *Outcome) note(text string) { o.Notes = append(o.Notes, text) }
+
+// mask takes the secrets from what no stored result has given, such as the study's words and errors.
+func (o *Outcome) mask(m *mask.Masker) {
+	o.Title = m.Text(o.Title)
+	for i := range o.Findings {
+		f := &o.Findings[i]
+		f.Reason, f.Detail = m.Text(f.Reason), m.Text(f.Detail)
+	}
+	for i := range o.Notes {
+		o.Notes[i] = m.Text(o.Notes[i])
+	}
+}
 
 // Answer says whether the decision is kept, broken, or in doubt.
 func (o *Outcome) Answer() string {
