@@ -152,3 +152,26 @@ func TestEditedPage(t *testing.T) {
 		}
 	}
 }
+
+func TestARetiredMemberRestsOnItsSeal(t *testing.T) {
+	_, evidence := redraw(t, report.Version)
+	r := must(report.Parse(evidence))
+	plan := must(pipeline.OpenText(r.Study.File, []byte(r.Study.Text), r.Study.Overrides))
+	sealedWith := func(member string) []byte {
+		records := r.Records()
+		i := slices.IndexFunc(records, func(r exec.Record) bool { return r.Kind == "benchmark" })
+		records[i].Output = bytes.Replace(records[i].Output, []byte(`"samples_ns":`), []byte(member+`,"samples_ns":`), 1)
+		results := must(exec.Replay(t.Context(), plan, records, false))
+		return must(must(report.Assemble(plan.Study, results)).JSON())
+	}
+	old := sealedWith(`"amortized":false`)
+	if d := differences(t, old); d != "" {
+		t.Error(d)
+	}
+	if d := differences(t, bytes.ReplaceAll(old, []byte(`"amortized":false`), []byte(`"amortized":true`))); !strings.Contains(d, "seal") {
+		t.Errorf("an edit of a retired member gives %q", d)
+	}
+	if d := differences(t, sealedWith(`"invented":false`)); !strings.Contains(d, "invented") {
+		t.Errorf("a member that no release wrote gives %q", d)
+	}
+}
