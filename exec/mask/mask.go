@@ -113,7 +113,8 @@ func replace(text, value string) string {
 // isPartOfName reports a plain word inside a longer name, as the password "postgres"
 // is in BenchmarkGet/postgres, and "example" in example.com.
 func isPartOfName(before, word, after string) bool {
-	if prefixLength(word, isLetter) < len(word) {
+	const longest = 12
+	if len(word) > longest || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
 		return false
 	}
 	const links = "/._-"

@@ -57,6 +57,9 @@ func TestCommonValuesChangeNoNames(t *testing.T) {
 	if got := string(m.JSON([]byte(names))); got != names {
 		t.Error(got)
 	}
+	if got := New("", []string{"A_TOKEN=madeUpHook"}).Text("/hooks/madeUpHook"); got != "/hooks/REDACTED" {
+		t.Error(got)
+	}
 	if got := m.Text("postgres://app:postgres@db refused example."); got != "postgres://app:REDACTED@db refused REDACTED." {
 		t.Error(got)
 	}
