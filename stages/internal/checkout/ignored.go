@@ -10,13 +10,18 @@ import (
 
 // Ignored returns a test of whether git ignores the file at an absolute path, in the
 // repository around the study. Without a repository, it ignores none.
+// Where git refuses to tell, as in a repository of another user, all count as ignored.
 func Ignored(job *exec.Job) func(path string) bool {
 	r := repository{ctx: job.Context, dir: job.Origin()}
 	top, _, err := r.place()
 	if err != nil {
-		return func(string) bool { return false }
+		refused := strings.Contains(err.Error(), "safe.directory") // the one word of that message in every language
+		return func(string) bool { return refused }
 	}
-	status, _ := r.git("-C", top, "status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all")
+	status, err := r.git("-C", top, "status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all")
+	if err != nil {
+		return func(string) bool { return true }
+	}
 	var ignored []string
 	for entry := range strings.SplitSeq(status, "\x00") {
 		if name, ok := strings.CutPrefix(entry, "!! "); ok {
