@@ -22,6 +22,9 @@ func Find(text string) (found []Secret) {
 		}
 		s, ok := password(text, end)
 		if !ok {
+			s, ok = dsnPassword(text, end)
+		}
+		if !ok {
 			s, ok = setting(text, at, end)
 		}
 		if ok {
@@ -52,7 +55,7 @@ func until(text, ends string) string {
 
 const wordEnds = " \t\r\n\"'`\\"
 
-// password finds that of a URL whose scheme ends at an offset.
+// password finds that of a URL whose scheme ends at an offset, or a token that stands in place of its user.
 func password(text string, scheme int) (Secret, bool) {
 	rest, ok := strings.CutPrefix(text[scheme:], "://")
 	if !ok {
@@ -60,11 +63,48 @@ func password(text string, scheme int) (Secret, bool) {
 	}
 	authority := until(rest, wordEnds+"/")
 	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if colon < 0 || at < colon || !isLiteral(authority[colon+1:at]) {
+	if at < 0 {
 		return Secret{}, false
 	}
 	start := len(text) - len(rest)
-	return Secret{"a URL's password", start + colon + 1, start + at}, true
+	if 0 <= colon && colon < at && isLiteral(authority[colon+1:at]) {
+		return Secret{"a URL's password", start + colon + 1, start + at}, true
+	}
+	const shortestToken = 20 // "deploy_user1" is a user
+	user := until(authority[:at], ":")
+	return Secret{"a URL's token", start, start + len(user)}, len(user) >= shortestToken && isLiteral(user) && isGenerated(user)
+}
+
+// dsnPassword finds that of an address such as app:VALUE@tcp(db)/shop, whose user ends at an offset.
+func dsnPassword(text string, user int) (Secret, bool) {
+	rest, ok := strings.CutPrefix(text[user:], ":")
+	if !ok {
+		return Secret{}, false
+	}
+	const longest = 256 // so that a long word is searched in linear time
+	word := until(rest[:min(len(rest), longest)], wordEnds)
+	at := max(strings.Index(word, "@tcp("), strings.Index(word, "@unix("))
+	if at < 0 || !isLiteral(word[:at]) || strings.HasPrefix(word, "//") {
+		return Secret{}, false
+	}
+	return Secret{"a URL's password", user + 1, user + 1 + at}, true
+}
+
+// inConnectionString reports whether the setting at an offset follows another of a database's
+// connection string, as in "host=db password=VALUE" or "Server=db;Password=VALUE".
+func inConnectionString(text string, at int) bool {
+	if at == 0 || text[at-1] != ' ' && text[at-1] != ';' {
+		return false
+	}
+	const reach = 256
+	before := strings.TrimRight(text[max(0, at-reach):at], " ;")
+	if strings.HasSuffix(before, ",") {
+		return false // arguments in code
+	}
+	previous := strings.ToLower(before[strings.LastIndexAny(before, wordEnds+";")+1:])
+	return slices.ContainsFunc([]string{"host=", "port=", "user=", "dbname=", "sslmode=", "server=", "database=", "uid=", "id=", "username="}, func(name string) bool {
+		return strings.HasPrefix(previous, name) || strings.Contains(previous, "="+name)
+	})
 }
 
 // setting finds the value that follows the name text[from:to], if that marks it as a secret.
@@ -78,10 +118,10 @@ func setting(text string, from, to int) (Secret, bool) {
 		return Secret{}, false
 	}
 	isFlag := name[0] == '-'
-	// In NAME=, --name= and -X pkg.name= the value is a literal. Elsewhere it may be code or prose.
+	// In NAME=, --name=, -X pkg.name=, a query and a connection string the value is a literal. Elsewhere it may be code or prose.
 	linked := strings.Contains(name, ".") && strings.HasSuffix(strings.TrimRight(text[:strings.LastIndexAny(text[:from], " =")+1], " ="), "-X")
 	inQuery := from > 0 && (text[from-1] == '?' || text[from-1] == '&')
-	literal := rest[0] == '=' && (isFlag || linked || inQuery || name == strings.ToUpper(name))
+	literal := rest[0] == '=' && (isFlag || linked || inQuery || inConnectionString(text, from) || name == strings.ToUpper(name))
 	if from > 0 && text[from-1] == '/' && !linked {
 		return Secret{}, false // part of a path, or of a benchmark's name
 	}

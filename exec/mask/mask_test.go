@@ -21,11 +21,26 @@ func TestSecretsAreKnownByTheirSurroundings(t *testing.T) {
 	}
 }
 
+func TestAnAddressLosesItsPassword(t *testing.T) {
+	for text, want := range map[string]string{
+		"app:plain@tcp(db:3306)/shop":                    "app:REDACTED@tcp(db:3306)/shop",
+		"DSN=app:a@b:c@unix(/run/db)/shop":               "DSN=app:REDACTED@unix(/run/db)/shop",
+		"host=db user=app password=plain dbname=shop":    "host=db user=app password=REDACTED dbname=shop",
+		"Server=db;User Id=app;Password=plain;":          "Server=db;User Id=app;Password=REDACTED;",
+		"https://madeUp1234567890abcdef@example.com/a.b": "https://REDACTED@example.com/a.b",
+	} {
+		if got := New("", nil).Text(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestOrdinaryTextStays(t *testing.T) {
 	for _, text := range []string{
 		"sort --key=2,2n", "--token=$TOKEN", `--token="${TOKEN}"`, "postgres://app:$PASS@db", "http://localhost:8080/a@b", "MAX_TOKENS=500",
 		"TOKEN_FILE=/run/t0ken12345", "token = lexer.next_token2()", "sorted(xs, key=lambda x: x)", "connect(password=pw)", "the --token flag",
 		"BenchmarkGet/key=abcdef123456", "unexpected token: EOF", "if token == other:", `EOF_TOKEN = "eof"`, "--use-token=true", "token=", "key:",
+		"ssh://deploy_user1@example.com/a", "app:$PASS@tcp(db)/shop", "connect(port=1, user=u, password=pw)", "host=db password=$PASS",
 	} {
 		if got := New("", nil).Text(text); got != text {
 			t.Errorf("%s became %s", text, got)
