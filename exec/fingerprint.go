@@ -63,10 +63,19 @@ func (j *Job) fingerprint(id string, argv, env []string) (string, error) {
 func Fingerprints(results []*Result) (parts []Part) {
 	for _, r := range results {
 		for _, part := range r.Parts {
-			if part.Scope == Local && strings.HasPrefix(part.Name, fingerprintPart) {
+			if part.isFingerprint() {
 				parts = append(parts, part)
 			}
 		}
 	}
 	return parts
+}
+
+func (p Part) isFingerprint() bool {
+	return p.Scope == Local && strings.HasPrefix(p.Name, fingerprintPart)
+}
+
+// Portable returns the parts that a run on another machine can hold against its own, which a report keeps.
+func Portable(parts []Part) []Part {
+	return slices.DeleteFunc(Within(parts), func(p Part) bool { return p.Scope != Written && p.Scope != OnDisk && !p.isFingerprint() })
 }

@@ -117,7 +117,7 @@ func explain(j *Job, before, now []Part) []string {
 	case before == nil && j.outdated == nil:
 		return []string{"it has not run to its end yet"}
 	case len(changes) == 0 && j.Step.Def.Mode == Pure:
-		return []string{"this release has not computed it yet, which measures nothing"}
+		return []string{"it must be computed again, which measures nothing"}
 	case len(changes) == 0:
 		return []string{"the cache lacks part of its result, or holds less than the study now needs"}
 	default:

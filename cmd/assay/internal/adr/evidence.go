@@ -29,13 +29,21 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 	dry.Dry, dry.Meter = true, nil
 	rec, err := pipeline.Run(ctx, plan, dry)
 	var from string
-	if err != nil || slices.ContainsFunc(rec.Results, isPending) {
+	switch {
+	case err != nil:
 		rec, from = newestFitting(ctx, plan, reports)
-	} else {
+	case slices.ContainsFunc(rec.Results, isPending):
+		rec, from = newestFitting(ctx, plan, slices.DeleteFunc(slices.Clone(reports), rec.Disowns))
+	default:
 		rec, from = rec.Newest(ctx, reports...)
 	}
 	if rec != nil && exec.Fingerprints(rec.Results) != nil {
-		rec, from = nil, ""
+		if rec, err = pipeline.Run(ctx, plan, o.Exec); err != nil {
+			return nil, err
+		}
+		if rec, from = rec.Newest(ctx, reports...); from == "" {
+			return o.refined(ctx, rec, refine)
+		}
 	}
 	if from != "" {
 		o.Exec.Meter.Print("using the evidence recorded in " + from)
@@ -50,15 +58,20 @@ func (o Options) evidence(ctx context.Context, plan *exec.Plan, filed content.Bu
 			o.Exec.Meter.Print(step.ID + ": cached")
 		}
 	}
-	if !refine {
+	return o.refined(ctx, rec, refine)
+}
+
+// refined returns a record with the rounds that a later check needs, if they are wanted.
+func (o Options) refined(ctx context.Context, rec *pipeline.Record, wanted bool) (*pipeline.Record, error) {
+	if !wanted {
 		return rec, nil
 	}
-	if prepared, err := check.SampleForRecord(plan, rec.Results); err != nil || !prepared {
+	if prepared, err := check.SampleForRecord(rec.Plan, rec.Results); err != nil || !prepared {
 		return rec, err
 	}
 	more := o.Exec
 	more.Force, more.Redo = false, nil // the rounds just taken are kept
-	return pipeline.Run(ctx, plan, more)
+	return pipeline.Run(ctx, rec.Plan, more)
 }
 
 // Filed returns the path of the report that is filed with a study's record, if the study has

@@ -56,3 +56,19 @@ func (rec *Record) isOlderThan(recorded *report.Report) bool {
 	}
 	return theirs.After(ours)
 }
+
+// Disowns reports, after a dry run, that the report at a path holds this cache's own work for the first stage
+// that would run. The cache has then seen a change that the report cannot show, such as that of a variable.
+func (rec *Record) Disowns(path string) bool {
+	i := slices.IndexFunc(rec.Results, func(r *exec.Result) bool { return r.Output == nil })
+	if i < 0 || rec.Results[i].Step.Def.Mode == exec.Pure {
+		return false
+	}
+	recorded, err := report.Load(path)
+	if err != nil || recorded.Provenance.Assay != report.Version { // another release's keys differ in any case
+		return false
+	}
+	return slices.ContainsFunc(recorded.Stages, func(stored report.Stage) bool {
+		return stored.ID == rec.Results[i].Step.ID && stored.Assay == "" && rec.Cache.HasWorkOf(stored.Stamp.Time)
+	})
+}

@@ -74,6 +74,7 @@ func (rec *Record) publishedAs(ctx context.Context, public *exec.Plan) (*Record,
 			return nil, err
 		}
 		records[i].Key = cache.KeyOf(exec.Within(records[i].Parts, exec.Written, exec.OnDisk))
+		records[i].Parts = append(records[i].Parts, exec.Fingerprints(rec.Results[i:i+1])...) // a replay finds none
 	}
 	// With those parts the evidence fits the masked study, so its declarations are made anew.
 	results, err := exec.Replay(ctx, public, records, true)

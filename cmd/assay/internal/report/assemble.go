@@ -105,7 +105,7 @@ func (r *Report) addStages(study *doc.Study, rs Results) {
 		}
 		s := Stage{StageHead{ID: done.Step.ID, Kind: done.Step.Kind, Key: done.Key, Assay: done.Release}, done.Output}
 		if done.Step.Def.Mode != exec.Pure {
-			s.Parts, s.Tools, s.Stamp = exec.Within(done.Parts, exec.Written, exec.OnDisk), done.Tools, done.Stamp
+			s.Parts, s.Tools, s.Stamp = exec.Portable(done.Parts), done.Tools, done.Stamp
 			s.Reads, s.Unobserved = done.Reads, done.Unobserved
 		}
 		s.Seal = s.seal(done.Step.Def, s.Output)
