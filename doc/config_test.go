@@ -10,7 +10,7 @@ func TestDefaults(t *testing.T) {
 	wantEqual(t, mustParse(t, "").Config.Values(append(configFields().names(), "other")), map[string]string{
 		"sizes": "[100,1000,10000]", "distributions": `["random"]`, "seed": "0", "warmup": "unset", "repetitions": "unset", "rounds": "20",
 		"budget": "unset", "timeout": "1m", "build_timeout": "unset", "alpha": "0.05", "min_effect_size": "0.1", "min_difference": "0.01", "memory_budget": "1024MB",
-		"figures": `"embedded"`, "python": `""`, "slurm": `{"partition":"","account":"","time_limit":0}`,
+		"figures": `"embedded"`, "python": `""`, "dir": `""`, "slurm": `{"partition":"","account":"","time_limit":0}`,
 		"adr": `{"status":"proposed","date":"","deciders":null,"supersedes":null}`,
 	})
 }

@@ -59,10 +59,12 @@ class Chunk:
             return self.reach or CHUNK_BYTES
         import _tracemalloc  # tracemalloc itself takes milliseconds to import
 
+        traced = _tracemalloc.is_tracing()  # then the heap is being weighed, which must go on
         _tracemalloc.start()
         try:
             before = _tracemalloc.get_traced_memory()[0]
             make()
             return max(1, _tracemalloc.get_traced_memory()[0] - before)
         finally:
-            _tracemalloc.stop()
+            if not traced:
+                _tracemalloc.stop()

@@ -102,7 +102,7 @@ func TestEverySingleEditIsCaught(t *testing.T) {
 			`("(ratio|ratio_low|u)":)[^,]+`: "${1}77", `("verdict":")\w+`: "${1}equivalent",
 			`("winner": ?")quick`: "${1}slow", `("decisive": ?)true`: "${1}false", `("recommendation": ?")`: "${1}Never ",
 			`("caveats": ?\[\s*")`: "${1}Not so: ", `("caveats": ?\[\s*)"`: `$1"One more.","`, `("passed":)true`: "${1}false",
-			`("best": ?")quick`: "${1}slow", `("objective": ?\[)`: `$1"allocs"`, `("metrics":\{[^}]*"time":)`: "${1}1",
+			`("best": ?")quick`: "${1}slow", `("objective": ?\[\s*)"`: `$1"allocs","`, `("metrics":\{[^}]*"time":)`: "${1}1",
 		} {
 			re := regexp.MustCompile(pattern)
 			matches := re.FindAllSubmatchIndex(evidence, -1)
