@@ -29,14 +29,6 @@ func (w *Worker) Meet(core int) (release func()) {
 	}
 }
 
-// MoveTo takes the calling goroutine to a processor without holding it there, so that the commands
-// which it starts are placed alike. It stays on its thread until release is called.
-func MoveTo(core int) (release func()) {
-	runtime.LockOSThread()
-	holdTo(core)()
-	return runtime.UnlockOSThread
-}
-
 // holdTo holds the calling thread to a processor, if the system allows it.
 func holdTo(core int) (free func()) {
 	var all, one unix.CPUSet

@@ -16,7 +16,4 @@ func Core() int { return 0 }
 // Meet does nothing off Linux.
 func (w *Worker) Meet(int) (release func()) { return func() {} }
 
-// MoveTo does nothing off Linux.
-func MoveTo(int) (release func()) { return func() {} }
-
 func (c *channel) linger() {}

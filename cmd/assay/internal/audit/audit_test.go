@@ -127,7 +127,7 @@ func TestEditsThatAgreeWithEachOther(t *testing.T) {
 	for _, c := range []struct{ pattern, with, want string }{
 		{`("winner": ?")quick`, "${1}slow", `stages[select].output.winner: the report has "slow"; the samples give "quick"`},
 		{`("median_ns":)`, "${1}1", "stages[benchmark].output.series[quick, n = 10, random].median_ns"},
-		{`"rounds":8`, `"rounds":9`, "stages[compare].key"},
+		{`"rounds":8(,"spent_ns")`, `"rounds":9$1`, "stages[compare].key"},
 		{`"id":"benchmark"`, `"id":"other"`, "cannot be recomputed"},
 	} {
 		if d := differences(t, regexp.MustCompile(c.pattern).ReplaceAll(evidence, []byte(c.with))); !strings.Contains(d, c.want) {

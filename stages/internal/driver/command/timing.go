@@ -88,7 +88,6 @@ func (t *timing) run(in *input.Input) (outcome proc.Outcome, err error) {
 		}
 		lim := t.site.Limits()
 		lim.Output = 0 // it is counted, not kept
-		defer proc.MoveTo(t.track.Core)()
 		outcome, err = timer.Time(t.site.Job.Context, lim)
 		return t.ended(in, outcome, err)
 	})

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
@@ -107,6 +108,7 @@ type Referee struct {
 	poor   map[entry]bool            // the answers of poor quality
 	worst  map[string]float64        // the lowest quality, by candidate
 	fresh  map[asked]*driver.Answer  // of this round
+	spent  time.Duration             // in Judge
 }
 
 type asked struct {
@@ -192,20 +194,14 @@ func grouped(answers []*field.Timed) (groups [][]*field.Timed) {
 // Agreed reports that the digests show all that Judge would find: the answers that
 // must agree do, with each other and with first answers, in two processes at least.
 func (r *Referee) Agreed(answers []*field.Timed) (_ bool, err error) {
-	if slices.ContainsFunc(answers, func(t *field.Timed) bool { return t.Last == nil || alwaysScored(t) }) {
+	if slices.ContainsFunc(answers, func(t *field.Timed) bool { return t.Last == nil || r.scores(t) && !likeExact(t, answers) }) {
 		return false, nil
 	}
 	unordered := !slices.ContainsFunc(r.rules, func(s Settings) bool { return !s.Rules.Unordered })
 	for _, group := range grouped(answers) {
-		var digests []*protocol.Digest
-		for _, t := range group {
-			first := t.First
-			if len(group) == 1 {
-				if first, err = call.Fresh(r.rig, t.Name, t.In, call.Digest); err != nil {
-					return false, err
-				}
-			}
-			digests = append(digests, t.Last, first)
+		digests, err := r.digests(group, answers)
+		if err != nil {
+			return false, err
 		}
 		for _, d := range digests {
 			if d == nil || d.AnyOrder != digests[0].AnyOrder || d.InOrder != digests[0].InOrder && !unordered {
@@ -217,8 +213,47 @@ func (r *Referee) Agreed(answers []*field.Timed) (_ bool, err error) {
 	return true, nil
 }
 
+// digests returns those that must be alike for a group to agree: its last answers, and first answers to that input.
+func (r *Referee) digests(group, all []*field.Timed) (digests []*protocol.Digest, err error) {
+	witnessed := len(group) > 1
+	for _, t := range group {
+		digests = append(digests, t.Last)
+		if t.First != nil {
+			digests = append(digests, t.First)
+		}
+		witnessed = witnessed && t.First != nil
+	}
+	// Where each call has its own input, no process has a first answer to the last one.
+	// But the oracle's is right by definition if a rival gives it too.
+	isOracle := func(t *field.Timed) bool {
+		return !slices.ContainsFunc(r.rules, func(s Settings) bool { return s.Oracle != t.Name })
+	}
+	if witnessed || len(group) > 1 && slices.ContainsFunc(group, isOracle) || likeExact(group[0], all) {
+		return digests, nil
+	}
+	quickest := slices.MinFunc(group, func(a, b *field.Timed) int { return cmp.Compare(a.Estimate, b.Estimate) })
+	first, err := call.Fresh(r.rig, quickest.Name, quickest.In, call.Digest)
+	return append(digests, first), err
+}
+
+// likeExact reports that an approximate answer is the very one that an exact candidate gave, and so has lost nothing.
+func likeExact(t *field.Timed, all []*field.Timed) bool {
+	return t.Approximate && slices.ContainsFunc(all, func(exact *field.Timed) bool {
+		return !exact.Approximate && exact.In.Seed == t.In.Seed && exact.Last != nil && *exact.Last == *t.Last
+	})
+}
+
+// scores reports that an answer's quality is to be found even if it is the one that a new process gives.
+// That ends once judging has taken a while, since each such answer is fetched whole and held against the oracle's.
+func (r *Referee) scores(t *field.Timed) bool {
+	const patience = 500 * time.Millisecond
+	return alwaysScored(t) && r.spent < patience
+}
+
 // Judge gives a Failure to each wrong answer of a round.
 func (r *Referee) Judge(round int, answers []*field.Timed) error {
+	began := time.Now()
+	defer func() { r.spent += time.Since(began) }()
 	r.fresh = map[asked]*driver.Answer{}
 	for _, group := range grouped(answers) {
 		agreed, err := r.agree(group)
@@ -244,7 +279,7 @@ func (r *Referee) firstAnswer(name string, in *input.Input) (a *driver.Answer, e
 // agree reports whether answers to one input are alike, and have a witness: the
 // quickest function in a new process or, among commands, each other.
 func (r *Referee) agree(group []*field.Timed) (bool, error) {
-	if alwaysScored(group[0]) {
+	if r.scores(group[0]) {
 		return false, nil
 	}
 	witness := group[0].Answer

@@ -169,14 +169,15 @@ func TestDigestsSpareFetchingOnlyIfAllAgree(t *testing.T) {
 		{"all the same", same, same, false, true},
 		{"another last answer", same, other, true, false},
 		{"another first answer", other, same, true, false},
-		{"no first answer", nil, same, false, false},
+		{"no first answer, but the oracle's last", nil, same, false, true},
+		{"no first answer, and not the oracle's last", nil, other, false, false},
 		{"no last answer", same, nil, false, false},
 		{"another order", same, reordered, false, false},
 		{"another order, which is allowed", same, reordered, true, true},
 	} {
 		in := new(input.Input)
-		referee := &Referee{rules: Rules{{Checks: Checks{Rules: answer.Rules{Unordered: c.unordered}}}}}
-		got, err := referee.Agreed([]*field.Timed{{In: in, First: same, Last: same}, {In: in, First: c.first, Last: c.last}})
+		referee := &Referee{rules: Rules{{Checks: Checks{Oracle: "oracle", Rules: answer.Rules{Unordered: c.unordered}}}}}
+		got, err := referee.Agreed([]*field.Timed{{Candidate: result.Candidate{Name: "oracle"}, In: in, First: same, Last: same}, {In: in, First: c.first, Last: c.last}})
 		if err != nil || got != c.want {
 			t.Errorf("%s: agreed %v, error %v", c.name, got, err)
 		}
