@@ -133,6 +133,7 @@ func setting(text string, from, to int) (Secret, bool) {
 		}
 	case isFlag && rest[0] == ' ':
 		rest = rest[1:]
+		literal = takesNextWord(name, until(rest, wordEnds+".,:"))
 	default:
 		return Secret{}, false
 	}
@@ -149,6 +150,14 @@ func setting(text string, from, to int) (Secret, bool) {
 	}
 	sure := literal && level.trusts(value) || quoted && level == passphrase
 	return Secret{name, start, start + len(value)}, sure || isGenerated(value)
+}
+
+// takesNextWord reports whether the word after a flag is its value. A sentence about the flag, as in
+// "--password is required", gives it none, and nor does a switch such as --no-password.
+func takesNextWord(flag, word string) bool {
+	const prose = "flag option argument is was and or to for in if when not can cannot must needs requires"
+	isSwitch := strings.HasPrefix(strings.TrimLeft(flag, "-"), "no-")
+	return !isSwitch && !slices.Contains(strings.Fields(prose), word)
 }
 
 // valueAt returns the word or the quoted string with which a text begins, and its offset.

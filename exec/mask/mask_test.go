@@ -21,6 +21,18 @@ func TestSecretsAreKnownByTheirSurroundings(t *testing.T) {
 	}
 }
 
+func TestAFlagsValueNeedsNoEqualsSign(t *testing.T) {
+	for text, want := range map[string]string{
+		"client --password swordfish shop": "client --password REDACTED shop",
+		"client -token 'open sesame' -v":   "client -token 'REDACTED' -v",
+		"client --api-key plain":           "client --api-key REDACTED",
+	} {
+		if got := New("", nil).Text(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAnAddressLosesItsPassword(t *testing.T) {
 	for text, want := range map[string]string{
 		"app:plain@tcp(db:3306)/shop":                    "app:REDACTED@tcp(db:3306)/shop",
@@ -41,6 +53,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"TOKEN_FILE=/run/t0ken12345", "token = lexer.next_token2()", "sorted(xs, key=lambda x: x)", "connect(password=pw)", "the --token flag",
 		"BenchmarkGet/key=abcdef123456", "unexpected token: EOF", "if token == other:", `EOF_TOKEN = "eof"`, "--use-token=true", "token=", "key:",
 		"ssh://deploy_user1@example.com/a", "app:$PASS@tcp(db)/shop", "connect(port=1, user=u, password=pw)", "host=db password=$PASS",
+		"--password is required", "psql --no-password shop", "psql --password -d shop", "--password $PASS", "sort --key name", "--token 500",
 	} {
 		if got := New("", nil).Text(text); got != text {
 			t.Errorf("%s became %s", text, got)
