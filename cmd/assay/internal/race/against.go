@@ -98,9 +98,11 @@ func (j *judge) hold(changes []change, found *say.AgainstRef) {
 	}
 }
 
-// changes returns what was timed on both sides, and the names of what fails only
-// in the work tree. It lists all failures.
+// changes returns what was timed on both sides, and the names of what fails only in the work
+// tree. Under a limit, a benchmark that fails on both sides is named too, since nothing shows
+// that it keeps the limit. It lists all failures.
 func (j *judge) changes(ref string, entrants []entrant) (changes []change, broken []string) {
+	gatesBenchmarks := j.Limit != nil && j.Bench != ""
 	for _, e := range entrants {
 		if e.Ref != ref {
 			continue
@@ -117,7 +119,7 @@ func (j *judge) changes(ref string, entrants []entrant) (changes []change, broke
 			switch {
 			case before && after:
 				changes = append(changes, change{label, was, now, j.pairs[matchup{e.Name, e.current, "", c}]})
-			case failed(now) && !failed(was):
+			case failed(now) && (gatesBenchmarks || !failed(was)):
 				broken = append(broken, label)
 			}
 		}
