@@ -80,15 +80,6 @@ func (m Method) Ratio(baseline, s Side, l Limit) Ruling {
 	return m.rule(l, true, func(alpha float64) span { return m.spanOfRatio(baseline, s, alpha) })
 }
 
-// OverallRatio is Ratio for the figure over some cases, in which A is the baseline.
-func (m Method) OverallRatio(terms []Term, geometric bool, l Limit) Ruling {
-	if len(terms) == 1 {
-		return m.Ratio(terms[0].A, terms[0].B, l)
-	}
-	baseline, s := m.combine(terms, geometric)
-	return m.Ratio(baseline, s, l)
-}
-
 // rule judges a limit on the interval that a span has. Each bound errs with a chance of alpha/Margin, over all looks.
 func (m Method) rule(l Limit, relative bool, spanAt func(alpha float64) span) Ruling {
 	level := 2 * m.Alpha / Margin
