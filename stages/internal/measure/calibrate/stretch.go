@@ -218,12 +218,13 @@ func (bs batches) busy() bool {
 func (s *stretch) pace(of Subject) Pace {
 	settled := s.settledAt(of.length().tolerance)
 	steady := s.batches[settled:]
+	burstPeriod := steady.burstPeriod()
 	p := Pace{
 		Call: steady.sum(own) / steady.calls(), First: s.batches[0].NS,
 		Wall:     s.late().typical(func(b batch) float64 { return float64(b.wall) - b.NS }),
-		Period:   max(steady.burstPeriod(), steady.collectionPeriod()),
+		Period:   max(burstPeriod, steady.collectionPeriod()),
 		Surveyed: s.calls > RarestBurst, Process: of.Process, Queries: of.Queries, Litters: steady.litters(),
-		Parallel: s.late()[0].Helped, Busy: steady.busy() && steady.burstPeriod() == 0,
+		Parallel: s.late()[0].Helped, Busy: steady.busy() && burstPeriod == 0,
 	}
 	if p.Period == 0 {
 		p.Call = steady.typical(own)
