@@ -55,7 +55,7 @@ func (p *reader) settings(f *fence, span Span, body string) *node {
 }
 
 func (p *reader) stage(f *fence, span Span, body string) {
-	s := &Stage{Span: span, Kind: f.info.kind, ID: f.info.id, Body: body, path: p.study.Path}
+	s := &Stage{Span: span, Kind: f.info.kind, ID: f.info.id, Lang: f.info.lang, Body: body, path: p.study.Path}
 	if len(p.study.Stages) == MaxStages {
 		if !p.full {
 			p.fail(span.Line, "the study has more than %d stages; split it", MaxStages)
@@ -72,7 +72,11 @@ func (p *reader) stage(f *fence, span Span, body string) {
 	} else {
 		p.byID[s.ID] = s
 	}
-	s.root = p.settings(f, span, body)
+	if s.IsCell() {
+		s.root = p.cellSettings(f, span.Line)
+	} else {
+		s.root = p.settings(f, span, body)
+	}
 	p.study.Stages, p.ids = append(p.study.Stages, s), append(p.ids, s.ID)
 }
 

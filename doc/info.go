@@ -23,6 +23,7 @@ type info struct {
 	role           role
 	lang, kind, id string
 	file           string
+	keys           []word   // of a cell
 	missed         bool     // the string only resembles one of its role
 	flaws          []string // faults, which leave the block usable unless missed
 }
@@ -31,6 +32,7 @@ type info struct {
 type word struct {
 	key, value string // key is in lower case
 	assigns    bool
+	quoted     bool
 }
 
 func parseInfo(text string) info {
@@ -63,13 +65,23 @@ func splitInfo(text string) (words []word, closed bool) {
 		if text, w.assigns = strings.CutPrefix(text, "="); w.assigns {
 			if text = strings.TrimSpace(text); text != "" && (text[0] == '"' || text[0] == '\'') {
 				w.value, text, closed = strings.Cut(text[1:], text[:1])
+				w.quoted = true
 			} else {
 				w.value = cut(unicode.IsSpace)
+				for strings.HasSuffix(w.value, ",") && continuesList(text) {
+					w.value += cut(unicode.IsSpace)
+				}
 			}
 		}
 		words = append(words, w)
 	}
 	return words, closed
+}
+
+// continuesList reports whether what follows "from=a, " is an item, and no further key.
+func continuesList(text string) bool {
+	end := strings.IndexAny(text, "= \t")
+	return text != "" && (end < 0 || text[end] != '=')
 }
 
 func liveInfo(words []word) info {
@@ -81,17 +93,22 @@ func liveInfo(words []word) info {
 	case words[1] == word{key: "source"} && isName(strings.Trim(in.lang, "+#")):
 		in.role = roleSource
 		in.file = in.attributes(words[2:], "file")["file"]
+	case isCell(words):
+		in.stage(in.cellKeys(words[1:]))
 	case in.lang != "toml":
 	case words[1] == word{key: "config"}:
 		in.role = roleConfig
 		in.attributes(words[2:])
-	case slices.ContainsFunc(words, func(w word) bool { return w.key == "stage" && isName(w.value) }):
-		in.role = roleStage
-		values := in.attributes(words[1:], "stage", "id")
-		in.kind = strings.ToLower(values["stage"])
-		in.id = cmp.Or(values["id"], in.kind)
+	case slices.ContainsFunc(words, namesKind):
+		in.stage(words[1:])
 	}
 	return in
+}
+
+func (in *info) stage(words []word) {
+	values := in.attributes(words, "stage", "id")
+	in.role, in.kind = roleStage, strings.ToLower(values["stage"])
+	in.id = cmp.Or(values["id"], in.kind)
 }
 
 func language(name string) string {
@@ -199,6 +216,10 @@ func (in *info) spelling() string {
 		return in.lang + " source"
 	case in.role == roleSource:
 		return in.lang + " source file=NAME"
+	case in.kind == "query":
+		return "sql stage=query"
+	case in.kind == "run":
+		return "LANG stage=run for a program, or toml stage=run for a command"
 	case in.kind == "":
 		return "toml stage=KIND"
 	}

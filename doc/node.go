@@ -35,7 +35,7 @@ type node struct {
 
 	line int    // in the study; 0 for a value from --set
 	set  string // the KEY=VALUE that gave the value, or ""
-	raw  string // the VALUE as typed, if the node is the whole of it
+	raw  string // the VALUE of --set or of a fence line as typed, if the node is the whole of it
 }
 
 // get returns a table's value for key, or nil. The receiver may be nil.

@@ -34,7 +34,7 @@ func (p *reader) override(set string, sets *node) {
 			return
 		}
 	}
-	if table != nil && !table.assign(path, setValue(set, raw)) {
+	if table != nil && !table.assign(path, typedValue(raw, 0, set)) {
 		p.faults = append(p.faults, setFault(set, "the list has no such item; items count from 0"))
 	}
 }
@@ -60,33 +60,33 @@ func (n *node) assign(path []string, value *node) bool {
 	return next.assign(path[1:], value)
 }
 
-// setValue reads a VALUE as TOML, or else as a bare string.
-func setValue(set, raw string) *node {
+// typedValue reads a VALUE, of a fence line or of --set, as TOML or else as a bare string.
+func typedValue(raw string, line int, set string) *node {
 	raw = strings.TrimSpace(raw)
 	n := &node{kind: kindString, text: raw}
 	if root, _ := parseTOML("value = "+raw, 0); root != nil && len(root.keys) == 1 {
 		n = root.get("value")
 	}
-	n.markSet(set)
+	n.place(line, set)
 	n.raw = raw
 	return n
 }
 
-func (n *node) markSet(set string) {
-	n.line, n.set = 0, set
+func (n *node) place(line int, set string) {
+	n.line, n.set = line, set
 	for _, child := range n.fields {
-		child.markSet(set)
+		child.place(line, set)
 	}
 	for _, item := range n.items {
-		item.markSet(set)
+		item.place(line, set)
 	}
 }
 
 // split returns the items that a single value stands for: itself, or for a
-// bare string from --set, what lies between its commas. Such a string may be
+// string from --set or a fence line, what lies between its commas. Such a string may be
 // in brackets, since a shell turns ["a","b"] into [a,b].
 func (n *node) split() []*node {
-	if n.kind != kindString || n.set == "" || n.raw != n.text {
+	if n.kind != kindString || n.set == "" && n.raw == "" || n.raw != n.text {
 		return []*node{n}
 	}
 	list := n.raw
@@ -96,7 +96,7 @@ func (n *node) split() []*node {
 	var items []*node
 	for part := range strings.SplitSeq(list, ",") {
 		if strings.TrimSpace(part) != "" {
-			items = append(items, setValue(n.set, part))
+			items = append(items, typedValue(part, n.line, n.set))
 		}
 	}
 	return items

@@ -196,14 +196,8 @@ func (p *reader) configure(overrides []string) {
 // link takes the keys that all stages share, and checks every mention of an id.
 func (p *reader) link() {
 	for i, s := range p.study.Stages {
-		s.From, s.Caption = p.sharedKey(s, "from"), p.sharedKey(s, "caption")
-		switch from := p.byID[s.From]; {
-		case s.From == "", p.missed[s.From], from != nil && from.Start < s.Start:
-		case from != nil:
-			p.faults = append(p.faults, s.Fault("from", "from names %q, which does not come before this stage; name an earlier stage", s.From))
-		default:
-			p.faults = append(p.faults, s.Fault("from", "from names no earlier stage: %.60q; %s", s.From, Suggest(s.From, p.ids[:i])))
-		}
+		s.Caption = sharedKey[string](p, s, "caption")
+		p.from(s, p.ids[:i])
 	}
 	inTitle := func(r Ref) bool { return r.Start >= p.heading.Start && r.Start < p.heading.End }
 	if i := slices.IndexFunc(p.study.Refs, inTitle); i >= 0 {
@@ -222,10 +216,29 @@ func (p *reader) link() {
 	}
 }
 
-func (p *reader) sharedKey(s *Stage, key string) (value string) {
+// from takes the stages that s names as its inputs.
+func (p *reader) from(s *Stage, earlier []string) {
+	for _, id := range sharedKey[[]string](p, s, "from") {
+		if id == "" || slices.Contains(s.FromAll, id) {
+			continue
+		}
+		s.From, s.FromAll = cmp.Or(s.From, id), append(s.FromAll, id)
+		switch from := p.byID[id]; {
+		case p.missed[id], from != nil && from.Start < s.Start:
+		case from != nil:
+			p.faults = append(p.faults, s.Fault("from", "from names %q, which does not come before this stage; name an earlier stage", id))
+			return
+		default:
+			p.faults = append(p.faults, s.Fault("from", "from names no earlier stage: %.60q; %s", id, Suggest(id, earlier)))
+			return
+		}
+	}
+}
+
+func sharedKey[T any](p *reader, s *Stage, key string) (value T) {
 	if n := s.root.get(key); n != nil {
 		d := &decoder{file: s.path}
-		d.text(n, slotFor(&value, key))
+		d.decode(n, slotFor(&value, key))
 		p.faults = append(p.faults, d.faults...)
 	}
 	return value

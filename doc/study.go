@@ -60,22 +60,24 @@ type Source struct {
 	Code string // begins on line Span.Line+1
 }
 
-// A Stage is a "toml stage=KIND" block.
+// A Stage is a "toml stage=KIND" block, or a cell: "LANG stage=KIND KEY=VALUE".
 type Stage struct {
 	Span
 	Kind string
 	ID   string
-	Body string // begins on line Span.Line+1
+	Lang string // lower case: "toml", or the language of a cell
+	Body string // settings, or a cell's program; begins on line Span.Line+1
 
-	// From and Caption are the keys that every kind accepts.
-	From    string
+	// "from" and "caption" are the keys that every kind accepts.
+	From    string   // the first of FromAll, or ""
+	FromAll []string // ids of earlier stages, each once
 	Caption string
 
 	// Config is the study's config. Decode lays the stage's overrides on it.
 	Config Config
 
 	path string // Study.Path, for faults
-	root *node  // Body with --set ID.KEY laid on it; nil if it is not valid
+	root *node  // the keys, with --set ID.KEY laid on it; nil if it is not valid
 	sets *node  // the config keys given to --set
 }
 

@@ -31,6 +31,9 @@ const (
 	Declared
 )
 
+// AnyLang, in Kind.Langs, admits a cell in any language.
+const AnyLang = "*"
+
 // A Kind is a sort of stage, such as "verify".
 type Kind struct {
 	Name string
@@ -43,6 +46,9 @@ type Kind struct {
 	// today's form, or else why it must not be served.
 	Open func(cache.Entry) (data []byte, outdated string)
 	Mode Mode
+	// Langs lists the languages that its fence may have, of which the first is
+	// the usual one. Nil stands for "toml" alone, and AnyLang for every language.
+	Langs []string
 	// Config lists the config keys that go into its key. A stage may override
 	// these and the Advisory ones, which only say when to stop and stay out.
 	Config   []string

@@ -88,6 +88,11 @@ func NewPlan(study *doc.Study, kinds []*Kind) (*Plan, doc.Faults) {
 			faults = append(faults, stage.Fault("", "unknown stage %q; %s", stage.Kind, doc.Suggest(stage.Kind, names(kinds, nil))))
 			continue
 		}
+		if usual, ok := kinds[i].admits(stage.Lang); !ok {
+			unknown = true
+			faults = append(faults, stage.Fault("", "a %s stage cannot be written in %.60s; write %s stage=%[1]s", stage.Kind, stage.Lang, usual))
+			continue
+		}
 		step := &Step{Stage: stage, Def: kinds[i], Gives: kinds[i].Gives, inputs: map[string]*Step{}}
 		draft := &Draft{Step: step, Study: study, earlier: plan.Steps, kinds: kinds, lenient: unknown}
 		step.Task = step.Def.Plan(draft)
@@ -105,6 +110,14 @@ func NewPlan(study *doc.Study, kinds []*Kind) (*Plan, doc.Faults) {
 		}
 	}
 	return plan, faults
+}
+
+// admits reports whether the kind's fence may have a language, and gives the usual one.
+func (k *Kind) admits(lang string) (usual string, ok bool) {
+	if k.Langs == nil {
+		return "toml", lang == "toml"
+	}
+	return k.Langs[0], slices.Contains(k.Langs, lang) || slices.Contains(k.Langs, AnyLang)
 }
 
 // names lists the kinds that give one of the products, or all if there are none.
@@ -161,6 +174,9 @@ func (d *Draft) Report(faults ...doc.Fault) { d.faults = append(d.faults, faults
 // records a fault and returns nil.
 func (d *Draft) Need(products ...string) *Step {
 	d.needs = true
+	if len(d.FromAll) > 1 {
+		d.Fault("from", fmt.Sprintf("%s reads one stage; name one in from, and join the others in a query", d.Kind))
+	}
 	for _, step := range slices.Backward(d.earlier) {
 		if d.From != "" && step.ID != d.From {
 			continue
@@ -178,6 +194,26 @@ func (d *Draft) Need(products ...string) *Step {
 	}
 	return nil
 }
+
+// Givers lists, for a stage that reads several, those that it may take a product
+// from: the ones that "from" names, or else every earlier one that gives it.
+func (d *Draft) Givers(product string) (steps []*Step) {
+	d.needs = true
+	for _, step := range d.earlier {
+		named := slices.Contains(d.FromAll, step.ID)
+		switch gives := slices.Contains(step.Gives, product); {
+		case gives && (named || d.From == ""):
+			steps = append(steps, step)
+		case named && !step.Broken:
+			d.Fault("from", fmt.Sprintf("stage %q gives no %s; name a stage of kind %s", step.ID, product, d.givers([]string{product})))
+		}
+	}
+	return steps
+}
+
+// Take connects the stage to one of its Givers, whose output thus enters its
+// key. Job.Result then has that output.
+func (d *Draft) Take(giver *Step, product string) { d.inputs[product+" of "+giver.ID] = giver }
 
 func (d *Draft) givers(products []string) string {
 	return strings.Join(names(d.kinds, products), " or ")

@@ -111,7 +111,11 @@ func (r *Report) placeBlocks() (edits []prose.Edit) {
 	}
 	for _, s := range study.Stages {
 		items := slices.DeleteFunc(slices.Clone(r.stages[s.ID]), func(it *item) bool { return it == r.why })
-		add(s.Span, block{Title: "Settings of " + s.ID, lang: "toml", code: s.Body, Settings: true, items: items})
+		b := block{Title: "Settings of " + s.ID, lang: s.Lang, code: s.Body, Settings: true, items: items}
+		if s.IsCell() {
+			b.Title = "Code of " + s.ID
+		}
+		add(s.Span, b)
 	}
 	return edits
 }

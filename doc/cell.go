@@ -1,0 +1,56 @@
+package doc
+
+import (
+	"slices"
+	"strings"
+)
+
+// IsCell reports whether the stage's body is a program, and its keys stand on the fence line.
+func (s *Stage) IsCell() bool { return s.Lang != "toml" }
+
+// isCell reports whether an info string opens a cell. A slip of "toml", or a
+// kind that surely has settings for its body, is left to nearMiss.
+func isCell(words []word) bool {
+	i := slices.IndexFunc(words, namesKind)
+	lang := language(words[0].key)
+	return i > 0 && isName(strings.Trim(lang, "+#")) && slips(lang, "toml", 1) > 1 && !isUsualKind(strings.ToLower(words[i].value))
+}
+
+func namesKind(w word) bool { return w.key == "stage" && isName(w.value) }
+
+// cellKeys sets the keys of a cell aside, and returns the words that name it.
+func (in *info) cellKeys(words []word) (names []word) {
+	for _, w := range words {
+		if w.key == "stage" || w.key == "id" {
+			names = append(names, w)
+		} else {
+			in.keys = append(in.keys, w)
+		}
+	}
+	return names
+}
+
+// cellSettings makes a table of the keys on a fence line. A value in quotes is
+// text, a key alone is true, and any other value is read as one of --set is.
+func (p *reader) cellSettings(f *fence, line int) *node {
+	if !f.closed {
+		return nil
+	}
+	root := &node{line: line}
+	for _, w := range f.info.keys {
+		value := &node{kind: kindBool, text: "true", line: line}
+		switch {
+		case root.get(w.key) != nil:
+			p.fail(line, "%.60s= is given twice; keep one", w.key)
+		case w.quoted:
+			value = &node{kind: kindString, text: w.value, raw: w.value, line: line}
+		case w.assigns && w.value == "":
+			p.fail(line, "%.60s has no value; write %.60[1]s=VALUE", w.key)
+			continue
+		case w.assigns:
+			value = typedValue(w.value, line, "")
+		}
+		root.put(w.key, value)
+	}
+	return root
+}
