@@ -74,6 +74,7 @@ type Build struct {
 	Flags     []string `json:"build_flags,omitempty"`
 	Settings  []string `json:"settings,omitempty"` // of the toolchain and its runtime
 	Libraries []string `json:"libraries,omitempty"`
+	Programs  []string `json:"programs,omitempty"` // of the machine, that its commands ran, each with its version
 }
 
 // An Entry is one piece of finished work.

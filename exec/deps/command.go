@@ -172,17 +172,19 @@ func (s *search) program(name string) {
 // executable takes in a program. It is one of the study's files if the line
 // gives its place, unless it is compiled and lies outside the study's folder.
 func (s *search) executable(path string, placed bool) {
-	if !placed {
-		s.foreign(path)
-		return
-	}
-	root, _ := filepath.EvalSymlinks(s.root)
-	target, _ := filepath.EvalSymlinks(path)
-	if c, _ := s.read(path); c.Compiled && !inside(root, target) {
+	if !placed || s.compiledElsewhere(path) {
+		s.installed = append(s.installed, path)
 		s.foreign(path)
 	} else if s.take(path, false, false) {
 		s.named[s.rel(path)] = true
 	}
+}
+
+func (s *search) compiledElsewhere(path string) bool {
+	root, _ := filepath.EvalSymlinks(s.root)
+	target, _ := filepath.EvalSymlinks(path)
+	c, _ := s.read(path)
+	return c.Compiled && !inside(root, target)
 }
 
 // foreign takes in a file of this machine, with its interpreter.

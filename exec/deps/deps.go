@@ -16,6 +16,7 @@ package deps
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
@@ -79,6 +80,18 @@ func Programs(job *exec.Job, line string) []string {
 	s := query{line: line}.newSearch(job)
 	s.script(line)
 	return slices.DeleteFunc(s.programs, isBuiltin)
+}
+
+// Installed lists the paths of the machine's programs that a line and its scripts start, given the variables that it gets.
+func Installed(job *exec.Job, line string, env []string) []string {
+	s := query{line: line}.newSearch(job)
+	for _, pair := range env {
+		if list, ok := strings.CutPrefix(pair, "PATH="); ok {
+			s.vars["PATH"] = list
+		}
+	}
+	s.script(line)
+	return s.installed
 }
 
 func lacks(recorded []exec.Part, path string) bool {

@@ -36,6 +36,7 @@ type search struct {
 	local     exec.Key        // what belongs to this machine
 	unmatched []string        // of Inputs
 	programs  []string        // as the line names them
+	installed []string        // the paths of those that belong to the machine
 	goCalls   []GoCall
 
 	outputs  map[string]output // by absolute path

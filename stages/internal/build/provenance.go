@@ -28,6 +28,7 @@ func (set *Set) describe(workTree cache.Build) {
 				b = cache.Build{Ref: v.Ref, Commit: v.Commit}
 			}
 			b.Env, b.Flags = v.Environ(), v.BuildFlags
+			b.Programs = site.programs(c)
 			for _, tools := range languages.Toolchains {
 				tools.Describe(site.Job, c, &b)
 			}

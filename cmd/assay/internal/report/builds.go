@@ -19,6 +19,16 @@ func (rs Results) builds() map[string]cache.Build {
 	return nil
 }
 
+// programs names the machine's programs that the candidates' commands ran.
+func (r *Report) programs() string {
+	var all []string
+	for _, b := range r.Provenance.Builds {
+		all = append(all, b.Programs...)
+	}
+	slices.Sort(all)
+	return strings.Join(slices.Compact(all), ", ")
+}
+
 // buildFacts has one fact for all the candidates that were built alike.
 func (r *Report) buildFacts() (facts []render.Fact) {
 	var texts []string

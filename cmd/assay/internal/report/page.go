@@ -109,6 +109,7 @@ func (r *Report) facts() []render.Fact {
 	facts := []render.Fact{
 		{Label: "Machine", Value: strings.Join(p.Machines, "; ")},
 		{Label: "Toolchain", Value: strings.Join(append([]string{"Assay " + p.Assay}, p.Tools...), ", ")},
+		{Label: "Programs", Value: r.programs()},
 		{Label: "Commit", Value: p.Commit, Code: true},
 	}
 	facts = append(append(facts, r.buildFacts()...), render.Fact{Label: "Reproduce", Value: p.Command, Code: true})
