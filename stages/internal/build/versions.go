@@ -47,10 +47,10 @@ func (s *Site) versionOf(path string) string {
 	return cmp.Or(version, "(checksum "+cache.Sum(program)[:12]+")")
 }
 
-// askVersion keeps only the number of what a program prints, on either stream and whatever its exit code.
+// askVersion keeps only the number of what a program prints, on either stream. Some end it as they do a usage message.
 func (s *Site) askVersion(path string) string {
 	var out bytes.Buffer
-	spec := proc.Spec{Argv: []string{path, "--version"}, Dir: s.Scratch, Listen: true}
+	spec := proc.Spec{Argv: []string{path, "--version"}, Dir: s.Scratch, Listen: true, Exits: []int{0, 1, 2}}
 	outcome, _ := proc.Run(s.Job.Context, spec, proc.Limits{Timeout: 2 * time.Second, Output: unit.MB}, &out)
 	return dottedNumber().FindString(out.String() + "\n" + outcome.Stderr)
 }
