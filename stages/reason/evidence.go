@@ -18,6 +18,7 @@ var (
 	FileUnmatched = kind("file-unmatched")
 	NeverScored   = kind("never-scored")
 	Unwitnessed   = kind("unwitnessed") // its text names the oracle
+	MuteOracle    = kind("mute-oracle") // likewise
 	BodiesUnread  = kind("bodies-unread")
 )
 

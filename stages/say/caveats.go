@@ -26,6 +26,7 @@ var onEvidence = wording{
 		`Give each candidate a decode that prints what counts, or check the files with a property.`,
 	reason.NeverScored.Kind:  `{{.Name 0}} is not verified: it is approximate, and has a quality in no case. Write a function for quality, or a property.`,
 	reason.Unwitnessed.Kind:  `{{.Name 0}} is not verified{{.Where}}: there is no answer of the oracle, {{.Text 0}}, or of a rival to hold it against. Mend the oracle, or add a property.`,
+	reason.MuteOracle.Kind:   `{{.Name 0}} is not verified: the oracle, {{.Text 0}}, gave no answer to any input. Mend the oracle, or add a property.`,
 	reason.BodiesUnread.Kind: `{{.Name 0}} is not verified: nothing checks its body for {{.Text 0}}. Name an oracle, or give the request a contains.`,
 	reason.LeftOut.Kind:      `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`,
 

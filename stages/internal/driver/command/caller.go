@@ -29,6 +29,8 @@ func (c *caller) Close()                          {}
 
 // answer makes one untimed run. It decodes before the teardown, which may remove what a decoder reads.
 func (p *Program) answer(in *input.Input, noticeEdits bool) (a *driver.Answer, err error) {
+	restore := p.emptyForDecode()
+	defer restore()
 	err = p.between(in, func() (err error) {
 		a, err = p.output(in, noticeEdits)
 		if err != nil || p.decode == nil || in.ExpectsError() {
@@ -63,7 +65,7 @@ func (p *Program) output(in *input.Input, noticeEdits bool) (*driver.Answer, err
 	if p.decode == nil {
 		files, err = p.collecting(spec, watched)
 	} else {
-		err = watched(spec)
+		err = p.notingProducts(spec, watched)
 	}
 	p.noteRun(in, outcome.Elapsed)
 	if in.ExpectsError() {

@@ -76,7 +76,7 @@ func (p *Program) collect(spec proc.Spec, run func(proc.Spec) error) (files []dr
 		before[path], _ = cache.SumFile(path) // one that is missing now will count as changed
 	}
 	spec.Observer = spec.Observer.Part()
-	named := p.site.Named(p.c.Code.Text)
+	named := slices.Concat(p.site.Named(p.c.Code.Text), p.namedByDecode())
 	watch := written.Start(spec.Observer, p.suspects(spec.Observer, named))
 	if err := run(spec); err != nil {
 		return nil, nil, err

@@ -65,10 +65,25 @@ func (t *tally) noteGaps(cases []result.Case) {
 			t.out.Empty, t.silent = cases, true
 		}
 		t.noteUnscored()
+		t.noteMuteOracle(cases)
 	}
 	unsteady := func(v result.Verified) bool { return v.Wrong != nil && v.Wrong.Check == checkSteady }
 	if slices.ContainsFunc(t.out.Candidates, unsteady) { // then right answers may differ
 		t.out.Disputes = nil
+	}
+}
+
+// noteMuteOracle notes the candidates whose oracle answered nothing at all. Rivals that agree can stand in for
+// an oracle that is too slow for some cases, but not for one that never ran: they may share one fault.
+func (t *tally) noteMuteOracle(cases []result.Case) {
+	isMute := func(v result.Verified) bool { return v.Name == t.out.Oracle && v.Tried > 0 && v.Right == 0 }
+	if t.checks.RoundTrip || len(t.unchecked) == 0 || !slices.ContainsFunc(t.out.Candidates, isMute) {
+		return
+	}
+	for _, v := range t.out.Candidates {
+		if v.Name != t.out.Oracle && v.Right > 0 && len(t.unchecked) == len(cases) {
+			t.out.Unverified = addOnce(t.out.Unverified, reason.MuteOracle.Of(v.Name).Quoting(t.out.Oracle))
+		}
 	}
 }
 
