@@ -57,7 +57,7 @@ func Python() fs.FS {
 	return files
 }
 
-//go:embed internal/gobench/gobench.go
+//go:embed internal/gobench/*.go
 var goBench embed.FS
 
 // GoBench returns the files of package gobench, the harness for testing.B benchmarks.

@@ -1,7 +1,10 @@
 // Package gobench runs one testing.B benchmark again and again in a test binary,
 // a run for each request. The testing package does all the running and counting.
-// This one only holds it between two runs of -test.count, so that TestMain and
-// the benchmark's parents do their set-up once.
+// This one leads it to the benchmark, and holds it there between two runs of -test.count,
+// so that TestMain and the benchmark's parents do their set-up once.
+//
+// On the way, each earlier benchmark that -test.bench matches makes one call, so
+// that it leaves behind what it does under go test.
 //
 // It is compiled within the user's module, so it keeps to the oldest Go syntax.
 package gobench
@@ -13,53 +16,63 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"reflect"
 	"regexp"
 	"runtime"
 	"strings"
 	"testing"
-	"unsafe"
 )
+
+// A request asks for one run.
+type request struct {
+	Name  string  // of the benchmark, as go test prints it
+	Calls int     // 0 for no more
+	Call  float64 // the nanoseconds that one is expected to take, or 0
+	// Probe asks whether the run is Serial, which may disturb it.
+	Probe bool
+}
 
 // A reply has the figures of one run as go test prints them, or else what it printed of a failure.
 type reply struct {
+	// Passing and Arrived are no answer yet. They say that an earlier benchmark begins, or the one that is wanted.
+	Passing, Arrived bool
+
 	Figures, Failure string
 	Headroom         uint64 // bytes that may be allocated from one collection to the next
-	// Allocs and Bytes are the run's totals, which Figures has rounded down. They are of the latest benchmark that was seen.
-	Allocs, Bytes uint64
-}
-
-var seen *testing.B
-
-// See is called as each benchmark's function begins, since the testing package gives no other way to a sub-benchmark.
-func See(b *testing.B) { seen = b }
-
-// total reads a count of the latest run, or gives 0.
-func total(name string) uint64 {
-	if seen == nil {
-		return 0
-	}
-	if count := reflect.ValueOf(seen).Elem().FieldByName(name); count.Kind() == reflect.Uint64 {
-		return count.Uint()
-	}
-	return 0
+	account
 }
 
 type driver struct {
 	t        *testing.T
 	requests *bufio.Reader
 	replies  *json.Encoder
-	calls    int // of the run that is wanted; 0 for no more
+	patterns map[string]*regexp.Regexp
+
+	request
+	place    place
 	answered bool
+	run      run
 }
+
+// A place says where the testing package is in its list of benchmarks.
+type place int
+
+const (
+	listing place = iota // it picks the top-level benchmarks, before any runs
+	before
+	near // the next is the wanted one, unless its name goes on
+	at
+	past
+)
+
+// serving is the process's one driver, once it has a request.
+var serving *driver
 
 // channel stays open until the process ends, which is how Assay knows that it has.
 var channel [2]*os.File
 
 var figures = regexp.MustCompile(`^ *\d+\t`)
 
-// Serve answers requests, each a number of calls, for the benchmark that
-// -test.bench names. After a 0 it returns, so that TestMain can clean up.
+// Serve answers requests, all for one benchmark. After one for no calls it returns, so that TestMain can clean up.
 func Serve(t *testing.T, benchmarks []testing.InternalBenchmark) {
 	var from, to uintptr
 	if _, err := fmt.Sscanf(os.Getenv("ASSAY_CHANNEL"), "%d,%d", &from, &to); err != nil {
@@ -67,17 +80,18 @@ func Serve(t *testing.T, benchmarks []testing.InternalBenchmark) {
 	}
 	_ = os.Unsetenv("ASSAY_CHANNEL") // a benchmark may start this program again
 	channel = [2]*os.File{os.NewFile(from, "requests"), os.NewFile(to, "replies")}
-	d := &driver{t: t, requests: bufio.NewReader(channel[0]), replies: json.NewEncoder(channel[1])}
-	pattern := flag.Lookup("test.bench").Value.String()
-	d.set("bench", "^Assay$|"+pattern)
-	d.set("skip", pattern+"/^") // a sibling whose name goes on after a slash
+	d := &driver{t: t, requests: bufio.NewReader(channel[0]), replies: json.NewEncoder(channel[1]), patterns: map[string]*regexp.Regexp{}}
+	d.answer(reply{})
+	serving = d
+	d.set("bench", listener+"|"+flag.Lookup("test.bench").Value.String())
+	d.set("skip", strings.TrimSuffix(signpost(d.Name)+"|"+flag.Lookup("test.skip").Value.String(), "|"))
 	d.set("benchmem", "true")
 	benchmarks = append([]testing.InternalBenchmark{{Name: "Assay", F: d.listen}}, benchmarks...)
-	for d.answer(reply{}); d.calls > 0; {
-		d.set("benchtime", fmt.Sprint(d.calls, "x"))
-		d.set("count", "1000000000")
-		d.answered = false
-		testing.RunBenchmarks(regexp.MatchString, benchmarks)
+	for d.Calls > 0 {
+		d.set("benchtime", fmt.Sprint(d.Calls, "x"))
+		d.set("count", "0") // which leaves a benchmark its first call
+		d.place, d.answered = listing, false
+		testing.RunBenchmarks(d.match, benchmarks)
 		if !d.answered {
 			d.answer(reply{Failure: "it was skipped or did not run"})
 		}
@@ -91,35 +105,96 @@ func (d *driver) set(name, value string) {
 	}
 }
 
+// listener is the pattern for the benchmark that runs listen.
+const listener = "^Assay$"
+
+// The parts of a signpost that match does not take for regular expressions.
+const lastPart, furtherPart = "assay-last-part", "assay-further-part"
+
+// signpost returns a pattern for -test.skip that skips nothing, but shows match when a benchmark's turn has come.
+func signpost(name string) string {
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		parts[i] = "^" + regexp.QuoteMeta(part) + "$"
+	}
+	parts[len(parts)-1] = lastPart
+	return strings.Join(append(parts, furtherPart), "/")
+}
+
+// match is asked about each part of each benchmark's name, before that benchmark begins.
+func (d *driver) match(pattern, part string) (bool, error) {
+	switch {
+	case d.place == past || d.place > before && pattern == listener: // any that follows begins with that question
+		d.place = past
+		return false, nil
+	case pattern == lastPart:
+		if d.place == listing || part != d.Name[strings.LastIndex(d.Name, "/")+1:] {
+			return false, nil
+		}
+		d.place = near
+		d.set("count", "1000000000")
+		d.tell(reply{Arrived: true})
+		d.run = run{queued: queued()}
+		return true, nil
+	case pattern == furtherPart:
+		if d.place == near {
+			d.place = before
+			d.set("count", "0")
+		}
+		return false, nil
+	}
+	if d.patterns[pattern] == nil {
+		compiled, err := regexp.Compile(pattern)
+		if err != nil {
+			return false, err
+		}
+		d.patterns[pattern] = compiled
+	}
+	return d.patterns[pattern].MatchString(part), nil
+}
+
 // listen has the benchmarks that follow report to d, apart from whatever they print.
 func (d *driver) listen(b *testing.B) {
-	w := reflect.ValueOf(b).Elem().FieldByName("parent").Elem().FieldByName("w")
-	*reflect.NewAt(w.Type(), unsafe.Pointer(w.UnsafeAddr())).Interface().(*io.Writer) = d
+	*(*io.Writer)(address(field(b, "parent").Elem().FieldByName("w"))) = d
+	d.place = before
 	b.SkipNow()
 }
 
 // Write is called by the testing package between runs.
 func (d *driver) Write(p []byte) (int, error) {
-	switch text := string(p); {
-	case d.calls == 0:
-	case strings.HasPrefix(text, "--- FAIL"):
-		d.answer(reply{Failure: text})
+	text := string(p)
+	const failed = "--- FAIL: "
+	switch {
+	case d.place == past:
+	case strings.HasPrefix(text, failed):
+		if d.place > before || d.isParent(strings.Fields(text[len(failed):])[0]) {
+			d.answer(reply{Failure: text})
+		}
 	case figures.MatchString(text):
 		var m runtime.MemStats
 		runtime.ReadMemStats(&m)
-		d.answer(reply{Figures: text, Headroom: m.NextGC / 2, Allocs: total("netAllocs"), Bytes: total("netBytes")})
+		d.place = at
+		d.answer(reply{Figures: text, Headroom: m.NextGC / 2, account: d.run.close()})
 	}
 	return len(p), nil
 }
 
-// answer replies, and waits for the next request. Another number of calls ends the count.
+// isParent reports whether a benchmark holds the wanted one.
+func (d *driver) isParent(name string) bool { return strings.HasPrefix(d.Name, name+"/") }
+
+func (d *driver) tell(r reply) { _ = d.replies.Encode(r) } // without Assay, no request follows
+
+// answer replies, and waits for the next request. Another number of calls ends the count, unless See can change it.
 func (d *driver) answer(r reply) {
-	before := d.calls
-	d.answered, d.calls = true, 0
-	if d.replies.Encode(r) == nil {
-		_, _ = fmt.Fscanln(d.requests, &d.calls) // without a request there is no more to do
+	calls, steered := d.Calls, d.run.seen
+	d.tell(r)
+	d.answered, d.request = true, request{Name: d.Name}
+	if line, err := d.requests.ReadBytes('\n'); err == nil {
+		_ = json.Unmarshal(line, &d.request) // Assay wrote it
 	}
-	if d.calls != before {
+	d.run = run{warm: true, queued: queued()}
+	if d.Calls == 0 || d.Calls != calls && !steered {
+		d.place = past
 		d.set("count", "0")
 	}
 }

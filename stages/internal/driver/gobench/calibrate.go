@@ -2,19 +2,38 @@ package gobench
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/stages/result"
 )
 
 // The lengths of a run, in nanoseconds.
 const (
 	shortestRun = 2e6
+	// sharedRun is twice what the kernel takes to spread a benchmark's threads over the cores.
+	sharedRun = 10e6
 	// longRun is the most that collections, or costly set-up, ask for.
 	longRun = 200e6
 	// longestRun is go test's own, for a benchmark whose figures depend on b.N.
 	longestRun = 1e9
 )
+
+// A Setting says how a benchmark is run. Times are in nanoseconds.
+type Setting struct {
+	// Calls is the b.N of a batch, Estimate the time of a call, and
+	// Untimed that of a batch which is not the benchmark's timed part.
+	Calls             int
+	Estimate, Untimed float64
+	// Single has the counts of a run of one call, which hold all that the benchmark does only once.
+	Single map[string]float64
+	// Serial says that one goroutine does its work and waits for nothing, so that the processor's time is a fair measure of it.
+	Serial bool `json:",omitempty"`
+	// Alone says that the benchmarks before it are left out, since they are dear and make no difference to it.
+	Alone bool `json:",omitempty"`
+}
 
 // Calibrate finds the least b.N at which the figures are those of a long run:
 // it holds several collections, and what is done once has ceased to show.
@@ -22,41 +41,101 @@ func (d *Driver) Calibrate() error {
 	if err := d.Link(0, 1); err != nil {
 		return err
 	}
+	first, last, err := d.lengthen()
+	if err == nil {
+		d.Alone, err = d.standsAlone(first, last)
+	}
+	return err
+}
+
+// lengthen makes ever longer runs in one process, until one is long enough.
+func (d *Driver) lengthen() (first, last benchRun, err error) {
 	began := time.Now()
-	r, err := d.open(0, d.site.Job.Observer())
+	r, err := d.open(0, false, d.site.Job.Observer())
 	if err != nil {
-		return err
+		return first, last, err
 	}
 	defer r.Close()
-	first, err := r.run(1)
-	if err != nil {
-		return err
+	if first, err = r.run(request{Calls: 1}); err != nil {
+		return first, last, err
 	}
 	starting, one := float64(time.Since(began))-first.timed(), first
 	r.Untimed = starting
 	if first.timed() < longestRun/2 {
-		one, err = r.best(1) // the first run was cold, and held its parents' set-up
+		if one, err = r.best(1); err != nil { // the first run was cold
+			return first, last, err
+		}
+		if d.Serial, err = r.probe(one); err != nil {
+			return first, last, err
+		}
 	}
-	last := one
+	last = one
 	d.Single = one.totals
-	for err == nil {
-		calls := min(callsFor(one, last, starting), 100*float64(last.calls), 1e9)
+	for {
+		calls := min(d.callsFor(one, last, starting), 100*float64(last.calls), 1e9)
 		if calls < 1.3*float64(last.calls) {
 			break
 		}
-		last, err = r.best(int(math.Ceil(calls)))
+		if last, err = r.best(int(math.Ceil(calls))); err != nil {
+			return first, last, err
+		}
 	}
-	r.Calls, r.Estimate, r.Untimed = last.calls, last.call(), last.wall-last.timed()
-	return err
+	d.Calls, d.Estimate, d.Untimed = last.calls, last.own(d.Serial), last.wall-last.timed()
+	return first, last, nil
+}
+
+// probe reports whether a benchmark is serial. One run that shows it is enough, since a collection or the
+// machine can make any run look otherwise. The runs are too short for most collections.
+func (r *round) probe(one benchRun) (bool, error) {
+	const tries, length, mostCalls = 4, 500e3, 100
+	calls := int(min(mostCalls, math.Ceil(length/one.call())))
+	for try, spent := 0, 0.0; try < tries && spent < longRun; try++ {
+		run, err := r.run(request{Calls: calls, Probe: true})
+		if err != nil || run.Serial || run.CPU == 0 {
+			return run.Serial, err
+		}
+		calls, spent = (calls+3)/4, spent+run.wall
+	}
+	return false, nil
+}
+
+// standsAlone reports whether rounds can do without the benchmarks before this one, given its first
+// run and its last after them. Every round runs those again, which for a whole package grows with the
+// square of their number. So where they are dear, it is tried alone, and must then give the same figures.
+func (d *Driver) standsAlone(first, last benchRun) (bool, error) {
+	const dear, alike = 20e6, 1.1
+	if first.passed == 0 || first.way < max(dear, 2*last.wall) {
+		return false, nil
+	}
+	r, err := d.open(0, true, nil)
+	if err != nil {
+		return false, err
+	}
+	defer r.Close()
+	r.limits.Timeout = time.Second + 2*time.Duration(first.way+first.wall) // it may wait for what is not there
+	run, err := r.best(last.calls)
+	if _, failed := errors.AsType[*result.Failure](err); failed || err != nil {
+		return false, d.site.Job.Context.Err()
+	}
+	same := func(a, b float64) bool { return max(a, b) <= alike*min(a, b) }
+	for unit, x := range last.figures {
+		if unit != "ns/op" && unit != "MB/s" && !same(x, run.figures[unit]) {
+			return false, nil
+		}
+	}
+	return same(run.own(d.Serial), last.own(d.Serial)), nil
 }
 
 // callsFor returns the b.N that a sample needs, judging by a run of one call and
 // the longest run so far. Their difference is what the benchmark does only once.
-func callsFor(one, last benchRun, starting float64) float64 {
+func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
 	n := float64(last.calls)
-	call := max(last.timed()/n, 0.1)
+	call, shortest := max(min(last.timed()/n, last.own(d.Serial)), 0.1), shortestRun
+	if !d.Serial {
+		shortest = sharedRun
+	}
 	if last.calls == 1 {
-		return max(shortestRun/call, min(4, longRun/call))
+		return max(shortest/call, min(4, longRun/call))
 	}
 	once := func(unit string) float64 { return max(0, one.figures[unit]-last.figures[unit]) * n / (n - 1) }
 	calls := starting / 4 / call // so that set-up is not nearly all of a round
@@ -66,7 +145,7 @@ func callsFor(one, last benchRun, starting float64) float64 {
 	for _, unit := range []string{"B/op", "allocs/op"} { // which are rounded down
 		calls = max(calls, 2*once(unit)/max(1, last.figures[unit]/250))
 	}
-	calls = max(shortestRun/call, min(calls, longRun/call))
+	calls = max(shortest/call, min(calls, longRun/call))
 	if one.call() > 1.25*last.call() {
 		calls = max(calls, min(25*once("ns/op")/last.call(), longestRun/call))
 	}
@@ -80,12 +159,12 @@ func callsFor(one, last benchRun, starting float64) float64 {
 // best returns the fastest of a few runs, or of one if that is long.
 func (r *round) best(calls int) (best benchRun, err error) {
 	for i, spent := 0, 0.0; i < 3 && spent < 50e6; i++ {
-		run, err := r.run(calls)
+		run, err := r.run(request{Calls: calls})
 		if err != nil {
 			return run, err
 		}
 		spent += run.timed()
-		if i == 0 || run.call() < best.call() {
+		if i == 0 || run.own(r.Serial) < best.own(r.Serial) {
 			best = run
 		}
 		best.wall = min(best.wall, run.wall)
@@ -99,8 +178,15 @@ func (r *round) best(calls int) (best benchRun, err error) {
 // likeSpeed is wide, since one run on a busy machine is a rough estimate.
 const likeSpeed = 8
 
-// MatchCalls gives drivers of like speed the same b.N, the largest that one of them needs.
-func MatchCalls(drivers []*Driver) {
+// Match has rivals run in the same way. Those of like speed get the same b.N, the largest that one of them needs.
+func Match(drivers []*Driver) {
+	serial, alone := true, true
+	for _, d := range drivers {
+		serial, alone = serial && d.Serial, alone && d.Alone
+	}
+	for _, d := range drivers {
+		d.Serial, d.Alone = serial, alone
+	}
 	rest := slices.SortedFunc(slices.Values(drivers), func(a, b *Driver) int { return cmp.Compare(a.Estimate, b.Estimate) })
 	for len(rest) > 0 {
 		n, calls := 1, rest[0].Calls

@@ -11,8 +11,6 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/internal/input"
-	"github.com/assay/assay/stages/internal/measure/calibrate"
-	"github.com/assay/assay/stages/internal/measure/round"
 	"github.com/assay/assay/stages/internal/rig"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -40,6 +38,7 @@ func (st *stage) findBenches() (cases []result.Case, err error) {
 				fmt.Sprintf("%q has no benchmark that matches %q in %s; \"go test -list Benchmark %[3]s\" shows what there is", c.Name, c.Code.Text, c.Code.Packages()))
 		}
 	}
+	st.template.Failing = failingBenches(p.Candidates, found)
 	var matches []match
 	matches, st.unmatched = matchBenches(p.Candidates, found)
 	if len(matches) == 0 {
@@ -50,50 +49,6 @@ func (st *stage) findBenches() (cases []result.Case, err error) {
 		cases, st.benches[m.Case] = append(cases, m.Case), m.benches
 	}
 	return cases, nil
-}
-
-// timeBenches runs the rounds of testing.B benchmarks. Their set-up does not count against the budget.
-func (v *visitor) timeBenches() ([]result.Series, error) {
-	set, first := v.rig.Builds, len(v.Candidates) == 0
-	var drivers []*gobench.Driver // of the field's entrants
-	err := v.field.Enter(v.Names, func(s *result.Series) (e round.Entrant, err error) {
-		b, ok := v.Benches[s.Candidate]
-		if !ok {
-			return e, &result.Failure{Cause: result.Skipped, Message: "skipped: it has no such benchmark"}
-		}
-		d, err := gobench.New(set, s.Candidate, b)
-		if err == nil && first {
-			err = set.Unpaused(d.Calibrate)
-		}
-		if err == nil {
-			drivers = append(drivers, d)
-		}
-		return round.Entrant{Driver: d}, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if first {
-		gobench.MatchCalls(drivers)
-	}
-	for i, d := range drivers {
-		e := &v.field.Entrants[i]
-		if first {
-			v.Candidates[e.Name] = known{Pace: benchPace(d), Single: d.Single}
-		}
-		e.Pace, d.Single = v.Candidates[e.Name].Pace, v.Candidates[e.Name].Single
-		d.Calls, d.Untimed = e.Pace.Fixed, (e.Pace.Wall-e.Pace.Call)*float64(e.Pace.Fixed)
-	}
-	return v.field.Run(v.Rules)
-}
-
-func benchPace(d *gobench.Driver) calibrate.Pace {
-	const warmedBelow = 100e6 // nanoseconds of a run
-	p := calibrate.Pace{Call: d.Estimate, Wall: d.Estimate + d.Untimed/float64(d.Calls), Fixed: d.Calls}
-	if p.Wall*float64(d.Calls) < warmedBelow {
-		p.Warmup = 1
-	}
-	return p
 }
 
 // nameReported makes metrics of the figures that benchmarks report, named as an import names them.

@@ -39,6 +39,8 @@ type caseSpec struct {
 	Verified verify.Digests `json:",omitempty"`
 
 	Benches map[string]gobench.Bench `json:",omitempty"` // by candidate
+	// Failing has each candidate's benchmarks that fail at their first call, and so must not run before another.
+	Failing map[string][]gobench.Bench `json:",omitempty"`
 	// Surveyed has the paces of those in whom a survey has found a cost that comes in bursts.
 	Surveyed map[string]calibrate.Pace `json:",omitempty"`
 	// Survey, if set, makes the visit a survey of that candidate, with no rounds.
@@ -72,8 +74,8 @@ type known struct {
 	Pace       calibrate.Pace
 	Spoils     bool `json:",omitempty"` // it changes its input
 	KeepsState bool `json:",omitempty"`
-	// Single is that of a Go benchmark's driver.
-	Single map[string]float64 `json:",omitempty"`
+	// Bench is what calibrating has found of a Go benchmark.
+	Bench gobench.Setting `json:",omitzero"`
 }
 
 type errand = sitting.Errand[caseSpec, notes]

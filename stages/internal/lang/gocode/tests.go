@@ -8,7 +8,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -106,7 +105,6 @@ func benchmarksIn(job *exec.Job, dir string, files []string) (names []string, er
 
 // sources returns what is laid over the package's folder: the harness, and an external test that calls it.
 func (t *Tests) sources() map[string]string {
-	harness, _ := fs.ReadFile(templates.GoBench(), "gobench.go") // it is embedded
 	var b strings.Builder
 	fmt.Fprintf(&b, "package %s_test\nimport assayTesting \"testing\"\nimport assayHarness %q\n", t.Name, t.ImportPath+"/assaybench")
 	if t.internal != nil {
@@ -119,7 +117,11 @@ func (t *Tests) sources() map[string]string {
 	for _, name := range t.external {
 		fmt.Fprintf(&b, "{Name: %q, F: %[1]s},\n", name)
 	}
-	return map[string]string{"assaybench/gobench.go": string(harness), "assay_driver_test.go": b.String() + "})}\n"}
+	files := map[string]string{"assay_driver_test.go": b.String() + "})}\n"}
+	for name, text := range embedded(templates.GoBench()) {
+		files["assaybench/"+name] = text
+	}
+	return files
 }
 
 // Build compiles the test binary. Call it only within costly work.

@@ -1,0 +1,151 @@
+package gobench
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/driver"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/result"
+)
+
+// A request and a reply are those of the harness, which says what their fields mean.
+type (
+	request struct {
+		Name  string
+		Calls int
+		Call  float64
+		Probe bool
+	}
+	reply struct {
+		Passing, Arrived        bool
+		Figures, Failure        string
+		Headroom, Allocs, Bytes float64
+		account
+	}
+	account struct {
+		Wall, CPU, Queued float64
+		Serial            bool
+	}
+)
+
+// A benchRun is one run of a benchmark.
+type benchRun struct {
+	account
+	calls    int
+	figures  map[string]float64 // by unit
+	totals   map[string]float64 // of B/op and allocs/op, which figures has rounded down
+	wall     float64            // nanoseconds, with all that is untimed
+	headroom float64            // bytes from one collection to the next
+	// way is the nanoseconds that it took to reach the benchmark, and passed the number of others that ran meanwhile.
+	way    float64
+	passed int
+}
+
+func (b benchRun) call() float64 { return b.figures["ns/op"] }
+
+// timed is bounded by the clock, since a benchmark may report any ns/op.
+func (b benchRun) timed() float64 { return min(b.wall, b.call()*float64(b.calls)) }
+
+// own returns the time of a call. If the benchmark is serial, that is without the time for which the machine
+// surely kept it from a processor: what its threads neither used nor slept through, and its untimed part cannot hold.
+func (b benchRun) own(serial bool) float64 {
+	timed := b.call() * float64(b.calls)
+	if !serial || b.CPU <= 0 || timed > 1.01*b.Wall { // it may report an ns/op of its own
+		return b.call()
+	}
+	lost := min(b.Wall-b.CPU, b.Queued) - max(0, b.Wall-timed)
+	return (timed - max(0, lost)) / float64(b.calls)
+}
+
+// exchange asks for a run. Each benchmark on the way has the limits for itself.
+func (r *round) exchange(req request, run *benchRun) (rep reply, err error) {
+	req.Name, req.Call = r.bench.Name, r.call
+	lim, began := r.limits, time.Now()
+	if lim.Timeout > 0 && req.Calls > 1 { // it is for one call
+		lim.Timeout += (2*time.Second + 4*time.Duration(r.Untimed)).Round(time.Second)
+	}
+	r.child.Resume()
+	defer r.child.Pause()
+	line, _ := json.Marshal(req) // its numbers are finite
+	if err := r.child.Send(append(line, '\n'), lim); err != nil {
+		return rep, err
+	}
+	for {
+		if line, err = r.child.ReadLine(lim); err != nil {
+			return rep, err
+		}
+		if rep = (reply{}); json.Unmarshal(line, &rep) != nil {
+			rep.Failure = fmt.Sprintf("wrote %.40q into the worker's channel", line)
+		}
+		switch since := float64(time.Since(began)); {
+		case rep.Passing:
+			run.passed++
+		case rep.Arrived:
+			run.way = since
+		default:
+			run.wall = max(since-run.way, rep.Wall) // the news of its arrival may have been read late
+			return rep, nil
+		}
+	}
+}
+
+func (r *round) run(req request) (benchRun, error) {
+	r.runs++
+	calls, began := req.Calls, time.Now()
+	run := benchRun{calls: calls, figures: map[string]float64{}}
+	rep, err := r.exchange(req, &run)
+	if err != nil {
+		return run, r.ended(err)
+	}
+	fields := strings.Fields(rep.Figures)
+	for i := 1; i+1 < len(fields); i += 2 {
+		if x, ok := driver.Number(fields[i]); ok && result.Finite(x) != nil {
+			run.figures[fields[i+1]] = x
+		}
+	}
+	switch {
+	case rep.Failure != "":
+	case len(fields) == 0 || fields[0] == "0":
+		rep.Failure = "it skipped itself at b.N = " + strconv.Itoa(calls)
+	case fields[0] != strconv.Itoa(calls):
+		rep.Failure = "it changes b.N"
+	case run.call() <= 0:
+		rep.Failure = "it reports no ns/op"
+	default:
+		run.totals = map[string]float64{"allocs/op": rep.Allocs, "B/op": rep.Bytes}
+		run.account, run.headroom = rep.account, max(rep.Headroom, 4<<20)
+		r.call = run.own(r.Serial)
+		r.excuse(began, run.timed())
+		return run, nil
+	}
+	// The testing package goes on for a moment after a panic, which then ends the process.
+	if !strings.HasPrefix(rep.Failure, "--- FAIL") {
+		r.child.Resume()
+		_, err := r.child.ReadLine(proc.Limits{Timeout: time.Second})
+		if f, ok := errors.AsType[*proc.Failure](err); err != nil && !ok || ok && f.Cause != proc.Timeout {
+			return run, r.ended(err)
+		}
+	}
+	lines := strings.Split(strings.TrimSpace(r.site.Withhold("a failed benchmark", r.site.Scrub(rep.Failure))), "\n")
+	f := &result.Failure{Cause: result.Crashed, Message: phrase.Shorten(strings.TrimSpace(lines[len(lines)-1]), 300), Run: r.runs}
+	if len(lines) > 2 {
+		f.Stderr = phrase.Shorten(strings.Join(lines, "\n"), 4000)
+	}
+	return run, f
+}
+
+// ended words the end of the process as a failure.
+func (r *round) ended(err error) error {
+	err = r.site.Failure(err)
+	if f, ok := errors.AsType[*result.Failure](err); ok && strings.HasPrefix(f.Stderr, "panic: ") {
+		first, _, _ := strings.Cut(f.Stderr, "\n")
+		f.Message = phrase.Shorten(first, 300)
+	}
+	return driver.Numbered(err, r.runs)
+}
