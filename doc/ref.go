@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/assay/assay/doc/unit"
 )
 
 // parseRef reads what stands between {{ and }}.
@@ -211,6 +213,9 @@ func (r Ref) format(value json.RawMessage) (string, error) {
 		if err := json.Unmarshal(value, &text); err != nil {
 			return "", r.errorf("%v", err)
 		}
+	}
+	if r.Filter == "" && firstByte(value) != '"' {
+		return unit.Tidy(text), nil
 	}
 	if r.Filter == "" {
 		return text, nil

@@ -10,11 +10,13 @@ import (
 	"github.com/assay/assay/stages/internal/kinds/benchmark"
 	"github.com/assay/assay/stages/internal/kinds/chart"
 	"github.com/assay/assay/stages/internal/kinds/compare"
+	"github.com/assay/assay/stages/internal/kinds/data"
 	imports "github.com/assay/assay/stages/internal/kinds/import"
 	"github.com/assay/assay/stages/internal/kinds/load"
 	"github.com/assay/assay/stages/internal/kinds/memory"
 	"github.com/assay/assay/stages/internal/kinds/optimize"
 	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/kinds/query"
 	"github.com/assay/assay/stages/internal/kinds/rank"
 	"github.com/assay/assay/stages/internal/kinds/run"
 	"github.com/assay/assay/stages/internal/kinds/scaling"
@@ -35,6 +37,8 @@ func Kinds() []*exec.Kind {
 		compare.Kind(),
 		imports.Kind(),
 		run.Kind(),
+		data.Kind(),
+		query.Kind(),
 		table.Kind(),
 		chart.Kind(),
 		optimize.Kind(),

@@ -10,7 +10,11 @@ import (
 type Rows struct {
 	Columns []string   `json:"columns"`
 	Cells   [][]string `json:"cells"`
+	Units   Units      `json:"units,omitempty"`
 }
+
+// Units gives the unit of each column whose name does not tell it: "ns", "bytes", or "" for none.
+type Units map[string]string
 
 // Printed is what the command of a run stage wrote to stdout.
 type Printed struct {

@@ -4,12 +4,12 @@ package kind
 
 import (
 	"encoding/json"
-	"fmt"
 	"reflect"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
@@ -35,6 +35,8 @@ type Spec[S, O any] struct {
 	Present func(job *exec.Job, s *S, out *O) ([]exhibit.Exhibit, error)
 	// Rows, which may be nil, gives the output as a table. It is pure too.
 	Rows func(out *O) result.Rows
+	// Stream takes the place of Rows for an output that may have too many to hold in memory.
+	Stream func(out *O) sheet.Stream
 }
 
 // New returns the kind that the spec describes.
@@ -44,7 +46,7 @@ func New[S, O any](spec Spec[S, O]) *exec.Kind {
 	k.Version, k.Superseded = record.Version(k.Name, exec.Release), record.Superseded(k.Name)
 	k.Open = func(e cache.Entry) ([]byte, string) { return record.OpenEntry(k.Name, k.Mode == exec.Whole, e) }
 	k.Plan = func(d *exec.Draft) exec.Task { return &task[S, O]{&spec, spec.Check(d)} }
-	if spec.Rows != nil {
+	if spec.Rows != nil || spec.Stream != nil {
 		k.Gives = append(k.Gives, result.Table)
 	}
 	return &k
@@ -130,17 +132,6 @@ func (t *task[S, O]) present(r *exec.Result) ([]exhibit.Exhibit, error) {
 	return t.spec.Present(r.Job, t.settings, out)
 }
 
-func (t *task[S, O]) rows(r *exec.Result) (result.Rows, error) {
-	if t.spec.Rows == nil {
-		return result.Rows{}, fmt.Errorf("stage %q has no rows", r.Step.ID)
-	}
-	out, err := exec.Decode[O](r)
-	if err != nil {
-		return result.Rows{}, err
-	}
-	return t.spec.Rows(out), nil
-}
-
 func (t *task[S, O]) remarks(r *exec.Result) (result.Remarks, error) {
 	if _, has := reflect.TypeAssert[remarked](reflect.ValueOf(new(O))); !has || r.Output == nil {
 		return result.Remarks{}, nil
@@ -159,7 +150,6 @@ type remarked interface{ Remarked() result.Remarks }
 type shown interface {
 	remarks(*exec.Result) (result.Remarks, error)
 	present(*exec.Result) ([]exhibit.Exhibit, error)
-	rows(*exec.Result) (result.Rows, error)
 }
 
 // Present returns the exhibits of a finished stage.
@@ -167,9 +157,6 @@ func Present(r *exec.Result) ([]exhibit.Exhibit, error) { return r.Step.Task.(sh
 
 // Remarks returns those of a stage's output.
 func Remarks(r *exec.Result) (result.Remarks, error) { return r.Step.Task.(shown).remarks(r) }
-
-// Rows returns the output of a finished stage as a table.
-func Rows(r *exec.Result) (result.Rows, error) { return r.Step.Task.(shown).rows(r) }
 
 // Settings returns a step's settings if they are an S that could be read, and
 // otherwise nil. The step may be nil.

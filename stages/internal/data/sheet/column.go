@@ -62,8 +62,11 @@ func Columns(columns, names []string) ([]int, error) {
 	return indexes, nil
 }
 
-// UnitOf returns the unit that ends a column's name, and the name without it.
-func UnitOf(column string) (u exhibit.Unit, title string) {
+// UnitOf returns a column's unit, which unless it is among the units ends its name, and the name without it.
+func UnitOf(units result.Units, column string) (u exhibit.Unit, title string) {
+	if u, known := units[column]; known {
+		return exhibit.Unit(u), strings.ReplaceAll(column, "_", " ")
+	}
 	words := strings.Join(word().FindAllString(strings.ToLower(column), -1), " ")
 	for _, u := range []exhibit.Unit{exhibit.Nanoseconds, exhibit.Bytes} {
 		if title, ok := strings.CutSuffix(words, " "+string(u)); ok {
@@ -92,6 +95,9 @@ func Values(rows result.Rows, column int) ([]float64, error) {
 // Groups splits rows by their cells in some columns, in order of appearance.
 // No group is empty.
 func Groups(rows result.Rows, by ...int) []result.Rows {
+	if len(by) == 0 && len(rows.Cells) > 0 {
+		return []result.Rows{rows}
+	}
 	var groups []result.Rows
 	var key []byte
 	index := map[string]int{}
@@ -103,7 +109,7 @@ func Groups(rows result.Rows, by ...int) []result.Rows {
 		i, ok := index[string(key)]
 		if !ok {
 			i = len(groups)
-			index[string(key)], groups = i, append(groups, result.Rows{Columns: rows.Columns})
+			index[string(key)], groups = i, append(groups, result.Rows{Columns: rows.Columns, Units: rows.Units})
 		}
 		groups[i].Cells = append(groups[i].Cells, row)
 	}

@@ -136,14 +136,8 @@ func ReadCSV(text io.Reader, decimal string) (result.Rows, error) {
 		return result.Rows{}, err
 	}
 	var rows result.Rows
-	for i, name := range s.Header {
-		if name == "" {
-			name = fmt.Sprint("column_", i+1)
-		}
-		if slices.Contains(rows.Columns, name) {
-			return rows, Errorf(s.Line, "two columns are called %.60q; the first row must give each a name of its own", name)
-		}
-		rows.Columns = append(rows.Columns, name)
+	if rows.Columns, err = s.columns(); err != nil {
+		return rows, err
 	}
 	var lines []int
 	for {
@@ -160,6 +154,20 @@ func ReadCSV(text io.Reader, decimal string) (result.Rows, error) {
 		}
 		rows.Cells, lines = append(rows.Cells, slices.Clone(row)), append(lines, s.Line)
 	}
+}
+
+// columns gives each column of the header a name of its own.
+func (s *Scanner) columns() (names []string, err error) {
+	for i, name := range s.Header {
+		if name == "" {
+			name = fmt.Sprint("column_", i+1)
+		}
+		if slices.Contains(names, name) {
+			return nil, Errorf(s.Line, "two columns are called %.60q; the first row must give each a name of its own", name)
+		}
+		names = append(names, name)
+	}
+	return names, nil
 }
 
 // dropBlank removes the empty columns that separators at the ends of lines make.

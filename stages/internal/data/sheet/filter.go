@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/doc/date"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/result"
@@ -72,7 +73,11 @@ func (c condition) test(rows result.Rows, column int) (func(cell string) bool, e
 	if c.pattern != nil {
 		return func(cell string) bool { return c.pattern.MatchString(cell) == (c.operator == "~") }, nil
 	}
-	bound, isBound := Quantity(c.value, rows.Columns[column])
+	if holds, err := c.testDates(rows, column); holds != nil || err != nil {
+		return holds, err
+	}
+	u, _ := UnitOf(rows.Units, rows.Columns[column])
+	bound, isBound := Quantity(c.value, u)
 	values, err := Values(rows, column)
 	numbers := err == nil && len(values) > 0
 	if numbers && !isBound && c.value != "" {
@@ -88,19 +93,59 @@ func (c condition) test(rows result.Rows, column int) (func(cell string) bool, e
 		case ordered && (cell == "" || isBound):
 			return false
 		}
-		if c.operator == "!=" {
-			return sign != 0
-		}
-		return strings.Contains(c.operator, "<=>"[sign+1:sign+2])
+		return c.accepts(sign)
 	}, nil
 }
 
-// Quantity reads a number, with a unit if the column has one.
-func Quantity(text, column string) (float64, bool) {
+// accepts is given the sign of a cell's comparison with the value.
+func (c condition) accepts(sign int) bool {
+	if c.operator == "!=" {
+		return sign != 0
+	}
+	return strings.Contains(c.operator, "<=>"[sign+1:sign+2])
+}
+
+// testDates returns nil unless both the column and the value are dates. A day or a month
+// takes in all its instants, so "at <= 2024-03-05" keeps the noon of that day.
+func (c condition) testDates(rows result.Rows, column int) (func(cell string) bool, error) {
+	if _, ok := date.Parse(c.value); !ok {
+		return nil, nil
+	}
+	read, err := Dates(rows, column)
+	if read == nil || err != nil {
+		return nil, err
+	}
+	own, err := Dates(result.Rows{Columns: rows.Columns[column:], Cells: [][]string{{c.value}}}, 0)
+	if own == nil || err != nil {
+		return nil, fmt.Errorf("%.60q does not name one day; write YYYY-MM-DD", c.value)
+	}
+	bound, _ := own(c.value)
+	text := bound.String()
+	return func(cell string) bool {
+		moment, ok := read(cell)
+		if !ok {
+			return c.operator == "!="
+		}
+		moment.Form = bound.Form
+		return c.accepts(strings.Compare(moment.String(), text))
+	}, nil
+}
+
+// Tested returns the columns that conditions name, once CheckCondition has passed them.
+func Tested(conditions []string) (names []string) {
+	for _, text := range conditions {
+		c, _ := parseCondition(text)
+		names = append(names, c.column)
+	}
+	return names
+}
+
+// Quantity reads a number, with a unit if its column has one.
+func Quantity(text string, u exhibit.Unit) (float64, bool) {
 	if x, ok := Number(strings.ReplaceAll(text, "_", "")); ok {
 		return x, true
 	}
-	switch u, _ := UnitOf(column); u {
+	switch u {
 	case exhibit.Nanoseconds:
 		d, err := unit.ParseDuration(text)
 		return float64(d), err == nil

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -172,57 +173,87 @@ func plain(cell string, mark byte) string {
 
 // Missing reports whether a cell is empty, or a word such as NA.
 func Missing(cell string) bool {
-	return len(cell) < 5 && slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(cell))
+	return len(cell) < 5 && !digits(cell) && slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(cell))
 }
 
-// respell rewrites the columns that hold only numbers. A column that cannot
-// tell its decimal mark takes that of another.
+// A numberColumn reads one column's numbers: see each, settle, and then respell each.
+type numberColumn struct {
+	Numbers
+	flaw error // the first, which counts only if the column turns out to hold no text
+}
+
+// see reports whether a cell is a number, in any spelling.
+func (n *numberColumn) see(cell string, line int) bool {
+	if n.isPlain(cell) {
+		return true
+	}
+	if !isNumber(plain(cell, '.')) && !isNumber(plain(cell, ',')) {
+		return false
+	}
+	if _, err := n.spell(cell, line); n.flaw == nil {
+		n.flaw = err
+	}
+	return true
+}
+
+// isPlain is the quick test for a number that needs no respelling and shows nothing new, as most are.
+func (n *numberColumn) isPlain(cell string) bool {
+	const longest = 300 // digits that a float64 can hold
+	whole, fraction, point := strings.Cut(cell, ".")
+	return len(whole) < longest && digits(whole) && (!point || n.mark == '.' && digits(fraction))
+}
+
+// settle gives a column that cannot tell its decimal mark the one that another has shown, or 0.
+func (n *numberColumn) settle(shown byte) error {
+	if n.mark == 0 {
+		n.mark = shown
+	}
+	_, err := n.Settle()
+	return cmp.Or(n.flaw, err)
+}
+
+// respell gives "" for what is no number.
+func (n *numberColumn) respell(cell string) string {
+	if n.isPlain(cell) {
+		return cell
+	}
+	if text, _ := n.spell(cell, 0); isNumber(text) {
+		return text
+	}
+	return ""
+}
+
+// respell rewrites the columns that hold only numbers.
 func respell(rows result.Rows, lines []int, start Numbers) error {
-	columns := map[int]*Numbers{}
+	columns := make([]*numberColumn, len(rows.Columns))
 	var shown byte
 	for c := range rows.Columns {
-		if n := start; numeric(rows, c) {
-			for i, row := range rows.Cells {
-				if _, err := n.spell(row[c], lines[i]); err != nil {
-					return err
-				}
+		n := &numberColumn{Numbers: start}
+		for i, row := range rows.Cells {
+			if Missing(row[c]) {
+				continue
 			}
-			if columns[c] = &n; shown == 0 {
-				shown = n.mark
+			if columns[c] = n; !n.see(row[c], lines[i]) {
+				columns[c] = nil
+				break
 			}
 		}
+		if columns[c] != nil {
+			shown = cmp.Or(shown, n.mark)
+		}
 	}
-	for c := range rows.Columns {
-		n := columns[c]
+	for c, n := range columns {
 		if n == nil {
 			continue
 		}
-		if n.mark == 0 {
-			n.mark = shown
-		}
-		if _, err := n.Settle(); err != nil {
+		if err := n.settle(shown); err != nil {
 			return err
 		}
-		for i, row := range rows.Cells {
-			if row[c], _ = n.spell(row[c], lines[i]); !isNumber(row[c]) {
-				row[c] = ""
-			}
+		for _, row := range rows.Cells {
+			row[c] = n.respell(row[c])
 		}
 	}
 	return nil
-}
-
-// numeric reports whether a column has numbers, in any spelling, and no text.
-func numeric(rows result.Rows, column int) bool {
-	some := false
-	for _, row := range rows.Cells {
-		if cell := row[column]; !Missing(cell) {
-			if some = isNumber(plain(cell, '.')) || isNumber(plain(cell, ',')); !some {
-				return false
-			}
-		}
-	}
-	return some
 }
 
 // CheckDecimal reports what is wrong with a stage's decimal key.

@@ -43,7 +43,7 @@ var tables = []struct{ text, want string }{
 func TestRead(t *testing.T) {
 	for _, c := range tables {
 		rows, err := read(c.text)
-		got := fmt.Sprintf("%q", rows)
+		got := fmt.Sprintf("{%q %q}", rows.Columns, rows.Cells)
 		if err != nil {
 			got = err.Error()
 		}

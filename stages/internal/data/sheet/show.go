@@ -14,6 +14,9 @@ import (
 // MaxShown is how many rows a report shows of one table.
 const MaxShown = 1000
 
+// MaxOpen is how many rows a table may have before it starts closed.
+const MaxOpen = 40
+
 // A Record is a row by column name, for {{ id.rows[0].name }}.
 type Record map[string]Cell
 
@@ -50,14 +53,32 @@ func Records(rows result.Rows) []Record {
 	return records
 }
 
+// RowsOf is the inverse of Records.
+func RowsOf(columns []string, records []Record) result.Rows {
+	rows := result.Rows{Columns: columns, Cells: make([][]string, len(records))}
+	for i, record := range records {
+		for _, name := range columns {
+			rows.Cells[i] = append(rows.Cells[i], string(record[name]))
+		}
+	}
+	return rows
+}
+
 // Show lays rows out for a report, with times and sizes in their units.
-func Show(rows result.Rows) *exhibit.Table {
+func Show(rows result.Rows) *exhibit.Table { return show(rows, func(int) bool { return false }) }
+
+func cutNote(shown, all int) string {
+	return fmt.Sprintf("The first %s of %s rows; assay export gives them all.", unit.Count(shown), unit.Count(all))
+}
+
+// show leaves the verbatim columns as they are, though they may look like numbers.
+func show(rows result.Rows, verbatim func(column int) bool) *exhibit.Table {
 	table := new(exhibit.Table)
 	switch n := len(rows.Cells); {
 	case n == 0:
 		table.Note = "There are no rows."
 	case n > MaxShown:
-		table.Note = fmt.Sprintf("The first %s of %s rows; assay export gives them all.", unit.Count(MaxShown), unit.Count(n))
+		table.Note = cutNote(MaxShown, n)
 		rows.Cells = rows.Cells[:MaxShown]
 	}
 	table.Rows = make([][]exhibit.Cell, len(rows.Cells))
@@ -65,8 +86,8 @@ func Show(rows result.Rows) *exhibit.Table {
 		values, err := Values(rows, c)
 		column := exhibit.Column{Title: strings.ReplaceAll(name, "_", " "), Numeric: err == nil && len(values) > 0}
 		spell := func(cell string) string { return cell }
-		if column.Numeric {
-			_, column.Title = UnitOf(name)
+		if column.Numeric && !verbatim(c) {
+			_, column.Title = UnitOf(rows.Units, name)
 			spell = speller(rows, c)
 		}
 		table.Columns = append(table.Columns, column)
@@ -82,10 +103,10 @@ func Show(rows result.Rows) *exhibit.Table {
 // decimals than anyone types.
 func speller(rows result.Rows, column int) func(string) string {
 	long := slices.ContainsFunc(rows.Cells, func(row []string) bool {
-		_, fraction, _ := strings.Cut(row[column], ".")
+		_, fraction, _ := strings.Cut(unit.Tidy(row[column]), ".")
 		return len(fraction) > 6
 	})
-	u, _ := UnitOf(rows.Columns[column])
+	u, _ := UnitOf(rows.Units, rows.Columns[column])
 	return func(cell string) string {
 		x, ok := Number(cell)
 		switch {
@@ -97,6 +118,6 @@ func speller(rows result.Rows, column int) func(string) string {
 		case long:
 			return unit.Number(x)
 		}
-		return cell
+		return unit.Tidy(cell)
 	}
 }

@@ -48,7 +48,8 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		return nil, job.Fault(key, err.Error()+sheet.PastTable(job.Step))
 	}
 	if !s.Rule.IsZero() {
-		at, ok := sheet.Quantity(s.ruleText(), cmp.Or(p.out.Y, p.out.X))
+		u, _ := sheet.UnitOf(rows.Units, cmp.Or(p.out.Y, p.out.X))
+		at, ok := sheet.Quantity(s.ruleText(), u)
 		if !ok {
 			return nil, job.Fault("rule", "rule is a number, or for a column that ends in _ns or _bytes one with a unit, such as \"2ms\"")
 		}

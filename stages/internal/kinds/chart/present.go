@@ -46,7 +46,7 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 }
 
 func axis(column, label string, log bool) exhibit.Axis {
-	u, title := sheet.UnitOf(column)
+	u, title := sheet.UnitOf(nil, column)
 	return exhibit.Axis{Label: cmp.Or(label, title), Unit: u, Log: log}
 }
 
@@ -86,7 +86,7 @@ func panels(s *settings, out *output) []exhibit.Panel {
 		panel := &list[len(list)-1]
 		if i == 0 || newPanel || p.Series != out.Points[i-1].Series {
 			panel.Title = s.panelTitle(p.Panel)
-			_, title := sheet.UnitOf(cmp.Or(out.Y, out.X))
+			_, title := sheet.UnitOf(nil, cmp.Or(out.Y, out.X))
 			panel.Series = append(panel.Series, exhibit.Series{Name: cmp.Or(p.Series, title), Mark: mark})
 		}
 		series := &panel.Series[len(panel.Series)-1]

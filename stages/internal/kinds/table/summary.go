@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,10 +75,10 @@ func (s *settings) summarise(rows result.Rows) (result.Rows, error) {
 	if len(by) == 0 {
 		groups = []result.Rows{rows}
 	}
-	out := result.Rows{Columns: pick(rows.Columns, by), Cells: make([][]string, len(groups))}
+	out := result.Rows{Columns: sheet.Pick(rows.Columns, by), Units: maps.Clone(rows.Units), Cells: make([][]string, len(groups))}
 	for i, g := range groups {
 		if len(by) > 0 {
-			out.Cells[i] = pick(g.Cells[0], by)
+			out.Cells[i] = sheet.Pick(g.Cells[0], by)
 		}
 	}
 	texts := s.Summary
@@ -109,6 +110,11 @@ func addSummary(out *result.Rows, text string, columns []string, groups []result
 		return fmt.Errorf("two columns would be called %q; give this one a name, as in \"NAME = %s\"", heading, text)
 	}
 	out.Columns = append(out.Columns, heading)
+	if s.column != "" && s.name != "count" && s.title == "" {
+		if u, known := out.Units[columns[column]]; known {
+			out.Units[heading] = u
+		}
+	}
 	for i, g := range groups {
 		cell, err := s.of(g, column)
 		if err != nil {

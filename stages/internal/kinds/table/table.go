@@ -34,6 +34,7 @@ type settings struct {
 
 type output struct {
 	Columns []string       `json:"columns"`
+	Units   result.Units   `json:"units,omitempty"`
 	Count   int            `json:"count"`
 	Rows    []sheet.Record `json:"rows"`
 }
@@ -42,7 +43,7 @@ type output struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
 		Kind:  exec.Kind{Name: "table", Mode: exec.Pure},
-		Check: check, Run: run, Present: show, Rows: rowsOf,
+		Check: check, Key: key, Run: run, Present: show, Rows: rowsOf,
 	})
 }
 
@@ -62,8 +63,29 @@ func check(d *exec.Draft) *settings {
 	return s
 }
 
+func key(job *exec.Job, _ *settings, key *exec.Key) error {
+	return kind.KeyTraits(job, key, job.Step.Source())
+}
+
+// reads returns the columns of its source that the table names, and whether it needs all others too.
+func (s *settings) reads() (names []string, all bool) {
+	names = slices.Concat(sheet.Tested(s.Filter), s.GroupBy)
+	for _, text := range s.Summary {
+		summary, _ := parseSummary(text) // check has passed
+		names = append(names, summary.column)
+	}
+	if len(s.GroupBy)+len(s.Summary) > 0 {
+		return names, len(s.Summary) == 0 // it then looks for time_ns
+	}
+	for _, name := range s.Sort {
+		names = append(names, strings.TrimPrefix(name, "-"))
+	}
+	return append(names, s.Columns...), len(s.Columns) == 0
+}
+
 func run(job *exec.Job, s *settings) (*output, error) {
-	rows, err := kind.Rows(job.Result(job.Step.Source()))
+	names, all := s.reads()
+	rows, err := kind.Select(job.Result(job.Step.Source()), names, all)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +100,7 @@ func run(job *exec.Job, s *settings) (*output, error) {
 			return nil, job.Fault(step.key, err.Error()+sheet.PastTable(job.Step))
 		}
 	}
-	return &output{Columns: rows.Columns, Count: len(rows.Cells), Rows: sheet.Records(rows)}, nil
+	return &output{Columns: rows.Columns, Units: rows.Units, Count: len(rows.Cells), Rows: sheet.Records(rows)}, nil
 }
 
 func (s *settings) sort(rows result.Rows) (result.Rows, error) {
@@ -86,16 +108,20 @@ func (s *settings) sort(rows result.Rows) (result.Rows, error) {
 		return rows, nil
 	}
 	columns, falling := make([]int, len(s.Sort)), make([]bool, len(s.Sort))
+	calendars := make([]sheet.Calendar, len(s.Sort))
 	for i, name := range s.Sort {
 		var err error
 		name, falling[i] = strings.CutPrefix(name, "-")
 		if columns[i], err = sheet.Column(rows.Columns, name); err != nil {
 			return rows, err
 		}
+		if calendars[i], err = sheet.Dates(rows, columns[i]); err != nil {
+			return rows, err
+		}
 	}
 	rows.Cells = slices.SortedStableFunc(slices.Values(rows.Cells), func(a, b []string) int {
 		for i, c := range columns {
-			if sign := compareCells(a[c], b[c], falling[i]); sign != 0 {
+			if sign := compareCells(calendars[i], a[c], b[c], falling[i]); sign != 0 {
 				return sign
 			}
 		}
@@ -104,9 +130,15 @@ func (s *settings) sort(rows result.Rows) (result.Rows, error) {
 	return rows, nil
 }
 
-// compareCells puts numbers before text and empty cells last, either way.
-func compareCells(a, b string, falling bool) int {
+// compareCells puts numbers before text and empty cells last, either way. Only a column of dates has a calendar.
+func compareCells(calendar sheet.Calendar, a, b string, falling bool) int {
 	classify := func(cell string) (class int, x float64) {
+		if calendar != nil {
+			if moment, ok := calendar(cell); ok {
+				return 0, moment.Seconds()
+			}
+			return 2, 0
+		}
 		if x, ok := sheet.Number(cell); ok {
 			return 0, x
 		}
@@ -146,28 +178,16 @@ func (s *settings) choose(rows result.Rows) (result.Rows, error) {
 }
 
 func project(rows result.Rows, columns []int) result.Rows {
-	out := result.Rows{Columns: pick(rows.Columns, columns), Cells: make([][]string, len(rows.Cells))}
+	out := result.Rows{Columns: sheet.Pick(rows.Columns, columns), Units: rows.Units, Cells: make([][]string, len(rows.Cells))}
 	for i, row := range rows.Cells {
-		out.Cells[i] = pick(row, columns)
+		out.Cells[i] = sheet.Pick(row, columns)
 	}
 	return out
 }
 
-func pick(row []string, columns []int) []string {
-	cells := make([]string, len(columns))
-	for i, c := range columns {
-		cells[i] = row[c]
-	}
-	return cells
-}
-
 func rowsOf(out *output) result.Rows {
-	rows := result.Rows{Columns: out.Columns, Cells: make([][]string, len(out.Rows))}
-	for i, record := range out.Rows {
-		for _, name := range out.Columns {
-			rows.Cells[i] = append(rows.Cells[i], string(record[name]))
-		}
-	}
+	rows := sheet.RowsOf(out.Columns, out.Rows)
+	rows.Units = out.Units
 	return rows
 }
 

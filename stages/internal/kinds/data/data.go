@@ -1,0 +1,164 @@
+// Package data is the data stage: a CSV or JSON file as rows.
+//
+// A file is read whole or refused with its line and the cause, and gives the same
+// rows whatever its encoding, separator and spelling of numbers and dates.
+package data
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/assay/assay/doc/date"
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/checkout"
+	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/internal/kind"
+)
+
+// maxJSON bounds a JSON file, which unlike CSV is read into memory.
+const maxJSON = 128 * unit.MB
+
+type settings struct {
+	File    string   `toml:"file" json:"-"` // see key
+	Decimal string   `toml:"decimal"`
+	Dates   string   `toml:"dates" oneof:"dmy,mdy,ymd"`
+	Text    []string `toml:"text"`
+	Publish bool     `toml:"publish"`
+	Show    bool     `toml:"show" json:"-"`
+}
+
+type output struct {
+	File string `json:"file"`
+	// Totals is the line of a row of totals that was left out, or 0.
+	Totals int `json:"totals_line,omitempty"`
+	sheet.Table
+}
+
+// Kind returns the data stage.
+func Kind() *exec.Kind {
+	return kind.New(kind.Spec[settings, output]{
+		Kind:  exec.Kind{Name: "data", Mode: exec.Whole},
+		Check: check, Key: key, Run: run, Present: show,
+		Stream: (*output).Stream,
+	})
+}
+
+func check(d *exec.Draft) *settings {
+	s := &settings{Show: true}
+	if !exec.Settings(d, s) {
+		return s
+	}
+	if strings.TrimSpace(s.File) == "" {
+		d.Fault("file", `data needs a file; write file = "prices.csv"`)
+	}
+	d.Refuse("decimal", sheet.CheckDecimal(s.Decimal))
+	return s
+}
+
+// key hashes the text, so that its encoding and line ends do not count, and has of its path only what a report may show.
+func key(job *exec.Job, s *settings, key *exec.Key) error {
+	src, err := find(job, s.File)
+	if err != nil {
+		return err
+	}
+	sum := sha256.New()
+	err = src.read(func(text io.Reader) error {
+		_, err := io.Copy(sum, text)
+		return err
+	})
+	if err != nil {
+		return src.fault(err)
+	}
+	scope := exec.OnDisk
+	if src.path == "" {
+		scope = exec.Written
+	}
+	key.Add(scope, src.name, hex.EncodeToString(sum.Sum(nil)))
+	return nil
+}
+
+func run(job *exec.Job, s *settings) (*output, error) {
+	src, err := find(job, s.File)
+	if err != nil {
+		return nil, err
+	}
+	if src.path != "" && !s.Publish && checkout.Ignored(job)(src.path) {
+		return nil, job.Fault("file", fmt.Sprintf("git ignores %s, and the reports would hold all its rows; "+
+			"write publish = true if they may, or have a run stage print only what may be seen", src.name))
+	}
+	file := &sheet.File{Read: src.read, Decimal: s.Decimal, Dates: date.Order(s.Dates), Text: s.Text}
+	rows, err := read(src, file)
+	if err != nil {
+		return nil, src.fault(err)
+	}
+	table, err := sheet.Store(masked(job, rows))
+	if err != nil {
+		return nil, src.fault(err)
+	}
+	return &output{File: src.name, Totals: file.Totals, Table: *table}, nil
+}
+
+// read tells JSON by its name or, unless it is named as CSV, by its first character.
+func read(src source, file *sheet.File) (sheet.Stream, error) {
+	var head []byte
+	err := src.read(func(text io.Reader) error {
+		head, _ = bufio.NewReader(text).Peek(unit.KB) // reading the rest meets any error again
+		return nil
+	})
+	if err != nil {
+		return sheet.Stream{}, err
+	}
+	head = bytes.TrimSpace(head)
+	switch strings.ToLower(path.Ext(src.name)) {
+	case ".json", ".jsonl", ".ndjson":
+	case ".csv", ".tsv":
+		return file.CSV()
+	default:
+		if len(head) == 0 || head[0] != '{' && head[0] != '[' {
+			return file.CSV()
+		}
+	}
+	if src.size > maxJSON {
+		return sheet.Stream{}, fmt.Errorf("it is larger than %s, the limit for JSON; save it as CSV", unit.Bytes(maxJSON))
+	}
+	return file.JSON()
+}
+
+// masked takes the secrets out of the text, since nothing can find them once the rows are packed.
+func masked(job *exec.Job, rows sheet.Stream) sheet.Stream {
+	each := rows.Each
+	rows.Each = func(visit func([]string) error) error {
+		return each(func(row []string) error {
+			for c, t := range rows.Types {
+				if t == sheet.Text {
+					row[c] = job.Mask(row[c])
+				}
+			}
+			return visit(row)
+		})
+	}
+	return rows
+}
+
+func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
+	if !s.Show {
+		return nil, nil
+	}
+	table := out.Show(sheet.MaxOpen)
+	if out.Totals > 0 {
+		table.Note = strings.TrimSpace(fmt.Sprintf("%s The row of totals on line %d is left out.", table.Note, out.Totals))
+	}
+	return []exhibit.Exhibit{{
+		Name: "table", Caption: cmp.Or(job.Step.Caption, "The rows of "+out.File+"."),
+		Table: table, Folded: out.Count > sheet.MaxOpen,
+	}}, nil
+}
