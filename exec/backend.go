@@ -108,7 +108,7 @@ func Serve(ctx context.Context, plan *Plan, stageID string, c *cache.Cache, mete
 	r := newRun(ctx, plan, Options{Cache: c, Meter: meter, Force: true})
 	r.scratch, r.lock = scratch, func() error { return nil }
 	r.view().Skip(scratch)
-	defer os.RemoveAll(r.outside)
+	defer r.outside.do()
 	job := r.job(step)
 	for i, p := range parcels {
 		if _, err := job.entry(p.Label, p.Key, func() ([]byte, error) { return step.Def.Remote(job, p.In) }); err != nil {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/mask"
-	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/exec/seen"
 )
@@ -100,8 +98,7 @@ type run struct {
 	shared  sync.Map // see Shared
 	fresh   sync.Map // keys made in this run, which Force does not make twice
 
-	outside     string // see Job.Outside
-	makeOutside func() error
+	outside removals // see Job.Outside
 
 	masker   func() *mask.Masker
 	view     func() *seen.View
@@ -113,14 +110,9 @@ func newRun(ctx context.Context, plan *Plan, opts Options) *run {
 	if opts.Meter == nil {
 		opts.Meter = progress.New(io.Discard, progress.Quiet)
 	}
-	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}, outside: proc.TempPath()}
-	r.makeOutside = sync.OnceValue(func() error { return proc.MakeTemp(r.outside) })
+	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}}
 	r.masker = sync.OnceValue(func() *mask.Masker { return Masker(plan.Study, opts.Env...) })
-	r.view = sync.OnceValue(func() *seen.View {
-		view := seen.NewView(plan.Study, opts.Cache)
-		view.Skip(r.outside)
-		return view
-	})
+	r.view = sync.OnceValue(func() *seen.View { return seen.NewView(plan.Study, opts.Cache) })
 	return r
 }
 
@@ -136,7 +128,7 @@ func (r *run) job(step *Step) *Job {
 func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 	r := newRun(ctx, plan, opts)
 	defer r.Meter.Clear()
-	defer os.RemoveAll(r.outside)
+	defer r.outside.do()
 	unlock := func() {}
 	defer func() { unlock() }()
 	r.lock = sync.OnceValue(func() error {

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"github.com/assay/assay/exec/cache"
@@ -26,15 +25,6 @@ func (j *Job) With(env ...string) *Job {
 
 // Origin returns the study's folder in the user's own files, where git can be asked.
 func (j *Job) Origin() string { return cmp.Or(j.run.Origin, j.run.plan.Study.Dir) }
-
-// Outside is like Scratch, but its folder is not in the project, so a tool that
-// looks upwards from there finds nothing of the work tree.
-func (j *Job) Outside() (string, error) {
-	if err := j.run.makeOutside(); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(j.run.outside, "")
-}
 
 // An Unknown says that a dry run cannot tell a stage's key without costly work.
 type Unknown struct{ Why string }

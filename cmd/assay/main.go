@@ -44,6 +44,7 @@ var errAbandoned = errors.New("interrupted")
 
 func main() {
 	postponeFirstCollection()
+	leaveGitHook()
 	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	context.AfterFunc(ctx, stop) // a second signal ends us at once
 	code := assay(ctx, os.Args[1:], os.Stdout, os.Stderr)

@@ -173,7 +173,7 @@ func TestNoCheckoutOutlivesARun(t *testing.T) {
 	for _, s := range []syscall.Signal{syscall.SIGHUP, syscall.SIGKILL} {
 		f := b.foreground("race", "sleep 60", "--ref", "HEAD", "--quiet")
 		f.await("the checkout", func() bool {
-			copies, _ := filepath.Glob(filepath.Join(f.temp, "*", "*", "tree", "study.md"))
+			copies, _ := filepath.Glob(filepath.Join(f.temp, "*", "tree", "study.md"))
 			return len(copies) > 0
 		})
 		f.end(s)

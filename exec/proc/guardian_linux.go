@@ -125,6 +125,17 @@ func bequeath(dir string) error {
 	return nil
 }
 
+// revoked starts a path on the guardian's stdin that it is not to remove after all.
+const revoked = "-"
+
+// revoke undoes bequeath.
+func revoke(dir string) {
+	path, err := filepath.Abs(dir)
+	if g := onDuty.Load(); err == nil && g != nil && g.lifeline != nil {
+		_, _ = io.WriteString(g.lifeline, revoked+path+"\x00")
+	}
+}
+
 // keepGuard is the life of the guardian process.
 func keepGuard(mark string) {
 	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM) // meant for Assay
@@ -141,7 +152,15 @@ func keepGuard(mark string) {
 	killMarked(mark, func(process) bool { return false })
 	// A path that was cut short has no end mark, and could name another folder.
 	paths := strings.Split(string(folders), "\x00")
+	left := map[string]bool{}
 	for _, path := range paths[:len(paths)-1] {
+		if spared, ok := strings.CutPrefix(path, revoked); ok {
+			delete(left, spared)
+		} else {
+			left[path] = true
+		}
+	}
+	for path := range left {
 		_ = os.RemoveAll(path)
 	}
 }

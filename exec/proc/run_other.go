@@ -131,6 +131,8 @@ func guard()          {}
 
 func bequeath(string) error { return nil }
 
+func revoke(string) {}
+
 func beginBirth() (end func()) {
 	births.RLock()
 	return births.RUnlock

@@ -33,9 +33,9 @@ type State struct {
 	Left         time.Duration // 0 until it can be estimated
 }
 
-// A Meter draws a bar on a terminal and writes plain lines elsewhere. It draws
-// only when called, so nothing of it runs beside a measurement. Its methods
-// are safe for concurrent use.
+// A Meter draws a bar on a terminal and writes plain lines elsewhere. It draws only
+// when called, or within During, so nothing of it runs beside a measurement. Its
+// methods are safe for concurrent use.
 type Meter struct {
 	// Observe, if set before the run, is called with each new state.
 	Observe func(State)
@@ -50,12 +50,14 @@ type Meter struct {
 	began   time.Time // of the stage's first piece of real work
 	worked  int       // pieces done for real since then
 	shown   time.Time
+	spoke   time.Time // when the latest line was written, or the meter made
 	drawn   bool
+	tasks   []*task // see During
 }
 
 // New returns a Meter that writes to w.
 func New(w io.Writer, level Level) *Meter {
-	m := &Meter{w: w, level: level}
+	m := &Meter{w: w, level: level, spoke: time.Now()}
 	if f, ok := w.(*os.File); ok && os.Getenv("TERM") != "dumb" {
 		m.columns, _, _ = term.GetSize(int(f.Fd()))
 	}
@@ -77,7 +79,7 @@ func (m *Meter) Working(label string) {
 			m.began = time.Now()
 		}
 		m.state.Label = label
-		m.show()
+		m.show(m.state)
 	})
 }
 
@@ -147,8 +149,7 @@ func (m *Meter) erase() {
 // Up to this many pieces of work each get a line; more are thinned to one a second.
 const linesInFull = 100
 
-func (m *Meter) show() {
-	s := m.state
+func (m *Meter) show(s State) {
 	if m.level == Quiet || m.OnlyBar && m.columns == 0 {
 		return
 	}
@@ -170,7 +171,7 @@ func (m *Meter) show() {
 	default:
 		return
 	}
-	m.shown = time.Now()
+	m.shown, m.spoke = time.Now(), time.Now()
 }
 
 func fit(line string, columns int) string {

@@ -127,6 +127,8 @@ func toolFolders() []string {
 
 // skips reports a path that is never an input.
 func (v *View) skips(path string) bool {
+	v.skipping.RLock()
+	defer v.skipping.RUnlock()
 	return slices.ContainsFunc(v.skipped, func(dir string) bool { return inside(dir, path) }) ||
 		inside("/dev", path) && !inside(sharedMemory, path) ||
 		v.cache != nil && path == v.cache.Dir ||

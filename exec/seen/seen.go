@@ -56,8 +56,10 @@ type View struct {
 	cache   *cache.Cache // may be nil
 	dir     string       // the study's folder, with links resolved
 	project string       // the repository or module around dir, or else dir
-	skipped []string     // folders that hold no input
 	digests *digests
+
+	skipping sync.RWMutex
+	skipped  []string // folders that hold no input
 
 	environment func() map[string]string // see hashes
 	searched    sync.Map                 // the answer to each search
@@ -93,8 +95,12 @@ func Notes(c *cache.Cache, study string) []string {
 	return []string{c.NotePath(digestTopic, study), c.NotePath(productTopic, study)}
 }
 
-// Skip leaves out all below a folder. Call it before any work.
-func (v *View) Skip(dir string) { v.skipped = append(v.skipped, dir, resolve(dir)) }
+// Skip leaves out all below a folder. Call it before any work uses the folder.
+func (v *View) Skip(dir string) {
+	v.skipping.Lock()
+	defer v.skipping.Unlock()
+	v.skipped = append(v.skipped, dir, resolve(dir))
+}
 
 // Changes words how things differ from a list: "helper.sh changed". It is
 // empty if the list holds. What the stages in feeders wrote into a listed

@@ -121,6 +121,7 @@ func (s *Site) build() (err error) {
 }
 
 func (s *Site) runBuild(line string, observer *proc.Observer) error {
+	defer s.Job.Meter.During("building: " + s.Job.Mask(line))()
 	spec := s.Shell(line)
 	spec.Observer = observer
 	_, err := proc.Run(s.Job.Context, spec, proc.Limits{Timeout: s.Job.Step.Config.BuildLimit()}, io.Discard)

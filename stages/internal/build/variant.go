@@ -123,6 +123,7 @@ func (s *Site) enter(root *Site, spare map[string]string) error {
 // checkOut moves the site into a copy of its commit. Each variant has its own, and so its own products.
 func (s *Site) checkOut() error {
 	tree, err := exec.Shared(s.Job, "checkout", func() (*checkout.Tree, error) {
+		defer s.Job.Meter.During("checking out " + s.variant.Ref)()
 		temp, err := s.Job.Outside()
 		if err != nil {
 			return nil, err

@@ -41,19 +41,44 @@ func (r repository) git(args ...string) (string, error) {
 	return strings.TrimRight(out.String(), "\r\n"), err
 }
 
-// place returns the top of the work tree, and the way from there to the folder.
-func (r repository) place() (top, prefix string, err error) {
-	where, err := r.git("rev-parse", "--show-toplevel", "--show-prefix")
-	top, prefix, _ = strings.Cut(where, "\n")
-	return top, prefix, err
+// A location is where a folder lies in its repository, with the commit that a revision names there.
+type location struct {
+	top, prefix string   // the top of the work tree, and the way from there to the folder
+	gitDirs     []string // the work tree's own, and the one that all share
+	commit      string   // "" if git knows none
+}
+
+// locate fails only outside a work tree.
+func (r repository) locate(revision string) (location, error) {
+	out, err := r.git("rev-parse", "--show-toplevel", "--show-prefix", "--path-format=absolute", "--git-dir", "--git-common-dir",
+		"--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	lines := strings.Split(out, "\n")
+	if len(lines) < 4 || r.ctx.Err() != nil {
+		return location{}, cmp.Or(r.ctx.Err(), err, errors.New("git names no work tree"))
+	}
+	at := location{top: lines[0], prefix: lines[1], gitDirs: lines[2:4]}
+	if err == nil {
+		at.commit = lines[len(lines)-1]
+	}
+	return at, nil
 }
 
 func (r repository) commit(revision string) (string, error) {
 	commit, err := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	if err != nil {
-		return "", cmp.Or(r.ctx.Err(), fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", revision))
+		return "", cmp.Or(r.ctx.Err(), unknownCommit(revision))
 	}
 	return commit, nil
+}
+
+func unknownCommit(revision string) error {
+	return fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", revision)
+}
+
+// tracks reports whether a file is in the index.
+func (r repository) tracks(path string) bool {
+	_, err := r.git("--literal-pathspecs", "ls-files", "--error-unmatch", "--", path)
+	return err == nil
 }
 
 // A Point is a folder of a repository at one commit.
@@ -66,13 +91,13 @@ type Point struct {
 // git takes that from. Call it only within costly work.
 func Resolve(job *exec.Job, ref string) (p Point, err error) {
 	r := repository{ctx: job.Context, dir: job.Origin()}
-	var top string
-	if top, p.Prefix, err = r.place(); err != nil {
+	job.Observer() // from here on, a change to a declared file is one under the work
+	at, err := r.locate(ref)
+	if err != nil {
 		return p, fmt.Errorf("a ref needs a git repository around the study; %w", err)
 	}
-	job.Observer() // from here on, a change to a declared file is one under the work
-	if p.Commit, err = r.commit(ref); err != nil {
-		return p, err
+	if at.commit == "" {
+		return p, unknownCommit(ref)
 	}
 	name := ref[:strings.IndexAny(ref+"~", "~^")]
 	files := []string{"packed-refs", "reftable/tables.list", "shallow", "refs/remotes/" + name + "/HEAD"}
@@ -85,42 +110,38 @@ func Resolve(job *exec.Job, ref string) (p Point, err error) {
 	if full, _ := r.git("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name); full != "" {
 		files = append(files, full) // where a symbolic ref leads
 	}
-	folders, err := r.git("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
-	for folder := range strings.SplitSeq(folders, "\n") {
+	for _, folder := range at.gitDirs {
 		for _, file := range files {
 			job.Reads(proc.Access{Path: filepath.Join(folder, filepath.FromSlash(file)), Op: proc.Read})
 		}
 	}
-	for dir := filepath.Join(top, p.Prefix); len(dir) >= len(top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Join(at.top, at.prefix); len(dir) >= len(at.top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		job.Reads(proc.Access{Path: filepath.Join(dir, ".git"), Op: proc.Read})
 	}
-	return p, err
+	return Point{Commit: at.commit, Prefix: at.prefix}, nil
 }
 
 // Extract writes the files of a revision below temp, for a study in dir. It goes
 // through an index of its own, and unlike an archive it leaves no file out.
 func Extract(ctx context.Context, dir, revision, temp string) (*Tree, error) {
 	r := repository{ctx, dir, []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index")}}
-	top, prefix, err := r.place()
+	at, err := r.locate(revision)
 	if err != nil {
 		return nil, err
 	}
-	commit, err := r.commit(revision)
-	if err != nil {
-		return nil, err
+	if at.commit == "" {
+		return nil, unknownCommit(revision)
 	}
 	tree := filepath.Join(temp, "tree")
 	if err := os.Mkdir(tree, 0o777); err != nil {
 		return nil, err
 	}
-	if _, err := r.git("-C", top, "read-tree", commit); err != nil {
-		return nil, err
-	}
 	// Paths are compared with their links resolved.
-	now, errNow := filepath.EvalSymlinks(top)
+	now, errNow := filepath.EvalSymlinks(at.top)
 	then, errThen := filepath.EvalSymlinks(tree)
-	_, err = r.git("-C", top, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/")
-	t := &Tree{Dir: filepath.Join(then, filepath.FromSlash(prefix)), origin: dir, now: now, then: then}
+	// In a partial clone, read-tree fetches all that is missing at once, and checkout-index file by file.
+	_, err = r.git("-C", at.top, "--git-dir="+at.gitDirs[0], "--work-tree="+tree, "read-tree", "--reset", "-u", "--no-recurse-submodules", at.commit)
+	t := &Tree{Dir: filepath.Join(then, filepath.FromSlash(at.prefix)), origin: dir, now: now, then: then}
 	return t, errors.Join(err, errNow, errThen, os.MkdirAll(t.Dir, 0o777))
 }
 
@@ -148,11 +169,11 @@ func LastChange(ctx context.Context, path string) string {
 // which are named from the study's folder.
 func State(job *exec.Job, used []string) (commit string, dirty bool) {
 	r := repository{ctx: job.Context, dir: job.Origin()}
-	top, prefix, err := r.place()
+	at, err := r.locate("HEAD")
 	if err != nil {
 		return "", false
 	}
-	commit, _ = r.commit("HEAD") // there is none in a new repository
+	top, prefix, commit := at.top, at.prefix, at.commit // there is none in a new repository
 	status, err := r.git("-C", top, "status", "--porcelain", "-z", "--untracked-files=normal")
 	for entry := range strings.SplitSeq(status, "\x00") {
 		name, untracked := strings.CutPrefix(entry, "?? ")

@@ -13,12 +13,12 @@ import (
 // Where git refuses to tell, as in a repository of another user, all count as ignored.
 func Ignored(job *exec.Job) func(path string) bool {
 	r := repository{ctx: job.Context, dir: job.Origin()}
-	top, _, err := r.place()
+	at, err := r.locate("HEAD")
 	if err != nil {
 		refused := strings.Contains(err.Error(), "safe.directory") // the one word of that message in every language
 		return func(string) bool { return refused }
 	}
-	status, err := r.git("-C", top, "status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all")
+	status, err := r.git("-C", at.top, "status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all")
 	if err != nil {
 		return func(string) bool { return true }
 	}
@@ -26,7 +26,7 @@ func Ignored(job *exec.Job) func(path string) bool {
 	for entry := range strings.SplitSeq(status, "\x00") {
 		if name, ok := strings.CutPrefix(entry, "!! "); ok {
 			// A link's target is as private as the link.
-			ignored = append(ignored, resolved(filepath.Join(top, name)))
+			ignored = append(ignored, resolved(filepath.Join(at.top, name)))
 		}
 	}
 	return func(path string) bool {

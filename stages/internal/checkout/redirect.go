@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/stages/internal/lang"
 	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/result"
 )
@@ -59,7 +60,22 @@ func (t *Tree) Environment(now *exec.Job, lines ...string) []string {
 		variable, folders := interpreter.SearchPath(now, programs)
 		modules[variable] = folders
 	}
-	return t.redirect(append(os.Environ(), now.Env()...), modules)
+	return append(t.redirect(append(os.Environ(), now.Env()...), modules), t.furnish(now)...)
+}
+
+// furnish readies the copy for each compiler, once, and returns the variables that they need there.
+func (t *Tree) furnish(now *exec.Job) []string {
+	env, _ := exec.Shared(now, "furnishing "+t.then, func() (env []string, _ error) {
+		c := lang.Copy{WorkTree: t.now, Top: t.then, Origin: t.origin, Dir: t.Dir, Twin: t.twin}
+		c.Tracked = func(path string) bool {
+			return t.twin(path) != "" && repository{ctx: now.Context, dir: t.now}.tracks(filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)))
+		}
+		for _, tools := range languages.Toolchains {
+			env = append(env, tools.Furnish(now, c)...)
+		}
+		return env, nil
+	})
+	return env
 }
 
 // twin returns what stands in the copy for an absolute path into the work tree, or "".

@@ -128,6 +128,19 @@ type Toolchain interface {
 	LineEnv(job *exec.Job, env []string, lines ...string) ([]string, error)
 	// Describe adds the settings and libraries with which a candidate was built, if the compiler built it.
 	Describe(job *exec.Job, c result.Candidate, b *cache.Build)
+	// Furnish has the compiler find in a copy what it finds in the work tree and git does not hold.
+	// It returns the variables that this takes.
+	Furnish(job *exec.Job, c Copy) []string
+}
+
+// A Copy is a checkout of a commit. The folder that holds its top is its own too.
+type Copy struct {
+	WorkTree, Top string // the tops of the work tree and of the copy
+	Origin, Dir   string // the study's folder in each
+	// Twin returns what stands in the copy for an absolute path into the work tree, or "".
+	Twin func(path string) string
+	// Tracked reports whether git holds a file of the work tree today.
+	Tracked func(path string) bool
 }
 
 // An Interpreter is a Language that finds code as it runs, in environments and along a search

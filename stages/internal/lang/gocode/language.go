@@ -53,6 +53,9 @@ func (Language) LineEnv(job *exec.Job, env []string, lines ...string) ([]string,
 	return gotool.Lines(job, env, lines...)
 }
 
+// Furnish gives a copy the user's own go.work, and the modules that lie beyond the repository.
+func (Language) Furnish(job *exec.Job, c lang.Copy) []string { return gotool.Furnish(job, c) }
+
 // Describe adds the settings and libraries with which a candidate was built, if the go command built it.
 func (Language) Describe(job *exec.Job, c result.Candidate, b *cache.Build) {
 	calls := func(line string) bool { return line != "" && len(deps.GoCalls(job, line)) > 0 }

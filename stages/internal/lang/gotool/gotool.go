@@ -29,12 +29,15 @@ type Go struct {
 	Job *exec.Job
 	Dir string
 	Env []string // KEY=VALUE, beside Assay's own
+	// Task is what the user is told while a command takes long.
+	Task string
 }
 
 // Run runs the go command or one of its tools, and returns its output.
 func (g Go) Run(argv ...string) ([]byte, error) { return g.observed(nil, argv...) }
 
 func (g Go) observed(o *proc.Observer, argv ...string) ([]byte, error) {
+	defer g.Job.Meter.During(cmp.Or(g.Task, "building Go code"))()
 	var out bytes.Buffer
 	spec := proc.Spec{Argv: argv, Dir: g.Dir, Env: slices.Concat(g.Job.Env(), g.Env, []string{"PWD=" + g.Dir}), Observer: o}
 	_, err := proc.Run(g.Job.Context, spec, proc.Limits{Timeout: g.Job.Step.Config.BuildLimit()}, &out)

@@ -1,0 +1,80 @@
+package exec
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/proc"
+)
+
+// Outside makes an empty folder for a copy of the project around dir, which the caller removes.
+//
+// It is on the project's file system, since code that uses files must take as long in the copy.
+// It is out of the project if it can be, so that a tool that looks upwards from there finds nothing
+// of the work tree. The next run gets the same path, which is part of the key in Go's build cache.
+func Outside(dir string) (path string, remove func(), err error) {
+	name := "assay-" + cache.Sum([]byte(dir))[:8] + "-"
+	userCache, _ := os.UserCacheDir() // without one, the next place is tried
+	top := topOf(dir)
+	for _, parent := range []string{os.TempDir(), userCache, filepath.Join(top, ".git"), top} {
+		if !filepath.IsAbs(parent) || !proc.SameFileSystem(parent, dir) {
+			continue
+		}
+		stem := filepath.Join(parent, name)
+		if parent == top { // a linked work tree, whose .git is a file
+			stem = filepath.Join(top, "."+name)
+		}
+		if path, remove, err = proc.ReserveTemp(stem); err != nil {
+			continue
+		}
+		if parent == top {
+			_ = os.WriteFile(filepath.Join(path, ".gitignore"), []byte("*\n"), 0o666) // the copy will meet any error again
+		}
+		return path, remove, nil
+	}
+	// Nothing can be written there, by the work tree's code either.
+	return proc.ReserveTemp(filepath.Join(os.TempDir(), name))
+}
+
+// topOf returns the top of the work tree around a folder, or else the folder.
+func topOf(dir string) string {
+	for at, below := dir, ""; at != below; at, below = filepath.Dir(at), at {
+		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+			return at
+		}
+	}
+	return dir
+}
+
+// Outside makes such a folder for the study's project. It holds no input of any work, and is removed when the run ends.
+func (j *Job) Outside() (string, error) {
+	path, remove, err := Outside(j.Origin())
+	if err != nil {
+		return "", err
+	}
+	j.run.view().Skip(path)
+	j.run.outside.add(remove)
+	return path, nil
+}
+
+// removals are what a run must clear away at its end.
+type removals struct {
+	mu  sync.Mutex
+	all []func()
+}
+
+func (r *removals) add(remove func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.all = append(r.all, remove)
+}
+
+func (r *removals) do() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, remove := range r.all {
+		remove()
+	}
+}
