@@ -114,10 +114,11 @@ func NewPlan(study *doc.Study, kinds []*Kind) (*Plan, doc.Faults) {
 
 // admits reports whether the kind's fence may have a language, and gives the usual one.
 func (k *Kind) admits(lang string) (usual string, ok bool) {
-	if k.Langs == nil {
-		return "toml", lang == "toml"
+	langs := k.Langs
+	if langs == nil {
+		langs = []string{"toml"}
 	}
-	return k.Langs[0], slices.Contains(k.Langs, lang) || slices.Contains(k.Langs, AnyLang)
+	return langs[0], slices.Contains(langs, lang) || slices.Contains(langs, AnyLang)
 }
 
 // names lists the kinds that give one of the products, or all if there are none.
