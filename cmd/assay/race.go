@@ -44,6 +44,7 @@ command, and 3 if it cannot tell.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.Bench, "bench", "", "race the Go benchmarks that match `PATTERN`, as in go test -bench")
 	flags.StringArrayVar(&f.packages, "package", nil, "the `PACKAGES` of the benchmarks, such as ./... (default .; may be repeated)")
+	flags.BoolVar(&f.All, "all", false, "time the benchmarks that the change does not touch too")
 	flags.StringArrayVar(&f.Refs, "ref", nil, "race the work tree against `GIT-REF` (may be repeated)")
 	flags.StringVar(&f.limit, "fail-if-worse", "", "exit 0 only if the work tree's time and allocations are within `SHARE` of the one --ref, as 5%")
 	flags.StringSliceVar(&f.Ignore, "ignore", nil, "leave a `METRIC` out of --fail-if-worse: allocs")

@@ -38,6 +38,7 @@ var (
 	RivalUnmatched = kind("rival-unmatched")
 	GainTooSmall   = kind("gain-too-small")
 	NoRivalAhead   = kind("no-rival-ahead")
+	AllUntouched   = kind("all-untouched") // without a baseline, it leaves no winner
 )
 
 // The grounds of a tie. The candidate is the rival that the winner did not beat.

@@ -45,6 +45,9 @@ var (
 var (
 	NoSuchBench  = kind("no-such-bench")
 	SkippedBench = kind("skipped-bench")
+	Untouched    = kind("untouched")
+	LentTests    = kind("lent-tests")
+	RenamedBench = kind("renamed-bench") // the text is its name in the candidate
 )
 
 // Of a study's own metrics. A text is a metric's name.

@@ -71,6 +71,7 @@ type variant struct {
 	BuildFlags []string          `json:"build_flags,omitempty"`
 	Modules    map[string]string `json:"modules,omitempty"`
 	Study      string            `json:"study,omitempty"`
+	Tests      string            `json:"tests,omitempty"`
 }
 
 type server struct {
@@ -92,7 +93,7 @@ func CandidateOf(c result.Candidate) Candidate {
 		ExitCodes:   c.ExitCodes,
 		Prepare:     CodeOf(c.Prepare),
 		Teardown:    CodeOf(c.Teardown),
-		Variant:     variant{Ref: v.Ref, Commit: v.Commit, Env: v.Env, BuildFlags: v.BuildFlags, Modules: v.Modules, Study: v.Study},
+		Variant:     variant{Ref: v.Ref, Commit: v.Commit, Env: v.Env, BuildFlags: v.BuildFlags, Modules: v.Modules, Study: v.Study, Tests: v.Tests},
 	}
 	if c.Server != nil {
 		keyed.Server = &server{Command: CodeOf(&c.Server.Command), Ready: c.Server.Ready}

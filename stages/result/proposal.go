@@ -126,6 +126,8 @@ type Variant struct {
 	Modules    map[string]string `json:"modules,omitempty"` // versions of Go modules, by path
 	// Study, if set, is the revision whose version of the study declares the candidate.
 	Study string `json:"study,omitempty"`
+	// Tests, if set, is the folder of a Go package whose test files the commit takes from the work tree.
+	Tests string `json:"tests,omitempty"`
 }
 
 // ID is equal for variants that build alike, and "" for the work tree as it stands.

@@ -173,6 +173,12 @@ type Timings struct {
 	Effort []Effort `json:"effort,omitempty"`
 	// Unmatched has the testing.B benchmarks that not every candidate runs. They have no series.
 	Unmatched []Unmatched `json:"unmatched,omitempty"`
+	// Untouched has the testing.B benchmarks in which all candidates run the same code on the same data. They have no series.
+	Untouched []Case `json:"untouched,omitempty"`
+	// Renamed has those that a candidate runs under another name.
+	Renamed []Renamed `json:"renamed,omitempty"`
+	// Lent has those that earlier commits run with the work tree's test files, as they lack them.
+	Lent []Case `json:"lent_tests,omitempty"`
 	// Load is set by a load stage.
 	Load *Load `json:"load,omitempty"`
 }

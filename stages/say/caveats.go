@@ -55,6 +55,9 @@ var onEvidence = wording{
 
 	reason.NoSuchBench.Kind:  `Not compared, since {{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end}} no such benchmark: {{.Labels}}.`,
 	reason.SkippedBench.Kind: `Not compared, since {{.Names 0}} called b.Skip: {{.Labels}}.`,
+	reason.Untouched.Kind:    `Untouched, and so not timed and in no overall figure: {{.Labels}}. All candidates run the same code on the same data there.`,
+	reason.LentTests.Kind:    `The earlier commit uses your current test files for what it lacks: {{.Labels}}.`,
+	reason.RenamedBench.Kind: `{{.Labels}} is compared with {{.Text 0}} of {{.Name 0}}, whose code is the same but for names and strings.`,
 
 	reason.NotFinite.Kind:   noFigure + `a reading was NaN or infinite.`,
 	reason.NotReported.Kind: noFigure + `it takes a command that writes "{{.Text 0}}" and a finite number to $ASSAY_METRICS in every run.`,

@@ -33,6 +33,7 @@ var onConclusions = wording{
 	reason.RivalLacks.Kind:     `{{.Name 0}} lacks {{.MetricName}} in {{.Noun 0 "case"}}`,
 	reason.RivalUnmatched.Kind: `{{.Name 0}} is not shown to match it on the objective`,
 	reason.GainTooSmall.Kind:   `{{.Name 0}} is {{.Better}}, but not surely by the {{.Percent 0}} that a switch needs`,
+	reason.AllUntouched.Kind:   `every benchmark is untouched, so the candidates cannot differ in any`,
 	reason.NoRivalAhead.Kind:   `no rival is shown to be {{.Better}}`,
 
 	reason.WinnerLacks.Kind:  `it lacks {{.Noun 0 "case"}} that {{.Name 0}} was measured in`,

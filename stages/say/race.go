@@ -17,11 +17,11 @@ import (
 const NothingCompared = "Nothing was compared; add --ref to race the work tree against a commit."
 
 // RaceNotes words a stage's caveats for a user of assay race, who has flags and no
-// study. It leaves out those on benchmarks that a side lacks, which a race lists in
+// study. It leaves out those on benchmarks that are untouched or that a side lacks, which a race lists in
 // full. With lone, the race has one case, which is not worth naming unless it has a size.
 // Under a limit, what the tests left undecided is left out: the gate gives its own answer, and its own advice.
 func RaceNotes(r result.Remarks, lone, limited bool) (notes []string) {
-	omitted := []result.Reason{reason.NoSuchBench, reason.SkippedBench}
+	omitted := []result.Reason{reason.NoSuchBench, reason.SkippedBench, reason.Untouched}
 	if limited {
 		omitted = append(omitted, reason.Unfinished, reason.Spared, reason.TooFewInBudget, reason.TooFewRounds)
 	}
@@ -88,9 +88,6 @@ func printedNothing(names []string) string {
 	return some(inQuotes(names)) + " printed nothing, and so may not have done the work. If that is as it should be, end each command with > /dev/null."
 }
 
-// WroteStderr introduces the tail of a command's stderr.
-func WroteStderr(name string) string { return "'" + name + "' wrote to stderr:" }
-
 // An Output is what some commands printed alike.
 type Output struct {
 	Names []string
@@ -129,9 +126,12 @@ type AgainstRef struct {
 	Broken []string // they fail only in the work tree
 	Silent []string // they printed nothing, where the other side printed something
 
-	// With a limit, Held has all that was timed on both sides.
-	Gate *result.Gate
-	Held []Named
+	Untouched int // benchmarks
+
+	// With a limit, Held has all that was timed on both sides. Any that is Fresh may be one that is Gone.
+	Gate        *result.Gate
+	Held        []Named
+	Gone, Fresh []result.Case
 
 	// Without one, each is in one of these four. Some are Untested too: they had too few runs for an interval.
 	Slower, Faster  []Timed
@@ -169,19 +169,45 @@ func (a AgainstRef) Sentence() string {
 	add("is slower in", withChanges(a.Slower))
 	add("is faster in", withChanges(a.Faster))
 	add("had too few runs to judge", a.Untested)
-	doubts := a.doubts()
+	doubts := strings.TrimSpace(a.doubts() + "\n" + a.renaming())
 	switch {
 	case len(clauses) > 0:
 		return strings.TrimSpace(fmt.Sprintf("Against %s, the work tree %s.\n%s", a.Ref, strings.Join(clauses, "; it "), doubts))
 	case doubts != "":
 		return doubts
 	case len(a.Held) > 0:
-		return fmt.Sprintf("Against %s, every %s that was timed keeps the limit of %s.", a.Ref, a.Noun(), unit.Percent(a.Gate.Share))
+		return fmt.Sprintf("Against %s, every %s that was timed keeps the limit of %s.%s", a.Ref, a.Noun(), unit.Percent(a.Gate.Share), a.others())
+	case a.Same+a.Undecided == 0 && a.Untouched > 0:
+		return fmt.Sprintf("Against %s, %s untouched: both sides run the same code on the same data. Nothing was timed; --all times everything.",
+			a.Ref, phrase.Agree(a.Untouched, "1 benchmark is", fmt.Sprint(a.Untouched, " benchmarks are")))
 	case a.Same+a.Undecided == 0:
 		return fmt.Sprintf("No %s was timed both at %s and in the work tree.", a.Noun(), a.Ref)
 	}
-	return fmt.Sprintf("Against %s, no %s is shown to differ in time: %d the same to within %s, %d undecided.",
-		a.Ref, a.Noun(), a.Same, unit.Percent(a.MinDifference), a.Undecided)
+	return fmt.Sprintf("Against %s, no %s is shown to differ in time: %d the same to within %s, %d undecided.%s",
+		a.Ref, a.Noun(), a.Same, unit.Percent(a.MinDifference), a.Undecided, a.others())
+}
+
+// others counts the untouched benchmarks, in a sentence that follows another.
+func (a AgainstRef) others() string {
+	if a.Untouched == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" %d more %s untouched.", a.Untouched, phrase.Agree(a.Untouched, "is", "are"))
+}
+
+// renaming says why a new benchmark beside one that is gone passes no limit.
+func (a AgainstRef) renaming() string {
+	if a.Gone == nil {
+		return ""
+	}
+	labels := func(cases []result.Case) (names []string) {
+		for _, c := range cases {
+			names = append(names, c.Label())
+		}
+		return names
+	}
+	return fmt.Sprintf("Cannot tell whether %s kept the limit: gone from the work tree, and perhaps renamed to %s with other code. "+
+		"Rename a benchmark in one change, and edit it in another.", some(labels(a.Gone)), some(labels(a.Fresh)))
 }
 
 // past names those that break the limit in time, and those that do in allocations.

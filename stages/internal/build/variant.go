@@ -128,7 +128,11 @@ func (s *Site) checkOut() error {
 		if err != nil {
 			return nil, err
 		}
-		return checkout.Extract(s.Job.Context, s.Job.Origin(), s.variant.Commit, temp)
+		tree, err := checkout.Extract(s.Job.Context, s.Job.Origin(), s.variant.Commit, temp)
+		if err == nil && s.variant.Tests != "" {
+			err = tree.TakeTests(s.variant.Tests)
+		}
+		return tree, err
 	})
 	if err != nil {
 		return err

@@ -50,6 +50,9 @@ func Review(job *exec.Job, d *result.Decision) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
+	if e.timings.AllUntouched() {
+		return nil, nil
+	}
 	b := &Board{
 		Decision: d, Timings: e.timings, Verified: e.verification != nil, Alpha: e.comparison.Alpha, Choose: e.Choose,
 		Cases: e.cases, Deciding: e.decisive(), Measured: append([]metric.Metric{metric.Time}, timings.Having(e.timings)...),

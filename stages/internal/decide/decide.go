@@ -42,6 +42,9 @@ func newDecision() *result.Decision {
 
 func (e *evidence) decide() *result.Decision {
 	c, d := &contest{evidence: e}, newDecision()
+	if e.timings.AllUntouched() {
+		return c.untouched(d)
+	}
 	c.rank(d)
 	c.winner = c.pick(d)
 	if c.winner == nil {

@@ -171,6 +171,9 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 	case r.relative && c == e.baseline:
 		f.Met, f.Found = true, reason.IsBaseline
 		return f
+	case r.relative && e.timings.AllUntouched():
+		f.Met, f.Found = r.holds(1, r.limit), reason.AllUntouched
+		return f
 	case c.wrong():
 		f.Found = reason.NotMeasured
 		return f

@@ -21,6 +21,7 @@ type change struct {
 func (j *judge) against(ref string, entrants []entrant) {
 	changes, broken := j.changes(ref, entrants)
 	found := say.AgainstRef{Ref: ref, Commands: j.Bench == "", Gate: j.Report.Gate, MinDifference: j.comparison.MinDifference, Broken: broken}
+	found.Untouched = len(j.timings.Untouched)
 	for _, c := range changes {
 		found.Silent = append(found.Silent, j.listen(c.was, c.now)...)
 	}
@@ -28,11 +29,27 @@ func (j *judge) against(ref string, entrants []entrant) {
 		j.compare(changes, &found)
 	} else {
 		j.hold(changes, &found)
+		j.doubtRenaming(entrants[len(entrants)-1].Name, &found)
 	}
 	j.conclude(found.Sentence())
-	if len(changes)+len(broken) == 0 {
-		j.Err = cmp.Or(j.Err, errors.New("nothing was compared"))
+	if len(changes)+len(broken)+found.Untouched+len(found.Gone) == 0 {
+		j.Err = cmp.Or(j.Err, errors.New(say.NoComparison))
 	}
+}
+
+// doubtRenaming keeps a benchmark from passing the limit by a new name, where its code has changed too.
+func (j *judge) doubtRenaming(current string, found *say.AgainstRef) {
+	if found.Gone, found.Fresh = j.timings.Replaced(current); found.Gone != nil {
+		j.answer(result.CannotTell)
+	}
+}
+
+// untouched returns the rows of the benchmarks that needed no timing.
+func (j *judge) untouched() (rows [][]string) {
+	for _, c := range j.timings.Untouched {
+		rows = append(rows, []string{c.Label(), "", "", "", "", say.Untouched, "", ""})
+	}
+	return rows
 }
 
 // compare shows each change with its verdict. What changed comes first, since a long table is cut.
@@ -61,7 +78,7 @@ func (j *judge) compare(changes []change, found *say.AgainstRef) {
 			found.Undecided++
 		}
 	}
-	j.addTable([]string{found.Noun(), found.Ref, workTree, "change", j.intervalTitle(), "verdict", "B/op", "allocs/op"}, rows)
+	j.addTable([]string{found.Noun(), found.Ref, workTree, "change", j.intervalTitle(), "verdict", "B/op", "allocs/op"}, append(rows, j.untouched()...))
 }
 
 func (j *judge) row(c change, by, interval, verdict, allocs string) []string {
@@ -91,7 +108,7 @@ func (j *judge) hold(changes []change, found *say.AgainstRef) {
 		rows[answer] = append(rows[answer], j.row(c, say.HeldChange(timed), say.HeldInterval(timed), say.Answer(answer), allocs))
 	}
 	j.addTable([]string{found.Noun(), found.Ref, workTree, "change", "interval", "limit", "B/op", "allocs/op"},
-		slices.Concat(rows[result.LimitBroken], rows[result.CannotTell], rows[result.LimitKept]))
+		slices.Concat(rows[result.LimitBroken], rows[result.CannotTell], rows[result.LimitKept], j.untouched()))
 	j.answer(found.Gate.Answer)
 	if len(found.Broken) > 0 {
 		j.answer(result.LimitBroken)
@@ -115,7 +132,7 @@ func (j *judge) changes(ref string, entrants []entrant) (changes []change, broke
 				label = e.current
 			}
 			was, now := j.series[place{e.Name, c}], j.series[place{e.current, c}]
-			before, after := j.timed(was, label, " at "+ref), j.timed(now, label, " in the work tree")
+			before, after := j.timed(was, say.Side{Ref: ref}.Of(label)), j.timed(now, say.Side{}.Of(label))
 			switch {
 			case before && after:
 				changes = append(changes, change{label, was, now, j.pairs[matchup{e.Name, e.current, "", c}]})

@@ -3,11 +3,9 @@ package race
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/cmd/assay/internal/report"
-	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -18,6 +16,7 @@ import (
 type judge struct {
 	Request
 	*Outcome
+	timings    *result.Timings
 	comparison *result.Comparison
 	cases      []result.Case
 	series     map[place]*result.Series
@@ -35,14 +34,17 @@ type matchup struct {
 }
 
 func (r Request) judge(rep *report.Report, entrants []entrant, t *result.Timings, c *result.Comparison) *Outcome {
-	j := &judge{Request: r, Outcome: &Outcome{Report: rep, Answer: result.LimitKept}, comparison: c, series: map[place]*result.Series{}, pairs: map[matchup]result.Pair{}}
+	j := &judge{
+		Request: r, Outcome: &Outcome{Report: rep, Answer: result.LimitKept}, timings: t, comparison: c,
+		series: map[place]*result.Series{}, pairs: map[matchup]result.Pair{},
+	}
 	for i, s := range t.Series {
 		j.series[place{s.Candidate, s.Case}] = &t.Series[i]
 		j.cases = append(j.cases, s.Case)
 		if s.Failure != nil && r.Bench == "" {
-			j.Err = errors.New("a command failed")
+			j.Err = errors.New(say.CommandFailed)
 			if s.Failure.ExitCode != nil && r.ExitCodes == nil && *s.Failure.ExitCode > 0 && *s.Failure.ExitCode < 126 {
-				j.Err = fmt.Errorf("a command failed; if that is as it should be, add --exit-codes 0,%d", *s.Failure.ExitCode)
+				j.Err = errors.New(say.CommandExited(*s.Failure.ExitCode))
 			}
 		}
 	}
@@ -63,8 +65,8 @@ func (r Request) judge(rep *report.Report, entrants []entrant, t *result.Timings
 			j.rank(c, entrants)
 		}
 	}
-	if len(j.tables) == 0 && j.Err == nil {
-		j.Err = errors.New("no benchmark gave a result")
+	if len(j.tables) == 0 && j.Err == nil && j.Answer != result.CannotTell {
+		j.Err = errors.New(say.NoResult)
 	}
 	return j.Outcome
 }
@@ -73,17 +75,17 @@ func (r Request) judge(rep *report.Report, entrants []entrant, t *result.Timings
 func (j *judge) remark(t *result.Timings, entrants []entrant) {
 	for _, u := range t.Unmatched {
 		for _, e := range entrants {
-			where := map[bool]string{true: " in the work tree", false: " at " + e.Ref}[e.Ref == ""]
+			side := say.Side{Ref: e.Ref}
 			switch {
 			case slices.Contains(u.Failing, e.Name):
-				j.list(summary.Item{State: "FAIL", Text: u.Label() + " fails" + where})
+				j.list(side.Fails(u.Label()))
 				if j.Limit != nil && e.Ref == "" {
 					j.answer(result.LimitBroken)
 				}
 			case slices.Contains(u.Skipping, e.Name):
-				j.list(summary.Item{State: "skip", Text: u.Label() + " skips itself" + where})
+				j.list(side.Skips(u.Label()))
 			case slices.Contains(u.Lacking, e.Name):
-				j.list(summary.Item{State: map[bool]string{true: "gone", false: "new"}[e.Ref == ""], Text: u.Label() + " does not exist" + where})
+				j.list(side.Lacks(u.Label()))
 			}
 		}
 	}
@@ -96,14 +98,12 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 }
 
 // timed reports whether a series has a time, and lists it if it failed or was skipped.
-func (j *judge) timed(s *result.Series, label, where string) bool {
-	switch {
-	case s == nil:
+func (j *judge) timed(s *result.Series, subject string) bool {
+	if s == nil {
 		return false
-	case failed(s):
-		j.list(summary.Item{State: "FAIL", Text: label + where + ": " + s.Failure.Message, Detail: s.Failure.Stderr})
-	case s.Failure != nil:
-		j.list(summary.Item{State: "skip", Text: label + where + ": " + s.Failure.Message})
+	}
+	if s.Failure != nil {
+		j.list(say.Stopped(subject, s.Failure))
 	}
 	return s.Failure == nil && metric.Time.Of(s) != nil
 }
@@ -116,7 +116,7 @@ func failed(s *result.Series) bool {
 func (j *judge) rank(c result.Case, entrants []entrant) {
 	var field []*result.Series
 	for _, e := range entrants {
-		if s := j.series[place{e.Name, c}]; j.timed(s, e.Name, "") {
+		if s := j.series[place{e.Name, c}]; j.timed(s, e.Name) {
 			field = append(field, s)
 		}
 	}
@@ -169,7 +169,7 @@ func (j *judge) rank(c result.Case, entrants []entrant) {
 func (j *judge) alone(name string) {
 	var rows [][]string
 	for _, c := range j.cases {
-		if s := j.series[place{name, c}]; j.timed(s, c.Label(), "") {
+		if s := j.series[place{name, c}]; j.timed(s, c.Label()) {
 			rows = append(rows, []string{c.Label(), figure(metric.Time, s), figure(metric.AllocBytes, s), figure(metric.Allocs, s)})
 		}
 	}

@@ -3,7 +3,6 @@ package race
 import (
 	"slices"
 
-	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
 )
@@ -19,7 +18,7 @@ func (j *judge) listen(field ...*result.Series) (silent []string) {
 			return nil
 		}
 		if s.Printed.Stderr != "" {
-			j.list(summary.Item{State: "warn", Text: say.WroteStderr(s.Candidate), Detail: s.Printed.Stderr})
+			j.list(say.WroteStderr(s.Candidate, s.Printed.Stderr))
 		}
 		if s.Silent() {
 			silent = append(silent, s.Candidate)

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // An Outcome is all that a race found. Its strings are plain text.
@@ -53,7 +54,10 @@ func (o *Outcome) Print(w io.Writer) error {
 // Markdown returns a summary for a pull request.
 func (o *Outcome) Markdown() []byte {
 	page := summary.New(o.Report.Problem, strings.ReplaceAll(strings.Join(o.verdicts, " "), "\n", " "))
-	page.List(o.untimed)
+	// Failures come first, since a long list is cut.
+	failure := func(item summary.Item) bool { return item.State == say.Failed }
+	other := func(item summary.Item) bool { return !failure(item) }
+	page.List(slices.Concat(slices.DeleteFunc(slices.Clone(o.untimed), other), slices.DeleteFunc(slices.Clone(o.untimed), failure)))
 	for _, t := range o.tables {
 		page.Table(t, "rows")
 	}
@@ -78,8 +82,8 @@ func (o *Outcome) addTable(titles []string, rows [][]string) {
 	}
 }
 
-func (o *Outcome) list(item summary.Item) {
-	if !slices.Contains(o.untimed, item) {
+func (o *Outcome) list(line say.Untimed) {
+	if item := summary.Item(line); !slices.Contains(o.untimed, item) {
 		o.untimed = append(o.untimed, item)
 	}
 }

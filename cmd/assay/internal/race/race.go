@@ -33,6 +33,7 @@ type Request struct {
 	ExitCodes                []int
 
 	Bench, Package string
+	All            bool // times the benchmarks that are untouched too
 
 	Refs      []string
 	Limit     *float64 // by how much the work tree may be slower than the ref; 0.05 is 5%
@@ -73,6 +74,8 @@ func (r Request) Check() error {
 		return fmt.Errorf("--bench takes no command, but there is %q; name packages with --package", r.Commands[0])
 	case r.Bench == "" && r.Package != "":
 		return errors.New("--package needs --bench")
+	case r.Bench == "" && r.All:
+		return errors.New("--all needs --bench; commands are always timed")
 	case r.Bench != "" && len(r.Names)+len(r.Build)+len(r.Prepare)+len(r.Teardown)+len(r.Grid)+len(r.ExitCodes) > 0:
 		return errors.New("--name, --grid, --build, --prepare, --teardown and exit codes are for commands, not for --bench")
 	case r.Limit != nil && len(r.Refs) != 1:

@@ -202,6 +202,8 @@ func (r Request) study(entrants []entrant) (text []byte, overrides []string, err
 	b.WriteString("```\n\n```toml stage=benchmark\n")
 	if r.Bench == "" {
 		b.WriteString("listen = true\n")
+	} else if len(r.Refs) > 0 && !r.All {
+		b.WriteString("skip_untouched = true\n")
 	}
 	b.WriteString("```\n\n```toml stage=compare\n```\n\n```toml stage=select\n")
 	choice, err := toml.Marshal(r.choice(entrants))

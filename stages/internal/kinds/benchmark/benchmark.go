@@ -12,7 +12,6 @@ import (
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/declared"
-	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/propose"
@@ -28,6 +27,8 @@ type settings struct {
 	GC string `toml:"gc" oneof:"on,off"`
 	// Listen keeps what each command prints: see result.Streams.
 	Listen bool `toml:"listen" json:",omitempty"`
+	// SkipUntouched leaves out the Go benchmarks in which all candidates run the same code on the same data.
+	SkipUntouched bool `toml:"skip_untouched" json:",omitempty"`
 }
 
 // Listens tells the driver of commands of the setting.
@@ -70,12 +71,12 @@ type stage struct {
 	policy   schedule.Policy
 	demand   schedule.Demand
 
-	fixed     map[string]*result.FixedCase
-	verified  map[result.Case]verify.Digests
-	once      figures
-	benches   map[result.Case]map[string]gobench.Bench
-	unmatched []result.Unmatched
-	findings  map[contender]finding
+	fixed    map[string]*result.FixedCase
+	verified map[result.Case]verify.Digests
+	once     figures
+	benches  map[result.Case]entry
+	listed   result.Timings // has only its lists of Go benchmarks
+	findings map[contender]finding
 }
 
 func run(job *exec.Job, s *settings) (*result.Timings, error) {
@@ -122,11 +123,10 @@ func newStage(job *exec.Job, s *settings) (st *stage, err error) {
 	p := st.roster.Proposal
 	st.fixed, st.cases = input.FixedByName(p), input.Cases(p, job.Step.Config, true)
 	if p.OfBenches() {
-		if st.cases, err = st.findBenches(); err != nil {
+		if st.cases, err = st.findBenches(s.SkipUntouched); err != nil {
 			return nil, err
 		}
-	}
-	if len(st.cases) == 0 {
+	} else if len(st.cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
 	}
 	if st.template.Answers, err = verify.RulesFor(job, p); err != nil {

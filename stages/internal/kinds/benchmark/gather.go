@@ -24,7 +24,8 @@ type gathering struct {
 
 func (st *stage) begin() *gathering {
 	g := &gathering{stage: st, roster: *st.roster, notes: map[result.Case]notes{}}
-	g.out = &result.Timings{Design: result.Sequential, Names: st.roster.Names, Series: []result.Series{}, Unmatched: st.unmatched}
+	g.out = new(st.listed)
+	g.out.Design, g.out.Names, g.out.Series = result.Sequential, st.roster.Names, []result.Series{}
 	if st.policy.Rounds > 0 {
 		g.out.Design = result.Paired
 	}
@@ -34,9 +35,12 @@ func (st *stage) begin() *gathering {
 func (g *gathering) spec(c result.Case) caseSpec {
 	spec := g.template
 	spec.Proposal, spec.Case = input.Only(g.roster.Proposal, g.fixed[c.Name]), c
+	if e, ok := g.benches[c]; ok {
+		spec.Proposal.Candidates, spec.Benches, spec.Failing = e.proposal.Candidates, e.benches, failingBenches(e.proposal.Candidates, e.found)
+	}
 	spec.Proposal.Metrics = declared.Metrics(g.roster.Proposal, false)
 	spec.Names = slices.DeleteFunc(slices.Clone(g.out.Names), func(name string) bool { return g.roster.Excuse(name, c) != nil })
-	spec.Verified, spec.Benches = g.verified[c], g.benches[c]
+	spec.Verified = g.verified[c]
 	spec.Answers = spec.Answers.Without(func(oracle string) bool { return g.roster.Excuse(oracle, c) != nil })
 	spec.Surveyed = map[string]calibrate.Pace{}
 	for _, name := range spec.Names {
