@@ -176,13 +176,14 @@ type exhibitView struct {
 }
 
 // detail reports whether an exhibit is among the detail behind a decision: a
-// table, once the first screen has its own, or a chart, once another shows why.
+// table, once the first screen has its own, or a chart, once another shows why,
+// unless it is the main one of its stage.
 // A drawing in characters that has a caption counts as a chart.
 func (r *Report) detail(it *item) bool {
 	if it.Text != nil && it.Text.Style == exhibit.Verbatim && it.Caption != "" {
 		return r.options != nil && r.why != nil && !it.chosen
 	}
-	if r.options == nil || it.label == "" || it.chosen || it == r.why {
+	if r.options == nil || it.label == "" || it.chosen || it.Main || it == r.why {
 		return false
 	}
 	return it.Table != nil || r.why != nil

@@ -16,8 +16,8 @@ import (
 // A place is where an anchor is: an exhibit, or a cell of its table.
 type place struct {
 	*item
-	cell *exhibit.Cell // nil for the whole exhibit
-	row  int
+	cell        *exhibit.Cell // nil for the whole exhibit
+	row, column int
 }
 
 // A linker turns anchors into ids. Only a row that is linked to gets one.
@@ -38,11 +38,11 @@ func (r *Report) link() {
 	for _, it := range r.items {
 		l.add(it.Anchor, place{item: it})
 		if it.Table != nil {
-			it.Table = detach(*it.Table, func(row int, c *exhibit.Cell) { l.add(c.Anchor, place{it, c, row}) })
+			it.Table = detach(*it.Table, func(row, column int, c *exhibit.Cell) { l.add(c.Anchor, place{it, c, row, column}) })
 		}
 	}
 	if v := r.page.Verdict; v != nil && v.Options != nil {
-		r.options = detach(*v.Options, func(int, *exhibit.Cell) {})
+		r.options = detach(*v.Options, func(int, int, *exhibit.Cell) {})
 		l.cells(r.decider(), r.options)
 	}
 	r.links = exhibit.Links{}
@@ -68,13 +68,13 @@ func (r *Report) decider() string {
 
 // detach returns a copy of t as it is shown, without anchors. Each cell is
 // visited while it has its own.
-func detach(t exhibit.Table, visit func(row int, c *exhibit.Cell)) *exhibit.Table {
+func detach(t exhibit.Table, visit func(row, column int, c *exhibit.Cell)) *exhibit.Table {
 	t = shown(t)
 	t.Rows = slices.Clone(t.Rows)
 	for n, row := range t.Rows {
 		t.Rows[n] = slices.Clone(row)
 		for i := range row {
-			visit(n, &t.Rows[n][i])
+			visit(n, i, &t.Rows[n][i])
 			t.Rows[n][i].Anchor = ""
 		}
 	}
@@ -104,10 +104,14 @@ func (l linker) id(stage, anchor string) string {
 		if p.cell == nil {
 			return p.id
 		}
-		first := &p.Table.Rows[p.row][0]
-		first.Anchor = fmt.Sprintf("%s-row-%d", p.id, p.row+1)
-		l.folio.Reserve(first.Anchor)
-		return first.Anchor
+		// A figure is its own target, so that a narrow screen scrolls to its column too.
+		target, id := &p.Table.Rows[p.row][0], fmt.Sprintf("%s-row-%d", p.id, p.row+1)
+		if p.column > 0 && p.column < len(p.Table.Columns) && p.Table.Columns[p.column].Numeric {
+			target, id = p.cell, fmt.Sprintf("%s-%d", id, p.column+1)
+		}
+		target.Anchor = id
+		l.folio.Reserve(id)
+		return id
 	}
 	return ""
 }

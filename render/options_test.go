@@ -27,7 +27,7 @@ func TestFirstScreenShowsOptionsOnceAndAsText(t *testing.T) {
 			t.Errorf("the page has a user's tag, or lists the requirements beside their table:\n%s", got)
 		}
 		text, last := html.UnescapeString(got), 0
-		for _, part := range []string{"objective", "head", "cell", "below", "footnote", "price", "caveat"} {
+		for _, part := range []string{"price", "objective", "head", "cell", "below", "footnote", "caveat"} {
 			at := strings.Index(text, part+odd)
 			if n := strings.Count(text, part+odd); n != 1 || at < last {
 				t.Errorf("the %s stands %d times, first at %d; want once, after %d", part, n, at, last)

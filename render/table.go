@@ -40,7 +40,7 @@ func cell(row []exhibit.Cell, column int) exhibit.Cell {
 // MarkdownTable returns t as a GitHub-flavoured table, followed by its note.
 // It stands outside a report, so it has no links.
 func MarkdownTable(t exhibit.Table) string {
-	return markdownTable(*detach(t, func(_ int, c *exhibit.Cell) { c.Link, c.BelowLink = "", "" }), nil)
+	return markdownTable(*detach(t, func(_, _ int, c *exhibit.Cell) { c.Link, c.BelowLink = "", "" }), nil)
 }
 
 func markdownTable(t exhibit.Table, links exhibit.Links) string {
@@ -130,7 +130,11 @@ func (w *htmlWriter) table(t exhibit.Table) template.HTML {
 			if c.Named {
 				marker = strings.TrimPrefix(w.palette.Class(c.Text), "m ")
 			}
-			open("<td", html.EscapeString(string(c.Tone)), marker)
+			tag := "<td"
+			if i > 0 && c.Anchor != "" {
+				tag += ` id="` + c.Anchor + `"`
+			}
+			open(tag, html.EscapeString(string(c.Tone)), marker)
 			b.WriteString(htmlLink(c.Text, c.Link))
 			if c.Below != "" {
 				b.WriteString(" <small>" + htmlLink(c.Below, c.BelowLink) + "</small>")

@@ -47,17 +47,26 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 		t.Fatal("no bundled reports")
 	}
 	var (
-		parts  = regexp.MustCompile(`(?s)<section class="(?:verdict|options|caveats)[ "].*?</section>`)
-		heads  = regexp.MustCompile(`(?s)<thead>.*?</thead>|<summary>.*?</summary>|<svg.*?</svg>`)
-		link   = regexp.MustCompile(`<a href="#([^"]+)">([^<]*)</a>`)
-		tag    = regexp.MustCompile(`<[^>]*>`)
-		figure = regexp.MustCompile(`.{0,30}\b\d.{0,30}`)
-		ratio  = regexp.MustCompile(`[\d.]+×`)
+		parts = regexp.MustCompile(`(?s)<section class="(?:verdict|options|caveats)[ "].*?</section>`)
+		goal  = regexp.MustCompile(`<p class="objective">.*?</p>`)
+		// The confidence, a requirement, and the shares that a study states.
+		setting = regexp.MustCompile(`\d+% (?:interval|confidence)|&#34;.*?&#34;|(?:within|min_quality is|, not|by the) [\d.]+%|needs \d+% [^,]*`)
+		heads   = regexp.MustCompile(`(?s)<thead>.*?</thead>|<summary>.*?</summary>|<svg.*?</svg>`)
+		link    = regexp.MustCompile(`<a href="#([^"]+)">([^<]*)</a>`)
+		tag     = regexp.MustCompile(`<[^>]*>`)
+		figure  = regexp.MustCompile(`.{0,30}\b\d.{0,30}`)
+		ratio   = regexp.MustCompile(`[\d.]+×`)
 	)
 	for _, path := range paths {
 		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
 			r, page := redrawn(t, path)
 			screen := heads.ReplaceAllString(strings.Join(parts.FindAllString(page, -1), ""), "")
+			for _, stated := range append(goal.FindAllString(screen, -1), setting.FindAllString(screen, -1)...) {
+				if link.MatchString(stated) {
+					t.Errorf("a setting is a link: %s", stated)
+				}
+			}
+			screen = setting.ReplaceAllString(goal.ReplaceAllString(screen, ""), "…")
 			links := link.FindAllStringSubmatch(screen, -1)
 			if len(links) == 0 {
 				t.Fatal("the first screen has no links")

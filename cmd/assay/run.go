@@ -11,10 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/render"
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // A runner is one use of "assay run".
@@ -93,7 +96,7 @@ func (r *runner) run(args []string) error {
 		if err != nil {
 			return err
 		}
-		r.say("", paths)
+		r.say("", nil, paths)
 	}
 	if r.failed > 0 {
 		return fmt.Errorf("%d of the studies failed", r.failed)
@@ -160,7 +163,7 @@ func (r *runner) alone(path string) error {
 		return err
 	}
 	indexes, err := rec.UpdateIndexes(reports)
-	r.say("", indexes)
+	r.say("", nil, indexes)
 	return err
 }
 
@@ -182,8 +185,12 @@ func (r *runner) study(path, dir string) (rec *pipeline.Record, reports []string
 	if err != nil {
 		return nil, nil, err
 	}
+	decision, err := report.Output[result.Decision](rec.Results, result.Choice)
+	if err != nil {
+		return nil, nil, err
+	}
 	if reports, err = rec.Write(out); err == nil {
-		r.say(rec.Report.Recommendation, reports)
+		r.say(rec.Report.Recommendation, say.Brief(decision), reports)
 	}
 	return rec, reports, err
 }
@@ -239,12 +246,15 @@ func (r *runner) place(study, dir string) (string, error) {
 	}
 }
 
-func (r *runner) say(decision string, paths []string) {
+func (r *runner) say(decision string, notes, paths []string) {
 	if r.quiet {
 		return
 	}
 	if decision != "" {
 		fmt.Fprintln(r.cmd.OutOrStdout(), progress.Printable(decision))
+	}
+	for _, note := range notes {
+		fmt.Fprintln(r.cmd.OutOrStdout(), " ", progress.Printable(note))
 	}
 	for _, path := range paths {
 		fmt.Fprintln(r.cmd.OutOrStdout(), "wrote", progress.Printable(path))

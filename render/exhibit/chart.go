@@ -23,9 +23,10 @@ const (
 	Number      Unit = ""
 	Nanoseconds Unit = "ns"
 	Bytes       Unit = "bytes"
-	Share       Unit = "share" // 0.5 reads 50%
-	Ratio       Unit = "ratio" // 2 reads 2×
-	Tail        Unit = "tail"  // one in so many is slower: 100 reads p99
+	Share       Unit = "share"  // 0.5 reads 50%
+	Ratio       Unit = "ratio"  // 2 reads 2×
+	Factor      Unit = "factor" // a ratio as its larger figure over its smaller: 2 and 0.5 both read 2×
+	Tail        Unit = "tail"   // one in so many is slower: 100 reads p99
 )
 
 // An Axis is one direction of a chart.
@@ -86,6 +87,8 @@ type Row struct {
 	Label string
 	Name  string // the series whose colour and marker it takes; "" is grey
 	Value float64
+	// Reading, if set, stands for Value at the end of the row.
+	Reading string
 
 	Interval *Range // whiskers
 	Box      *Range // the quartiles; Value is then the median
@@ -98,4 +101,5 @@ type Ranks struct {
 	Names []string  // best first
 	Means []float64 // mean rank of each name
 	Bars  [][2]int  // first and last index of each run that no test separates
+	Pairs [][2]int  // the indices of any other two that no test separates
 }

@@ -16,6 +16,8 @@ type Exhibit struct {
 	// Why marks a chart that shows why the decision fell as it did. Of those in the
 	// deciding stage and the ones it rests on, the nearest follows the first screen.
 	Why bool
+	// Main marks a stage's main chart, which stays open where a decision folds the other detail.
+	Main bool
 	// Anchor is the name by which a Link finds the exhibit. Any text will do.
 	Anchor string
 	// Links are those in the texts of its stage, wherever the report shows them.
@@ -97,10 +99,9 @@ type Verdict struct {
 
 	Objective string // a sentence on what decides
 	// Options has a row for each candidate and a column for each criterion. It has
-	// the Requirements in it, so a page that shows it need not list those. It is
-	// nil for a ranking of optimizers.
+	// the Requirements in it, so a page that shows it need not list those. It may be nil.
 	Options *Table
-	Notes   []VerdictNote // the team's reason, the price, the worst case, what would change it
+	Notes   []VerdictNote // how sure it is, its price, what would change it
 }
 
 // A VerdictNote is a sentence or two under a label.

@@ -173,6 +173,9 @@ func Named(written string, declared []result.Metric) (Metric, error) {
 // Is reports whether two metrics are the same.
 func (m Metric) Is(other Metric) bool { return m.Name == other.Name }
 
+// IsPeak reports that the figure over several cases is the highest of them, and no mean.
+func (m Metric) IsPeak() bool { return m.Is(PeakRSS) || m.Is(PeakHeap) }
+
 // OfSamples reports that the metric is a statistic of the timed samples.
 func (m Metric) OfSamples() bool { return m.statistic != nil }
 

@@ -23,7 +23,7 @@ var (
 	Nanoseconds = Unit{parseTime, unit.Time, exhibit.Nanoseconds}
 	Memory      = Unit{parseMemory, unit.Memory, exhibit.Bytes}
 	Bytes       = Unit{parseBytes, unit.Size, exhibit.Bytes} // known to the byte
-	PerSecond   = Unit{parseRate, func(x float64) string { return unit.Number(x) + "/s" }, exhibit.Number}
+	PerSecond   = Unit{parseRate, formatRate, exhibit.Number}
 	Share       = Unit{parseShare, unit.Percent, exhibit.Share}
 )
 
@@ -63,6 +63,12 @@ func parseNumber(text string) (float64, error) {
 		return 0, fmt.Errorf("%.40q is no plain number, and this metric has no unit", text)
 	}
 	return x, nil
+}
+
+// formatRate gives three significant digits, as a time has.
+func formatRate(x float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
+	return unit.Number(rounded) + "/s"
 }
 
 func parseRate(text string) (float64, error) {

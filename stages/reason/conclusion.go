@@ -47,6 +47,7 @@ var (
 	BarNotMet    = kind("bar-not-met")
 	Alike        = kind("alike")
 	NotSeparated = kind("not-separated")
+	Unconfirmed  = kind("unconfirmed") // the figures are far apart, or have no interval
 	Overtaken    = kind("overtaken")
 	Untested     = kind("untested")
 	CasesSplit   = kind("cases-split")
@@ -72,7 +73,8 @@ var (
 
 // What adopting the winner will mean.
 var (
-	ExpectedTime    = kind("expected-time") // the figures are the time, the number of cases, and p95 if it is known
+	ExpectedTime    = kind("expected-time")   // the figures are the time, the number of cases, and p95 if it is known
+	ExpectedFigure  = kind("expected-figure") // as ExpectedTime, on an objective other than time
 	ExpectedService = kind("expected-service")
 	ExpectedLimit   = kind("expected-limit")
 	// These three name the closest rival, and have its figure second, if it has one.

@@ -9,12 +9,30 @@ type Conclusion struct {
 	// Price is the winner against the best, and Worst against a rival in its worst case.
 	Price *Gap `json:"price,omitempty"`
 	Worst *Gap `json:"worst,omitempty"`
+	// Gain is the winner against a baseline that it replaces, and Costs are the metrics on which it is worse.
+	Gain  *Gap  `json:"gain,omitempty"`
+	Costs []Gap `json:"costs,omitempty"`
+	// BySize has each sweep of sizes along which the best eligible candidate changes.
+	BySize []SizeLeads `json:"by_size,omitempty"`
 
 	Outlook []Reason `json:"outlook,omitempty"` // what adopting the winner will mean
 
 	Ranked bool    `json:"ranked,omitempty"` // the candidates are optimizers
 	Cases  int     `json:"cases"`            // or the functions that they were ranked on
 	Alpha  float64 `json:"alpha"`            // each interval's confidence is 1 - Alpha
+}
+
+// SizeLeads says who is best at which sizes of the cases that are otherwise alike.
+type SizeLeads struct {
+	Case  Case       `json:"case"`  // with no size
+	Leads []SizeLead `json:"leads"` // two or more, by rising size
+}
+
+// A SizeLead is the measured sizes over which one candidate is best. The last has no To.
+type SizeLead struct {
+	Candidate string `json:"candidate"`
+	From      int    `json:"from"`
+	To        int    `json:"to,omitempty"`
 }
 
 // A Gap is how one candidate's figure stands to another's.
@@ -30,4 +48,14 @@ type Gap struct {
 	// Figures has the two, in that order, where they have no ratio. It is nil too
 	// if the candidates share no case.
 	Figures *[2]float64 `json:"figures,omitempty"`
+}
+
+// Turned returns the gap as the other candidate sees it.
+func (g Gap) Turned() *Gap {
+	p := Pair{A: g.Against, B: g.Of, Ratio: g.Ratio, RatioLow: g.RatioLow, RatioHigh: g.RatioHigh}.From(g.Of)
+	g.Of, g.Against, g.Ratio, g.RatioLow, g.RatioHigh = p.B, p.A, p.Ratio, p.RatioLow, p.RatioHigh
+	if g.Figures != nil {
+		g.Figures = &[2]float64{g.Figures[1], g.Figures[0]}
+	}
+	return &g
 }

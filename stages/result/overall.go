@@ -48,5 +48,7 @@ type Flip struct {
 	By          *float64 `json:"by,omitempty"`
 	// AheadOn is the metric on which a rival that a requirement keeps out beats the winner.
 	AheadOn string `json:"ahead_on,omitempty"`
-	Text    string `json:"text"`
+	// Unconfirmed says that its figure is well ahead, but was measured too little for a test.
+	Unconfirmed bool   `json:"unconfirmed,omitempty"`
+	Text        string `json:"text"`
 }

@@ -94,8 +94,8 @@ var onEvidence = wording{
 	reason.Stricter.Kind: `Sampling stopped under looser settings than these, which leave {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
 		`To sample further, use assay run.`,
 	reason.Unfinished.Kind: `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. ` +
-		`If so small a difference matters, raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
-	reason.Spared.Kind: `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
+		`To settle {{.Agree 0 "it" "them"}}, raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
+	reason.Spared.Kind: `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} within single cases undecided{{.Where}}. ` +
 		`To give every candidate the same rounds, set {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
 	reason.Belied.Kind: `Most runs of {{.Names 0}} are the faster ones{{.Where}}, but a few are so slow that its mean is the higher, so there is no verdict. ` +
 		`Set repetitions high enough for each round to hold such a run.`,
@@ -124,7 +124,7 @@ var onEvidence = wording{
 	reason.TimedScores.Kind:       `The scores{{.Cause 0}} depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.`,
 	reason.Thinned.Kind:           `The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.`,
 
-	reason.GeneratorBehind.Kind: `Assay's own generator could not keep the rate{{.Where}}, so there is no verdict on latency or throughput there. ` +
+	reason.GeneratorBehind.Kind: `Assay's own load generator could not keep the rate{{.Where}}, so there is no verdict on latency or throughput there. ` +
 		`Lower the rate, or use a machine with more free cores.`,
 	reason.Starved.Kind: `Other work on the machine kept the clients of {{.Names 0}} from running side by side{{.Where}}, ` +
 		`so those turns are no evidence about contention. Measure again when the machine is idle.`,
@@ -133,11 +133,11 @@ var onEvidence = wording{
 	reason.TooFewOperations.Kind: `There is no {{.Text 0}} of {{.Names 0}}{{.Where}}: it needs {{.Count 0}} timed operations. Raise duration, or use a lower percentile.`,
 	reason.TailBelied.Kind: `{{.Names 0}} is ahead in most rounds{{.Where}}, but far behind over all operations, so there is no verdict. ` +
 		`Raise duration until every turn holds its stalls.`,
-	reason.ShortOfOperations.Kind: `has no {{.Text 0}} figure, which needs {{.Count 0}} timed operations`,
+	reason.ShortOfOperations.Kind: `has no {{.Spelt 0}} figure, which needs {{.Count 0}} timed operations`,
 
 	reason.BodiesVary.Kind: `Under load the oracle gave no one body for {{.List}}, so no server's was checked. ` +
 		`Give the request a contains, with text that every right body has.`,
-	reason.CapacityCapped.Kind: `Capacity is only a lower bound{{.Where}}: in some rounds Assay's own generator reached its limit before a candidate did, ` +
+	reason.CapacityCapped.Kind: `Capacity is only a lower bound{{.Where}}: in some rounds Assay's own load generator reached its limit before a candidate did, ` +
 		`and no candidate counts for more than that rate. Use a machine with more free cores.`,
 
 	// These follow a clause, so each has its leading space.
@@ -150,6 +150,6 @@ const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end
 
 const drifted = `Times drifted by up to {{.Whole 0}} during measuring{{.Where}}. `
 
-const tooFew = `There are too few {{.Text 1}}s to ever decide{{.Where}}: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
+const tooFew = `There are too few {{.Text 1}}s for a verdict on some pairs{{.Where}}: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
 
 const moreTime = `the time for each with --set budget=30s`

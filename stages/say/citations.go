@@ -116,6 +116,9 @@ func (s *screen) ratioRow(f span) string {
 
 // figureRow returns the anchor of a candidate's timings in the case of a figure, or "".
 func (s *screen) figureRow(e *decide.Entry, f span) string {
+	if e != nil && f.metric == metric.Capacity.Name {
+		return cite.Row(cite.Capacity, e.Name)
+	}
 	if e == nil || f.at == nil {
 		return ""
 	}
@@ -126,12 +129,16 @@ func (s *screen) figureRow(e *decide.Entry, f span) string {
 func (s *screen) overallFigureRow(m metric.Metric, e *decide.Entry) string {
 	switch {
 	case s.Timings.Load != nil && m.Is(metric.Capacity):
-		return cite.Capacity
-	case len(s.Cases) == 1:
+		if len(s.Scale(m).Cases) == 1 {
+			return cite.Row(cite.Capacity, e.Name)
+		}
+	case len(s.Cases) == 1 && m.Is(metric.Time):
 		return cmp.Or(s.seriesRow(e.Name, s.Cases[0]), cite.Figures)
 	}
-	return cite.Row(meansTable, e.Name)
+	return meanCell(m, e)
 }
+
+func meanCell(m metric.Metric, e *decide.Entry) string { return cite.Row(meansTable, e.Name, m.Name) }
 
 // sentenceTable returns where the recommendation's figures lead that are of no gap.
 func (s *screen) sentenceTable(overall string) string {

@@ -28,12 +28,11 @@ func (s *screen) tables() (tables []exhibit.Exhibit) {
 			return ""
 		}
 		tables = append(tables, grid.Table(overallTable, "The ratios over all cases that the decision quotes.",
-			"The figures are over the cases that both have.", s.overall,
-			grid.Words("Metric", func(o row) string { return o.Metric }).Anchored(overallRow),
+			"Each ratio is the larger figure over the smaller, with its "+interval+". The figures are over the cases that both have.", s.overall,
+			grid.Words("Metric", func(o row) string { return MetricName(o.Metric) }),
 			grid.Names("Candidate", func(o row) string { return o.B }),
 			grid.Names("Against", func(o row) string { return o.A }),
-			grid.Figure("Ratio", func(o row) string { return phrase.Or(o.Ratio, phrase.Ratio, "none") }),
-			grid.Figure(interval, func(o row) string { return phrase.Span(o.RatioLow, o.RatioHigh) }),
+			grid.Figure("Ratio", func(o row) string { return cmp.Or(inBrief(o), "none") }).Anchored(overallRow),
 			grid.Words("It is", func(o row) string { return standingWord(o.Verdict) }),
 			grid.Figure("Its figure", func(o row) string { return over(o, o.B) }),
 			grid.Figure("The other's", func(o row) string { return over(o, o.A) }),
@@ -41,15 +40,16 @@ func (s *screen) tables() (tables []exhibit.Exhibit) {
 	}
 	if s.byCase != nil {
 		type row = result.Pair
-		ratio := func(p row) string { return phrase.RatioWithin(p.Ratio, p.RatioLow, p.RatioHigh) }
+		ratio := func(p row) string {
+			return inBrief(result.Overall{Metric: s.first.Name, Ratio: p.Ratio, RatioLow: p.RatioLow, RatioHigh: p.RatioHigh})
+		}
 		name := s.winner.Name
-		tables = append(tables, grid.Table(byCaseTable, "The single cases that the decision quotes, and all that "+name+" loses on "+s.first.Name+".",
+		tables = append(tables, grid.Table(byCaseTable, "The single cases that the decision quotes, and all that "+name+" loses on "+MetricName(s.first.Name)+".",
 			"Each ratio has its "+interval+".", s.byCase,
 			grid.Names("Rival", func(p row) string { return p.B }).Anchored(func(p row) string { return cite.Row(byCaseTable, p.B, grid.Label(p.Case)) }),
 			grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
 			grid.Words("The rival is", func(p row) string { return standingWord(p.Verdict) }),
-			grid.Figure("Rival ÷ "+name, ratio),
-			grid.Figure(name+" ÷ rival", func(p row) string { return ratio(p.From(p.B)) }),
+			grid.Figure("Against "+name, ratio),
 		))
 	}
 	tables = slices.Concat(tables, s.means(), s.tallies(), s.levels())
@@ -69,12 +69,12 @@ func standingWord(verdict string) string {
 
 // means sets each figure over all cases beside the range of those that it comes from.
 func (s *screen) means() []exhibit.Exhibit {
-	if len(s.Cases) == 1 {
+	if len(s.Cases) == 1 && len(s.shownMetrics()) == 1 && s.first.Is(metric.Time) && s.facts() == nil {
 		return nil
 	}
 	type row = *decide.Entry
 	columns := []grid.Column[row]{
-		grid.Names("Candidate", func(e row) string { return e.Name }).Anchored(func(e row) string { return cite.Row(meansTable, e.Name) }),
+		grid.Names("Candidate", func(e row) string { return e.Name }),
 	}
 	for _, m := range s.shownMetrics() {
 		columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell {
@@ -83,25 +83,35 @@ func (s *screen) means() []exhibit.Exhibit {
 			for _, c := range scale.Shared(e.Name) {
 				figures = append(figures, scale.Over(e.Name, c))
 			}
-			cell.Link = ""
+			cell.Link, cell.Anchor = "", meanCell(m, e)
 			if len(figures) > 1 {
 				cell.Below, cell.BelowLink = m.Unit.Format(slices.Min(figures))+" to "+m.Unit.Format(slices.Max(figures)), cite.Figures
 			}
 			return cell
 		}})
 	}
-	return []exhibit.Exhibit{grid.Table(meansTable, "Each figure over all cases, with that of its lowest and its highest case.", "", s.Entries, columns...)}
+	for _, fact := range s.facts() {
+		columns = append(columns, factColumn(fact))
+	}
+	caption := "Every metric of each option."
+	if len(s.Cases) > 1 {
+		caption = "Every metric of each option over all cases, with its lowest and its highest case."
+	}
+	return []exhibit.Exhibit{grid.Table(meansTable, caption, "", s.Entries, columns...)}
 }
 
-// shownMetrics returns those of the table of options, the deciding ones first.
+// shownMetrics returns all that were measured, the deciding ones first, each titled in words.
 func (s *screen) shownMetrics() []metric.Metric {
 	shown := slices.Clone(s.Deciding)
 	for _, m := range s.Measured {
-		if m.Is(metric.Time) && s.Timings.Load != nil {
-			m.Title = "Mean latency"
-		}
 		if !slices.ContainsFunc(s.Deciding, m.Is) {
 			shown = append(shown, m)
+		}
+	}
+	for i, m := range shown {
+		shown[i].Title = heading(m)
+		if m.Is(metric.Time) && s.Timings.Load != nil {
+			shown[i].Title = "Mean latency"
 		}
 	}
 	return shown
@@ -143,7 +153,7 @@ func (s *screen) levels() []exhibit.Exhibit {
 	return []exhibit.Exhibit{grid.Table(levelTable, "The mixes of calls at which a rival draws level.", "The other cases keep their proportions.", rows,
 		grid.Names("Rival", func(f row) string { return f.Rival }).Anchored(levelRow),
 		grid.Words("Case", func(f row) string { return grid.Label(f.Case) }),
-		grid.Figure("Level at", func(f row) string { return unit.Percent(*f.Weight) }),
+		grid.Figure("Level at", func(f row) string { return unit.Percent(phrase.Roughly(*f.Weight)) }),
 		grid.Figure("Share now", func(f row) string {
 			if s.Weights == nil {
 				return ""

@@ -7,7 +7,7 @@ var onConclusions = wording{
 	reason.ChoiceRuledOut.Kind: `the team's choice, {{.Name 0}}, is ruled out, as ` + causes,
 	reason.NoCandidates.Kind:   `there are no candidates`,
 	reason.NonePassed.Kind:     `no candidate passed verification`,
-	reason.NoneMeets.Kind:      `no candidate meets "{{.Text 0}}"`,
+	reason.NoneMeets.Kind:      `no candidate meets "{{.Setting 0}}"`,
 	reason.TooFewTimed.Kind: `too few operations{{if .Candidates}} of {{.Names 0}}{{end}} were timed for a {{.MetricName}}, which needs {{.Count 0}} in each case` +
 		`{{if .Candidates}}, and the rest are ruled out on other grounds{{end}}`,
 	reason.Unopposed.Kind:          `{{.Name 0}} shares no case with any rival, so they were not compared`,
@@ -21,25 +21,26 @@ var onConclusions = wording{
 	reason.WorkLeftRunning.Kind: `it leaves work running after it returns, which is not in its time`,
 	reason.NoContention.Kind:    `other work on the machine kept the clients from running side by side{{.Where}}, so they hardly contended; measure again when it is idle`,
 	reason.AnswersKept.Kind:     `every call got the same input, and by their first calls it is not ahead; ` + toVary,
-	reason.LimitUnproven.Kind:   `too few calls were timed to show that it meets "{{.Text 0}}"{{.Where}}`,
-	reason.LimitInDoubt.Kind:    `Assay cannot tell whether it meets "{{.Text 0}}"{{.Where}}`,
+	reason.LimitUnproven.Kind:   `too few calls were timed to show that it meets "{{.Setting 0}}"{{.Where}}`,
+	reason.LimitInDoubt.Kind:    `Assay cannot tell whether it meets "{{.Setting 0}}"{{.Where}}`,
 	reason.PrintedNothing.Kind:  `{{.Name 0}} printed nothing where a rival printed something, so it may not have done the work; add a verify stage`,
 	reason.InputEdited.Kind:     `{{.Name 0}} changes {{.Text 0}}, so only the first run has the work to do; put the file back in a prepare`,
 
-	// The rest of these two depends on the whole decision: see beats.
-	reason.AheadOverall.Kind: `it is {{.Better}} than`,
-	reason.MoreCasesWon.Kind: `it is faster than`,
+	// The rest of these two depends on the whole decision: see claim.
+	reason.AheadOverall.Kind: `is {{.Better}} than`,
+	reason.MoreCasesWon.Kind: `is faster than`,
 
-	reason.RivalLacks.Kind:     `{{.Name 0}} lacks {{.MetricName}} in {{.Noun 0 "case"}}`,
-	reason.RivalUnmatched.Kind: `{{.Name 0}} is not shown to match it on the objective`,
-	reason.GainTooSmall.Kind:   `{{.Name 0}} is {{.Better}}, but not surely by the {{.Percent 0}} that a switch needs`,
+	reason.RivalLacks.Kind:     `{{.Name 0}} has no {{.MetricName}} figure in {{.Noun 0 "case"}}`,
+	reason.RivalUnmatched.Kind: `{{.Name 0}} is not shown to be as good on the first metric of the objective`,
+	reason.GainTooSmall.Kind:   `a switch needs {{.Bar 0}}, and {{.Name 0}} is not shown to gain that much`,
+	reason.NoRivalAhead.Kind:   `no other eligible option is shown to be {{.Better}}`,
 	reason.AllUntouched.Kind:   `every benchmark is untouched, so the candidates cannot differ in any`,
-	reason.NoRivalAhead.Kind:   `no rival is shown to be {{.Better}}`,
 
-	reason.WinnerLacks.Kind:  `it lacks {{.Noun 0 "case"}} that {{.Name 0}} was measured in`,
-	reason.BarNotMet.Kind:    `{{.Name 0}} beats it, but does not clear the bar that it does`,
-	reason.Alike.Kind:        `it ties with {{.Name 0}}` + onMetric + `, to within {{.Percent 0}}`,
-	reason.NotSeparated.Kind: `the evidence does not separate it from {{.Names 0}}` + onMetric,
+	reason.WinnerLacks.Kind:  `it was not measured in {{.Noun 0 "case"}} in which {{.Name 0}} was`,
+	reason.BarNotMet.Kind:    `{{.Name 0}} beats it, but is not shown to gain enough on the baseline for a switch`,
+	reason.Alike.Kind:        `it and {{.Name 0}} are the same` + onMetric + `, to within {{.Share 0}}`,
+	reason.NotSeparated.Kind: `it is too close to call against {{.Names 0}}` + onMetric,
+	reason.Unconfirmed.Kind:  `the measurements are too few, or vary too much, to confirm its difference from {{.Name 0}}` + onMetric,
 	reason.Overtaken.Kind:    `it wins more cases, yet {{.Name 0}} is ahead overall`,
 	reason.Untested.Kind:     `it could not be tested against {{.Name 0}}`,
 	reason.CasesSplit.Kind:   `{{.Name 0}} is faster in {{.Noun 0 "case"}} and slower in {{.Count 1}}`,
@@ -52,22 +53,24 @@ var onConclusions = wording{
 	reason.OnlyLeft.Kind:      `the only candidate that is not ruled out`,
 	reason.OnlyOptimizer.Kind: `the only optimizer that is not ruled out`,
 
-	reason.AheadInAllPairs.Kind: `the tests put it ahead of every rival (largest adjusted p: {{.P 0}})`,
-	reason.BehindInAPair.Kind:   `a pairwise test puts it behind {{.Name 0}}`,
-	reason.NoneDiffer.Kind:      `Friedman's test does not show that the optimizers differ`,
+	reason.AheadInAllPairs.Kind: `it beats every other optimizer (largest adjusted p: {{.P 0}})`,
+	reason.BehindInAPair.Kind:   `head to head, it loses to {{.Name 0}}`,
+	reason.NoneDiffer.Kind:      `the optimizers are too close to call, by Friedman's test`,
 }
 
 const tooFewToSeparate = `there are too few {{.Text 0}}s to test it against {{.Name 0}}` + onMetric
 
-const onMetric = `{{if .Metric}} on {{.MetricName}}{{end}}`
+// onMetric leaves out time, which is taken for granted, and "on time" would be misread.
+const onMetric = `{{if .Metric}}{{if ne .Metric.Name "time"}} on {{.MetricName}}{{end}}{{end}}`
 
 // onOutlook words the consequences of a decision.
 var onOutlook = wording{
 	reason.ExpectedTime.Kind: `Expect {{.Name 0}} to take about {{.Time 0}} a call{{.Where}}{{if gt (.Figure 1) 1.0}}, its slowest case{{end}}` +
-		`{{if gt (len .Figures) 2}}; the {{.Stated "95th percentile"}} is {{.Time 2}}{{end}}.`,
+		`{{if gt (len .Figures) 2}}; the 95th percentile is {{.Time 2}}{{end}}.`,
+	reason.ExpectedFigure.Kind: `Expect the {{.MetricName}} of {{.Name 0}} to be about {{.Value 0}}{{.Where}}{{if gt (.Figure 1) 1.0}}, its worst case{{end}}.`,
 	reason.ExpectedService.Kind: `Expect {{.Name 0}} to serve {{.Beside "throughput" "its load"}}{{.Where}}, ` +
 		`with a median latency of {{.Beside "median" "unknown length"}} and a {{.MetricName}} of {{.Time 0}}.`,
-	reason.ExpectedLimit.Kind: `It keeps {{.Text 0}} within {{.Time 0}} up to about {{.Value 1}}{{.Where}}, on {{.Noun 2 "core"}} that it shared with the generator.`,
+	reason.ExpectedLimit.Kind: `It keeps {{.Setting 0}} within {{.Limit 0}} up to about {{.Value 1}}{{.Where}}, on {{.Noun 2 "core"}} that it shared with the load generator.`,
 
 	reason.ExpectedMemory.Kind:  `Its process peaks at {{.Value 0}} of memory` + besideRival + `.`,
 	reason.ExpectedSetup.Kind:   `Its set-up takes up to {{.Value 0}}` + besideRival + `; the times leave that out.`,
@@ -100,6 +103,6 @@ var onRequirements = wording{
 	reason.NotMeasured.Kind:   `not measured`,
 	reason.NoSetup.Kind:       `it has no set-up`,
 	reason.IsExact.Kind:       `{{.Stated "100%"}}, as it is exact`,
-	reason.Stated.Kind:        `{{.Text 0}}, as stated`,
-	reason.NotStated.Kind:     `no {{.Text 0}} is stated`,
+	reason.Stated.Kind:        `the study states {{.Setting 0}}`,
+	reason.NotStated.Kind:     `no {{.Setting 0}} is stated`,
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -66,26 +67,35 @@ func flip(d *result.Decision, f result.Flip) text {
 	switch {
 	case f.Kind == result.FlipSwitch && f.By != nil && d.SwitchIf != nil:
 		gain := math.Floor(1000**f.By) / 1000
-		return fill("{} would replace the baseline if switch_if were {} or less, not {}.", rival, percent(gain), percent(*d.SwitchIf))
+		return fill("{} would replace the baseline if switch_if were {} or less, not {}.", rival, percent(gain), plain(setting(*d.SwitchIf)))
 	case f.Kind == result.FlipWeight && f.Weight != nil:
-		now := plain(", with the other cases in equal parts")
+		var now text
 		if d.Weights != nil {
-			now = fill("; it has {}", percent(shareOf(d, f.Case)))
+			now = plain(", not " + setting(shareOf(d, f.Case)))
 		}
-		return fill("{} draws level when the case {} has {} of the calls{}.", rival, place(f.Label(), f.Case), percent(*f.Weight), now)
+		return fill("{} would draw level if {} of all calls were{}{}.", rival, percent(phrase.Roughly(*f.Weight)), where(f.Case), now)
 	case f.Kind == result.FlipRequirement && f.AheadOn != "":
-		var by, missed text
-		if f.By != nil {
-			by = fill(" by {}", percent(*f.By))
+		var by text
+		if f.By != nil && *f.By > 0 {
+			by = fill(" by {}", percent(phrase.Roughly(*f.By)))
 		}
-		for _, found := range standingOf(d, f.Rival).Requirements {
-			if found.Text == f.Requirement {
-				missed = detail(found)
-			}
-		}
-		return fill("{} is {}, and only {} keeps it out, which it misses{}: {}.", rival, better(f.AheadOn), quoted(f.Requirement), by, missed)
+		is := map[bool]string{false: "is", true: "looks"}[f.Unconfirmed]
+		return fill(`{} {} {} still, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(f.Requirement), by)
 	}
 	return quoted(f.Text) // it was stored with too little data
+}
+
+// Brief returns the lines that follow a recommendation on a terminal: its price, and why each rival is ruled out.
+func Brief(d *result.Decision) (lines []string) {
+	if c := d.Conclusion; c != nil && c.Costs != nil {
+		lines = append(lines, priceLabel+": "+price(c.Costs, unlinked).String())
+	}
+	for _, c := range caveats(d.Remarks, ofStudy) {
+		if c.Kind == reason.RuledOut.Kind || c.Kind == reason.MoreRuledOut.Kind {
+			lines = append(lines, Words(c.At())) // where it beats the winner is for the report
+		}
+	}
+	return lines
 }
 
 // shareOf returns the share of the calls that the study gives a case.
@@ -115,6 +125,9 @@ func headline(d *result.Decision) *exhibit.Verdict {
 	default:
 		v.Label, v.Tone = "No winner", exhibit.Bad
 	}
+	if c := d.Conclusion; c != nil && c.BySize != nil && d.Weights == nil && (d.Decisive || d.Basis == result.Tie) {
+		v.Label, v.Tone = "Depends on size", exhibit.Plain
+	}
 	if d.Winner != nil {
 		v.Winner = *d.Winner
 	}
@@ -124,14 +137,23 @@ func headline(d *result.Decision) *exhibit.Verdict {
 	return v
 }
 
+// tieLabel keeps apart the reasons for which a winner may be no clear one.
 func tieLabel(d *result.Decision) string {
-	switch m := d.Margin; {
-	case m != nil && m.Ratio != nil && m.RatioLow == nil, tooFewToTest(d):
-		return "Too few measurements"
-	case d.WorstCase != nil:
-		return "No clear winner"
+	var ground string
+	if d.Conclusion != nil {
+		ground = d.Conclusion.Ground.Kind
 	}
-	return "Tie"
+	switch m := d.Margin; {
+	case d.Winner != nil && *d.Winner != d.Baseline && standingOf(d, d.Baseline).Eligible:
+		return "Beats the baseline" // or else that would have stayed
+	case m != nil && m.Ratio != nil && m.RatioLow == nil, tooFewToTest(d), ground == reason.Unconfirmed.Kind:
+		return "Too few measurements"
+	case ground == reason.NotSeparated.Kind, ground == reason.NoneDiffer.Kind:
+		return "Too close to call"
+	case ground == reason.Alike.Kind:
+		return "Tie"
+	}
+	return "No clear winner"
 }
 
 // tooFewToTest reports that a decision is open for want of measurements, and so is no tie.

@@ -11,12 +11,12 @@ var onCandidates = wording{
 	reason.TimedOut.Kind:        `timed out` + failure,
 	reason.OutOfMemory.Kind:     `passed the memory budget` + failure,
 	reason.Skipped.Kind:         `was skipped{{.Where}}`,
-	reason.LowQuality.Kind:      `has a quality as low as {{.Percent 0}}{{.First}}, where min_quality is {{.Percent 1}}{{if gt (len .Cases) 1}}, and falls short{{.Rest}} too{{end}}`,
+	reason.LowQuality.Kind:      `has a quality as low as {{.Percent 0}}{{.First}}, where min_quality is {{.Share 1}}{{if gt (len .Cases) 1}}, and falls short{{.Rest}} too{{end}}`,
 	reason.LossNotAccepted.Kind: `has a quality as low as {{.Percent 0}}{{.Where}}, and the study accepts no loss (to accept one, set min_quality in verify)`,
-	reason.OverBudget.Kind:      `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Text 0}}`,
-	reason.Misses.Kind:          `misses "{{.Text 0}}": {{if .Because}}{{.Cause 0}}{{else}}{{.Text 1}}{{end}}`,
+	reason.OverBudget.Kind:      `takes up to {{.Memory 0}}{{.Where}}, over the memory budget of {{.Setting 0}}`,
+	reason.Misses.Kind:          `fails the requirement "{{.Setting 0}}": {{if .Because}}{{.Cause 0}}{{else}}{{.Text 1}}{{end}}`,
 	reason.NotTimed.Kind:        `was not timed`,
-	reason.NoFigure.Kind:        `has no {{.Text 0}} figure, which the objective needs`,
+	reason.NoFigure.Kind:        `has no {{.Spelt 0}} figure, which the objective needs`,
 	reason.NotRanked.Kind:       `was not ranked`,
 	reason.FailedTrial.Kind:     `failed in {{.Noun 0 "trial"}}`,
 
@@ -28,35 +28,32 @@ var onCandidates = wording{
 	reason.WinnerGrows.Kind:   `The memory of {{.Name 0}} keeps growing, by {{.Size 0}} a call{{.Where}}. A limit on peak_rss would rule it out.`,
 	reason.MoreRuledOut.Kind:  `Also ruled out: {{.Names 0}}.`,
 	reason.OrderUnproven.Kind: `{{.Name 0}} comes first by its figures alone: there are too few {{.Text 0}}s to show that it is ahead of {{.Names 1}}, or that they are alike.`,
-	reason.TooFewCalls.Kind: `{{.Name 0}} is not shown to meet "{{.Text 0}}"{{.Where}}: {{.Raw 0}} calls were timed singly, and that takes {{.Raw 1}}. ` +
+	reason.TooFewCalls.Kind: `{{.Name 0}} is not shown to meet "{{.Setting 0}}"{{.Where}}: {{.Raw 0}} calls were timed singly, and that takes {{.Raw 1}}. ` +
 		`Raise repetitions, or use a lower percentile.`,
-	reason.RequirementInDoubt.Kind: `Assay cannot tell whether {{.Name 0}} meets "{{.Text 0}}": {{.Cause 0}}.{{if gt (len .Because) 1}} {{.Cause 1}}{{end}}`,
-	reason.SwitchInDoubt.Kind:      `Assay cannot tell whether {{.Name 0}} is {{.Better}} by the {{.Text 0}} that a switch needs.{{if .Because}} {{.Cause 0}}{{end}}`,
-	reason.MoreBudget.Kind:         `A config with budget = "{{.Text 0}}" should settle it.`,
+	reason.RequirementInDoubt.Kind: `Assay cannot tell whether {{.Name 0}} meets "{{.Setting 0}}": {{.Cause 0}}.{{if gt (len .Because) 1}} {{.Cause 1}}{{end}}`,
+	reason.SwitchInDoubt.Kind:      `Assay cannot tell whether {{.Name 0}} is {{.Better}} by the {{.Setting 0}} that a switch needs.{{if .Because}} {{.Cause 0}}{{end}}`,
+	reason.MoreBudget.Kind:         `A config with budget = "{{.Setting 0}}" should settle it.`,
 	reason.MoreRounds.Kind:         `About {{.Text 0}} rounds should settle it.`,
 
 	reason.Ahead.Kind:       `{{.Name 0}} is {{.Better}} than {{.Name 1}}{{.Where}}.`,
 	reason.MoreAhead.Kind:   `Also {{.Better}} in some cases: {{.Names 0}}.`,
 	reason.Lacking.Kind:     `{{.Name 0}} has no measurement{{.Where}}, so it was not compared there.`,
 	reason.MoreLacking.Kind: `Also lacking cases: {{.Names 0}}.`,
-	reason.Tie.Kind:         tie + `so let simplicity or the expected input decide.`,
-	reason.TieUntested.Kind: tie + `and there are too few measurements to say that they are alike.`,
+	reason.Tie.Kind:         `{{.Name 0}} comes before {{.Names 1}} only {{.Cause 0}}. Any difference is small, so you may choose on other grounds, such as simplicity.`,
+	reason.TieUntested.Kind: `{{.Name 0}} comes before {{.Names 1}} only {{.Cause 0}}. The measurements show neither that it is better nor that they are the same.`,
 	reason.ByScore.Kind:     `by its score over all candidates`,
 	reason.ByCoverage.Kind:  `because it lacks fewer cases`,
 	reason.ByMedian.Kind:    `by its lower median`,
 	reason.ByLargest.Kind:   `by its lower median at the largest size`,
-	reason.ByFigure.Kind:    `by a lead in {{.Text 0}} that is too slight to matter, or may be chance`,
+	reason.ByFigure.Kind:    `by its figure for {{.Spelt 0}}`,
 	reason.ByName.Kind:      `by its name`,
 	reason.Behind.Kind:      `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Remove objective to decide by that, and set weights to say which cases matter.`,
-	reason.TieBroken.Kind:   `The evidence does not separate {{.Name 0}} from {{.Names 1}} on {{.Text 0}}, so {{.Text 1}} decided; it does not show that they are alike.`,
-	reason.TieOfRanks.Kind:  `This is a tie: the tests do not put {{.Name 0}} ahead of every rival. Add functions, since each counts once however many seeds it has.`,
+	reason.TieBroken.Kind:   `On {{.Spelt 0}}, the measurements cannot tell {{.Name 0}} from {{.Names 1}}, so {{.Spelt 1}} decided. That does not show that they are the same on {{.Spelt 0}}.`,
+	reason.TieOfRanks.Kind:  `To settle whether {{.Name 0}} is the best, add test functions. More seeds do not replace them, since each function counts once.`,
 }
 
 const causes = `{{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}`
 
 const failure = `{{.Where}}: {{.Text 0}}{{if .Figure 0}}, and failed in {{.Noun 0 "more case"}}{{end}}`
 
-const (
-	insufficient = `There are insufficient candidates for a comparison, which takes two: `
-	tie          = `This is a tie with {{.Names 1}}: {{.Name 0}} comes first only {{.Cause 0}}, `
-)
+const insufficient = `There are insufficient candidates for a comparison, which takes two: `

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/cite"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -25,9 +26,21 @@ func LinkCaveats(exhibits []exhibit.Exhibit, remarks result.Remarks) {
 	}
 	for _, c := range caveats(remarks, ofStudy) {
 		if !linked(exhibits, c.text) {
-			c.text.led(func(s span) string { return rows.anchor(s, c.Candidates) }).to(main).in(linksOf(&exhibits[0]))
+			c.text.led(func(s span) string { return ownFigure(c.Kind, s) }).led(func(s span) string { return rows.anchor(s, c.Candidates) }).to(main).in(linksOf(&exhibits[0]))
 		}
 	}
+}
+
+// ownFigure returns the anchor of a caveat's figure that the main table does not have, or "".
+func ownFigure(kind string, s span) string {
+	switch {
+	case s.place:
+	case kind == reason.Noisy.Kind:
+		return cite.Noise
+	case kind == reason.Drifted.Kind, kind == reason.DriftedUnmatched.Kind:
+		return cite.Drift
+	}
+	return ""
 }
 
 // LinkEach leads all figures of a caveat to the anchor that a stage gives for its

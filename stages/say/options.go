@@ -1,6 +1,7 @@
 package say
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,31 +27,68 @@ func (s *screen) reference() *decide.Entry {
 	return s.winner
 }
 
-// options returns the table of candidates against criteria.
+// options returns the table of candidates against the objective, the requirements and what else sets them apart.
 func (s *screen) options() *exhibit.Table {
 	type row = *decide.Entry
-	columns := []grid.Column[row]{{Title: "Option", Cell: func(e row) exhibit.Cell { return exhibit.Cell{Text: e.Name, Named: true} }}, {Title: "Outcome", Cell: s.outcome}}
-	for _, m := range s.Deciding {
+	columns := []grid.Column[row]{
+		grid.Names("Option", func(e row) string { return e.Name }),
+		{Title: "Outcome", Cell: func(e row) exhibit.Cell { return outcome(s.Decision, e.Standing) }},
+	}
+	for _, m := range s.shownMetrics()[:len(s.Deciding)] {
 		columns = append(columns, grid.Column[row]{Title: m.Title + " (objective)", Numeric: true, Cell: func(e row) exhibit.Cell { return s.objectiveCell(m, e) }})
 	}
 	for i, r := range s.Limits {
 		columns = append(columns, grid.Column[row]{Title: r.Text, Cell: func(e row) exhibit.Cell {
-			cell := requirementCell(r, e.Requirements[i], e.Wrong)
-			cell.BelowLink = cite.Row(requirementsTable, e.Name)
+			cell := requirementCell(r, e.Requirements[i], e)
+			if r.Fact == "" {
+				cell.BelowLink = cite.Row(requirementsTable, e.Name)
+			}
 			return cell
 		}})
 	}
-	for _, m := range s.shownMetrics()[len(s.Deciding):] {
+	for _, m := range s.differing() {
 		columns = append(columns, grid.Column[row]{Title: m.Title, Numeric: true, Cell: func(e row) exhibit.Cell { return s.figureCell(m, e) }})
 	}
-	for _, fact := range s.facts() {
-		columns = append(columns, grid.Words(fact+" (stated)", func(e row) string { return e.Facts[fact] }))
+	for _, fact := range s.differingFacts() {
+		columns = append(columns, factColumn(fact))
 	}
 	rows := s.ranked
 	if i := slices.Index(rows, s.winner); i > 0 {
 		rows = slices.Concat(rows[i:i+1], rows[:i], rows[i+1:])
 	}
 	return grid.Table("", "", "", rows, columns...).Table
+}
+
+// maxBeside bounds the columns of metrics beside the objective and the requirements, and those of facts.
+const maxBeside = 3
+
+// differing returns the other metrics that are worth a column, those of the price first.
+func (s *screen) differing() []metric.Metric {
+	var costs, rest []metric.Metric
+	for _, m := range s.shownMetrics()[len(s.Deciding):] {
+		switch {
+		case slices.ContainsFunc(s.Limits, func(r decide.Limit) bool { return r.Fact == "" && r.Metric.Is(m) }):
+		case slices.ContainsFunc(s.costs, func(o result.Overall) bool { return o.Metric == m.Name }):
+			costs = append(costs, m)
+		case s.Differs(m):
+			rest = append(rest, m)
+		}
+	}
+	all := slices.Concat(costs, rest)
+	return all[:min(len(all), maxBeside)]
+}
+
+// differingFacts returns those on which the candidates differ, unless a requirement shows them.
+func (s *screen) differingFacts() []string {
+	facts := slices.DeleteFunc(s.facts(), func(fact string) bool {
+		required := slices.ContainsFunc(s.Limits, func(r decide.Limit) bool { return r.Fact == fact })
+		return required || !slices.ContainsFunc(s.Entries, func(e *decide.Entry) bool { return e.Facts[fact] != s.Entries[0].Facts[fact] })
+	})
+	return facts[:min(len(facts), maxBeside)]
+}
+
+func factColumn(fact string) grid.Column[*decide.Entry] {
+	return grid.Words(fact+" (stated)", func(e *decide.Entry) string { return e.Facts[fact] })
 }
 
 // facts names all that any candidate states.
@@ -65,32 +103,29 @@ func (s *screen) facts() (facts []string) {
 // optionsNote says how to read the table of options.
 func (s *screen) optionsNote() text {
 	var notes []text
-	if len(s.Cases) > 1 {
-		notes = append(notes, plain("A figure is the "+s.mean(s.first)+" over the cases, and a requirement shows the worst case."))
-		if slices.ContainsFunc(s.Measured, metric.PeakRSS.Is) {
-			notes = append(notes, plain("A peak of memory is such a mean too, not the highest."))
-		}
-		if s.Weights == nil && slices.ContainsFunc(s.Measured, s.reachesZero) {
-			notes = append(notes, plain("A metric with a figure of zero or less takes the plain mean, and the others the geometric."))
+	if ref := s.reference(); ref != nil && len(s.Entries) > 1 {
+		notes = append(notes, plain("Each ratio compares an option with "+ref.Name+", and has its "+phrase.Confidence(s.Alpha)+" interval in brackets."))
+		if s.Timings.Design.Interleaved() {
+			notes = append(notes, plain("It is computed within each round of measuring, so it can differ from the ratio of the figures shown."))
 		}
 	}
-	if ref := s.reference(); ref != nil && len(s.Entries) > 1 {
-		taken := "round by round"
-		if !s.Timings.Design.Interleaved() {
-			taken = "from all pairs of values"
+	if len(s.Cases) > 1 {
+		words := "Figures are averages over the cases"
+		if slices.ContainsFunc(slices.Concat(s.Deciding, s.differing()), metric.Metric.IsPeak) {
+			words += ", but a peak is the highest of them"
 		}
-		notes = append(notes, fill("Ratios are to {}, with their {} intervals; they are taken {}, so noise can part them from the figures.",
-			plain(ref.Name), figure(phrase.Confidence(s.Alpha)), plain(taken)))
+		if len(s.Limits) > 0 {
+			words += "; a requirement shows the worst case"
+		}
+		notes = append(notes, plain(words+"."))
 	}
 	if len(s.facts()) > 0 {
 		notes = append(notes, plain("Facts are as the author stated them, not measured."))
 	}
+	if len(s.Deciding)+len(s.differing()) < len(s.shownMetrics()) {
+		notes = append(notes, fill("See {}.", figure("all metrics").to(meansTable)))
+	}
 	return join(notes, " ")
-}
-
-// reachesZero reports that a candidate has a figure of zero or less on a metric beside time.
-func (s *screen) reachesZero(m metric.Metric) bool {
-	return !m.Is(metric.Time) && slices.ContainsFunc(s.Entries, func(e *decide.Entry) bool { return !s.Scale(m).Positive(e.Name) })
 }
 
 // figureCell gives a candidate's figure over all cases, or says how many it has if not all.
@@ -104,21 +139,23 @@ func (s *screen) figureCell(m metric.Metric, e *decide.Entry) exhibit.Cell {
 	return exhibit.Cell{}
 }
 
-func (s *screen) outcome(e *decide.Entry) exhibit.Cell {
+// outcome says what a decision made of a candidate, and below that the roles that it has.
+func outcome(d *result.Decision, s result.Standing) exhibit.Cell {
+	chosen := d.Winner != nil && *d.Winner == s.Name
 	var roles []string
-	if e == s.baseline {
+	if s.Name == d.Baseline {
 		roles = append(roles, "baseline")
 	}
-	if e.Name == s.Choose {
+	if chosen && d.Basis == result.Chosen {
 		roles = append(roles, "the team's choice")
 	}
-	if s.Best != nil && *s.Best == e.Name && e != s.winner {
+	if d.Best != nil && *d.Best == s.Name && !chosen {
 		roles = append(roles, "best measured")
 	}
 	cell := exhibit.Cell{Text: "Eligible", Below: strings.Join(roles, ", ")}
-	if !e.Eligible {
+	if !s.Eligible {
 		cell.Text, cell.Tone = "Ruled out", exhibit.Bad
-	} else if e == s.winner {
+	} else if chosen {
 		cell.Text, cell.Tone = "Chosen", exhibit.Good
 	}
 	return cell
@@ -131,14 +168,14 @@ func (s *screen) objectiveCell(m metric.Metric, e *decide.Entry) exhibit.Cell {
 	}
 	if ref := s.reference(); ref != nil && ref != e {
 		o := s.Scale(m).Between(ref.Name, e.Name)
-		cell.Below, cell.BelowLink = phrase.RatioWithin(o.Ratio, o.RatioLow, o.RatioHigh), s.cite(o)
+		cell.Below, cell.BelowLink = inBrief(o), s.cite(o)
 	}
 	return cell
 }
 
 const cannotTell = "Cannot tell"
 
-func requirementCell(r decide.Limit, f result.Finding, wrong bool) exhibit.Cell {
+func requirementCell(r decide.Limit, f result.Finding, e *decide.Entry) exhibit.Cell {
 	cell := exhibit.Cell{Text: "Missed", Tone: exhibit.Bad, Below: f.Detail}
 	if f.Met {
 		cell.Text, cell.Tone = "Met", exhibit.Good
@@ -146,14 +183,15 @@ func requirementCell(r decide.Limit, f result.Finding, wrong bool) exhibit.Cell 
 		cell.Text, cell.Tone = cannotTell, exhibit.Warning
 	}
 	switch {
-	case r.OnFact && f.Met:
-		cell.Below = "" // the fact has a column of its own
-	case r.OnFact:
+	case r.Fact != "":
+		cell.Below = cmp.Or(e.Facts[r.Fact], "not stated")
+	case f.Worst != nil && r.Relative && f.Limit != nil:
+		cell.Below = r.Metric.Unit.Format(*f.Worst) + ", limit " + r.Metric.Unit.Format(*f.Limit)
 	case f.Worst != nil:
 		cell.Below = r.Metric.Unit.Format(*f.Worst)
 	case r.Relative && f.Met:
 		return exhibit.Cell{Text: "does not apply", Tone: exhibit.Muted}
-	case wrong:
+	case e.Wrong:
 		return exhibit.Cell{Text: f.Detail, Tone: exhibit.Muted}
 	}
 	return cell

@@ -23,7 +23,7 @@ func TestEveryKindCanBeWorded(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	got := Words(reason.RuledOut.Of("{{.Kind}}", "b").At(result.Case{Size: 1000}).On(result.Metric{Name: "time"}).For(reason.Misses.Quoting("p95 < 1%s", "2 s"), reason.NotTimed))
-	if want := `{{.Kind}} is ruled out: it misses "p95 < 1%s": 2 s; it was not timed. It is faster than b at n = 1,000.`; got != want {
+	if want := `{{.Kind}} is ruled out: it fails the requirement "p95 < 1%s": 2 s; it was not timed. It is faster than b at n = 1,000.`; got != want {
 		t.Errorf("got %q", got)
 	}
 }
@@ -60,7 +60,7 @@ func TestRaceNotesSpeakOfFlags(t *testing.T) {
 	var remarks result.Remarks
 	only := result.Case{Name: "run"}
 	Remark(&remarks, reason.NoSuchBench.Of("a").At(only), reason.Unfinished.At(only).Counting(1, 1).Quoting("benchmark"))
-	want := "Sampling ended with 1 of 1 comparison undecided. If so small a difference matters, raise the time for each with --set budget=30s."
+	want := "Sampling ended with 1 of 1 comparison undecided. To settle it, raise the time for each with --set budget=30s."
 	if got := RaceNotes(remarks, true, false); !slices.Equal(got, []string{want}) {
 		t.Errorf("got %q", got)
 	}

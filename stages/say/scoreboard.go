@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/grid"
@@ -25,14 +24,14 @@ func scoreboard(d *result.Decision) exhibit.Exhibit {
 	}
 	note := "A win is a case in which a candidate is faster than another eligible one. The score is wins minus losses."
 	if len(d.Objective) > 0 {
-		note = "A win is a case in which a candidate is better on " + d.Objective[0] + " than another eligible one. The objective decides, not the score."
+		note = "A win is a case in which a candidate is better on " + MetricName(d.Objective[0]) + " than another eligible one. The objective decides, not the score."
 	}
 	if slices.ContainsFunc(d.Standings, func(s row) bool { return s.MeanRank != nil }) {
 		note = "The best mean rank, the lowest, decides. A win is a test that puts an optimizer ahead of another eligible one."
 	}
 	return grid.Table(scoreboardTable, "The scoreboard.", note, d.Standings,
 		grid.Names("Candidate", func(s row) string { return s.Name }).Anchored(func(s row) string { return cite.Row(scoreboardTable, s.Name) }),
-		grid.Figure("Mean rank", func(s row) string { return phrase.Or(s.MeanRank, unit.Number, "") }),
+		grid.Figure("Mean rank", func(s row) string { return phrase.Or(s.MeanRank, meanRank, "") }),
 		count("Wins", func(s row) int { return s.Wins }),
 		count("Losses", func(s row) int { return s.Losses }),
 		count("Score", func(s row) int { return s.Score }),

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/show/cite"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -52,6 +53,8 @@ type screen struct {
 	ranked           []*decide.Entry // the eligible first, best first
 	winner, baseline *decide.Entry   // either may be nil
 
+	costs []result.Overall // of the winner
+
 	links exhibit.Links
 	citations
 }
@@ -67,6 +70,7 @@ func newScreen(b *decide.Board, links exhibit.Links) *screen {
 	s.baseline = s.byName[b.Baseline]
 	if b.Winner != nil {
 		s.winner = s.byName[*b.Winner]
+		s.costs = b.Costs()
 	}
 	s.citeRows()
 	return s
@@ -84,19 +88,16 @@ func (s *screen) complete(v *exhibit.Verdict) {
 	if !concluded(s.Decision) {
 		sentence = sentence.led(s.ratioRow)
 	}
-	if s.Price != nil {
-		s.cite(*s.Price)
-	}
-	v.Options = s.options()
 	notes := s.notes()
+	v.Options = s.options()
 
 	overall := cite.Figures
 	if s.overall != nil {
 		overall = overallTable
 	}
 	v.Sentence = sentence.to(s.sentenceTable(overall)).in(s.links)
-	v.Objective = s.objective(overall).in(s.links)
-	v.Options.Note = s.optionsNote().to(overall).in(s.links)
+	v.Objective = s.objective()
+	v.Options.Note = s.optionsNote().in(s.links)
 	for _, n := range notes {
 		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: n.label, Text: n.text.to(overall).in(s.links)})
 	}
@@ -113,41 +114,45 @@ func (s *screen) complete(v *exhibit.Verdict) {
 	}
 }
 
-// objective says what decides. The baseline's bar leads to the given anchor.
-func (s *screen) objective(overall string) text {
+// objective says what decides. It is all settings, so it has no links.
+func (s *screen) objective() string {
 	var goals []string
-	if len(s.Objective) > 0 {
-		for _, m := range s.Deciding {
-			goals = append(goals, map[bool]string{false: "lowest ", true: "highest "}[m.Higher]+m.Name)
-		}
+	for _, m := range s.Deciding {
+		goals = append(goals, map[bool]string{false: "lowest ", true: "highest "}[m.Higher]+MetricName(m.Name))
 	}
-	t, cases := plain("The "+strings.Join(goals, ", then the ")), len(s.Cases)
+	words, cases := "The "+strings.Join(goals, ", then the "), len(s.Cases)
 	if s.Timings.Load != nil {
 		cases = len(s.first.Cases)
 	}
 	switch {
-	case goals == nil && len(s.Cases) > 1:
-		t = plain("The most cases won on time, less those lost")
-	case goals == nil:
-		t = plain("The lowest time")
+	case len(s.Objective) == 0 && len(s.Cases) > 1:
+		words = "The most cases won on time, less those lost"
+	case s.first.IsPeak() && cases > 1:
+		words += ", in the case in which it is highest"
 	case s.Weights != nil:
-		var mix []text
+		var mix []string
 		for _, w := range s.Weights {
-			mix = append(mix, fill("{}{}", percent(w.Share), where(w.Case)))
+			mix = append(mix, setting(w.Share)+phrase.At(w.Case))
 		}
-		t = fill("{}, as the mean of a mix of calls: {}", t, list(mix).to(weightsTable))
+		words += ", averaged over this mix of calls: " + phrase.List(mix)
 	case cases > 1:
-		t = fill("{}, as the {} over {}", t, plain(s.mean(s.first)), counted(cases, "case").to(cite.Figures))
+		words += ", as the " + s.mean(s.first) + " over " + phrase.Count(cases, "case")
 	}
-	if s.baseline != nil && s.Choose == "" {
-		t = fill("{}. The baseline, {}, stays unless a rival is better by {}", t, plain(s.baseline.Name), percent(*s.SwitchIf).to(overall))
+	if s.baseline != nil && s.baseline.Eligible && s.Choose == "" {
+		needed := bar(s.first.Metric, *s.SwitchIf).String()
+		if len(s.Deciding) > 1 {
+			needed = "a gain of " + setting(*s.SwitchIf)
+		}
+		words += ". To replace " + s.baseline.Name + ", an option must show " + needed
 	}
-	return fill("{}.", t)
+	return words + "."
 }
 
 // mean names the way in which a scale makes one figure of several cases.
 func (s *screen) mean(scale decide.Scale) string {
 	switch {
+	case scale.IsPeak():
+		return "highest"
 	case scale.Geometric:
 		return "geometric mean"
 	case s.Weights != nil:
@@ -188,18 +193,14 @@ type note struct {
 	text  text
 }
 
-// notes gives the price of the choice, its worst case, and what would change it.
+// notes says how sure the choice is, what it costs, and what would change it.
 func (s *screen) notes() []note {
 	if s.winner == nil || len(s.Entries) < 2 {
 		return nil
 	}
-	notes := []note{{"Price", s.price()}}
-	switch worst := s.Shortfall(); {
-	case len(s.Cases) < 2:
-	case worst != nil:
-		notes = append(notes, note{"Worst case", fill("It {}{}.", standing(worst, true), where(*worst.At)).to(s.gapRow(worst))})
-	case len(s.rivals()) > 0:
-		notes = append(notes, note{"Worst case", fill("No eligible rival is shown to be {} in any case.", better(s.first.Name))})
+	notes := []note{{sureLabel, s.sure()}}
+	if len(s.costs) > 0 || len(s.rivals()) > 0 || s.baseline != nil && s.baseline != s.winner {
+		notes = append(notes, note{priceLabel, s.price()})
 	}
 	const shown = 3
 	var flips []text
@@ -212,14 +213,23 @@ func (s *screen) notes() []note {
 	return notes
 }
 
-// price says, for each metric, where the winner is furthest behind an eligible rival.
+// price says on which metrics the winner is worse than what it replaces, or else than an eligible rival.
 func (s *screen) price() text {
-	var costs []text
-	for _, o := range s.Costs() {
-		costs = append(costs, versus(s.Gap(o), true, s.Alpha).to(s.cite(o)))
+	var costs []result.Gap
+	for _, o := range s.costs {
+		costs = append(costs, *s.Gap(o))
 	}
-	if costs == nil {
-		return plain("None was measured: no eligible rival is shown to be better overall on any metric.")
+	others := "any other eligible option"
+	if s.baseline != nil && s.baseline != s.winner && len(s.first.Shared(s.baseline.Name)) > 0 {
+		others = s.baseline.Name
 	}
-	return fill("It {}.", list(costs))
+	switch {
+	case costs != nil:
+		return price(costs, s.gapRow)
+	case s.SelfReported():
+		return plain("None was found in the figures that the commands report. Their own time and memory are not counted.")
+	case len(s.shownMetrics()) == 1:
+		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
+	}
+	return plain("None was found: on the other metrics, it is not shown to be much worse than " + others + ".")
 }

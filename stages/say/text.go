@@ -24,6 +24,7 @@ type span struct {
 	at     *result.Case   // that the figure is of, or names
 	place  bool           // it names that case
 	ratio  bool           // it is a ratio that a table may show in the same digits
+	metric string         // that it is a figure of, if that is known
 	ground *result.Reason // the one among its finding's Because that gave it
 }
 
@@ -96,6 +97,9 @@ func names(all []string) text {
 func count(n int) text { return figure(unit.Count(n)) }
 
 func percent(share float64) text { return figure(unit.Percent(share)) }
+
+// setting spells a share that the study states.
+func setting(share float64) string { return unit.Percent(share) }
 
 // counted is a number with its noun: "2 cases".
 func counted(n int, noun string) text {

@@ -74,11 +74,26 @@ func (v *view) Ratio(i int) string {
 
 // Value is a figure in the unit of the finding's metric.
 func (v *view) Value(i int) string {
-	return v.add(figure(metricOf(*v.Metric).Unit.Format(v.Figures[i])))
+	value := figure(metricOf(*v.Metric).Unit.Format(v.Figures[i]))
+	value[0].metric = v.Metric.Name
+	return v.add(value)
 }
 
 // MetricName names the finding's metric.
-func (v *view) MetricName() string { return v.add(plain(v.Metric.Name)) }
+func (v *view) MetricName() string { return v.add(plain(MetricName(v.Metric.Name))) }
+
+// Spelt is a text that is the name of a metric, in words.
+func (v *view) Spelt(i int) string { return v.add(plain(MetricName(v.Texts[i]))) }
+
+// Setting is a text that the study states, and Share such a figure. They have no evidence, and so no link.
+func (v *view) Setting(i int) string { return v.add(plain(v.Texts[i])) }
+func (v *view) Share(i int) string   { return v.add(plain(setting(v.Figures[i]))) }
+
+// Limit is a time that the study states.
+func (v *view) Limit(i int) string { return v.add(plain(unit.Time(v.Figures[i]))) }
+
+// Bar is the gain on the finding's metric that a switch needs.
+func (v *view) Bar(i int) string { return v.add(bar(metricOf(*v.Metric), v.Figures[i])) }
 
 // Beside is the reading of a metric among those that the finding rests on, or else some words.
 func (v *view) Beside(name, missing string) (string, error) {
@@ -160,12 +175,4 @@ func metricOf(described result.Metric) metric.Metric {
 	}
 	m, _ := metric.Named(described.Name, []result.Metric{described}) // it is among those declared
 	return m
-}
-
-// better words that a candidate is ahead on a metric, to stand before "than".
-func better(name string) text {
-	if name == metric.Time.Name {
-		return plain("faster")
-	}
-	return plain("better on " + name)
 }

@@ -3,7 +3,6 @@ package say
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/assay/assay/render/exhibit"
@@ -29,14 +28,14 @@ func (s *screen) why() []exhibit.Exhibit {
 	order := phrase.Distinct(slices.Concat([]*decide.Entry{cmp.Or(s.winner, ref), ref}, s.ranked))
 	drawn := order[:min(len(order), maxWhy)]
 	chart := &exhibit.Chart{
-		X:     exhibit.Axis{Label: "Ratio to " + ref.Name, Unit: exhibit.Ratio, Log: true},
+		X:     exhibit.Axis{Label: "Compared with " + ref.Name, Unit: exhibit.Factor, Log: true},
 		Rules: []exhibit.Rule{{At: 1}},
 	}
 	var sides []string
 	for _, m := range s.Deciding {
 		if rows := s.overallRows(s.Scale(m), ref, drawn); len(rows) > 1 {
 			chart.Rows = append(chart.Rows, rows...)
-			sides = append(sides, map[bool]string{false: "left", true: "right"}[m.Higher]+" is better on "+m.Name)
+			sides = append(sides, map[bool]string{false: "left", true: "right"}[m.Higher]+" of the line is "+better(m.Name).String())
 		}
 	}
 	if chart.Rows == nil {
@@ -45,13 +44,16 @@ func (s *screen) why() []exhibit.Exhibit {
 	if w := s.WorstCase; w != nil && s.winner != nil && len(s.first.Cases) > 1 {
 		chart.Rows = append(chart.Rows, s.worstRows(w, ref)...)
 	}
-	chart.Alt = "Each candidate's objective as a ratio to that of " + ref.Name
+	chart.Alt = "Each option compared with " + ref.Name
 	caption := fmt.Sprintf("%s, with %s intervals: %s.", chart.Alt, phrase.Confidence(s.Alpha), phrase.List(sides))
 	if len(s.Objective) == 0 && len(s.Cases) > 1 {
 		caption += " The cases won decide, not this mean."
 	}
 	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Hollow }) {
-		caption += " An open marker is undecided."
+		caption += " A hollow marker is not shown to differ from " + ref.Name + "."
+	}
+	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Interval == nil && r.Name != ref.Name }) {
+		caption += " One without whiskers was measured too little for an interval."
 	}
 	if len(order) > len(drawn) {
 		caption += fmt.Sprintf(" The first %d of %d candidates are drawn.", len(drawn), len(order))
@@ -61,18 +63,18 @@ func (s *screen) why() []exhibit.Exhibit {
 
 // overallRows has a row for the reference, and for each candidate that was tested against it.
 func (s *screen) overallRows(scale decide.Scale, ref *decide.Entry, entries []*decide.Entry) (rows []exhibit.Row) {
-	group := scale.Title
+	group := heading(scale.Metric)
 	if len(scale.Cases) > 1 {
 		group += ", " + s.mean(scale) + " over " + phrase.Count(len(scale.Cases), "case")
 	}
 	for _, e := range entries {
-		row := exhibit.Row{Name: e.Name, Value: 1}
+		row := exhibit.Row{Name: e.Name, Value: 1, Reading: "1×"}
 		if e != ref {
 			o := scale.Between(ref.Name, e.Name)
 			if o.Ratio == nil {
 				continue
 			}
-			row = ratioRow(e.Name, *o.Ratio, o.RatioLow, o.RatioHigh, o.Verdict)
+			row = ratioRow(o)
 		}
 		row.Group, row.Label = group, e.Name
 		if n := len(scale.Shared(ref.Name, e.Name)); n < len(scale.Cases) {
@@ -89,18 +91,20 @@ func (s *screen) overallRows(scale decide.Scale, ref *decide.Entry, entries []*d
 func (s *screen) worstRows(w *result.Margin, ref *decide.Entry) (rows []exhibit.Row) {
 	for _, p := range s.first.ByCase(ref.Name) {
 		if p.Case == w.Case && p.Ratio != nil && (p.B == w.Rival || p.B == s.winner.Name) {
-			row := ratioRow(p.B, *p.Ratio, p.RatioLow, p.RatioHigh, p.Verdict)
-			row.Group = fmt.Sprintf("%s in the worst case for %s: %s", s.first.Title, s.winner.Name, grid.Label(w.Case))
+			row := ratioRow(result.Overall{B: p.B, Metric: s.first.Name, Ratio: p.Ratio, RatioLow: p.RatioLow, RatioHigh: p.RatioHigh, Verdict: p.Verdict})
+			row.Group = fmt.Sprintf("%s in the worst case for %s: %s", heading(s.first.Metric), s.winner.Name, grid.Label(w.Case))
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-func ratioRow(name string, ratio float64, low, high *float64, verdict string) exhibit.Row {
-	interval := &exhibit.Range{Low: math.Inf(-1), High: math.Inf(1)}
-	if low != nil && high != nil {
-		interval = &exhibit.Range{Low: *low, High: *high}
+// ratioRow draws the B of a test that has a ratio.
+func ratioRow(o result.Overall) exhibit.Row {
+	f := newFactor(*o.Ratio, o.RatioLow, o.RatioHigh)
+	row := exhibit.Row{Label: o.B, Name: o.B, Value: *o.Ratio, Reading: f.value + " " + f.direction(o.Metric), Hollow: o.Verdict == result.Undecided}
+	if f.bounded {
+		row.Interval = &exhibit.Range{Low: *o.RatioLow, High: *o.RatioHigh}
 	}
-	return exhibit.Row{Label: name, Name: name, Value: ratio, Interval: interval, Hollow: verdict == result.Undecided}
+	return row
 }

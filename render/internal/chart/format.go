@@ -52,6 +52,9 @@ func tickText(v float64, u exhibit.Unit, size float64) string {
 	if u == exhibit.Tail {
 		return percentile(v)
 	}
+	if u == exhibit.Factor {
+		return unit.Number(max(v, 1/v)) + "×"
+	}
 	if size == 0 {
 		size = math.Abs(v)
 	}
@@ -83,6 +86,8 @@ func Format(v float64, u exhibit.Unit) string {
 		return percentile(v)
 	case u == exhibit.Share:
 		return unit.Percent(v)
+	case u == exhibit.Factor:
+		return hundredths(max(v, 1/v)) + "×"
 	case u == exhibit.Ratio:
 		return hundredths(v) + "×"
 	}

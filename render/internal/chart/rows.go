@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -21,11 +22,13 @@ type sheet struct {
 	keys   keyring
 	format func(float64) string // for the value at the end of a row
 	links  [][2]int             // runs of rows to join with a bar
+	pairs  [][2]int             // rows to join with a dashed line, which says nothing of those between
 }
 
 func (d *Drawing) addRows(c *exhibit.Chart, keys keyring) {
-	s := &sheet{rows: c.Rows, rules: c.Rules, x: &scale{Axis: c.X}, keys: keys}
+	s := &sheet{rows: slices.Clone(c.Rows), rules: c.Rules, x: &scale{Axis: c.X}, keys: keys}
 	s.format = func(v float64) string { return Format(v, c.X.Unit) }
+	s.noteRuledOut()
 	s.hoistLabel()
 	d.addSheet(s)
 }
@@ -39,7 +42,6 @@ func (s *sheet) hoistLabel() {
 			return
 		}
 	}
-	s.rows = slices.Clone(s.rows)
 	for i := range s.rows {
 		s.rows[i].Label, s.rows[i].Group = s.rows[i].Group, ""
 	}
@@ -53,23 +55,22 @@ func (s *sheet) hoistLabel() {
 // two-sided form has room for long names on a narrow page.
 func (d *Drawing) addRanks(c *exhibit.Chart, keys keyring) {
 	axis := exhibit.Axis{Label: cmp.Or(c.X.Label, "Mean rank (1 is best)")}
-	s := &sheet{x: &scale{Axis: axis}, keys: keys, links: c.Ranks.Bars, format: hundredths}
+	s := &sheet{x: &scale{Axis: axis}, keys: keys, links: c.Ranks.Bars, pairs: c.Ranks.Pairs, format: hundredths}
 	for i, name := range c.Ranks.Names[:min(len(c.Ranks.Names), len(c.Ranks.Means))] {
 		s.rows = append(s.rows, exhibit.Row{Label: name, Name: name, Value: c.Ranks.Means[i]})
 	}
+	s.noteRuledOut()
 	s.x.include(1)
 	s.x.include(float64(max(len(s.rows), 2)))
 	d.addSheet(s)
 }
 
 func (d *Drawing) addSheet(s *sheet) {
-	s.rows = slices.Clone(limit(d, s.rows, MaxRows, "rows"))
-	s.links = slices.DeleteFunc(slices.Clone(s.links), func(l [2]int) bool { return l[0] < 0 || l[0] >= l[1] || l[1] >= len(s.rows) })
+	s.rows = limit(d, s.rows, MaxRows, "rows")
+	outside := func(l [2]int) bool { return l[0] < 0 || l[0] >= l[1] || l[1] >= len(s.rows) }
+	s.links, s.pairs = slices.DeleteFunc(slices.Clone(s.links), outside), slices.DeleteFunc(slices.Clone(s.pairs), outside)
 	s.rules = slices.DeleteFunc(slices.Clone(s.rules), func(r exhibit.Rule) bool { return !s.x.shows(r.At) })
-	for i, r := range s.rows {
-		if s.keys.key(r.Name, exhibit.Points).ruledOut {
-			s.rows[i].Label += ruledOutNote
-		}
+	for _, r := range s.rows {
 		s.x.include(r.Value)
 		s.x.includeRange(r.Interval)
 		s.x.includeRange(r.Box)
@@ -84,6 +85,19 @@ func (d *Drawing) addSheet(s *sheet) {
 	d.tiles, d.phone = []*tile{s.tile(wide)}, s.tile(narrow)
 }
 
+// noteRuledOut says who is ruled out: straight after the name, if a label starts with that.
+func (s *sheet) noteRuledOut() {
+	for i, r := range s.rows {
+		if !s.keys.key(r.Name, exhibit.Points).ruledOut {
+			continue
+		}
+		s.rows[i].Label += ruledOutNote
+		if rest, named := strings.CutPrefix(r.Label, r.Name); named {
+			s.rows[i].Label = r.Name + ruledOutNote + rest
+		}
+	}
+}
+
 const (
 	rowGap     = 6
 	linkHeight = 9
@@ -94,7 +108,7 @@ func (s *sheet) tile(w vg.Length) *tile {
 	var labels, values vg.Length
 	for _, r := range s.rows {
 		labels = max(labels, body.Width(wrap(r.Label, math.MaxInt16)))
-		values = max(values, aside.Width(s.format(r.Value)))
+		values = max(values, aside.Width(cmp.Or(r.Reading, s.format(r.Value))))
 	}
 	room := min(labels, 0.38*w)
 	left, right := room+18, w-values-14
@@ -138,15 +152,16 @@ func (s *sheet) tile(w vg.Length) *tile {
 
 // layers returns what lies under the rules and over them, and its whole depth.
 func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, depth vg.Length) {
-	if len(s.links) == 0 { // a grid would be mistaken for the lines that hang from the links
+	joins := len(s.links) + len(s.pairs)
+	if joins == 0 { // a grid would be mistaken for the lines that hang from the links
 		under = layers{&plotter.Grid{Vertical: gridLine}}
 	}
 	var hangers layers
 	var names []string
 	marks := map[string][2]layers{} // by name, since paths of one style in a run make one element
-	depth = linkHeight*vg.Length(len(s.links)) + 2
+	depth = linkHeight*vg.Length(joins) + 2
 	for i, r := range s.rows {
-		text := rowText{label: wrap(r.Label, room), value: s.format(r.Value), width: w, style: body}
+		text := rowText{label: wrap(r.Label, room), value: cmp.Or(r.Reading, s.format(r.Value)), width: w, style: body}
 		if s.keys.key(r.Name, exhibit.Points).ruledOut {
 			text.style = muted
 		}
@@ -165,7 +180,7 @@ func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, dep
 		if !r.Bar { // leads the eye from a label to its mark and its value
 			under = append(under, segment(gridLine, s.x.low, y, s.x.high, y))
 		}
-		if len(s.links) > 0 {
+		if joins > 0 {
 			hangers = append(hangers, segment(axisLine, r.Value, 0, r.Value, y))
 		}
 		title := ""
@@ -187,6 +202,13 @@ func (s *sheet) layers(w, room vg.Length, stacked bool) (under, over layers, dep
 		overhang := (s.x.high - s.x.low) * 3 / float64(w) // so that equal ranks have a bar too
 		from, to := s.rows[link[0]].Value-overhang, s.rows[link[1]].Value+overhang
 		hangers = append(hangers, segment(draw.LineStyle{Color: textInk, Width: 4}, from, y, to, y))
+	}
+	for i, pair := range s.pairs {
+		y := linkHeight * (float64(len(s.links)+i) + 0.5)
+		from, to := s.rows[pair[0]].Value, s.rows[pair[1]].Value
+		end := draw.LineStyle{Color: textInk, Width: 4}
+		hangers = append(hangers, segment(draw.LineStyle{Color: textInk, Width: 1.5, Dashes: []vg.Length{3, 4}}, from, y, to, y),
+			segment(end, from, y-1, from, y+1), segment(end, to, y-1, to, y+1))
 	}
 	return append(under, hangers), over, depth + 2
 }

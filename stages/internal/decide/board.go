@@ -2,7 +2,6 @@ package decide
 
 import (
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -11,10 +10,11 @@ import (
 // screen may show. Reading it changes no verdict of the decision.
 type Board struct {
 	*result.Decision
-	Timings  *result.Timings
-	Verified bool    // the study has a verify stage
-	Alpha    float64 // each interval's confidence is 1 - Alpha
-	Choose   string  // the team's choice, or ""
+	Timings       *result.Timings
+	Verified      bool    // the study has a verify stage
+	Alpha         float64 // each interval's confidence is 1 - Alpha
+	MinDifference float64 // within which two figures are the same
+	Choose        string  // the team's choice, or ""
 
 	Cases    []result.Case   // in which any candidate was run
 	Deciding []metric.Metric // the objective, or time if the cases won and lost decide
@@ -36,9 +36,9 @@ type Entry struct {
 type Limit struct {
 	Text     string        // as the author wrote it
 	Metric   metric.Metric // unless it is on a fact
-	OnFact   bool
-	Relative bool   // to the baseline
-	Nearest  string // of the candidates that miss it with a figure, the one that does so by least
+	Fact     string        // that it is on, or ""
+	Relative bool          // to the baseline
+	Nearest  string        // of the candidates that miss it with a figure, the one that does so by least
 }
 
 // Review returns the board of a decision that a stage has made, or nil if it is not on timings.
@@ -55,7 +55,8 @@ func Review(job *exec.Job, d *result.Decision) (*Board, error) {
 	}
 	b := &Board{
 		Decision: d, Timings: e.timings, Verified: e.verification != nil, Alpha: e.comparison.Alpha, Choose: e.Choose,
-		Cases: e.cases, Deciding: e.decisive(), Measured: append([]metric.Metric{metric.Time}, timings.Having(e.timings)...),
+		MinDifference: e.comparison.MinDifference,
+		Cases:         e.cases, Deciding: e.decisive(), Measured: e.measured(),
 		contest: e.restore(d),
 	}
 	for _, c := range e.entrants {
@@ -66,7 +67,7 @@ func Review(job *exec.Job, d *result.Decision) (*Board, error) {
 		b.Entries = append(b.Entries, entry)
 	}
 	for i, r := range e.requirements {
-		b.Limits = append(b.Limits, Limit{Text: r.text, Metric: r.Metric, OnFact: r.fact != "", Relative: r.relative, Nearest: r.nearest(d.Standings, i)})
+		b.Limits = append(b.Limits, Limit{Text: r.text, Metric: r.Metric, Fact: r.fact, Relative: r.relative, Nearest: r.nearest(d.Standings, i)})
 	}
 	return b, nil
 }
@@ -119,33 +120,17 @@ func (b *Board) Lead() *result.Gap { return b.contest.lead(b.Margin) }
 // Shortfall sets the winner against the rival in its worst case. It is nil if there is none.
 func (b *Board) Shortfall() *result.Gap { return b.contest.shortfall(b.WorstCase) }
 
-// Costs returns the price of the winner, which is B in each test: the decision's own,
-// and then each metric on which the best eligible rival is shown to be better.
-func (b *Board) Costs() (costs []result.Overall) {
-	c := b.contest
-	if b.Price != nil {
-		costs = append(costs, *b.Price)
-	}
-	for _, m := range b.Measured {
-		var leader *entrant
-		for _, rival := range c.rivals() {
-			if x, ok := rival.Metrics[m.Name]; ok && (leader == nil || m.Better(x, leader.Metrics[m.Name])) {
-				leader = rival
-			}
-		}
-		if leader == nil || c.timings.Undirected(m.Name) || b.Price != nil && b.Price.Metric == m.Name {
-			continue
-		}
-		s := c.scale(m)
-		if s.tests == nil {
-			s.testAll([][2]*entrant{{leader, c.winner}})
-		}
-		if o := s.between(leader, c.winner); o.Verdict == result.AFaster {
-			costs = append(costs, o)
-		}
-	}
-	return costs
-}
+// Costs returns the price of the winner, which is B in each test.
+func (b *Board) Costs() []result.Overall { return b.contest.costs(b.Price) }
+
+// Differs reports that a metric sets the options that matter well apart, and so is worth a reader's look.
+func (b *Board) Differs(m metric.Metric) bool { return b.contest.differs(m) }
+
+// SelfReported reports that the candidates are scripts which write the objective's figure themselves.
+func (b *Board) SelfReported() bool { return b.contest.selfReported() }
+
+// Footing returns how the winner stands to an eligible rival.
+func (b *Board) Footing(rival string) Footing { return b.contest.footing(b.contest.byName[rival]) }
 
 // A Scale is one metric of a board. Its methods take the names of candidates.
 type Scale struct {
@@ -177,9 +162,6 @@ func (s Scale) Shared(names ...string) []result.Case {
 func (s Scale) Over(name string, cases ...result.Case) float64 {
 	return s.scale.over(s.scale.byName[name], cases)
 }
-
-// Positive reports that a candidate's figures have a geometric mean.
-func (s Scale) Positive(name string) bool { return s.scale.positive(s.scale.byName[name]) }
 
 // Between returns the test of two candidates with the first as A.
 func (s Scale) Between(a, b string) result.Overall {

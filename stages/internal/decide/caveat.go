@@ -106,7 +106,7 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 	case first.logTime(cases) < second.logTime(cases):
 		why = reason.ByLargest
 	}
-	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil || *margin.RatioLow > metric.Lopsided || *margin.RatioHigh < 1/metric.Lopsided {
+	if margin == nil || margin.RatioLow == nil || margin.RatioHigh == nil || max(factor(*margin.RatioLow), factor(*margin.RatioHigh)) > metric.Lopsided {
 		tie = reason.TieUntested
 	}
 	return tie.Of(tied...).For(why)

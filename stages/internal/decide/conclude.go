@@ -21,6 +21,9 @@ func (c *contest) conclude(d *result.Decision, closest *record) *result.Conclusi
 		found.Ground, found.Quoted = c.kept(closest.rival, *d.SwitchIf)
 	case result.Doubtful:
 		found.Ground, _ = c.doubt()
+		if closest != nil && closest.rival.Eligible {
+			found.Quoted = c.gap(c.deciding(c.winner, closest.rival))
+		}
 	case result.Tie:
 		found.Ground, found.Quoted = c.tie(closest, d.Margin)
 	case result.OnlyEligible:
@@ -31,6 +34,13 @@ func (c *contest) conclude(d *result.Decision, closest *record) *result.Conclusi
 	if d.Price != nil {
 		found.Price = c.gap(*d.Price)
 	}
+	if b := c.baseline; b != nil && b != c.winner && len(c.first().shared(b, c.winner)) > 0 {
+		found.Gain = c.gap(c.deciding(b, c.winner))
+	}
+	for _, o := range c.costs(d.Price) {
+		found.Costs = append(found.Costs, *c.gap(o))
+	}
+	found.BySize = c.bySize()
 	found.Worst, found.Outlook = c.shortfall(d.WorstCase), c.consequences(closest)
 	return found
 }
@@ -139,7 +149,7 @@ func (c *contest) tie(closest *record, margin *result.Margin) (result.Reason, *r
 	if ahead := c.overtaker(); ahead != nil {
 		return reason.Overtaken.Of(ahead.Name), nil
 	}
-	return c.tieByCount(closest).Of(closest.rival.Name), c.lead(margin)
+	return c.tieByCount(closest, margin).Of(closest.rival.Name), c.lead(margin)
 }
 
 func (c *contest) tieOverall(rival *entrant) result.Reason {
@@ -153,11 +163,13 @@ func (c *contest) tieOverall(rival *entrant) result.Reason {
 		return reason.Alike.Of(rival.Name).On(first.described()).With(c.comparison.MinDifference)
 	case c.outOfReach(rival):
 		return c.tooFewUnits(rival)
+	case c.footing(rival) != Close:
+		return reason.Unconfirmed.Of(rival.Name).On(first.described())
 	}
 	return reason.NotSeparated.Of(rival.Name).On(first.described())
 }
 
-func (c *contest) tieByCount(d *record) result.Reason {
+func (c *contest) tieByCount(d *record, margin *result.Margin) result.Reason {
 	switch {
 	case len(d.pairs) == 0:
 		return reason.Untested
@@ -169,6 +181,8 @@ func (c *contest) tieByCount(d *record) result.Reason {
 		return reason.Alike.With(c.comparison.MinDifference)
 	case c.outOfReach(d.rival):
 		return c.tooFewUnits(d.rival)
+	case margin == nil || !near(margin.Ratio, margin.RatioLow, margin.RatioHigh):
+		return reason.Unconfirmed
 	}
 	return reason.NotSeparated
 }

@@ -11,9 +11,9 @@ import (
 
 // consequences returns what adopting the winner will mean, as far as it was measured.
 func (c *contest) consequences(closest *record) []result.Reason {
-	found := []result.Reason{c.expectedTime()}
+	found := c.expectedFigure()
 	if c.timings.Load != nil {
-		found = c.loadConsequences()
+		found = append(found, c.loadConsequences()...)
 	}
 	found = slices.Concat(found,
 		c.highest(reason.ExpectedMemory, metric.PeakRSS, closest),
@@ -26,6 +26,27 @@ func (c *contest) consequences(closest *record) []result.Reason {
 	return append(found, c.coverage()...)
 }
 
+// expectedFigure gives the objective in the winner's worst case, unless another consequence does.
+func (c *contest) expectedFigure() []result.Reason {
+	m := c.first().Metric
+	ofItsOwn := []metric.Metric{metric.PeakRSS, metric.Setup, metric.OutputBytes, metric.Quality}
+	if c.timings.Load != nil {
+		ofItsOwn = append(ofItsOwn, metric.Time, metric.P99, metric.Throughput, metric.Capacity)
+	}
+	own := c.readings(c.winner, m)
+	switch {
+	case own == nil || slices.ContainsFunc(ofItsOwn, m.Is):
+		return nil
+	case m.Is(metric.Time):
+		return []result.Reason{c.expectedTime()}
+	}
+	worst := slices.MaxFunc(own, byValue)
+	if m.Higher {
+		worst = slices.MinFunc(own, byValue)
+	}
+	return []result.Reason{reason.ExpectedFigure.Of(c.winner.Name).On(c.described(m)).At(worst.Case).With(worst.value, float64(len(c.cases)))}
+}
+
 // expectedTime is of the winner's slowest case.
 func (c *contest) expectedTime() result.Reason {
 	slowest := slices.MaxFunc(c.readings(c.winner, metric.Time), byValue)
@@ -36,18 +57,22 @@ func (c *contest) expectedTime() result.Reason {
 	return reason.ExpectedTime.Of(c.winner.Name).At(slowest.Case).With(figures...)
 }
 
-// highest gives a finding the winner's highest measured figure, and its closest rival's in that case.
+// highest gives a finding the winner's highest measured figure, and in that case the baseline's or else its closest rival's.
 func (c *contest) highest(r result.Reason, m metric.Metric, closest *record) []result.Reason {
 	own := c.readings(c.winner, m)
-	if given, _ := c.winner.given(m); own == nil || given != nil {
+	if given, _ := c.winner.given(m); own == nil || given != nil || c.incidental(m) {
 		return nil
 	}
 	most := slices.MaxFunc(own, byValue)
 	r = r.On(c.described(m)).At(most.Case).With(most.value)
-	if closest != nil {
-		given, _ := closest.rival.given(m)
-		if s := closest.rival.series[most.Case]; s != nil && m.Of(s) != nil && given == nil {
-			r = r.Of(closest.rival.Name).With(most.value, *m.Of(s))
+	rival := c.baseline
+	if closest != nil && (rival == nil || rival == c.winner) {
+		rival = closest.rival
+	}
+	if rival != nil && rival != c.winner {
+		given, _ := rival.given(m)
+		if s := rival.series[most.Case]; s != nil && m.Of(s) != nil && given == nil {
+			r = r.Of(rival.Name).With(most.value, *m.Of(s))
 		}
 	}
 	return []result.Reason{r}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/assay/assay/stages/internal/data/timings"
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -46,6 +45,7 @@ func (e *evidence) decide() *result.Decision {
 		return c.untouched(d)
 	}
 	c.rank(d)
+	c.boundRuledOut(d)
 	c.winner = c.pick(d)
 	if c.winner == nil {
 		d.Conclusion, d.Findings = c.conclude(d, nil), append(d.Findings, c.caveats(d)...)
@@ -97,7 +97,7 @@ func (c *contest) rank(d *result.Decision) {
 	}
 	for _, e := range slices.Concat(c.eligible, c.excluded) {
 		e.Metrics = map[string]float64{}
-		for _, m := range slices.Concat(c.decisive(), []metric.Metric{metric.Time}, timings.Having(c.timings)) {
+		for _, m := range slices.Concat(c.decisive(), c.measured()) {
 			if s := c.scale(m); len(s.cases) > 0 && len(s.shared(e)) == len(s.cases) {
 				e.Metrics[m.Name] = s.over(e, s.cases)
 			}

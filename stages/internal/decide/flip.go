@@ -40,6 +40,9 @@ func (c *contest) bySwitch(rival *entrant) []result.Flip {
 // the weighted means meet, with the other cases in their present proportions.
 func (c *contest) byWeight(rival *entrant) (flips []result.Flip) {
 	s := c.first()
+	if s.IsPeak() { // it is the highest, however rare its case
+		return nil
+	}
 	lead := func(at result.Case) (float64, bool) { // the winner's, in the metric's unit
 		own, other := c.winner.figure(s.Metric, at), rival.figure(s.Metric, at)
 		if own == nil || other == nil {
@@ -70,12 +73,15 @@ func (c *contest) byWeight(rival *entrant) (flips []result.Flip) {
 // byRequirement names the requirement that alone keeps out a candidate that beats the winner.
 func (c *contest) byRequirement(rival *entrant) []result.Flip {
 	o := c.deciding(c.winner, rival)
-	if len(rival.Grounds) != 1 || rival.Grounds[0].Kind != reason.Misses.Kind || o.Verdict != result.BFaster {
+	unconfirmed := o.Verdict == result.Undecided && o.Ratio != nil && o.RatioLow == nil &&
+		c.first().leads(rival, c.winner) && factor(*o.Ratio) >= material
+	if len(rival.Grounds) != 1 || rival.Grounds[0].Kind != reason.Misses.Kind || o.Verdict != result.BFaster && !unconfirmed {
 		return nil
 	}
 	i := slices.IndexFunc(rival.Requirements, result.Finding.Missed)
 	f := rival.Requirements[i]
 	flip := result.Flip{Kind: result.FlipRequirement, Rival: rival.Name, Case: f.Case, Requirement: f.Text, Worst: f.Worst, Limit: f.Limit, AheadOn: o.Metric}
+	flip.Unconfirmed = unconfirmed
 	switch j := f.Judged; {
 	case f.Worst == nil || *f.Limit == 0 || !c.requirements[i].bounds():
 	case j != nil && j.Relative && j.Estimate != nil:

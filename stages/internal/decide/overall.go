@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/assay/assay/stages/internal/measure/verdict"
@@ -63,14 +64,19 @@ func (s *scale) shared(entrants ...*entrant) []result.Case {
 
 // over returns a candidate's figure over some cases in which it has one. It is NaN over none.
 func (s *scale) over(c *entrant, cases []result.Case) float64 {
-	if len(cases) == 1 {
-		return *c.figure(s.Metric, cases[0])
+	if len(cases) == 1 || len(cases) > 1 && s.IsPeak() {
+		return *c.figure(s.Metric, s.highest(c, cases))
 	}
 	figures, shares := make([]float64, len(cases)), make([]float64, len(cases))
 	for i, at := range cases {
 		figures[i], shares[i] = *c.figure(s.Metric, at), s.weight[at]
 	}
 	return verdict.Combine(figures, shares, s.geometric && s.positive(c))
+}
+
+// highest returns the case, of some in which a candidate has a figure, with its highest.
+func (s *scale) highest(c *entrant, cases []result.Case) result.Case {
+	return slices.MaxFunc(cases, func(a, b result.Case) int { return cmp.Compare(*c.figure(s.Metric, a), *c.figure(s.Metric, b)) })
 }
 
 // side returns a candidate's series made ready for a test, if it can be tested.
@@ -88,8 +94,15 @@ func (s *scale) side(c *entrant, at result.Case) (verdict.Side, bool) {
 }
 
 // terms returns one for each case that both of a pair have, or none if one has only a summary.
+// A peak has one term, with the highest of each.
 func (s *scale) terms(a, b *entrant) (terms []verdict.Term, geometric bool) {
-	for _, at := range s.shared(a, b) {
+	cases := s.shared(a, b)
+	if s.IsPeak() && len(cases) > 0 {
+		x, _ := s.side(a, s.highest(a, cases))
+		y, _ := s.side(b, s.highest(b, cases))
+		return []verdict.Term{{A: x, B: y, Share: 1}}, false
+	}
+	for _, at := range cases {
 		x, hasX := s.side(a, at)
 		y, hasY := s.side(b, at)
 		if !hasX || !hasY {
@@ -127,10 +140,30 @@ func (s *scale) testAll(pairs [][2]*entrant) []result.Overall {
 	all := make([]result.Overall, len(family))
 	s.tests = map[[2]string]result.Overall{}
 	for i, t := range family {
-		all[i] = result.Overall{A: t.A, B: t.B, Metric: s.Name, Ratio: t.Ratio, RatioLow: t.RatioLow, RatioHigh: t.RatioHigh, PAdjusted: t.PAdjusted, Verdict: t.Verdict}
-		s.tests[[2]string{t.A, t.B}] = all[i]
+		all[i] = s.keep(t)
 	}
 	return all
+}
+
+// keep notes a test that has been judged.
+func (s *scale) keep(t verdict.Test) result.Overall {
+	o := result.Overall{A: t.A, B: t.B, Metric: s.Name, Ratio: t.Ratio, RatioLow: t.RatioLow, RatioHigh: t.RatioHigh, PAdjusted: t.PAdjusted, Verdict: t.Verdict}
+	s.tests[[2]string{t.A, t.B}] = o
+	return o
+}
+
+// boundRuledOut judges alone each pair that has no interval in its family, and holds a candidate
+// that is ruled out. Measuring stops early for those, and no decision rests on their tests.
+func (c *contest) boundRuledOut(d *result.Decision) {
+	for i, o := range d.Overall {
+		a, b, s := c.byName[o.A], c.byName[o.B], c.scales[o.Metric]
+		if a.Eligible && b.Eligible || o.Ratio == nil || o.RatioLow != nil && o.RatioHigh != nil {
+			continue
+		}
+		t, _ := s.test(a, b)
+		s.method.JudgeAlone(&t)
+		d.Overall[i] = s.keep(t)
+	}
 }
 
 // between returns the test of two candidates with the first as A. A pair that

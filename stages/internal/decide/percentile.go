@@ -41,7 +41,7 @@ func (r requirement) capped() bool { return len(r.operator) > 0 && r.operator[0]
 // i-th requirement is in doubt for want of them.
 func (c *contest) unproven(i int) (timed, needed int) {
 	f := c.winner.Requirements[i]
-	if !f.InDoubt() || c.timings.Imported {
+	if !f.InDoubt() || f.Worst == nil || c.timings.Imported {
 		return 0, 0
 	}
 	return c.requirements[i].Unproven(c.winner.series[f.Case])

@@ -64,8 +64,7 @@ func rankBasis(r *result.Ranking, eligible []result.Standing) (basis string, gro
 		return result.OnlyEligible, reason.OnlyOptimizer
 	}
 	tied, weakest := unbeaten(r, eligible)
-	differ := r.Friedman == nil || r.Friedman.FP < r.Alpha // two optimizers have only their pair's test
-	if differ && tied == nil {
+	if differ(r) && tied == nil {
 		return result.Faster, reason.AheadInAllPairs.With(weakest)
 	}
 	for _, p := range slices.Backward(r.Pairs) {
@@ -73,7 +72,10 @@ func rankBasis(r *result.Ranking, eligible []result.Standing) (basis string, gro
 			return result.Tie, reason.BehindInAPair.Of(better)
 		}
 	}
-	if differ {
+	if tooFewFunctions(r) && tied != nil {
+		return result.Tie, reason.TooFewToSeparate.Of(tied[0]).Quoting("function")
+	}
+	if differ(r) {
 		return result.Tie, reason.NotSeparated.Of(tied...)
 	}
 	return result.Tie, reason.NoneDiffer

@@ -178,7 +178,7 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		f.Found = reason.NotMeasured
 		return f
 	}
-	if s := e.growing(c); s != nil && r.capped() && (r.Is(metric.PeakRSS) || r.Is(metric.PeakHeap)) {
+	if s := e.growing(c); s != nil && r.capped() && r.IsPeak() {
 		f.Case, f.Found = s.Case, reason.Grows.At(s.Case).With(*s.Retained)
 		return f
 	}
@@ -191,10 +191,12 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		found = e.qualities(c)
 	}
 	var trials []trial
+	var unheld []result.Case // in which there is nothing to hold it against
 	for _, own := range found {
 		// A baseline may be declared, but neither verified nor timed.
 		if r.relative && (e.baseline == nil || e.baseline.figure(r.Metric, own.Case) == nil) {
-			return result.Finding{Text: r.text, Case: own.Case, Found: reason.BaselineLacks.On(e.described(r.Metric)).At(own.Case)}
+			unheld = append(unheld, own.Case)
+			continue
 		}
 		trials = append(trials, e.try(c, r, own))
 	}
@@ -203,6 +205,12 @@ func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
 		f = e.finding(r, r.worst(trials))
 		if f.Missed() {
 			return f
+		}
+	}
+	if unheld != nil { // that is no fault of the candidate's
+		f = result.Finding{
+			Text: r.text, Case: unheld[0], Found: reason.BaselineLacks.On(e.described(r.Metric)).At(unheld...),
+			Judged: &result.Judgement{Answer: result.CannotTell, Relative: true, Limit: r.limit},
 		}
 	}
 	if at, missing := e.unmeasured(c, r, found); missing {

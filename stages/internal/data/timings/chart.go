@@ -40,7 +40,22 @@ func Present(t *result.Timings, objective ...string) []exhibit.Exhibit {
 	for _, m := range further(t, objective) {
 		exhibits = append(exhibits, newPlot(t, m, axis).named(chartName(m))...)
 	}
-	return slices.Concat(exhibits, quality(t), []exhibit.Exhibit{table(t)}, failures(t))
+	markMain(exhibits, t, objective)
+	return slices.Concat(exhibits, quality(t), []exhibit.Exhibit{table(t)}, steadiness(t), failures(t))
+}
+
+// markMain marks the chart of the objective's first metric, or else the first chart.
+func markMain(exhibits []exhibit.Exhibit, t *result.Timings, objective []string) {
+	main := slices.IndexFunc(exhibits, func(e exhibit.Exhibit) bool { return e.Chart != nil })
+	if len(objective) > 0 {
+		m, _ := metric.Named(strings.TrimSpace(objective[0]), t.Metrics) // an unknown one has no chart
+		if own := slices.IndexFunc(exhibits, func(e exhibit.Exhibit) bool { return e.Name == chartName(m) }); own >= 0 {
+			main = own
+		}
+	}
+	if main >= 0 {
+		exhibits[main].Main = true
+	}
 }
 
 // further lists the metrics to draw beside time and quality, which have their charts.

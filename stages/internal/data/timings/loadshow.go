@@ -2,7 +2,6 @@ package timings
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -14,11 +13,10 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
-	"github.com/assay/assay/stages/stats"
 )
 
 // presentLoad gives the charts "latency" (an open loop) or "throughput" (a closed one)
-// and "percentiles", and the tables "capacity", "table" and "processor".
+// "percentiles" and "capacities", and the tables "capacity", "table" and "processor".
 func presentLoad(t *result.Timings, objective []string) []exhibit.Exhibit {
 	lead, name, slo := metric.Objective(t.Load.Axis), "throughput", t.Load.SLO
 	if t.Load.Axis == result.RateAxis {
@@ -30,6 +28,9 @@ func presentLoad(t *result.Timings, objective []string) []exhibit.Exhibit {
 		}
 	}
 	exhibits := newPlot(t, lead, t.Load.Axis).named(name)
+	if slo != nil && t.Load.Axis == result.RateAxis {
+		exhibits = upToCapacity(t, lead, exhibits)
+	}
 	for _, e := range exhibits {
 		if slo == nil || t.Load.Axis != result.RateAxis {
 			break
@@ -47,13 +48,15 @@ func presentLoad(t *result.Timings, objective []string) []exhibit.Exhibit {
 		lead = metric.Median
 		exhibits = newPlot(t, lead, t.Load.Axis).named(name)
 	}
-	exhibits = slices.Concat(exhibits, percentiles(t), capacity(t))
+	markMain(exhibits, t, nil)
+	exhibits = slices.Concat(exhibits, percentiles(t), capacityChart(t), capacity(t))
 	for _, m := range further(t, objective) {
 		if !m.Is(lead) && !m.Is(metric.Capacity) {
 			exhibits = append(exhibits, newPlot(t, m, t.Load.Axis).named(chartName(m))...)
 		}
 	}
-	return slices.Concat(exhibits, []exhibit.Exhibit{loadTable(t)}, processor(t), failures(t))
+	markMain(exhibits, t, objective)
+	return slices.Concat(exhibits, []exhibit.Exhibit{loadTable(t)}, processor(t), steadiness(t), failures(t))
 }
 
 func percentiles(t *result.Timings) []exhibit.Exhibit {
@@ -86,39 +89,6 @@ func percentiles(t *result.Timings) []exhibit.Exhibit {
 		Name: "percentiles", Chart: chart,
 		Caption: "Latency by percentile over all rounds, on log scales. A line ends early where it has too few operations.",
 	}}
-}
-
-func capacity(t *result.Timings) []exhibit.Exhibit {
-	const alpha = 0.05
-	var rows []result.Series
-	for _, s := range t.Series {
-		s.Case = Unloaded(t, s.Case)
-		if s.Status == result.OK && metric.Capacity.Of(&s) != nil &&
-			!slices.ContainsFunc(rows, func(r result.Series) bool { return r.Candidate == s.Candidate && r.Case == s.Case }) {
-			rows = append(rows, s)
-		}
-	}
-	if rows == nil || t.Load.SLO == nil {
-		return nil
-	}
-	type row = result.Series
-	format := metric.Capacity.Unit.Format
-	caption := fmt.Sprintf("Capacity: the highest rate that keeps %s within %s, with under 0.1%% errors.", t.Load.SLO.Metric, unit.Time(t.Load.SLO.Limit))
-	shown := grid.Table("capacity", caption, "Each round searches anew. The figure is the median of the rounds, and the interval is that median's.", rows,
-		grid.Words("Case", func(s row) string { return grid.Label(s.Case) }),
-		grid.Names("Candidate", func(s row) string { return s.Candidate }),
-		grid.Figure("Capacity", func(s row) string { return format(*metric.Capacity.Of(&s)) }),
-		grid.Figure(phrase.Confidence(alpha)+" interval", func(s row) string {
-			low, high, ok := stats.MedianInterval(metric.Capacity.Units(&s), alpha)
-			if !ok {
-				return "too few rounds"
-			}
-			return format(low) + " to " + format(high)
-		}),
-		grid.Figure("Rounds", func(s row) string { return unit.Count(len(metric.Capacity.Units(&s))) }),
-	)
-	shown.Anchor = cite.Capacity
-	return []exhibit.Exhibit{shown}
 }
 
 func loadTable(t *result.Timings) exhibit.Exhibit {

@@ -28,19 +28,16 @@ func Warnings(t *result.Timings) []result.Reason {
 	groups := ByCase(t, Sampled)
 	var noisy, drifting, split, coarse suspects
 	for _, g := range groups {
-		var fine []*result.Series
 		for _, s := range g.Series {
 			if atResolution(s.Samples) {
 				coarse.add(s.Candidate, g.Case, 1)
 			} else {
-				fine = append(fine, s)
 				split.add(s.Candidate, g.Case, modes(s))
 			}
 		}
-		if len(fine) > 0 {
-			noisy.add("", g.Case, noise(fine, t.Design))
-			drifting.add("", g.Case, drift(fine, driftAlpha/float64(len(groups))))
-		}
+		u := unrestOf(g, t.Design, len(groups))
+		noisy.add("", g.Case, u.noise)
+		drifting.add("", g.Case, u.drift)
 	}
 	drifted := reason.Drifted
 	if !t.Design.Interleaved() {

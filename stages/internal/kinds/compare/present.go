@@ -112,13 +112,13 @@ func (m method) describe(lead metric.Metric, pairs int) string {
 func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, decided standing) []exhibit.Exhibit {
 	figures, best, ahead := "times", "fastest", "Left of 1× the first named is faster."
 	if !m.Is(metric.Time) {
-		figures, best, ahead = m.Name, "best", map[bool]string{false: "Left", true: "Right"}[m.Higher]+" of 1× the first named is better."
+		figures, best, ahead = say.MetricName(m.Name), "best", map[bool]string{false: "Left", true: "Right"}[m.Higher]+" of 1× the first named is better."
 	}
 	pairs, subject := out.Pairs, "Ratio of "+figures
 	if own, whose := decided.referred(out.Pairs); own != nil {
-		pairs, subject = own, "Each candidate's "+m.Name+" over that of "+whose
+		pairs, subject = own, "Each candidate's "+say.MetricName(m.Name)+" against that of "+whose
 	} else if len(pairs) > everyPairUpTo && len(t.Names) > 2 {
-		pairs, subject = againstBest(t, m, pairs), "Each candidate's "+m.Name+" over that of the case's "+best
+		pairs, subject = againstBest(t, m, pairs), "Each candidate's "+say.MetricName(m.Name)+" against that of the case's "+best
 	}
 	var rows []exhibit.Row
 	for _, p := range pairs {
@@ -130,7 +130,7 @@ func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, decided 
 			interval = &exhibit.Range{Low: *p.RatioLow, High: *p.RatioHigh}
 		}
 		rows = append(rows, exhibit.Row{
-			Group: grid.Label(p.Case), Label: p.B + " ÷ " + p.A, Name: p.B,
+			Group: grid.Label(p.Case), Label: p.B + " against " + p.A, Name: p.B,
 			Value: *p.Ratio, Interval: interval, Hollow: p.Verdict == result.Undecided,
 		})
 	}
@@ -147,7 +147,7 @@ func ratios(t *result.Timings, m metric.Metric, out *result.Comparison, decided 
 	}
 	return []exhibit.Exhibit{{Name: "ratios", Caption: caption, Chart: &exhibit.Chart{
 		Alt:   "The ratio of " + figures + " in each comparison, with its interval",
-		X:     exhibit.Axis{Label: "Ratio of " + figures, Unit: exhibit.Ratio, Log: true},
+		X:     exhibit.Axis{Label: "Ratio of " + figures + ", the larger over the smaller", Unit: exhibit.Factor, Log: true},
 		Rows:  rows,
 		Rules: []exhibit.Rule{{At: 1, Band: &exhibit.Range{Low: 1 / (1 + out.MinDifference), High: 1 + out.MinDifference}}},
 	}}}

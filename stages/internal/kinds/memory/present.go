@@ -108,7 +108,7 @@ func overTime(out *result.Memory) []exhibit.Exhibit {
 	if chart.Panels == nil {
 		return nil
 	}
-	return []exhibit.Exhibit{{Name: "time", Chart: chart, Caption: "RSS during one call. A line ends where its call does."}}
+	return []exhibit.Exhibit{{Name: "time", Main: true, Chart: chart, Caption: "RSS during one call. A line ends where its call does."}}
 }
 
 func (g gauge) againstSize(name, caption string) []exhibit.Exhibit {

@@ -35,7 +35,7 @@ func (a *analysis) distributions() []exhibit.Exhibit {
 	}
 	return []exhibit.Exhibit{
 		{Name: "ecdf", Caption: "The share of trials that have met their target by each cost (ECDF); higher is better", Chart: each},
-		{Name: "pooled", Caption: "The share of targets met by each cost, over 51 precisions from 100 down to 1e-8; higher is better", Chart: pooled},
+		{Name: "pooled", Main: true, Caption: "The share of targets met by each cost, over 51 precisions from 100 down to 1e-8; higher is better", Chart: pooled},
 	}
 }
 

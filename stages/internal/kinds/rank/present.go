@@ -69,7 +69,7 @@ func (o *Output) rankingTable() *exhibit.Table {
 			ahead = exhibit.Cell{Text: "all others", Tone: exhibit.Good}
 		}
 		table.Rows = append(table.Rows, []exhibit.Cell{
-			{Text: name, Named: true}, {Text: fmt.Sprintf("%.3f", o.Ranks[name])}, {Text: fmt.Sprintf("%.3f", o.Scaled[name])}, ahead,
+			{Text: name, Named: true}, {Text: fmt.Sprintf("%.2f", o.Ranks[name])}, {Text: fmt.Sprintf("%.3f", o.Scaled[name])}, ahead,
 		})
 	}
 	return table
@@ -80,8 +80,12 @@ func (o *Output) diagram() exhibit.Exhibit {
 	for _, name := range ranks.Names {
 		ranks.Means = append(ranks.Means, o.Ranks[name])
 	}
+	caption := fmt.Sprintf("Mean ranks, with their critical differences: a bar joins optimizers that no test separates at alpha = %v", o.Alpha)
+	if ranks.Pairs = o.unbarred(ranks.Bars); ranks.Pairs != nil {
+		caption += ", and a dashed line joins two more such, whatever lies between them"
+	}
 	return exhibit.Exhibit{
-		Name: "cd", Caption: fmt.Sprintf("Critical differences: a bar joins optimizers that no test separates at alpha = %v", o.Alpha),
+		Name: "cd", Why: true, Caption: caption,
 		Chart: &exhibit.Chart{Alt: "Mean ranks, best first: " + phrase.List(ranks.Names), X: exhibit.Axis{Label: "Mean rank (1 is best)"}, Ranks: ranks},
 	}
 }

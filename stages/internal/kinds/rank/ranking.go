@@ -183,3 +183,17 @@ func (o *Output) runs() [][2]int {
 	}
 	return runs
 }
+
+// unbarred returns the places in the standings of each two that no test separates, and yet share no run.
+func (o *Output) unbarred(runs [][2]int) (pairs [][2]int) {
+	names, wins := o.standings(), o.wins()
+	for i, a := range names {
+		for j := i + 1; j < len(names); j++ {
+			barred := slices.ContainsFunc(runs, func(run [2]int) bool { return run[0] <= i && j <= run[1] })
+			if !barred && !wins[[2]string{a, names[j]}] && !wins[[2]string{names[j], a}] {
+				pairs = append(pairs, [2]int{i, j})
+			}
+		}
+	}
+	return pairs
+}

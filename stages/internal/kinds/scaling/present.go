@@ -183,7 +183,7 @@ func chart(t *result.Timings, out *result.Scaling, axis string) []exhibit.Exhibi
 			})
 		}
 	}
-	return []exhibit.Exhibit{{Name: "chart", Chart: chart, Caption: "Time against " + axis + ". An upright line marks a crossover, and its shade the interval."}}
+	return []exhibit.Exhibit{{Name: "chart", Main: true, Chart: chart, Caption: "Time against " + axis + ". An upright line marks a crossover, and its shade the interval."}}
 }
 
 func crossoverTable(out *result.Scaling) exhibit.Exhibit {

@@ -49,10 +49,10 @@ func TestDecisionsUnderLoad(t *testing.T) {
 		change                    func([]result.Series)
 		words                     []string
 	}{
-		{"plain", "", "a", result.BetterOn, nil, []string{"better on p99", "Expect a to serve 500/s"}},
+		{"plain", "", "a", result.BetterOn, nil, []string{"× lower p99 than b", "Expect a to serve 500/s"}},
 		{"stalls in every round", "", "b", result.BetterOn, stalls(16), nil},
 		{"stalls in a few", "", "b", result.Tie, stalls(2), nil},
-		{"errors", "", "b", result.OnlyEligible, failing, []string{`misses "error_rate <= 1%": 2.5%`, "failed 200 of 8,000", "status 503"}},
+		{"errors", "", "b", result.OnlyEligible, failing, []string{`fails the requirement "error_rate <= 1%": 2.5%`, "failed 200 of 8,000", "status 503"}},
 		{"errors allowed", `require = ["error_rate < 5%"]`, "a", result.BetterOn, failing, nil},
 		{"behind at one rate", "", "a", result.Doubtful, func(s []result.Series) { s[3].Turns[0].Behind = true }, []string{"could not keep the rate", "900"}},
 		{"behind at all", "", "", result.NoWinner, func(s []result.Series) { s[0].Turns[0].Behind, s[3].Turns[0].Behind = true, true }, []string{"no winner: the generator"}},
@@ -141,7 +141,7 @@ func TestClosedLoopDecidesByThroughput(t *testing.T) {
 	at := under(result.ClientsAxis, 4)
 	loaded := simulate.Loaded(result.ClientsAxis,
 		simulate.Turns("a", at, 10, 200, func(int, int) float64 { return 1e6 }), simulate.Turns("b", at, 10, 400, func(int, int) float64 { return 2e6 }))
-	expect(t, decision(t, "", simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind()), "b", result.BetterOn, "better on throughput")
+	expect(t, decision(t, "", simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind()), "b", result.BetterOn, "2.00× the throughput of a")
 
 	loaded.Series[1].Turns[2].Latency = "HISTFAAA"
 	_, _, err := simulate.Run[result.Decision](nil, simulate.Giver("load", result.Times, loaded), compare.Kind(), Kind())

@@ -66,20 +66,20 @@ func TestObjectives(t *testing.T) {
 		winner, basis string
 		words         []string
 	}{
-		"one bad case":         {of(byWins, cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 20× as long as a", "a is ahead over all"}},
-		"by default":           {of("", cliff...), "a", result.Faster, []string{"b takes 1.7"}},
-		"and an objective":     {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"b takes 1.7", "it takes 1.3"}},
-		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"b takes 1.2"}},
+		"one bad case":         {of(byWins, cliff...), "b", result.Tie, []string{"at n = 4 (random), it takes 20.0× as long as a", "a is ahead over all"}},
+		"by default":           {of("", cliff...), "a", result.Faster, []string{"b is best up to n = 3 and a from n = 4", "Overall it is 1.74× as fast as b"}},
+		"and an objective":     {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"1.74× as fast as b", "it takes 1.3"}},
+		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"1.27× as fast as b"}},
 		"the cost of a mix":    {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},
-		"a case of no weight":  {of("objective = 'time'\nweights = [{ size = 1, weight = 1 }]", crossing...), "a", result.Faster, []string{"b takes 2"}},
-		"zero is a figure":     {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"a has a figure of 3 for allocs, against 0 for b"}},
+		"a case of no weight":  {of("objective = 'time'\nweights = [{ size = 1, weight = 1 }]", crossing...), "a", result.Faster, []string{"2.01× as fast as b"}},
+		"zero is a figure":     {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"It has 0 for allocation count, against 3 for a"}},
 		"higher is better":     {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", 0.6, 0.9), "b", result.BetterOn, nil},
 		"below zero":           {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", -0.6, -0.5), "b", result.BetterOn, nil},
 		"a percentile":         {of(`objective = "p99"`, at{200, 100}), "b", result.BetterOn, nil},
 		"a tie is broken":      {of(`objective = ["time", "allocs"]`, at{100, 100.1, 300}).reading("allocs", 5, 4, 0), "b", result.BetterOn, nil},
 		"no tie to break":      {of(`objective = ["time", "allocs"]`, at{100, 120}).reading("allocs", 5, 4), "a", result.Faster, nil},
-		"alike":                {of(`objective = "allocs"`, at{100, 120}).reading("allocs", 4, 4), "a", result.Tie, []string{"ties with b on allocs"}},
-		"baseline kept":        {of("baseline = 'a'\nswitch_if = '20%'", at{100, 85}), "a", result.Kept, []string{"Keep a", "not surely by the 20%"}},
+		"alike":                {of(`objective = "allocs"`, at{100, 120}).reading("allocs", 4, 4), "a", result.Tie, []string{"it and b are the same on allocation count"}},
+		"baseline kept":        {of("baseline = 'a'\nswitch_if = '20%'", at{100, 85}), "a", result.Kept, []string{"Keep a", "a switch needs 20% less time (1.25× as fast), and b is not shown to gain that much"}},
 		"at the near end":      {of("baseline = 'a'\nswitch_if = '20%'", at{100, 79.9}), "a", result.Kept, nil},
 		"baseline replaced":    {of("baseline = 'a'\nswitch_if = '20%'", at{100, 75}), "b", result.Faster, nil},
 		"a gain on the second": {of("objective = ['time', 'allocs']\nbaseline = 'a'\nswitch_if = '20%'", at{100, 90}).reading("allocs", 10, 1), "b", result.Faster, nil},
@@ -88,12 +88,12 @@ func TestObjectives(t *testing.T) {
 		"20% more":             {of("objective = 'hit_ratio'\nbaseline = 'a'\nswitch_if = 0.2", at{1, 1}).reading("hit_ratio", 0.5, 0.61), "b", result.BetterOn, nil},
 		"baseline ruled out":   {of("baseline = 'a'\nswitch_if = '50%'\nrequire = ['allocs == 0']", at{100, 95}).reading("allocs", 1, 0), "b", result.OnlyEligible, nil},
 		"half the baseline's": {of("baseline = 'a'\nrequire = ['allocs <= 0.5 * baseline']", at{100, 50, 70}).reading("allocs", 10, 6, 5), "c", result.Faster,
-			[]string{`b is ruled out: it misses "allocs <= 0.5 * baseline": 6 at n = 1 (random), where the limit is 5`}},
-		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first: it takes 1.5"}},
+			[]string{`b is ruled out: it fails the requirement "allocs <= 0.5 * baseline": 6 at n = 1 (random), where the limit is 5`}},
+		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first. Its choice takes 1.5"}},
 		"a choice ruled out": {of("choose = 'b'\nbecause = 'x'\nrequire = ['time < 120ns']", at{100, 150}), "", result.NoWinner, []string{"the team's choice, b, is ruled out"}},
 		"a list of facts": {of(`require = ['licence in ["MIT", "BSD, 3 >= clauses",]', "deps in [0, 2.0]"]`, at{1, 2, 3, 4, 5}).stating(
 			`{"licence":"GPL-3.0","deps":0}`, `{"licence":"MIT","deps":1}`, `{"deps":0}`, `{"licence":"BSD, 3 >= clauses","deps":2}`, `{"licence":"MIT","deps":0}`),
-			"d", result.Faster, []string{"than e", "GPL-3.0, as stated", "no licence is stated"}},
+			"d", result.Faster, []string{"as fast as e", "the study states GPL-3.0", "no licence is stated"}},
 		"facts": {of(`require = ["stable == true", 'licence != "GPL-3.0"', "deps <= 3"]`, at{1, 2, 3, 4, 5}).stating(
 			`{"stable":false,"licence":"MIT","deps":0}`, `{"stable":true,"licence":"GPL-3.0","deps":0}`, `{"stable":true,"licence":"MIT"}`,
 			`{"stable":true,"licence":"MIT","deps":3}`, `{"stable":true,"licence":"MIT","deps":4}`), "d", result.OnlyEligible, []string{"no deps is stated"}},
@@ -143,7 +143,7 @@ func TestAZeroThatIsRuledOutDoesNotChangeTheWinner(t *testing.T) {
 	for _, least := range []float64{5, 0} {
 		s := of("objective = 'allocs'\nrequire = ['time < 500ns']", []float64{1, 1, 900}, []float64{1, 1, 900}).reading("allocs", 1, 10, least, 1000, 800, 5)
 		d := decision(t, s.body, s.kinds()...)
-		if expect(t, d, "a", result.BetterOn, "b has 2.83×"); least == 0 && d.Standings[2].Metrics["allocs"] != 2.5 {
+		if expect(t, d, "a", result.BetterOn, "2.83× lower allocation count than b"); least == 0 && d.Standings[2].Metrics["allocs"] != 2.5 {
 			t.Errorf("%+v", d.Standings[2])
 		}
 	}
@@ -152,7 +152,16 @@ func TestAZeroThatIsRuledOutDoesNotChangeTheWinner(t *testing.T) {
 func TestABaselineThatWasNotRun(t *testing.T) {
 	s := of("baseline = 'z'\nrequire = ['time <= 2 * baseline']", []float64{1, 2})
 	s.proposal.Candidates = append(s.proposal.Candidates, result.Candidate{Name: "z"})
-	expect(t, decision(t, s.body, s.kinds()...), "", result.NoWinner, "the baseline has no time figure")
+	expect(t, decision(t, s.body, s.kinds()...), "a", result.Doubtful, `cannot tell whether a meets "time <= 2 * baseline": the baseline has no time figure`)
+}
+
+func TestABaselineThatLacksOneFigure(t *testing.T) {
+	for allocs, winner := range map[float64]string{5: "b", 50: "a"} {
+		s := of("baseline = 'a'\nrequire = ['allocs <= baseline']", []float64{2, 1}, []float64{2, 1}).reading("allocs", 10, allocs)
+		s.timings.Series[0].Readings = nil
+		// The other case can still rule it out.
+		expect(t, decision(t, s.body, s.kinds()...), winner, map[string]string{"b": result.Doubtful, "a": result.OnlyEligible}[winner])
+	}
 }
 
 func TestWhatWouldChangeIt(t *testing.T) {

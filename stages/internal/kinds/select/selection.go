@@ -42,6 +42,11 @@ func run(job *exec.Job, s *decide.Settings) (*result.Decision, error) {
 }
 
 func present(job *exec.Job, _ *decide.Settings, d *result.Decision) ([]exhibit.Exhibit, error) {
+	if field, err := exec.Read[decide.Field](job, result.Ranks); err != nil {
+		return nil, err
+	} else if field != nil {
+		return say.RankScreen(d, field), nil
+	}
 	board, err := decide.Review(job, d)
 	if err != nil {
 		return nil, err

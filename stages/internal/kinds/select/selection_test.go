@@ -100,8 +100,8 @@ func TestDecisions(t *testing.T) {
 		change              func(*study)
 		words               []string
 	}{
-		{"plain", "a", result.Faster, func(*study) {}, []string{"overall, and b takes 2", "95% interval"}},
-		{"by wins", "a", result.Faster, func(s *study) { s.body = byWins }, []string{"in both cases", "at n = 1,000 (random) b takes 2", "95% interval"}},
+		{"plain", "a", result.Faster, func(*study) {}, []string{"Choose a. It is 2.01× as fast as the runner-up, b", "95% interval"}},
+		{"by wins", "a", result.Faster, func(s *study) { s.body = byWins }, []string{"in both cases", "at n = 1,000 (random), it is 2.00× as fast", "95% interval"}},
 		{"wrong", "b", result.Faster, func(s *study) { s.fail(0) }, []string{"a is ruled out: it failed verification"}},
 		{"one right", "c", result.OnlyEligible, func(s *study) { s.fail(0); s.fail(1) }, []string{"insufficient candidates"}},
 		{"none right", "", result.NoWinner, func(s *study) { s.fail(0); s.fail(1); s.fail(2) }, []string{"insufficient candidates"}},
@@ -126,8 +126,8 @@ func TestDecisions(t *testing.T) {
 		{"memory", "b", result.Faster, func(s *study) {
 			s.timings.Series[3].PeakRSS, s.timings.Series[4].PeakRSS, s.body = new(int64(3<<20)), new(int64(2<<20)), `memory_budget = "2MB"`
 		}, []string{"3.0MB at n = 1,000 (random), over the memory budget of 2MB"}},
-		{"one meets", "a", result.OnlyEligible, func(s *study) { s.body = `require = ["max < 1.5ms"]` }, []string{`b is ruled out: it misses "max < 1.5ms"`, "b takes 2"}},
-		{"no figure", "", result.NoWinner, func(s *study) { s.body = `require = ["peak_rss < 1GB"]` }, []string{"no peak_rss figure", "no candidate meets"}},
+		{"one meets", "a", result.OnlyEligible, func(s *study) { s.body = `require = ["max < 1.5ms"]` }, []string{`b is ruled out: it fails the requirement "max < 1.5ms"`, "2.01× as fast as b, which is ruled out"}},
+		{"no figure", "", result.NoWinner, func(s *study) { s.body = `require = ["peak_rss < 1GB"]` }, []string{"no peak memory figure", "no candidate meets"}},
 		{"crossover", "b", result.Tie, func(s *study) {
 			s.body = byWins
 			s.timings = simulate.Timings(result.Paired, m.Case(10, 1, 2, 9), m.Case(1000, 200, 100, 900))
@@ -143,11 +143,11 @@ func TestDecisions(t *testing.T) {
 		}, []string{"None of the candidates was verified", "a has no measurement at n = 1,000"}},
 		{"the leader lacks a case", "a", result.Tie, func(s *study) {
 			s.drop(func(s result.Series) bool { return s.Candidate == "a" && s.Size > 10 })
-		}, []string{"it lacks 1 case that b was measured in"}},
+		}, []string{"not measured in 1 case in which b was"}},
 		{"a required case lacking", "b", result.Faster, func(s *study) {
 			s.drop(func(s result.Series) bool { return s.Candidate == "a" && s.Size > 10 })
 			s.verification, s.body = nil, `require = ["median < 1s"]`
-		}, []string{"no median figure at n = 1,000"}},
+		}, []string{"no median time figure at n = 1,000"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newStudy()
@@ -228,11 +228,11 @@ func TestDecisionsByRank(t *testing.T) {
 		Pairs:    []result.RankPair{{A: "x", B: "y", Verdict: "b", PAdjusted: 0.01}, {A: "x", B: "z", Verdict: "undecided"}, {A: "y", B: "z", Verdict: "a"}},
 	}
 	kinds := []*exec.Kind{simulate.Giver("rank", result.Ranks, r), Kind()}
-	expect(t, decision(t, "", kinds...), "y", result.Faster, "1.2 against 2 for x")
+	expect(t, decision(t, "", kinds...), "y", result.Faster, "1.20, against 2.00 for x")
 	r.Friedman.FP = 0.2
 	expect(t, decision(t, "", kinds...), "y", result.Tie, "Friedman")
 	r.Friedman.FP, r.Failed = 0.001, map[string]int{"y": 2}
-	expect(t, decision(t, "", kinds...), "x", result.Tie, "y is ruled out: it failed in 2 trials", "separate it from z")
+	expect(t, decision(t, "", kinds...), "x", result.Tie, "y is ruled out: it failed in 2 trials", "too close to call against z")
 	r.Failed["x"] = 1
 	expect(t, decision(t, "", kinds...), "z", result.OnlyEligible)
 	r.Failed["z"] = 1

@@ -7,6 +7,8 @@ import "strings"
 const (
 	Figures  = "figures" // of each candidate in each case
 	Capacity = "capacity"
+	Noise    = "noise" // the widest spread of times in a case
+	Drift    = "drift" // the furthest drift
 	Checks   = "checks"
 	Ranking  = "ranking"
 	Pairs    = "pairs" // of optimizers

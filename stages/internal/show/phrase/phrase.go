@@ -103,7 +103,7 @@ func Places(cases ...result.Case) (places []Place) {
 		}
 	}
 	for _, list := range Distinct(lists) {
-		switch shared := List(sharing[list]); {
+		switch shared := qualifiers(sharing[list]); {
 		case shared == "":
 			places = append(places, Place{"at", "n = " + list, first[list]})
 		case list == "0" && lines[0].Axes != "":
@@ -118,6 +118,18 @@ func Places(cases ...result.Case) (places []Place) {
 		places = append(places, Place{"on", List(names), named})
 	}
 	return places
+}
+
+// qualifiers is List, but keeps apart items that have commas of their own.
+func qualifiers(items []string) string {
+	if !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ", ") }) {
+		return List(items)
+	}
+	const most = 3
+	if len(items) > most {
+		items = append(items[:most:most], "and "+unit.Count(len(items)-most)+" more")
+	}
+	return strings.Join(items, "; ")
 }
 
 func sizeList(sizes []int) string {
