@@ -60,7 +60,8 @@ func (m Metric) Rounds(s *result.Series) []Round {
 
 func split(samples []float64, numbers []int) (rounds []Round) {
 	if len(numbers) > 0 && slices.IsSorted(numbers) { // as Assay measures them, which needs no copy
-		rounds = make([]Round, 0, min(len(numbers), 64))
+		span := max(1, numbers[len(numbers)-1]-numbers[0]+1)
+		rounds = make([]Round, 0, min(len(numbers), span))
 		for from, to := 0, 1; from < len(numbers); to++ {
 			if to == len(numbers) || numbers[to] != numbers[from] {
 				rounds, from = append(rounds, Round{Number: numbers[from], Samples: samples[from:to:to]}), to

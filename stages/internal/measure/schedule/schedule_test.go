@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -13,6 +14,12 @@ const (
 	onlyStable = byTime + "\n" + `require = ["stable == true"]`
 	ms         = time.Millisecond
 )
+
+// The simulations make much garbage and keep little, so at the usual setting a third of their time is the collector's.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(1600)
+	m.Run()
+}
 
 func studies() int {
 	if testing.Short() {
