@@ -81,6 +81,9 @@ func run(job *exec.Job, s *settings) (*result.Memory, error) {
 	if err := p.measure(cases); err != nil {
 		return nil, err
 	}
+	if err := p.checkEarlierWinners(); err != nil {
+		return nil, err
+	}
 	for _, name := range p.roster.Names {
 		p.out.Methods = append(p.out.Methods, method(name, p.readings[name]))
 	}
