@@ -87,6 +87,7 @@ var onEvidence = wording{
 		`and one whose timed code raised is missing. Check that pytest passed.`,
 	reason.Unsplit.Kind: `Benchmarks with different values of {{.Printed "%.60s" 0}} are compared as candidates. ` +
 		`If they do different work, split the names with the import's size or pattern.`,
+	reason.SizesCompete.Kind: `Benchmarks at several sizes are compared as candidates. To make the size a case, write {{.Text 0}} in the import stage.`,
 
 	reason.TooFewImported.Kind: tooFew + `Measure more and import them again.`,
 	reason.TooFewInBudget.Kind: tooFew + `Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,

@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -58,6 +59,7 @@ func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
 	e.prepare(job.Step, fault)
 	e.checkPercentiles(fault)
 	e.checkDirections(fault)
+	e.checkSizes(job.Step.Input(result.Times).ID, fault)
 	for _, m := range e.objective {
 		has := func(m metric.Metric) bool {
 			return slices.ContainsFunc(e.entrants, func(c *entrant) bool { return e.readings(c, m) != nil || c.short(m) > 0 })
@@ -67,6 +69,15 @@ func readEvidence(job *exec.Job, fault faulter) (e *evidence, err error) {
 		}
 	}
 	return e, nil
+}
+
+// checkSizes refuses to choose among imported benchmarks that did different amounts of work.
+func (e *evidence) checkSizes(source string, fault faulter) {
+	for _, f := range e.timings.Findings {
+		if f.Kind == reason.SizesCompete.Kind {
+			fault("", fmt.Sprintf("the candidates are benchmarks at several sizes, so the smallest would win; write %s in stage %s", f.Texts[0], source))
+		}
+	}
 }
 
 // prepare reads the outputs that the evidence holds by a select stage's settings.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/timings"
-	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
@@ -83,29 +82,11 @@ func (im *importer) placeAll() ([]*placed, error) {
 	case len(left) > 0:
 		im.warn(reason.Unmatched.Counting(len(left), len(im.series)).Quoting(left[0].name))
 	}
-	if keys := variedParameters(im.series); keys != nil && sp.pattern == nil && !sp.byKeys() && im.series[0].label == "" {
-		im.warn(reason.Unsplit.Quoting(phrase.List(keys)))
+	if sp.pattern == nil && !sp.byKeys() && im.series[0].label == "" {
+		im.warnOfWholeNames()
 	}
 	sp.separate(all)
 	return all, nil
-}
-
-// variedParameters returns the first few parameters that have several numbers
-// as values, as a size has.
-func variedParameters(all []*series) (keys []string) {
-	first := map[string]string{}
-	for _, s := range all {
-		for _, p := range s.parts {
-			if _, number := parseSize(p.value); p.key == "" || !number || s.spread {
-				continue
-			}
-			first[p.key] = cmp.Or(first[p.key], p.value)
-			if first[p.key] != p.value && len(keys) < 4 && !slices.Contains(keys, p.key) {
-				keys = append(keys, p.key)
-			}
-		}
-	}
-	return keys
 }
 
 func keysOf(s *series) string {
