@@ -27,6 +27,7 @@ type Program struct {
 	dir     string // in the cache; holds the links
 	compile func() (*compiled, error)
 	links   sync.Map // layout to func() (string, error)
+	tested  string   // the import path of a test binary's package
 }
 
 // Build returns the program. It is compiled when a link is first missing from
@@ -111,8 +112,9 @@ func evict(used string) {
 
 // Path returns the executable for a layout, linking it unless the cache has it.
 func (p *Program) Path(layout int) (string, error) {
+	testLinks.use(p)
 	once, _ := p.links.LoadOrStore(layout, sync.OnceValues(func() (string, error) {
-		path := filepath.Join(p.dir, fmt.Sprintf("layout-%d.exe", layout))
+		path := p.pathOf(layout)
 		want, _ := os.ReadFile(path + ".sum")
 		if sum, err := cache.SumFile(path); err == nil && sum == string(want) {
 			return path, nil
@@ -132,6 +134,9 @@ func (p *Program) link(layout int, path string) error {
 	defer os.Remove(temporary)
 	if err := c.link(layout, temporary); err != nil {
 		return err
+	}
+	if info, err := os.Stat(temporary); err == nil {
+		testLinks.add(p, info.Size())
 	}
 	sum, err := cache.SumFile(temporary)
 	if err != nil {

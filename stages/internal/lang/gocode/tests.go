@@ -164,6 +164,6 @@ func (t *Tests) Build(job *exec.Job) (*Program, error) {
 			return nil, err
 		}
 		evict(dir)
-		return &Program{dir: dir, compile: sync.OnceValues(func() (*compiled, error) { return c, nil })}, nil
+		return &Program{dir: dir, tested: t.ImportPath, compile: sync.OnceValues(func() (*compiled, error) { return c, nil })}, nil
 	})
 }
