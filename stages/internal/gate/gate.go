@@ -19,6 +19,8 @@ type Gate struct {
 	Share   float64  // by which a figure may worsen; 0.05 is 5%
 	Metrics []string // one that the timings lack is not held
 	Subject Subject
+	// Sole says that only the gate's answer is wanted, so that sampling ends as soon as it has one.
+	Sole bool
 }
 
 // A Subject is what a gate holds: Rematches, Record or NextRecord.
@@ -42,8 +44,8 @@ type ruling struct {
 }
 
 // rulings judges all tests as one family, so that their number does not make unchanged code fail.
-// It leaves out a test in doubt whose question another has answered.
-func (g Gate) rulings(config doc.Config, t *result.Timings) (all []ruling) {
+// It leaves out a test in doubt whose question another has answered. While sampling goes on, it is stricter at a glance.
+func (g Gate) rulings(config doc.Config, t *result.Timings, sampling bool) (all []ruling) {
 	var questions []question
 	for _, name := range g.Metrics {
 		if m, err := metric.Named(name, t.Metrics); err == nil {
@@ -51,11 +53,17 @@ func (g Gate) rulings(config doc.Config, t *result.Timings) (all []ruling) {
 		}
 	}
 	method, family := verdict.Method{Rules: verdict.RulesOf(config), Design: t.Design}, len(slices.Concat(questions...))
+	glancing := method
+	glancing.Alpha *= schedule.GlanceShare()
 	inDoubt := func(r ruling) bool { return r.Answer == result.CannotTell }
 	for _, q := range questions {
 		var own []ruling
 		for _, test := range q {
-			own = append(own, ruling{test.Held, test.judge(method, family)})
+			r := test.judge(method, family)
+			if sampling && g.Sole && r.Rounds == schedule.GlanceRounds {
+				r.Open = test.judge(glancing, family).Open || r.Open
+			}
+			own = append(own, ruling{test.Held, r})
 		}
 		if answered := slices.DeleteFunc(slices.Clone(own), inDoubt); len(answered) > 0 {
 			own = answered
@@ -66,12 +74,16 @@ func (g Gate) rulings(config doc.Config, t *result.Timings) (all []ruling) {
 }
 
 // Demand asks for rounds wherever an answer is open.
-func (g Gate) Demand(own *exec.Step, _ schedule.Field) schedule.Demand {
+func (g Gate) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
+	var opening []schedule.Need
+	if g.Sole {
+		opening = schedule.Among(field.Names, schedule.Need{Level: own.Config.Alpha, Glance: true})
+	}
 	return schedule.Demand{
-		Decides: true, Overall: true,
+		Decides: true, Overall: true, Sole: g.Sole, Opening: opening,
 		Leaders: func(*result.Timings) []string { return nil },
 		Needs: func(t *result.Timings) (needs []schedule.Need) {
-			for _, r := range g.rulings(own.Config, t) {
+			for _, r := range g.rulings(own.Config, t, true) {
 				needs = append(needs, schedule.ForLimit(r.Ruling, r.held.Metric, r.held.Candidate, r.held.Against, r.held.Case)...)
 			}
 			return needs
@@ -82,7 +94,7 @@ func (g Gate) Demand(own *exec.Step, _ schedule.Field) schedule.Demand {
 // Hold judges timings whose sampling is over, at the alpha of a config.
 func (g Gate) Hold(config doc.Config, t *result.Timings) *result.Gate {
 	out := &result.Gate{Answer: result.LimitKept, Share: g.Share, Fixed: t.Design == result.Paired, Held: []result.Held{}}
-	for _, r := range g.rulings(config, t) {
+	for _, r := range g.rulings(config, t, false) {
 		r.held.Judgement = schedule.Judgement(r.Ruling, t, r.held.Case)
 		out.Answer = result.Worst(out.Answer, r.Answer)
 		out.Held = append(out.Held, r.held)

@@ -61,7 +61,7 @@ func (r Request) gate(entrants []entrant) stages.Gate {
 			earlier[e.current] = e.Name
 		}
 	}
-	return stages.Gate{Share: *r.Limit, Metrics: r.gated(), Subject: earlier}
+	return stages.Gate{Share: *r.Limit, Metrics: r.gated(), Subject: earlier, Sole: r.Save == ""}
 }
 
 // Check says what is wrong with a request, in the words of its flags.

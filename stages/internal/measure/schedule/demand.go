@@ -31,6 +31,8 @@ type Need struct {
 	Narrow bool
 	// Minor says that no decision rests on the test. It only fills in the report.
 	Minor bool
+	// Glance, in an opening, asks for GlanceRounds and no more.
+	Glance bool
 }
 
 // A Demand says what one stage needs of the timings that it reads.
@@ -46,6 +48,8 @@ type Demand struct {
 	// Decides says that the stage makes a decision, and Overall that this rests
 	// on no test of a single case.
 	Decides, Overall bool
+	// Sole says that nobody waits for what the other stages find, so that they get no rounds of their own.
+	Sole bool
 }
 
 // A Field is what is known of a measuring stage before its first round.
@@ -86,6 +90,9 @@ func DemandOn(field Field) Demand {
 // Join returns the demand of several stages together. If every decision among them
 // is made over all cases, the needs of the stages that decide nothing are minor.
 func Join(demands ...Demand) Demand {
+	if i := slices.IndexFunc(demands, func(d Demand) bool { return d.Sole }); i >= 0 {
+		return demands[i]
+	}
 	deciders := slices.DeleteFunc(slices.Clone(demands), func(d Demand) bool { return !d.Decides })
 	all := Demand{Decides: len(deciders) > 0}
 	all.Overall = all.Decides && !slices.ContainsFunc(deciders, func(d Demand) bool { return !d.Overall })

@@ -7,7 +7,19 @@ import (
 
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
 )
+
+// GlanceRounds is where a limit that is plainly kept or broken can end its sampling, before the first
+// look. Its interval there spans all the rounds, so a cost that half of all link orders have escapes
+// it once in 256 times.
+const GlanceRounds = 8
+
+// GlanceShare returns the factor on alpha for a ruling that is to end the sampling at GlanceRounds. It leaves
+// the glance the weight of the first look, which goes unused: no limit is read again until ranks can bound it.
+func GlanceShare() float64 {
+	return stats.LookWeight(stats.NextLook(0)) / stats.LookWeight(GlanceRounds)
+}
 
 // ForLimit returns the need of a limit that matters, or none if its ruling is not open.
 // The baseline is empty if the limit is on the candidate's own figure.

@@ -137,6 +137,10 @@ func needsConfirming(need Need, rounds int) bool {
 func (p Policy) goal(need Need, progress Progress) Goal {
 	n := progress.shared(need.A, need.B, progress.Rounds)
 	g := Goal{A: need.A, B: need.B, Budget: p.Budget}
+	if need.Glance && p.Stretch {
+		g.Rounds, g.Least = GlanceRounds, GlanceRounds
+		return g
+	}
 	most := p.MostRounds
 	if need.Minor {
 		g.Budget, most = p.Budget/minorShare, min(most, firstLook(0, need.Level/verdict.Margin))
