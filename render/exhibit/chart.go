@@ -27,6 +27,9 @@ const (
 	Ratio       Unit = "ratio"  // 2 reads 2×
 	Factor      Unit = "factor" // a ratio as its larger figure over its smaller: 2 and 0.5 both read 2×
 	Tail        Unit = "tail"   // one in so many is slower: 100 reads p99
+
+	Date      Unit = "date"        // seconds since 1970, in UTC
+	TimeOfDay Unit = "time of day" // seconds since midnight
 )
 
 // An Axis is one direction of a chart.
@@ -55,6 +58,7 @@ const (
 	Steps      Mark = "steps"  // like Line, holding each value until the next
 	Points     Mark = "points" // markers alone
 	Guide      Mark = "guide"  // a thin grey dashed line that is no candidate
+	Bins       Mark = "bins"   // a histogram: a bar over the Span of each point
 )
 
 // A Series keeps one colour and marker in every chart, found by its Name.
@@ -68,6 +72,7 @@ type Series struct {
 type Point struct {
 	X, Y float64
 	Band *Range
+	Span *Range // of X, for the mark Bins
 }
 
 // A Range is an interval. An infinite end is drawn as open.
@@ -94,6 +99,13 @@ type Row struct {
 	Box      *Range // the quartiles; Value is then the median
 	Bar      bool   // filled from zero to Value
 	Hollow   bool   // an open marker, for a result that is not settled
+	Parts    []Part // of a bar, which are stacked; Value is then their sum
+}
+
+// A Part is what one series adds to a stacked bar.
+type Part struct {
+	Name  string
+	Value float64
 }
 
 // Ranks is a critical-difference diagram.

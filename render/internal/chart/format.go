@@ -78,6 +78,8 @@ func Format(v float64, u exhibit.Unit) string {
 		return "∞"
 	case math.IsInf(v, -1):
 		return "-∞"
+	case isCalendar(u) && math.Abs(v) <= lastSecond:
+		return momentText(v, u)
 	case u == exhibit.Nanoseconds:
 		return unit.Time(v)
 	case u == exhibit.Bytes && math.Abs(v) < 1e15:

@@ -67,6 +67,9 @@ func (k Key) plotters() (*plotter.Line, *plotter.Scatter) {
 		return &plotter.Line{LineStyle: ruleLine}, nil
 	case exhibit.Points:
 		return nil, markers
+	case exhibit.Bins:
+		markers.Shape = square
+		return nil, markers
 	}
 	return &plotter.Line{LineStyle: draw.LineStyle{Color: k.ink(1), Width: 1.7, Dashes: k.Style.dash()}}, markers
 }

@@ -19,6 +19,8 @@ func (s *sheet) mark(r exhibit.Row, y float64, title string) (under, over layers
 	line := draw.LineStyle{Color: key.ink(1), Width: 1.5}
 	point := marker{at: plotter.XY{X: r.Value, Y: y}, glyph: key.glyph(), title: title}
 	switch {
+	case r.Parts != nil && !s.x.Log:
+		return s.stack(r, y, title != ""), nil
 	case r.Bar && !s.x.Log: // a log axis has no zero for a bar to stand on, so it gets a marker
 		bar := &plotter.BarChart{Values: plotter.Values{r.Value}, XMin: y, Horizontal: true, Width: 14, Color: key.ink(0.85)}
 		if r.Hollow {

@@ -66,6 +66,9 @@ type Style int
 // grey is the style of what is no series.
 const grey Style = -1
 
+// square is the style whose marker stands for a bar in a legend.
+const square Style = 1
+
 func (s Style) ink() ink {
 	if s == grey {
 		return mutedInk
@@ -133,6 +136,9 @@ func (p Palette) AddChart(c *exhibit.Chart) {
 	}
 	for _, row := range c.Rows {
 		p.Add(row.Name)
+		for _, part := range row.Parts {
+			p.Add(part.Name)
+		}
 	}
 	if c.Ranks != nil {
 		for _, name := range c.Ranks.Names {

@@ -102,6 +102,7 @@ func (p *panel) add(key Key, points []exhibit.Point) {
 			s.points = append(s.points, pt)
 			p.x.include(pt.X)
 			p.y.include(pt.Y)
+			p.x.includeRange(pt.Span)
 			p.y.includeRange(pt.Band)
 		}
 	}
@@ -139,7 +140,7 @@ func (p *panel) sizes() (xs []float64) {
 			if !slices.Contains(xs, pt.X) {
 				xs = append(xs, pt.X)
 			}
-			if len(xs) > 8 || s.Mark == exhibit.Points || s.Mark == exhibit.Steps || pt.X >= 1e6 && math.Mod(pt.X, 1e4) != 0 {
+			if len(xs) > 8 || s.Mark == exhibit.Points || s.Mark == exhibit.Steps || s.Mark == exhibit.Bins || pt.X >= 1e6 && math.Mod(pt.X, 1e4) != 0 {
 				return nil
 			}
 		}
@@ -163,6 +164,10 @@ func (p *panel) tile(w, h, headingHeight vg.Length) *tile {
 	var bands, lines layers
 	var eligible, ruledOut crowd // the first keep their places
 	for _, s := range p.series {
+		if s.Mark == exhibit.Bins {
+			bands = append(bands, s.bins(p.x, p.y))
+			continue
+		}
 		s = s.thin(p.x, p.y, data.Size())
 		bands, lines = append(bands, s.band()), append(lines, s.line())
 		if s.ruledOut {

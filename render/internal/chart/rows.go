@@ -81,6 +81,7 @@ func (d *Drawing) addSheet(s *sheet) {
 		s.x.include(r.At)
 		s.x.includeRange(r.Band)
 	}
+	d.addParts(s)
 	s.x.settle()
 	d.tiles, d.phone = []*tile{s.tile(wide)}, s.tile(narrow)
 }

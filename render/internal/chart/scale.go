@@ -25,6 +25,7 @@ type scale struct {
 	seen      bool // any value was included
 	refused   bool // a point was left out for not being positive
 	fractions bool // not all were whole numbers
+	hours     bool // not all were whole days, if they are dates
 }
 
 func (s *scale) shows(v float64) bool { return math.Abs(v) <= huge && (!s.Log || v >= tiny) }
@@ -38,6 +39,7 @@ func (s *scale) include(v float64) {
 	}
 	s.low, s.high = min(s.low, v), max(s.high, v)
 	s.fractions = s.fractions || v != math.Trunc(v)
+	s.hours = s.hours || s.Unit == exhibit.Date && math.Mod(v, secondsADay) != 0
 }
 
 func (s *scale) includeRange(r *exhibit.Range) {
@@ -67,7 +69,9 @@ func (s *scale) settle() {
 		s.include(0)
 	}
 	pad := room * (s.high - s.low)
-	if size := max(math.Abs(s.low), math.Abs(s.high)); size < tiny {
+	if isCalendar(s.Unit) && s.low == s.high { // the start of 1970 is no zero, to scale it by
+		pad = 3600
+	} else if size := max(math.Abs(s.low), math.Abs(s.high)); size < tiny {
 		s.low, s.high = 0, 1
 		return
 	} else if pad < size*1e-11 {

@@ -44,6 +44,9 @@ func (r ruler) ticks() plot.ConstantTicks {
 	if r.Unit == exhibit.Tail {
 		return r.label([]float64{2, 10, 100, 1000}, 0)
 	}
+	if isCalendar(r.Unit) && max(-r.low, r.high) <= lastSecond {
+		return r.calendarTicks()
+	}
 	if ticks := r.label(r.preferred, 0); len(ticks) > 0 && r.fits(ticks) {
 		return ticks
 	}

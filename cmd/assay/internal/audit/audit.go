@@ -40,7 +40,7 @@ func File(ctx context.Context, path, study string) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := examine(ctx, data, func(r *report.Report) string {
+	out, err := examine(ctx, data, path, func(r *report.Report) string {
 		study = cmp.Or(study, filepath.Join(filepath.Dir(path), filepath.Base(r.Study.File)))
 		if info, err := os.Stat(study); err != nil || !info.Mode().IsRegular() {
 			return ""
@@ -54,7 +54,7 @@ func File(ctx context.Context, path, study string) (*Outcome, error) {
 }
 
 // examine is File for a report's content. An error means that it is no report.
-func examine(ctx context.Context, file []byte, findStudy func(*report.Report) string) (*Outcome, error) {
+func examine(ctx context.Context, file []byte, path string, findStudy func(*report.Report) string) (*Outcome, error) {
 	file, err := unpack(file, maxUnpacked)
 	if err != nil {
 		return nil, err
@@ -63,11 +63,18 @@ func examine(ctx context.Context, file []byte, findStudy func(*report.Report) st
 	if err != nil {
 		return nil, err
 	}
+	light := report.IsLight(evidence)
+	if evidence, err = report.Rejoin(evidence, path); err != nil {
+		return nil, err
+	}
 	r, err := report.Parse(evidence)
 	if err != nil {
 		return nil, err
 	}
-	a := &auditor{Outcome: Outcome{Report: r, Study: findStudy(r)}, sameRelease: r.Provenance.Assay == report.Version}
+	a := &auditor{Outcome: Outcome{Report: r, Study: findStudy(r)}, sameRelease: r.Provenance.Assay == report.Version, light: light}
+	if light {
+		a.Limits = append(a.Limits, "The rows that the page does not show were taken from the JSON report beside it.")
+	}
 	if others := otherReleases(r); others != "" {
 		a.Limits = append(a.Limits, fmt.Sprintf("Assay %s recorded it and this is %s, so its statistics were recomputed, but its verdicts and wording are as recorded.",
 			others, report.Version))
@@ -82,6 +89,7 @@ func examine(ctx context.Context, file []byte, findStudy func(*report.Report) st
 type auditor struct {
 	Outcome
 	sameRelease bool         // wrote the report, if not all its stages' outputs
+	light       bool         // the page leaves some rows to the JSON report
 	redecided   []*exec.Step // whose outputs today's rules change
 }
 
@@ -173,7 +181,7 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 		r.Key, r.Release = recorded[i].Key, stored[i].Assay
 		r.Rewrite(func([]byte) []byte { return recorded[i].Output })
 	}
-	rec := &pipeline.Record{Plan: plan, Results: results}
+	rec := &pipeline.Record{Plan: plan, Results: results, Alone: !a.light}
 	if rec.Report, err = report.Assemble(plan.Study, results); err != nil {
 		return err
 	}

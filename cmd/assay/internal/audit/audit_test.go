@@ -57,7 +57,7 @@ func redraw(t *testing.T, release string) (page, evidence []byte) {
 func alone(*report.Report) string { return "" }
 
 func differences(t *testing.T, file []byte) string {
-	return strings.Join(must(examine(t.Context(), file, alone)).Differences, "\n")
+	return strings.Join(must(examine(t.Context(), file, "", alone)).Differences, "\n")
 }
 
 func TestStoredReportKeepsOpening(t *testing.T) {
@@ -111,7 +111,7 @@ func TestEverySingleEditIsCaught(t *testing.T) {
 			}
 			for _, m := range matches {
 				edited := append(re.Expand(bytes.Clone(evidence[:m[0]]), []byte(with), evidence, m), evidence[m[1]:]...)
-				out := must(examine(t.Context(), edited, alone))
+				out := must(examine(t.Context(), edited, "", alone))
 				// What another release's rules gave cannot be computed again, so an edit of it is only named.
 				named := release != report.Version && out.Otherwise != nil
 				if !bytes.Equal(edited, evidence) && out.Differences == nil && !named {

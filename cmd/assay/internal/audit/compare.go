@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -73,6 +74,11 @@ func (c *comparer) value(path, field string, recorded, computed json.RawMessage)
 		}
 		if was, is, ok := both[string](recorded, computed); ok && was == is {
 			return
+		}
+		if field == stages.PackedRows {
+			if was, is, ok := both[[]byte](recorded, computed); ok && stages.SamePackedRows(was, is) {
+				return
+			}
 		}
 		was, is, ok := both[float64](recorded, computed)
 		if gap := math.Abs(was - is); ok && (gap <= tolerance*max(math.Abs(was), math.Abs(is)) || gap <= floor && !isP(field)) {

@@ -60,8 +60,8 @@ func (a *auditor) ruledIn(step *exec.Step) func(field string) bool {
 			return func(field string) bool { return !slices.Contains(fields, field) }
 		}
 	}
-	// A table or a chart has no rules but those of the stage that it shows.
-	inherited := slices.Contains(a.redecided, step.Source())
+	// A table, a chart or a query has no rules but those of the stages that it reads.
+	inherited := slices.ContainsFunc(a.redecided, func(input *exec.Step) bool { return slices.Contains(step.Inputs(), input.ID) })
 	return func(string) bool { return inherited }
 }
 

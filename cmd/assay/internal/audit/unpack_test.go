@@ -16,7 +16,7 @@ func TestTheDownloadThatThePageOffers(t *testing.T) {
 	if d := differences(t, packed); d != "" {
 		t.Error(d)
 	}
-	if _, err := examine(t.Context(), packed[:len(packed)/2], alone); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, err := examine(t.Context(), packed[:len(packed)/2], "", alone); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("half of it gives %v", err)
 	}
 	if _, err := unpack(packed, int64(len(evidence))/2); err == nil || !strings.Contains(err.Error(), "exceeds the limit") {

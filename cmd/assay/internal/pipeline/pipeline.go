@@ -50,6 +50,8 @@ type Record struct {
 	Results report.Results
 	Report  *report.Report
 	Cache   *cache.Cache // nil after a replay
+	// Alone says that no JSON report will lie beside the page, which then carries all rows.
+	Alone bool
 }
 
 // Run runs a plan, and makes its report. If opts has no cache, it uses the study's own.
@@ -136,6 +138,11 @@ func (rec *Record) Draw() (*render.Report, []byte, error) {
 func (rec *Record) Prepare(page render.Page) (*render.Report, error) {
 	if rec.Cache != nil {
 		page.Memo = rec.memo
+	}
+	if !rec.Alone && page.Evidence != nil {
+		if err := rec.Report.Lighten(&page, rec.Results); err != nil {
+			return nil, err
+		}
 	}
 	return render.Prepare(page)
 }

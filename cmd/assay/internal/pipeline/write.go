@@ -62,6 +62,7 @@ func (rec *Record) Write(out Output) (paths []string, err error) {
 	figureDir, note := ReportPath(rec.Plan.Study.Path, out.Dir, "figures"), rec.noteFor(out)
 	files := note.standing()
 	if files == nil {
+		rec.Alone = !slices.Contains(out.Formats, JSON)
 		drawn, evidence, err := rec.Draw()
 		if err != nil {
 			return nil, err

@@ -61,7 +61,14 @@ func Load(path string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := Parse(data)
+	var r *Report
+	evidence, _, err := Split(data)
+	if err == nil {
+		evidence, err = Rejoin(evidence, path)
+	}
+	if err == nil {
+		r, err = Parse(evidence)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -127,6 +127,9 @@ func (f *File) JSON() (Stream, error) {
 	}
 	s, err := f.survey(rows.Columns, func(visit func([]string, int) error) error {
 		for i, row := range rows.Cells {
+			for c := range row {
+				row[c] = strings.TrimSpace(row[c])
+			}
 			if err := visit(row, i+1); err != nil {
 				return err
 			}

@@ -1,6 +1,8 @@
 package sheet
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"reflect"
@@ -26,6 +28,7 @@ func TestFileFindsTypes(t *testing.T) {
 		"v\n13/01/2024\n01/13/2024":                               `line 3: the column "v" has both "13/01/2024" and "01/13/2024"`,
 		"v\n2023-02-26\n2023-02-27\n2023-02-28\n2023-02-29":       `line 5: "2023-02-29" is not a date`,
 		"v\n1.2.10\n1.26.8":                                       "text 1.2.10|1.26.8",
+		"v\n07\n12":                                               "number 07|12",
 		"v\n007\n12":                                              "text 007|12",
 		"v\n9007199254740993\n1":                                  "integer 9007199254740993|1",
 		"v\n\"$1,200.50\"\n-$3\nn/a":                              "number 1200.50|-3|",
@@ -85,6 +88,21 @@ func TestFilterComparesDates(t *testing.T) {
 	for condition, want := range map[string]int{"at <= 2024-03-01": 2, "at == March 2024": 2, "at > 2024-03-01 11:00": 2, "at != 1 Mar 2024": 3} {
 		if kept, err := Filter(rows, []string{condition}); err != nil || len(kept.Cells) != want {
 			t.Errorf("%s keeps %v, %v", condition, kept.Cells, err)
+		}
+	}
+}
+
+func TestSamePackedLooksAtTheRows(t *testing.T) {
+	pack := func(level int, text string) []byte {
+		var out bytes.Buffer
+		w, _ := gzip.NewWriterLevel(&out, level)
+		_, _ = io.WriteString(w, text)
+		_ = w.Close()
+		return out.Bytes()
+	}
+	for other, want := range map[string]bool{"a\t0.3\n": true, "a\t0.30000000000000004\n": true, "a\t0.31\n": false, "b\t0.3\n": false, "a\t0.3\na\t0.3\n": false, "": false} {
+		if SamePacked(pack(gzip.BestSpeed, "a\t0.3\n"), pack(gzip.NoCompression, other)) != want {
+			t.Errorf("%q: want %v", other, want)
 		}
 	}
 }

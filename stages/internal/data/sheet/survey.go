@@ -21,7 +21,7 @@ type column struct {
 
 	filled, numeric, booleans int
 	sign                      string   // the currency or % beside its numbers
-	padded                    bool     // 007 is a code, and no number
+	padded                    bool     // 007 is a code, and no number, though 07 is an hour
 	long, fractions           bool     // some number is beyond a float64's whole numbers; some is no int64
 	noNumber, noDate          sighting // the first such cells
 
@@ -76,7 +76,7 @@ func (c *column) seeNumber(cell string, line int) bool {
 			c.sign = sign
 		}
 	}
-	c.padded = c.padded || len(cell) > 1 && cell[0] == '0' && digits(cell)
+	c.padded = c.padded || len(cell) > 2 && cell[0] == '0' && digits(cell)
 	if len(cell) >= len("9007199254740992") {
 		n, err := strconv.ParseInt(cell, 10, 64)
 		c.long = c.long || err == nil && math.Abs(float64(n)) >= 1<<53

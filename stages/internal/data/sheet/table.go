@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -125,13 +126,21 @@ func (t *Table) Stream() Stream {
 
 var errDamaged = errors.New("the packed rows are damaged")
 
-func (t *Table) unpack(visit func([]string) error) error {
-	text, err := gzip.NewReader(bytes.NewReader(t.Packed))
+func linesOf(packed []byte) (*bufio.Scanner, error) {
+	text, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return errDamaged
+		return nil, errDamaged
 	}
 	lines := bufio.NewScanner(io.LimitReader(text, MaxText))
 	lines.Buffer(make([]byte, 64*unit.KB), MaxText)
+	return lines, nil
+}
+
+func (t *Table) unpack(visit func([]string) error) error {
+	lines, err := linesOf(t.Packed)
+	if err != nil {
+		return err
+	}
 	row, count := make([]string, 0, len(t.Columns)), 0
 	for ; lines.Scan(); count++ {
 		row = row[:0]
@@ -153,6 +162,29 @@ func (t *Table) unpack(visit func([]string) error) error {
 		return errDamaged
 	}
 	return nil
+}
+
+// SamePacked reports whether two values of Packed hold the same rows. Processors round differently, so numbers may differ in their last digits.
+func SamePacked(a, b []byte) bool {
+	one, errA := linesOf(a)
+	other, errB := linesOf(b)
+	if errA != nil || errB != nil {
+		return false
+	}
+	sameCell := func(a, b string) bool {
+		x, isX := Number(a)
+		y, isY := Number(b)
+		return a == b || isX && isY && strings.Contains(a+b, ".") && math.Abs(x-y) <= 1e-12*math.Abs(x)
+	}
+	for one.Scan() {
+		if !other.Scan() {
+			return false
+		}
+		if !bytes.Equal(one.Bytes(), other.Bytes()) && !slices.EqualFunc(strings.Split(one.Text(), "\t"), strings.Split(other.Text(), "\t"), sameCell) {
+			return false
+		}
+	}
+	return !other.Scan() && one.Err() == nil && other.Err() == nil
 }
 
 // Show lays out at most so many rows for a report.

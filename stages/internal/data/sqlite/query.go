@@ -67,7 +67,7 @@ func (q *Query) checkRepeatable() error {
 			return q.errorAt(t, "%s() is chance, "+why+"for a sample, write where rowid %% 100 = 0", t.text)
 		}
 		now := t.is("current_date", "current_time", "current_timestamp")
-		if called && t.is("date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff") {
+		if called && t.is(dateFunctions...) {
 			inner := q.tokens[i+2 : q.tokens.closing(i+1)]
 			now = len(inner) == 0 || t.is("strftime") && len(inner.split(",")) == 1 || slices.ContainsFunc(inner, func(t token) bool {
 				return t.class == literal && slices.Contains([]string{"now", "localtime", "utc"}, strings.ToLower(t.text))

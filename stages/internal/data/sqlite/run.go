@@ -49,7 +49,7 @@ func (q *Query) run(ctx context.Context, conn connection, tables []Table) (*shee
 	}
 	// A fault is found before any row is loaded.
 	columns, err := q.describe(conn, readable)
-	if err = cmp.Or(err, q.checkSums(tables)); err != nil {
+	if err = cmp.Or(err, q.checkArguments(tables)); err != nil {
 		return nil, err
 	}
 	for i, t := range tables {

@@ -50,6 +50,7 @@ func TestAnswers(t *testing.T) {
 		"select * from t natural join (select 8 as time_ns)":                                     "b'; --,8,40,true,3,3,2024-02-02",
 		"with c as (select * from t) select count(*) from c, json_each('[1,2]')":                 "8",
 		"select count(*) from t a join t b on a.name = b.name where 1":                           "8",
+		"select date(time_ns, 'unixepoch') from t limit 1":                                       "1970-01-01",
 		"values (1, 'x'), (2, null)":                                                             "1,x|2,",
 		"select name from t where 0":                                                             "",
 	} {
@@ -81,6 +82,8 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		"select 1,\nname from t, t as u":                         "line 2: ambiguous column name",
 		"select 1,\nmedian(name) from t":                         `line 2: median() needs numbers, and is given the text "a"`,
 		"select 1,\navg(name) from t":                            `line 2: avg() needs numbers`,
+		"select 1,\ndate(time_ns) from t":                        "line 2: date() needs dates, and the column \"time_ns\" holds numbers",
+		"select strftime('%Y', t.name) from t":                   `strftime() needs dates, and the column "name" holds the text "a"`,
 		"select percentile(time_ns, 101) from t":                 "from 0 to 100",
 		"select (1,\n(2":                                         "line 2: the query ends too soon",
 		"select 1,\n'open":                                       "line 2: unrecognized token",

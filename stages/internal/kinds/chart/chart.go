@@ -7,6 +7,7 @@ package chart
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -16,7 +17,7 @@ import (
 )
 
 type settings struct {
-	Kind    string    `toml:"kind" oneof:"line,scatter,bar,box,ecdf"`
+	Kind    string    `toml:"kind" oneof:"line,scatter,bar,box,ecdf,histogram"`
 	X       string    `toml:"x"`
 	Y       string    `toml:"y"`
 	Series  string    `toml:"series"`
@@ -27,6 +28,10 @@ type settings struct {
 	LogX    bool      `toml:"log_x"`
 	LogY    bool      `toml:"log_y"`
 	Rule    doc.Value `toml:"rule"`
+	Low     string    `toml:"low" json:",omitempty"`
+	High    string    `toml:"high" json:",omitempty"`
+	Stack   bool      `toml:"stack" json:",omitempty"`
+	Bins    int       `toml:"bins" json:",omitempty"`
 	XLabel  string    `toml:"x_label" json:"-"`
 	YLabel  string    `toml:"y_label" json:"-"`
 }
@@ -36,7 +41,9 @@ type output struct {
 	X      string  `json:"x"` // the columns, as the rows spell them
 	Y      string  `json:"y"`
 	Points []point `json:"points"`
-	// Rule is a value of Y, or in an ECDF of X, to mark with a line.
+	// Units has those of X and Y that their names do not tell. Dates are seconds since 1970.
+	Units result.Units `json:"units,omitempty"`
+	// Rule is a value of Y, or in a distribution of X, to mark with a line.
 	Rule *float64 `json:"rule,omitempty"`
 	// Summarised says that some point stands for several rows.
 	Summarised bool     `json:"summarised"`
@@ -45,12 +52,19 @@ type output struct {
 
 // A point is a marker, a step, a bar or a box.
 type point struct {
-	Panel  string  `json:"panel,omitempty"`
-	Series string  `json:"series,omitempty"`
-	Label  string  `json:"label,omitempty"` // of a bar or box, in place of X
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Spread *spread `json:"spread,omitempty"`
+	Panel  string    `json:"panel,omitempty"`
+	Series string    `json:"series,omitempty"`
+	Label  string    `json:"label,omitempty"` // of a bar or box, in place of X
+	X      float64   `json:"x"`
+	Y      float64   `json:"y"`
+	Spread *spread   `json:"spread,omitempty"`
+	Band   *interval `json:"band,omitempty"` // around Y
+	Bin    *interval `json:"bin,omitempty"`  // of X, in which Y rows lie
+}
+
+type interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // A spread is a box's quartiles, with whiskers to the least and greatest value.
@@ -65,12 +79,27 @@ type spread struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
 		Kind:  exec.Kind{Name: "chart", Mode: exec.Pure},
-		Check: check, Run: run, Present: show,
+		Check: check, Key: key, Run: run, Present: show,
 	})
 }
 
 // labelled reports that x holds names, not numbers.
 func (s *settings) labelled() bool { return s.Kind == "bar" || s.Kind == "box" }
+
+// distribution reports that the chart is of the values of x alone.
+func (s *settings) distribution() bool { return s.Kind == "ecdf" || s.Kind == "histogram" }
+
+// statisticName is sum for a stack, since medians do not add up.
+func (s *settings) statisticName() string {
+	if s.Stack {
+		return strings.ToLower(cmp.Or(s.Summary, "sum"))
+	}
+	return strings.ToLower(cmp.Or(s.Summary, "median"))
+}
+
+func key(job *exec.Job, _ *settings, key *exec.Key) error {
+	return kind.KeyTraits(job, key, job.Step.Source())
+}
 
 // ruleText returns the rule as it was written.
 func (s *settings) ruleText() string { return cmp.Or(s.Rule.Text, s.Rule.JSON) }
@@ -87,10 +116,11 @@ func check(d *exec.Draft) *settings {
 	}
 	s.Series = cmp.Or(s.Series, s.GroupBy)
 	checkAxes(d, s)
+	checkMarks(d, s)
 	d.CheckEach("filter", s.Filter, sheet.CheckCondition)
-	if _, err := sheet.StatisticNamed(cmp.Or(s.Summary, "median")); err != nil {
+	if _, err := sheet.StatisticNamed(s.statisticName()); err != nil {
 		d.Fault("summary", err.Error())
-	} else if s.Summary != "" && (s.Kind == "box" || s.Kind == "ecdf") {
+	} else if s.Summary != "" && (s.Kind == "box" || s.distribution()) {
 		d.Fault("summary", fmt.Sprintf("a chart of kind %s shows all the values; remove summary", s.Kind))
 	}
 	return s
@@ -102,10 +132,29 @@ func checkAxes(d *exec.Draft, s *settings) {
 		d.Fault("y", `an ecdf takes its values from x = "COLUMN" and has no y`)
 	case s.Kind == "ecdf" && s.LogY:
 		d.Fault("log_y", "the y axis of an ecdf is a share; write log_x")
-	case s.Kind == "ecdf":
+	case s.Kind == "histogram" && (s.X == "" || s.Y != ""):
+		d.Fault("y", `a histogram counts the values of x = "COLUMN" and has no y`)
+	case s.distribution():
 	case s.Y == "" || s.X == "" && !s.labelled():
 		d.Fault("", fmt.Sprintf(`a %s chart needs x = "COLUMN" and y = "COLUMN"`, s.Kind))
 	case s.labelled() && s.LogX:
 		d.Fault("log_x", fmt.Sprintf("x names each %s, so it has no scale; write log_y", s.Kind))
+	}
+}
+
+func checkMarks(d *exec.Draft, s *settings) {
+	switch {
+	case (s.Low == "") != (s.High == ""):
+		d.Fault("", `a band or error bars need both low = "COLUMN" and high = "COLUMN"`)
+	case s.Low != "" && (s.distribution() || s.Kind == "box" || s.Stack):
+		d.Fault("low", "low and high suit a line, a scatter, or bars that are not stacked")
+	case s.Stack && s.Kind != "bar":
+		d.Fault("stack", `only bars are stacked; write kind = "bar"`)
+	case s.Stack && s.LogY:
+		d.Fault("log_y", "parts do not add up on a log scale; remove log_y or stack")
+	case d.Has("bins") && s.Kind != "histogram":
+		d.Fault("bins", `only a histogram has bins; write kind = "histogram"`)
+	case d.Has("bins") && (s.Bins < 1 || s.Bins > maxBins):
+		d.Fault("bins", fmt.Sprintf("bins must be from 1 to %d; leave it out for round ones", maxBins))
 	}
 }

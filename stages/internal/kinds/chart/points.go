@@ -3,13 +3,12 @@ package chart
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/result"
@@ -29,33 +28,45 @@ const (
 // is -1.
 type plot struct {
 	*settings
-	x, y, series, panel int
-	statistic           sheet.Statistic
-	out                 *output
+	x, y, low, high, series, panel int
+
+	columns   []string
+	calendar  sheet.Calendar // of x, if it holds dates
+	edges     []float64      // of a histogram's bins
+	statistic sheet.Statistic
+	out       *output
 }
 
 func run(job *exec.Job, s *settings) (*output, error) {
-	rows, err := kind.Rows(job.Result(job.Step.Source()))
+	names := append(sheet.Tested(s.Filter), s.X, s.Y, s.Low, s.High, s.Series, s.Panel)
+	rows, err := kind.Select(job.Result(job.Step.Source()), names, false)
 	if err != nil {
 		return nil, err
 	}
 	if rows, err = sheet.Filter(rows, s.Filter); err != nil {
 		return nil, job.Fault("filter", err.Error())
 	}
-	p := &plot{settings: s, out: &output{Points: []point{}}}
-	p.statistic, _ = sheet.StatisticNamed(cmp.Or(s.Summary, "median")) // check has passed
+	p := &plot{settings: s, columns: rows.Columns, out: &output{Points: []point{}, Units: result.Units{}}}
+	p.statistic, _ = sheet.StatisticNamed(s.statisticName()) // check has passed
 	if key, err := p.findColumns(rows); err != nil {
 		return nil, job.Fault(key, err.Error()+sheet.PastTable(job.Step))
 	}
 	if !s.Rule.IsZero() {
-		u, _ := sheet.UnitOf(rows.Units, cmp.Or(p.out.Y, p.out.X))
+		u, _ := sheet.UnitOf(p.out.Units, cmp.Or(p.out.Y, p.out.X))
 		at, ok := sheet.Quantity(s.ruleText(), u)
 		if !ok {
 			return nil, job.Fault("rule", "rule is a number, or for a column that ends in _ns or _bytes one with a unit, such as \"2ms\"")
 		}
 		p.out.Rule = &at
 	}
-	p.addAll(p.drawable(rows))
+	if rows = p.drawable(rows); s.Kind == "histogram" {
+		p.edges = p.findEdges(p.xs(rows))
+	}
+	p.addAll(rows)
+	if i := slices.IndexFunc(p.out.Points, func(pt point) bool { return pt.Band != nil && pt.Band.Low > pt.Band.High }); i >= 0 {
+		band := p.out.Points[i].Band
+		return nil, job.Fault("low", fmt.Sprintf("low is %v where high is %v; they are the two ends, and not distances from y", band.Low, band.High))
+	}
 	if p.labelled() && len(p.out.Points) > maxBars {
 		return nil, job.Fault("x", fmt.Sprintf("the chart would have %s of kind %s, more than %d; add a filter", unit.Count(len(p.out.Points)), s.Kind, maxBars))
 	}
@@ -76,6 +87,7 @@ func (p *plot) findColumns(rows result.Rows) (key string, err error) {
 		most      int
 	}{
 		{"x", p.X, &p.x, !p.labelled(), 0}, {"y", p.Y, &p.y, true, 0},
+		{"low", p.Low, &p.low, true, 0}, {"high", p.High, &p.high, true, 0},
 		{"series", series, &p.series, false, maxSeries}, {"panel", p.Panel, &p.panel, false, maxPanels},
 	} {
 		if *c.index = -1; c.name == "" {
@@ -84,15 +96,60 @@ func (p *plot) findColumns(rows result.Rows) (key string, err error) {
 		if *c.index, err = sheet.Column(rows.Columns, c.name); err != nil {
 			return c.key, err
 		}
-		if _, err := sheet.Values(rows, *c.index); c.numbers && err != nil {
-			return c.key, fmt.Errorf(`%w; only x of a "bar" or "box" chart may hold text`, err)
+		if u, known := rows.Units[rows.Columns[*c.index]]; known && c.numbers {
+			p.out.Units[rows.Columns[*c.index]] = u
 		}
-		if c.most > 0 && (*c.index != p.x || !p.labelled()) && len(split(rows, *c.index)) > c.most {
+		if c.numbers {
+			if err := p.checkNumbers(rows, *c.index, c.key == "x"); err != nil {
+				return c.key, err
+			}
+		}
+		if c.most > 0 && (*c.index != p.x || !p.labelled()) && exceeds(rows, *c.index, c.most) {
 			return c.key, fmt.Errorf("the column %q has more than %d values, too many for one %s each; add a filter", c.name, c.most, c.key)
 		}
 	}
 	p.out.X, p.out.Y = cell(rows.Columns, p.x), cell(rows.Columns, p.y)
 	return "", nil
+}
+
+// checkNumbers finds the calendar of a column that may be dates, and is.
+func (p *plot) checkNumbers(rows result.Rows, column int, mayBeDates bool) error {
+	_, notNumbers := sheet.Values(rows, column)
+	if notNumbers == nil {
+		return nil
+	}
+	calendar, err := sheet.Dates(rows, column)
+	switch {
+	case calendar == nil || !mayBeDates:
+		return fmt.Errorf(`%w; only x may hold dates, and only x of a "bar" or "box" chart other text`, notNumbers)
+	case err != nil:
+		return err
+	case p.LogX:
+		return fmt.Errorf("the column %q holds dates, which have no log scale; remove log_x", rows.Columns[column])
+	}
+	u := exhibit.TimeOfDay
+	for _, row := range rows.Cells {
+		if moment, ok := calendar(row[column]); ok && !moment.TimeOfDay() {
+			u = exhibit.Date
+			break
+		}
+	}
+	p.calendar, p.out.Units[rows.Columns[column]] = calendar, string(u)
+	return nil
+}
+
+func (p *plot) unitOf(column int) exhibit.Unit {
+	u, _ := sheet.UnitOf(p.out.Units, p.columns[column])
+	return u
+}
+
+// exceeds reports whether a column has more than so many values.
+func exceeds(rows result.Rows, column, most int) bool {
+	seen := map[string]bool{}
+	return slices.ContainsFunc(rows.Cells, func(row []string) bool {
+		seen[row[column]] = true
+		return len(seen) > most
+	})
 }
 
 func cell(row []string, column int) string {
@@ -112,13 +169,34 @@ func split(rows result.Rows, column int) []result.Rows {
 // drawable drops the rows that lack a number, and says so.
 func (p *plot) drawable(rows result.Rows) result.Rows {
 	all := len(rows.Cells)
-	rows.Cells = slices.DeleteFunc(slices.Clone(rows.Cells), func(row []string) bool {
-		return p.y >= 0 && row[p.y] == "" || !p.labelled() && row[p.x] == ""
-	})
+	lacks := func(row []string) bool {
+		return p.y >= 0 && row[p.y] == "" || !p.labelled() && sheet.Missing(row[p.x])
+	}
+	if slices.ContainsFunc(rows.Cells, lacks) {
+		rows.Cells = slices.DeleteFunc(slices.Clone(rows.Cells), lacks)
+	}
 	if n := all - len(rows.Cells); n > 0 {
 		p.out.Notes = append(p.out.Notes, fmt.Sprintf("Left out for lack of a value: %s of %s rows.", unit.Count(n), unit.Count(all)))
 	}
+	if p.Kind == "histogram" && p.LogX {
+		if n := len(slices.DeleteFunc(p.xs(rows), func(x float64) bool { return x > 0 })); n > 0 {
+			p.out.Notes = append(p.out.Notes, fmt.Sprintf("Not counted, since a log axis needs values above 0: %s of %s rows.", unit.Count(n), unit.Count(all)))
+		}
+	}
 	return rows
+}
+
+// xs is numbers for x, which may be dates.
+func (p *plot) xs(rows result.Rows) []float64 {
+	if p.calendar == nil {
+		return numbers(rows, p.x)
+	}
+	values := make([]float64, len(rows.Cells))
+	for i, row := range rows.Cells {
+		moment, _ := p.calendar(row[p.x])
+		values[i] = moment.Seconds()
+	}
+	return values
 }
 
 // numbers reads a column that findColumns and drawable have passed.
@@ -141,35 +219,56 @@ func (p *plot) add(at point, rows result.Rows) {
 	case p.labelled():
 		for _, g := range split(rows, p.x) {
 			at.Label = cell(g.Cells[0], p.x)
-			p.put(at, 0, numbers(g, p.y))
+			p.put(at, 0, g)
 		}
 	case p.Kind == "ecdf":
-		p.steps(at, numbers(rows, p.x))
+		p.steps(at, p.xs(rows))
+	case p.Kind == "histogram":
+		p.count(at, p.xs(rows))
 	case p.Kind == "line":
-		byX, ys := map[float64][]float64{}, numbers(rows, p.y)
-		for i, x := range numbers(rows, p.x) {
-			byX[x] = append(byX[x], ys[i])
-		}
-		for _, x := range slices.Sorted(maps.Keys(byX)) {
-			p.put(at, x, byX[x])
-		}
+		p.line(at, rows)
 	case p.Summary != "":
-		p.put(at, p.statistic(numbers(rows, p.x)), numbers(rows, p.y))
+		p.put(at, p.statistic(p.xs(rows)), rows)
 	default:
-		ys := numbers(rows, p.y)
-		for i, x := range numbers(rows, p.x) {
-			at.X, at.Y = x, ys[i]
-			p.out.Points = append(p.out.Points, at)
+		p.out.Points = slices.Grow(p.out.Points, len(rows.Cells))
+		for i, x := range p.xs(rows) {
+			p.put(at, x, result.Rows{Cells: rows.Cells[i : i+1]})
 		}
 	}
 }
 
-// put appends the point that sums up ys, if it has a value.
-func (p *plot) put(at point, x float64, ys []float64) {
+// line appends a point for each value of x, in order.
+func (p *plot) line(at point, rows result.Rows) {
+	xs := p.xs(rows)
+	order := make([]int, len(xs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(xs[a], xs[b]), a-b) })
+	p.out.Points = slices.Grow(p.out.Points, len(slices.CompactFunc(slices.Clone(order), func(a, b int) bool { return xs[a] == xs[b] })))
+	var same result.Rows
+	for n, i := range order {
+		same.Cells = append(same.Cells, rows.Cells[i])
+		if n == len(order)-1 || xs[order[n+1]] != xs[i] {
+			p.put(at, xs[i], same)
+			same.Cells = same.Cells[:0]
+		}
+	}
+}
+
+// put appends the point that sums up some rows, if it has a value.
+func (p *plot) put(at point, x float64, rows result.Rows) {
+	ys := numbers(rows, p.y)
 	at.X, at.Y = x, p.statistic(ys)
 	if p.Kind == "box" {
 		q := stats.Quantiles(ys, 0, 0.25, 0.75, 1)
 		at.Spread = &spread{q[0], q[1], q[2], q[3]}
+	}
+	if p.Low != "" {
+		low, high := p.statistic(numbers(rows, p.low)), p.statistic(numbers(rows, p.high))
+		if result.Finite(low) != nil && result.Finite(high) != nil {
+			at.Band = &interval{low, high}
+		}
 	}
 	if p.out.Summarised = p.out.Summarised || len(ys) > 1; result.Finite(at.X) != nil && result.Finite(at.Y) != nil {
 		p.out.Points = append(p.out.Points, at)
@@ -203,7 +302,7 @@ func (p *plot) thin() {
 	if hidden > 0 {
 		p.out.Notes = append(p.out.Notes, fmt.Sprintf("Not shown, since a log axis needs values above 0: %s of %s points.", unit.Count(hidden), unit.Count(len(all))))
 	}
-	if len(all) <= maxPoints || p.Kind == "ecdf" {
+	if len(all) <= maxPoints || p.distribution() {
 		return
 	}
 	run := (2*len(all) + maxPoints - 1) / maxPoints
@@ -224,5 +323,3 @@ func (p *plot) thin() {
 	}
 	p.out.Notes = append(p.out.Notes, fmt.Sprintf("Of %s points, the lowest and highest of every %s are drawn.", unit.Count(len(all)), unit.Count(run)))
 }
-
-func (s *settings) statisticName() string { return strings.ToLower(cmp.Or(s.Summary, "median")) }

@@ -10,10 +10,11 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/result"
 )
 
 func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
-	x, y := axis(out.X, s.XLabel, s.LogX), axis(out.Y, s.YLabel, s.LogY)
+	x, y := out.axis(out.X, s.XLabel, s.LogX), out.axis(out.Y, s.YLabel, s.LogY)
 	if s.statisticName() == "count" {
 		y.Unit, y.Label = exhibit.Number, cmp.Or(s.YLabel, "count")
 	} else if s.YLabel == "" && s.Kind != "box" && (out.Summarised || s.Summary != "") {
@@ -21,6 +22,10 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	}
 	chart := &exhibit.Chart{X: x, Y: y, Alt: describe(s, x.Label, y.Label)}
 	switch {
+	case s.Stack:
+		chart.X, chart.Y, chart.Rows = y, exhibit.Axis{}, stacks(s, out)
+	case s.Kind == "histogram":
+		chart.Y, chart.Panels = exhibit.Axis{Label: cmp.Or(s.YLabel, "rows"), Log: s.LogY, Zero: true}, panels(s, out)
 	case s.labelled():
 		chart.X, chart.Y, chart.Rows = y, exhibit.Axis{}, bars(s, out)
 	case s.Kind == "ecdf":
@@ -30,7 +35,7 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 		chart.Panels = panels(s, out)
 	}
 	if out.Rule != nil {
-		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && s.Kind != "ecdf", Label: s.ruleText()}}
+		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && !s.distribution(), Label: s.ruleText()}}
 		if s.labelled() {
 			chart.Rules = rules
 		}
@@ -45,15 +50,15 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	return shown, nil
 }
 
-func axis(column, label string, log bool) exhibit.Axis {
-	u, title := sheet.UnitOf(nil, column)
+func (out *output) axis(column, label string, log bool) exhibit.Axis {
+	u, title := sheet.UnitOf(out.Units, column)
 	return exhibit.Axis{Label: cmp.Or(label, title), Unit: u, Log: log}
 }
 
 func describe(s *settings, x, y string) string {
 	text := y + " against " + x
 	switch {
-	case s.Kind == "ecdf":
+	case s.distribution():
 		text = "distribution of " + x
 	case s.labelled() && x == "":
 		text = y
@@ -62,6 +67,9 @@ func describe(s *settings, x, y string) string {
 	}
 	if s.Kind == "box" {
 		text += ": median, quartiles and range"
+	}
+	if s.Low != "" {
+		text += ", from " + strings.ReplaceAll(s.Low+" to "+s.High, "_", " ")
 	}
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:] + "."
@@ -76,7 +84,7 @@ func (s *settings) panelTitle(value string) string {
 
 // panels relies on the points of a panel, and of a series, being together.
 func panels(s *settings, out *output) []exhibit.Panel {
-	mark := map[string]exhibit.Mark{"scatter": exhibit.Points, "ecdf": exhibit.Steps}[s.Kind]
+	mark := map[string]exhibit.Mark{"scatter": exhibit.Points, "ecdf": exhibit.Steps, "histogram": exhibit.Bins}[s.Kind]
 	list := []exhibit.Panel{{}}
 	for i, p := range out.Points {
 		newPanel := i > 0 && p.Panel != out.Points[i-1].Panel
@@ -86,14 +94,14 @@ func panels(s *settings, out *output) []exhibit.Panel {
 		panel := &list[len(list)-1]
 		if i == 0 || newPanel || p.Series != out.Points[i-1].Series {
 			panel.Title = s.panelTitle(p.Panel)
-			_, title := sheet.UnitOf(nil, cmp.Or(out.Y, out.X))
+			_, title := sheet.UnitOf(out.Units, cmp.Or(out.Y, out.X))
 			panel.Series = append(panel.Series, exhibit.Series{Name: cmp.Or(p.Series, title), Mark: mark})
 		}
 		series := &panel.Series[len(panel.Series)-1]
 		if s.Kind == "ecdf" && series.Points == nil {
 			series.Points = []exhibit.Point{{X: p.X}} // it rises from 0
 		}
-		series.Points = append(series.Points, exhibit.Point{X: p.X, Y: p.Y})
+		series.Points = append(series.Points, exhibit.Point{X: p.X, Y: p.Y, Band: (*exhibit.Range)(p.Band), Span: (*exhibit.Range)(p.Bin)})
 		if s.Kind == "line" && len(series.Points) > 30 {
 			series.Mark = exhibit.Line
 		}
@@ -105,7 +113,7 @@ func panels(s *settings, out *output) []exhibit.Panel {
 func bars(s *settings, out *output) []exhibit.Row {
 	rows := []exhibit.Row{}
 	position := map[string]int{}
-	for _, p := range out.Points {
+	for _, p := range byDate(out.Points) {
 		row := exhibit.Row{Group: s.panelTitle(p.Panel), Label: cmp.Or(p.Series, p.Label, out.Y), Name: p.Series, Value: p.Y, Bar: s.Kind == "bar"}
 		if p.Label != "" && p.Label != row.Label {
 			label := p.Label
@@ -114,6 +122,7 @@ func bars(s *settings, out *output) []exhibit.Row {
 			}
 			row.Group = strings.TrimPrefix(row.Group+", "+label, ", ")
 		}
+		row.Interval = (*exhibit.Range)(p.Band)
 		if p.Spread != nil {
 			row.Box, row.Interval = &exhibit.Range{Low: p.Spread.Q1, High: p.Spread.Q3}, &exhibit.Range{Low: p.Spread.Min, High: p.Spread.Max}
 		}
@@ -124,4 +133,36 @@ func bars(s *settings, out *output) []exhibit.Row {
 	}
 	slices.SortStableFunc(rows, func(a, b exhibit.Row) int { return position[a.Group] - position[b.Group] })
 	return rows
+}
+
+// stacks makes one bar of the series under each label.
+func stacks(s *settings, out *output) []exhibit.Row {
+	rows := []exhibit.Row{}
+	for _, p := range byDate(out.Points) {
+		bar := exhibit.Row{Group: s.panelTitle(p.Panel), Label: cmp.Or(p.Label, out.Y), Bar: true}
+		i := slices.IndexFunc(rows, func(r exhibit.Row) bool { return r.Group == bar.Group && r.Label == bar.Label })
+		if i < 0 {
+			i, rows = len(rows), append(rows, bar)
+		}
+		rows[i].Value += p.Y
+		rows[i].Parts = append(rows[i].Parts, exhibit.Part{Name: p.Series, Value: p.Y})
+	}
+	return rows
+}
+
+// byDate returns each panel's points in the order of their labels if those are dates, and else as they are.
+func byDate(points []point) []point {
+	labels, panel := result.Rows{Columns: []string{"x"}}, map[string]int{}
+	for i, p := range points {
+		labels.Cells, panel[p.Panel] = append(labels.Cells, []string{p.Label}), i
+	}
+	calendar, err := sheet.Dates(labels, 0)
+	if calendar == nil || err != nil {
+		return points
+	}
+	return slices.SortedStableFunc(slices.Values(points), func(a, b point) int {
+		first, _ := calendar(a.Label)
+		second, _ := calendar(b.Label)
+		return cmp.Or(panel[a.Panel]-panel[b.Panel], first.Time.Compare(second.Time))
+	})
 }
