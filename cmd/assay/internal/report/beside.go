@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,6 +89,9 @@ func Rejoin(evidence []byte, path string) ([]byte, error) {
 		lacks := fmt.Sprintf("the rows of stage %q are too many for a page, and are in the JSON report of the same run", s.ID)
 		if whole == nil {
 			data, err := os.ReadFile(beside)
+			if IsLight(data) {
+				err = errors.New("that file was saved from the page, and lacks them too")
+			}
 			if err == nil {
 				whole, err = Parse(data)
 			}
