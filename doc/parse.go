@@ -197,6 +197,7 @@ func (p *reader) configure(overrides []string) {
 func (p *reader) link() {
 	for i, s := range p.study.Stages {
 		s.Caption = sharedKey[string](p, s, "caption")
+		s.Echo = s.IsCell() && sharedKey[bool](p, s, "echo")
 		p.from(s, p.ids[:i])
 	}
 	inTitle := func(r Ref) bool { return r.Start >= p.heading.Start && r.Start < p.heading.End }

@@ -38,17 +38,25 @@ func (s *Stage) Decode(into any, uses []string) (ok bool, faults Faults) {
 		case slices.Contains(uses, key):
 			overrides.put(key, n)
 			new(decoder).member(s.root, key, to)
-		case key == "from", key == "caption":
+		case slices.Contains(s.sharedKeys(), key):
 			new(decoder).member(s.root, key, to)
 		case d.member(s.root, key, to):
 		case configFields().named(key) != nil:
 			d.fail(n, "stage %s does not use the config key %q; set it in the config block, or in a stage that uses it", s.Kind, key)
 		default:
-			d.unknown(n, key, "", slices.Concat(d.fieldsOf(to.Type()).names(), uses, []string{"from", "caption"}))
+			d.unknown(n, key, "", slices.Concat(d.fieldsOf(to.Type()).names(), uses, s.sharedKeys()))
 		}
 	}
 	d.faults = append(d.faults, s.override(overrides)...)
 	return len(d.faults) == 0, d.faults
+}
+
+// sharedKeys lists those that Parse has read, whatever the kind.
+func (s *Stage) sharedKeys() []string {
+	if s.IsCell() {
+		return []string{"from", "caption", "echo"}
+	}
+	return []string{"from", "caption"}
 }
 
 // override lays the stage's config keys on s.Config. --set KEY beats the

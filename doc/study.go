@@ -72,6 +72,7 @@ type Stage struct {
 	From    string   // the first of FromAll, or ""
 	FromAll []string // ids of earlier stages, each once
 	Caption string
+	Echo    bool // of a cell: a report shows its code unfolded
 
 	// Config is the study's config. Decode lays the stage's overrides on it.
 	Config Config

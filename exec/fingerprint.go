@@ -35,9 +35,8 @@ func (j *Job) Fingerprint(of string, argv, env []string, key *Key) error {
 }
 
 func (j *Job) fingerprint(id string, argv, env []string) (string, error) {
-	last := cache.ReadNote[map[string]string](j.Cache, fingerprintTopic, j.Study.Name)
 	if j.Dry() {
-		return last[id], nil
+		return cache.ReadNote[map[string]string](j.Cache, fingerprintTopic, j.Study.Name)[id], nil
 	}
 	var out bytes.Buffer
 	spec := proc.Spec{Argv: argv, Dir: j.Study.Dir, Env: slices.Concat(j.Env(), env)}
@@ -49,6 +48,9 @@ func (j *Job) fingerprint(id string, argv, env []string) (string, error) {
 		return "", err
 	}
 	sum := cache.Sum(out.Bytes())
+	j.run.turns.Lock()
+	defer j.run.turns.Unlock()
+	last := cache.ReadNote[map[string]string](j.Cache, fingerprintTopic, j.Study.Name) // a cell beside this one may have added its own
 	if last[id] == sum {
 		return sum, nil
 	}

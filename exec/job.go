@@ -28,6 +28,8 @@ type Job struct {
 
 	run   *run
 	force bool
+	// accompanied says that other cells run at the same time.
+	accompanied bool
 
 	variant string   // see Variant
 	env     []string // see With

@@ -35,6 +35,8 @@ type Key struct {
 	parts map[Part]bool
 	tools []string
 	guess string
+
+	followsBlocks bool
 }
 
 // digestLength keeps 128 bits of each part, in hex.
@@ -108,6 +110,27 @@ func (j *Job) key() (*Key, error) {
 	return key, err
 }
 
+// FollowBlocks says that the work will call Job.FollowBlocks, so that its cached result
+// depends only on the file= blocks that it used. A report still names them all.
+func (k *Key) FollowBlocks() { k.followsBlocks = true }
+
+// entryKey returns the key under which the cache keeps the stage's output.
+func (j *Job) entryKey(key *Key) cache.Key {
+	whole := key.Sum()
+	if !key.followsBlocks {
+		return whole
+	}
+	narrow := cache.KeyOf(slices.DeleteFunc(key.Parts(), Blocks.Has))
+	holds := func(key cache.Key) bool {
+		_, ok := j.Cache.Get(key)
+		return ok
+	}
+	if narrow != whole && holds(whole) && !holds(narrow) { // as releases before 0.3 stored it
+		return whole
+	}
+	return narrow
+}
+
 // Merge adds all that another key holds.
 func (k *Key) Merge(other *Key) {
 	for part := range other.parts {
@@ -125,7 +148,7 @@ func (j *Job) PartsSum(scopes ...Scope) cache.Key { return cache.KeyOf(Within(j.
 
 // Without returns the key but for the parts in a scope.
 func (k *Key) Without(scope Scope) *Key {
-	rest := &Key{maps.Clone(k.parts), k.tools, k.guess}
+	rest := &Key{maps.Clone(k.parts), k.tools, k.guess, k.followsBlocks}
 	maps.DeleteFunc(rest.parts, func(p Part, _ bool) bool { return p.Scope == scope })
 	return rest
 }

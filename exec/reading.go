@@ -17,7 +17,8 @@ import (
 type reading struct {
 	began    time.Time
 	observer *proc.Observer
-	builds   bool // see seen.Trail
+	builds   bool   // see seen.Trail
+	blockDir string // see FollowBlocks
 
 	mu    sync.Mutex
 	uses  []*reading // of the shared values that it asked for
@@ -79,6 +80,9 @@ func (j *Job) Reads(accesses ...proc.Access) {
 	}
 }
 
+// FollowBlocks makes the work under way depend on those of the file= blocks in a folder that it uses.
+func (j *Job) FollowBlocks(dir string) { j.reading().blockDir = dir }
+
 // Unobserved says why the work under way starts a process without its Observer.
 func (j *Job) Unobserved(why string) {
 	if r := j.reading(); r != nil {
@@ -123,6 +127,7 @@ func (j *Job) Accesses() (accesses []proc.Access, whole bool) {
 func (j *Job) list(unit *reading) *seen.List {
 	work := seen.Work{Stage: j.Step.ID, Keyed: j.keyed(), Whole: j.Step.Def.Mode == Whole, Remote: j.run.scratch != ""}
 	work.Trails, work.Unobserved = unit.trails()
+	work.BlockDir = unit.blockDir
 	list, err := j.run.view().Record(work)
 	if err != nil { // without its note of products a stage runs once more
 		j.Meter.Detail(err.Error())

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/cache"
@@ -25,7 +24,7 @@ type Options struct {
 	Meter   *progress.Meter // nil is silent
 	Force   bool            // do all work again
 	Redo    []string        // do the work of these stages again
-	Jobs    int             // how many parallel pieces run at once
+	Jobs    int             // how many parallel pieces or cells run at once; 0 is one piece, and a cell for each processor
 	Backend Backend         // nil is this machine
 	Env     []string        // see Job.Env
 	Origin  string          // see Job.Origin; "" unless the study is a copy
@@ -104,6 +103,9 @@ type run struct {
 	view     func() *seen.View
 	rejected sync.Map // keys whose results have proved useless
 	edited   sync.Map // files that changed under the work
+
+	ahead map[*Step]*attempt // made before their turn
+	turns sync.Mutex         // held by a cell for what those beside it must not do at once
 }
 
 func newRun(ctx context.Context, plan *Plan, opts Options) *run {
@@ -123,7 +125,7 @@ func (r *run) job(step *Step) *Job {
 	}
 }
 
-// Run runs the plan's stages in order. With an error it also returns the
+// Run runs the plan's stages in order, but for Independent ones. With an error it also returns the
 // results of the stages before the one that failed.
 func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 	r := newRun(ctx, plan, opts)
@@ -140,22 +142,21 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 		return r.view().Begin()
 	})
 
+	r.ahead = map[*Step]*attempt{}
 	var results []*Result
-	for _, step := range plan.Steps {
-		began := time.Now()
-		r.Meter.Stage(step.ID)
-		result, err := r.stage(r.job(step))
-		if err != nil {
-			return results, located(step, err)
+	for i, step := range plan.Steps {
+		done := r.next(plan.Steps[i:])
+		if done.err != nil {
+			return results, located(step, done.err)
 		}
-		r.results[step] = result
-		results = append(results, result)
+		r.results[step] = done.result
+		results = append(results, done.result)
 		switch {
 		case r.Dry:
-		case result.Cached:
+		case done.result.Cached:
 			r.Meter.Print(step.ID + ": cached")
 		default:
-			r.Meter.Print(fmt.Sprintf("%s: done in %.1f s", step.ID, time.Since(began).Seconds()))
+			r.Meter.Print(fmt.Sprintf("%s: done in %.1f s", step.ID, done.took.Seconds()))
 		}
 	}
 	if !r.Dry {
@@ -204,7 +205,7 @@ func (r *run) stage(j *Job) (*Result, error) {
 	}
 	result.Key, result.Parts, result.Tools = publicKey(key.Parts()), key.Parts(), key.tools
 
-	output, err := j.output(key.Sum())
+	output, err := j.output(j.entryKey(key))
 	if err != nil && !errors.Is(err, ErrPending) {
 		return nil, err
 	}

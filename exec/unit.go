@@ -70,7 +70,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 	if err := j.Context.Err(); err != nil {
 		return nil, err
 	}
-	j.Meter.Working(label)
+	j.working(label)
 	if err := j.claimFiles(""); err != nil {
 		return nil, err
 	}

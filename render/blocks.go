@@ -20,12 +20,13 @@ type block struct {
 	Title      string // of the code
 	lang, code string // code is "" if the fence is empty
 	Settings   bool   // the code is the study's or a stage's settings
+	echo       bool   // the author wants it shown, however long
 	items      []*item
 }
 
 func (b block) Lines() int { return strings.Count(b.code, "\n") + 1 }
 
-func (b block) Folded() bool { return b.Settings || b.Lines() > foldLines }
+func (b block) Folded() bool { return b.Settings || b.Lines() > foldLines && !b.echo }
 
 func edit(span doc.Span, with string) prose.Edit {
 	return prose.Edit{Start: span.Start, End: span.End, With: with}
@@ -113,7 +114,7 @@ func (r *Report) placeBlocks() (edits []prose.Edit) {
 		items := slices.DeleteFunc(slices.Clone(r.stages[s.ID]), func(it *item) bool { return it == r.why })
 		b := block{Title: "Settings of " + s.ID, lang: s.Lang, code: s.Body, Settings: true, items: items}
 		if s.IsCell() {
-			b.Title = "Code of " + s.ID
+			b.Title, b.Settings, b.echo = "Code of "+s.ID, !s.Echo, s.Echo
 		}
 		add(s.Span, b)
 	}

@@ -199,6 +199,8 @@ func (w *htmlWriter) view(it *item) (v exhibitView, err error) {
 		d := it.drawing
 		v.Kind, v.Content, v.Note, v.Columns = "chart", template.HTML(d.Inline()), d.Note, d.Columns
 		v.Legend = d.Legend
+	case it.Picture != nil:
+		v.Kind, v.Content = "markdown", it.pictureHTML() // which every layout shows as it is
 	case it.Verdict != nil:
 		v.Kind, v.Verdict = "verdict", w.inPlace(it.Verdict)
 	case it.markdown != nil:

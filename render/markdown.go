@@ -2,7 +2,6 @@ package render
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"net/url"
@@ -24,13 +23,15 @@ import (
 type MarkdownOptions struct {
 	// FigureDir is the folder for figures, relative to the report. "" embeds them.
 	FigureDir string
+	// SVGDir is the folder for the SVG figures of cells where others are embedded. "" embeds those too.
+	SVGDir string
 	// Layout is the text of a text/template, or "" for the built-in one.
 	Layout string
 }
 
 // A File is one that a report links to.
 type File struct {
-	Path string // relative to the report, with slashes; begins with FigureDir
+	Path string // relative to the report, with slashes; begins with FigureDir or SVGDir
 	Data []byte
 }
 
@@ -66,6 +67,7 @@ type markdownWriter struct {
 	*Report
 	stash
 	dir     string
+	svgDir  string
 	files   []File
 	sources map[*item]string // the address of each chart's picture
 }
@@ -77,7 +79,7 @@ func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err er
 	if err != nil {
 		return nil, nil, err
 	}
-	w := &markdownWriter{Report: r, dir: filepath.ToSlash(opts.FigureDir), sources: map[*item]string{}}
+	w := &markdownWriter{Report: r, dir: filepath.ToSlash(opts.FigureDir), svgDir: filepath.ToSlash(opts.SVGDir), sources: map[*item]string{}}
 	if err := w.placeCharts(); err != nil {
 		return nil, nil, err
 	}
@@ -107,7 +109,7 @@ func (w *markdownWriter) placeCharts() error {
 	charts := w.charts()
 	if w.dir != "" {
 		for _, it := range charts {
-			w.sources[it] = w.file(it.file+".svg", it.drawing.SVG())
+			w.sources[it] = w.file(w.dir, it.file+".svg", it.drawing.SVG())
 		}
 		return nil
 	}
@@ -127,9 +129,9 @@ func (w *markdownWriter) placeCharts() error {
 	return err
 }
 
-// file adds a file to the figures' folder and returns its address.
-func (w *markdownWriter) file(name string, data []byte) string {
-	name = path.Join(w.dir, name)
+// file adds a file to a folder of figures and returns its address.
+func (w *markdownWriter) file(dir, name string, data []byte) string {
+	name = path.Join(dir, name)
 	if !slices.ContainsFunc(w.files, func(f File) bool { return f.Path == name }) {
 		w.files = append(w.files, File{name, data})
 	}
@@ -140,8 +142,7 @@ func (w *markdownWriter) file(name string, data []byte) string {
 func (w *markdownWriter) locate(p *prose.Picture) string {
 	switch {
 	case w.dir != "":
-		sum := sha256.Sum256(p.Data)
-		return w.file(fmt.Sprintf("picture_%x.%s", sum[:6], p.Kind), p.Data)
+		return w.file(w.dir, p.FileName(), p.Data)
 	case p.Kind == "svg":
 		return "" // its path has a better chance of being shown than its data URI
 	}
@@ -175,6 +176,8 @@ func (w *markdownWriter) exhibit(it *item) string {
 		content = w.token([]byte(strings.TrimSuffix(markdownTable(*it.Table, w.links), "\n"))) + "\n"
 	case it.Chart != nil:
 		content = w.figure(it)
+	case it.Picture != nil:
+		content = "![" + prose.EscapeInline(it.alt()) + "](" + w.pictureAddress(it) + ")\n"
 	case it.Verdict != nil:
 		content = w.verdict(w.inPlace(it.Verdict))
 	case it.markdown != nil:

@@ -140,6 +140,8 @@ func (r *Report) collect() {
 			}
 			if e.Chart != nil {
 				r.palette.AddChart(e.Chart)
+			}
+			if it.isFigure() {
 				it.file = fileName(stage.ID+"-"+e.Name, files)
 			}
 			r.items = append(r.items, it)
@@ -161,9 +163,16 @@ func fileName(name string, taken map[string]bool) string {
 	return name
 }
 
-func (it *item) numerable() bool { return it.Table != nil || it.Chart != nil }
+func (it *item) numerable() bool { return it.Table != nil || it.isFigure() }
 
-func (it *item) alt() string { return plain.Line(cmp.Or(it.Chart.Alt, it.Caption, it.label)) }
+func (it *item) isFigure() bool { return it.Chart != nil || it.Picture != nil }
+
+func (it *item) alt() string {
+	if it.Chart != nil && it.Chart.Alt != "" {
+		return plain.Line(it.Chart.Alt)
+	}
+	return plain.Line(cmp.Or(it.Caption, it.label))
+}
 
 func (r *Report) charts() []*item {
 	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.Chart == nil })
@@ -210,7 +219,7 @@ func (r *Report) number(targets map[int]*item) {
 	counts := map[string]int{}
 	for _, it := range r.items {
 		kind := "Figure"
-		if it.Chart == nil {
+		if !it.isFigure() {
 			kind = "Table"
 			if it.Table == nil || it.Caption == "" && !referred[it] {
 				continue
@@ -223,20 +232,26 @@ func (r *Report) number(targets map[int]*item) {
 	}
 }
 
-// A Figure is one chart as a file of its own.
+// A Figure is one chart or picture as a file of its own.
 type Figure struct {
 	Name    string // unique in its report and safe as a file name; no extension
 	Label   string // "Figure 2"
 	Caption string
 	Alt     string
-	SVG     []byte
+	SVG     []byte // of a chart
+	File    string // its name among the files of the Markdown form
 }
 
-// Figures returns the report's charts in order.
+// Figures returns the report's charts and pictures in order.
 func (r *Report) Figures() []Figure {
 	var figures []Figure
-	for _, it := range r.charts() {
-		figures = append(figures, Figure{it.file, it.label, it.Caption, it.alt(), it.drawing.SVG()})
+	for _, it := range r.items {
+		switch {
+		case it.Chart != nil:
+			figures = append(figures, Figure{it.file, it.label, it.Caption, it.alt(), it.drawing.SVG(), it.file + ".svg"})
+		case it.Picture != nil:
+			figures = append(figures, Figure{it.file, it.label, it.Caption, it.alt(), nil, it.picture().FileName()})
+		}
 	}
 	return figures
 }

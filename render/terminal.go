@@ -33,7 +33,7 @@ var toneCodes = map[exhibit.Tone]string{bold: "1", exhibit.Muted: "2", exhibit.B
 func Terminal(w io.Writer, exhibits []exhibit.Exhibit, opts TerminalOptions) error {
 	s := &screen{TerminalOptions: opts}
 	for _, e := range exhibits {
-		if e.Chart != nil && !allBars(e.Chart) {
+		if e.Chart != nil && !allBars(e.Chart) || e.Picture != nil {
 			continue
 		}
 		if s.Len() > 0 {

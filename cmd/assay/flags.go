@@ -29,7 +29,7 @@ func (f *studyFlags) add(cmd *cobra.Command) {
 	f.addSet(cmd)
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.IntVarP(&f.jobs, "jobs", "j", 1, "run `N` optimizer trials at once; timing is never parallel")
+	flags.IntVarP(&f.jobs, "jobs", "j", 0, "run `N` optimizer trials (1) or cells (one per core) at once; timing is never parallel")
 	flags.StringVar(&f.backend, "backend", "local", "`WHERE` trials and benchmark cases run: local or slurm")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "also say why each stage ran, and why a reading failed")
@@ -57,7 +57,7 @@ func (f *studyFlags) options(cmd *cobra.Command) (opts exec.Options, err error) 
 	}
 	opts = exec.Options{Meter: progress.New(cmd.ErrOrStderr(), level), Jobs: f.jobs}
 	switch {
-	case f.jobs < 1:
+	case f.jobs < 1 && cmd.Flags().Changed("jobs"):
 		return opts, errors.New("--jobs: write 1 or more")
 	case f.backend == "slurm":
 		opts.Backend, err = slurm.New()

@@ -31,7 +31,7 @@ func skipIfShort(t *testing.T) {
 // TestScripts runs the command scripts. Beside testscript's own, they have:
 //
 //	need PROGRAM|shared|cluster   skip without it; CI requires it. $SHARED is the folder
-//	need numpy            likewise; $PYTHON is an interpreter that has it
+//	need numpy|matplotlib likewise; $PYTHON is an interpreter that has it
 //	exits CODE CMD...     run a command that must exit with this code
 //	json FILE PATH REGEXP the value at a dotted path matches; * is each element
 //	within FILE PATH LOW HIGH   every number at the path lies in the range
@@ -84,8 +84,8 @@ func need(ts *testscript.TestScript, _ bool, args []string) {
 		if name == "shared" {
 			_, err = os.Stat(ts.Getenv("SHARED"))
 		}
-		if name == "numpy" {
-			err = findNumPy(ts)
+		if name == "numpy" || name == "matplotlib" {
+			err = findPython(ts, name)
 		}
 		if name == "cluster" { // that of .ci/slurm, never a real one
 			_, err = os.Stat(filepath.Join(filepath.Dir(ts.Getenv("SLURM_CONF")), "munge.sock"))
@@ -99,10 +99,10 @@ func need(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// findNumPy sets $PYTHON to an interpreter that has it.
-func findNumPy(ts *testscript.TestScript) (err error) {
+// findPython sets $PYTHON to an interpreter that has a module.
+func findPython(ts *testscript.TestScript, module string) (err error) {
 	for _, python := range []string{"python3", "/usr/bin/python3"} {
-		if err = ts.Exec(python, "-c", "import numpy"); err == nil {
+		if err = ts.Exec(python, "-c", "import "+module); err == nil {
 			ts.Setenv("PYTHON", python)
 			break
 		}

@@ -33,6 +33,8 @@ type Options struct {
 	// Built lists the build lines that run before this one. What they write is
 	// left out, so the caller must put what they need into the same key.
 	Built []string
+	// Program is a cell that the line runs, if it has a Name.
+	Program Program
 }
 
 // Find adds what a line depends on to a key. The line may be empty, for Inputs alone.

@@ -68,6 +68,9 @@ func (q query) search(job *exec.Job) (*search, error) {
 		maps.Copy(s.outputs, build.outputs)
 	}
 	s.script(q.line)
+	if q.Program.Name != "" {
+		s.inline(q.Program)
+	}
 	if q.Build && !s.sourced && q.line != "" {
 		s.sources(s.root)
 	}

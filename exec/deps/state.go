@@ -22,7 +22,7 @@ type query struct {
 }
 
 func (q query) equal(other query) bool {
-	return q.line == other.line && q.Build == other.Build &&
+	return q.line == other.line && q.Build == other.Build && q.Program == other.Program &&
 		slices.Equal(q.Inputs, other.Inputs) && slices.Equal(q.Built, other.Built)
 }
 

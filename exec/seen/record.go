@@ -31,6 +31,8 @@ type Work struct {
 	Whole bool
 	// Remote leaves out the machine's own files, since another will check the list.
 	Remote bool
+	// BlockDir, if set, is the folder of the study's file= blocks, which its key leaves out.
+	BlockDir string
 }
 
 // A recording is a list in the making.
@@ -58,6 +60,9 @@ func (v *View) Record(w Work) (*List, error) {
 				r.add(a, trail)
 			}
 		}
+	}
+	if w.BlockDir != "" {
+		r.Blocks = v.usedBlocks(w)
 	}
 	if started {
 		v.blockMentions(r.names)

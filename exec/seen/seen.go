@@ -26,6 +26,8 @@ type List struct {
 	Files map[string]State `json:"files,omitempty"`
 	// Carried holds the files that it read and then wrote, such as a database.
 	Carried map[string]Carried `json:"carried,omitempty"`
+	// Blocks holds what it used of the study's file= blocks, unless its key has them all.
+	Blocks *Blocks `json:"blocks,omitempty"`
 	// Folders holds the names in each folder that was listed.
 	Folders map[string][]string `json:"folders,omitempty"`
 	// Programs holds, by name, the state of what PATH leads to.
@@ -111,6 +113,7 @@ func (v *View) Changes(l *List, feeders []string) []string {
 		changes = append(changes, name+" changed while it was in use")
 	}
 	changes = append(changes, v.differences(l.Files)...)
+	changes = append(changes, v.blockChanges(l.Blocks)...)
 	changes = append(changes, v.carriedChanges(l, feeders)...)
 	for name, was := range l.Folders {
 		now := v.listing(v.Path(name))

@@ -25,6 +25,7 @@ type Exhibit struct {
 
 	Table   *Table
 	Chart   *Chart
+	Picture *Picture
 	Text    *Text
 	Verdict *Verdict
 }

@@ -18,12 +18,16 @@ type language struct {
 
 const cKeywords = "break case const continue default do else enum false for if return static struct switch true while "
 
+const sqlKeywords = "and as between by case cross desc distinct else end from group having in is join left limit not null on or order over " +
+	"partition select then union using when where with "
+
 var languages = []language{
 	{"go golang", "//", true, []string{"`", `"`, "'"},
 		"break case chan const continue default defer else fallthrough false for func go goto if import interface map nil package range return select struct switch true type var"},
 	{"python py python3", "#", false, []string{`"""`, "'''", `"`, "'"},
 		"False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield"},
 	{"toml yaml yml ini", "#", false, []string{`"""`, "'''", `"`, "'"}, "true false"},
+	{"sql", "--", true, []string{"'"}, sqlKeywords + strings.ToUpper(sqlKeywords)},
 	{"json", "", false, []string{`"`}, "true false null"},
 	{"sh bash shell zsh", "#", false, []string{`"`, "'"}, "case do done elif else esac export fi for function if in local return then until while"},
 	{"c cpp c++ cc h java cs csharp zig", "//", true, []string{`"`, "'"},

@@ -2,7 +2,9 @@ package prose
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -32,6 +34,12 @@ func (p *Picture) URI() string {
 		kind += "+xml"
 	}
 	return "data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(p.Data)
+}
+
+// FileName returns that of the picture's copy, which follows from its content.
+func (p *Picture) FileName() string {
+	sum := sha256.Sum256(p.Data)
+	return fmt.Sprintf("picture_%x.%s", sum[:6], p.Kind)
 }
 
 // picture returns the picture at a link's destination.

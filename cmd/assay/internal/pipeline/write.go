@@ -102,7 +102,7 @@ func (rec *Record) layOut(drawn *render.Report, evidence []byte, out Output, fig
 	for i, f := range out.Formats {
 		files[i] = whole.File{Path: ReportPath(study.Path, out.Dir, f), Data: evidence}
 		group.Go(func() (err error) {
-			switch opts := (render.MarkdownOptions{Layout: out.Layouts[f]}); f {
+			switch opts := (render.MarkdownOptions{Layout: out.Layouts[f], SVGDir: filepath.Base(figureDir)}); f {
 			case HTML:
 				files[i].Data, err = drawn.HTML(opts.Layout)
 			case Markdown:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
@@ -16,11 +17,37 @@ const (
 	shownBytes  = 200 * unit.KB
 )
 
-func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
-	if !s.Show || strings.TrimSpace(out.Text) == "" {
-		return nil, nil
+// show puts the figures first, so that the stage's caption and {{ @ID }} are the first one's.
+func show(job *exec.Job, s *settings, out *output) (exhibits []exhibit.Exhibit, err error) {
+	caption := job.Step.Caption
+	for _, p := range out.Figures {
+		format, data, err := p.Content()
+		if err != nil {
+			return nil, fmt.Errorf("the figure %q of %s: %w", p.Name, job.Step.ID, err)
+		}
+		figure := &exhibit.Picture{Format: format, Data: data}
+		exhibits = append(exhibits, exhibit.Exhibit{Name: p.Name, Caption: cmp.Or(caption, captionOf(p.Name, job.Step.ID)), Picture: figure})
+		caption = ""
 	}
-	e := exhibit.Exhibit{Name: "output", Caption: cmp.Or(job.Step.Caption, "Output of "+job.Step.ID+".")}
+	if !s.Show || strings.TrimSpace(out.Text) == "" {
+		return exhibits, nil
+	}
+	printed, err := showPrinted(job, out, caption)
+	return append(exhibits, printed...), err
+}
+
+// captionOf reads a file's name as a caption, unless it is only a number, as in figure-2.
+func captionOf(file, stage string) string {
+	words := []rune(strings.Join(strings.FieldsFunc(file, func(r rune) bool { return r == '_' || r == '-' }), " "))
+	if stem := strings.TrimRight(string(words), "0123456789 "); stem == "" || stem == "figure" {
+		return "Drawn by " + stage + "."
+	}
+	words[0] = unicode.ToUpper(words[0])
+	return string(words) + "."
+}
+
+func showPrinted(job *exec.Job, out *output, caption string) ([]exhibit.Exhibit, error) {
+	e := exhibit.Exhibit{Name: "output", Caption: cmp.Or(caption, "Output of "+job.Step.ID+".")}
 	if out.Format == "csv" || out.Format == "json" {
 		rows, err := out.rows()
 		e.Table, e.Folded = sheet.Show(rows), len(rows.Cells) > foldedLines
@@ -32,7 +59,7 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	}
 	e.Text = &exhibit.Text{Style: exhibit.Verbatim, Body: text}
 	if e.Folded = out.Format == "text" && strings.Count(text, "\n") >= foldedLines; !e.Folded {
-		e.Caption = job.Step.Caption
+		e.Caption = caption
 	}
 	if out.Format == "markdown" {
 		e.Text.Style = exhibit.Markdown

@@ -1,26 +1,25 @@
-// Package run is the run stage: any command line, cached, whose output is
-// text, Markdown or rows.
+// Package run is the run stage: any command line or cell, cached, whose output is
+// text, Markdown or rows, and pictures.
 //
 // The command runs again only when its settings or something that it depends on
 // changes. A failure is never stored.
 package run
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/data/picture"
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/lang/languages"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -37,12 +36,42 @@ type settings struct {
 	Show    bool     `toml:"show" json:"-"`
 
 	Fingerprint string `toml:"fingerprint" json:",omitempty"`
+
+	// These are for a cell.
+	With  string `toml:"with" json:",omitempty"`
+	Alone bool   `toml:"alone" json:"-"`
+
+	cell *languages.Cell // nil for a command
+	from []*exec.Step    // whose rows it gets
+}
+
+// Independent lets a cell run beside others, unless it takes timings for a later stage to import.
+func (s *settings) Independent(step *exec.Step) bool {
+	takesTimes := func(reader *exec.Step) bool { return slices.Contains(reader.Gives, result.Times) }
+	return s.cell != nil && !s.Alone && !slices.ContainsFunc(step.Readers(), takesTimes)
+}
+
+// line returns the command line by which package deps knows the stage.
+func (s *settings) line(job *exec.Job) string {
+	if s.cell != nil {
+		return s.cell.Line(job.Step.ID)
+	}
+	return s.Command
+}
+
+func (s *settings) subject() string {
+	if s.cell != nil {
+		return "the cell"
+	}
+	return "the command"
 }
 
 type output struct {
 	result.Printed
 	Format  string `json:"format"`
 	Decimal string `json:"decimal,omitempty"`
+
+	Figures []picture.Picture `json:"figures,omitempty"`
 
 	// The rest is for prose. Rows is empty if there are too many to show.
 	Count int             `json:"count"`
@@ -54,8 +83,8 @@ type output struct {
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
 		Kind: exec.Kind{
-			Name: "run", Mode: exec.Whole,
-			Config: []string{"seed"}, Advisory: []string{"timeout"}, Gives: []string{result.Output},
+			Name: "run", Mode: exec.Whole, Langs: []string{"toml", exec.AnyLang},
+			Config: []string{"seed"}, Advisory: []string{"timeout", "python"}, Gives: []string{result.Output},
 		},
 		Check: check, Key: key, Run: run, Present: show,
 		Rows: func(out *output) result.Rows {
@@ -67,13 +96,19 @@ func Kind() *exec.Kind {
 
 func check(d *exec.Draft) *settings {
 	s := &settings{Output: "text", Show: true}
+	if d.From != "" {
+		s.from = d.Givers(result.Table)
+	}
+	for _, giver := range s.from {
+		d.Take(giver, result.Table)
+	}
 	if !exec.Settings(d, s) {
 		return s
 	}
-	if strings.TrimSpace(s.Command) == "" {
-		d.Fault("command", `run needs a command; write command = "..."`)
-	} else if err := deps.Check(s.Command); err != nil {
-		d.Fault("command", err.Error())
+	if d.IsCell() {
+		checkCell(d, s)
+	} else {
+		checkCommand(d, s)
 	}
 	if s.Fingerprint != "" {
 		d.Refuse("fingerprint", deps.Check(s.Fingerprint))
@@ -86,35 +121,60 @@ func check(d *exec.Draft) *settings {
 	return s
 }
 
+func checkCell(d *exec.Draft, s *settings) {
+	s.cell = &languages.Cell{Lang: d.Lang, Code: d.Body, With: strings.TrimSpace(s.With)}
+	d.Refuse("with", s.cell.Check())
+	if d.Has("command") {
+		d.Fault("command", "a cell runs its own body; remove command=, or name its interpreter: with=COMMAND")
+	}
+}
+
+func checkCommand(d *exec.Draft, s *settings) {
+	if strings.TrimSpace(s.Command) == "" {
+		d.Fault("command", `run needs a command; write command = "..."`)
+	} else {
+		d.Refuse("command", deps.Check(s.Command))
+	}
+	if d.Has("with") {
+		d.Fault("with", "with names the interpreter of a cell; put the program in command")
+	}
+}
+
 func key(job *exec.Job, s *settings, key *exec.Key) error {
 	if s.Fingerprint != "" {
 		if err := job.Fingerprint("the stage", deps.Argv(s.Fingerprint, nil), nil, key); err != nil {
 			return cmp.Or[error](job.Context.Err(), job.Fault("fingerprint", err.Error()))
 		}
 	}
-	return deps.Find(job, s.Command, deps.Options{Inputs: s.Inputs}, key)
+	key.FollowBlocks()
+	opts := deps.Options{Inputs: s.Inputs}
+	if s.cell != nil {
+		opts.Program = s.cell.Program()
+		key.Add(exec.Written, "the cell's code", s.cell.Lang+"\n"+s.cell.Code)
+		if err := s.cell.Key(job, key); err != nil {
+			return err
+		}
+	}
+	return deps.Find(job, s.line(job), opts, key)
 }
 
 func run(job *exec.Job, s *settings) (*output, error) {
 	var text string
+	out := &output{Format: s.Output, Decimal: s.Decimal, Rows: []sheet.Record{}}
 	err := proc.Unpaused(func() (_ int, err error) { // it may be timing something itself
-		text, err = start(job, s.Command)
+		text, out.Figures, err = start(job, s)
 		return 0, err
 	})
-	if failure, ok := errors.AsType[*proc.Failure](err); ok {
-		return nil, job.Fault("command", explain(failure))
-	}
 	if err != nil {
 		return nil, err
 	}
-	out := &output{Format: s.Output, Decimal: s.Decimal, Rows: []sheet.Record{}}
 	out.Text = strings.TrimSuffix(text, "\n")
 	if s.Output != "csv" {
 		out.Text = strings.ToValidUTF8(out.Text, "\uFFFD")
 	}
 	rows, err := out.rows()
 	if err != nil {
-		return nil, job.Fault("output", fmt.Sprintf("cannot read the command's output as %s: %v", strings.ToUpper(s.Output), err))
+		return nil, job.Fault("output", fmt.Sprintf("cannot read %s's output as %s: %v", s.subject(), strings.ToUpper(s.Output), err))
 	}
 	out.Count = len(rows.Cells)
 	if out.Count <= sheet.MaxShown {
@@ -126,35 +186,6 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		}
 	}
 	return out, nil
-}
-
-// start runs a line and returns its stdout, in which the path of $ASSAY_WORK
-// is that name again.
-func start(job *exec.Job, line string) (string, error) {
-	work, err := deps.Work(job)
-	if err != nil {
-		return "", err
-	}
-	env := []string{"ASSAY_WORK=" + work, fmt.Sprint("ASSAY_SEED=", job.Step.Config.Seed)}
-	spec := proc.Spec{Argv: deps.Argv(line, env), Dir: job.Study.Dir, Env: env, Observer: job.Observer()}
-	limits := proc.Limits{Timeout: time.Duration(job.Step.Config.Timeout), Output: maxOutput}
-	var stdout bytes.Buffer
-	err = deps.Watch(job, func() error {
-		_, err := proc.Run(job.Context, spec, limits, &stdout)
-		return err
-	}, line)
-	return strings.ReplaceAll(saved.Text(stdout.Bytes()), work, "$ASSAY_WORK"), err
-}
-
-func explain(f *proc.Failure) string {
-	message := "the command failed: " + f.Message
-	switch f.Cause {
-	case proc.Timeout:
-		message = "the command took too long (" + f.Message + `); allow it more with timeout = "10min"`
-	case proc.Flood:
-		message = fmt.Sprintf("the command printed more than %s; have it write a file and print less", unit.Bytes(maxOutput))
-	}
-	return strings.TrimRight(message+"\n"+f.Stderr, "\n")
 }
 
 func (o *output) rows() (result.Rows, error) {

@@ -83,7 +83,7 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 		d.Check = "assay check " + quoted(paths.Relative(root, b.Study.Path)) + " --report " + filed
 	}
 	for _, f := range figures {
-		d.Figures = append(d.Figures, Figure{f.Name, f.Label, f.Caption, f.Alt, b.link(path.Join(FigureFolder, f.Name+".svg"))})
+		d.Figures = append(d.Figures, Figure{f.Name, f.Label, f.Caption, f.Alt, b.link(path.Join(FigureFolder, f.File))})
 	}
 	d.Context, err = b.context(page.Values, d.Links)
 	return d, err

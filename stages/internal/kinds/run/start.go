@@ -1,0 +1,135 @@
+package run
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/doc"
+	"github.com/assay/assay/doc/saved"
+	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/data/picture"
+	"github.com/assay/assay/stages/internal/kind"
+)
+
+// A launch is one start of the stage's command or cell.
+type launch struct {
+	*exec.Job
+	*settings
+	work            string // $ASSAY_WORK, which the run shares
+	rows, out, code string // folders of its own
+}
+
+// start runs the command or the cell, and returns its stdout and its pictures.
+func start(job *exec.Job, s *settings) (string, []picture.Picture, error) {
+	l := &launch{Job: job, settings: s}
+	spec, err := l.prepare()
+	if err != nil {
+		return "", nil, err
+	}
+	limits := proc.Limits{Timeout: time.Duration(job.Step.Config.Timeout), Output: maxOutput}
+	var stdout bytes.Buffer
+	err = deps.Watch(job, func() error {
+		_, err := proc.Run(job.Context, spec, limits, &stdout)
+		return err
+	}, s.line(job))
+	if failure, ok := errors.AsType[*proc.Failure](err); ok {
+		err = l.fault(failure)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	pictures, err := picture.Gather(l.out)
+	if err != nil {
+		return "", nil, job.Fault("", "cannot show what is in $ASSAY_OUT: "+err.Error())
+	}
+	return l.nameFolders(saved.Text(stdout.Bytes())), pictures, nil
+}
+
+func (l *launch) prepare() (spec proc.Spec, err error) {
+	if l.work, err = deps.Work(l.Job); err != nil {
+		return spec, err
+	}
+	l.FollowBlocks(l.work)
+	own, err := l.Scratch()
+	if err != nil {
+		return spec, err
+	}
+	l.rows, l.out, l.code = filepath.Join(own, "rows"), filepath.Join(own, "out"), filepath.Join(own, "code")
+	if err := errors.Join(os.Mkdir(l.rows, 0o777), os.Mkdir(l.out, 0o777)); err != nil {
+		return spec, err
+	}
+	for _, giver := range l.from {
+		if err := writeRows(filepath.Join(l.rows, giver.ID+".csv"), l.Result(giver)); err != nil {
+			return spec, err
+		}
+	}
+	spec = proc.Spec{Dir: l.Study.Dir, Observer: l.Observer(), Env: []string{
+		"ASSAY_WORK=" + l.work, "ASSAY_ROWS=" + l.rows, "ASSAY_OUT=" + l.out, fmt.Sprint("ASSAY_SEED=", l.Step.Config.Seed),
+	}}
+	if l.cell == nil {
+		spec.Argv = deps.Argv(l.Command, spec.Env)
+		return spec, nil
+	}
+	if err := l.cell.Start(l.Job, l.code, l.work, &spec); err != nil {
+		return spec, l.Fault("", err.Error())
+	}
+	return spec, nil
+}
+
+// writeRows writes cells as they are, since a program reads them and no spreadsheet.
+func writeRows(path string, giver *exec.Result) error {
+	rows, err := kind.Rows(giver)
+	if err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out := csv.NewWriter(file)
+	_ = out.Write(rows.Columns) // Error has the first fault
+	for _, row := range rows.Cells {
+		if len(row) == 1 && row[0] == "" { // readers skip an empty line
+			out.Flush()
+			_, _ = file.WriteString("\"\"\n") // a full disk fails the next write too
+			continue
+		}
+		_ = out.Write(row)
+	}
+	out.Flush()
+	return errors.Join(out.Error(), file.Close())
+}
+
+// nameFolders puts the names of the variables in place of their paths, which differ in every run.
+func (l *launch) nameFolders(text string) string {
+	return strings.NewReplacer(l.rows, "$ASSAY_ROWS", l.out, "$ASSAY_OUT", l.code, "$ASSAY_CODE", l.work, "$ASSAY_WORK").Replace(text)
+}
+
+// fault places a failure at the line of the command, or at that of the cell which its message names.
+func (l *launch) fault(f *proc.Failure) error {
+	message := l.subject() + " failed: " + f.Message
+	switch f.Cause {
+	case proc.Timeout:
+		message = l.subject() + " took too long (" + f.Message + `); allow it more with timeout = "10min"`
+	case proc.Flood:
+		message = fmt.Sprintf("%s printed more than %s; have it write a file and print less", l.subject(), unit.Bytes(maxOutput))
+	}
+	if l.cell == nil {
+		return l.Fault("command", strings.TrimRight(message+"\n"+f.Stderr, "\n"))
+	}
+	stderr, line := l.cell.Locate(f.Stderr, l.code, filepath.Base(l.Study.Path), l.Step.Line)
+	if stderr = l.nameFolders(stderr); strings.Contains(stderr, "$ASSAY_ROWS") && l.from == nil {
+		stderr += "\n$ASSAY_ROWS is empty; name the stages to read on the fence line: from=ID"
+	}
+	return doc.Fault{File: l.Study.Path, Line: cmp.Or(line, l.Step.Line), Message: l.Mask(strings.TrimRight(message+"\n"+stderr, "\n"))}
+}
