@@ -14,6 +14,10 @@ import (
 // maxName is the longest id or part of a file's name, in bytes.
 const maxName = 200
 
+// FunctionsAdvice is for an author who declares a candidate's function in a language that Assay does not read.
+const FunctionsAdvice = `only Go and Python blocks have functions; for another language, write a worker and add worker = "COMMAND" ` +
+	"beside func (see worker-protocol.md in the manual)"
+
 // block takes a fenced block into the study.
 func (p *reader) block(n ast.Node, f *fence) {
 	span := p.span(f.start, f.end)
@@ -84,7 +88,8 @@ func (p *reader) stage(f *fence, span Span, body string) {
 func (p *reader) code(s *Source, flawed bool) {
 	if s.File == "" && s.Lang != "go" && s.Lang != "python" {
 		if !flawed {
-			p.fail(s.Line, "a %s source block needs a name to be written under; write %s source file=NAME", s.Lang, s.Lang)
+			p.fail(s.Line, "a %s source block needs a name to be written under; write %s source file=NAME, "+
+				"or %s stage=run for a cell. If it declares a func: %s", s.Lang, s.Lang, s.Lang, FunctionsAdvice)
 		}
 		return
 	}

@@ -38,7 +38,8 @@ type ADR struct {
 	Status     string   `toml:"status" json:"status"`
 	Date       string   `toml:"date" json:"date"` // YYYY-MM-DD, or "" for the day of measuring
 	Deciders   []string `toml:"deciders" json:"deciders"`
-	Supersedes []string `toml:"supersedes" json:"supersedes"` // record numbers or file names
+	Supersedes []string `toml:"supersedes" json:"supersedes"`       // record numbers or file names
+	Decision   string   `toml:"decision" json:"decision,omitempty"` // see Study.Decision
 }
 
 // Slurm is the [slurm] table: how --backend slurm submits its jobs.

@@ -46,7 +46,7 @@ func TestADR(t *testing.T) {
 		"'21st of March 2026'", "'Sat, MAR 21, 2026'", "'21-Mar-2026'", "'2026-03-21 10:00'",
 	} {
 		s := mustParse(t, configBlock("[adr]\nstatus = 'Accepted'\ndeciders = 'Core, storage'\nsupersedes = [3, 'a.md']\ndate = "+date))
-		wantEqual(t, s.Config.ADR, ADR{"accepted", "2026-03-21", []string{"Core, storage"}, []string{"3", "a.md"}})
+		wantEqual(t, s.Config.ADR, ADR{"accepted", "2026-03-21", []string{"Core, storage"}, []string{"3", "a.md"}, ""})
 	}
 	wantEqual(t, mustParse(t, configBlock("adr.date = '02/02/2026'")).Config.ADR.Date, "2026-02-02")
 }

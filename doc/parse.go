@@ -187,6 +187,7 @@ func (p *reader) configure(overrides []string) {
 		p.faults = append(p.faults, config.apply(p.config, p.study.Path)...)
 	}
 	p.faults = append(p.faults, config.apply(sets, p.study.Path)...)
+	p.decision(sets)
 	p.study.Place(p.study.Folder)
 	for _, s := range p.study.Stages {
 		s.Config, s.sets = *config, sets

@@ -18,6 +18,7 @@ type Study struct {
 
 	// Heading is the title to show, with each formula as it was written, or "".
 	Heading string
+	Anchor  string // the title's {#id}, or ""
 
 	// Text is the file as UTF-8 with LF line ends and no BOM. Spans index it.
 	Text string
@@ -32,6 +33,8 @@ type Study struct {
 	Sources []*Source // in document order
 	Stages  []*Stage  // in document order
 	Refs    []Ref     // in document order
+
+	Decision Decision
 
 	// SizesGiven says that the config's sizes are the author's, and no default.
 	SizesGiven bool

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -51,7 +52,9 @@ func isTitle(n ast.Node) bool {
 // title takes a top-level heading as the study's title.
 func (p *reader) title(heading ast.Node) {
 	start, end := p.headingLines(heading)
-	p.study.Heading = plainText(p.source[start:end], util.Prioritized(FormulaParser{}, 50))
+	var source []byte
+	source, p.study.Anchor = p.withoutAnchor(heading)
+	p.study.Heading = plainText(source, util.Prioritized(FormulaParser{}, 50))
 	p.heading = p.span(start, min(end+1, len(p.source)))
 	p.study.Hidden = append(p.study.Hidden, p.heading)
 	p.storeTitle(heading)
@@ -72,8 +75,17 @@ func (p *reader) storeTitle(heading ast.Node) {
 			return
 		}
 	}
+	source, _ := p.withoutAnchor(heading)
+	p.study.Title = cmp.Or(plainText(source), p.study.Title)
+}
+
+// withoutAnchor returns the lines of a heading but for its {#id}, and that id.
+func (p *reader) withoutAnchor(heading ast.Node) (source []byte, id string) {
 	start, end := p.headingLines(heading)
-	p.study.Title = cmp.Or(plainText(p.source[start:end]), p.study.Title)
+	last := heading.Lines().At(heading.Lines().Len() - 1)
+	last = last.TrimRightSpace(p.source)
+	rest, id := CutAnchor(string(p.source[last.Start:last.Stop]))
+	return slices.Concat(p.source[start:last.Start+len(rest)], p.source[last.Stop:end]), id
 }
 
 func (p *reader) headingLines(heading ast.Node) (start, end int) {

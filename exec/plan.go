@@ -109,6 +109,13 @@ func NewPlan(study *doc.Study, kinds []*Kind) (*Plan, doc.Faults) {
 			}
 		}
 	}
+	for _, ref := range study.Decision.Refs {
+		if step := plan.Step(ref.Stage); step != nil {
+			if err := ref.Check(step.Def.Output); err != nil {
+				faults = append(faults, study.Decision.Fault(err.Error()))
+			}
+		}
+	}
 	return plan, faults
 }
 

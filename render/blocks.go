@@ -56,7 +56,11 @@ func (r *Report) parse(targets map[int]*item) error {
 	}
 	r.folio.Reserve(consequencesID)
 	r.folio.Reserve(provenanceID)
-	r.titleID = r.folio.Parse("# " + EscapeMarkdown(study.Title)).Headings[0].ID
+	title := "# " + EscapeMarkdown(study.Title)
+	if study.Anchor != "" {
+		title += " {#" + study.Anchor + "}"
+	}
+	r.titleID = r.folio.Parse(title).Headings[0].ID
 	r.prose = r.folio.Parse(prose.Apply(study.Text, edits, plain.Block))
 	if r.prose.Slots() < len(r.blocks) {
 		return doc.Fault{File: study.Path, Message: "a block lies inside a comment, a footnote or another fence; put a blank line before it, and close what is open"}

@@ -91,6 +91,9 @@ func (r *Report) Markdown(opts MarkdownOptions) (md []byte, files []File, err er
 	if r.why != nil {
 		body = w.exhibit(r.why) + "\n" + body
 	}
+	if r.page.Study.Anchor != "" {
+		body = markdownAnchor(r.titleID) + "\n\n" + body
+	}
 	data := markdownData{summary: r.summary(), Body: body}
 	if r.options != nil {
 		data.Options = markdownTable(*r.options, r.links)

@@ -43,6 +43,8 @@ func (t *Text) Markdown(blocks []string, locate func(*Picture) string) string {
 		switch n := node.(type) {
 		case *ast.HTMLBlock:
 			edits = append(edits, t.replaceBlock(n, blocks)...)
+		case *ast.Heading:
+			edits = append(edits, t.markdownAnchor(n)...)
 		case *ast.RawHTML:
 			if tag := string(n.Segments.Value(t.source)); !allowed(tag) && !isComment(tag) {
 				edits = append(edits, Edit{n.Segments.At(0).Start, n.Segments.At(0).Start, `\`})

@@ -88,6 +88,7 @@ type Text struct {
 	source   []byte
 	root     ast.Node
 	pictures map[*ast.Image]*Picture
+	anchors  map[ast.Node]anchor
 	alerts   alerts
 	prefix   string // of the ids of footnotes
 	slots    int
@@ -96,13 +97,17 @@ type Text struct {
 // Parse reads markdown, in which slots stand on lines of their own.
 func (f *Folio) Parse(markdown string) *Text {
 	t := &Text{folio: f, alerts: alerts{}, source: []byte(markdown), pictures: map[*ast.Image]*Picture{}, prefix: fmt.Sprintf("t%d:", f.texts)}
+	t.anchors = map[ast.Node]anchor{}
 	f.texts++
 	t.root = t.engine().Parser().Parse(text.NewReader(t.source))
+	t.claimAnchors()
 	walk(t.root, func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Heading:
-			h := Heading{Level: n.Level, Text: t.plainText(n)}
-			h.ID = f.id(h.Text)
+			h := Heading{Level: n.Level, Text: t.plainText(n), ID: t.anchors[n].id}
+			if h.ID == "" {
+				h.ID = f.id(h.Text)
+			}
 			n.SetAttributeString("id", []byte(h.ID))
 			t.Headings = append(t.Headings, h)
 		case *ast.Image:
@@ -123,7 +128,7 @@ func (t *Text) Slots() int { return t.slots }
 func (t *Text) engine() goldmark.Markdown {
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(blockParsers()...),
+			parser.WithBlockParsers(blockParsers(t.anchors)...),
 			parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 			parser.WithInlineParsers(util.Prioritized(doc.FormulaParser{}, 50)),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),

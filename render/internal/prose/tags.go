@@ -25,14 +25,14 @@ func allowed(tag string) bool {
 func isComment(tag string) bool { return strings.HasPrefix(tag, "<!--") }
 
 // blockParsers are goldmark's, changed as their wrappers say.
-func blockParsers() []util.PrioritizedValue {
+func blockParsers(anchors map[ast.Node]anchor) []util.PrioritizedValue {
 	return []util.PrioritizedValue{
-		util.Prioritized(parser.NewSetextHeadingParser(), 100),
+		util.Prioritized(anchorParser{parser.NewSetextHeadingParser(), anchors}, 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized(shallowParser{parser.NewListParser()}, 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
-		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(anchorParser{parser.NewATXHeadingParser(), anchors}, 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 		util.Prioritized(doc.FormulaBlockParser{}, 750),
 		util.Prioritized(shallowParser{parser.NewBlockquoteParser()}, 800),

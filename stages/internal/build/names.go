@@ -85,9 +85,22 @@ func (n *Names) Func(path, name string) result.Code {
 		if len(known) > 0 {
 			advice = doc.Suggest(name, known)
 		}
+		if block := n.foreignBlock(name); block != nil {
+			advice = fmt.Sprintf("the block on line %d is in %s, but %s", block.Line, block.Lang, doc.FunctionsAdvice)
+		}
 		n.draft.Fault(path, fmt.Sprintf("no function %q; %s", name, advice))
 	}
 	return result.Code{Lang: languages.Builtin()[0].Name(), Text: name}
+}
+
+// foreignBlock returns a source block that has a name in it, in a language without functions, or nil.
+func (n *Names) foreignBlock(name string) *doc.Source {
+	for _, source := range n.draft.Study.Sources {
+		if _, builtin := languages.Named(source.Lang); !builtin && strings.Contains(source.Code, name) {
+			return source
+		}
+	}
+	return nil
 }
 
 // Knows reports whether a block declares a function or could import it.

@@ -11,6 +11,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/assay/assay/cmd/assay/internal/adr/content"
@@ -171,7 +172,8 @@ type change struct {
 	replaces bool // some file of the bundle changes
 }
 
-func winnerOf(r *report.Report) string { return *cmp.Or(r.Winner, new("")) }
+// winnerOf returns what a report decides: its winner, the outcome that it states, or "".
+func winnerOf(r *report.Report) string { return *cmp.Or(r.Winner, &r.Decision) }
 
 // prepare chooses between updating the record, amending it, leaving it, and filing its successor.
 func (o Options) prepare(ctx context.Context, rec *pipeline.Record) (*change, error) {
@@ -201,7 +203,11 @@ func (o Options) prepare(ctx context.Context, rec *pipeline.Record) (*change, er
 	}
 	c, err := o.compose(rec, t, layout)
 	if err == nil && overturned {
-		c.notes = append(c.notes, doc.Fault{File: record, Message: "the winner has changed, to " + cmp.Or(winner, "none") + "; " + advice})
+		changed := "the winner has changed, to " + cmp.Or(winner, "none")
+		if rec.Report.Decision != "" {
+			changed = "the decision has changed, to " + strconv.Quote(winner)
+		}
+		c.notes = append(c.notes, doc.Fault{File: record, Message: changed + "; " + advice})
 	}
 	return c, err
 }
@@ -217,7 +223,7 @@ func (o Options) compose(rec *pipeline.Record, t target, layout *layout) (*chang
 	if err := pipeline.SpareFiles(files); err != nil {
 		return nil, err
 	}
-	fresh := marker.Ledger{marker.StudyKey: paths.Relative(dir, study.Path), marker.FilesKey: b.Folder, marker.TitleKey: marker.Checksum(study.Title), marker.WinnerKey: marker.Checksum(data.Winner), marker.TurnKey: old[marker.TurnKey]}
+	fresh := marker.Ledger{marker.StudyKey: paths.Relative(dir, study.Path), marker.FilesKey: b.Folder, marker.TitleKey: marker.Checksum(study.Title), marker.WinnerKey: marker.Checksum(winnerOf(rec.Report)), marker.TurnKey: old[marker.TurnKey]}
 	o.holdBack(data, study, old, fresh, paths.IsMissing(record))
 	if data.Date == "" {
 		data.Date = cmp.Or(old[marker.DateKey], time.Now().Format(time.DateOnly))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/report"
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/record"
@@ -187,6 +188,9 @@ func (a *auditor) audit(ctx context.Context, evidence, page []byte) (err error) 
 	}
 	if rec.Report.Gate, err = a.gate(rec); err != nil {
 		return err
+	}
+	if title, _ := doc.CutAnchor(a.Report.Problem); !a.sameRelease && title == rec.Report.Problem {
+		rec.Report.Problem = a.Report.Problem // that release took the anchor for text
 	}
 	rec.Report.Provenance.Assay, rec.Report.Study.Seal = a.Report.Provenance.Assay, study.Seal
 	for i := range rec.Report.Stages {

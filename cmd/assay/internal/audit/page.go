@@ -134,7 +134,9 @@ func (a *auditor) decision(page string, required bool) {
 	if a.Report.Winner != nil {
 		expect(`<p class="choice">`, "</p>", *a.Report.Winner)
 	}
-	if a.Report.Recommendation != "" {
+	if a.Report.Decision != "" {
+		expect(`<p class="choice">`, "</p>", a.Report.Decision)
+	} else if a.Report.Recommendation != "" {
 		expect(`<p class="sentence">`, "</p>", a.Report.Recommendation)
 	}
 	expect("<section class=\"caveats\">\n<h2>Caveats</h2>", "</section>", a.Report.Caveats...)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec/whole"
 	"github.com/assay/assay/render"
@@ -42,6 +43,8 @@ func (rec *Record) Entry(indexDir string, reports []string) render.IndexEntry {
 	e := render.IndexEntry{Title: r.Problem, Status: r.Status, Date: r.Date, Caveats: r.Caveats}
 	if r.Winner != nil {
 		e.Winner, e.Label = *r.Winner, rec.Results.Label()
+	} else if r.Decision != "" {
+		e.Winner, e.Label = r.Decision, report.StatedLabel
 	}
 	for _, path := range reports {
 		link, _ := filepath.Rel(indexDir, path) // reports are below the index

@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/result"
 )
 
 // Open reads a study and checks all of it, running nothing.
@@ -38,6 +39,10 @@ func OpenText(path string, text []byte, overrides []string) (*exec.Plan, error) 
 func check(study *doc.Study, faults doc.Faults) (*exec.Plan, error) {
 	plan, more := exec.NewPlan(study, stages.Kinds())
 	faults = append(faults, more...)
+	decides := func(step *exec.Step) bool { return slices.Contains(step.Gives, result.Choice) }
+	if study.Decision.Text != "" && slices.ContainsFunc(plan.Steps, decides) {
+		faults = append(faults, study.Decision.Fault("adr.decision is for a study without select, which decides by itself; remove one of the two"))
+	}
 	if len(faults) == 0 && len(plan.Steps) == 0 {
 		return nil, doc.Fault{File: study.Path, Line: 1, Message: "no stage; write a block that opens with ```toml stage=propose, or start from `assay new`"}
 	}

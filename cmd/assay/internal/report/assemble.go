@@ -70,6 +70,9 @@ func Assemble(study *doc.Study, rs Results) (*Report, error) {
 	r.Recommendation, r.Consequences = decision.Recommendation, append([]string{}, decision.Consequences...)
 	r.Best, r.Objective, r.Baseline, r.Because = decision.Best, append([]string{}, decision.Objective...), decision.Baseline, decision.Because
 	r.Overall, r.Flips = append([]result.Overall{}, decision.Overall...), append([]result.Flip{}, decision.Flips...)
+	if err := r.state(study, rs); err != nil {
+		return nil, err
+	}
 	r.addCaveats(decision.Caveats)
 	for _, done := range rs {
 		caveats, err := stages.Caveats(done)

@@ -40,6 +40,9 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 			page.Verdict = shown[i].Verdict
 		}
 	}
+	if r.Decision != "" {
+		page.Verdict = r.statedVerdict()
+	}
 	if page.Values, err = values(study, rs); err != nil {
 		return page, err
 	}

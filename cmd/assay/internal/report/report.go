@@ -46,6 +46,8 @@ type Summary struct {
 	Recommendation string        `json:"recommendation"`
 	Caveats        []string      `json:"caveats"`
 	Consequences   []string      `json:"consequences"`
+	// Decision is the outcome that a study without select states. Recommendation repeats it.
+	Decision string `json:"decision,omitempty"`
 	// PairsOf is set if the report has only the pairs of these candidates; see Results.Abridge.
 	PairsOf []string `json:"pairs_of,omitempty"`
 	// Gate is set by assay race --fail-if-worse.

@@ -88,7 +88,7 @@ func (l *launch) prepare() (spec proc.Spec, err error) {
 
 // writeRows writes cells as they are, since a program reads them and no spreadsheet.
 func writeRows(path string, giver *exec.Result) error {
-	rows, err := kind.Rows(giver)
+	rows, err := kind.Stream(giver)
 	if err != nil {
 		return err
 	}
@@ -98,16 +98,16 @@ func writeRows(path string, giver *exec.Result) error {
 	}
 	out := csv.NewWriter(file)
 	_ = out.Write(rows.Columns) // Error has the first fault
-	for _, row := range rows.Cells {
-		if len(row) == 1 && row[0] == "" { // readers skip an empty line
-			out.Flush()
-			_, _ = file.WriteString("\"\"\n") // a full disk fails the next write too
-			continue
+	err = rows.Each(func(row []string) error {
+		if len(row) != 1 || row[0] != "" {
+			return out.Write(row)
 		}
-		_ = out.Write(row)
-	}
+		out.Flush()
+		_, err := file.WriteString("\"\"\n") // readers would skip an empty line
+		return err
+	})
 	out.Flush()
-	return errors.Join(out.Error(), file.Close())
+	return cmp.Or(err, out.Error(), file.Close())
 }
 
 // nameFolders puts the names of the variables in place of their paths, which differ in every run.

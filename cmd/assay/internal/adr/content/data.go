@@ -35,6 +35,7 @@ type Data struct {
 	Chosen  *say.Option // nil without a winner
 
 	Winner, Basis, Because string
+	Decision               string           // the outcome that a study without select states, or ""
 	Verdict                *exhibit.Verdict // nil if the study decides nothing
 	Caveats, Consequences  []string
 
@@ -65,7 +66,7 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	d := &Data{
 		Title: r.Problem, Name: b.Study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
 		Drivers: f.Drivers(page.Verdict), Options: f.Options(), Basis: r.Basis, Because: f.WhyChosen(), Verdict: page.Verdict,
-		Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
+		Decision: r.Decision, Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
 		Links: Links{
 			Study: paths.Link(paths.Relative(b.Dir, b.Study.Path)), HTML: b.link(b.Report(pipeline.HTML)),
 			Markdown: b.link(b.Report(pipeline.Markdown)), JSON: b.link(b.Report(pipeline.JSON)),
