@@ -43,11 +43,14 @@ var (
 
 // Of testing.B benchmarks.
 var (
-	NoSuchBench  = kind("no-such-bench")
-	SkippedBench = kind("skipped-bench")
-	Untouched    = kind("untouched")
-	LentTests    = kind("lent-tests")
-	RenamedBench = kind("renamed-bench") // the text is its name in the candidate
+	NoSuchBench   = kind("no-such-bench")
+	SkippedBench  = kind("skipped-bench")
+	TestsNotRun   = kind("tests-not-run") // the text is the last line that TestMain printed
+	NameChanges   = kind("name-changes")
+	ReportsNoTime = kind("reports-no-time") // each text is the unit of a figure
+	Untouched     = kind("untouched")
+	LentTests     = kind("lent-tests")
+	RenamedBench  = kind("renamed-bench") // the text is its name in the candidate
 )
 
 // Of a study's own metrics. A text is a metric's name.

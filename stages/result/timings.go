@@ -189,6 +189,8 @@ type Unmatched struct {
 	Lacking  []string `json:"lacking,omitempty"`
 	Skipping []string `json:"skipping,omitempty"`
 	Failing  []string `json:"failing,omitempty"` // of those that have it
+	// Excuses says, by candidate, why one is Skipping though it has not called b.Skip.
+	Excuses map[string]Reason `json:"excuses,omitempty"`
 }
 
 // Effort says what measuring one case took.

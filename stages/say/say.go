@@ -20,7 +20,7 @@ type wording map[string]string
 var sentences = map[string]func() *template.Template{}
 
 func init() {
-	for _, w := range []wording{onEvidence, onCandidates, onConclusions, onOutlook, onRequirements, onGrowth} {
+	for _, w := range []wording{onEvidence, onExcuses, onCandidates, onConclusions, onOutlook, onRequirements, onGrowth} {
 		for kind, sentence := range w {
 			sentences[kind] = sync.OnceValue(func() *template.Template { return template.Must(template.New(kind).Parse(sentence)) })
 		}

@@ -3,6 +3,7 @@ package say
 import (
 	"fmt"
 
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -49,6 +50,21 @@ func (s Side) Fails(name string) Untimed { return Untimed{State: Failed, Text: s
 // Skips says that a benchmark calls b.Skip there.
 func (s Side) Skips(name string) Untimed {
 	return Untimed{State: skipped, Text: s.Of(name + " skips itself")}
+}
+
+// Excuses says why a benchmark has no time there, though it has not called b.Skip.
+func (s Side) Excuses(name string, why result.Reason) Untimed {
+	return Untimed{State: skipped, Text: s.Of(name) + ": " + Words(why)}
+}
+
+// excusedAt begins a caveat. A race's list has the benchmark and its side at the head of the line.
+const excusedAt = `{{if .Cases}}Not compared for {{.Names 0}}: {{.Labels}}. {{end}}`
+
+var onExcuses = wording{
+	reason.TestsNotRun.Kind: excusedAt + `TestMain ended without running anything{{if index .Texts 0}}, and said {{.Printed "%q" 0}}{{end}}.`,
+	reason.NameChanges.Kind: excusedAt + `The name changes from run to run, so it cannot be found again. Give b.Run a fixed name.`,
+	reason.ReportsNoTime.Kind: excusedAt +
+		`It reports no time. One call gave {{range $i, $_ := .Texts}}{{if $i}}, {{end}}{{$.Number $i}} {{$.Text $i}}{{end}}.`,
 }
 
 // Lacks says that a benchmark is not there.

@@ -82,6 +82,8 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 				if j.Limit != nil && e.Ref == "" {
 					j.answer(result.LimitBroken)
 				}
+			case u.Excuses[e.Name].Kind != "":
+				j.list(side.Excuses(u.Label(), u.Excuses[e.Name]))
 			case slices.Contains(u.Skipping, e.Name):
 				j.list(side.Skips(u.Label()))
 			case slices.Contains(u.Lacking, e.Name):

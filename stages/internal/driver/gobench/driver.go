@@ -23,6 +23,7 @@ type Driver struct {
 	site    *build.Site
 	c       result.Candidate
 	bench   Bench
+	flags   []string // that its name stands for
 	failing []Bench
 	tests   *gocode.Tests
 	program *gocode.Program
@@ -37,11 +38,12 @@ func New(set *build.Set, name string, b Bench, failing []Bench) (*Driver, error)
 	if err != nil {
 		return nil, fault(set, name, err)
 	}
-	i := slices.IndexFunc(packages, func(p *gocode.Tests) bool { return p.ImportPath == b.Package })
+	i := slices.IndexFunc(packages, func(p *gocode.Tests) bool { return p.Today == b.Package })
 	if i < 0 {
 		return nil, &result.Failure{Cause: result.Crashed, Message: "no benchmarks in " + b.Package}
 	}
 	d.tests = packages[i]
+	d.bench.Name, d.flags = withoutCPU(d.tests, b.Name)
 	if d.program, err = d.tests.Build(d.site.Job); err != nil {
 		return nil, fault(set, name, err)
 	}
@@ -90,7 +92,7 @@ func (d *Driver) selection(alone bool) []string {
 }
 
 func (d *Driver) open(number int, alone bool, observer *proc.Observer) (*round, error) {
-	spec, err := testBinary(d.site, d.c, d.tests, d.program, number, d.selection(alone)...)
+	spec, err := testBinary(d.site, d.c, d.tests, d.program, number, append(d.selection(alone), d.flags...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,6 @@ func (d *Driver) open(number int, alone bool, observer *proc.Observer) (*round, 
 		return nil, d.site.Failure(err)
 	}
 	child.Pause()
-	child.CalmMonitor()
 	return &round{Driver: d, child: child, figures: map[string][]float64{}, limits: d.site.Limits(), call: d.Estimate}, nil
 }
 

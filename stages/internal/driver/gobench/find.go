@@ -2,6 +2,7 @@
 package gobench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,24 +10,30 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
-	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/lang/gocode"
+	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
 
 // A Bench is a benchmark that has no sub-benchmarks, or that ended before it came to them.
 type Bench struct {
-	Package string // its import path
+	Package string // its import path today: see gocode.Tests
 	Name    string // whole, as go test prints it
 	Skipped bool   `json:",omitempty"`
 	Failed  bool   `json:",omitempty"`
+	// Excuse says why it is Skipped, if that is not for a call of b.Skip.
+	Excuse *result.Reason `json:",omitempty"`
 }
 
 // IsName tells a benchmark's name from a pattern.
@@ -57,20 +64,43 @@ func Find(set *build.Set, name string) (all []Bench, err error) {
 	if err != nil {
 		return nil, fault(set, name, err)
 	}
-	// A package is built only if it may have a match. Where the pattern's first part ends is not always plain.
-	first, _, _ := strings.Cut(pattern, "/")
-	top, unclear := regexp.Compile(first)
+	defer site.Job.Meter.During("finding the benchmarks of " + name)()
+	// Each is linked while the next is compiled, and none runs until all are.
+	var searches []*search
+	var linking errgroup.Group
+	linking.SetLimit(runtime.NumCPU())
 	for _, p := range packages {
-		if unclear == nil && !strings.Contains(pattern[len(first):], "|") && !slices.ContainsFunc(p.Benchmarks(), top.MatchString) {
+		s := &search{site: site, c: c, tests: p, tops: mayMatch(pattern, p.Benchmarks())}
+		if len(s.tops) == 0 {
 			continue
 		}
-		found, err := benchesIn(site, c, p, pattern)
+		if s.program, err = p.Build(site.Job); err != nil {
+			break
+		}
+		searches = append(searches, s)
+		linking.Go(func() error { return s.program.Link(site.Layouts(0, 1)) })
+	}
+	if err := cmp.Or(err, linking.Wait()); err != nil {
+		return nil, fault(set, name, err)
+	}
+	for _, s := range searches {
+		found, err := s.find(pattern)
 		if err != nil {
 			return nil, fault(set, name, err)
 		}
 		all = append(all, found...)
 	}
 	return all, nil
+}
+
+// mayMatch returns the top-level benchmarks that a pattern may choose. Where its first part ends is not always plain.
+func mayMatch(pattern string, names []string) []string {
+	first, rest, _ := strings.Cut(pattern, "/")
+	top, unclear := regexp.Compile(first)
+	if unclear != nil || strings.Contains(rest, "|") {
+		return names
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !top.MatchString(name) })
 }
 
 // packagesOf lists a candidate's packages that have benchmarks. A folder that its
@@ -98,129 +128,108 @@ func fault(set *build.Set, name string, err error) error {
 	return site.Fault(name, fmt.Sprintf("cannot run the benchmarks of %q: %s", name, set.Site(name).Scrub(err.Error())))
 }
 
-// testBinary says how to start a package's tests in the link order of a round.
-func testBinary(site *build.Site, c result.Candidate, p *gocode.Tests, program *gocode.Program, round int, args ...string) (proc.Spec, error) {
-	binary, err := program.Path(site.Layout(round))
-	spec := site.Spec(append([]string{binary}, args...), append(build.ParamsEnv(c.Params), "PWD="+p.Dir)...)
-	spec.Dir = p.Dir
-	return spec, err
+// A search finds the benchmarks of one package.
+type search struct {
+	site    *build.Site
+	c       result.Candidate
+	tests   *gocode.Tests
+	program *gocode.Program
+	tops    []string // the top-level ones that may match
+}
+
+func (s *search) find(pattern string) ([]Bench, error) {
+	found, err := s.list(pattern)
+	if err == nil {
+		found, err = s.markChangingNames(found)
+	}
+	for i := range found {
+		found[i].Package = s.tests.Today
+	}
+	return onEachCPU(s.tests, found), err
 }
 
 // mostCrashes bounds the processes that finding one package's benchmarks takes.
 const mostCrashes = 50
 
-// benchesIn starts again after each benchmark that ends the process, without that one.
-func benchesIn(site *build.Site, c result.Candidate, p *gocode.Tests, pattern string) ([]Bench, error) {
-	program, err := p.Build(site.Job)
-	if err != nil {
-		return nil, err
-	}
-	var all []Bench
+// list starts again after each benchmark that ends the process, without that one.
+func (s *search) list(pattern string) (all []Bench, _ error) {
+	excused := "" // the latest to pass the memory budget after others, which may have left too much
 	for crashes := 0; ; crashes++ {
 		var done []string
 		for _, b := range slices.Backward(all) {
 			done = append(done, anchored(b.Name))
 		}
-		spec, err := testBinary(site, c, p, program, 0, "-test.run=^$", "-test.bench="+pattern, "-test.skip="+strings.Join(done, "|"), "-test.benchtime=1x", "-test.v=test2json")
+		spec, err := testBinary(s.site, s.c, s.tests, s.program, 0,
+			"-test.run=^$", "-test.bench="+pattern, "-test.skip="+strings.Join(done, "|"), "-test.benchtime=1x", "-test.v=test2json")
 		if err != nil {
 			return nil, err
 		}
-		l := listing{pkg: p.ImportPath}
-		err = l.read(site, spec)
+		var l listing
+		err = l.read(s.site, spec)
 		if !l.ended && l.untimed > 0 && crashes < mostCrashes {
 			all = append(all, l.found[:l.untimed]...)
 			continue
 		}
 		all = append(all, l.found...)
-		if _, crashed := errors.AsType[*proc.Failure](err); !crashed || l.ended {
-			if l.ended {
-				err = site.Job.Context.Err()
-			}
-			return all, err
-		}
-		if l.running == "" || crashes == mostCrashes {
-			return nil, fmt.Errorf("the test binary of %s ended early: %s", p.ImportPath, site.Failure(err).Error())
-		}
-		all = append(all, Bench{Package: p.ImportPath, Name: l.running, Failed: true})
-	}
-}
-
-// A listing follows the verbose output of a test binary.
-type listing struct {
-	pkg     string
-	found   []Bench
-	begun   []string
-	running string // the innermost benchmark that is not known to have ended
-	ended   bool
-	// untimed counts those found up to the latest with no time. That is how a panic
-	// looks while the testing package goes on for a moment.
-	untimed int
-}
-
-// The testing package starts its own lines with \x16, but for those with figures.
-var (
-	benchEvent   = regexp.MustCompile("\x16(=== RUN  |--- SKIP:|--- FAIL:) (\\S+)$")
-	benchFigures = regexp.MustCompile(`^(-\d+)? *\t *1(\t|$)`)
-)
-
-// read gives each benchmark the time that set-up may take. It ends with the process's end as its error.
-func (l *listing) read(site *build.Site, spec proc.Spec) error {
-	child, err := proc.StartFilter(site.Job.Context, spec)
-	if err != nil {
-		return err
-	}
-	defer child.Close()
-	lim := site.UntimedLimits()
-	allowed := lim.Timeout
-	for {
-		began := time.Now()
-		line, err := child.ReadLine(lim)
-		if err != nil {
-			return err
-		}
-		lim.Timeout = max(1, lim.Timeout-time.Since(began))
-		if l.take(string(line)) {
-			lim.Timeout = allowed
-		} else if lim.Timeout == 1 {
-			return &proc.Failure{Cause: proc.Timeout, Message: "> " + allowed.String()}
+		end, crashed := errors.AsType[*proc.Failure](err)
+		switch {
+		case l.ended:
+			return all, s.site.Job.Context.Err()
+		case !crashed:
+			return nil, err
+		case l.begun == nil && crashes == 0 && end.ExitCode != nil:
+			return s.neverBegun(l.said, end), nil
+		case crashes == mostCrashes || l.running == "" && end.Cause != proc.Memory:
+			return nil, fmt.Errorf("the test binary of %s ended early: %s", s.tests.ImportPath, s.site.Failure(err).Error())
+		case end.Cause == proc.Memory && (l.running == "" || len(l.found) > 0 && l.running != excused):
+			excused = l.running
+		default:
+			all = append(all, Bench{Name: l.running, Failed: true})
 		}
 	}
 }
 
-// take reports whether a line is the testing package's.
-func (l *listing) take(line string) bool {
-	event := benchEvent.FindStringSubmatch(line)
-	switch at := strings.LastIndex(line, l.running); {
-	case strings.HasSuffix(line, "\x16PASS") || strings.HasSuffix(line, "\x16FAIL"):
-		l.ended = true
-	case event != nil && event[1] == "=== RUN  ":
-		l.running, l.begun = event[2], append(l.begun, event[2])
-	case event != nil:
-		// A parent ends as its children do, which have been noted.
-		if name := event[2]; !slices.ContainsFunc(l.found, func(b Bench) bool {
-			return strings.HasPrefix(b.Name, name+"/") && (b.Failed || event[1] == "--- SKIP:")
-		}) {
-			l.found = append(l.found, Bench{Package: l.pkg, Name: name, Skipped: event[1] == "--- SKIP:", Failed: event[1] == "--- FAIL:"})
-		}
-		l.leave(event[2])
-	case l.running != "" && at >= 0 && benchFigures.MatchString(line[at+len(l.running):]):
-		l.found = append(l.found, Bench{Package: l.pkg, Name: l.running, Failed: !strings.Contains(line, " ns/op")})
-		if l.found[len(l.found)-1].Failed {
-			l.untimed = len(l.found)
-		}
-		l.leave(l.running)
-	default:
-		return false
+// neverBegun returns the benchmarks of a package whose TestMain, or an initialiser, has ended the process.
+// As under go test they fail if it failed, and the other packages go on.
+func (s *search) neverBegun(said string, end *proc.Failure) (all []Bench) {
+	like := Bench{Failed: true}
+	if *end.ExitCode == 0 {
+		stderr := strings.TrimSpace(end.Stderr)
+		said = cmp.Or(said, stderr[strings.LastIndex(stderr, "\n")+1:])
+		said = s.site.Withhold("what TestMain printed", phrase.Shorten(s.site.Scrub(said), 300))
+		like = Bench{Skipped: true, Excuse: new(reason.TestsNotRun.Quoting(said))}
 	}
-	return true
+	for _, name := range s.tops {
+		like.Name = name
+		all = append(all, like)
+	}
+	return all
 }
 
-// leave goes back to a benchmark's parent.
-func (l *listing) leave(name string) {
-	l.running = ""
-	for _, parent := range l.begun {
-		if strings.HasPrefix(name, parent+"/") {
-			l.running = parent
+// fleeting matches what looks like an address, a time, or the number of a temporary file.
+var fleeting = regexp.MustCompile(`0x[0-9a-f]{6,}|\d\d:\d\d:\d\d\S*|\d{9,}`)
+
+// markChangingNames runs again those whose names look fleeting. One that is then
+// not found cannot be timed, and gets a name that is the same for each candidate.
+func (s *search) markChangingNames(found []Bench) ([]Bench, error) {
+	doubtful := func(b Bench) bool { return !b.Failed && !b.Skipped && fleeting.MatchString(b.Name) }
+	var patterns []string
+	for _, b := range found {
+		if doubtful(b) {
+			patterns = append(patterns, anchored(b.Name))
 		}
 	}
+	if patterns == nil {
+		return found, nil
+	}
+	again, err := s.list(strings.Join(patterns, "|"))
+	for i, b := range found {
+		accounts := func(other Bench) bool { // a parent may fail without the benchmarks before it
+			return other.Name == b.Name || strings.HasPrefix(b.Name, other.Name+"/") && (other.Failed || other.Skipped)
+		}
+		if doubtful(b) && !slices.ContainsFunc(again, accounts) {
+			found[i] = Bench{Name: fleeting.ReplaceAllString(b.Name, "…"), Skipped: true, Excuse: new(reason.NameChanges)}
+		}
+	}
+	return found, err
 }

@@ -56,10 +56,12 @@ func reportedMetric(unit string, earlier []result.Metric) result.Metric {
 // unmatched lists the benchmarks that were not compared, by who lacks or skips them.
 func unmatched(t *result.Timings) (found []result.Reason) {
 	add := func(kind result.Reason, names []string, c result.Case) {
-		if names == nil {
+		if len(names) == 0 {
 			return
 		}
-		i := slices.IndexFunc(found, func(r result.Reason) bool { return r.Kind == kind.Kind && slices.Equal(r.Candidates, names) })
+		i := slices.IndexFunc(found, func(r result.Reason) bool {
+			return r.Kind == kind.Kind && slices.Equal(r.Candidates, names) && slices.Equal(r.Texts, kind.Texts) && slices.Equal(r.Figures, kind.Figures)
+		})
 		if i < 0 {
 			i, found = len(found), append(found, kind.Of(names...))
 		}
@@ -67,7 +69,10 @@ func unmatched(t *result.Timings) (found []result.Reason) {
 	}
 	for _, u := range t.Unmatched {
 		add(reason.NoSuchBench, u.Lacking, u.Case)
-		add(reason.SkippedBench, u.Skipping, u.Case)
+		for _, name := range slices.Sorted(maps.Keys(u.Excuses)) {
+			add(u.Excuses[name], []string{name}, u.Case)
+		}
+		add(reason.SkippedBench, slices.DeleteFunc(slices.Clone(u.Skipping), func(name string) bool { return u.Excuses[name].Kind != "" }), u.Case)
 	}
 	return found
 }

@@ -9,7 +9,7 @@ import (
 func (spec caseSpec) key() cache.Key {
 	benches := map[string]record.Bench{}
 	for name, bench := range spec.Benches {
-		benches[name] = record.Bench(bench)
+		benches[name] = record.Bench{Package: bench.Package, Name: bench.Name}
 	}
 	periods := map[string]float64{}
 	for name, pace := range spec.Surveyed {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/result"
 )
@@ -47,7 +49,7 @@ func matchBenches(candidates []result.Candidate, found [][]gobench.Bench) (match
 	taken := map[result.Case]bool{}
 	for _, at := range places {
 		m, ran, named := match{benches: map[string]gobench.Bench{}}, false, true
-		var left result.Unmatched
+		left := result.Unmatched{Excuses: map[string]result.Reason{}}
 		for i, c := range candidates {
 			b, ok := has[i][at]
 			ran, named = ran || ok && !b.Failed && !b.Skipped, named && gobench.IsName(c.Code.Text)
@@ -65,6 +67,9 @@ func matchBenches(candidates []result.Candidate, found [][]gobench.Bench) (match
 				left.Lacking = append(left.Lacking, c.Name)
 			case b.Skipped:
 				left.Skipping = append(left.Skipping, c.Name)
+				if b.Excuse != nil {
+					left.Excuses[c.Name] = *b.Excuse
+				}
 			default:
 				m.benches[c.Name] = gobench.Bench{Package: b.Package, Name: b.Name}
 				if b.Failed {
@@ -112,14 +117,16 @@ func packageNames(found [][]gobench.Bench) func(string) string {
 			}
 		}
 	}
+	unversioned, _, _ := module.SplitPathVersion(root)
+	rootName := path.Base(unversioned)
 	return func(importPath string) string {
 		switch {
 		case !several:
 			return ""
 		case importPath == root:
-			return path.Base(root)
+			return rootName
 		}
-		if rest := strings.TrimPrefix(importPath, root+"/"); rest != path.Base(root) {
+		if rest := strings.TrimPrefix(importPath, root+"/"); rest != rootName {
 			return rest
 		}
 		return importPath

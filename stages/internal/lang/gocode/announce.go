@@ -20,19 +20,45 @@ func (t *Tests) announce(overlay map[string]string) error {
 		if err != nil {
 			return err
 		}
-		if changed, ok := announcing(string(text), t.ImportPath+"/assaybench"); ok {
+		changed := string(text)
+		if slices.Contains(t.XTestGoFiles, name) && t.twice != nil {
+			changed = renaming(changed, t.twice)
+		}
+		if announced, ok := announcing(changed, t.ImportPath+"/assaybench"); ok {
+			changed = announced
+		}
+		if changed != string(text) {
 			overlay[name] = changed
 		}
 	}
 	return nil
 }
 
+// parseLeniently returns what can be read of a file. Its faults are for the
+// user's compiler to find, which may know a newer language than this parser.
+func parseLeniently(text string) (*token.FileSet, *ast.File) {
+	files := token.NewFileSet()
+	file, _ := parser.ParseFile(files, "", text, parser.SkipObjectResolution|parser.AllErrors)
+	return files, file
+}
+
+// renaming returns a file in which some functions have the externalSuffix. Their old names can still be called.
+func renaming(text string, names []string) string {
+	files, file := parseLeniently(text)
+	for _, d := range slices.Backward(file.Decls) {
+		if f, ok := d.(*ast.FuncDecl); ok && f.Recv == nil && slices.Contains(names, f.Name.Name) {
+			end := files.File(f.Pos()).Offset(f.Name.End())
+			text = text[:end] + externalSuffix + text[end:] + fmt.Sprintf("\nvar %s = %[1]s%s\n", f.Name.Name, externalSuffix)
+		}
+	}
+	return text
+}
+
 // announcing returns a file in which each benchmark's function first calls the harness, if it has any.
 func announcing(text, harness string) (string, bool) {
-	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
-	if err != nil || !slices.ContainsFunc(file.Imports, func(i *ast.ImportSpec) bool { return i.Name == nil && i.Path.Value == `"testing"` }) {
-		return "", false // the compiler reports a fault
+	files, file := parseLeniently(text)
+	if !slices.ContainsFunc(file.Imports, func(i *ast.ImportSpec) bool { return i.Name == nil && i.Path.Value == `"testing"` }) {
+		return "", false
 	}
 	var out strings.Builder
 	copied, found := 0, false

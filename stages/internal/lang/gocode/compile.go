@@ -25,7 +25,7 @@ type compiled struct {
 
 // compile compiles the packages, or returns the compiler's complaints.
 func compile(w *workspace) (c *compiled, complaints string, err error) {
-	list := []string{"go", "list", "-export", "-deps", "-json=ImportPath,Export,CgoFiles,DefaultGODEBUG"}
+	list := []string{"go", "list", "-export", "-deps", "-json=ImportPath,Export,Standard,Imports,CgoFiles,DefaultGODEBUG"}
 	if w.tests {
 		list = append(list, "-test")
 	}
@@ -44,14 +44,16 @@ func compile(w *workspace) (c *compiled, complaints string, err error) {
 	archives := map[string]string{}
 	var last struct {
 		ImportPath, Export, DefaultGODEBUG string
-		CgoFiles                           []string
+		Standard                           bool
+		CgoFiles, Imports                  []string
 	}
 	for packages := json.NewDecoder(bytes.NewReader(out)); packages.More(); {
-		last.Export = ""
+		last.Export, last.Standard, last.Imports = "", false, nil
 		if err := packages.Decode(&last); err != nil {
 			return nil, "", err
 		}
-		if direct = direct && len(last.CgoFiles) == 0; last.Export != "" {
+		direct = direct && len(last.CgoFiles) == 0 && (last.Standard || !readsBuildInfo(last.Imports, last.Export))
+		if last.Export != "" {
 			// A package as it is compiled for the test takes the place of the plain one.
 			if path, _, forTest := strings.Cut(last.ImportPath, " ["); forTest || archives[path] == "" {
 				archives[path] = last.Export
@@ -79,6 +81,15 @@ func compile(w *workspace) (c *compiled, complaints string, err error) {
 	return c, "", os.WriteFile(configFile, config.Bytes(), 0o666)
 }
 
+// readsBuildInfo reports that a package asks for what only the go command can tell the linker.
+func readsBuildInfo(imports []string, archive string) bool {
+	if !slices.Contains(imports, "runtime/debug") {
+		return false
+	}
+	data, _ := os.ReadFile(archive) // the linker will miss it too
+	return bytes.Contains(data, []byte("runtime/debug.ReadBuildInfo"))
+}
+
 func (c *compiled) link(layout int, out string) error {
 	flags := []string{"-s", "-w"}
 	if version.Compare(c.settings.Language(), "go1.23") >= 0 {
@@ -89,15 +100,10 @@ func (c *compiled) link(layout int, out string) error {
 	}
 	var err error
 	if c.linker != nil {
-		_, err = c.With(c.settings.Target()...).With("GOGC=off").Run(slices.Concat(c.linker, flags, []string{"-o", out, c.main})...)
+		_, err = c.With(c.settings.LinkEnv()...).With("GOGC=off").Run(slices.Concat(c.linker, flags, []string{"-o", out, c.main})...)
 		return err
 	}
-	for _, own := range c.settings.Flags() {
-		if value, ok := strings.CutPrefix(own, "-ldflags="); ok {
-			flags = append(flags, value)
-		}
-	}
-	build := []string{"go", "build", "-o", out, "-ldflags=" + strings.Join(flags, " ")}
+	build := append([]string{"go", "build", "-o", out}, c.settings.LinkFlags(flags...)...)
 	if c.tests {
 		build = slices.Concat([]string{"go", "test", "-c", "-vet=off"}, build[2:])
 	}

@@ -32,17 +32,16 @@ func place(job *exec.Job) (w *workspace, importPath string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	w = &workspace{Go: gotool.Go{Job: job, Dir: m.root}, flags: []string{"-buildvcs=false"}}
+	w = &workspace{Go: gotool.Go{Job: job, Dir: m.root}}
 	if m.root == "" {
 		w.Dir, w.Env = job.Study.Dir, []string{"GOWORK=off"}
 	}
 	if w.settings, err = exec.Shared(job, "go settings", w.Settings); err != nil {
 		return nil, "", err
 	}
+	w.flags = []string{"-buildvcs=false"}
 	if m.root != "" {
-		if strings.Contains(w.settings["GOFLAGS"], "-mod=mod") && !strings.Contains(w.settings["GOFLAGS"], "-modfile=") {
-			w.flags = append(w.flags, "-mod=readonly")
-		}
+		w.flags = moduleFlags(w.settings)
 		rel, err := filepath.Rel(m.root, job.Study.Dir)
 		w.target = "./" + path.Join(importable(filepath.ToSlash(rel)), folderName)
 		return w, path.Join(m.path, w.target), err
@@ -52,6 +51,14 @@ func place(job *exec.Job) (w *workspace, importPath string, err error) {
 	}
 	w.target = "./" + folderName
 	return w, "study/" + folderName, whole.Write(whole.File{Path: filepath.Join(w.Dir, "go.mod"), Data: gotool.EmptyModule(w.settings.Language())})
+}
+
+// moduleFlags returns those of each go command in the user's module, whose go.mod must not change.
+func moduleFlags(s gotool.Settings) []string {
+	if slices.Contains(s.Values("mod"), "mod") && s.Values("modfile") == nil {
+		return []string{"-buildvcs=false", "-mod=readonly"}
+	}
+	return []string{"-buildvcs=false"}
 }
 
 // importable cuts a path before the first folder that an import path cannot hold.

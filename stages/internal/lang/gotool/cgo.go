@@ -34,7 +34,7 @@ func (f Foreign) Env(g Go) (env []string, err error) {
 }
 
 // foreign has the C compiler and the linker name the files that packages need.
-func (g Go) foreign(packages []listed, args []string) (Foreign, error) {
+func (g Go) foreign(packages []*Package, args []string) (Foreign, error) {
 	if len(packages) == 0 {
 		return "", nil
 	}
@@ -74,7 +74,7 @@ type survey struct {
 	configured []string // flags from pkg-config
 }
 
-func (c *survey) add(p listed) error {
+func (c *survey) add(p *Package) error {
 	in := c.Go
 	if deps.IsDir(p.Dir) { // else it is only in an overlay
 		in.Dir = p.Dir

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -16,12 +15,7 @@ import (
 
 // WorkFile returns the go.work that the go command uses in a folder under the job's variables, or "".
 func WorkFile(job *exec.Job, dir string) string {
-	named := ""
-	for _, pair := range slices.Concat(os.Environ(), job.Env()) {
-		if value, ok := strings.CutPrefix(pair, "GOWORK="); ok {
-			named = value
-		}
-	}
+	named := Getenv(job, "GOWORK")
 	switch above := deps.Above(dir, "go.work"); {
 	case named == "off":
 		return ""

@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,8 +66,8 @@ type Settings map[string]string
 // target names the settings that the compiler and the linker must agree on.
 var target = strings.Fields("GOOS GOARCH GOAMD64 GOARM64 GOARM GO386 GOMIPS GOMIPS64 GOPPC64 GORISCV64 GOEXPERIMENT GOFIPS140")
 
-// Target returns the environment that the linker needs when it is run alone.
-func (s Settings) Target() (env []string) {
+// targetEnv returns those settings as variables.
+func (s Settings) targetEnv() (env []string) {
 	for _, name := range target {
 		if s[name] != "" {
 			env = append(env, name+"="+s[name])
@@ -80,9 +81,22 @@ func (s Settings) Language() string {
 	return cmp.Or(regexp.MustCompile(`go1\.\d+`).FindString(s["GOVERSION"]), "go1.22")
 }
 
+// InModule reports whether the command's folder is in a module.
+func (s Settings) InModule() bool { return s["GOMOD"] != "" && s["GOMOD"] != os.DevNull }
+
+// Getenv returns a variable as the job's processes have it.
+func Getenv(job *exec.Job, name string) string {
+	for _, pair := range slices.Backward(job.Env()) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return os.Getenv(name)
+}
+
 // Identity changes with whatever setting changes a program.
 func (s Settings) Identity() string {
-	return fmt.Sprintf("%q", append(s.Target(), s["GOVERSION"], s["GOFLAGS"], s["CGO_ENABLED"]))
+	return fmt.Sprintf("%q", append(s.targetEnv(), s["GOVERSION"], s["GOFLAGS"], s["CGO_ENABLED"]))
 }
 
 // Settings asks for the settings, and declares the files that they come from.

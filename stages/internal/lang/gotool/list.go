@@ -13,18 +13,50 @@ import (
 	"github.com/assay/assay/exec/proc"
 )
 
-// A listed is a package as "go list" describes it.
-type listed struct {
-	Dir, ImportPath, Name string
-	Standard              bool
-	Module                *listedModule
+// A Package is as "go list" describes it.
+type Package struct {
+	Dir, ImportPath, Name, ForTest string
+	Standard, DepOnly              bool
+	Module                         *listedModule
+	Error                          *struct{ Err string }
 
+	Imports, TestGoFiles, XTestGoFiles                                                         []string
 	GoFiles, CgoFiles, CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles, SysoFiles, EmbedFiles []string
 	CgoCPPFLAGS, CgoCFLAGS, CgoCXXFLAGS, CgoLDFLAGS, CgoPkgConfig                              []string
 }
 
-const listedFields = "Dir,ImportPath,Name,Standard,Module,GoFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles,EmbedFiles," +
+const listedFields = "Dir,ImportPath,Name,ForTest,Standard,DepOnly,Module,Error,Imports,TestGoFiles,XTestGoFiles," +
+	"GoFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles,EmbedFiles," +
 	"CgoCPPFLAGS,CgoCFLAGS,CgoCXXFLAGS,CgoLDFLAGS,CgoPkgConfig"
+
+// List describes packages and all that they import, given the flags and packages of "go build".
+func (g Go) List(args []string) (all []*Package, err error) {
+	out, err := g.Run(append([]string{"go", "list", "-e", "-deps", "-json=" + listedFields}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	for packages := json.NewDecoder(bytes.NewReader(out)); packages.More(); {
+		p := new(Package)
+		if err := packages.Decode(p); err != nil {
+			return nil, fmt.Errorf("go list: %w", err)
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+// Closure returns the package and all that it imports, from a list by import path.
+func (p *Package) Closure(listed map[string]*Package) []*Package {
+	all, taken := []*Package{p}, map[*Package]bool{p: true}
+	for i := 0; i < len(all); i++ {
+		for _, path := range all[i].Imports {
+			if imported := listed[path]; imported != nil && !taken[imported] {
+				all, taken[imported] = append(all, imported), true
+			}
+		}
+	}
+	return all
+}
 
 // Inputs are what a build reads.
 type Inputs struct {
@@ -47,18 +79,19 @@ func sum(files []string) string {
 // "go build". It leaves out the standard library and the module cache, which go
 // by their versions, and the sources of packages that the caller's key covers.
 // What is wrong with the code is left for the build to say.
-func (g Go) Inputs(s Settings, args []string, covered func(importPath, dir string) bool) (in Inputs, err error) {
-	out, err := g.Run(append([]string{"go", "list", "-e", "-deps", "-json=" + listedFields}, args...)...)
+func (g Go) Inputs(s Settings, args []string, covered func(importPath, dir string) bool) (Inputs, error) {
+	packages, err := g.List(args)
 	if err != nil {
-		return in, g.Job.Context.Err()
+		return Inputs{}, g.Job.Context.Err()
 	}
-	in.Files = g.flagged(append(words(s["GOFLAGS"]), args...))
-	var cgo []listed
-	for packages := json.NewDecoder(bytes.NewReader(out)); packages.More(); {
-		var p listed
-		if err := packages.Decode(&p); err != nil {
-			return in, fmt.Errorf("go list: %w", err)
-		}
+	return g.InputsOf(packages, s, args, covered)
+}
+
+// InputsOf is Inputs for packages that have been listed.
+func (g Go) InputsOf(packages []*Package, s Settings, args []string, covered func(importPath, dir string) bool) (in Inputs, err error) {
+	in.Files = g.flagged(append(s.Flags(), args...))
+	var cgo []*Package
+	for _, p := range packages {
 		g.noteLibrary(p.Module)
 		if !p.Standard && len(p.CgoFiles) > 0 {
 			cgo = append(cgo, p)

@@ -15,9 +15,6 @@ import (
 	"github.com/assay/assay/exec/deps"
 )
 
-// Flags returns the words of GOFLAGS.
-func (s Settings) Flags() []string { return words(s["GOFLAGS"]) }
-
 // A Build is how a variant's Go code is built.
 type Build struct {
 	Flags   []string
