@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/stages/internal/kinds/chart"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/internal/kinds/data"
+	"github.com/assay/assay/stages/internal/kinds/explain"
 	imports "github.com/assay/assay/stages/internal/kinds/import"
 	"github.com/assay/assay/stages/internal/kinds/load"
 	"github.com/assay/assay/stages/internal/kinds/memory"
@@ -46,6 +47,7 @@ func Kinds() []*exec.Kind {
 		selection.Kind(),
 		scaling.Kind(),
 		memory.Kind(),
+		explain.Kind(),
 	}
 }
 

@@ -15,23 +15,28 @@ import (
 //go:embed internal/goworker/chunk.go internal/goworker/collector.go internal/goworker/stopwatch.go
 //go:embed internal/goworker/axes.go internal/goworker/core_linux.go internal/goworker/serve.go internal/goworker/slot.go internal/goworker/suite.go internal/goworker/worker.go
 //go:embed drive/drive.go drive/open.go drive/closed.go drive/start.go drive/latency.go drive/cpu_linux.go drive/timer_linux.go
+//go:embed internal/goworker/profile.go internal/goprofile/profiler.go internal/goprofile/pacer_linux.go
 var goWorker embed.FS
 
 // GoWorker returns the files of package goworker, the harness for Go candidates.
-func GoWorker() fs.FS { return onePackage("answer.go", "diff.go", "tree.go", "suite.go") }
+func GoWorker() fs.FS {
+	return onePackage(goWorker, "goworker", "answer.go", "diff.go", "tree.go", "suite.go")
+}
 
-// GoSuite returns those and the files that run a study's checks as Go tests.
-func GoSuite() fs.FS { return onePackage() }
+// GoSuite returns those that take no profile, and the files that run a study's checks as Go tests.
+func GoSuite() fs.FS {
+	return onePackage(goWorker, "goworker", "profile.go", "profiler.go", "pacer_linux.go")
+}
 
-// onePackage joins goworker with the packages that it shares with Assay, since a
+// onePackage joins a harness with the packages that it shares with Assay, since a
 // user's module cannot import them. Those are imported with a dot, so no name changes.
-func onePackage(without ...string) fs.FS {
+func onePackage(sources embed.FS, pkg string, without ...string) fs.FS {
 	clause, dotImport := regexp.MustCompile(`(?m)^package \w+`), regexp.MustCompile(`(?m)^\t\. ".*`)
 	files := fstest.MapFS{}
-	_ = fs.WalkDir(goWorker, ".", func(name string, e fs.DirEntry, _ error) error { // they are embedded
+	_ = fs.WalkDir(sources, ".", func(name string, e fs.DirEntry, _ error) error { // they are embedded
 		if !e.IsDir() && !slices.Contains(without, e.Name()) {
-			text, _ := goWorker.ReadFile(name)
-			files[path.Base(name)] = &fstest.MapFile{Data: clause.ReplaceAll(dotImport.ReplaceAll(text, nil), []byte("package goworker"))}
+			text, _ := sources.ReadFile(name)
+			files[path.Base(name)] = &fstest.MapFile{Data: clause.ReplaceAll(dotImport.ReplaceAll(text, nil), []byte("package "+pkg))}
 		}
 		return nil
 	})
@@ -57,11 +62,8 @@ func Python() fs.FS {
 	return files
 }
 
-//go:embed internal/gobench/*.go
+//go:embed internal/gobench/*.go internal/goprofile/*.go
 var goBench embed.FS
 
 // GoBench returns the files of package gobench, the harness for testing.B benchmarks.
-func GoBench() fs.FS {
-	files, _ := fs.Sub(goBench, "internal/gobench") // the path is valid
-	return files
-}
+func GoBench() fs.FS { return onePackage(goBench, "gobench") }

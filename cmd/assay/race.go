@@ -47,6 +47,7 @@ command, and 3 if it cannot tell.`,
 	flags.BoolVar(&f.All, "all", false, "time the benchmarks that the change does not touch too")
 	flags.StringArrayVar(&f.Refs, "ref", nil, "race the work tree against `GIT-REF` (may be repeated)")
 	flags.StringVar(&f.limit, "fail-if-worse", "", "exit 0 only if the work tree's time and allocations are within `SHARE` of the one --ref, as 5%")
+	flags.BoolVar(&f.Explain, "explain", false, "profile each benchmark that is slower than at a --ref, and say in which function")
 	flags.StringSliceVar(&f.Ignore, "ignore", nil, "leave a `METRIC` out of --fail-if-worse: allocs")
 	flags.StringArrayVarP(&f.Names, "name", "n", nil, "call a command `NAME` (once for each)")
 	flags.StringArrayVar(&f.Grid, "grid", nil, "run each command with each value, as {NAME} and $ASSAY_PARAM_NAME (`NAME=A,B`; may be repeated)")

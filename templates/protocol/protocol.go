@@ -57,6 +57,8 @@ func (p Payload) Carried() Value { return Value{p.Kind, p.Data} }
 
 // A Request is a message from Assay. Only the Go worker gets Phase and Core, and the
 // requests "digest", "settle" (which readies the heap, as if Size more bytes were live) and "drive" (which runs a turn under load).
+// The workers of Go and Python also get "profile", which begins one of the timed calls that follow, and
+// "profiled", which ends it. With a Size it is one of allocations, with a record for every so many bytes.
 type Request struct {
 	Op           string          `json:"op"`
 	Name         string          `json:"name,omitempty"`
@@ -126,6 +128,7 @@ type Reply struct {
 	// Live is the bytes of the heap that a collection leaves, from any fixed origin. Only the workers of Go and Python get the request "live".
 	Live        int64   `json:"live,omitempty"`
 	Uncollected bool    `json:"uncollected,omitempty"` // to "settle": no collection will ever come
+	Idle        float64 `json:"idle,omitempty"`        // to "profiled": the share of the calls' time in which they wanted no processor
 	Digest      *Digest `json:"digest,omitempty"`
 	Payload
 }

@@ -6,7 +6,7 @@ import collections.abc as abc
 import gc
 import itertools
 import time
-from typing import Callable, Iterable
+from typing import TYPE_CHECKING, Callable, Iterable
 
 from assay_await import event_loop, finished, is_async
 from assay_chunk import Chunk
@@ -14,6 +14,9 @@ from assay_copy import Fingerprint, copier
 from assay_decode import Datum
 from assay_load import Fault, find
 from assay_stopwatch import Stopwatch, cpu_time, loop
+
+if TYPE_CHECKING:
+    from assay_sampler import Sampler
 
 
 def taken(function: Callable[..., object], params: dict[str, object]) -> dict[str, object]:
@@ -105,7 +108,8 @@ class Slot:
             self.loops[watch.singly] = loop(self.stateful, list(self.params), self.awaits, self.expect_error, watch.singly)
         laps: list[int] = []
         own = (self.function, self.state, inputs, self.answers, laps)
-        cpu, answered = finished(self.loops[watch.singly](*own, time.perf_counter_ns, cpu_time, *self.params.values()))
+        with watch.sampled():
+            cpu, answered = finished(self.loops[watch.singly](*own, time.perf_counter_ns, cpu_time, *self.params.values()))
         watch.add(calls, laps, cpu)
         self.refused = self.refused and not answered
         kind = type(self.answers[0]).__name__
@@ -114,13 +118,13 @@ class Slot:
         if isinstance(self.answers[0], (abc.Iterator, abc.AsyncIterator)):
             raise Fault(f"{self.name} returns a {kind}, whose work would not be timed; return its results, as with list(...)")
 
-    def time(self, calls: int, make: Callable[[], object] | None, singly: bool) -> Stopwatch:
+    def time(self, calls: int, make: Callable[[], object] | None, singly: bool, sampler: Sampler | None) -> Stopwatch:
         """Makes so many calls: each on an input from make or, without that, on the slot's own."""
         if self.gc_off:
             gc.disable()
             if gc.get_count()[0] > 50_000:
                 gc.collect()
-        watch = Stopwatch(singly)
+        watch = Stopwatch(singly, sampler)
         if make or self.copies:
             self._time_chunks(watch, calls, make or self.copy)
         else:
@@ -133,8 +137,12 @@ class Slot:
         chunk = self.chunk
         self.answers = self.answers or [None]
         while watch.calls < calls:
-            chunk.collector.watch(lambda: watch.free(self.answers))
-            watch.charge(chunk.renew(make, calls - watch.calls))
+            with watch.sampled():
+                chunk.collector.watch(lambda: watch.free(self.answers))
+            collecting = chunk.renew(make, calls - watch.calls)
+            watch.charge(collecting)
+            if watch.sampler:
+                watch.sampler.charge(collecting)
             chunk.collector.watch(lambda: self.run(watch, chunk.inputs, len(chunk.inputs)))
 
     def once(self) -> int:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import keyword
 import time
 from time import perf_counter_ns as clock
-from typing import Callable
+from typing import TYPE_CHECKING, Callable
+
+if TYPE_CHECKING:
+    from assay_sampler import Sampler
 
 # The call is written out and all names are local, as in a caller's own loop. Each
 # call frees the answer before it, so batches of any length cost the same per call.
@@ -85,12 +89,16 @@ def clock_cost() -> int:
 class Stopwatch:
     """Adds up the chunks of one request. All times are in nanoseconds."""
 
-    def __init__(self, singly: bool = False) -> None:
-        self.singly = singly
+    def __init__(self, singly: bool = False, sampler: Sampler | None = None) -> None:
+        self.singly, self.sampler = singly, sampler
         self.calls = self.ns = self.cpu = 0
         self.each: list[int] = []
         self.charged = 0  # of ns, what the next single call is to bear
         self.clock_cost = clock_cost()
+
+    def sampled(self) -> contextlib.AbstractContextManager[None]:
+        """Surrounds the candidate's work, for a profile if one is being taken."""
+        return self.sampler.calls() if self.sampler else contextlib.nullcontext()
 
     def add(self, calls: int, laps: list[int], cpu: int) -> None:
         """Takes the laps of some calls, and the processor's time over all of them."""

@@ -9,7 +9,7 @@ import gc
 import json
 import math
 import sys
-from typing import BinaryIO, Callable
+from typing import TYPE_CHECKING, BinaryIO, Callable
 
 import assay_roles as roles
 from assay_await import finished
@@ -19,6 +19,9 @@ from assay_decode import Datum
 from assay_encode import utf8
 from assay_load import Fault, channel, find, load, message, trace
 from assay_slot import Slot
+
+if TYPE_CHECKING:
+    from assay_sampler import Sampler
 
 Reply = dict[str, object]
 
@@ -41,6 +44,7 @@ class Worker:
     """Holds one input, one prepared candidate and one answer. Each op is a method."""
 
     slot: Slot
+    sampler: Sampler | None = None
 
     def __init__(self) -> None:
         self.given = self.answered = Datum()
@@ -108,12 +112,23 @@ class Worker:
             make = seeded(draw, request.seed)
         elif request.queued:
             calls, make = min(calls, len(self.waiting)), lambda: self.slot.read(self.waiting.popleft())
-        watch = self.slot.time(calls, make, request.each)
+        watch = self.slot.time(calls, make, request.each, self.sampler)
         self.answered = Datum(self.slot.answers[0])
         reply: Reply = {"ns": watch.ns, "calls": watch.calls, "cpu_ns": watch.cpu, "refused": self.slot.refused}
         if request.each:
             reply["each_ns"] = watch.each
         return reply
+
+    def profile(self, _: Request) -> None:
+        if sys.platform == "win32":
+            raise Fault("explain cannot sample Python on Windows, which has no interval timer")
+        from assay_sampler import Sampler  # its imports would add to every candidate's memory
+
+        self.sampler = Sampler()
+
+    def profiled(self, _: Request) -> Reply:
+        sampler, self.sampler = self.sampler, None
+        return sampler.stop() if sampler else {}
 
     def spoiled(self, _: Request) -> Reply:
         return {"spoiled": self.slot.spoiled()}

@@ -28,7 +28,8 @@ type request struct {
 	Calls int     // 0 for no more
 	Call  float64 // the nanoseconds that one is expected to take, or 0
 	// Probe asks whether the run is Serial, which may disturb it.
-	Probe bool
+	Probe   bool
+	Profile *profileRequest
 }
 
 // A reply has the figures of one run as go test prints them, or else what it printed of a failure.
@@ -39,6 +40,7 @@ type reply struct {
 	Figures, Failure string
 	Headroom         uint64 // bytes that may be allocated from one collection to the next
 	account
+	Profile profileReply
 }
 
 type driver struct {
@@ -48,9 +50,10 @@ type driver struct {
 	patterns map[string]*regexp.Regexp
 
 	request
-	place    place
-	answered bool
-	run      run
+	place     place
+	answered  bool
+	run       run
+	profiling profiling
 }
 
 // A place says where the testing package is in its list of benchmarks.
@@ -187,14 +190,21 @@ func (d *driver) tell(r reply) { _ = d.replies.Encode(r) } // without Assay, no 
 // answer replies, and waits for the next request. Another number of calls ends the count, unless See can change it.
 func (d *driver) answer(r reply) {
 	calls, steered := d.Calls, d.run.seen
-	d.tell(r)
-	d.answered, d.request = true, request{Name: d.Name}
-	if line, err := d.requests.ReadBytes('\n'); err == nil {
-		_ = json.Unmarshal(line, &d.request) // Assay wrote it
+	d.answered = true
+	for d.exchange(r); d.Profile != nil; {
+		d.exchange(d.profiling.answer(*d.Profile))
 	}
 	d.run = run{warm: true, queued: queued()}
 	if d.Calls == 0 || d.Calls != calls && !steered {
 		d.place = past
 		d.set("count", "0")
+	}
+}
+
+func (d *driver) exchange(r reply) {
+	d.tell(r)
+	d.request = request{Name: d.Name}
+	if line, err := d.requests.ReadBytes('\n'); err == nil {
+		_ = json.Unmarshal(line, &d.request) // Assay wrote it
 	}
 }

@@ -97,8 +97,10 @@ func (d *driver) begin(b *testing.B) {
 		cpu    int64
 		thread thread
 		blocks int64
+		end    func()
 	}
 	b.Cleanup(func() {
+		start.end()
 		r.Wall, r.CPU = int64(time.Since(start.time)), processCPU()-start.cpu
 		if d.Probe {
 			r.Serial = start.thread.id != 0 && thisThread() == start.thread && blocks() == start.blocks
@@ -115,7 +117,7 @@ func (d *driver) begin(b *testing.B) {
 		start.blocks = blocks()
 		runtime.SetBlockProfileRate(1)
 	}
-	b.ResetTimer()
+	start.end = d.profiling.watch(b) // which resets the timer
 	if d.Probe {
 		start.thread = thisThread()
 	}

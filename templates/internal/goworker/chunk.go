@@ -53,6 +53,9 @@ func (s *Slot[S, I, P, O]) time(req Request, rep *Reply) error {
 	return s.Err
 }
 
+// enterCalls and leaveCalls tell a profile which work is the candidate's.
+var enterCalls, leaveCalls = func() {}, func() {}
+
 // timeChunk times a call on each of Copies or, if there are none, so many calls on In.
 func (s *Slot[S, I, P, O]) timeChunk(w *stopwatch, calls int) {
 	chunk, run := s.Copies, s.repeat
@@ -65,6 +68,7 @@ func (s *Slot[S, I, P, O]) timeChunk(w *stopwatch, calls int) {
 			fingerprint(reflect.ValueOf(&s.Copies).Elem())
 		}
 	})
+	enterCalls()
 	if w.singly {
 		s.Calls = 1
 		for i := 0; i < calls && s.Err == nil; i++ {
@@ -77,6 +81,7 @@ func (s *Slot[S, I, P, O]) timeChunk(w *stopwatch, calls int) {
 		s.Calls = calls
 		w.time(run)
 	}
+	leaveCalls()
 	w.end(calls)
 	s.Copies = chunk
 }

@@ -16,6 +16,9 @@ type worker struct {
 	candidate     candidate
 }
 
+// profiling is set by a file that an exported test does without.
+var profiling func(Request, *Reply) error
+
 func (w *worker) do(req Request, rep *Reply) (err error) {
 	switch req.Op {
 	case "fits":
@@ -77,6 +80,8 @@ func (w *worker) do(req Request, rep *Reply) (err error) {
 		}
 	case "heap":
 		return w.candidate.heap(req, rep)
+	case "profile", "profiled":
+		return profiling(req, rep)
 	case "decode":
 		w.answer.value, err = apply(req.Func, w.answer)
 	case "check":

@@ -23,13 +23,22 @@ type Format struct {
 	write    func(*bufio.Writer, *exec.Result) error
 	// Written, if set, makes the whole output from Plan alone, so nothing is to be run.
 	Written func(*exec.Plan) ([]byte, error)
+	// Files, if set, makes several files from the result, in place of one output.
+	Files func(*exec.Result) ([]File, error)
+}
+
+// A File is one of several that a format makes. Its Name is that of no folder.
+type File struct {
+	Name string
+	Data []byte
 }
 
 func formats() []Format {
 	return []Format{
-		{"csv", [][]string{{result.Times, result.Trials}, {result.Table}}, writeCSV, nil},
-		{"go", [][]string{{result.Times}}, writeGo, nil},
-		{"gotest", [][]string{{result.Checks}}, nil, stages.GoTest},
+		{Name: "csv", products: [][]string{{result.Times, result.Trials}, {result.Table}}, write: writeCSV},
+		{Name: "go", products: [][]string{{result.Times}}, write: writeGo},
+		{Name: "gotest", products: [][]string{{result.Checks}}, Written: stages.GoTest},
+		{Name: "pprof", products: [][]string{{result.Causes}}, Files: profiles},
 	}
 }
 

@@ -20,6 +20,8 @@ type Outcome struct {
 	// Answer is that of the limit. Without one it is kept, unless the commands' outputs leave the race in doubt.
 	Answer string
 	Err    error // why the race is no full answer
+	// Explanations has one for each benchmark that is slower, if the request asks for them. say.Cause words one.
+	Explanations []result.Explanation
 
 	tables   []*exhibit.Table
 	untimed  []summary.Item

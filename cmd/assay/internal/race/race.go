@@ -38,6 +38,7 @@ type Request struct {
 	Refs      []string
 	Limit     *float64 // by how much the work tree may be slower than the ref; 0.05 is 5%
 	Ignore    []string // metrics that the limit does not hold
+	Explain   bool     // profiles each benchmark that is slower than at a ref
 	Overrides []string
 	Save      string // where the study will be saved, beside its samples, or ""
 }
@@ -80,6 +81,10 @@ func (r Request) Check() error {
 		return errors.New("--name, --grid, --build, --prepare, --teardown and exit codes are for commands, not for --bench")
 	case r.Limit != nil && len(r.Refs) != 1:
 		return errors.New("--fail-if-worse needs exactly one --ref, as its baseline")
+	case r.Explain && r.Bench == "":
+		return errors.New("--explain needs --bench; it cannot look into a command")
+	case r.Explain && len(r.Refs) == 0:
+		return errors.New("--explain needs a --ref, to say where the work tree differs from it")
 	case len(r.Ignore) > 0 && r.Limit == nil:
 		return errors.New("--ignore needs --fail-if-worse")
 	case slices.ContainsFunc(r.Ignore, func(name string) bool { return name != metric.Allocs.Name }):
@@ -150,7 +155,7 @@ func Run(ctx context.Context, req Request, opts exec.Options) (*Outcome, error) 
 			gate.Answer = result.Worst(gate.Answer, result.CannotTell)
 		}
 	}
-	return out, nil
+	return out, out.explain(rec.Results)
 }
 
 // withoutLines takes from faults their places in a study that the user never saw.

@@ -209,6 +209,7 @@ func (r Request) study(entrants []entrant) (text []byte, overrides []string, err
 	choice, err := toml.Marshal(r.choice(entrants))
 	b.Write(choice)
 	b.WriteString("```\n")
+	err = cmp.Or(err, r.writeExplain(&b, entrants))
 	return b.Bytes(), overrides, err
 }
 

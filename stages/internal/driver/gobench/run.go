@@ -17,16 +17,18 @@ import (
 // A request and a reply are those of the harness, which says what their fields mean.
 type (
 	request struct {
-		Name  string
-		Calls int
-		Call  float64
-		Probe bool
+		Name    string
+		Calls   int
+		Call    float64
+		Probe   bool
+		Profile *profileRequest
 	}
 	reply struct {
 		Passing, Arrived        bool
 		Figures, Failure        string
 		Headroom, Allocs, Bytes float64
 		account
+		Profile profileReply
 	}
 	account struct {
 		Wall, CPU, Queued float64

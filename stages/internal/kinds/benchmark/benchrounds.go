@@ -9,6 +9,13 @@ import (
 
 // timeBenches runs the rounds of testing.B benchmarks. Their set-up does not count against the budget.
 func (v *visitor) timeBenches() ([]result.Series, error) {
+	if err := v.enterBenches(); err != nil {
+		return nil, err
+	}
+	return v.field.Run(v.Rules)
+}
+
+func (v *visitor) enterBenches() error {
 	set, first := v.rig.Builds, len(v.Candidates) == 0
 	var drivers []*gobench.Driver // of the field's entrants
 	err := v.field.Enter(v.Names, func(s *result.Series) (e round.Entrant, err error) {
@@ -26,7 +33,7 @@ func (v *visitor) timeBenches() ([]result.Series, error) {
 		return round.Entrant{Driver: d}, err
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if first {
 		gobench.Match(drivers)
@@ -39,7 +46,7 @@ func (v *visitor) timeBenches() ([]result.Series, error) {
 		e.Pace, d.Setting = v.Candidates[e.Name].Pace, v.Candidates[e.Name].Bench
 		d.Calls = e.Pace.Fixed
 	}
-	return v.field.Run(v.Rules)
+	return nil
 }
 
 func benchPace(s gobench.Setting) calibrate.Pace {
