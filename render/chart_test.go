@@ -111,6 +111,7 @@ func TestTicks(t *testing.T) {
 		{exhibit.Axis{Log: true}, 2.1, 2.9, []string{"2.2", "2.4", "2.8"}},
 		{exhibit.Axis{Log: true, Unit: exhibit.Nanoseconds}, 80, 2e9, []string{"100 ns", "1 µs", "10 ms", "1 s"}},
 		{exhibit.Axis{Log: true, Unit: exhibit.Bytes}, 1 << 18, 1 << 23, []string{"512KB", "1MB", "8MB"}},
+		{exhibit.Axis{Log: true, Unit: exhibit.Factor}, 0.22, 1.1, []string{"3×", "2×", "1×"}},
 		{exhibit.Axis{Log: true, Unit: exhibit.Ratio}, 0.4, 6, []string{"0.5×", "1×", "5×"}},
 		{exhibit.Axis{Unit: exhibit.Share}, 0.1, 0.7, []string{"30%", "70%"}},
 		{exhibit.Axis{Unit: exhibit.Bytes, Zero: true}, 50 << 20, 60 << 20, []string{"0", "20MB", "60MB"}},

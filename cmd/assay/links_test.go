@@ -51,6 +51,7 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 		goal  = regexp.MustCompile(`<p class="objective">.*?</p>`)
 		// The confidence, a requirement, and the shares that a study states.
 		setting = regexp.MustCompile(`\d+% (?:interval|confidence)|&#34;.*?&#34;|(?:within|min_quality is|, not|by the) [\d.]+%|needs \d+% [^,]*`)
+		ofCell  = regexp.MustCompile(`-row-\d+-\d+$`)
 		heads   = regexp.MustCompile(`(?s)<thead>.*?</thead>|<summary>.*?</summary>|<svg.*?</svg>`)
 		link    = regexp.MustCompile(`<a href="#([^"]+)">([^<]*)</a>`)
 		tag     = regexp.MustCompile(`<[^>]*>`)
@@ -77,6 +78,11 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 					t.Errorf("%q leads to #%s, which is not there", l[2], l[1])
 				}
 				row, _, _ := strings.Cut(target, "</tr>")
+				if ofCell.MatchString(l[1]) && !ratio.MatchString(l[2]) && figure.MatchString(l[2]) {
+					if cell, _, _ := strings.Cut(row, "<td"); !strings.Contains(cell, ">"+l[2]) {
+						t.Errorf("%s is not in the cell that it leads to: %s", l[2], cell)
+					}
+				}
 				for _, x := range ratio.FindAllString(l[2], -1) {
 					if !strings.Contains(row, strings.TrimSuffix(x, "×")) {
 						t.Errorf("%s is not in the row that it leads to: %s", x, tag.ReplaceAllString(row, " "))

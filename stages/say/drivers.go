@@ -63,7 +63,11 @@ func (r *Record) WhyChosen() string {
 	case len(r.Ranking.Names) > 0:
 		return "it ranks better than each other option that qualifies"
 	case r.Basis == result.BetterOn || len(r.Objective) > 1:
-		return "of the options that qualify it does best on " + strings.Join(r.Objective, ", then ")
+		var goals []string
+		for _, name := range r.Objective {
+			goals = append(goals, MetricName(name))
+		}
+		return "of the options that qualify it does best on " + strings.Join(goals, ", then ")
 	case slices.ContainsFunc(r.Standings, func(s result.Standing) bool { return s.Name == *r.Winner && s.Losses > 0 }):
 		return "on balance it is the fastest of the options that qualify, though not in every case"
 	}

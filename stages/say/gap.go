@@ -2,6 +2,7 @@ package say
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
@@ -87,5 +88,8 @@ func bar(m metric.Metric, share float64) text {
 		return plain(words)
 	}
 	f := newFactor(1-share, new(1-share), new(1-share))
-	return plain(words + " (" + f.value + " " + f.direction(m.Name) + ")")
+	if m.Is(metric.Time) {
+		return plain(words + " (" + f.value + " as fast)")
+	}
+	return plain(words + " (a factor of " + strings.TrimSuffix(f.value, "×") + ")")
 }

@@ -81,7 +81,7 @@ func (r recommender) claim() []text {
 			gain = nil
 		}
 		choice := fill("The team chooses {}, though the evidence puts {} first", winner, plain(c.Price.Against))
-		return append([]text{choice, fill("Its choice {}", r.versus(c.Price, plain(c.Price.Against)))}, gain...)
+		return append([]text{choice, fill("As measured, {} {}", winner, r.versus(c.Price, plain(c.Price.Against)))}, gain...)
 	case result.Kept:
 		return r.kept()
 	case result.Doubtful:

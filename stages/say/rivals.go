@@ -46,9 +46,10 @@ func (r *Record) tested() []string {
 // addMetric holds an option against its rivals on one metric.
 func (r *Record) addMetric(o *Option, name string) {
 	pairs, ahead, behind, level := r.Comparison.Pairs, "faster than ", "slower than ", "as fast as "
+	words := MetricName(name)
 	if name != metric.Time.Name {
 		pairs = slices.DeleteFunc(slices.Clone(r.Comparison.MetricPairs), func(p result.Pair) bool { return p.Metric != name })
-		ahead, behind, level = "better on "+name+" than ", "worse on "+name+" than ", "level on "+name+" with "
+		ahead, behind, level = "better on "+words+" than ", "worse on "+words+" than ", "level on "+words+" with "
 	}
 	for _, rival := range r.rivals(o.Name) {
 		var won, lost []result.Pair // each with the better as A
@@ -86,7 +87,7 @@ func (r *Record) addMetric(o *Option, name string) {
 		case equivalent == cases:
 			o.Neutral = append(o.Neutral, "it is "+level+rival)
 		case won == nil && lost == nil:
-			o.Neutral = append(o.Neutral, "the measurements do not separate its "+name+" from that of "+rival)
+			o.Neutral = append(o.Neutral, "the measurements do not separate its "+words+" from that of "+rival)
 		}
 	}
 }

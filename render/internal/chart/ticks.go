@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -91,6 +92,9 @@ func (r ruler) logTicks() []plot.Tick {
 				}
 			}
 		}
+		if r.Unit == exhibit.Factor {
+			values = mirrored(multiples, stride, max(-first, last))
+		}
 		return r.label(values, 0)
 	}
 	for _, multiples := range series {
@@ -106,6 +110,17 @@ func (r ruler) logTicks() []plot.Tick {
 			return ticks
 		}
 	}
+}
+
+// mirrored returns round factors on both sides of 1, in order, up to a power of ten.
+func mirrored(multiples []float64, stride, last int) (values []float64) {
+	for e := 0; e <= last; e += stride {
+		for _, m := range multiples {
+			values = append(values, m*math.Pow10(e), 1/(m*math.Pow10(e)))
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 func (r ruler) linearTicks() []plot.Tick {

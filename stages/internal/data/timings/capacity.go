@@ -21,6 +21,9 @@ const capacityAlpha = 0.05
 func capacities(t *result.Timings) (found []result.Series) {
 	for _, s := range t.Series {
 		s.Case = Unloaded(t, s.Case)
+		if s.Sizeless && s.Qualifier() == "" { // it needs no label
+			s.Case = result.Case{}
+		}
 		known := slices.ContainsFunc(found, func(r result.Series) bool { return r.Candidate == s.Candidate && r.Case == s.Case })
 		if t.Load.SLO != nil && s.Status == result.OK && metric.Capacity.Of(&s) != nil && !known {
 			found = append(found, s)
@@ -104,6 +107,9 @@ func upToCapacity(t *result.Timings, m metric.Metric, charts []exhibit.Exhibit) 
 				continue
 			}
 			line, first := p.line(c.Candidate, points), points[0].Series
+			for i := range line.Points { // a band would run on to the capacity, where nothing was measured of it
+				line.Points[i].Band = nil
+			}
 			if rate := metric.Capacity.Of(first); rate != nil && *rate > 0 && !slices.Contains(t.Load.Capped, first.Without(result.RateAxis)) {
 				line.Points, crosses = append(line.Points, exhibit.Point{X: *rate, Y: t.Load.SLO.Limit}), true
 				slices.SortStableFunc(line.Points, func(a, b exhibit.Point) int { return cmp.Compare(a.X, b.X) })

@@ -28,6 +28,13 @@ func TestExhibitsOfLoad(t *testing.T) {
 		if rules := shown[lead].Chart.Panels[0].Rules; (len(rules) == 1 && rules[0].At == 2e7) != (axis == result.RateAxis) {
 			t.Errorf("%s has the rules %v", lead, rules)
 		}
+		line := shown[lead].Chart.Panels[0].Series[0].Points
+		if crosses := line[len(line)-1] == (exhibit.Point{X: 800, Y: 2e7}); crosses != (axis == result.RateAxis) {
+			t.Errorf("%s has the line %v", lead, line)
+		}
+		if bars := shown["capacities"]; !bars.Main || !shown[lead].Main || bars.Chart.Rows[0].Value != 800 {
+			t.Errorf("the main charts are %+v and %+v", bars, shown[lead])
+		}
 		if points := shown["percentiles"].Chart.Panels[0].Series[0].Points; points[len(points)-1].X != 100 {
 			t.Errorf("1,200 operations reach p99 and no further, but gave %v", points)
 		}

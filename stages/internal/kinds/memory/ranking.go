@@ -13,12 +13,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/grid"
-)
-
-// The bounds of moderate stability, in percent of P95.
-const (
-	stableBelow = 5
-	spikyAbove  = 15
+	"github.com/assay/assay/stages/say"
 )
 
 // ranked reports whether the peak is that of every case. A method that gave up
@@ -34,13 +29,7 @@ func (e *entry) stability() exhibit.Cell {
 	if !e.ranked() {
 		return exhibit.Cell{Text: missing}
 	}
-	word, tone := "moderate", exhibit.Plain
-	if e.volatility() < stableBelow {
-		word, tone = "stable", exhibit.Good
-	} else if e.volatility() > spikyAbove {
-		word, tone = "spiky", exhibit.Warning
-	}
-	return exhibit.Cell{Text: fmt.Sprintf("%s (Δ=%.1f%%)", word, e.volatility()), Tone: tone}
+	return say.Stability(e.volatility())
 }
 
 // excess words how far a peak is above the best.
@@ -59,20 +48,10 @@ func (e *entry) notes(best *entry) string {
 	if !e.ranked() {
 		return cmp.Or(e.trouble, "no reading")
 	}
-	var notes []string
-	switch over := *e.Peak - *best.Peak; {
-	case e == best:
-		notes = append(notes, "lowest peak")
-	case over <= max(unit.MB, *best.Peak/50): // the accuracy of a peak
-		notes = append(notes, "level with the lowest")
-	}
-	if e.volatility() >= stableBelow && e.volatility() > best.volatility() {
-		notes = append(notes, "higher spikes")
-	}
-	if *e.Peak <= e.Floor {
-		notes = append(notes, "at the floor of the reading")
-	}
-	return strings.Join(notes, "; ")
+	return say.Footprint{
+		Lowest: e == best, Level: *e.Peak-*best.Peak <= max(unit.MB, *best.Peak/50), // the accuracy of a peak
+		Spike: e.volatility(), BestSpike: best.volatility(), AtFloor: *e.Peak <= e.Floor,
+	}.Notes()
 }
 
 // Comparison ranks the methods by peak RSS, with their traces on one scale. For
@@ -82,8 +61,7 @@ func (v View) Comparison() []exhibit.Exhibit {
 	all := v.entries()
 	stability := grid.Column[*entry]{Title: "Stability", Cell: (*entry).stability}
 	if len(all) == 1 {
-		const note = "One method has nothing to be compared with; see --memory-trace, or compare several with --all."
-		return []exhibit.Exhibit{grid.Table("ranking", caption, note, all, methodColumn(), peakColumn(), p95Column(), stability)}
+		return []exhibit.Exhibit{grid.Table("ranking", caption, say.LoneMethod, all, methodColumn(), peakColumn(), p95Column(), stability)}
 	}
 	place := func(e *entry) int64 {
 		if e.ranked() {
@@ -98,7 +76,7 @@ func (v View) Comparison() []exhibit.Exhibit {
 		}
 		return strconv.Itoa(1 + slices.Index(all, e))
 	}
-	table := grid.Table("ranking", caption, "Stability is how far the peak is above P95: under 5% is stable, over 15% spiky.", all,
+	table := grid.Table("ranking", caption, say.StabilityNote, all,
 		grid.Figure("Rank", rank), methodColumn(), peakColumn(), p95Column(),
 		grid.Figure("Δ Peak (vs best)", func(e *entry) string { return e.excess(all[0]) }),
 		stability,

@@ -80,9 +80,9 @@ func (o *Output) diagram() exhibit.Exhibit {
 	for _, name := range ranks.Names {
 		ranks.Means = append(ranks.Means, o.Ranks[name])
 	}
-	caption := fmt.Sprintf("Mean ranks, with their critical differences: a bar joins optimizers that no test separates at alpha = %v", o.Alpha)
+	caption := fmt.Sprintf("Mean ranks, with their critical differences: a bar joins optimizers that no test separates at alpha = %v.", o.Alpha)
 	if ranks.Pairs = o.unbarred(ranks.Bars); ranks.Pairs != nil {
-		caption += ", and a dashed line joins two more such, whatever lies between them"
+		caption += " A dashed line says the same of the two at its ends alone."
 	}
 	return exhibit.Exhibit{
 		Name: "cd", Why: true, Caption: caption,

@@ -145,6 +145,10 @@ func TestBarsJoinMaximalRuns(t *testing.T) {
 	if got, want := out.runs(), [][2]int{{0, 2}, {1, 3}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+	// Nothing separates e from a, b or c either, though d lies between.
+	if got, want := out.unbarred(out.runs()), [][2]int{{0, 4}, {1, 4}, {2, 4}}; !slices.Equal(got, want) {
+		t.Errorf("the pairs without a bar are %v, want %v", got, want)
+	}
 }
 
 // fourSeeds has trials that meet the target at 10 and at 30, one that gives up

@@ -89,7 +89,7 @@ func TestObjectives(t *testing.T) {
 		"baseline ruled out":   {of("baseline = 'a'\nswitch_if = '50%'\nrequire = ['allocs == 0']", at{100, 95}).reading("allocs", 1, 0), "b", result.OnlyEligible, nil},
 		"half the baseline's": {of("baseline = 'a'\nrequire = ['allocs <= 0.5 * baseline']", at{100, 50, 70}).reading("allocs", 10, 6, 5), "c", result.Faster,
 			[]string{`b is ruled out: it fails the requirement "allocs <= 0.5 * baseline": 6 at n = 1 (random), where the limit is 5`}},
-		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first. Its choice takes 1.5"}},
+		"the team's choice":  {of("choose = 'b'\nbecause = 'It is kept up.'", at{100, 150}), "b", result.Chosen, []string{"puts a first. As measured, b takes 1.5"}},
 		"a choice ruled out": {of("choose = 'b'\nbecause = 'x'\nrequire = ['time < 120ns']", at{100, 150}), "", result.NoWinner, []string{"the team's choice, b, is ruled out"}},
 		"a list of facts": {of(`require = ['licence in ["MIT", "BSD, 3 >= clauses",]', "deps in [0, 2.0]"]`, at{1, 2, 3, 4, 5}).stating(
 			`{"licence":"GPL-3.0","deps":0}`, `{"licence":"MIT","deps":1}`, `{"deps":0}`, `{"licence":"BSD, 3 >= clauses","deps":2}`, `{"licence":"MIT","deps":0}`),

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // hints returns a caveat for each way in which the study, and not a candidate,
@@ -44,7 +44,7 @@ func (t *tally) fileMeant(f *result.FixedCase) string {
 			continue
 		}
 		if info, err := os.Stat(filepath.Join(t.job.Study.Dir, d.Inline)); err == nil && info.Mode().IsRegular() {
-			return fmt.Sprintf("In its case, %s = %q is that very text; for what the file holds, write %s.", d.key, d.Inline, d.meant)
+			return say.FileMeant(d.key, d.Inline, d.meant)
 		}
 	}
 	return ""

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/stages/internal/input"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 	"github.com/assay/assay/templates/answer"
 	"github.com/assay/assay/templates/protocol"
 )
@@ -167,10 +168,10 @@ func (e *exam) compare(s *subject, in *input.Input, a *driver.Answer, oracle *dr
 // hint says how the study may be to blame for an answer that differs from a reference, or returns "".
 func (e *exam) hint(ref reference, got protocol.Value) string {
 	if how, setting := e.Checks.Rules.Lenience(ref.Value, got); how != "" && ref.check != checkRoundTrip {
-		return fmt.Sprintf("The answer that failed differs only in %s. If that does not matter, write %s in verify.", how, setting)
+		return say.DiffersOnly(how, setting)
 	}
 	if ref.file != "" {
-		return fmt.Sprintf("If %s is no part of the answer, give %s a decode that prints what is.", ref.file, e.Checks.Oracle)
+		return say.FileCompared(ref.file, e.Checks.Oracle)
 	}
 	return ""
 }
