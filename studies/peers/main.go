@@ -48,7 +48,7 @@ var sections = []struct {
 }{
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
 	{"gates", gates}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
-	{"race", racing}, {"load", loading}, {"production", production},
+	{"race", racing}, {"untouched", untouched}, {"load", loading}, {"production", production},
 }
 
 func main() {

@@ -181,6 +181,13 @@ func (c *checker) run(ctx context.Context, temp string) (err error) {
 // measure runs the study as far as its decision. Called again, it adds rounds to those that it has.
 func (c *checker) measure(ctx context.Context) (err error) {
 	c.now, err = c.gather(ctx, upTo(c.plan, c.choice), c.choice)
+	// Candidates that do not differ from each other may all differ from the record, or from another commit.
+	if err == nil && slices.ContainsFunc(c.now.timings.Untouched, func(at result.Case) bool {
+		return c.Against != "" || c.record.seriesAt(c.chosen, at) != nil
+	}) {
+		stages.TimeUntouched(c.choice.Input(result.Times))
+		c.now, err = c.gather(ctx, upTo(c.plan, c.choice), c.choice)
+	}
 	return err
 }
 

@@ -34,6 +34,9 @@ type settings struct {
 // Listens tells the driver of commands of the setting.
 func (s *settings) Listens() bool { return s.Listen }
 
+// TimeUntouched has the stage time every benchmark after all.
+func TimeUntouched(step *exec.Step) { kind.Settings[settings](step).SkipUntouched = false }
+
 // Kind returns the benchmark stage.
 func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Timings]{

@@ -200,3 +200,57 @@ func listAll(t *testing.T, dir string) *Side {
 	}
 	return s
 }
+
+func TestStateAndSubprocesses(t *testing.T) {
+	const source = `package a
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+type store struct{ keys []int }
+
+func (s *store) put() { s.keys = append(s.keys, STEP) }
+
+var (
+	shared = &store{}
+	filled []int
+	table  = []int{1, 2}
+	sink   int
+)
+
+func fill(p *[]int) { *p = make([]int, STEP) }
+
+func TestChild(t *testing.T) { fill(new([]int)) }
+
+func BenchmarkPut(b *testing.B)     { shared.put(); sink += table[0] }
+func BenchmarkGet(b *testing.B)     { sink += len(shared.keys) }
+func BenchmarkFill(b *testing.B)    { fill(&filled) }
+func BenchmarkScan(b *testing.B)    { for range filled {} }
+func BenchmarkTable(b *testing.B)   { sink += table[1] }
+func BenchmarkParent(b *testing.B)  { exec.Command(os.Args[0], "-test.run=Child").Run() }
+func BenchmarkApart(b *testing.B)   { for _, n := range []int{1, 2} { b.Run("", func(b *testing.B) { sink += n }) } }
+func BenchmarkSharing(b *testing.B) { var s store; b.Run("", func(b *testing.B) { s.put() }) }
+`
+	var sides []*Side
+	for _, step := range []string{"1", "2"} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, "a_test.go"), strings.ReplaceAll(source, "STEP", step))
+		sides = append(sides, listAll(t, dir))
+	}
+	c := Compare(sides[0], sides[1], "m")
+	if !c.Feeds("BenchmarkPut", "BenchmarkGet") || !c.Feeds("BenchmarkFill", "BenchmarkScan") {
+		t.Error("what one benchmark leaves in a variable must count for another")
+	}
+	if c.Feeds("BenchmarkPut", "BenchmarkTable") {
+		t.Error("a sink, or a table that is only read, carries nothing")
+	}
+	if !c.Apart("BenchmarkApart") || c.Apart("BenchmarkSharing") {
+		t.Error("sub-benchmarks are apart only if their parent has no variable for them")
+	}
+	if c.Reaches("BenchmarkParent") != Surely {
+		t.Error("a test binary that starts itself can run anything")
+	}
+}

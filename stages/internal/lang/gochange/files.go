@@ -83,7 +83,7 @@ func (s *Side) fileNamesIn(path string) []string {
 // earlier. If some of the run went unobserved, all files must be, but for Markdown and Go's comments.
 func (f *Files) SameRead(accesses []proc.Access, unobserved string) bool {
 	if unobserved != "" {
-		return f.sameTree(f.then, f.now, true)
+		return f.then == f.now || f.sameTree(f.then, f.now, true)
 	}
 	own := resolved(f.after.cache)
 	for _, a := range accesses {

@@ -3,6 +3,7 @@ package gochange
 import (
 	"go/ast"
 	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,8 +20,9 @@ type graph struct {
 	frame []string
 	// roots are the names that start-up code mentions, and code in other languages.
 	roots       []string
-	inInterface map[string]bool // the names of methods
-	packages    map[string]bool // their names
+	inInterface map[string]bool    // the names of methods
+	packages    map[string]bool    // their names
+	methods     map[string][]*decl // by their own names
 
 	// These are by benchmark, and filled as they are asked for.
 	reached map[string]map[string]bool
@@ -30,7 +32,7 @@ type graph struct {
 func (b *binary) parse() (*graph, error) {
 	g := &graph{
 		byID: map[string]*decl{}, named: map[string][]*decl{}, inInterface: map[string]bool{}, packages: map[string]bool{},
-		reached: map[string]map[string]bool{}, used: map[string]uses{},
+		methods: map[string][]*decl{}, reached: map[string]map[string]bool{}, used: map[string]uses{},
 	}
 	for _, p := range b.local {
 		g.packages[p.Name] = true
@@ -64,6 +66,9 @@ func (g *graph) add(p *listed, f *file) {
 			id += strings.Join(d.reachedBy, " ") + d.sum
 		}
 		g.byID[id] = d
+		if d.receiver != "" {
+			g.methods[d.name] = append(g.methods[d.name], d)
+		}
 		for _, name := range d.reachedBy {
 			g.named[name] = append(g.named[name], d)
 		}
@@ -120,14 +125,6 @@ func (g *graph) atStartUp() map[string]bool {
 	return g.reached[""]
 }
 
-// functions returns all with code in it that a benchmark can come to, without start-up.
-func (g *graph) functions(benchmark string) (all []*decl) {
-	for name := range g.reach(benchmark) {
-		all = append(all, g.named[name]...)
-	}
-	return slices.DeleteFunc(all, func(d *decl) bool { return d.keyword != token.FUNC && d.keyword != token.VAR })
-}
-
 // A Reach is what the source says of a benchmark and a change.
 type Reach int
 
@@ -143,28 +140,35 @@ func (c *Change) Reaches(benchmark string) Reach {
 	if c.None() {
 		return Never
 	}
-	meets := func(changed map[string]bool) bool {
-		for name := range changed {
-			if c.graph.reach(benchmark)[name] || c.graph.atStartUp()[name] {
-				return true
-			}
-		}
-		return false
+	mentions := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return c.graph.reach(benchmark)[name] || c.graph.atStartUp()[name] })
 	}
+	meets := func(changed map[string]bool) bool { return mentions(slices.Collect(maps.Keys(changed))...) }
+	// A test binary that starts itself can run any of its tests.
+	startsItself := mentions("exec", "StartProcess", "ForkExec") && mentions("Args", "Executable")
 	switch {
-	case c.graph.named[benchmark] == nil || meets(c.data):
+	case c.graph.named[benchmark] == nil || startsItself || meets(c.data):
 		return Surely
 	case !meets(c.code):
 		return Never
-	case slices.ContainsFunc(c.graph.functions(benchmark), usesLength):
+	case c.graph.usesLength(benchmark):
 		return Surely
 	}
 	return Perhaps
 }
 
-// usesLength reports that a function of the tests has b.N elsewhere than at the head
+// usesLength reports that a benchmark's code has b.N elsewhere than at the head
 // of a loop. A longer run may then take paths that a shorter one does not.
-func usesLength(d *decl) (found bool) {
+func (g *graph) usesLength(benchmark string) bool {
+	for name := range g.reach(benchmark) {
+		if slices.ContainsFunc(g.named[name], (*decl).usesLength) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *decl) usesLength() (found bool) {
 	if !slices.Contains(d.mentions, "testing") {
 		return false
 	}

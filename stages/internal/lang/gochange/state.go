@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 )
 
@@ -30,8 +31,20 @@ func (g *graph) uses(benchmark string) uses {
 		return u
 	}
 	u := uses{map[string]bool{}, map[string]bool{}}
-	for _, d := range g.functions(benchmark) {
-		g.noteUses(d, u)
+	// Here a method counts only if it is called by name, or every use of a type would share all its caches.
+	seen := map[string]bool{}
+	for queue := []string{benchmark}; len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		for _, d := range slices.Concat(g.named[name], g.methods[name]) {
+			if (d.receiver == "" || d.name == name) && (d.keyword == token.FUNC || d.keyword == token.VAR) {
+				g.noteUses(d, u)
+				queue = append(queue, d.mentions...)
+			}
+		}
 	}
 	g.used[benchmark] = u
 	return u
@@ -72,6 +85,9 @@ func (g *graph) noteUses(d *decl, u uses) {
 	}
 }
 
+// changingMethod matches the usual names of a library's methods that change their receiver.
+var changingMethod = regexp.MustCompile(`Store|Swap|^(Add|Clear|Delete|Insert|Push|Remove|Reset|Set|Write)`)
+
 // handedOver returns the variables that a call may change. Data that start-up has
 // prepared and the product's own tables are passed about all the time, and taken to be only read.
 func (g *graph) handedOver(call *ast.CallExpr) (names []string) {
@@ -79,17 +95,18 @@ func (g *graph) handedOver(call *ast.CallExpr) (names []string) {
 		return []string{root(call.Args[0])}
 	}
 	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-		if d, spec := g.variable(root(method.X)); d != nil && (d.file.isTest() || len(spec.Values) == 0) {
+		changes := g.methods[method.Sel.Name] != nil || changingMethod.MatchString(method.Sel.Name)
+		if d, _ := g.variable(root(method.X)); d != nil && (changes || d.file.isTest()) {
 			names = append(names, root(method.X))
 		}
 	}
 	for _, arg := range call.Args {
 		d, spec := g.variable(root(arg))
-		if d == nil || !d.file.isTest() {
+		if d == nil {
 			continue
 		}
 		empty := len(spec.Values) == 0 && !g.atStartUp()[root(arg)]
-		if empty || len(spec.Values) > 0 && !slices.ContainsFunc(spec.Values, isText) {
+		if empty || d.file.isTest() && len(spec.Values) > 0 && !slices.ContainsFunc(spec.Values, isText) {
 			names = append(names, root(arg))
 		}
 	}
@@ -108,7 +125,7 @@ func isText(x ast.Expr) bool {
 // variable returns the declaration of a package's variable with a name, or nil.
 func (g *graph) variable(name string) (*decl, *ast.ValueSpec) {
 	for _, d := range g.named[name] {
-		if spec, ok := d.node.(*ast.ValueSpec); ok && d.keyword == token.VAR {
+		if spec, ok := d.node.(*ast.ValueSpec); ok && d.keyword == token.VAR && name != "_" {
 			return d, spec
 		}
 	}
