@@ -5,19 +5,25 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/doc/date"
 )
 
 // parseDate returns a date as YYYY-MM-DD. It reads any common spelling with a
 // four-digit year, and refuses one that names two different days.
 func parseDate(s string) (string, error) {
+	day := strings.TrimSpace(s)
+	if t, err := time.Parse("20060102", day); err == nil {
+		return t.Format(time.DateOnly), nil
+	}
+	if n := len(time.DateOnly); len(day) > n && day[4] == '-' && strings.Contains(day[n:], ":") { // the day is that of its own zone
+		day = day[:n]
+	}
 	var readings []string
-	words := dateWords(s)
-	for _, layout := range []string{
-		"2006 1 2", "20060102", "2 1 2006", "1 2 2006",
-		"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2006 Jan 2", "2006 January 2",
-	} {
-		if t, err := time.Parse(layout, words); err == nil {
-			readings = append(readings, t.Format(time.DateOnly))
+	written, ok := date.Parse(day)
+	for _, order := range date.Orders {
+		if m, names := written.In(order); ok && names && m.Form == date.Day && strings.Contains(day, m.Time.Format("2006")) {
+			readings = append(readings, m.String())
 		}
 	}
 	switch readings = slices.Compact(readings); len(readings) {
@@ -27,35 +33,4 @@ func parseDate(s string) (string, error) {
 		return readings[0], nil
 	}
 	return "", fmt.Errorf("%q is ambiguous; write %s or %s", s, readings[0], readings[1])
-}
-
-// dateWords keeps a date's day, month and year, with one space between them.
-func dateWords(s string) string {
-	s = strings.ToLower(strings.TrimSpace(s))
-	if n := len(time.DateOnly); len(s) > n && (s[n] == 't' || s[n] == ' ') && s[4] == '-' && strings.Contains(s[n:], ":") {
-		s = s[:n]
-	}
-	var kept []string
-	for _, word := range strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" -/.,", r) }) {
-		number := strings.TrimRight(word, "stndrh")
-		switch {
-		case word == "of", isWeekday(word):
-		case word == "sept":
-			kept = append(kept, "sep")
-		case number != "" && strings.Trim(number, "0123456789") == "":
-			kept = append(kept, number)
-		default:
-			kept = append(kept, word)
-		}
-	}
-	return strings.Join(kept, " ")
-}
-
-func isWeekday(word string) bool {
-	for day := time.Sunday; day <= time.Saturday; day++ {
-		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(day.String()), word) {
-			return true
-		}
-	}
-	return false
 }

@@ -57,6 +57,8 @@ const (
 	maxAside = 6
 	// maxParted bounds the markers of a plot that are kept apart. More make a cloud.
 	maxParted = 400
+	// maxTitled bounds those that have a title, which makes a marker three times as large in a page.
+	maxTitled = 1500
 )
 
 // A crowd plots the markers of several series. One that would hide that of an
@@ -85,6 +87,9 @@ func (all crowd) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	for _, markers := range all {
 		for _, m := range markers {
+			if count > maxTitled {
+				m.title = ""
+			}
 			m.draw(c, places[0])
 			places = places[1:]
 		}

@@ -30,7 +30,9 @@ type plot struct {
 	*settings
 	x, y, low, high, series, panel int
 
-	columns   []string
+	columns []string
+	rows int // that can be drawn
+	dropped struct{ points, hidden int } // by thinning; hidden are those of them that a log axis cannot show
 	calendar  sheet.Calendar // of x, if it holds dates
 	edges     []float64      // of a histogram's bins
 	statistic sheet.Statistic
@@ -62,6 +64,7 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if rows = p.drawable(rows); s.Kind == "histogram" {
 		p.edges = p.findEdges(p.xs(rows))
 	}
+	p.rows = len(rows.Cells)
 	p.addAll(rows)
 	if i := slices.IndexFunc(p.out.Points, func(pt point) bool { return pt.Band != nil && pt.Band.Low > pt.Band.High }); i >= 0 {
 		band := p.out.Points[i].Band
@@ -230,10 +233,19 @@ func (p *plot) add(at point, rows result.Rows) {
 	case p.Summary != "":
 		p.put(at, p.statistic(p.xs(rows)), rows)
 	default:
-		p.out.Points = slices.Grow(p.out.Points, len(rows.Cells))
-		for i, x := range p.xs(rows) {
-			p.put(at, x, result.Rows{Cells: rows.Cells[i : i+1]})
+		p.scatter(at, rows)
+	}
+}
+
+// scatter appends a point for each row. It thins them as it goes, so that a million are never held.
+func (p *plot) scatter(at point, rows result.Rows) {
+	xs, run := p.xs(rows), runLength(p.rows)
+	for start := 0; start < len(xs); start += run {
+		kept := len(p.out.Points)
+		for i := start; i < min(start+run, len(xs)); i++ {
+			p.put(at, xs[i], result.Rows{Cells: rows.Cells[i : i+1]})
 		}
+		p.out.Points = p.keepExtremes(p.out.Points[:kept], p.out.Points[kept:])
 	}
 }
 
@@ -289,37 +301,3 @@ func (p *plot) steps(at point, values []float64) {
 	}
 }
 
-// thin keeps of too many points the lowest and highest of each short run in a
-// series, so that no outlier is lost, and notes those that a log axis hides.
-func (p *plot) thin() {
-	all := p.out.Points
-	hidden := 0
-	for _, pt := range all {
-		if p.LogX && pt.X <= 0 || p.LogY && pt.Y <= 0 {
-			hidden++
-		}
-	}
-	if hidden > 0 {
-		p.out.Notes = append(p.out.Notes, fmt.Sprintf("Not shown, since a log axis needs values above 0: %s of %s points.", unit.Count(hidden), unit.Count(len(all))))
-	}
-	if len(all) <= maxPoints || p.distribution() {
-		return
-	}
-	run := (2*len(all) + maxPoints - 1) / maxPoints
-	p.out.Points = nil
-	for start := 0; start < len(all); {
-		low, high, end := start, start, start+1
-		for ; end < min(start+run, len(all)) && all[end].Series == all[start].Series && all[end].Panel == all[start].Panel; end++ {
-			if all[end].Y < all[low].Y {
-				low = end
-			} else if all[end].Y >= all[high].Y {
-				high = end
-			}
-		}
-		for _, i := range slices.Compact([]int{min(low, high), max(low, high)}) {
-			p.out.Points = append(p.out.Points, all[i])
-		}
-		start = end
-	}
-	p.out.Notes = append(p.out.Notes, fmt.Sprintf("Of %s points, the lowest and highest of every %s are drawn.", unit.Count(len(all)), unit.Count(run)))
-}

@@ -2,7 +2,11 @@ package chart
 
 import (
 	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
 )
 
 func TestThinningKeepsOutliersAndEverySeries(t *testing.T) {
@@ -21,5 +25,25 @@ func TestThinningKeepsOutliersAndEverySeries(t *testing.T) {
 		if !slices.Contains(p.out.Points, pt) {
 			t.Errorf("%+v is lost", pt)
 		}
+	}
+}
+
+func TestAScatterIsThinnedAsItIsMade(t *testing.T) {
+	rows := result.Rows{Columns: []string{"x", "y"}}
+	made := func() *plot {
+		return &plot{settings: &settings{Kind: "scatter", LogY: true}, y: 1, statistic: stats.Median, out: new(output)}
+	}
+	early, late := made(), made()
+	for i := range 3 * maxPoints {
+		rows.Cells = append(rows.Cells, []string{strconv.Itoa(i), strconv.Itoa(i * i % 101)})
+		late.out.Points = append(late.out.Points, point{X: float64(i), Y: float64(i * i % 101)})
+	}
+	early.rows = len(rows.Cells)
+	early.scatter(point{}, rows)
+	held := len(early.out.Points)
+	early.thin()
+	late.thin()
+	if held > maxPoints || !slices.Equal(early.out.Points, late.out.Points) || !slices.Equal(early.out.Notes, late.out.Notes) {
+		t.Errorf("%d points with the notes %q, want %d with %q", held, early.out.Notes, len(late.out.Points), late.out.Notes)
 	}
 }
