@@ -34,7 +34,7 @@ func TestFileFindsTypes(t *testing.T) {
 		"v\n\"$1,200.50\"\n-$3\nn/a":                              "number 1200.50|-3|",
 		"v\n12 %\n0.5%":                                           "number 12|0.5",
 		"v\n$1\n€2":                                               "text $1|€2",
-		"v\n1\n2\ntimeout\n4":                                     `line 4: "timeout" is not a number`,
+		"v\n1\n2\ntimeout":                                        `line 4: "timeout" is not a number`,
 		"v\nTRUE\nfalse":                                          "boolean true|false",
 		"v,n\na,1\nTotal,1":                                       "text a",
 		"v,n\na,1\ntotal,1\nb,2\ntotal,2":                         "text a|total|b|total",

@@ -28,10 +28,6 @@ type column struct {
 	found Type
 }
 
-// strays is the share of a column's cells up to which those of another type are taken for slips. SQL
-// would count such a cell as 0, or sort the whole column as text.
-const strays = 0.25
-
 // A column is text for certain once so many cells have shown it.
 const enoughText = 1000
 
@@ -104,7 +100,9 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // settle finds the type. shown is the decimal mark that other columns have shown, or 0.
 func (c *column) settle(name string, shown byte) error {
 	c.found = Text
-	nearly := func(count int) bool { return !c.clean && float64(c.filled-count) <= strays*float64(c.filled) }
+	// Where most cells have one type, the others are taken for slips. SQL would count
+	// such a cell as 0, or sort the whole column as text.
+	nearly := func(count int) bool { return !c.clean && 2*count > c.filled }
 	const stray = "%.60q is not a %s, as the rest of the column %.60q is; correct or empty the cell, or write text = [%.60[3]q]"
 	switch {
 	case c.filled == 0 || c.padded:

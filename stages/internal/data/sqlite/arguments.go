@@ -36,7 +36,7 @@ func (q *Query) checkArguments(tables []Table) error {
 			if !sums && table.Types[c] == sheet.Date {
 				continue
 			}
-			if cell := firstCell(table, c); cell != "" && !suits(cell) {
+			if cell := firstUnsuited(table, c, suits); cell != "" {
 				return q.errorAt(t, "%s() needs %s, and the column %.60q holds the text %.60q", t.text, needs, name, cell)
 			}
 		case sheet.Numeric, sheet.Integer:
@@ -89,13 +89,14 @@ func (q *Query) defines(name string) bool {
 	return false
 }
 
-// firstCell returns the first of a column that is not empty, or "".
-func firstCell(t Table, column int) (cell string) {
+// firstUnsuited returns the first cell of a column that is neither empty nor suits, or "".
+func firstUnsuited(t Table, column int, suits func(string) bool) (cell string) {
 	_ = t.Each(func(row []string) error { // loading the rows meets any other error again
-		if cell = row[column]; cell != "" {
-			return errors.New("one is enough")
+		if row[column] == "" || suits(row[column]) {
+			return nil
 		}
-		return nil
+		cell = row[column]
+		return errors.New("one is enough")
 	})
 	return cell
 }

@@ -30,11 +30,11 @@ type plot struct {
 	*settings
 	x, y, low, high, series, panel int
 
-	columns []string
-	rows int // that can be drawn
-	dropped struct{ points, hidden int } // by thinning; hidden are those of them that a log axis cannot show
-	calendar  sheet.Calendar // of x, if it holds dates
-	edges     []float64      // of a histogram's bins
+	columns   []string
+	rows      int                          // that can be drawn
+	dropped   struct{ points, hidden int } // by thinning; hidden are those of them that a log axis cannot show
+	calendar  sheet.Calendar               // of x, if it holds dates
+	edges     []float64                    // of a histogram's bins
 	statistic sheet.Statistic
 	out       *output
 }
@@ -300,4 +300,3 @@ func (p *plot) steps(at point, values []float64) {
 		}
 	}
 }
-
