@@ -70,7 +70,7 @@ const longestLabel = 44
 func differenceChart(e result.Explanation, alpha float64) exhibit.Exhibit {
 	chart := &exhibit.Chart{
 		Alt:   say.Explanation(e),
-		X:     exhibit.Axis{Label: fmt.Sprintf("time a call in %s, less that in %s", e.B, e.A), Unit: exhibit.Nanoseconds, Zero: true},
+		X:     exhibit.Axis{Label: fmt.Sprintf("time per call in %s, minus that in %s", e.B, e.A), Unit: exhibit.Nanoseconds, Zero: true},
 		Rules: []exhibit.Rule{{At: 0}},
 	}
 	for _, f := range e.Functions {
@@ -86,14 +86,14 @@ func differenceChart(e result.Explanation, alpha float64) exhibit.Exhibit {
 		}
 		chart.Rows = append(chart.Rows, row)
 	}
-	caption := fmt.Sprintf("The largest differences%s, with intervals that hold together at %s. An open marker may be noise; "+
-		"a full one has the colour of the candidate that takes longer there.", phrase.At(e.Case), phrase.Confidence(alpha))
+	caption := fmt.Sprintf("The largest differences%s, with %s intervals that allow for the number of functions. "+
+		"An open marker may be noise; a full one has the colour of the candidate that takes longer there.", phrase.At(e.Case), phrase.Confidence(alpha))
 	return exhibit.Exhibit{Name: "differences", Caption: caption, Chart: chart}
 }
 
 func costChart(e result.Explanation) exhibit.Exhibit {
 	const shown = 6
-	chart := &exhibit.Chart{Alt: say.Explanation(e), X: exhibit.Axis{Label: "time a call", Unit: exhibit.Nanoseconds}}
+	chart := &exhibit.Chart{Alt: say.Explanation(e), X: exhibit.Axis{Label: "time per call", Unit: exhibit.Nanoseconds}}
 	for i, side := range [][]result.Cost{e.ACosts, e.BCosts} {
 		name := []string{e.A, e.B}[i]
 		for _, c := range side[:min(shown, len(side))] {
@@ -107,7 +107,7 @@ func functions(e result.Explanation) exhibit.Exhibit {
 	type row = result.TimeDifference
 	note := fmt.Sprintf("A function's time includes what it calls outside your own code. It is the processor's time on all threads, from %s "+
 		"under a profiler, so the sum can differ from a timing. The intervals allow for the number of functions.", phrase.Count(e.Rounds, "round"))
-	return grid.Table("functions", "Time a call, by function"+phrase.At(e.Case)+".", note, e.Functions,
+	return grid.Table("functions", "Time per call"+phrase.At(e.Case)+", by function.", note, e.Functions,
 		grid.Words("Function", func(r row) string { return r.Name }),
 		grid.Words("Where", func(r row) string { return say.Position(r.Place) }),
 		grid.Figure(e.A, func(r row) string { return unit.Time(r.A) }),
@@ -121,7 +121,7 @@ func functions(e result.Explanation) exhibit.Exhibit {
 func allocations(e result.Explanation) exhibit.Exhibit {
 	type row = result.AllocationDifference
 	amount := func(bytes, objects float64) string { return unit.Size(bytes) + " in " + unit.Number(objects) }
-	return grid.Table("allocations", "Allocations a call, by function"+phrase.At(e.Case)+": bytes, in so many objects.", "", e.Allocations,
+	return grid.Table("allocations", "Allocations per call"+phrase.At(e.Case)+", by function: bytes, in so many objects.", "", e.Allocations,
 		grid.Words("Function", func(r row) string { return r.Name }),
 		grid.Words("Where", func(r row) string { return say.Position(r.Place) }),
 		grid.Figure(e.A, func(r row) string { return amount(r.A, r.AObjects) }),

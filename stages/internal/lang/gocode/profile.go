@@ -142,8 +142,11 @@ func (n *frameNamer) describe(function *profile.Function) stacks.Frame {
 		f.Function, f.File, f.Own = inlinedIntoBinding().ReplaceAllString(name, ""), file, true
 		return f
 	}
-	if pkg != "" {
-		f.Name = localName(new(ast.ImportSpec), pkg) + "." + name
+	if pkg != "" { // a repository may be named only for its language
+		f.Name = localName(new(ast.ImportSpec), strings.TrimSuffix(pkg, "/go")) + "." + name
+	}
+	if path.Base(dir) == "runtime" && path.Base(pkg) != "runtime" { // the runtime writes some functions of other packages
+		f.File, f.Runtime = path.Join("runtime", file), true
 	}
 	for _, own := range []string{pkg, strings.TrimSuffix(pkg, "_test")} {
 		// A closure has the package into which it was inlined, so the file must be there too. With -trimpath, its folder is the import path.
