@@ -133,7 +133,7 @@ func SharedCalls[T any](j *Job, name string, create func() (T, error)) (T, error
 }
 
 func share[T any](j *Job, name string, builds bool, create func() (T, error)) (T, error) {
-	stored, _ := j.run.shared.LoadOrStore([2]string{j.variant, name}, new(shared[T]))
+	stored, _ := j.sharing().LoadOrStore([3]string{j.run.plan.Study.Dir, j.variant, name}, new(shared[T]))
 	s := stored.(*shared[T])
 	s.once.Do(func() {
 		s.reading = newReading()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/exec/seen"
 )
 
 // Outside makes an empty folder for a copy of the project around dir, which the caller removes.
@@ -50,25 +51,43 @@ func topOf(dir string) string {
 
 // Outside makes such a folder for the study's project. It holds no input of any work, and is removed when the run ends.
 func (j *Job) Outside() (string, error) {
-	path, remove, err := Outside(j.Origin())
+	keeper := &j.run.outside
+	if j.run.session != nil {
+		keeper = &j.run.session.outside
+	}
+	path, err := keeper.reserve(j.Origin())
+	if err == nil {
+		j.run.view().Skip(path)
+	}
+	return path, err
+}
+
+// removals are what a run, or a session, must clear away at its end.
+type removals struct {
+	mu    sync.Mutex
+	all   []func()
+	paths []string
+}
+
+// reserve makes a folder as Outside does, and notes it.
+func (r *removals) reserve(dir string) (string, error) {
+	path, remove, err := Outside(dir)
 	if err != nil {
 		return "", err
 	}
-	j.run.view().Skip(path)
-	j.run.outside.add(remove)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.all, r.paths = append(r.all, remove), append(r.paths, path)
 	return path, nil
 }
 
-// removals are what a run must clear away at its end.
-type removals struct {
-	mu  sync.Mutex
-	all []func()
-}
-
-func (r *removals) add(remove func()) {
+// hide leaves the folders so far out of a view.
+func (r *removals) hide(view *seen.View) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.all = append(r.all, remove)
+	for _, path := range r.paths {
+		view.Skip(path)
+	}
 }
 
 func (r *removals) do() {

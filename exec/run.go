@@ -40,6 +40,8 @@ type Options struct {
 	// Starting, if set, is called before each unit of costly work on this
 	// machine, which waits for it. It may end the run through its context.
 	Starting func(stage string, unit cache.Key)
+
+	session *Session // see OpenSession
 }
 
 // A Lack is a unit of costly work that the cache does not hold.
@@ -114,7 +116,13 @@ func newRun(ctx context.Context, plan *Plan, opts Options) *run {
 	}
 	r := &run{Options: opts, ctx: ctx, plan: plan, results: map[*Step]*Result{}}
 	r.masker = sync.OnceValue(func() *mask.Masker { return Masker(plan.Study, opts.Env...) })
-	r.view = sync.OnceValue(func() *seen.View { return seen.NewView(plan.Study, opts.Cache) })
+	r.view = sync.OnceValue(func() *seen.View {
+		view := seen.NewView(plan.Study, opts.Cache)
+		if opts.session != nil {
+			opts.session.outside.hide(view)
+		}
+		return view
+	})
 	return r
 }
 
@@ -134,7 +142,7 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]*Result, error) {
 	unlock := func() {}
 	defer func() { unlock() }()
 	r.lock = sync.OnceValue(func() error {
-		release, err := r.Cache.Lock(ctx, func() { r.Meter.Print("waiting for another run that uses this cache") })
+		release, err := r.takeLock()
 		if err != nil {
 			return err
 		}

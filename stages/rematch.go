@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/kind"
+	"github.com/assay/assay/stages/internal/kinds/benchmark"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/internal/kinds/propose"
+	"github.com/assay/assay/stages/internal/measure/schedule"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -46,8 +49,26 @@ const fewestFixedRounds = 20
 // leaves that plan as it is. The two sides are timed unverified, since the right
 // answer may have changed, and no select stage has a say in their sampling.
 func (r Rematch) Plan(ordinary *exec.Plan) (*exec.Plan, error) {
+	plan, proposing, err := unverified(ordinary, benchmark.Focus{Metrics: r.Gate.Metrics}, r.Gate, nil)
+	if err == nil {
+		amend(proposing, r.enter)
+	}
+	return plan, err
+}
+
+// enter adds the earlier self, and leaves only the two active.
+func (r Rematch) enter(job *exec.Job, p *result.Proposal) {
+	build.Supply(job, r.Earlier.Variant.Study, r.Proposed)
+	p.Candidates = append(p.Candidates, r.Earlier)
+	p.Active = r.Name // the others stay, since it may need what their builds make
+}
+
+// unverified returns a copy of a plan that ends with a compare stage, and the copy's propose stage.
+// Its candidates are timed straight after that, for as many rounds as the client asks.
+// If then is set, the plan ends with a further stage of that kind, under the config of the timing.
+func unverified(ordinary *exec.Plan, focus benchmark.Focus, client schedule.Client, then *exec.Kind) (plan *exec.Plan, proposing *exec.Step, err error) {
 	timing := ordinary.Steps[len(ordinary.Steps)-1].Input(result.Times)
-	proposing := timing.Input(result.Candidates)
+	proposing = timing.Input(result.Candidates)
 	study := *ordinary.Study
 	study.Stages = nil
 	for _, step := range ordinary.Steps {
@@ -57,23 +78,31 @@ func (r Rematch) Plan(ordinary *exec.Plan) (*exec.Plan, error) {
 		}
 		study.Stages = append(study.Stages, &stage)
 	}
-	plan, faults := exec.NewPlan(&study, Kinds())
-	if err := faults.Err(); err != nil {
-		return nil, err
+	kinds := Kinds()
+	if then != nil {
+		extra, _ := doc.Parse(study.Path, []byte("```toml stage="+then.Name+" id=afterwards\n```\n"), nil) // which has no fault
+		stage := extra.Stages[0]
+		stage.From, stage.Config = timing.ID, timing.Config
+		study.Stages = append(study.Stages, stage)
+		kinds = append(slices.DeleteFunc(slices.Clone(kinds), func(k *exec.Kind) bool { return k.Name == then.Name }), then)
 	}
-	r.enter(plan.Step(proposing.ID))
-	r.sampleEnough(plan.Step(timing.ID))
-	r.judge(plan.Steps[len(plan.Steps)-1])
-	return plan, nil
-}
-
-// enter makes a propose stage declare the earlier self too.
-func (r Rematch) enter(step *exec.Step) {
-	step.Task = proposingBoth{step.Task.(proposeTask), r}
+	plan, faults := exec.NewPlan(&study, kinds)
+	if err := faults.Err(); err != nil {
+		return nil, nil, err
+	}
+	timing = plan.Step(timing.ID)
+	sampleEnough(timing)
+	if settings, ok := kind.Ask[benchmark.Focuser](timing); ok {
+		settings.FocusOn(focus)
+	}
+	comparing := kind.Settings[compare.Settings](plan.Steps[len(ordinary.Steps)-1])
+	comparing.Gate(focus.Metrics)
+	comparing.SampleFor(client)
+	return plan, plan.Step(proposing.ID), nil
 }
 
 // sampleEnough has a stage sample until decided, unless it fixes enough rounds for a verdict.
-func (r Rematch) sampleEnough(step *exec.Step) {
+func sampleEnough(step *exec.Step) {
 	c := &step.Config
 	if c.Repetitions != nil && min(*c.Repetitions, c.Rounds) < fewestFixedRounds {
 		c.Repetitions = nil
@@ -81,10 +110,9 @@ func (r Rematch) sampleEnough(step *exec.Step) {
 	c.Rounds = max(c.Rounds, fewestFixedRounds) // under load, rounds alone may fix them
 }
 
-// judge has a compare stage ask for the rounds that the gate needs.
-func (r Rematch) judge(step *exec.Step) {
-	kind.Settings[compare.Settings](step).Gate(r.Gate.Metrics)
-	SampleFor(r.Gate, step)
+// amend has a propose stage declare candidates of other revisions, which enter adds to its output.
+func amend(step *exec.Step, enter func(*exec.Job, *result.Proposal)) {
+	step.Task = amended{step.Task.(proposeTask), enter}
 }
 
 // A proposeTask is the task of a propose stage, whose settings later stages read.
@@ -93,13 +121,12 @@ type proposeTask interface {
 	Settings() *propose.Settings
 }
 
-// proposingBoth is a propose stage in which only the two sides of a rematch are active.
-type proposingBoth struct {
+type amended struct {
 	proposeTask
-	rematch Rematch
+	enter func(*exec.Job, *result.Proposal)
 }
 
-func (t proposingBoth) Run(job *exec.Job) ([]byte, error) {
+func (t amended) Run(job *exec.Job) ([]byte, error) {
 	output, err := t.proposeTask.Run(job)
 	if err != nil {
 		return nil, err
@@ -108,10 +135,7 @@ func (t proposingBoth) Run(job *exec.Job) ([]byte, error) {
 	if err := json.Unmarshal(output, &p); err != nil {
 		return nil, err
 	}
-	earlier := t.rematch.Earlier
-	build.Supply(job, earlier.Variant.Study, t.rematch.Proposed)
-	p.Candidates = append(p.Candidates, earlier)
-	p.Active = t.rematch.Name // the others stay, since it may need what their builds make
+	t.enter(job, &p)
 	// The script of such a metric would run in the copy, which may not have it.
 	p.Metrics = slices.DeleteFunc(p.Metrics, func(m result.DeclaredMetric) bool { return m.PerCandidate })
 	return json.Marshal(p)

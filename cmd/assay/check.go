@@ -64,6 +64,13 @@ func (f *checkFlags) run(cmd *cobra.Command, study string) (err error) {
 	if err := f.prepare(cmd, study); err != nil {
 		return err
 	}
+	f.Bisect = []string{"assay", "bisect", study}
+	if named {
+		f.Bisect = append(f.Bisect, "--report", f.Report)
+	}
+	for _, override := range f.overrides {
+		f.Bisect = append(f.Bisect, "--set", override)
+	}
 	if !named && f.Report != "" {
 		f.Exec.Meter.Print("checking against the evidence filed in " + f.Report)
 	}

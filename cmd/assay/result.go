@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/assay/assay/cmd/assay/internal/bisect"
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
 	"github.com/assay/assay/cmd/assay/internal/summary"
 	"github.com/assay/assay/exec/whole"
@@ -31,7 +32,7 @@ func spareResults(paths ...string) error {
 		if isStream(path) {
 			continue
 		}
-		if old, err := os.ReadFile(path); err == nil && (summary.IsPage(string(old)) || earlierJUnit().Match(old)) {
+		if old, err := os.ReadFile(path); err == nil && (summary.IsPage(string(old)) || bisect.IsRecord(old) || earlierJUnit().Match(old)) {
 			continue
 		}
 		if err := pipeline.Spare(path); err != nil {

@@ -31,6 +31,7 @@ Exit codes: 0 done; 1 a check, an audit or a race found that it does not hold; 2
 		runCommand(),
 		raceCommand(),
 		checkCommand(),
+		bisectCommand(),
 		auditCommand(),
 		benchCommand(),
 		adrCommand(),

@@ -77,7 +77,7 @@ func (g Gate) rulings(config doc.Config, t *result.Timings, sampling bool) (all 
 func (g Gate) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
 	var opening []schedule.Need
 	if g.Sole {
-		opening = schedule.Among(field.Names, schedule.Need{Level: own.Config.Alpha, Glance: true})
+		opening = schedule.Among(field.Names, schedule.Need{Level: own.Config.Alpha, Glance: schedule.GlanceRounds})
 	}
 	return schedule.Demand{
 		Decides: true, Overall: true, Sole: g.Sole, Opening: opening,

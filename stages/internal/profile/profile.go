@@ -24,12 +24,9 @@ func Of(r *rig.Rig, name string, in *input.Input) (driver.Profile, error) {
 // Where it depends on nothing but the worker, it is made once in a run, for all the stages that ask.
 func Steady(r *rig.Rig, name string, t *driver.Track) (driver.Profile, error) {
 	in := t.Input(0)
-	runner, ok := r.Programs[name].(driver.LongRunner)
-	if !ok {
-		return Of(r, name, in)
-	}
-	long := func() (driver.Profile, error) {
-		return measure(r, name, in, func(p *driver.Profile) error { return runner.ProfileLong(t, p) })
+	long := func() (driver.Profile, error) { return Again(r, name, t) }
+	if _, ok := r.Programs[name].(driver.LongRunner); !ok {
+		return long()
 	}
 	c, tree := r.Builds.Candidate(name), r.Builds.Tree
 	foreign := in.Generator != nil && in.Generator.Lang != c.Code.Lang // it runs in a process that is not the profile's own
@@ -41,6 +38,15 @@ func Steady(r *rig.Rig, name string, t *driver.Track) (driver.Profile, error) {
 	config := tree.Job.Step.Config.Values([]string{"vary", "timeout", "memory_budget"})
 	id := fmt.Sprintf("profile %q %s %s %d %v %d", name, cache.KeyOf(code), cache.KeyOf(in.Case), in.Seed, config, proc.Pauses())
 	return exec.SharedCalls(tree.Job, id, long)
+}
+
+// Again is Steady in a new process, for one more reading.
+func Again(r *rig.Rig, name string, t *driver.Track) (driver.Profile, error) {
+	runner, ok := r.Programs[name].(driver.LongRunner)
+	if !ok {
+		return Of(r, name, t.Input(0))
+	}
+	return measure(r, name, t.Input(0), func(p *driver.Profile) error { return runner.ProfileLong(t, p) })
 }
 
 func measure(r *rig.Rig, name string, in *input.Input, watch func(*driver.Profile) error) (p driver.Profile, err error) {

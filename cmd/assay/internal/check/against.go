@@ -14,9 +14,13 @@ import (
 	"github.com/assay/assay/stages/result"
 )
 
+// shortHash is how much of a commit's hash is shown.
+const shortHash = 12
+
 // earlier is the study at another commit, in a folder of its own.
 type earlier struct {
-	commit string     // as it is named to the user
+	commit string // as it is named to the user
+	whole  *exec.Plan
 	plan   *exec.Plan // as far as its candidates
 	cache  *cache.Cache
 	chosen string // the name that the chosen candidate had
@@ -39,31 +43,51 @@ func (c *checker) fetch(ctx context.Context, commit, temp string) (*earlier, err
 		return nil, err
 	}
 	path := filepath.Join(tree.Dir, way, name)
-	if _, err := os.Stat(path); err != nil {
-		return nil, fmt.Errorf("there is no %s at %s", name, commit)
+	past := &earlier{commit: commit, chosen: c.chosen, cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}
+	if _, err = os.Stat(path); err != nil {
+		err = fmt.Errorf("there is no %s at %s", name, commit)
+	} else if plan, faults := pipeline.Open(path, c.Overrides); faults != nil {
+		err = inThePast(commit, faults)
+	} else {
+		err = c.adopt(past, plan)
 	}
-	plan, err := pipeline.Open(path, c.Overrides)
+	if !c.lendsStudy || err == nil && past.declares() {
+		return past, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	plan, err := pipeline.OpenText(path, []byte(study.Text), c.Overrides)
 	if err != nil {
 		return nil, inThePast(commit, err)
 	}
+	return past, c.adopt(past, plan)
+}
+
+// adopt makes a plan that of the earlier study.
+func (c *checker) adopt(past *earlier, plan *exec.Plan) error {
 	choice := lastChoice(plan)
 	if choice == nil || choice.Input(result.Candidates) == nil {
-		return nil, fmt.Errorf("at %s, %s decides among no candidates", commit, name)
+		return fmt.Errorf("at %s, %s decides among no candidates", past.commit, filepath.Base(plan.Study.Path))
 	}
-	past := &earlier{commit: commit, chosen: c.chosen, plan: upTo(plan, choice.Input(result.Candidates)), cache: cache.At(filepath.Join(temp, "cache")), Tree: tree}
+	past.whole, past.plan, past.chosen = plan, upTo(plan, choice.Input(result.Candidates)), c.chosen
 	renamed(stages.Entrants(lastChoice(c.plan)), stages.Entrants(choice)).apply(&past.chosen)
-	return past, nil
+	return nil
+}
+
+// declares reports that the earlier study has the chosen candidate.
+func (past *earlier) declares() bool {
+	return slices.ContainsFunc(stages.Entrants(lastChoice(past.whole)), func(e stages.Entrant) bool { return e.Name == past.chosen })
 }
 
 // fetchRecorded returns the commit that has what the record measured, or nil if none is at hand. That is
 // the one which was checked out then or, since a study is often run first and committed after, the report's own.
 func (c *checker) fetchRecorded(ctx context.Context, temp string) *earlier {
-	const short = 12
 	for _, commit := range slices.Compact([]string{c.recorded.Provenance.Commit, stages.LastChange(ctx, c.Report)}) {
-		if len(commit) < short {
+		if len(commit) < shortHash {
 			continue
 		}
-		if past, err := c.fetch(ctx, commit[:short], temp); err == nil && c.wasMeasured(ctx, past) {
+		if past, err := c.fetch(ctx, commit[:shortHash], temp); err == nil && c.wasMeasured(ctx, past) {
 			return past
 		}
 	}
@@ -109,7 +133,7 @@ func (c *checker) race(ctx context.Context, past *earlier) error {
 			return err
 		}
 		if sameCode(*c.now.candidate(c.chosen), was, now, then) {
-			c.out.note(fmt.Sprintf("The code of %s is the same as at %s.", c.chosen, past.commit))
+			c.out.note(c.words().SameCode(past.commit))
 		}
 		return nil
 	}

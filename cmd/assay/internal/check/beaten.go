@@ -1,11 +1,9 @@
 package check
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
@@ -28,11 +26,7 @@ func (c *checker) beaten(e *evidence, rival string) string {
 	if was := c.record.overall(c.chosen, rival); c.record.eligible(rival) && was != nil && was.Metric == now.Metric && c.noNews(*was, *now) {
 		return ""
 	}
-	reason := fmt.Sprintf("%s is now decisively beaten by %s on %s over all cases", c.chosen, rival, now.Metric)
-	if now.Ratio != nil {
-		reason += fmt.Sprintf(", where its figure is %s the rival's", times(1 / *now.Ratio))
-	}
-	return reason + "."
+	return c.words().BeatenOverall(*now)
 }
 
 // noNews reports that the record knew of a defeat, or left the two level and the rival's lead
@@ -71,9 +65,9 @@ func (c *checker) price(rival string, raced bool) []Finding {
 	if !c.conceded(rival) || was == nil || was.Ratio == nil || c.record.outdated != "" {
 		return nil
 	}
-	f := Finding{Name: "keeps its price against " + rival}
+	f := Finding{Name: say.ClaimPrice(rival)}
 	if !slices.Equal(c.record.decision.Weights, c.now.decision.Weights) {
-		f.Skipped, f.Reason = true, "The weights have changed since the record."
+		f.Skipped, f.Reason = true, say.WeightsChanged
 		return []Finding{f}
 	}
 	fresh := first(c.now.decision.Overall, func(o result.Overall) bool {
@@ -89,17 +83,16 @@ func (c *checker) price(rival string, raced bool) []Finding {
 		from = c.chosen
 	}
 	before, now := was.From(from), fresh.From(from)
-	held := result.Held{Metric: was.Metric, Judgement: stages.Price(before, now, c.Tolerance)}
+	held := result.Held{Against: rival, Metric: was.Metric, Before: *before.Ratio, Now: *now.Ratio, Judgement: stages.Price(before, now, c.Tolerance)}
 	switch {
 	case held.Answer == result.LimitBroken:
-		f.Broken, f.Reason = true, fmt.Sprintf("The price of %s has risen by %.1f%%: %s was %s better on %s, and is now %s better; the tolerance is %s.",
-			c.chosen, 100*(*held.Estimate-1), rival, times(*before.Ratio), was.Metric, times(*now.Ratio), unit.Percent(c.Tolerance))
+		f.Broken, f.Reason = true, c.words().Price(held)
 	case raced:
 		return nil
 	case held.Answer == result.CannotTell:
 		// Measured ratios are held case by case too, and rounds are added for those alone.
 		f.InDoubt = c.now.timings.Imported || *held.Estimate > 1+c.Tolerance
-		f.Skipped, f.Reason = !f.InDoubt, say.CannotTell("the price of "+c.chosen+" against "+rival, held, c.Tolerance)
+		f.Skipped, f.Reason = !f.InDoubt, c.words().Price(held)
 	}
 	return []Finding{f}
 }
@@ -119,14 +112,9 @@ func (c *checker) outcounted(e *evidence, rival string) string {
 		switch {
 		case slices.ContainsFunc(known, func(k result.Pair) bool { return k.Case == p.Case }):
 		case e.ranking.Ranks != nil:
-			return fmt.Sprintf("%s is now decisively beaten by %s, with a mean rank of %s against %s.",
-				c.chosen, rival, unit.Number(e.ranking.Ranks[c.chosen]), unit.Number(e.ranking.Ranks[rival]))
+			return c.words().Outranked(rival, e.ranking.Ranks)
 		default:
-			reason := fmt.Sprintf("%s is now decisively beaten by %s (cases lost: %d, won: %d)", c.chosen, rival, len(lost), len(won))
-			if p.Ratio != nil {
-				reason += fmt.Sprintf("; at %s it takes %s as long", p.Label(), times(1 / *p.Ratio))
-			}
-			return reason + "."
+			return c.words().Outcounted(p, len(lost), len(won))
 		}
 	}
 	return ""

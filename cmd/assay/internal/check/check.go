@@ -32,6 +32,8 @@ type Options struct {
 	VerifyOnly bool
 	Against    string       // a git revision; "" is the record's own, if that is at hand
 	Exec       exec.Options // without a cache
+	// Bisect has the words of the command that follows the same decision through the commits, without --good.
+	Bisect []string
 }
 
 // A checker is one check in progress.
@@ -45,7 +47,11 @@ type checker struct {
 	choice   *exec.Step // the plan's
 	now      *evidence
 	out      *Outcome
+	// lendsStudy says that today's study stands in at a commit whose own lacks the chosen candidate.
+	lendsStudy bool
 }
+
+func (c *checker) words() say.Check { return say.Check{Chosen: c.chosen, Tolerance: c.Tolerance} }
 
 // Run checks a study. It changes neither the report nor any cached result.
 func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
@@ -66,7 +72,9 @@ func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
 	}
 	defer os.RemoveAll(aside)
 	c.Exec.Cache, c.Exec.Unrecorded = own.Aside(aside), true
-	err = c.run(ctx, aside)
+	if err = c.run(ctx, aside); err == nil {
+		c.suggestBisect(ctx, opts.Bisect, aside)
+	}
 	c.out.mask(exec.Masker(c.plan.Study))
 	return c.out, err
 }

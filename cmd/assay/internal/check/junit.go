@@ -45,7 +45,7 @@ func (o *Outcome) JUnit() ([]byte, error) {
 	suite.Tests = len(o.Findings)
 	class := "assay." + strings.TrimSuffix(filepath.Base(o.File), filepath.Ext(o.File))
 	for _, f := range o.Findings {
-		c := junitCase{Name: o.Chosen + " " + f.Name, Class: class}
+		c := junitCase{Name: o.Chosen + " " + string(f.Name), Class: class}
 		// Some servers show only the attribute, and others only the text.
 		message := &junitMessage{f.Reason, strings.TrimSpace(f.Reason + "\n" + f.Detail)}
 		switch {

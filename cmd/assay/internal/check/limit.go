@@ -1,12 +1,9 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -104,7 +101,7 @@ func (c *checker) addUnseen(name string, gate *result.Gate) {
 			if m.Disturbed(now) || m.Disturbed(then) {
 				why = say.LoadDisturbed
 			}
-			c.out.add(Finding{Name: "keeps its " + m.Name, InDoubt: true, Reason: say.Unseen(c.chosen, m.Name, why, c.Tolerance)})
+			c.out.add(Finding{Name: say.ClaimMetric(m.Name), InDoubt: true, Reason: say.Unseen(c.chosen, m.Name, why, c.Tolerance)})
 			return
 		}
 	}
@@ -114,43 +111,42 @@ func (c *checker) addUnseen(name string, gate *result.Gate) {
 // Commit names that of the earlier self, or is "" against the record.
 func (c *checker) addGate(gate *result.Gate, commit string) {
 	for _, h := range gate.Held {
-		rival, before, now := h.Against, times(h.Before), times(h.Now)
-		switch {
-		case h.Against == "":
-			c.addFigure(gate, h, "in the record")
+		if h.Against == "" || commit != "" && (!h.Relative || h.Rounds == 0 || h.Estimate == nil) {
+			c.out.add(c.figure(gate, h, commit))
 			continue
-		case commit != "" && (!h.Relative || h.Rounds == 0 || h.Estimate == nil):
-			c.addFigure(gate, h, "at "+commit)
-			continue
-		case commit != "":
-			rival, before, now = "itself at "+commit, times(1), times(*h.Estimate)
 		}
-		subject := fmt.Sprintf("ratio of %s to %s at %s", c.chosen, rival, h.Label())
-		f := Finding{Name: fmt.Sprintf("keeps its ratio to %s%s at %s", rival, say.In(h.Metric), h.Label()), tabled: true}
+		ratio := say.CheckedRatio{Check: c.words(), Held: h, Commit: commit}
+		f := Finding{Name: ratio.Claim(), tabled: true}
 		switch h.Answer {
 		case result.LimitBroken:
-			f.Broken, f.Reason = true, say.Worsened("The "+subject, h, before, now, c.Tolerance)
+			f.Broken, f.Reason = true, ratio.Sentence()
 		case result.CannotTell:
-			f.InDoubt, f.Reason = true, say.CannotTell("the "+subject, h, c.Tolerance)+" "+settle(gate, h, commit == "")
+			f.InDoubt, f.Reason = true, ratio.Sentence()+" "+settle(gate, h, commit == "")
 		}
 		c.out.add(f)
-		c.addRow(h, rival, before, now)
+		if c.out.Ratios == nil {
+			c.out.Ratios = c.words().Ratios()
+		}
+		c.out.Ratios.Rows = append(c.out.Ratios.Rows, ratio.Row())
 	}
 }
 
-// addFigure adds the finding on a figure that is exact or needs no rival.
-func (c *checker) addFigure(gate *result.Gate, h result.Held, since string) {
-	f := Finding{Name: fmt.Sprintf("keeps its %s at %s", h.Metric, h.Label())}
-	subject := c.chosen + " at " + h.Label()
+// figure returns the finding on a figure that is exact or needs no rival.
+func (c *checker) figure(gate *result.Gate, h result.Held, commit string) Finding {
+	f := Finding{Name: say.ClaimFigure(h)}
+	readOnce := h.Rounds == 0 && h.Low != nil && h.High != nil
 	switch {
-	case h.Answer == result.CannotTell && h.Rounds == 0 && h.Low != nil && h.High != nil:
-		f.Skipped, f.Reason = true, say.ReadOnce(h) // no check could ever pass if this were a doubt
+	case h.Answer == result.LimitKept:
 	case h.Answer == result.LimitBroken:
-		f.Broken, f.Reason = true, say.Worsened(subject, h, say.HeldFigure(h, h.Before)+" "+since, say.HeldFigure(h, h.Now), c.Tolerance)
-	case h.Answer == result.CannotTell:
-		f.InDoubt, f.Reason = true, say.CannotTell(subject, h, c.Tolerance)+" "+settle(gate, h, h.Against == "")
+		f.Broken, f.Reason = true, c.words().Figure(h, commit)
+	case !readOnce:
+		f.InDoubt, f.Reason = true, c.words().Figure(h, commit)+" "+settle(gate, h, h.Against == "")
+	case h.Now > h.Before*(1+c.Tolerance): // of all such figures, less is better
+		f.InDoubt, f.Reason = true, c.words().RoughRise(h)
+	default:
+		f.Skipped, f.Reason = true, say.ReadOnce(h) // no check against a record could ever pass if this were a doubt too
 	}
-	c.out.add(f)
+	return f
 }
 
 func settle(gate *result.Gate, h result.Held, ofRecord bool) string {
@@ -159,27 +155,3 @@ func settle(gate *result.Gate, h result.Held, ofRecord bool) string {
 	}
 	return say.Settle(gate.Fixed, h.Judgement)
 }
-
-func (c *checker) addRow(h result.Held, rival, before, now string) {
-	if c.out.Ratios == nil {
-		c.out.Ratios = &exhibit.Table{Note: say.RatioTable(c.chosen, c.Tolerance), Columns: []exhibit.Column{
-			{Title: "Against"}, {Title: "Case"}, {Title: "Before", Numeric: true}, {Title: "Now", Numeric: true},
-			{Title: "Change", Numeric: true}, {Title: "Interval", Numeric: true}, {Title: "Tolerance"},
-		}}
-	}
-	if h.Metric != metric.Time.Name {
-		rival = h.Metric + " of " + rival
-	}
-	answer := exhibit.Cell{Text: say.Answer(h.Answer)}
-	switch h.Answer {
-	case result.LimitBroken:
-		answer.Tone = exhibit.Bad
-	case result.CannotTell:
-		answer.Tone = exhibit.Warning
-	}
-	c.out.Ratios.Rows = append(c.out.Ratios.Rows, []exhibit.Cell{
-		{Text: rival}, {Text: h.Label()}, {Text: before}, {Text: now}, {Text: say.HeldChange(h)}, {Text: say.HeldInterval(h)}, answer,
-	})
-}
-
-func times(ratio float64) string { return unit.Number(ratio) + "×" }

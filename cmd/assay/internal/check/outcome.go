@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/render"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // An Outcome is all that a check found. Its strings are plain text.
@@ -21,11 +22,13 @@ type Outcome struct {
 	Findings    []Finding
 	Ratios      *exhibit.Table // nil if none were held
 	Notes       []string
+	// Bisect is the command that finds the commit at fault, or "".
+	Bisect string
 }
 
 // A Finding is one thing that must be true of the chosen candidate.
 type Finding struct {
-	Name                     string // completes "it ...", and is the same from run to run
+	Name                     say.Claim
 	Broken, InDoubt, Skipped bool
 	Reason                   string // a sentence, if it is any of those
 	Detail                   string // a diff or a traceback
@@ -39,7 +42,7 @@ func (o *Outcome) note(text string) { o.Notes = append(o.Notes, text) }
 
 // mask takes the secrets from what no stored result has given, such as the study's words and errors.
 func (o *Outcome) mask(m *mask.Masker) {
-	o.Title = m.Text(o.Title)
+	o.Title, o.Bisect = m.Text(o.Title), m.Text(o.Bisect)
 	for i := range o.Findings {
 		f := &o.Findings[i]
 		f.Reason, f.Detail = m.Text(f.Reason), m.Text(f.Detail)
@@ -61,17 +64,11 @@ func (o *Outcome) Answer() string {
 }
 
 func (o *Outcome) headline() string {
-	switch answer := o.Answer(); {
-	case answer == result.LimitBroken:
-		return fmt.Sprintf("The decision for %s does not hold.", o.Chosen)
-	case answer == result.CannotTell:
-		return fmt.Sprintf("Cannot tell whether the decision for %s holds.", o.Chosen)
-	case o.VerifyOnly && slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Skipped }):
-		return fmt.Sprintf("The chosen candidate, %s, still runs, but is not verified. Nothing was timed.", o.Chosen)
-	case o.VerifyOnly:
-		return fmt.Sprintf("The chosen candidate, %s, still passes verification. Nothing was timed.", o.Chosen)
+	words := say.Check{Chosen: o.Chosen}
+	if o.VerifyOnly && o.Answer() == result.LimitKept {
+		return words.OnlyVerified(!slices.ContainsFunc(o.Findings, func(f Finding) bool { return f.Skipped }))
 	}
-	return fmt.Sprintf("The decision for %s holds.", o.Chosen)
+	return words.Headline(o.Answer())
 }
 
 // listed returns the findings that an account spells out, the gravest first.
@@ -98,9 +95,9 @@ func (f Finding) line() (state, text string) {
 	case f.InDoubt:
 		return "OPEN", f.Reason
 	case f.Skipped:
-		return "skip", "Whether it " + f.Name + " is unknown. " + f.Reason
+		return "skip", f.Name.Unknown(f.Reason)
 	}
-	return "ok", "It " + f.Name + "."
+	return "ok", f.Name.Holds()
 }
 
 // Print writes a plain account. The caller must make it safe for a terminal.
@@ -122,6 +119,9 @@ func (o *Outcome) Print(w io.Writer) error {
 	for _, note := range o.Notes {
 		fmt.Fprintf(w, "\nNote: %s\n", note)
 	}
+	if o.Bisect != "" {
+		fmt.Fprintf(w, "\n%s\n\n    %s\n", say.ToBisect, o.Bisect)
+	}
 	return nil
 }
 
@@ -136,6 +136,9 @@ func (o *Outcome) Markdown() []byte {
 	page.List(items)
 	if o.Ratios != nil {
 		page.Table(o.Ratios, "ratios")
+	}
+	if o.Bisect != "" {
+		return page.End(append(slices.Clip(o.Notes), say.ToBisect+" "+o.Bisect))
 	}
 	return page.End(o.Notes)
 }

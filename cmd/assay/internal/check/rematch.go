@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 // rematch runs the study's stages, as far as its compare stage, on the chosen
@@ -59,17 +60,17 @@ func (c *checker) finished(raced *evidence, earlier, commit string) error {
 	var why string
 	seen := false
 	for _, timed := range c.now.series(c.chosen) {
-		now, then, at := raced.seriesAt(c.chosen, timed.Case), raced.seriesAt(earlier, timed.Case), timed.Label()
-		f := Finding{Name: "finishes the race at " + at}
+		now, then := raced.seriesAt(c.chosen, timed.Case), raced.seriesAt(earlier, timed.Case)
+		f := Finding{Name: say.ClaimFinishes(timed.Case)}
 		switch {
 		case now == nil || then == nil: // a Go benchmark that one side lacks
-			why = fmt.Sprintf("At %s it does not run %s, so there is nothing to race there.", commit, at)
+			why = say.NothingToRace(commit, timed.Case, nil)
 			f.Skipped, f.Reason = true, why
 		case now.Failure != nil:
-			f.Broken, f.Reason, f.Detail = true, fmt.Sprintf("%s now fails at %s: %s", c.chosen, at, now.Failure.Message), now.Failure.Stderr
+			f.Broken, f.Reason, f.Detail = true, c.words().Fails(timed.Case, now.Failure), now.Failure.Stderr
 			seen = true
 		case then.Failure != nil:
-			why = fmt.Sprintf("At %s it failed at %s, so there is nothing to race there: %s", commit, at, then.Failure.Error())
+			why = say.NothingToRace(commit, timed.Case, then.Failure)
 			// A case that the record lacks is no part of the decision.
 			recorded := c.record.seriesAt(c.chosen, timed.Case) != nil
 			f.InDoubt, f.Skipped, f.Reason = recorded, !recorded, why

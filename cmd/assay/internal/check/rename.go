@@ -3,10 +3,10 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/stages"
+	"github.com/assay/assay/stages/say"
 )
 
 // renames maps a name that is gone from a study to the one that took its place.
@@ -58,13 +58,13 @@ func (c *checker) followRenames() {
 		return
 	}
 	to := renamed(e.entrants, stages.Entrants(choice))
-	var said []string
+	var said [][2]string
 	for _, was := range e.entrants {
 		now, ok := to[was.Name]
 		if !ok {
 			continue
 		}
-		said = append(said, was.Name+" is now called "+now)
+		said = append(said, [2]string{was.Name, now})
 		if rank, ranked := e.ranking.Ranks[was.Name]; ranked {
 			e.ranking.Ranks[now] = rank
 		}
@@ -72,7 +72,7 @@ func (c *checker) followRenames() {
 	if c.renames = to; said == nil {
 		return
 	}
-	c.out.note("Renamed since the record, and held as before: " + strings.Join(said, "; ") + ".")
+	c.out.note(say.RenamedSinceRecord(said))
 	to.apply(&c.chosen, &c.out.Chosen, &e.decision.Baseline)
 	for i := range e.proposal.Candidates {
 		to.apply(&e.proposal.Candidates[i].Name)

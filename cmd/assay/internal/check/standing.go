@@ -1,12 +1,9 @@
 package check
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -15,15 +12,15 @@ import (
 
 // correct finds whether the chosen candidate is still there and still right.
 func (c *checker) correct(e *evidence) Finding {
-	f := Finding{Name: "passes verification"}
+	f := Finding{Name: say.ClaimVerified}
 	v := e.verified(c.chosen)
 	switch {
 	case e.candidate(c.chosen) == nil:
 		return c.gone()
 	case v == nil:
-		f.Skipped, f.Reason = true, "The study has no verify stage."
+		f.Skipped, f.Reason = true, say.NoVerifyStage
 	case !v.Passed:
-		f.Reason, f.Detail = counterexample(c.chosen, v.Wrong)
+		f.Reason, f.Detail = say.NowWrong(c.chosen, v.Wrong)
 		f.Broken = true
 	default:
 		f.Reason, f.Detail = c.flaw(e, v)
@@ -57,23 +54,11 @@ func (c *checker) newDoubt(own *result.Standing) []Finding {
 	if !c.record.decision.Decisive || now.Basis != result.Doubtful || slices.ContainsFunc(own.Requirements, result.Finding.InDoubt) {
 		return nil
 	}
-	return []Finding{{Name: "is measured beyond doubt", InDoubt: true, Reason: now.Recommendation}}
+	return []Finding{{Name: say.ClaimCertain, InDoubt: true, Reason: now.Recommendation}}
 }
 
 func (c *checker) gone() Finding {
-	return Finding{Name: "is in the study", Broken: true, Reason: c.chosen + " is no longer among the candidates."}
-}
-
-func counterexample(name string, w *result.Counterexample) (reason, detail string) {
-	if w == nil {
-		return name + " fails verification.", ""
-	}
-	verb, trace := "is wrong", ""
-	if w.Failure != nil {
-		verb, trace = "fails", w.Failure.Stderr
-	}
-	return fmt.Sprintf("%s now %s at %s (check: %s, seed %d): %s", name, verb, w.Label(), w.Check, w.Seed, w.Message),
-		strings.TrimSpace("input: " + w.Input + "\n" + w.Diff + trace)
+	return Finding{Name: say.ClaimPresent, Broken: true, Reason: c.words().Gone()}
 }
 
 // flaw words what rules out a candidate that gave no wrong answer, if anything.
@@ -81,10 +66,9 @@ func (c *checker) flaw(e *evidence, v *result.Verified) (reason, detail string) 
 	for _, at := range v.Cases {
 		switch least := e.verification.MinQuality; {
 		case at.Failure != nil:
-			return fmt.Sprintf("%s now fails at %s: %s", c.chosen, at.Label(), at.Failure.Message), at.Failure.Stderr
+			return c.words().Fails(at.Case, at.Failure), at.Failure.Stderr
 		case at.Quality != nil && *at.Quality < least:
-			return fmt.Sprintf("%s now has a quality of %s at %s, where min_quality is %s.",
-				c.chosen, unit.Percent(*at.Quality), at.Label(), unit.Percent(least)), ""
+			return c.words().Poor(at.Case, *at.Quality, least), ""
 		}
 	}
 	if e.verification.Oracle == c.chosen {
@@ -108,13 +92,10 @@ func (c *checker) dissent(e *evidence) (reason, detail string) {
 		if rival.Wrong == nil || rival.Wrong.Check != "oracle" {
 			continue
 		}
-		_, detail = counterexample(rival.Name, rival.Wrong)
-		switch at := rival.Wrong.Label(); {
-		case !c.unchanged(e, c.chosen):
-			return fmt.Sprintf("%s is the oracle, has changed, and no longer agrees with %s at %s.", c.chosen, rival.Name, at), detail
-		case c.unchanged(e, rival.Name) && sameInputs && !seconded && rival.Wrong.Failure == nil:
-			return fmt.Sprintf("%s is the oracle, and no longer agrees with %s at %s. The code of neither has changed, so look at what they read: either may be wrong.",
-				c.chosen, rival.Name, at), detail
+		_, detail = say.NowWrong(rival.Name, rival.Wrong)
+		changed := !c.unchanged(e, c.chosen)
+		if changed || c.unchanged(e, rival.Name) && sameInputs && !seconded && rival.Wrong.Failure == nil {
+			return c.words().Dissent(rival.Name, rival.Wrong.Case, changed), detail
 		}
 	}
 	return "", ""
@@ -147,18 +128,18 @@ func (c *checker) standing(raced bool) []Finding {
 	if own == nil {
 		return []Finding{c.gone()}
 	}
-	runs := brokenBy("runs within its limits", c.excluded(c.now))
+	runs := brokenBy(say.ClaimRuns, c.excluded(c.now))
 	if s := first(c.now.timings.Series, c.faulty); s != nil {
 		runs.Broken, runs.Detail = true, s.Failure.Diff+s.Failure.Stderr
 	}
 	findings := append([]Finding{runs}, c.newDoubt(own)...)
 	for _, r := range own.Requirements {
-		f := Finding{Name: "meets " + r.Text}
+		f := Finding{Name: say.ClaimMeets(r.Text)}
 		switch {
 		case r.InDoubt():
 			f.InDoubt, f.Reason = true, say.RequirementInDoubt(c.chosen, r, c.now.timings.Design == result.Paired)
 		case r.Missed():
-			f.Broken, f.Reason = true, fmt.Sprintf("%s now misses %q: %s.", c.chosen, r.Text, r.Detail)
+			f.Broken, f.Reason = true, c.words().Misses(r)
 		}
 		findings = append(findings, f)
 	}
@@ -166,16 +147,14 @@ func (c *checker) standing(raced bool) []Finding {
 		if rival.Name == c.chosen {
 			continue
 		}
-		findings = append(findings, brokenBy("is not beaten by "+rival.Name, c.beaten(c.now, rival.Name)))
-		if c.Against == "" { // which needs no recorded ratio
-			findings = append(findings, c.price(rival.Name, raced)...)
-		}
+		findings = append(findings, brokenBy(say.ClaimUnbeaten(rival.Name), c.beaten(c.now, rival.Name)))
+		findings = append(findings, c.price(rival.Name, raced)...)
 	}
 	return findings
 }
 
 // brokenBy returns a finding that is broken if there is a reason.
-func brokenBy(name, reason string) Finding {
+func brokenBy(name say.Claim, reason string) Finding {
 	return Finding{Name: name, Broken: reason != "", Reason: reason}
 }
 
@@ -185,14 +164,9 @@ func (c *checker) faulty(s result.Series) bool {
 
 // excluded words why the chosen candidate is ruled out, requirements aside.
 func (c *checker) excluded(e *evidence) string {
-	var reasons []string
-	for _, r := range e.standing(c.chosen).Grounds {
-		if r.Kind != reason.Misses.Kind {
-			reasons = append(reasons, say.Words(r))
-		}
-	}
-	if reasons == nil {
+	grounds := slices.DeleteFunc(slices.Clone(e.standing(c.chosen).Grounds), func(r result.Reason) bool { return r.Kind == reason.Misses.Kind })
+	if len(grounds) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s is now ruled out: it %s.", c.chosen, strings.Join(reasons, "; it "))
+	return c.words().RuledOut(grounds)
 }

@@ -112,3 +112,20 @@ func TestAMetricOfUnknownDirectionIsNotHeld(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAPriceIsHeldInARaceToo(t *testing.T) {
+	behindBy := func(ratio float64) *evidence {
+		e := withVerdicts("")
+		e.decision.Basis = result.Chosen
+		e.decision.Overall = []result.Overall{{A: "b", B: "a", Metric: "time", Ratio: &ratio, RatioLow: new(ratio / 1.01), RatioHigh: new(ratio * 1.01)}}
+		return e
+	}
+	for _, against := range []string{"", "main"} {
+		for ratio, want := range map[float64]string{1.1: result.LimitKept, 1.5: result.LimitBroken} {
+			c := &checker{Options: Options{Against: against, Tolerance: DefaultTolerance}, chosen: "a", record: behindBy(1.1), now: behindBy(ratio)}
+			if out := (&Outcome{Findings: c.standing(true)}); out.Answer() != want {
+				t.Errorf("against %q, from 1.1 to %g: %+v", against, ratio, out.Findings)
+			}
+		}
+	}
+}

@@ -29,6 +29,8 @@ type settings struct {
 	Listen bool `toml:"listen" json:",omitempty"`
 	// SkipUntouched leaves out the Go benchmarks in which all candidates run the same code on the same data.
 	SkipUntouched bool `toml:"skip_untouched" json:",omitempty"`
+
+	focus Focus
 }
 
 // Listens tells the driver of commands of the setting.
@@ -132,6 +134,7 @@ func newStage(job *exec.Job, s *settings) (st *stage, err error) {
 	} else if len(st.cases) == 0 {
 		return nil, job.Fault("", "every case is verify_only, so nothing can be timed; add a generator or another case")
 	}
+	st.cases = s.focus.among(st.cases)
 	if st.template.Answers, err = verify.RulesFor(job, p); err != nil {
 		return nil, err
 	}

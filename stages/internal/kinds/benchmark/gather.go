@@ -75,6 +75,7 @@ func (g *gathering) Take(i int, timed []result.Series, n notes) {
 		if setup := stats.Median(s.Readings[metric.Setup.Name].Values); setup > 0 {
 			s.Setup = &setup
 		}
+		settleReread(&s)
 		g.settle(&s)
 		s.Conclude()
 		timings.Summarize(&s)

@@ -31,6 +31,7 @@ type caseSpec struct {
 	Names    []string // of the candidates to time
 	GCOff    bool
 	Listen   bool `json:",omitempty"`
+	Reread   bool `json:",omitempty"` // see Focus
 	Rules    round.Rules
 	Budget   time.Duration
 	Config   map[string]string
@@ -50,8 +51,11 @@ type caseSpec struct {
 func newCaseSpec(job *exec.Job, s *settings) caseSpec {
 	c := job.Step.Config
 	spec := caseSpec{
-		GCOff: s.GC == "off", Listen: s.Listen, Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "vary", "timeout", "memory_budget"}),
+		GCOff: s.GC == "off", Listen: s.Listen, Reread: s.focus.rereads(), Tools: job.PartsSum(exec.Local), Config: c.Values([]string{"seed", "vary", "timeout", "memory_budget"}),
 		Rules: round.Rules{Warmup: c.Warmup, Repetitions: c.Repetitions},
+	}
+	if spec.Reread {
+		spec.Config["memory pass"] = "in each round" // so that the key has it
 	}
 	if c.Repetitions != nil {
 		spec.Rules.Rounds = min(c.Rounds, *c.Repetitions)
@@ -165,6 +169,9 @@ func (v *visitor) timePrograms() ([]result.Series, error) {
 		return nil, err
 	}
 	series, err := v.field.Run(v.Rules)
+	if err == nil {
+		err = v.reread(track, series)
+	}
 	for i := range series {
 		if noter, ok := r.Programs[series[i].Candidate].(driver.Noter); ok {
 			noter.Note(&series[i])

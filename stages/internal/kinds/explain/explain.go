@@ -42,7 +42,9 @@ const (
 const usualRounds, usualBudget = 10, 4 * time.Second
 
 // Kind returns the explain stage.
-func Kind() *exec.Kind {
+func Kind() *exec.Kind { return checkedBy(check) }
+
+func checkedBy(check func(*exec.Draft) *settings) *exec.Kind {
 	return kind.New(kind.Spec[settings, result.Explanations]{
 		Kind: exec.Kind{
 			Name: "explain", Mode: exec.Units, Gives: []string{result.Causes},

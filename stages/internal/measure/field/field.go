@@ -61,6 +61,9 @@ func (f *Field) Enter(names []string, ready func(*result.Series) (round.Entrant,
 	return nil
 }
 
+// Fail takes a candidate out of all further rounds.
+func (f *Field) Fail(name string) { f.order.Progress.Fail(name) }
+
 // Run carries out the order, and returns the series of all who were entered.
 func (f *Field) Run(rules round.Rules) ([]result.Series, error) {
 	var drivers []driver.Driver

@@ -31,8 +31,8 @@ type Need struct {
 	Narrow bool
 	// Minor says that no decision rests on the test. It only fills in the report.
 	Minor bool
-	// Glance, in an opening, asks for GlanceRounds and no more.
-	Glance bool
+	// Glance, if set, asks for so many rounds and no more, which are fewer than the first look has.
+	Glance int
 }
 
 // A Demand says what one stage needs of the timings that it reads.

@@ -137,8 +137,8 @@ func needsConfirming(need Need, rounds int) bool {
 func (p Policy) goal(need Need, progress Progress) Goal {
 	n := progress.shared(need.A, need.B, progress.Rounds)
 	g := Goal{A: need.A, B: need.B, Budget: p.Budget}
-	if need.Glance && p.Stretch {
-		g.Rounds, g.Least = GlanceRounds, GlanceRounds
+	if need.Glance > n && p.Stretch {
+		g.Rounds, g.Least = need.Glance, need.Glance
 		return g
 	}
 	most := p.MostRounds
