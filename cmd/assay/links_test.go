@@ -90,6 +90,9 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 				}
 			}
 			rest := html.UnescapeString(tag.ReplaceAllString(link.ReplaceAllString(screen, "…"), " "))
+			if r.Decision != "" { // the author's own words, whose evidence is linked below them
+				rest = strings.Replace(rest, r.Decision, "…", 1)
+			}
 			for _, c := range r.Candidates {
 				rest = strings.ReplaceAll(rest, c.Name, "…")
 				for _, f := range c.Facts { // stated, so they have no evidence

@@ -54,6 +54,9 @@ func runExample(t *testing.T, text string) {
 	if _, err := osexec.LookPath("python3"); err != nil && strings.Contains(text, "python") {
 		skipOrFail(t, "needs python3")
 	}
+	if _, err := osexec.LookPath("Rscript"); err != nil && strings.Contains(text, "```r ") {
+		skipOrFail(t, "needs Rscript")
+	}
 	path := filepath.Join(t.TempDir(), "example.md")
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)

@@ -5,7 +5,8 @@
 //	go run ./studies/peers [flags] [SECTION...]
 //
 // It needs hyperfine and a C compiler; the render section also uses Rscript
-// with rmarkdown, and quarto, if they are in PATH. The load section needs nginx,
+// with rmarkdown, and quarto, if they are in PATH. The notebook section needs
+// Rscript with rmarkdown and RSQLite. The load section needs nginx,
 // wrk and vegeta (go install github.com/tsenart/vegeta/v12@v12.13.0).
 package main
 
@@ -49,6 +50,7 @@ var sections = []struct {
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
 	{"gates", gates}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
 	{"race", racing}, {"untouched", untouched}, {"load", loading}, {"production", production},
+	{"notebook", notebook},
 }
 
 func main() {

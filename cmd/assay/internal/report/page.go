@@ -41,7 +41,7 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 		}
 	}
 	if r.Decision != "" {
-		page.Verdict = r.statedVerdict()
+		page.Verdict = r.statedVerdict(study, page.Exhibits)
 	}
 	if page.Values, err = values(study, rs); err != nil {
 		return page, err

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/assay/assay/doc"
@@ -27,10 +29,20 @@ func (r *Report) state(study *doc.Study, rs Results) (err error) {
 	return err
 }
 
-// statedVerdict leads with that outcome, and claims no test for it.
-func (r *Report) statedVerdict() *exhibit.Verdict {
-	return &exhibit.Verdict{
-		Winner: r.Decision, Label: StatedLabel,
-		Sentence: "The author draws this from the analysis below. Assay has not tested it against other options.",
+// statedVerdict leads with that outcome, and claims no test for it. It links to the
+// first exhibit among those of the stages that the outcome quotes.
+func (r *Report) statedVerdict(study *doc.Study, exhibits map[string][]exhibit.Exhibit) *exhibit.Verdict {
+	const evidence = "the analysis below"
+	const sentence = "The author draws this from " + evidence + ". Assay has not tested it against other options."
+	for _, ref := range study.Decision.Refs {
+		if shown := exhibits[ref.Stage]; len(shown) > 0 {
+			e := &shown[0]
+			links := exhibit.Links{}
+			maps.Copy(links, e.Links)
+			e.Anchor, e.Links = cmp.Or(e.Anchor, "the stated decision"), links
+			links[sentence] = []exhibit.Link{{Text: evidence, To: e.Anchor}}
+			break
+		}
 	}
+	return &exhibit.Verdict{Winner: r.Decision, Label: StatedLabel, Sentence: sentence}
 }

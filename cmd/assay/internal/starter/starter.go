@@ -28,6 +28,7 @@ var Templates = []Template{
 	{"python", "Python functions", []string{"py", "python3"}},
 	{"load", "servers under load", []string{"server", "servers", "http"}},
 	{"import", "results that were measured elsewhere", []string{"imports", "imported", "results", "csv"}},
+	{"notebook", "plans by their cost, from data, SQL and charts", []string{"data", "sql", "cells", "analysis"}},
 	{"optimizers", "optimizers on test functions", []string{"optimizer", "optimize", "optimization", "optimisers", "optimiser", "optimise"}},
 }
 

@@ -146,6 +146,9 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 			return cmp.Or[error](job.Context.Err(), job.Fault("fingerprint", err.Error()))
 		}
 	}
+	if err := kind.KeyTraits(job, key, s.from...); err != nil {
+		return err
+	}
 	key.FollowBlocks()
 	opts := deps.Options{Inputs: s.Inputs}
 	if s.cell != nil {

@@ -86,6 +86,9 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	for _, f := range figures {
 		d.Figures = append(d.Figures, Figure{f.Name, f.Label, f.Caption, f.Alt, b.link(path.Join(FigureFolder, f.File))})
 	}
+	if d.Decision != "" {
+		d.state(page)
+	}
 	d.Context, err = b.context(page.Values, d.Links)
 	return d, err
 }
