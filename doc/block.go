@@ -151,6 +151,7 @@ func (p *reader) buried(n ast.Node) {
 	}
 	for i := range n.Lines().Len() {
 		line := n.Lines().At(i)
+		p.backtickInFence(line.Start, line.Stop)
 		if _, text := cutFence(p.source[line.Start:line.Stop]); text != "" {
 			if in := parseInfo(text); in.role != roleProse {
 				p.fail(p.lineAt(line.Start), "this fence %s", cause)

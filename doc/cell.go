@@ -18,6 +18,18 @@ func isCell(words []word) bool {
 
 func namesKind(w word) bool { return w.key == "stage" && isName(w.value) }
 
+// backtickInFence reports a cell's fence line that a backtick in a caption has made prose.
+func (p *reader) backtickInFence(start, end int) {
+	text, opens := strings.CutPrefix(strings.TrimSpace(string(p.source[start:end])), "```")
+	if text = strings.TrimLeft(text, "`"); !opens || !strings.Contains(text, "`") || strings.Contains(text, "```") {
+		return
+	}
+	if in := parseInfo(text); len(in.keys) > 0 {
+		p.fail(p.lineAt(start), "Markdown allows no backtick on the line of a ``` fence; remove it, or fence the cell with ~~~")
+		p.missed[in.id] = true
+	}
+}
+
 // cellKeys sets the keys of a cell aside, and returns the words that name it.
 func (in *info) cellKeys(words []word) (names []word) {
 	for _, w := range words {

@@ -38,6 +38,7 @@ func TestCellFaults(t *testing.T) {
 		"sh stage=run output=":     ":3: output has no value; write output=VALUE",
 		"sh stage=run from=a,c":    `:3: from names no earlier stage: "c"`,
 		`sh stage=run caption="no`: ":3: a quote",
+		"sh stage=run a='`b`'":     ":3: Markdown allows no backtick",
 		"{sql stage=query}":        "write sql stage=query",
 		"tml stage=table":          "write toml stage=table",
 	} {

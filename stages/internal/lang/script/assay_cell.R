@@ -20,12 +20,14 @@ local({
     cat("at ", file, ":", line, "\n", sep = "", file = stderr())
   }
 
-  code <- parse(file, keep.source = TRUE, encoding = "UTF-8")
   options(showErrorCalls = FALSE)
+  code <- parse(file, keep.source = TRUE, encoding = "UTF-8")
   for (i in seq_along(code)) {
     withCallingHandlers({
       result <- withVisible(eval(code[[i]], globalenv()))
-      if (result$visible) print(result$value)
+      # The number that dev.off() gives would spoil the cell's rows.
+      closes <- is.call(code[[i]]) && identical(code[[i]][[1]], quote(dev.off))
+      if (result$visible && !closes) print(result$value)
     }, error = function(e) report(attr(code, "srcref")[[i]]))
   }
 })
