@@ -20,6 +20,9 @@ type Conclusion struct {
 	Ranked bool    `json:"ranked,omitempty"` // the candidates are optimizers
 	Cases  int     `json:"cases"`            // or the functions that they were ranked on
 	Alpha  float64 `json:"alpha"`            // each interval's confidence is 1 - Alpha
+
+	// Untouched counts the Go benchmarks that were not timed, and so are in no figure.
+	Untouched int `json:"untouched,omitempty"`
 }
 
 // SizeLeads says who is best at which sizes of the cases that are otherwise alike.

@@ -127,6 +127,9 @@ func (r recommender) versus(g *result.Gap, other text) text {
 
 // subject opens a sentence on the winner over all cases. Where some go the other way, it says "overall".
 func (r recommender) subject() text {
+	if r.Conclusion.Untouched > 0 {
+		return plain("In the benchmarks that the change touches, it")
+	}
 	if c := r.Conclusion; c.Cases > 1 && (c.Worst != nil || c.BySize != nil) {
 		return plain("Overall it")
 	}

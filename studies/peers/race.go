@@ -76,7 +76,7 @@ func (s *shop) create() {
 // race races a branch against the base, and returns the benchmarks that are called different.
 func (s *shop) race(branch string, seed int) (different []result.Pair) {
 	s.git("checkout", branch)
-	_, took := s.run("env", "-C", "shop", "../assay", "race", "--bench=.", "--package=./...", "--ref=base", "--json=../race.json", fmt.Sprint("--set=seed=", seed))
+	_, took := s.run("env", "-C", "shop", "../assay", "race", "--bench=.", "--package=./...", "--ref=base", "--all", "--json=../race.json", fmt.Sprint("--set=seed=", seed))
 	s.walls, s.last = append(s.walls, float64(took)), outcome{}
 	check(json.Unmarshal(must(os.ReadFile(s.path("race.json"))), &s.last))
 	if n := len(s.last.Comparisons); n != 20 {

@@ -10,7 +10,7 @@ import (
 // conclude returns all that the recommendation and the consequences of a decision say.
 // The closest record is nil if there is no winner, or no rival.
 func (c *contest) conclude(d *result.Decision, closest *record) *result.Conclusion {
-	found := &result.Conclusion{Cases: len(c.cases), Alpha: c.comparison.Alpha}
+	found := &result.Conclusion{Cases: len(c.cases), Alpha: c.comparison.Alpha, Untouched: len(c.timings.Untouched)}
 	if c.winner == nil {
 		found.Ground = c.noWinner()
 		return found

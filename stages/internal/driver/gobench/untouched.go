@@ -178,7 +178,7 @@ func (w *watch) untouched(accesses []proc.Access, unobserved string, alone bool)
 // probeAll builds the probe, and makes one call of every benchmark in one process, in which each finds what those before have left.
 func (w *watch) probeAll() []gochange.Step {
 	var err error
-	w.site.Job.Meter.Working("finding what the change reaches in " + w.tests.ImportPath)
+	defer w.site.Job.Meter.During("finding what the change reaches in " + w.tests.ImportPath)()
 	if w.probe, err = w.change.Probe(); err != nil {
 		w.site.Job.Meter.Detail("cannot tell what runs in " + w.tests.ImportPath + ", so it is raced")
 		return nil

@@ -30,14 +30,15 @@ type settings struct {
 	// SkipUntouched leaves out the Go benchmarks in which all candidates run the same code on the same data.
 	SkipUntouched bool `toml:"skip_untouched" json:",omitempty"`
 
-	focus Focus
+	focus   Focus
+	timeAll bool // see TimeUntouched
 }
 
 // Listens tells the driver of commands of the setting.
 func (s *settings) Listens() bool { return s.Listen }
 
-// TimeUntouched has the stage time every benchmark after all.
-func TimeUntouched(step *exec.Step) { kind.Settings[settings](step).SkipUntouched = false }
+// TimeUntouched has the stage time every benchmark after all. It changes no key.
+func TimeUntouched(step *exec.Step) { kind.Settings[settings](step).timeAll = true }
 
 // Kind returns the benchmark stage.
 func Kind() *exec.Kind {
@@ -128,7 +129,7 @@ func newStage(job *exec.Job, s *settings) (st *stage, err error) {
 	p := st.roster.Proposal
 	st.fixed, st.cases = input.FixedByName(p), input.Cases(p, job.Step.Config, true)
 	if p.OfBenches() {
-		if st.cases, err = st.findBenches(s.SkipUntouched); err != nil {
+		if st.cases, err = st.findBenches(s.SkipUntouched && !s.timeAll); err != nil {
 			return nil, err
 		}
 	} else if len(st.cases) == 0 {

@@ -80,10 +80,7 @@ func (c *Change) Probe() (*Probe, error) {
 	if err := errors.Join(err, os.WriteFile(overlayFile, data, 0o666)); err != nil {
 		return nil, err
 	}
-	build := []string{"go", "test", "-c", "-vet=off", "-o", p.Path, "-overlay=" + overlayFile}
-	if !c.after.hasFlag("ldflags") {
-		build = append(build, "-ldflags=-s -w")
-	}
+	build := append([]string{"go", "test", "-c", "-vet=off", "-o", p.Path, "-overlay=" + overlayFile}, c.after.settings.LinkFlags("-s", "-w")...)
 	_, err = tool.Run(slices.Concat(build, c.after.flags, []string{strings.TrimSuffix(c.after.main.ImportPath, ".test")})...)
 	return p, err
 }
