@@ -51,6 +51,7 @@ type driver struct {
 
 	request
 	place     place
+	above     []*testing.B // the sub-benchmarks that may hold the wanted one
 	answered  bool
 	run       run
 	profiling profiling
@@ -93,10 +94,10 @@ func Serve(t *testing.T, benchmarks []testing.InternalBenchmark) {
 	for d.Calls > 0 {
 		d.set("benchtime", fmt.Sprint(d.Calls, "x"))
 		d.set("count", "0") // which leaves a benchmark its first call
-		d.place, d.answered = listing, false
+		d.place, d.answered, d.above = listing, false, nil
 		testing.RunBenchmarks(d.match, benchmarks)
 		if !d.answered {
-			d.answer(reply{Failure: "it was skipped or did not run"})
+			d.answer(reply{Failure: "it did not run again: it skips itself, or its name changes from run to run"})
 		}
 	}
 	d.set("bench", "")
@@ -136,6 +137,9 @@ func (d *driver) match(pattern, part string) (bool, error) {
 		}
 		d.place = near
 		d.set("count", "1000000000")
+		for _, parent := range d.above {
+			setCount(parent, d.Calls) // for the wanted one to inherit
+		}
 		d.tell(reply{Arrived: true})
 		d.run = run{queued: queued()}
 		return true, nil

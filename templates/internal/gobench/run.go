@@ -69,6 +69,9 @@ func (d *driver) see(b *testing.B) {
 	case name != d.Name && name != "" && !d.isParent(name): // one without a name is testing.Benchmark's
 		setCount(b, 1) // b.Loop makes all its calls at once
 		d.tell(reply{Passing: true})
+	case d.isParent(name) && strings.Contains(name, "/"): // or a sibling, as "/users" is of "/users/:id"
+		setCount(b, 1)
+		d.above = append(d.above, b)
 	}
 }
 

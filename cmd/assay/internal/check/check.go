@@ -17,7 +17,6 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/mask"
-	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/exec/progress"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
@@ -66,11 +65,11 @@ func Run(ctx context.Context, path string, opts Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	aside, err := proc.TempDir()
+	aside, remove, err := exec.Outside(c.plan.Study.Dir) // it holds the copy of the earlier commit
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(aside)
+	defer remove()
 	c.Exec.Cache, c.Exec.Unrecorded = own.Aside(aside), true
 	if err = c.run(ctx, aside); err == nil {
 		c.suggestBisect(ctx, opts.Bisect, aside)

@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -65,32 +64,40 @@ func Find(set *build.Set, name string) (all []Bench, err error) {
 		return nil, fault(set, name, err)
 	}
 	defer site.Job.Meter.During("finding the benchmarks of " + name)()
-	// Each is linked while the next is compiled, and none runs until all are.
 	var searches []*search
-	var linking errgroup.Group
-	linking.SetLimit(runtime.NumCPU())
 	for _, p := range packages {
-		s := &search{site: site, c: c, tests: p, tops: mayMatch(pattern, p.Benchmarks())}
-		if len(s.tops) == 0 {
-			continue
+		if tops := mayMatch(pattern, p.Benchmarks()); len(tops) > 0 {
+			searches = append(searches, &search{site: site, c: c, tests: p, tops: tops})
 		}
-		if s.program, err = p.Build(site.Job); err != nil {
-			break
-		}
-		searches = append(searches, s)
-		linking.Go(func() error { return s.program.Link(site.Layouts(0, 1)) })
 	}
-	if err := cmp.Or(err, linking.Wait()); err != nil {
-		return nil, fault(set, name, err)
-	}
-	for _, s := range searches {
-		found, err := s.find(pattern)
-		if err != nil {
+	for batch := range slices.Chunk(searches, builtTogether) {
+		if err := buildAll(batch); err != nil {
 			return nil, fault(set, name, err)
 		}
-		all = append(all, found...)
+		for _, s := range batch {
+			found, err := s.find(pattern)
+			if err != nil {
+				return nil, fault(set, name, err)
+			}
+			all = append(all, found...)
+		}
 	}
 	return all, nil
+}
+
+// builtTogether is as many packages as are sure to keep their links until they have run.
+const builtTogether = 4
+
+// buildAll links each package while the next is compiled.
+func buildAll(searches []*search) (err error) {
+	var linking errgroup.Group
+	for _, s := range searches {
+		if s.program, err = s.tests.Build(s.site.Job); err != nil {
+			break
+		}
+		linking.Go(func() error { return s.program.Link(s.site.Layouts(0, 1)) })
+	}
+	return cmp.Or(err, linking.Wait())
 }
 
 // mayMatch returns the top-level benchmarks that a pattern may choose. Where its first part ends is not always plain.
