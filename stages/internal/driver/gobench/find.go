@@ -46,6 +46,14 @@ func anchored(name string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
+// patternOf returns the -test.bench for all of a candidate's benchmarks.
+func patternOf(c result.Candidate) string {
+	if IsName(c.Code.Text) {
+		return anchored(c.Code.Text)
+	}
+	return c.Code.Text
+}
+
 // FindKey identifies what Find finds for a candidate.
 func FindKey(c result.Candidate) cache.Key {
 	built := result.Candidate{Code: c.Code, Variant: c.Variant, Build: c.Build, Params: c.Params}
@@ -55,10 +63,7 @@ func FindKey(c result.Candidate) cache.Key {
 // Find finds a candidate's benchmarks by running each for one call.
 func Find(set *build.Set, name string) (all []Bench, err error) {
 	c, site := set.Candidate(name), set.Site(name)
-	pattern := c.Code.Text
-	if IsName(pattern) {
-		pattern = anchored(pattern)
-	}
+	pattern := patternOf(c)
 	packages, err := packagesOf(site, c)
 	if err != nil {
 		return nil, fault(set, name, err)

@@ -85,7 +85,7 @@ func FindUntouched(set *build.Set, names []string) (s Survey, err error) {
 	s.Rest = map[string][]string{}
 	for other, all := range theirs {
 		for _, p := range all {
-			if !slices.Contains(s.Settled, p.ImportPath) {
+			if !slices.Contains(s.Settled, p.ImportPath) && len(mayMatch(patternOf(set.Candidate(other)), p.Benchmarks())) > 0 {
 				s.Rest[other] = append(s.Rest[other], folderOf(set.Site(other), p))
 			}
 		}
@@ -230,12 +230,8 @@ func cleared(benches []Bench, steps []gochange.Step, apart, long bool) []Bench {
 
 // runOnce makes one call of each benchmark that does not fail.
 func (w *watch) runOnce(binary string) bool {
-	pattern := w.c.Code.Text
-	if IsName(pattern) {
-		pattern = anchored(pattern)
-	}
 	failing := slices.DeleteFunc(slices.Clone(w.benches), func(b Bench) bool { return !b.Failed })
-	return w.run(binary, w.site.UntimedLimits().Timeout, "-test.bench="+pattern, "-test.skip="+anyOf(failing), "-test.benchtime=1x")
+	return w.run(binary, w.site.UntimedLimits().Timeout, "-test.bench="+patternOf(w.c), "-test.skip="+anyOf(failing), "-test.benchtime=1x")
 }
 
 // run runs a test binary, or with "" the ordinary one. It reports that it has ended well, and has read nothing that differs.
