@@ -6,7 +6,7 @@
 //
 // It needs hyperfine and a C compiler; the render section also uses Rscript
 // with rmarkdown, and quarto, if they are in PATH. The notebook section needs
-// Rscript with rmarkdown and RSQLite. The load section needs nginx,
+// Rscript with rmarkdown, codetools and RSQLite. The load section needs nginx,
 // wrk and vegeta (go install github.com/tsenart/vegeta/v12@v12.13.0).
 package main
 
