@@ -25,6 +25,7 @@ import (
 // A request asks for one run.
 type request struct {
 	Name  string  // of the benchmark, as go test prints it
+	Solo  bool    // the run has GOMAXPROCS at 1
 	Calls int     // 0 for no more
 	Call  float64 // the nanoseconds that one is expected to take, or 0
 	// Probe asks whether the run is Serial, which may disturb it.

@@ -1,6 +1,8 @@
 package gobench
 
 import (
+	"flag"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -17,7 +19,9 @@ type account struct {
 	// Wall is the nanoseconds of the benchmark's function, timed or not, and CPU those of all
 	// threads meanwhile. Queued is at least what they spent waiting for a processor. Either may be unknown, and 0.
 	Wall, CPU, Queued int64
-	// Serial says that one goroutine did the work, and waited for nothing but a processor.
+	// Before is the processor time that the process had used when the function began.
+	Before int64
+	// Serial says that one goroutine did the work, and waited for nothing but a processor. It is not said where the user has set GOMAXPROCS.
 	Serial bool
 }
 
@@ -90,6 +94,11 @@ func (d *driver) begin(b *testing.B) {
 		b.N = d.Calls
 	}
 	setCount(b, d.Calls)
+	r.Before = processCPU()
+	if d.Solo {
+		all := runtime.GOMAXPROCS(1)
+		b.Cleanup(func() { runtime.GOMAXPROCS(all) })
+	}
 	if d.Call > 0 { // b.RunParallel hands out calls by the pace of the run before, which under go test is a long one
 		const calls = 1000000
 		*(*int)(address(field(b, "previousN"))) = calls
@@ -106,7 +115,7 @@ func (d *driver) begin(b *testing.B) {
 		start.end()
 		r.Wall, r.CPU = int64(time.Since(start.time)), processCPU()-start.cpu
 		if d.Probe {
-			r.Serial = start.thread.id != 0 && thisThread() == start.thread && blocks() == start.blocks
+			r.Serial = start.thread.id != 0 && thisThread() == start.thread && blocks() == start.blocks && !procsChosen()
 			runtime.SetBlockProfileRate(0)
 		}
 		r.Allocs, r.Bytes = field(b, "netAllocs").Uint(), field(b, "netBytes").Uint()
@@ -125,6 +134,10 @@ func (d *driver) begin(b *testing.B) {
 		start.thread = thisThread()
 	}
 	start.cpu, start.time = processCPU(), time.Now()
+}
+
+func procsChosen() bool {
+	return os.Getenv("GOMAXPROCS") != "" || flag.Lookup("test.cpu").Value.String() != ""
 }
 
 // blocks counts the times that a goroutine has waited for another, while that was being profiled.

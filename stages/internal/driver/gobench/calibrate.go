@@ -61,6 +61,9 @@ func (d *Driver) lengthen() (first, last benchRun, err error) {
 	}
 	starting, one := float64(time.Since(began))-first.timed(), first
 	r.Untimed = starting
+	if first.CPU > 0 { // the clock would take a busy machine for a long set-up
+		starting = min(starting, first.Before+max(0, first.CPU-first.timed()))
+	}
 	if first.timed() < longestRun/2 {
 		if one, err = r.best(1); err != nil { // the first run was cold
 			return first, last, err
@@ -146,11 +149,11 @@ func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
 		calls = max(calls, 2*once(unit)/max(1, last.figures[unit]/250))
 	}
 	calls = max(shortest/call, min(calls, longRun/call))
-	if one.call() > 1.25*last.call() {
-		calls = max(calls, min(25*once("ns/op")/last.call(), longestRun/call))
+	if alone, each := one.own(d.Serial), last.own(d.Serial); alone > 1.25*each {
+		calls = max(calls, min(25*(alone-each)*n/(n-1)/each, longestRun/call))
 	}
 	// Time with the timer stopped may grow with b.N too.
-	if wall := (last.wall - one.wall) / n; wall > 10*call {
+	if wall := call + (last.untimed()-one.untimed())/n; wall > 10*call {
 		calls = min(calls, max(longRun/4/wall, min(calls/10, longestRun/wall)))
 	}
 	return calls
@@ -158,6 +161,7 @@ func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
 
 // best returns the fastest of a few runs, or of one if that is long.
 func (r *round) best(calls int) (best benchRun, err error) {
+	r.solo = r.maySolo() && machine.busy()
 	for i, spent := 0, 0.0; i < 3 && spent < 50e6; i++ {
 		run, err := r.run(request{Calls: calls})
 		if err != nil {

@@ -29,6 +29,7 @@ type Driver struct {
 	program *gocode.Program
 	excused time.Duration
 	runs    int
+	heat    *heat // nil if no round is to run solo
 }
 
 // New builds one of a candidate's benchmarks. Those that are failing will not run before it.
@@ -62,6 +63,7 @@ type round struct {
 	figures map[string][]float64 // of its batches, by unit
 	limits  proc.Limits          // of one call
 	call    float64              // the nanoseconds of one in the latest run
+	solo    bool                 // see heat
 }
 
 // Open starts a process, and waits until TestMain has done its set-up.
@@ -70,6 +72,7 @@ func (d *Driver) Open(number int, _ float64) (driver.Round, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.solo = d.heat.solo(number)
 	return r, nil
 }
 

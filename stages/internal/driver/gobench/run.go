@@ -1,6 +1,7 @@
 package gobench
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,8 +32,8 @@ type (
 		Profile profileReply
 	}
 	account struct {
-		Wall, CPU, Queued float64
-		Serial            bool
+		Wall, CPU, Queued, Before float64
+		Serial                    bool
 	}
 )
 
@@ -61,9 +62,12 @@ func (b benchRun) own(serial bool) float64 {
 	if !serial || b.CPU <= 0 || timed > 1.01*b.Wall { // it may report an ns/op of its own
 		return b.call()
 	}
-	lost := min(b.Wall-b.CPU, b.Queued) - max(0, b.Wall-timed)
+	lost := b.lost() - max(0, b.Wall-timed)
 	return (timed - max(0, lost)) / float64(b.calls)
 }
+
+// untimed returns the nanoseconds of a run that are not its timed part, without the harness's own where those are known.
+func (b benchRun) untimed() float64 { return max(0, cmp.Or(b.Wall, b.wall)-b.timed()) }
 
 // exchange asks for a run. Each benchmark on the way has the limits for itself.
 func (r *round) exchange(req request, run *benchRun) (rep reply, err error) {
@@ -74,7 +78,10 @@ func (r *round) exchange(req request, run *benchRun) (rep reply, err error) {
 	}
 	r.child.Resume()
 	defer r.child.Pause()
-	line, _ := json.Marshal(req) // its numbers are finite
+	line, _ := json.Marshal(struct { // its numbers are finite
+		request
+		Solo bool
+	}{req, r.solo})
 	if err := r.child.Send(append(line, '\n'), lim); err != nil {
 		return rep, err
 	}
@@ -123,6 +130,7 @@ func (r *round) run(req request) (benchRun, error) {
 		run.totals = map[string]float64{"allocs/op": rep.Allocs, "B/op": rep.Bytes}
 		run.account, run.headroom = rep.account, max(rep.Headroom, 4<<20)
 		r.call = run.own(r.Serial)
+		machine.note(time.Now(), run.account)
 		r.excuse(began, run.timed())
 		return run, nil
 	}

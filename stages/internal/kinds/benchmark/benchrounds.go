@@ -46,6 +46,7 @@ func (v *visitor) enterBenches() error {
 		e.Pace, d.Setting = v.Candidates[e.Name].Pace, v.Candidates[e.Name].Bench
 		d.Calls = e.Pace.Fixed
 	}
+	gobench.Together(drivers)
 	return nil
 }
 
