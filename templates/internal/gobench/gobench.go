@@ -72,6 +72,8 @@ const (
 // serving is the process's one driver, once it has a request.
 var serving *driver
 
+var allProcs = runtime.GOMAXPROCS(0)
+
 // channel stays open until the process ends, which is how Assay knows that it has.
 var channel [2]*os.File
 
@@ -88,6 +90,9 @@ func Serve(t *testing.T, benchmarks []testing.InternalBenchmark) {
 	d := &driver{t: t, requests: bufio.NewReader(channel[0]), replies: json.NewEncoder(channel[1]), patterns: map[string]*regexp.Regexp{}}
 	d.answer(reply{})
 	serving = d
+	if d.Solo { // -test.cpu=1 is meant only for the wanted benchmark
+		runtime.GOMAXPROCS(allProcs)
+	}
 	d.set("bench", listener+"|"+flag.Lookup("test.bench").Value.String())
 	d.set("skip", strings.TrimSuffix(signpost(d.Name)+"|"+flag.Lookup("test.skip").Value.String(), "|"))
 	d.set("benchmem", "true")

@@ -12,15 +12,15 @@ import (
 	"unsafe"
 )
 
-// An account is what a run cost beside its figures. It is empty if the benchmark does not call See.
+// An account is what a run cost beside its figures. Only Used and Queued are known if the benchmark does not call See.
 type account struct {
 	// Allocs and Bytes are the totals, which the figures have rounded down.
 	Allocs, Bytes uint64
 	// Wall is the nanoseconds of the benchmark's function, timed or not, and CPU those of all
 	// threads meanwhile. Queued is at least what they spent waiting for a processor. Either may be unknown, and 0.
 	Wall, CPU, Queued int64
-	// Before is the processor time that the process had used when the function began.
-	Before int64
+	// Used is the processor time of the process so far.
+	Used int64
 	// Serial says that one goroutine did the work, and waited for nothing but a processor. It is not said where the user has set GOMAXPROCS.
 	Serial bool
 }
@@ -34,7 +34,7 @@ type run struct {
 }
 
 func (r *run) close() account {
-	r.Queued = queued() - r.queued
+	r.Used, r.Queued = processCPU(), queued()-r.queued
 	return r.account
 }
 
@@ -94,7 +94,6 @@ func (d *driver) begin(b *testing.B) {
 		b.N = d.Calls
 	}
 	setCount(b, d.Calls)
-	r.Before = processCPU()
 	if d.Solo {
 		all := runtime.GOMAXPROCS(1)
 		b.Cleanup(func() { runtime.GOMAXPROCS(all) })

@@ -59,11 +59,8 @@ func (d *Driver) lengthen() (first, last benchRun, err error) {
 	if first, err = r.run(request{Calls: 1}); err != nil {
 		return first, last, err
 	}
-	starting, one := float64(time.Since(began))-first.timed(), first
-	r.Untimed = starting
-	if first.CPU > 0 { // the clock would take a busy machine for a long set-up
-		starting = min(starting, first.Before+max(0, first.CPU-first.timed()))
-	}
+	starting, one := first.untimed(), first
+	r.Untimed = float64(time.Since(began)) - first.timed()
 	if first.timed() < longestRun/2 {
 		if one, err = r.best(1); err != nil { // the first run was cold
 			return first, last, err
@@ -83,21 +80,21 @@ func (d *Driver) lengthen() (first, last benchRun, err error) {
 			return first, last, err
 		}
 	}
-	d.Calls, d.Estimate, d.Untimed = last.calls, last.own(d.Serial), last.wall-last.timed()
+	d.Calls, d.Estimate, d.Untimed = last.calls, last.own(d.Serial), last.untimed()
 	return first, last, nil
 }
 
 // probe reports whether a benchmark is serial. One run that shows it is enough, since a collection or the
 // machine can make any run look otherwise. The runs are too short for most collections.
 func (r *round) probe(one benchRun) (bool, error) {
-	const tries, length, mostCalls = 4, 500e3, 100
-	calls := int(min(mostCalls, math.Ceil(length/one.call())))
+	const tries, length, mostCalls = 8, 500e3, 100
+	calls := min(mostCalls, length/one.own(true), one.headroom/4/max(1, one.figures["B/op"]))
 	for try, spent := 0, 0.0; try < tries && spent < longRun; try++ {
-		run, err := r.run(request{Calls: calls, Probe: true})
+		run, err := r.run(request{Calls: int(math.Ceil(calls)), Probe: true})
 		if err != nil || run.Serial || run.CPU == 0 {
 			return run.Serial, err
 		}
-		calls, spent = (calls+3)/4, spent+run.wall
+		spent += run.Wall
 	}
 	return false, nil
 }
@@ -171,7 +168,6 @@ func (r *round) best(calls int) (best benchRun, err error) {
 		if i == 0 || run.own(r.Serial) < best.own(r.Serial) {
 			best = run
 		}
-		best.wall = min(best.wall, run.wall)
 		if i > 0 && run.wall > longRun {
 			break
 		}

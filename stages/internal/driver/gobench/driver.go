@@ -54,7 +54,7 @@ func New(set *build.Set, name string, b Bench, failing []Bench) (*Driver, error)
 // Link links what the rounds from..to-1 need.
 func (d *Driver) Link(from, to int) error { return d.program.Link(d.site.Layouts(from, to)) }
 
-// Excused returns the time so far that went into the benchmark's own set-up.
+// Excused returns the time so far that went into the benchmark's own set-up, or was lost to a busy machine.
 func (d *Driver) Excused() time.Duration { return d.excused }
 
 type round struct {
@@ -63,16 +63,22 @@ type round struct {
 	figures map[string][]float64 // of its batches, by unit
 	limits  proc.Limits          // of one call
 	call    float64              // the nanoseconds of one in the latest run
+	used    float64              // the processor's, up to its end
 	solo    bool                 // see heat
 }
 
 // Open starts a process, and waits until TestMain has done its set-up.
 func (d *Driver) Open(number int, _ float64) (driver.Round, error) {
-	r, err := d.open(number, d.Alone, nil)
+	var flags []string
+	solo := d.heat.solo(number)
+	if solo { // between two runs as well, or the runtime would give the heap's pages back meanwhile
+		flags = []string{"-test.cpu=1"}
+	}
+	r, err := d.open(number, d.Alone, nil, flags...)
 	if err != nil {
 		return nil, err
 	}
-	r.solo = d.heat.solo(number)
+	r.solo = solo
 	return r, nil
 }
 
@@ -94,8 +100,8 @@ func (d *Driver) selection(alone bool) []string {
 	return []string{"-test.run=^" + gocode.DriverTest + "$", "-test.bench=" + pattern, "-test.skip=" + strings.Join(skipped, "|")}
 }
 
-func (d *Driver) open(number int, alone bool, observer *proc.Observer) (*round, error) {
-	spec, err := testBinary(d.site, d.c, d.tests, d.program, number, append(d.selection(alone), d.flags...)...)
+func (d *Driver) open(number int, alone bool, observer *proc.Observer, flags ...string) (*round, error) {
+	spec, err := testBinary(d.site, d.c, d.tests, d.program, number, slices.Concat(d.selection(alone), d.flags, flags)...)
 	if err != nil {
 		return nil, err
 	}

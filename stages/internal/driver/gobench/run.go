@@ -1,7 +1,6 @@
 package gobench
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,8 +31,8 @@ type (
 		Profile profileReply
 	}
 	account struct {
-		Wall, CPU, Queued, Before float64
-		Serial                    bool
+		Wall, CPU, Queued, Used float64
+		Serial                  bool
 	}
 )
 
@@ -44,6 +43,7 @@ type benchRun struct {
 	figures  map[string]float64 // by unit
 	totals   map[string]float64 // of B/op and allocs/op, which figures has rounded down
 	wall     float64            // nanoseconds, with all that is untimed
+	used     float64            // the processor's nanoseconds since the run before, or the start
 	headroom float64            // bytes from one collection to the next
 	// way is the nanoseconds that it took to reach the benchmark, and passed the number of others that ran meanwhile.
 	way    float64
@@ -66,8 +66,14 @@ func (b benchRun) own(serial bool) float64 {
 	return (timed - max(0, lost)) / float64(b.calls)
 }
 
-// untimed returns the nanoseconds of a run that are not its timed part, without the harness's own where those are known.
-func (b benchRun) untimed() float64 { return max(0, cmp.Or(b.Wall, b.wall)-b.timed()) }
+// untimed returns the nanoseconds of a run that are not its timed part. Outside the benchmark's function
+// that is the processor's time where it is known, since the clock would take a busy machine for a long set-up.
+func (b benchRun) untimed() float64 {
+	if b.CPU <= 0 {
+		return b.wall - b.timed()
+	}
+	return max(0, b.Wall-b.timed()) + max(0, b.used-b.CPU)
+}
 
 // exchange asks for a run. Each benchmark on the way has the limits for itself.
 func (r *round) exchange(req request, run *benchRun) (rep reply, err error) {
@@ -129,9 +135,10 @@ func (r *round) run(req request) (benchRun, error) {
 	default:
 		run.totals = map[string]float64{"allocs/op": rep.Allocs, "B/op": rep.Bytes}
 		run.account, run.headroom = rep.account, max(rep.Headroom, 4<<20)
+		run.used, r.used = rep.Used-r.used, rep.Used
 		r.call = run.own(r.Serial)
 		machine.note(time.Now(), run.account)
-		r.excuse(began, run.timed())
+		r.excuse(began, min(run.timed(), r.call*float64(calls)))
 		return run, nil
 	}
 	// The testing package goes on for a moment after a panic, which then ends the process.

@@ -48,11 +48,12 @@ func compile(w *workspace) (c *compiled, complaints string, err error) {
 		CgoFiles, Imports                  []string
 	}
 	for packages := json.NewDecoder(bytes.NewReader(out)); packages.More(); {
-		last.Export, last.Standard, last.Imports = "", false, nil
+		last.Export, last.Standard, last.CgoFiles, last.Imports = "", false, nil, nil
 		if err := packages.Decode(&last); err != nil {
 			return nil, "", err
 		}
-		direct = direct && len(last.CgoFiles) == 0 && (last.Standard || !readsBuildInfo(last.Imports, last.Export))
+		// The linker needs no help with the C in net or os/user.
+		direct = direct && (last.Standard || len(last.CgoFiles) == 0 && !readsBuildInfo(last.Imports, last.Export))
 		if last.Export != "" {
 			// A package as it is compiled for the test takes the place of the plain one.
 			if path, _, forTest := strings.Cut(last.ImportPath, " ["); forTest || archives[path] == "" {
