@@ -76,6 +76,9 @@ func (s BisectStep) Line() string {
 	return fmt.Sprintf("%s  %-7s  %9s  %s", s.Short(), state, detail, s.Subject)
 }
 
+// BisectUnexplained stands for an explanation that names no function.
+const BisectUnexplained = "A short profile of the two shows no one function that differs by more than noise."
+
 // BisectBegins says what a search is about to follow.
 func BisectBegins(whole Named, commits int) string {
 	return fmt.Sprintf("%s %s. Searching %s.", whole.Name, changed(whole.Held), counted(commits, "commit"))

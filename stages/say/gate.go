@@ -100,7 +100,7 @@ func Unseen(subject, metricName, why string, share float64) string {
 
 // ReadOnce says that a figure is too rough for a tolerance.
 func ReadOnce(h result.Held) string {
-	return fmt.Sprintf("It was %s and is %s, but is read only once, so only a change beyond the error of a reading fails.", HeldFigure(h, h.Before), HeldFigure(h, h.Now))
+	return fmt.Sprintf("It was %s and is %s, but is read only once, so a small rise may not show.", HeldFigure(h, h.Before), HeldFigure(h, h.Now))
 }
 
 // RequirementInDoubt says what could be seen of a requirement, and what would settle it.

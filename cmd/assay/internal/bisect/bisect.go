@@ -181,9 +181,9 @@ func (b *bisection) explain(found search.Result) {
 		e.Waits[i] = []string{e.A, e.B}[slices.Index(h.names, name)]
 	}
 	e.Sentence = say.Explanation(e)
-	b.out.explanation = &e
+	b.out.explanation, b.out.Why = &e, say.BisectUnexplained
 	var table strings.Builder
-	if render.Terminal(&table, []exhibit.Exhibit{{Table: stages.ExplanationTable(e)}}, render.TerminalOptions{}) == nil {
+	if e.Cause != nil && render.Terminal(&table, []exhibit.Exhibit{{Table: stages.ExplanationTable(e)}}, render.TerminalOptions{}) == nil {
 		b.out.Why = table.String()
 	}
 }
