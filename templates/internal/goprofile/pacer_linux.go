@@ -49,6 +49,7 @@ type threadPacer struct {
 
 	// Only the loop uses these.
 	seenVisit int
+	seenAt    int64
 	random    uint32
 	pause     syscall.Timespec
 	stat      [64]byte
@@ -59,10 +60,10 @@ type pacedThread struct {
 	cpu, unpaid int64 // its clock at the last look, and what of that has had no sample
 }
 
-// looks adds up what the loop has seen.
+// looks adds up the nanoseconds that the loop has seen.
 type looks struct {
 	cpu, timedCPU int64 // the second while the gate was open
-	timed, idle   int64 // looks at an open gate, and those of them that found every thread asleep
+	timed, idle   int64 // the wall's time at an open gate, and what of that found every thread asleep
 }
 
 // findThreads adds those that have been started. The kernel lists them by age, and the second is the runtime's monitor.
@@ -174,10 +175,15 @@ func (p *threadPacer) sleep() {
 //go:nosplit
 //go:norace
 func (p *threadPacer) look() {
-	g := p.gate
-	open := (g.Running == nil || *g.Running) && (g.Started == nil || *g.Started != g.Before)
+	open := p.isOpen()
 	fresh := p.seenVisit != p.visit
-	p.seenVisit = p.visit
+	const monotonic = 1
+	now := readClock(monotonic)
+	passed := now - p.seenAt
+	p.seenVisit, p.seenAt = p.visit, now
+	if fresh {
+		passed = samplePeriod / 2
+	}
 	var ran int64
 	awake := false
 	for i := 0; i < p.count && i < mostThreads; i++ { //nolint:intrange // the oldest syntax
@@ -195,7 +201,7 @@ func (p *threadPacer) look() {
 		}
 		// A thread that has gone to sleep keeps its claim until it is found at work.
 		t.unpaid += step
-		if t.unpaid >= samplePeriod && p.runnable(t) {
+		if t.unpaid >= samplePeriod && p.runnable(t) && p.isOpen() { // to ask takes longer than some calls
 			awake, t.unpaid = true, t.unpaid%samplePeriod
 			_, _, _ = syscall.RawSyscall(syscall.SYS_TGKILL, uintptr(p.process), uintptr(t.id), uintptr(syscall.SIGPROF))
 		}
@@ -208,10 +214,17 @@ func (p *threadPacer) look() {
 		awake = p.runnable(&p.threads[i])
 	}
 	p.now.timedCPU += ran
-	p.now.timed++
+	p.now.timed += passed
 	if !awake {
-		p.now.idle++
+		p.now.idle += passed
 	}
+}
+
+//go:nosplit
+//go:norace
+func (p *threadPacer) isOpen() bool {
+	running, started := p.gate.Running, p.gate.Started
+	return p.entered && (running == nil || *running) && (started == nil || *started != p.gate.Before)
 }
 
 // runnable reports that a thread has or wants a processor.
@@ -233,10 +246,16 @@ func (p *threadPacer) runnable(t *pacedThread) bool {
 //
 //go:nosplit
 //go:norace
-//go:nocheckptr
 func threadClock(id int) int64 {
 	const ofThread = 6 // as pthread_getcpuclockid gives it
+	return readClock(^id<<3 | ofThread)
+}
+
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func readClock(id int) int64 {
 	var t syscall.Timespec
-	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, uintptr(^id<<3|ofThread), uintptr(unsafe.Pointer(&t)), 0)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, uintptr(id), uintptr(unsafe.Pointer(&t)), 0)
 	return int64(t.Sec)*1e9 + int64(t.Nsec) //nolint:unconvert // they have 32 bits on some systems
 }
