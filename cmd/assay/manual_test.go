@@ -105,3 +105,24 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordOfThreeOptionsFitsEightyLines(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for _, name := range []string{"eviction.md", "eviction.report.json"} {
+		data, err := os.ReadFile(filepath.Join("../../studies/service", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out, err := osexec.Command("assay", "adr", "--frozen", "--dir", dir, filepath.Join(dir, "eviction.md")).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	record, err := os.ReadFile(filepath.Join(dir, "0001-which-eviction-rule-for-the-product-cache.md"))
+	if lines := strings.Count(string(record), "\n"); err != nil || lines > 80 {
+		t.Errorf("%d lines, %v:\n%s", lines, err, record)
+	}
+}

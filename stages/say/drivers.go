@@ -56,6 +56,8 @@ func (r *Record) WhyChosen() string {
 		return "it comes first, though it is not shown to meet every requirement"
 	case r.Basis == result.Doubtful:
 		return "it comes first, though its time may not be that of the work"
+	case r.Basis == result.Tie && r.Conclusion != nil && r.Conclusion.Gain != nil:
+		return "it beats " + r.Baseline + ", which is in use today, and no option that qualifies is shown to be better"
 	case tooFewToTest(r.Decision):
 		return "it comes first by its figures; there are too few measurements to show that it is the best"
 	case r.Basis == result.Tie:

@@ -1,131 +1,119 @@
 package say
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/doc/unit"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
 
-// rivals lists those that an option is held against: all others or, in a large
-// field, only the leader, which is held against all.
-func (r *Record) rivals(name string) (names []string) {
-	const smallField = 4
-	leader := r.Candidates[0].Name
-	if r.Winner != nil {
-		leader = *r.Winner
-	} else if len(r.Standings) > 0 {
-		leader = r.Standings[0].Name
+// rivalOf returns the one candidate that a record holds an option against, or "". That is the leader
+// or, for the leader itself, the baseline or else the runner-up. The report has every other pair.
+func (r *Record) rivalOf(name string) string {
+	order := []string{*cmp.Or(r.Winner, new("")), r.Baseline}
+	for _, s := range r.Standings {
+		order = append(order, s.Name)
 	}
 	for _, c := range r.Candidates {
-		if c.Name != name && (len(r.Candidates) <= smallField || name == leader || c.Name == leader) {
-			names = append(names, c.Name)
-		}
+		order = append(order, c.Name)
 	}
-	return names
+	order = append(slices.DeleteFunc(order, func(other string) bool { return other == "" || other == name }), "")
+	return order[0]
 }
 
-// tested lists the metrics on which options are held against each other, the
-// objective's first. Memory, output and quality have arguments of their own.
-func (r *Record) tested() []string {
-	names := slices.Clone(r.Objective)
-	if !slices.Contains(names, metric.Time.Name) {
-		names = append(names, metric.Time.Name)
+// addObjective holds an option against its rival on what decides, and names the cases that go the other way.
+func (r *Record) addObjective(o *Option, rival string) {
+	names := r.Objective
+	if len(names) == 0 {
+		names = []string{metric.Time.Name}
 	}
-	apart := []string{metric.PeakRSS.Name, metric.OutputBytes.Name, metric.Quality.Name}
-	for _, p := range r.Comparison.MetricPairs {
-		if !slices.Contains(names, p.Metric) && !slices.Contains(apart, p.Metric) {
-			names = append(names, p.Metric)
+	for _, name := range names {
+		all, tested := r.overall(name, rival, o.Name)
+		words := fmt.Sprintf("it is %s than %s", better(name), rival)
+		if all.Verdict == result.AFaster {
+			words = fmt.Sprintf("%s is %s", rival, better(name))
 		}
-	}
-	return names
-}
-
-// addMetric holds an option against its rivals on one metric.
-func (r *Record) addMetric(o *Option, name string) {
-	pairs, ahead, behind, level := r.Comparison.Pairs, "faster than ", "slower than ", "as fast as "
-	words := MetricName(name)
-	if name != metric.Time.Name {
-		pairs = slices.DeleteFunc(slices.Clone(r.Comparison.MetricPairs), func(p result.Pair) bool { return p.Metric != name })
-		ahead, behind, level = "better on "+words+" than ", "worse on "+words+" than ", "level on "+words+" with "
-	}
-	for _, rival := range r.rivals(o.Name) {
-		var won, lost []result.Pair // each with the better as A
-		cases, equivalent := 0, 0
-		for _, p := range pairs {
-			if (p.A != o.Name || p.B != rival) && (p.B != o.Name || p.A != rival) {
-				continue
-			}
-			cases++
-			switch {
-			case p.Faster() == o.Name:
-				won = append(won, p.From(o.Name))
-			case p.Faster() == rival:
-				lost = append(lost, p.From(rival))
-			case p.Verdict == result.Equivalent:
-				equivalent++
-			}
-		}
-		if cases != 1 && slices.Contains(r.Objective, name) {
-			switch all := r.overall(name, o.Name, rival); all.Verdict {
-			case result.AFaster:
-				o.Good = append(o.Good, "overall it is "+ahead+rival+extent([]result.Pair{{Ratio: all.Ratio}}, 1))
-			case result.BFaster:
-				o.Bad = append(o.Bad, "overall it is "+behind+rival+extent([]result.Pair{{Ratio: all.Ratio}}, 1))
-			}
-		}
-		if won != nil {
-			o.Good = append(o.Good, "it is "+ahead+rival+extent(won, cases))
-		}
-		if lost != nil {
-			o.Bad = append(o.Bad, "it is "+behind+rival+extent(lost, cases))
+		if all.Ratio != nil {
+			words = "it " + standing(&result.Gap{Metric: result.Metric{Name: name}, Ratio: all.Ratio, RatioLow: all.RatioLow, RatioHigh: all.RatioHigh}, plain(rival)).String()
 		}
 		switch {
-		case cases == 0 || name != metric.Time.Name && !slices.Contains(r.Objective, name):
-		case equivalent == cases:
-			o.Neutral = append(o.Neutral, "it is "+level+rival)
-		case won == nil && lost == nil:
-			o.Neutral = append(o.Neutral, "the measurements do not separate its "+words+" from that of "+rival)
+		case all.Verdict == result.BFaster:
+			o.Good = append(o.Good, words)
+		case all.Verdict == result.AFaster:
+			o.Bad = append(o.Bad, words)
+		case all.Verdict == result.Equivalent:
+			o.Neutral = append(o.Neutral, fmt.Sprintf("its %s is the same as that of %s", MetricName(name), rival))
+		case tested:
+			o.Neutral = append(o.Neutral, fmt.Sprintf("the measurements do not separate its %s from that of %s", MetricName(name), rival))
+		}
+		if where := r.casesWon(name, o.Name, rival); where != "" && all.Verdict != result.BFaster {
+			o.Good = append(o.Good, fmt.Sprintf("it is %s than %s%s", better(name), rival, where))
+		}
+		if where := r.casesWon(name, rival, o.Name); where != "" && all.Verdict != result.AFaster {
+			o.Bad = append(o.Bad, fmt.Sprintf("%s is %s%s", rival, better(name), where))
 		}
 	}
 }
 
-// overall returns the test of a against b over all cases, or one with no verdict.
-func (r *Record) overall(name, a, b string) result.Overall {
+// overall returns the test of b against a over all cases, if there is one.
+func (r *Record) overall(name, a, b string) (result.Overall, bool) {
 	for _, o := range r.Overall {
 		o = o.From(a)
 		if o.Metric == name && o.A == a && o.B == b {
-			return o
+			return o, true
 		}
 	}
-	return result.Overall{}
+	return result.Overall{}, false
 }
 
-// extent words where and by how much: " in 3 of 4 cases, by 1.2× to 3×".
-func extent(pairs []result.Pair, cases int) (words string) {
-	switch {
-	case cases == 1:
-	case len(pairs) == cases:
-		words = " in every case"
-	case len(pairs) == 1:
-		words = fmt.Sprintf(" in 1 of %d cases (%s)", cases, pairs[0].Label())
-	default:
-		words = fmt.Sprintf(" in %d of %d cases", len(pairs), cases)
-	}
-	var ratios []float64
-	for _, p := range pairs {
-		if p.Ratio != nil && *p.Ratio > 0 {
-			ratios = append(ratios, max(*p.Ratio, 1 / *p.Ratio)) // the larger figure over the smaller
+// casesWon words where one candidate beats another: " in 3 of 4 cases", or "" if nowhere.
+func (r *Record) casesWon(name, winner, loser string) string {
+	var won []result.Pair
+	cases := 0
+	for _, p := range slices.Concat(r.Comparison.Pairs, r.Comparison.MetricPairs) {
+		if p = p.From(winner); p.A != winner || p.B != loser || cmp.Or(p.Metric, metric.Time.Name) != name {
+			continue
+		}
+		cases++
+		if p.Faster() == winner {
+			won = append(won, p)
 		}
 	}
-	if len(ratios) < len(pairs) {
-		return words
+	switch len(won) {
+	case 0:
+		return ""
+	case 1:
+		return " at " + won[0].Label()
+	case cases:
+		return " in every case"
 	}
-	low, high := unit.Number(slices.Min(ratios)), unit.Number(slices.Max(ratios))
-	if low == high {
-		return words + ", by " + low + "×"
+	return fmt.Sprintf(" in %d of %d cases", len(won), cases)
+}
+
+// addCosts gives the price of the decision to the winner as a fault, and to those that it is compared with as a merit.
+func (r *Record) addCosts(o *Option) {
+	if r.Conclusion == nil {
+		return
 	}
-	return words + ", by " + low + "× to " + high + "×"
+	byOther := map[string][]text{}
+	var others []string
+	for _, g := range r.Conclusion.Costs {
+		if g.Against == o.Name {
+			g = *g.Turned()
+		}
+		if g.Of == o.Name && !slices.Contains(r.Objective, g.Metric.Name) { // addObjective has those
+			others, byOther[g.Against] = append(others, g.Against), append(byOther[g.Against], standing(&g, nil))
+		}
+	}
+	for _, other := range phrase.Distinct(others) {
+		words := fmt.Sprintf("compared with %s it %s", other, list(byOther[other]))
+		if o.Chosen {
+			o.Bad = append(o.Bad, words)
+		} else {
+			o.Good = append(o.Good, words)
+		}
+	}
 }

@@ -77,7 +77,7 @@ func (l *layout) fillWords(path string, data *content.Data) (*merge.Draft, error
 		case t.heading == "":
 			texts[names[t.within]] = slices.Concat(texts[names[t.within]], []string{""}, text)
 		default:
-			texts[names[t.within]] = slices.Concat(texts[names[t.within]], merge.Padded([]string{t.heading}), text)
+			texts[names[t.within]] = slices.Concat(texts[names[t.within]], padded([]string{t.heading}), text)
 		}
 	}
 	// Places are found before any text is in, which has headings of its own.
@@ -89,7 +89,7 @@ func (l *layout) fillWords(path string, data *content.Data) (*merge.Draft, error
 	slices.SortFunc(d.Sections, func(a, b merge.Section) int { return a.From - b.From })
 	shift := 0
 	for i, s := range d.Sections {
-		at, text := page.Span{From: s.From + shift, To: s.To + shift}, merge.Padded(texts[s.Name])
+		at, text := page.Span{From: s.From + shift, To: s.To + shift}, padded(texts[s.Name])
 		d.Sections[i].Heading = []string{p.Lines[at.From-1].Text, ""}
 		p.Replace(at, text...)
 		d.Sections[i].Span = page.Span{From: at.From + 1, To: at.From + len(text) - 1}
@@ -97,3 +97,6 @@ func (l *layout) fillWords(path string, data *content.Data) (*merge.Draft, error
 	}
 	return d, nil
 }
+
+// padded sets text off from what is around it.
+func padded(texts []string) []string { return slices.Concat([]string{""}, texts, []string{""}) }

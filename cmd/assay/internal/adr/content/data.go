@@ -41,6 +41,7 @@ type Data struct {
 
 	OptionsTable string // Markdown: the options against the criteria
 	Table        string // Markdown
+	Cases        int    // the rows of Table
 	Figures      []Figure
 	Links        Links
 	Check        string // the command that tests the decision again, or ""
@@ -54,8 +55,14 @@ type Figure struct{ Name, Label, Caption, Alt, Link string }
 // Links are destinations relative to the record, ready for a Markdown link.
 type Links struct{ Study, HTML, Markdown, JSON string }
 
-// LeadFigures returns the few charts that a record has room for.
-func (d *Data) LeadFigures() []Figure { return d.Figures[:min(len(d.Figures), 2)] }
+// LeadFigures returns the charts that a record has room for: the one that shows why an option won, or else two.
+func (d *Data) LeadFigures() []Figure {
+	room := 2
+	if d.Winner != "" {
+		room = 1
+	}
+	return d.Figures[:min(len(d.Figures), room)]
+}
 
 func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Figure) (*Data, error) {
 	r := rec.Report
@@ -66,7 +73,7 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	d := &Data{
 		Title: r.Problem, Name: b.Study.Name, Status: r.Status, Date: r.Date, Deciders: page.Deciders,
 		Drivers: f.Drivers(page.Verdict), Options: f.Options(), Basis: r.Basis, Because: f.WhyChosen(), Verdict: page.Verdict,
-		Decision: r.Decision, Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(),
+		Decision: r.Decision, Caveats: r.Caveats, Consequences: r.Consequences, Table: f.table(), Cases: f.cases(),
 		Links: Links{
 			Study: paths.Link(paths.Relative(b.Dir, b.Study.Path)), HTML: b.link(b.Report(pipeline.HTML)),
 			Markdown: b.link(b.Report(pipeline.Markdown)), JSON: b.link(b.Report(pipeline.JSON)),
@@ -74,7 +81,9 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 		Provenance: slices.DeleteFunc(slices.Clone(page.Provenance), func(f render.Fact) bool { return f.Key }),
 	}
 	if v := page.Verdict; v != nil && v.Options != nil {
-		d.OptionsTable = strings.TrimSpace(render.MarkdownTable(*v.Options))
+		options := *v.Options
+		options.Note = "" // on how to read it, which the report has
+		d.OptionsTable = strings.TrimSpace(render.MarkdownTable(options))
 	}
 	root := paths.RepositoryRoot(b.Dir)
 	filed := quoted(paths.Relative(root, b.Path(b.Report(pipeline.JSON))))
@@ -100,7 +109,15 @@ func quoted(word string) string {
 	return word
 }
 
-// table returns the times, a row for each case.
+func (f *findings) cases() int {
+	seen := map[result.Case]bool{}
+	for _, s := range f.Series {
+		seen[s.Case] = true
+	}
+	return len(seen)
+}
+
+// table returns the objective or else the time, a row for each case.
 func (f *findings) table() string {
 	const maxCases, maxNames = 24, 8
 	if len(f.Series) == 0 {
@@ -111,9 +128,9 @@ func (f *findings) table() string {
 		t.Columns[0].Title = "Time per call"
 	}
 	shown := metric.Time
-	if f.timings.Load != nil && len(f.Objective) > 0 {
-		if m, err := metric.Named(f.Objective[0], f.timings.Metrics); err == nil { // under load a mean says little
-			shown, t.Columns[0].Title = m, m.Title
+	if len(f.Objective) > 0 && f.Objective[0] != metric.Time.Name {
+		if m, err := metric.Named(f.Objective[0], f.timings.Metrics); err == nil {
+			shown, t.Columns[0].Title = m, render.Capitalize(say.MetricName(m.Name))
 		}
 	}
 	column, row := map[string]int{}, map[result.Case]int{}

@@ -54,7 +54,7 @@ func NewDraft(p *page.Page, from int) *Draft {
 	for i := from; i < len(p.Lines); i++ {
 		if l := p.Lines[i]; strings.HasPrefix(l.Text, "#") && (l.Level == 2 || l.Level == 3 && top == "decision-outcome") {
 			finish(i)
-			current = Section{page.Span{From: i + 1}, page.Slug(l.Heading()), []string{l.Text, ""}}
+			current = Section{page.Span{From: i + 1}, page.Slug(l.Heading()), []string{l.Text}}
 			if l.Level == 2 {
 				top = current.Name
 			}
@@ -64,11 +64,8 @@ func NewDraft(p *page.Page, from int) *Draft {
 	return d
 }
 
-// Padded sets text off from the markers around it.
-func Padded(texts []string) []string { return slices.Concat([]string{""}, texts, []string{""}) }
-
 func (d *Draft) marked(s Section) []string {
-	return slices.Concat([]string{marker.Line(marker.Begin, s.Name)}, Padded(d.Texts(s.Span)), []string{marker.Line(marker.End)})
+	return slices.Concat([]string{marker.Line(marker.Begin, s.Name)}, d.Texts(s.Span), []string{marker.Line(marker.End)})
 }
 
 // Record returns the draft with its markers, and enters its checksums in the ledger.

@@ -77,7 +77,7 @@ func Refill(p *page.Page, at marker.Part, sum string, texts []string, notify fun
 	if Edited(p, at, sum, texts) {
 		notify(p.Fault(at.Begin, "kept the edits between these markers; move them outside before the evidence changes"))
 	} else if marker.Checksum(p.Texts(at.Span)...) != marker.Checksum(texts...) {
-		p.Replace(at.Span, Padded(texts)...)
+		p.Replace(at.Span, texts...)
 	}
 }
 
