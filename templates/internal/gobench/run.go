@@ -91,7 +91,7 @@ func startedByTesting() bool {
 func (d *driver) begin(b *testing.B) {
 	r := &d.run
 	if r.warm {
-		b.N = d.Calls
+		b.N = d.Calls //nolint:staticcheck // the function has not read it yet
 	}
 	setCount(b, d.Calls)
 	if d.Solo {
