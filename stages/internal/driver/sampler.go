@@ -1,6 +1,11 @@
 package driver
 
-import "github.com/assay/assay/stages/internal/stacks"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/stages/internal/stacks"
+)
 
 // A Sampler is a Round that can say where its calls spend their time. That slows
 // them, so such a round gives no timing.
@@ -44,4 +49,19 @@ func Scaled(samples []stacks.Sample, factor float64) []stacks.Sample {
 		samples[i].Objects *= factor
 	}
 	return samples
+}
+
+// Net adds up the samples of each stack, leaves out those that cancel, and returns the sum of all.
+func Net(samples []stacks.Sample) (net []stacks.Sample, sum float64) {
+	places := map[string]int{}
+	for _, s := range samples {
+		key := fmt.Sprint(s.Frames)
+		if i, ok := places[key]; ok {
+			net[i].Amount, net[i].Objects = net[i].Amount+s.Amount, net[i].Objects+s.Objects
+		} else {
+			places[key], net = len(net), append(net, s)
+		}
+		sum += s.Amount
+	}
+	return slices.DeleteFunc(net, func(s stacks.Sample) bool { return s.Amount == 0 }), sum
 }

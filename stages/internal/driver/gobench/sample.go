@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/lang/gocode"
@@ -82,23 +81,8 @@ func (r *round) allocations() (samples []stacks.Sample, known bool, err error) {
 		}
 		samples = append(samples, driver.Scaled(sofar, factor)...)
 	}
-	samples, recorded := netOf(samples)
+	samples, recorded := driver.Net(samples)
 	return driver.Scaled(samples, 1/float64(calls)), math.Abs(recorded-counted) <= agreement*counted+float64(calls), nil
-}
-
-// netOf adds up the samples of each stack, leaves out those that cancel, and returns the sum of all.
-func netOf(samples []stacks.Sample) (net []stacks.Sample, sum float64) {
-	places := map[string]int{}
-	for _, s := range samples {
-		key := fmt.Sprint(s.Frames)
-		if i, ok := places[key]; ok {
-			net[i].Amount, net[i].Objects = net[i].Amount+s.Amount, net[i].Objects+s.Objects
-		} else {
-			places[key], net = len(net), append(net, s)
-		}
-		sum += s.Amount
-	}
-	return slices.DeleteFunc(net, func(s stacks.Sample) bool { return s.Amount == 0 }), sum
 }
 
 func (r *round) endProfile() ([]stacks.Sample, profileReply, error) {

@@ -46,6 +46,18 @@ func (r *round) allocations() ([]stacks.Sample, error) {
 		return nil, nil
 	}
 	calls, rate := driver.AllocationPass(r.wall, used[metric.Allocs.Name], bytes)
+	// A profile has all that the process has recorded, and a runtime records a stray allocation whenever its rate changes.
+	before, err := r.allocatedBy(0, rate)
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.allocatedBy(calls, rate)
+	samples, _ := driver.Net(append(after, driver.Scaled(before, -1)...))
+	return driver.Scaled(samples, 1/float64(calls)), err
+}
+
+// allocatedBy returns the profile of allocations after so many more calls.
+func (r *round) allocatedBy(calls, rate int) ([]stacks.Sample, error) {
 	if _, err := r.worker.Ask(protocol.Request{Op: "profile", Size: rate}); err != nil {
 		return nil, err
 	}
@@ -57,7 +69,7 @@ func (r *round) allocations() ([]stacks.Sample, error) {
 		left -= b.Calls
 	}
 	samples, _, err := r.endProfile()
-	return driver.Scaled(samples, 1/float64(calls)), err
+	return samples, err
 }
 
 func (r *round) endProfile() ([]stacks.Sample, protocol.Reply, error) {

@@ -41,6 +41,9 @@ func (Language) ReadProfile(job *exec.Job, data []byte) ([]stacks.Sample, error)
 		if !timed || onlyRuntime(lines) && (!ofTime || slices.ContainsFunc(lines, sleeps)) {
 			continue
 		}
+		if !ofTime && slices.ContainsFunc(lines, collects) { // the collector's own, within a call that helps it
+			continue
+		}
 		sample := stacks.Sample{Weight: stacks.Weight{Amount: float64(s.Value[1])}}
 		if ofTime {
 			sample.Count, sample.Collector = int(s.Value[0]), slices.ContainsFunc(lines, collects)
