@@ -31,12 +31,6 @@ const (
 	plantedLoop = "\tx := planted\n\tfor range Steps {\n\t\tx = x*6364136223846793005 + 1442695040888963407\n\t}\n\tplanted, Steps = x, 0\n"
 )
 
-func init() {
-	section := sections[0]
-	section.name, section.run = "explain", explaining
-	sections = append(sections, section)
-}
-
 // explaining holds the explain stage to its targets. Each of -explain-parts runs alone.
 func explaining(l *lab) {
 	parts := strings.Split(*explainParts, ",")

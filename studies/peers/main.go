@@ -50,7 +50,7 @@ var sections = []struct {
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
 	{"gates", gates}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
 	{"rows", manyRows},
-	{"race", racing}, {"untouched", untouched}, {"load", loading}, {"production", production},
+	{"race", racing}, {"untouched", untouched}, {"load", loading}, {"production", production}, {"explain", explaining},
 	{"notebook", notebook},
 }
 

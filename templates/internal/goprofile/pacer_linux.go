@@ -186,7 +186,7 @@ func (p *threadPacer) look() {
 	}
 	var ran int64
 	awake := false
-	for i := 0; i < p.count && i < mostThreads; i++ { //nolint:intrange // the oldest syntax
+	for i := 0; i < p.count && i < mostThreads; i++ {
 		t := &p.threads[i]
 		cpu := threadClock(t.id)
 		step := cpu - t.cpu
