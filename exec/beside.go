@@ -14,7 +14,8 @@ import (
 // This file runs cells side by side. Only stages that say they are Independent take
 // part, and any other costly stage begins once all before it have ended, so no cell
 // runs beside a timing. Results are taken in the study's order, and are those that
-// this order gives: a cell that used a file which an earlier one was writing runs again.
+// this order gives: a cell that used a file which an earlier one was writing runs again,
+// and so do two that gave their temporary files one name.
 
 // An Independent is a Task that may be able to run beside others.
 type Independent interface {
@@ -33,7 +34,8 @@ type attempt struct {
 	result *Result // nil with an error
 	err    error
 	took   time.Duration
-	beside []*Step // the earlier stages that ran at the same time
+	// earlier and later are the attempts that ran at the same time, by their place in the study.
+	earlier, later []*attempt
 }
 
 func (r *run) attempt(j *Job) *attempt {
@@ -110,27 +112,42 @@ func (r *run) together(cells []*Step) {
 			j := r.job(step)
 			j.accompanied = true
 			attempts[i] = r.attempt(j)
-			attempts[i].beside = cells[:i]
 			failed.CompareAndSwap(false, attempts[i].err != nil)
 			return nil
 		})
 	}
 	_ = group.Wait() // each attempt has its own error
+	attempts = slices.DeleteFunc(attempts, func(a *attempt) bool { return a == nil })
 	for i, a := range attempts {
-		if a != nil {
-			r.ahead[cells[i]] = a
+		a.earlier, a.later = attempts[:i], attempts[i+1:]
+		r.ahead[a.job.Step] = a
+		if a.clashed() && a.result != nil { // now, since the run may end before its turn
+			for _, key := range a.result.Used {
+				r.Cache.Remove(key)
+			}
 		}
 	}
 }
 
+// clashed reports that it used a file of a cell beside it, which its list may not show.
+func (a *attempt) clashed() bool {
+	own := a.job.footprint
+	collides := func(other *attempt) bool { return other.job.footprint.Collides(own) }
+	feeds := func(other *attempt) bool { return other.job.footprint.Feeds(own) }
+	return slices.ContainsFunc(a.earlier, feeds) || slices.ContainsFunc(a.earlier, collides) || slices.ContainsFunc(a.later, collides)
+}
+
 // disturbed reports that an attempt may have gone otherwise, had it waited for the cells beside it.
 func (r *run) disturbed(a *attempt) bool {
-	for _, step := range a.beside {
-		earlier := r.results[step]
+	if a.clashed() {
+		return true
+	}
+	for _, other := range a.earlier {
+		earlier := r.results[other.job.Step]
 		if earlier.Cached {
 			continue
 		}
-		if a.err != nil && earlier.Unobserved != "" {
+		if a.err != nil && earlier.Unobserved != "" || earlier.Job.footprint.Feeds(a.job.footprint) {
 			return true
 		}
 		for _, list := range earlier.Job.lists {
@@ -152,6 +169,14 @@ func (j *Job) consulted(name string) bool {
 		}
 	}
 	return false
+}
+
+// noteFootprint keeps what a cell's work has used, whether or not it has failed.
+func (j *Job) noteFootprint(work *reading) {
+	if j.Step.independent() {
+		accesses, _ := work.observer.Accesses() // those that were seen
+		j.footprint = j.run.view().Footprint(accesses, work.began, work.blockDir)
+	}
 }
 
 // working names the job's costly work on the meter, which shows one stage at a time.

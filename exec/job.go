@@ -30,6 +30,7 @@ type Job struct {
 	force bool
 	// accompanied says that other cells run at the same time.
 	accompanied bool
+	footprint   *seen.Footprint // of its work, if it is a cell
 
 	variant string   // see Variant
 	env     []string // see With

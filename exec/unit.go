@@ -77,6 +77,7 @@ func (j *Job) entry(label string, key cache.Key, do func() ([]byte, error)) ([]b
 	var err error
 	reading := newReading()
 	j.during(reading, func() { data, err = do() })
+	j.noteFootprint(reading)
 	if err == nil {
 		err = j.Context.Err() // what was interrupted may look like a result
 	}
