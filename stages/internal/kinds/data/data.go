@@ -8,18 +8,22 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/assay/assay/doc/date"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/checkout"
+	"github.com/assay/assay/stages/internal/data/datafile"
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/internal/kind"
 )
@@ -64,26 +68,34 @@ func check(d *exec.Draft) *settings {
 	return s
 }
 
-// key hashes the text, so that its encoding and line ends do not count, and has of its path only what a report may show.
+// find takes a source block of that name before a file, with $ASSAY_WORK/ or without.
+func find(job *exec.Job, file string) (datafile.File, error) {
+	name, inWork := datafile.InWork(file)
+	for _, b := range job.Study.Sources {
+		if b.File == path.Clean(name) {
+			return datafile.OfBlock(job.Study, b), nil
+		}
+	}
+	if inWork {
+		return datafile.File{}, job.Fault("file", fmt.Sprintf("no source block has file=%s; a run stage gives its own rows, with output = \"csv\"", name))
+	}
+	place := deps.Resolve(job.Study.Dir, file)
+	if _, err := os.Stat(place); errors.Is(err, fs.ErrNotExist) {
+		return datafile.File{}, job.Fault("file", fmt.Sprintf("there is no file %q; paths start at the study's folder", file))
+	}
+	var shown string
+	if filepath.IsAbs(file) { // no report shows where it lies
+		shown = filepath.Base(file)
+	}
+	return datafile.OnDisk(job.Study, place, shown, sheet.MaxText)
+}
+
 func key(job *exec.Job, s *settings, key *exec.Key) error {
 	src, err := find(job, s.File)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = src.AddTo(key)
 	}
-	sum := sha256.New()
-	err = src.read(func(text io.Reader) error {
-		_, err := io.Copy(sum, text)
-		return err
-	})
-	if err != nil {
-		return src.fault(err)
-	}
-	scope := exec.OnDisk
-	if src.path == "" {
-		scope = exec.Written
-	}
-	key.Add(scope, src.name, hex.EncodeToString(sum.Sum(nil)))
-	return nil
+	return err
 }
 
 func run(job *exec.Job, s *settings) (*output, error) {
@@ -91,26 +103,26 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	if src.path != "" && !s.Publish && checkout.Ignored(job)(src.path) {
+	if src.Path != "" && !s.Publish && checkout.Ignored(job)(src.Path) {
 		return nil, job.Fault("file", fmt.Sprintf("git ignores %s, and the reports would hold all its rows; "+
-			"write publish = true if they may, or have a run stage print only what may be seen", src.name))
+			"write publish = true if they may, or have a run stage print only what may be seen", src.Name))
 	}
-	file := &sheet.File{Read: src.read, Decimal: s.Decimal, Dates: date.Order(s.Dates), Text: s.Text}
+	file := &sheet.File{Read: src.Read, Decimal: s.Decimal, Dates: date.Order(s.Dates), Text: s.Text}
 	rows, err := read(src, file)
 	if err != nil {
-		return nil, src.fault(err)
+		return nil, src.Fault(err)
 	}
 	table, err := sheet.Store(masked(job, rows))
 	if err != nil {
-		return nil, src.fault(err)
+		return nil, src.Fault(err)
 	}
-	return &output{File: src.name, Totals: file.Totals, Table: *table}, nil
+	return &output{File: src.Name, Totals: file.Totals, Table: *table}, nil
 }
 
 // read tells JSON by its name or, unless it is named as CSV, by its first character.
-func read(src source, file *sheet.File) (sheet.Stream, error) {
+func read(src datafile.File, file *sheet.File) (sheet.Stream, error) {
 	var head []byte
-	err := src.read(func(text io.Reader) error {
+	err := src.Read(func(text io.Reader) error {
 		head, _ = bufio.NewReader(text).Peek(unit.KB) // reading the rest meets any error again
 		return nil
 	})
@@ -118,7 +130,7 @@ func read(src source, file *sheet.File) (sheet.Stream, error) {
 		return sheet.Stream{}, err
 	}
 	head = bytes.TrimSpace(head)
-	switch strings.ToLower(path.Ext(src.name)) {
+	switch strings.ToLower(path.Ext(src.Name)) {
 	case ".json", ".jsonl", ".ndjson":
 	case ".csv", ".tsv":
 		return file.CSV()
@@ -127,7 +139,7 @@ func read(src source, file *sheet.File) (sheet.Stream, error) {
 			return file.CSV()
 		}
 	}
-	if src.size > maxJSON {
+	if src.Size > maxJSON {
 		return sheet.Stream{}, fmt.Errorf("it is larger than %s, the limit for JSON; save it as CSV", unit.Bytes(maxJSON))
 	}
 	return file.JSON()
@@ -150,13 +162,18 @@ func masked(job *exec.Job, rows sheet.Stream) sheet.Stream {
 }
 
 func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
-	if !s.Show {
+	var totals string
+	if out.Totals > 0 {
+		totals = fmt.Sprintf("The row of totals on line %d of %s is left out.", out.Totals, out.File)
+	}
+	if !s.Show && totals == "" {
 		return nil, nil
 	}
-	table := out.Show(sheet.MaxOpen)
-	if out.Totals > 0 {
-		table.Note = strings.TrimSpace(fmt.Sprintf("%s The row of totals on line %d is left out.", table.Note, out.Totals))
+	if !s.Show { // no row is dropped in silence
+		return []exhibit.Exhibit{{Name: "note", Text: &exhibit.Text{Style: exhibit.Note, Tone: exhibit.Muted, Body: totals}}}, nil
 	}
+	table := out.Show(sheet.MaxOpen)
+	table.Note = strings.TrimSpace(table.Note + " " + totals)
 	return []exhibit.Exhibit{{
 		Name: "table", Caption: cmp.Or(job.Step.Caption, "The rows of "+out.File+"."),
 		Table: table, Folded: out.Count > sheet.MaxOpen,

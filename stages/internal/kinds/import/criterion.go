@@ -42,7 +42,7 @@ func readCriterion(im *importer, in input) error {
 		}
 	}
 	// The folder is the baseline: "new", "base" or a saved one.
-	s, err := im.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.name))}, parts)
+	s, err := im.find(identity{name: name.Full, scope: filepath.Base(filepath.Dir(in.Name))}, parts)
 	if err != nil {
 		return err
 	}
@@ -78,9 +78,9 @@ func nameCriterion(src source) (criterionName, error) {
 			return name, fmt.Errorf("the %s beside it: %s", criterionNames, err.Error())
 		}
 	}
-	folder := filepath.Base(filepath.Dir(filepath.Dir(src.name)))
+	folder := filepath.Base(filepath.Dir(filepath.Dir(src.Name)))
 	if folder == "." {
-		folder = src.name
+		folder = src.Name
 	}
 	name.Full = cmp.Or(name.Full, folder)
 	name.Group = cmp.Or(name.Group, name.Full)

@@ -28,7 +28,7 @@ func readCSV(im *importer, in input) error {
 	if err != nil {
 		return err
 	}
-	f := &csvFile{Scanner: scanner, numbers: scanner.Numbers(cmp.Or(im.settings.Decimal, im.decimals[in.path+in.name]))}
+	f := &csvFile{Scanner: scanner, numbers: scanner.Numbers(cmp.Or(im.settings.Decimal, im.decimals[in.Path+in.Name]))}
 	for _, name := range f.Header {
 		folded := sheet.Fold(name)
 		if im.settings.knowsColumn(name) && slices.Contains(f.names, folded) {
@@ -49,7 +49,7 @@ func readCSV(im *importer, in input) error {
 	}
 	again, err := f.numbers.Settle()
 	if again != "" {
-		im.decimals[in.path+in.name] = again
+		im.decimals[in.Path+in.Name] = again
 		return errAgain
 	}
 	if err == nil && f.atEnd != nil {

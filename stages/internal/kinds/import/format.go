@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/stages/internal/data/sheet"
 )
 
@@ -41,12 +40,11 @@ const headSize = 1 << 20
 
 // read takes in one source.
 func (im *importer) read(src source) error {
-	file, err := src.open()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	text := bufio.NewReaderSize(saved.Reader(file), int(min(headSize, 2*src.size+16)))
+	return src.Read(func(text io.Reader) error { return im.readText(src, text) })
+}
+
+func (im *importer) readText(src source, whole io.Reader) error {
+	text := bufio.NewReaderSize(whole, int(min(headSize, 2*src.Size+16)))
 	head, err := text.Peek(text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

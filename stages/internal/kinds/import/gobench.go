@@ -44,7 +44,7 @@ type goFailure struct {
 func readGo(im *importer, in input) error {
 	lines := &goLines{in: bufio.NewReaderSize(in.text, 32<<10)}
 	g := goReader{importer: im, lines: lines}
-	r := benchfmt.NewReader(lines, in.name)
+	r := benchfmt.NewReader(lines, in.Name)
 	for r.Scan() {
 		var err error
 		switch record := r.Result().(type) {
@@ -68,10 +68,10 @@ func readGo(im *importer, in input) error {
 		return sheet.Errorf(0, "it has no result lines such as \"BenchmarkSort-8  1000  1234 ns/op\"; save the output of go test -bench")
 	}
 	if lines.cutShort {
-		im.warn(reason.RunCutShort.Quoting(valid(in.name)))
+		im.warn(reason.RunCutShort.Quoting(valid(in.Name)))
 	}
 	if lines.garbled {
-		im.warn(reason.Garbled.Quoting(valid(in.name)))
+		im.warn(reason.Garbled.Quoting(valid(in.Name)))
 	}
 	if err := g.markFailures(lines.failures); err != nil {
 		return err

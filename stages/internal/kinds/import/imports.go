@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/data/datafile"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -43,7 +44,7 @@ func sources(job *exec.Job, s *settings) ([]source, error) {
 				return nil, err
 			}
 			for _, src := range found {
-				if id := [2]string{set.label, src.path + "\x00" + src.name}; !seen[id] {
+				if id := [2]string{set.label, src.Path + "\x00" + src.Name}; !seen[id] {
 					seen[id], src.label = true, set.label
 					all = append(all, src)
 				}
@@ -54,7 +55,7 @@ func sources(job *exec.Job, s *settings) ([]source, error) {
 }
 
 func matches(job *exec.Job, pattern string) ([]source, error) {
-	if name, ok := inWork(pattern); ok {
+	if name, ok := datafile.InWork(pattern); ok {
 		return blocks(job.Study, name), nil
 	}
 	found, err := onDisk(job.Study, pattern)
@@ -75,16 +76,11 @@ func key(job *exec.Job, s *settings, key *exec.Key) error {
 			if text == nil {
 				continue
 			}
-			sum, err := text.sum()
+			sum, err := text.AddTo(key)
 			if err != nil {
-				return text.fault(err)
+				return err
 			}
-			scope := exec.OnDisk
-			if text.path == "" {
-				scope = exec.Written
-			}
-			key.Add(scope, text.name, sum)
-			fmt.Fprintf(&listing, "%q %q\n", src.label, text.name)
+			fmt.Fprintf(&listing, "%q %q\n", src.label, text.Name)
 			if text.hidden { // two such files may share a name
 				listing.WriteString(sum)
 			}
@@ -101,8 +97,7 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		if err != nil {
 			return nil, err
 		}
-		text := printed.Text + "\n"
-		all = []source{{name: "the output of " + step.ID, content: text, size: int64(len(text))}}
+		all = []source{{File: datafile.OfText("the output of "+step.ID, printed.Text+"\n")}}
 	}
 	if err != nil {
 		return nil, err
@@ -118,7 +113,7 @@ func run(job *exec.Job, s *settings) (*output, error) {
 		return nil, job.Fault(s.splitKey(), err.Error())
 	}
 	for _, src := range all {
-		out.Files = append(out.Files, valid(src.name))
+		out.Files = append(out.Files, valid(src.Name))
 	}
 	exec.Keep(job, out)
 	exec.Keep(job, &out.Timings)
@@ -136,7 +131,7 @@ func gather(s *settings, all []source) (*importer, error) {
 	for {
 		im, again := newImporter(s, decimals), false
 		for _, src := range copies {
-			im.warn(reason.RunTwice.Quoting(valid(src.name)))
+			im.warn(reason.RunTwice.Quoting(valid(src.Name)))
 		}
 		for _, src := range all {
 			im.file++
@@ -145,13 +140,13 @@ func gather(s *settings, all []source) (*importer, error) {
 			case errors.Is(err, errAgain):
 				again = true
 			case err != nil:
-				return nil, src.fault(err)
+				return nil, src.Fault(err)
 			}
 			if s.namesScores() && len(im.series) > 0 {
-				return nil, src.fault(errors.New("it has timings, and the keys optimizer, function and score are for scores in CSV; remove them"))
+				return nil, src.Fault(errors.New("it has timings, and the keys optimizer, function and score are for scores in CSV; remove them"))
 			}
 			if len(im.scores) > 0 && len(im.series) > 0 {
-				return nil, src.fault(errors.New("one file has timings and another scores; give each an import stage of its own"))
+				return nil, src.Fault(errors.New("one file has timings and another scores; give each an import stage of its own"))
 			}
 		}
 		if !again {

@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/data/datafile"
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/result"
 )
@@ -339,7 +340,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, format uint8, size string) {
 		s := &settings{Format: formats[int(format)%len(formats)], Size: size}
-		h, err := gather(s, []source{{name: "in", where: "in", content: text, size: int64(len(text))}})
+		h, err := gather(s, []source{{File: datafile.OfText("in", text)}})
 		if err != nil {
 			return
 		}

@@ -133,12 +133,12 @@ func withoutCopies(all []source) (originals, copies []source, err error) {
 	seen := map[content]bool{}
 	for _, src := range all {
 		c := content{label: src.label}
-		c.sum, err = src.sum()
+		c.sum, err = src.Sum()
 		if err != nil {
-			return nil, nil, src.fault(err)
+			return nil, nil, err
 		}
-		if path.Base(src.name) == "sample.json" { // criterion names it by its folders
-			c.benchmark = lastElements(src.name)
+		if path.Base(src.Name) == "sample.json" { // criterion names it by its folders
+			c.benchmark = lastElements(src.Name)
 		}
 		if seen[c] {
 			copies = append(copies, src)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages/internal/data/datafile"
 	"github.com/assay/assay/stages/internal/data/sheet"
 	"github.com/assay/assay/stages/result"
 )
@@ -142,7 +143,7 @@ func follows(d *exec.Draft, kind string) bool {
 }
 
 func checkPath(d *exec.Draft, pattern string) {
-	name, ok := inWork(pattern)
+	name, ok := datafile.InWork(pattern)
 	switch {
 	case ok && len(blocks(d.Study, name)) == 0:
 		d.Fault("file", fmt.Sprintf("no source block has file=%s; add one, or leave file out to read what a run stage prints", name))

@@ -1,9 +1,6 @@
 package imports
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -16,79 +13,26 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/assay/assay/doc"
-	"github.com/assay/assay/doc/saved"
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec/deps"
-	"github.com/assay/assay/stages/internal/data/sheet"
+	"github.com/assay/assay/stages/internal/data/datafile"
 )
 
 // A source is one text to import: a file, a source block or a stage's output.
 type source struct {
 	label string
-	name  string // for keys and reports, so never absolute
-	path  string // "" if content holds it
-	size  int64
-	// hidden says that name is only the end of an absolute path.
+	datafile.File
+	// hidden says that Name is only the end of an absolute path.
 	hidden bool
-
-	content string
-	// A flaw on line n is reported on line offset+n of where. A stage's output
-	// has no where.
-	where  string
-	offset int
-
 	beside *source // criterion's names
 }
 
-func (s source) open() (io.ReadCloser, error) {
-	if s.path == "" {
-		return io.NopCloser(strings.NewReader(s.content)), nil
-	}
-	return os.Open(s.path)
-}
-
-func (s source) readJSON() ([]byte, error) {
-	file, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return readJSON(saved.Reader(file))
-}
-
-// sum hashes the text, so that its encoding and line ends do not count.
-func (s source) sum() (string, error) {
-	file, err := s.open()
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	h := sha256.New()
-	_, err = io.Copy(h, saved.Reader(file))
-	return hex.EncodeToString(h.Sum(nil)), err
-}
-
-// fault places an error in the source.
-func (s source) fault(err error) error {
-	if s.where == "" {
-		return fmt.Errorf("%s: %w", s.name, err)
-	}
-	fault := doc.Fault{File: s.where, Line: s.offset, Message: err.Error()}
-	if flaw, ok := errors.AsType[*sheet.Error](err); ok {
-		fault.Line, fault.Message = s.offset+flaw.Line, flaw.Message
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		fault.Message = "cannot read it: " + cause.Err.Error()
-	}
-	return fault
-}
-
-// inWork returns what follows $ASSAY_WORK/ in a pattern.
-func inWork(pattern string) (string, bool) {
-	if rest, ok := strings.CutPrefix(pattern, "${ASSAY_WORK}/"); ok {
-		return rest, true
-	}
-	return strings.CutPrefix(pattern, "$ASSAY_WORK/")
+func (s source) readJSON() (data []byte, err error) {
+	err = s.Read(func(text io.Reader) error {
+		data, err = readJSON(text)
+		return err
+	})
+	return data, err
 }
 
 // blocks returns the source blocks whose file matches a pattern.
@@ -96,7 +40,7 @@ func blocks(study *doc.Study, pattern string) []source {
 	var found []source
 	for _, b := range study.Sources {
 		if match, _ := doublestar.Match(path.Clean(pattern), b.File); b.File != "" && (match || b.File == pattern) {
-			found = append(found, source{name: b.File, content: b.Code, size: int64(len(b.Code)), where: study.Path, offset: b.Line})
+			found = append(found, source{File: datafile.OfBlock(study, b)})
 		}
 	}
 	return found
@@ -167,21 +111,12 @@ func ours(match string) bool {
 }
 
 func fileSource(study *doc.Study, file string, absolute bool) (source, error) {
-	src := source{path: file, where: file, name: lastElements(file), hidden: absolute}
-	if name, err := filepath.Rel(study.Dir, file); err == nil && !absolute {
-		src.name, src.where = filepath.ToSlash(name), filepath.Join(filepath.Dir(study.Path), name)
+	var name string
+	if absolute {
+		name = lastElements(file)
 	}
-	info, err := os.Stat(file)
-	switch {
-	case err != nil:
-		return src, src.fault(err)
-	case !info.Mode().IsRegular():
-		return src, src.fault(errors.New("it is not a plain file; to read a command's output, put a run stage first"))
-	case info.Size() > maxFileSize:
-		return src, src.fault(fmt.Errorf("it is larger than %s; import less", unit.Bytes(maxFileSize)))
-	}
-	src.size = info.Size()
-	return src, nil
+	found, err := datafile.OnDisk(study, file, name, maxFileSize)
+	return source{File: found, hidden: absolute}, err
 }
 
 // lastElements keeps of an absolute path only what the import depends on.

@@ -57,13 +57,13 @@ func (t toolCSV) readFrom(im *importer, in input) error {
 	if err != nil {
 		return err
 	}
-	f := t.open(scanner, cmp.Or(im.settings.Decimal, im.decimals[in.path+in.name]))
+	f := t.open(scanner, cmp.Or(im.settings.Decimal, im.decimals[in.Path+in.Name]))
 	if err := t.read(im, f); err != nil {
 		return err
 	}
 	again, err := f.numbers.Settle()
 	if again != "" {
-		im.decimals[in.path+in.name] = again
+		im.decimals[in.Path+in.Name] = again
 		return errAgain
 	}
 	return err
