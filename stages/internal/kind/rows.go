@@ -43,13 +43,14 @@ func Stream(r *exec.Result) (sheet.Stream, error) {
 	if stream != nil {
 		return *stream, nil
 	}
+	own := len(rows.Columns)
 	if err == nil {
 		rows, err = withTraits(r, rows, func(string) bool { return true })
 	}
 	if err != nil {
 		return sheet.Stream{}, err
 	}
-	return sheet.StreamOf(rows)
+	return sheet.StreamOf(rows, append([]string{"candidate"}, rows.Columns[own:]...)...)
 }
 
 // Select returns a stage's rows for a reader that names some columns, which may be traits: see KeyTraits.

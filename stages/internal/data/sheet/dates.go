@@ -2,6 +2,8 @@ package sheet
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/assay/assay/doc/date"
@@ -83,22 +85,24 @@ func (d *dateColumn) settle(column, advice string) error {
 	return nil
 }
 
-// read returns the moment in a cell of a settled column.
-func (d *dateColumn) read(cell string) (date.Moment, bool) {
-	if w, ok := date.Parse(cell); ok {
-		return w.In(d.order)
+// A Calendar reads the cells of one column of dates.
+type Calendar func(cell string) (date.Moment, bool)
+
+func calendarOf(order date.Order) Calendar {
+	return func(cell string) (date.Moment, bool) {
+		if w, ok := date.Parse(cell); ok {
+			return w.In(order)
+		}
+		return date.Moment{}, false
 	}
-	return date.Moment{}, false
 }
 
 // writeISO is the advice for rows that no data stage has read.
 const writeISO = "write dates as YYYY-MM-DD, or read them with a data stage, which has the key dates"
 
-// A Calendar reads the cells of one column of dates.
-type Calendar func(cell string) (date.Moment, bool)
-
-// Dates returns the calendar of a column, or nil unless it holds dates and nothing else.
-func Dates(rows result.Rows, column int) (Calendar, error) {
+// readings returns a calendar for each way in which a column can be read, or nil unless it holds
+// dates and nothing else. With several, or with dates that no order suits, doubt says why.
+func readings(rows result.Rows, column int) (calendars []Calendar, doubt error) {
 	d := new(dateColumn)
 	for _, row := range rows.Cells {
 		if cell := row[column]; !Missing(cell) && !d.see(cell, 0) {
@@ -108,5 +112,63 @@ func Dates(rows result.Rows, column int) (Calendar, error) {
 	if d.count == 0 {
 		return nil, nil
 	}
-	return d.read, d.settle(rows.Columns[column], writeISO)
+	if doubt = d.settle(rows.Columns[column], writeISO); doubt == nil {
+		return []Calendar{calendarOf(d.order)}, nil
+	}
+	for i, order := range date.Orders {
+		if d.refuted[i].cell == "" {
+			calendars = append(calendars, calendarOf(order))
+		}
+	}
+	return calendars, doubt
+}
+
+// Dates returns the calendar of a column, or nil unless it holds dates and nothing else.
+func Dates(rows result.Rows, column int) (Calendar, error) {
+	calendars, doubt := readings(rows, column)
+	if doubt != nil {
+		return calendarOf(""), doubt
+	}
+	if calendars == nil {
+		return nil, nil
+	}
+	return calendars[0], nil
+}
+
+// Chronology is Dates for sorting, to which a doubt matters only if the readings sort differently.
+func Chronology(rows result.Rows, column int) (Calendar, error) {
+	calendars, doubt := readings(rows, column)
+	if calendars == nil {
+		return nil, doubt
+	}
+	if doubt == nil {
+		return calendars[0], nil
+	}
+	cells := map[string]bool{}
+	for _, row := range rows.Cells {
+		cells[row[column]] = true
+	}
+	sorted := slices.SortedFunc(maps.Keys(cells), calendars[0].compare)
+	for _, other := range calendars[1:] {
+		if !slices.IsSortedFunc(sorted, other.compare) {
+			return nil, doubt
+		}
+	}
+	return calendars[0], nil
+}
+
+func (read Calendar) compare(a, b string) int {
+	x, _ := read(a)
+	y, _ := read(b)
+	return x.Time.Compare(y.Time)
+}
+
+// OneDate reads a date that has no others beside it to show its order.
+func OneDate(text string) (date.Moment, error) {
+	read, doubt := Dates(result.Rows{Columns: []string{""}, Cells: [][]string{{text}}}, 0)
+	if read == nil || doubt != nil {
+		return date.Moment{}, fmt.Errorf("%.60q does not name one day; write YYYY-MM-DD", text)
+	}
+	moment, _ := read(text) // it has been seen
+	return moment, nil
 }

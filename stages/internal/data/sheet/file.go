@@ -89,7 +89,8 @@ func (f *File) withoutTotals(s *Scanner, visit func([]string, int) error) error 
 			return err
 		}
 		if isTotals(row) {
-			if labelled++; labelled == 1 && line > 0 {
+			labelled++
+			if labelled == 1 && line > 0 {
 				held, line = slices.Clone(row), s.Line
 				continue
 			}

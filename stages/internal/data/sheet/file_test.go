@@ -92,6 +92,38 @@ func TestFilterComparesDates(t *testing.T) {
 	}
 }
 
+func TestADoubtAboutDatesCountsOnlyWhereItMatters(t *testing.T) {
+	column := func(cells string) (rows result.Rows) {
+		rows.Columns = []string{"at"}
+		for cell := range strings.FieldsSeq(cells) {
+			rows.Cells = append(rows.Cells, []string{cell})
+		}
+		return rows
+	}
+	const alike, apart, dayFirst = "01/03/2024 01/01/2024 01/02/2024", "03/04/2024 04/03/2024", "25/03/2024 02/04/2024"
+	const refused = -1
+	for c, want := range map[[2]string]int{
+		{apart, "at == 03/04/2024"}: 1, {alike, "at > 01/01/2024"}: 2, {dayFirst, "at < 01/04/2024"}: 1,
+		{"13/01/2024 01/13/2024", "at != 13/01/2024"}: 1, {apart, "at > 03/04/2024"}: refused, {alike, "at < 2024-02-01"}: refused,
+	} {
+		if kept, err := Filter(column(c[0]), c[1:]); (err != nil) != (want == refused) || err == nil && len(kept.Cells) != want {
+			t.Errorf("%q keeps %v, %v", c, kept.Cells, err)
+		}
+	}
+	for cells, sorts := range map[string]bool{alike: true, dayFirst: true, apart: false} {
+		if calendar, err := Chronology(column(cells), 0); (calendar != nil) != sorts || (err == nil) != sorts {
+			t.Errorf("sorting %s: %v", cells, err)
+		}
+	}
+}
+
+func TestALabelKeepsItsSpelling(t *testing.T) {
+	rows := result.Rows{Columns: []string{"candidate", "level", "price"}, Cells: [][]string{{"1.20", "10", "0.10"}, {"1.21", "1.5", "0.25"}}}
+	if s, err := StreamOf(rows, "candidate", "level"); err != nil || !reflect.DeepEqual(s.Types, []Type{Text, Numeric, Numeric}) {
+		t.Errorf("got %v, %v", s.Types, err)
+	}
+}
+
 func TestSamePackedLooksAtTheRows(t *testing.T) {
 	pack := func(level int, text string) []byte {
 		var out bytes.Buffer

@@ -83,7 +83,7 @@ func (c condition) test(rows result.Rows, column int) (func(cell string) bool, e
 	if numbers && !isBound && c.value != "" {
 		return nil, fmt.Errorf("the column %q holds numbers, and %.60q is not one; a unit such as ms or MB suits a column that ends in _ns or _bytes", rows.Columns[column], c.value)
 	}
-	ordered := strings.ContainsAny(c.operator, "<>")
+	ordered := c.ordered()
 	return func(cell string) bool {
 		sign := strings.Compare(cell, c.value)
 		x, ok := Number(cell)
@@ -105,21 +105,37 @@ func (c condition) accepts(sign int) bool {
 	return strings.Contains(c.operator, "<=>"[sign+1:sign+2])
 }
 
-// testDates returns nil unless both the column and the value are dates. A day or a month
-// takes in all its instants, so "at <= 2024-03-05" keeps the noon of that day.
+// testDates returns nil unless both the column and the value are dates. The value is read in the
+// column's order. A doubt about that is an error only if the readings keep different rows.
 func (c condition) testDates(rows result.Rows, column int) (func(cell string) bool, error) {
 	if _, ok := date.Parse(c.value); !ok {
 		return nil, nil
 	}
-	read, err := Dates(rows, column)
-	if read == nil || err != nil {
-		return nil, err
+	if calendars, doubt := readings(rows, column); calendars == nil && (doubt == nil || !c.ordered()) {
+		return nil, nil
 	}
-	own, err := Dates(result.Rows{Columns: rows.Columns[column:], Cells: [][]string{{c.value}}}, 0)
-	if own == nil || err != nil {
-		return nil, fmt.Errorf("%.60q does not name one day; write YYYY-MM-DD", c.value)
+	cells := [][]string{{c.value}}
+	for _, row := range rows.Cells {
+		cells = append(cells, row[column:column+1])
 	}
-	bound, _ := own(c.value)
+	calendars, doubt := readings(result.Rows{Columns: rows.Columns[column:], Cells: cells}, 0)
+	if calendars == nil {
+		_, err := OneDate(c.value)
+		return nil, cmp.Or(doubt, err)
+	}
+	holds := c.testWith(calendars[0])
+	for _, other := range calendars[1:] {
+		holdsToo := c.testWith(other)
+		if slices.ContainsFunc(rows.Cells, func(row []string) bool { return holds(row[column]) != holdsToo(row[column]) }) {
+			return nil, doubt
+		}
+	}
+	return holds, nil
+}
+
+// testWith takes a day or a month for all its instants, so "at <= 2024-03-05" keeps the noon of that day.
+func (c condition) testWith(read Calendar) func(cell string) bool {
+	bound, _ := read(c.value) // it has been seen
 	text := bound.String()
 	return func(cell string) bool {
 		moment, ok := read(cell)
@@ -128,8 +144,10 @@ func (c condition) testDates(rows result.Rows, column int) (func(cell string) bo
 		}
 		moment.Form = bound.Form
 		return c.accepts(strings.Compare(moment.String(), text))
-	}, nil
+	}
 }
+
+func (c condition) ordered() bool { return strings.ContainsAny(c.operator, "<>") }
 
 // Tested returns the columns that conditions name, once CheckCondition has passed them.
 func Tested(conditions []string) (names []string) {

@@ -30,8 +30,9 @@ type Stream struct {
 	Each func(visit func(row []string) error) error
 }
 
-// StreamOf finds the types of a stage's rows, and respells their dates.
-func StreamOf(rows result.Rows) (Stream, error) {
+// StreamOf finds the types of a stage's rows, and respells their dates. The columns that are
+// named as labels are text if a number would spell them otherwise, as 1.2 does the version 1.20.
+func StreamOf(rows result.Rows, labels ...string) (Stream, error) {
 	scan := func(visit func(row []string, line int) error) error {
 		for _, row := range rows.Cells {
 			if err := visit(row, 0); err != nil {
@@ -40,9 +41,17 @@ func StreamOf(rows result.Rows) (Stream, error) {
 		}
 		return nil
 	}
-	s, err := survey(rows.Columns, scan, func(int) *column { return &column{clean: true} })
+	s, err := survey(rows.Columns, scan, func(c int) *column {
+		return &column{clean: true, asText: slices.Contains(labels, rows.Columns[c]) && hasTrailingZero(rows, c)}
+	})
 	s.Units = rows.Units
 	return s, err
+}
+
+func hasTrailingZero(rows result.Rows, column int) bool {
+	return slices.ContainsFunc(rows.Cells, func(row []string) bool {
+		return strings.HasSuffix(row[column], "0") && strings.Contains(row[column], ".") && isNumber(row[column])
+	})
 }
 
 // Rows reads some columns of the stream into memory, or with nil all.

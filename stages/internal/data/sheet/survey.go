@@ -107,7 +107,8 @@ func (c *column) settle(name string, shown byte) error {
 	switch {
 	case c.filled == 0 || c.padded:
 	case c.numeric == c.filled:
-		if c.found = Numeric; c.long && !c.fractions {
+		c.found = Numeric
+		if c.long && !c.fractions {
 			c.found = Integer
 		}
 		return c.numbers.settle(shown)
@@ -134,7 +135,7 @@ func (c *column) respell(cell string) string {
 	case c.missing(cell):
 		return ""
 	case c.found == Date:
-		moment, _ := c.dates.read(cell) // it has been seen
+		moment, _ := calendarOf(c.dates.order)(cell) // it has been seen
 		return moment.String()
 	case c.found == Boolean:
 		return strings.ToLower(cell)

@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/assay/assay/stages/internal/data/sheet"
@@ -39,32 +38,31 @@ func (q *Query) spelt(t Table, column string) string {
 
 // declared gives a type's name in SQL. Whole numbers are REAL too: else 7 / 2 would be 3 or 3.5,
 // by whether any row of a file happens to have a fraction.
-func (q *Query) declared(t sheet.Type) string {
+func declared(t sheet.Type) string {
 	switch t {
-	case sheet.Numeric:
+	case sheet.Numeric, sheet.Assorted: // a word stays a word
 		return "REAL"
 	case sheet.Integer:
 		return "INTEGER"
-	case sheet.Assorted:
-		return "NUMERIC"
-	case sheet.Boolean: // 1 and 0, unless it is compared with 'true'
-		if !slices.ContainsFunc(q.tokens, func(t token) bool { return t.class == literal && (t.text == "true" || t.text == "false") }) {
-			return boolean
-		}
-	case sheet.Text, sheet.Date:
+	case sheet.Boolean: // 1 and 0
+		return boolean
+	default:
+		return "TEXT"
 	}
-	return "TEXT"
 }
 
 const boolean = "BOOLEAN"
 
 // create makes a table, and returns the columns that the query may read.
 func (q *Query) create(ctx context.Context, conn connection, t Table) (used []int, err error) {
+	if len(t.Types) != len(t.Columns) { // as in an edited report
+		return nil, fmt.Errorf("the rows of %q are damaged", t.Name)
+	}
 	var definitions []string
 	all := q.readsAll()
 	for c, column := range t.Columns {
 		name := q.spelt(t, column)
-		definitions = append(definitions, quote(name)+" "+q.declared(t.Types[c]))
+		definitions = append(definitions, quote(name)+" "+declared(t.Types[c]))
 		if all || q.tokens.names(name) {
 			used = append(used, c)
 		}
@@ -88,7 +86,8 @@ const batch = 512
 func (q *Query) fill(ctx context.Context, conn connection, t Table, used []int) error {
 	var names, types []string
 	for _, c := range used {
-		names, types = append(names, quote(q.spelt(t, t.Columns[c]))), append(types, q.declared(t.Types[c]))
+		names = append(names, quote(q.spelt(t, t.Columns[c])))
+		types = append(types, declared(t.Types[c]))
 	}
 	insert := func(cells int) string {
 		row := "(?" + strings.Repeat(",?", len(used)-1) + ")"
@@ -124,7 +123,7 @@ func value(cell, declared string) driver.Value {
 	case declared == boolean:
 		return cell == "true"
 	case declared == "REAL": // Go reads back exactly what it wrote
-		if x, err := strconv.ParseFloat(cell, 64); err == nil {
+		if x, ok := sheet.Number(cell); ok {
 			return x
 		}
 	}

@@ -44,7 +44,8 @@ func Parse(text string) (*Query, error) {
 		case t.is(";"):
 			return nil, q.errorAt(q.tokens[i+1], "a query is one statement; give this one a stage of its own, or use WITH")
 		case t.is("("):
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return nil, q.errorAt(t, "brackets are nested more than %d deep", maxDepth)
 			}
 		case t.is(")"):
@@ -68,16 +69,28 @@ func (q *Query) checkRepeatable() error {
 		}
 		now := t.is("current_date", "current_time", "current_timestamp")
 		if called && t.is(dateFunctions...) {
-			inner := q.tokens[i+2 : q.tokens.closing(i+1)]
-			now = len(inner) == 0 || t.is("strftime") && len(inner.split(",")) == 1 || slices.ContainsFunc(inner, func(t token) bool {
-				return t.class == literal && slices.Contains([]string{"now", "localtime", "utc"}, strings.ToLower(t.text))
-			})
+			now = readsClock(t, q.tokens[i+2:q.tokens.closing(i+1)])
 		}
 		if now {
 			return q.errorAt(t, "%s reads this machine's clock or zone here, "+why+"write the date, or an offset such as '+2 hours'", t.text)
 		}
 	}
 	return nil
+}
+
+// readsClock reports that a function of dates is given no date, or a word for the present or this machine's zone.
+func readsClock(function token, inner tokens) bool {
+	says := func(ts tokens, words ...string) bool {
+		return slices.ContainsFunc(ts, func(t token) bool { return t.class == literal && slices.Contains(words, strings.ToLower(t.text)) })
+	}
+	arguments := inner.split(",")
+	if function.is("strftime") {
+		arguments = arguments[1:]
+	}
+	if len(arguments) == 0 || len(arguments[0]) == 0 || len(arguments[0]) == 1 && says(arguments[0], "subsec", "subsecond") {
+		return true
+	}
+	return says(inner, "now", "localtime", "utc")
 }
 
 // A Mention is a table that a query reads.

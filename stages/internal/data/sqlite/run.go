@@ -22,7 +22,29 @@ import (
 const results = "the result"
 
 // Run answers the query. If the context ends first, the error is the context's.
+//
+// SQLite stops between its steps, but one call of a function on a long text can take
+// hours. Run does not wait for that: the work is left to end by itself.
 func (q *Query) Run(ctx context.Context, tables []Table) (*sheet.Table, error) {
+	type outcome struct {
+		answer *sheet.Table
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		answer, err := q.connected(ctx, tables)
+		done <- outcome{answer, err}
+	}()
+	select {
+	case o := <-done:
+		return o.answer, o.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// connected runs the query in a database of its own.
+func (q *Query) connected(ctx context.Context, tables []Table) (*sheet.Table, error) {
 	conn, err := q.open()
 	if err != nil {
 		return nil, err
@@ -44,7 +66,8 @@ func (q *Query) run(ctx context.Context, conn connection, tables []Table) (*shee
 		}
 		readable[strings.ToLower(t.Name)] = true
 		for _, column := range t.Columns {
-			known[strings.ToLower(q.spelt(t, column))], _ = sheet.UnitOf(t.Units, column)
+			unit, _ := sheet.UnitOf(t.Units, column)
+			known.note(strings.ToLower(q.spelt(t, column)), unit)
 		}
 	}
 	// A fault is found before any row is loaded.
@@ -52,12 +75,16 @@ func (q *Query) run(ctx context.Context, conn connection, tables []Table) (*shee
 	if err = cmp.Or(err, q.checkArguments(tables)); err != nil {
 		return nil, err
 	}
+	text, err := q.adapt(tables)
+	if err != nil {
+		return nil, err
+	}
 	for i, t := range tables {
 		if err := q.fill(ctx, conn, t, used[i]); err != nil {
 			return nil, err
 		}
 	}
-	if err := q.gather(ctx, conn, readable, len(columns)); err != nil {
+	if err := gather(ctx, conn, text, readable, len(columns)); err != nil {
 		return nil, err
 	}
 	answer := sheet.Stream{Types: make([]sheet.Type, len(columns))}
@@ -89,7 +116,7 @@ func (q *Query) describe(conn connection, readable map[string]bool) ([]sqlite.Co
 	return columns, conn.RegisterAuthorizer(nil)
 }
 
-func (q *Query) gather(ctx context.Context, conn connection, readable map[string]bool, width int) error {
+func gather(ctx context.Context, conn connection, text string, readable map[string]bool, width int) error {
 	columns := make([]string, width)
 	for i := range columns {
 		columns[i] = "c" + strconv.Itoa(i)
@@ -101,7 +128,7 @@ func (q *Query) gather(ctx context.Context, conn connection, readable map[string
 	if err := conn.RegisterAuthorizer(authorize(readable, true)); err != nil {
 		return err
 	}
-	if err := execute(ctx, conn, "INSERT INTO "+quote(results)+" "+q.text); err != nil {
+	if err := execute(ctx, conn, "INSERT INTO "+quote(results)+" "+text); err != nil {
 		return err
 	}
 	return conn.RegisterAuthorizer(nil)

@@ -8,7 +8,7 @@ import (
 
 // What reads tokens sees a query before SQLite has refused it.
 func TestAnyTextIsSafeToRead(t *testing.T) {
-	words := strings.Fields(`select from with as ( ) ( ) , . * + - ; ' " [ /* -- case when then end date sum iif strftime over in union distinct t time_ns 1 é`)
+	words := strings.Fields(`select from with as ( ) ( ) , . * + - ; ' " [ /* -- case when then end date sum iif strftime over in union distinct t time_ns 1 é / < = between and count 'true' '9:05'`)
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		text := "select"
@@ -26,6 +26,7 @@ func TestAnyTextIsSafeToRead(t *testing.T) {
 		}
 		units{}.of(q, []string{text})
 		q.subject(text)
+		_, _ = q.adapt(nil) // it may refuse
 		if err := q.checkArguments(nil); err != nil {
 			t.Fatalf("%s: %v, though there are no tables", text, err)
 		}

@@ -32,7 +32,17 @@ func answer(ctx context.Context, text string) (*sheet.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return q.Run(ctx, []Table{{"t", rows}})
+	// The rows of a cell, with a word among numbers, and dates as a query gives them.
+	odd := sheet.Stream{Columns: []string{"ms", "mixed", "since"}, Types: []sheet.Type{sheet.Text, sheet.Assorted, sheet.Text}, Count: 3}
+	odd.Each = func(visit func([]string) error) error {
+		for _, row := range [][]string{{"99", "7", "2024-03-05 09:00:00"}, {"100", "1", "2024-03-05 15:00:00"}, {"timeout", "inf", ""}} {
+			if err := visit(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return q.Run(ctx, []Table{{"t", rows}, {"odd", odd}})
 }
 
 func TestAnswers(t *testing.T) {
@@ -51,8 +61,29 @@ func TestAnswers(t *testing.T) {
 		"with c as (select * from t) select count(*) from c, json_each('[1,2]')":                 "8",
 		"select count(*) from t a join t b on a.name = b.name where 1":                           "8",
 		"select date(time_ns, 'unixepoch') from t limit 1":                                       "1970-01-01",
-		"values (1, 'x'), (2, null)":                                                             "1,x|2,",
-		"select name from t where 0":                                                             "",
+
+		// A quotient of counts keeps its fraction. Other whole numbers divide as in any SQLite.
+		"select sum(ok) / count(*), count(*) filter (where not ok) / 4, 1/count(*) over () from t": "0.75,0.25,1",
+		"with c as (select sum(not ok) bad, count(*) as n from t) select 10 * bad / c.n from c":    "2.5",
+		"select count(*) + 7 / 2, max(unixepoch(day)) / 1000000 * 1000000 from t":                  "7,1706000000",
+		"select case when 1 then count(*) end / 8, case when count(*) then 7 / 2 end from t":       "0.5,3",
+		"select mixed / 2 from odd limit 1":                                                        "3.5",
+		"select typeof(mixed) from odd":                                                            "real|real|text",
+
+		// A constant is read as the column's cells were.
+		"select count(*) from t where day >= '31/01/2024' and '1 Feb 2024' >= t.day":                 "2",
+		"select count(*) from t where day not in ('1 Feb 2024', '2 Feb 2024')":                       "1",
+		"select count(*) from (select day as d from t) where d between 'Feb 1, 2024' and '2024/2/9'": "2",
+		"select count(*) from odd where since < '2024-03-05T14:00:00+02:00'":                         "1",
+		"select count(*) from t where strftime('%d/%m/%Y', day) = '01/02/2024'":                      "1",
+		"select count(*) from t where ok != 'TRUE'":                                                  "1",
+		"select case when ok then 'true' else 'false' end from t":                                    "true|false|true|true",
+		"select case ok when 'false' then 'n' when 'true' then 'y' end from t":                       "y|n|y|y",
+		"select count(*) from t where cast(zip as real) > 2 or 0 + zip > 2 or zip = 1":               "3",
+		"select max(name), max(zip) from t":                                                          "b'; --,3",
+
+		"values (1, 'x'), (2, null)": "1,x|2,",
+		"select name from t where 0": "",
 	} {
 		table, err := answer(t.Context(), text)
 		if err != nil {
@@ -85,6 +116,13 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		"select 1,\ndate(time_ns) from t":                        "line 2: date() needs dates, and the column \"time_ns\" holds numbers",
 		"select strftime('%Y', t.name) from t":                   `strftime() needs dates, and the column "name" holds the text "a"`,
 		"select percentile(time_ns, 101) from t":                 "from 0 to 100",
+		"select 1 from t\nwhere day > 2024-01-31":                "line 2: the column \"day\" holds dates",
+		"select 1 from t where day > '01/02/2024'":               "does not name one day",
+		"select 1 from odd where ms > 10":                        `holds text, such as "timeout"`,
+		"select min(ms) from odd":                                `min() needs numbers`,
+		"select avg(mixed) from odd":                             `avg() needs numbers`,
+		"select time_ns / 300 * 300 from t":                      "write floor(… / 300) * 300",
+		"select unixepoch('subsec')":                             "clock",
 		"select (1,\n(2":                                         "line 2: the query ends too soon",
 		"select 1,\n'open":                                       "line 2: unrecognized token",
 		"select name, name from t":                               "two columns",
@@ -120,6 +158,22 @@ func TestTimeoutHoldsAfterTheFirstRow(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err := answer(ctx, endless+"select i from n where i = 1"); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTimeoutHoldsWithinOneStep(t *testing.T) {
+	q, err := Parse("select * from t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	stuck := sheet.Stream{Columns: []string{"a"}, Types: []sheet.Type{sheet.Text}, Each: func(func([]string) error) error {
+		cancel()
+		<-t.Context().Done()
+		return t.Context().Err()
+	}}
+	if _, err := q.Run(ctx, []Table{{"t", stuck}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -170,6 +224,7 @@ func TestUnits(t *testing.T) {
 		"select time_ns as a, time_ns as b from t union all select time_ns, count(*) from t":          {"a": "ns"},
 		"select case when ok then time_ns else 0 end as a, time_ns > 1 as b from t":                   {"a": "ns"},
 		"select time_ns / 1e6 as time_ns_ms, (select max(time_ns) from t) as top from t":              {"top": "ns"},
+		"with a as (select count(*) v from t), b as (select time_ns v from t) select v from a":        {},
 		"select time_ns * 2 as time_ns from t":                                                        {},
 	} {
 		table, err := answer(t.Context(), text)

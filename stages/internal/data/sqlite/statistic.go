@@ -64,7 +64,8 @@ func (a *aggregate) Step(_ *sqlite.FunctionContext, args []driver.Value) (err er
 	default:
 		return fmt.Errorf("%s() needs numbers, and is given the text %.60q", a.name, x)
 	}
-	if *a.held++; *a.held > maxHeld {
+	*a.held++
+	if *a.held > maxHeld {
 		return fmt.Errorf("%s() is given more than %s numbers; add a WHERE, or see if a JOIN lacks its ON", a.name, unit.Count(maxHeld))
 	}
 	return nil

@@ -69,6 +69,26 @@ func (ts tokens) split(texts ...string) (parts []tokens) {
 	return append(parts, ts[start:])
 }
 
+// eachLevel visits what stands in each pair of brackets, from the inside out, and at last all.
+func (ts tokens) eachLevel(visit func(tokens)) {
+	for i := 0; i < len(ts); i++ {
+		if ts[i].is("(") {
+			end := ts.closing(i)
+			ts[i+1 : end].eachLevel(visit)
+			i = end
+		}
+	}
+	visit(ts)
+}
+
+// resultColumns returns those of each SELECT outside any brackets. Several are a UNION, whose first names the columns.
+func (ts tokens) resultColumns() (selects [][]tokens) {
+	for _, rest := range ts.split("select")[1:] {
+		selects = append(selects, rest.split("from", "where", "union", "except", "intersect", "order", "limit")[0].split(","))
+	}
+	return selects
+}
+
 func (ts tokens) names(name string) bool {
 	return slices.ContainsFunc(ts, func(t token) bool { return t.isName() && t.text == strings.ToLower(name) })
 }
@@ -98,7 +118,8 @@ func scan(query string) (ts tokens) {
 			t.text = rest[:1]
 		}
 		at += n
-		if t.end = at; t.class != mark || t.text != "" {
+		t.end = at
+		if t.class != mark || t.text != "" {
 			ts = append(ts, t)
 		}
 	}

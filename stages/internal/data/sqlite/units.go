@@ -18,7 +18,15 @@ const constant exhibit.Unit = "constant"
 
 // of returns the units of a query's columns, where their names would give others.
 func (u units) of(q *Query, columns []string) result.Units {
-	u.learn(q.tokens)
+	q.tokens.eachLevel(func(level tokens) {
+		for name, unit := range u.given(level) {
+			if len(level) == len(q.tokens) { // these are the result's own
+				u[name] = unit
+			} else {
+				u.note(name, unit)
+			}
+		}
+	})
 	found := result.Units{}
 	for _, name := range columns {
 		own, known := u[strings.ToLower(name)]
@@ -35,19 +43,20 @@ func (u units) of(q *Query, columns []string) result.Units {
 	return found
 }
 
-// learn notes the names that a SELECT gives, after those of the ones within it.
-func (u units) learn(ts tokens) {
-	for i := 0; i < len(ts); i++ {
-		if ts[i].is("(") {
-			end := ts.closing(i)
-			u.learn(ts[i+1 : end])
-			i = end
-		}
+// note gives a name a unit. Where tables or subqueries give it several, it has none.
+func (u units) note(name string, unit exhibit.Unit) {
+	if other, known := u[name]; known {
+		unit = common(other, unit)
 	}
+	u[name] = unit
+}
+
+// given returns the units of the names that a SELECT gives.
+func (u units) given(ts tokens) units {
 	var names []string
 	var found []exhibit.Unit
-	for arm, rest := range ts.split("select")[1:] { // several are a UNION, whose first names the columns
-		for i, item := range rest.split("from", "where", "union", "except", "intersect", "order", "limit")[0].split(",") {
+	for arm, items := range ts.resultColumns() {
+		for i, item := range items {
 			name, value := item.cutAlias()
 			if arm == 0 {
 				names, found = append(names, name), append(found, u.expression(value))
@@ -56,14 +65,16 @@ func (u units) learn(ts tokens) {
 			}
 		}
 	}
+	given := units{}
 	for i, name := range names {
 		if named, _ := sheet.UnitOf(nil, name); named != exhibit.Number { // the author's word counts
 			found[i] = named
 		}
 		if name != "" {
-			u[name] = found[i]
+			given[name] = found[i]
 		}
 	}
+	return given
 }
 
 // cutAlias parts a result column into its name, if it has one, and its expression.

@@ -110,6 +110,7 @@ func addSummary(out *result.Rows, text string, columns []string, groups []result
 		return fmt.Errorf("two columns would be called %q; give this one a name, as in \"NAME = %s\"", heading, text)
 	}
 	out.Columns = append(out.Columns, heading)
+	delete(out.Units, heading) // that of a column which had the name
 	if s.column != "" && s.name != "count" && s.title == "" {
 		if u, known := out.Units[columns[column]]; known {
 			out.Units[heading] = u

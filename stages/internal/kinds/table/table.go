@@ -115,7 +115,7 @@ func (s *settings) sort(rows result.Rows) (result.Rows, error) {
 		if columns[i], err = sheet.Column(rows.Columns, name); err != nil {
 			return rows, err
 		}
-		if calendars[i], err = sheet.Dates(rows, columns[i]); err != nil {
+		if calendars[i], err = sheet.Chronology(rows, columns[i]); err != nil {
 			return rows, err
 		}
 	}
