@@ -65,4 +65,7 @@ func Superseded(kind string) map[int]string {
 	return reasons
 }
 
+// TookDatesForText reports that a release sorted and filtered dates by their spelling.
+func TookDatesForText(release string) bool { return before(release, "0.3.0") }
+
 func before(release, other string) bool { return semver.Compare("v"+release, "v"+other) < 0 }

@@ -224,7 +224,7 @@ func (a *auditor) stage(r *exec.Result, recorded exec.Record) (err error) {
 		}
 	}
 	if recorded.Release != "" {
-		a.otherRelease(r.Step, recorded.Output, output)
+		a.otherRelease(r, recorded, output)
 	} else {
 		a.compare(comparer{source: "the samples give", ignored: record.Retired()}, "stages["+r.Step.ID+"].output", recorded.Output, output)
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -68,6 +69,30 @@ func TestStoredReportKeepsOpening(t *testing.T) {
 	}
 	if page, _ := redraw(t, report.Version); !bytes.Contains(page, []byte("<strong>quick</strong>")) {
 		t.Error("the redrawn page does not name the winner")
+	}
+}
+
+func TestDatesThatAnEarlierReleaseSortedAsText(t *testing.T) {
+	const study = "```toml stage=run\ncommand = 'true'\noutput = 'csv'\n```\n```toml stage=table\nsort = 'day'\n```\n"
+	for _, c := range []struct {
+		release, first, second string
+		consistent             bool
+	}{
+		{"0.2.0", "13/02/2024", "14/01/2024", true},
+		{"0.2.0", "03/04/2024", "04/03/2024", true}, // which today's rules refuse
+		{"0.2.0", "b", "a", false},
+		{"99.0.0", "13/02/2024", "14/01/2024", false},
+	} {
+		printed := fmt.Sprintf(`{"text":"day\n%s\n%s","format":"csv","count":2,"rows":[{"day":"%[1]s"},{"day":"%[2]s"}]}`, c.first, c.second)
+		sorted := fmt.Sprintf(`{"columns":["day"],"count":2,"rows":[{"day":%q},{"day":%q}]}`, c.first, c.second)
+		plan := must(pipeline.OpenText("s.md", []byte(study), nil))
+		results := must(exec.Replay(t.Context(), plan, []exec.Record{
+			{ID: "run", Kind: "run", Output: []byte(printed), Release: c.release},
+			{ID: "table", Kind: "table", Output: []byte(sorted), Release: c.release},
+		}, false))
+		if d := differences(t, must(must(report.Assemble(plan.Study, results)).JSON())); (d == "") != c.consistent {
+			t.Errorf("%+v: %s", c, d)
+		}
 	}
 }
 

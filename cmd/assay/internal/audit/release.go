@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/record"
 	"github.com/assay/assay/stages/result"
 )
@@ -38,14 +39,15 @@ func (a *auditor) byTodaysRules(ctx context.Context, plan *exec.Plan, records []
 
 // otherRelease holds what another release recorded of a stage against what today's code gives.
 // A statistic must agree. What a rule decided may not, and is listed apart.
-func (a *auditor) otherRelease(step *exec.Step, recorded, computed []byte) {
+func (a *auditor) otherRelease(r *exec.Result, recorded exec.Record, computed []byte) {
+	step := r.Step
 	c := comparer{source: "the samples give", growing: true, reworded: true}
 	if step.Def.Mode == exec.Pure {
-		c.ruled = a.ruledIn(step)
+		c.ruled = a.ruledIn(r, recorded.Release)
 	} else {
 		c.ignored = []string{"metrics"} // that release's own figures, which the stage's seal covers
 	}
-	c.value("stages["+step.ID+"].output", "", recorded, computed)
+	c.value("stages["+step.ID+"].output", "", recorded.Output, computed)
 	a.Differences = append(a.Differences, c.differences...)
 	a.Otherwise = append(a.Otherwise, c.otherwise...)
 	if c.otherwise != nil {
@@ -54,15 +56,19 @@ func (a *auditor) otherRelease(step *exec.Step, recorded, computed []byte) {
 }
 
 // ruledIn returns the test of whether a rule has a part in a field of a pure stage's output.
-func (a *auditor) ruledIn(step *exec.Step) func(field string) bool {
+func (a *auditor) ruledIn(r *exec.Result, release string) func(field string) bool {
+	step := r.Step
 	for _, product := range step.Gives {
 		if fields, ok := statistics[product]; ok {
 			return func(field string) bool { return !slices.Contains(fields, field) }
 		}
 	}
-	// A table, a chart or a query has no rules but those of the stages that it reads.
-	inherited := slices.ContainsFunc(a.redecided, func(input *exec.Step) bool { return slices.Contains(step.Inputs(), input.ID) })
-	return func(string) bool { return inherited }
+	// A table, a chart or a query has no rules but those of the stages that it reads, and how it reads dates.
+	ruled := slices.ContainsFunc(a.redecided, func(input *exec.Step) bool { return slices.Contains(step.Inputs(), input.ID) })
+	if rows := step.Input(result.Table); rows != nil && record.TookDatesForText(release) {
+		ruled = ruled || stages.HasDates(r.Job.Result(rows))
+	}
+	return func(string) bool { return ruled }
 }
 
 // decidesOtherwise says so if today's rules give another outcome than the report has.
