@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,6 +25,9 @@ type column struct {
 	padded                    bool     // 007 is a code, and no number, though 07 is an hour
 	long, fractions           bool     // some number is beyond a float64's whole numbers; some is no int64
 	noNumber, noDate          sighting // the first such cells
+
+	measure measure  // of a cell with a unit and, once settled, of its numbers
+	bare    sighting // the first number but 0 without one
 
 	found Type
 }
@@ -64,9 +68,19 @@ func (c *column) seeNumber(cell string, line int) bool {
 		return false
 	}
 	if !c.clean {
-		var sign string
-		if cell, sign = cutSign(cell); sign != "" && c.sign != "" && sign != c.sign || !c.numbers.see(cell, line) {
+		written := cell
+		number, m := cutMeasure(cell)
+		if m.base != "" && (number == "" || c.measure.base != "" && m.base != c.measure.base) {
 			return false
+		}
+		var sign string
+		if cell, sign = cutSign(number); sign != "" && c.sign != "" && sign != c.sign || !c.numbers.see(cell, line) {
+			return false
+		}
+		if m.base != "" {
+			c.measure = m
+		} else if c.bare.cell == "" && written != "0" {
+			c.bare = sighting{written, line}
 		}
 		if sign != "" {
 			c.sign = sign
@@ -128,6 +142,24 @@ func (c *column) settle(name string, shown byte) error {
 	return nil
 }
 
+// settleMeasure gives a column whose cells have units the name that tells its own.
+func (c *column) settleMeasure(names []string, index int) error {
+	if c.found != Numeric && c.found != Integer || c.measure.base == "" {
+		return nil
+	}
+	name := names[index]
+	renamed, to := measured(name, c.measure.base)
+	switch {
+	case renamed == name:
+	case c.bare.cell != "":
+		return Errorf(c.bare.line, "%.60q has no unit, as others in the column %.60q have; add it, or write text = [%.60[2]q]", c.bare.cell, name)
+	case slices.Contains(names, renamed):
+		return Errorf(0, "the column %.60q, whose cells have units, and another would both be %.60s; rename one", name, renamed)
+	}
+	names[index], c.measure, c.found = renamed, to, Numeric
+	return nil
+}
+
 func (c *column) respell(cell string) string {
 	switch {
 	case c.found == Text:
@@ -142,13 +174,17 @@ func (c *column) respell(cell string) string {
 	case c.clean:
 		return cell
 	}
+	cell, m := cutMeasure(cell)
+	if m.base != "" {
+		return scaled(c.numbers.respell(cell), m.multiple/c.measure.multiple)
+	}
 	cell, _ = cutSign(cell)
 	return c.numbers.respell(cell)
 }
 
 // survey reads rows once to find their types, and returns a stream that reads them again, respelt.
 func survey(names []string, rows scan, start func(index int) *column) (Stream, error) {
-	s := Stream{Columns: names}
+	s := Stream{Columns: slices.Clone(names)}
 	columns := make([]*column, len(names))
 	for i := range columns {
 		columns[i] = start(i)
@@ -174,6 +210,9 @@ func survey(names []string, rows scan, start func(index int) *column) (Stream, e
 	}
 	for i, c := range columns {
 		if err := c.settle(names[i], shown); err != nil {
+			return s, err
+		}
+		if err := c.settleMeasure(s.Columns, i); err != nil {
 			return s, err
 		}
 		s.Types = append(s.Types, c.found)
