@@ -129,6 +129,8 @@ func (in *info) attributes(words []word, known ...string) map[string]string {
 		switch {
 		case len(known) == 0:
 			flaw = fmt.Sprintf("unexpected %.60q on the fence line; write toml config alone", w.key)
+		case (w.key == "from" || w.key == "caption") && slices.Contains(known, "stage"):
+			flaw = fmt.Sprintf("only a cell has %s= on its fence line; write %[1]s = %.60q inside the block", w.key, w.value)
 		case !slices.Contains(known, w.key):
 			flaw = fmt.Sprintf("unexpected %.60q on the fence line; it takes %s=", w.key, strings.Join(known, "= and "))
 		case w.value == "":

@@ -24,7 +24,7 @@ type Spec struct {
 	Shortcut *Shortcut `json:",omitempty"`
 	// Exits lists the exit codes that are no failure of Run, a Timer or Profile. Nil stands for 0 alone.
 	Exits []int `json:",omitempty"`
-	// Listen has Profile fill in the Outcome's OutputSum, and its Stderr whatever the exit code.
+	// Listen keeps the Outcome's Stderr whatever the exit code, and has Profile fill in its OutputSum.
 	Listen bool `json:",omitempty"`
 	// Observer, if not nil, is told of the paths that the command uses. A Timer ignores it.
 	Observer *Observer `json:"-"`

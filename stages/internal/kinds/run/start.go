@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,8 +39,9 @@ func start(job *exec.Job, s *settings) (string, []picture.Picture, error) {
 	}
 	limits := proc.Limits{Timeout: time.Duration(job.Step.Config.Timeout), Output: maxOutput}
 	var stdout bytes.Buffer
-	err = deps.Watch(job, func() error {
-		_, err := proc.Run(job.Context, spec, limits, &stdout)
+	var outcome proc.Outcome
+	err = deps.Watch(job, func() (err error) {
+		outcome, err = proc.Run(job.Context, spec, limits, &stdout)
 		return err
 	}, s.line(job))
 	if failure, ok := errors.AsType[*proc.Failure](err); ok {
@@ -51,6 +53,9 @@ func start(job *exec.Job, s *settings) (string, []picture.Picture, error) {
 	pictures, err := picture.Gather(l.out)
 	if err != nil {
 		return "", nil, job.Fault("", "cannot show what is in $ASSAY_OUT: "+err.Error())
+	}
+	if l.cell != nil {
+		l.warn(outcome.Stderr, len(pictures) == 0 && stdout.Len() == 0)
 	}
 	return l.nameFolders(saved.Text(stdout.Bytes())), pictures, nil
 }
@@ -73,7 +78,7 @@ func (l *launch) prepare() (spec proc.Spec, err error) {
 			return spec, err
 		}
 	}
-	spec = proc.Spec{Dir: l.Study.Dir, Observer: l.Observer(), Env: []string{
+	spec = proc.Spec{Dir: l.Study.Dir, Observer: l.Observer(), Listen: l.cell != nil, Env: []string{
 		"ASSAY_WORK=" + l.work, "ASSAY_ROWS=" + l.rows, "ASSAY_OUT=" + l.out, fmt.Sprint("ASSAY_SEED=", l.Step.Config.Seed),
 	}}
 	if l.cell == nil {
@@ -127,9 +132,38 @@ func (l *launch) fault(f *proc.Failure) error {
 	if l.cell == nil {
 		return l.Fault("command", strings.TrimRight(message+"\n"+f.Stderr, "\n"))
 	}
-	stderr, line := l.cell.Locate(f.Stderr, l.code, filepath.Base(l.Study.Path), l.Step.Line)
-	if stderr = l.nameFolders(stderr); strings.Contains(stderr, "$ASSAY_ROWS") && l.from == nil {
-		stderr += "\n$ASSAY_ROWS is empty; name the stages to read on the fence line: from=ID"
+	stderr, line := l.explain(f.Stderr)
+	return doc.Fault{File: l.Study.Path, Line: cmp.Or(line, l.Step.Line), Message: strings.TrimRight(l.Mask(message)+"\n"+stderr, "\n")}
+}
+
+// warn tells what a cell that ended well has written to stderr: R's warnings, or the failure of a command
+// within a pipeline. That may quote what no report should, so only the terminal has it.
+func (l *launch) warn(stderr string, showsNothing bool) {
+	at := fmt.Sprintf("%s:%d: ", filepath.Base(l.Study.Path), l.Step.Line)
+	if stderr, _ = l.explain(stderr); stderr != "" {
+		l.Meter.Tell(at + "the cell " + l.Step.ID + " wrote to stderr:\n" + stderr)
 	}
-	return doc.Fault{File: l.Study.Path, Line: cmp.Or(line, l.Step.Line), Message: l.Mask(strings.TrimRight(message+"\n"+stderr, "\n"))}
+	if showsNothing && l.Step.Caption != "" {
+		l.Meter.Tell(at + "the cell " + l.Step.ID + " has a caption, but printed nothing and wrote no picture into $ASSAY_OUT")
+	}
+}
+
+// explain returns a cell's stderr with the study's lines and with advice, and the line that it blames, or 0.
+func (l *launch) explain(stderr string) (text string, line int) {
+	text, line = l.cell.Locate(stderr, l.code, filepath.Base(l.Study.Path), l.Step.Line)
+	text = strings.TrimRight(l.nameFolders(text), " \r\n")
+	var files []string
+	for _, giver := range l.from {
+		files = append(files, giver.ID+".csv")
+	}
+	namesOne := slices.ContainsFunc(files, func(file string) bool { return strings.Contains(text, file) })
+	switch {
+	case strings.Contains(text, "ASSAY_ROWS/") && files == nil:
+		text += "\n$ASSAY_ROWS is empty; name the stages to read on the fence line: from=ID"
+	case strings.Contains(text, "$ASSAY_ROWS/") && !namesOne:
+		text += "\n$ASSAY_ROWS has only " + strings.Join(files, ", ") + "; name each stage to read in from="
+	case l.cell.LacksName(text):
+		text += "\ncells share no variables: with from=ID, the rows of a stage are in the file $ASSAY_ROWS/ID.csv"
+	}
+	return l.Mask(text), line
 }

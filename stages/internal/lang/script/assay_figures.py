@@ -1,6 +1,9 @@
-"""A matplotlib backend whose show() writes the open figures into $ASSAY_OUT."""
+"""A matplotlib backend that writes the open figures into $ASSAY_OUT, at show() and at the cell's end."""
+import atexit
 import itertools
 import os
+import sys
+import traceback
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
@@ -12,9 +15,23 @@ def show(*args, **kwargs):
 
     for number in pyplot.get_fignums():
         figure = pyplot.figure(number)
-        if not getattr(figure.canvas, "assay_saved", False):
-            figure.savefig(os.path.join(os.environ["ASSAY_OUT"], "figure-%d.png" % next(_numbers)), dpi=144)
+        blank = figure.get_children() == [figure.patch]
+        if not blank and not getattr(figure.canvas, "assay_saved", False):
+            path = os.path.join(os.environ["ASSAY_OUT"], "figure-%d.png" % next(_numbers))
+            figure.savefig(path, dpi=144, bbox_inches="tight")  # or long labels are cut off
     pyplot.close("all")
+
+
+@atexit.register  # after matplotlib's own handler, which closes the figures, and so run before it
+def _show_the_rest():
+    if hasattr(sys, "last_value"):  # the cell has failed
+        return
+    try:
+        show()
+    except Exception:  # Python would print it and exit with 0
+        traceback.print_exc()
+        sys.stderr.flush()
+        os._exit(1)
 
 
 class FigureCanvas(FigureCanvasAgg):

@@ -79,16 +79,25 @@ func (c Cell) Check() error {
 	return nil
 }
 
+// language takes a shell cell for bash if its first line asks for that. Where sh is dash, [[ ]] would only be false.
+func (c Cell) language() language {
+	first, _, _ := strings.Cut(c.Code, "\n")
+	if languages[c.Lang].program == "sh" && strings.HasPrefix(first, "#!") && strings.Contains(first, "bash") {
+		return languages["bash"]
+	}
+	return languages[c.Lang]
+}
+
 func (c Cell) isPython() bool { return c.Lang == "python" }
 
 // Program returns the cell as package deps reads it.
 func (c Cell) Program() deps.Program {
-	return deps.Program{Name: stem + cmp.Or(languages[c.Lang].extension, "."+c.Lang), Code: c.Code}
+	return deps.Program{Name: stem + cmp.Or(c.language().extension, "."+c.Lang), Code: c.Code}
 }
 
 // Line returns a command line that has the interpreter's dependencies, and tells one cell from another.
 func (c Cell) Line(id string) string {
-	return cmp.Or(c.With, languages[c.Lang].program, ":") + " # " + id
+	return cmp.Or(c.With, c.language().program, ":") + " # " + id
 }
 
 // Key adds what Line does not show: an interpreter that the study has chosen.
@@ -121,7 +130,7 @@ func (c Cell) Start(job *exec.Job, dir, work string, spec *proc.Spec) error {
 	if err != nil {
 		return err
 	}
-	spec.Argv = append([]string{program}, languages[c.Lang].start(c, file, spec)...)
+	spec.Argv = append([]string{program}, c.language().start(c, file, spec)...)
 	return nil
 }
 
@@ -129,7 +138,7 @@ func (c Cell) interpreter(job *exec.Job) (string, error) {
 	if c.isPython() {
 		return pycode.Interpreter(job)
 	}
-	l := languages[c.Lang]
+	l := c.language()
 	if _, err := osexec.LookPath(l.program); err != nil {
 		return "", fmt.Errorf("this cell needs %s, which is not in PATH; install %s, or name an interpreter: with=COMMAND", l.program, l.title)
 	}
@@ -173,4 +182,9 @@ func (c Cell) Locate(text, dir, study string, fence int) (located string, line i
 		return fmt.Sprintf("%s:%d", study, n)
 	})
 	return located, line
+}
+
+// LacksName reports that a cell's stderr complains of an unknown variable, as when its author expects another cell's.
+func (Cell) LacksName(stderr string) bool {
+	return regexp.MustCompile(`NameError: name |ReferenceError: \S+ is not defined|object '.+' not found`).MatchString(stderr)
 }
