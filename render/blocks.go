@@ -102,6 +102,9 @@ func (r *Report) placeBlocks() (edits []prose.Edit) {
 	if span := study.ConfigSpan; span != nil {
 		var code strings.Builder
 		code.WriteString(fenceBody(study.Text[span.Start:span.End]))
+		if len(study.Decision.Refs) > 0 {
+			code.WriteString("\n# Each {{ … }} stands for a result of the study. The decision at the top has them filled in.")
+		}
 		for _, override := range study.Overrides {
 			code.WriteString("\n# Overridden on the command line: " + plain.Line(override))
 		}

@@ -183,7 +183,7 @@ func (r *Report) detail(it *item) bool {
 	if it.Text != nil && it.Text.Style == exhibit.Verbatim && it.Caption != "" {
 		return r.options != nil && r.why != nil && !it.chosen
 	}
-	if r.options == nil || it.label == "" || it.chosen || it.Main || it == r.why {
+	if r.options == nil || r.page.Quoted != "" || it.label == "" || it.chosen || it.Main || it == r.why {
 		return false
 	}
 	return it.Table != nil || r.why != nil

@@ -43,7 +43,7 @@ func (r *Report) link() {
 	}
 	if v := r.page.Verdict; v != nil && v.Options != nil {
 		r.options = detach(*v.Options, func(int, int, *exhibit.Cell) {})
-		l.cells(r.decider(), r.options)
+		l.cells(cmp.Or(r.page.Quoted, r.decider()), r.options)
 	}
 	r.links = exhibit.Links{}
 	for _, it := range r.items {
@@ -127,7 +127,7 @@ func (l linker) cells(stage string, t *exhibit.Table) {
 func (l linker) text(stage, text string, links []exhibit.Link) {
 	var resolved []exhibit.Link
 	for _, link := range links {
-		resolved = append(resolved, exhibit.Link{Text: plain.Line(link.Text), To: l.id(stage, link.To)})
+		resolved = append(resolved, exhibit.Link{Text: plain.Line(link.Text), To: l.id(stage, link.To), Named: link.Named})
 	}
 	if text = plain.Line(text); l.links[text] == nil || stage == l.decider() {
 		l.links[text] = resolved
@@ -163,7 +163,11 @@ func markdownLink(text, id string) string {
 func linkedHTML(links exhibit.Links, text string) template.HTML {
 	var b strings.Builder
 	for _, part := range spans(links, text) {
-		b.WriteString(htmlLink(part.Text, part.To))
+		if part.Named {
+			b.WriteString("<i>" + htmlLink(part.Text, part.To) + "</i>")
+		} else {
+			b.WriteString(htmlLink(part.Text, part.To))
+		}
 	}
 	return template.HTML(b.String())
 }
@@ -172,9 +176,12 @@ func linkedHTML(links exhibit.Links, text string) template.HTML {
 func linkedMarkdown(links exhibit.Links, text string) string {
 	var b strings.Builder
 	for _, part := range spans(links, text) {
-		if b.Len() == 0 && part.To == "" {
+		switch {
+		case part.Named:
+			b.WriteString("*" + markdownLink(part.Text, part.To) + "*")
+		case b.Len() == 0 && part.To == "":
 			b.WriteString(EscapeMarkdown(part.Text))
-		} else {
+		default:
 			b.WriteString(markdownLink(part.Text, part.To))
 		}
 	}

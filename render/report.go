@@ -31,6 +31,8 @@ type Page struct {
 	Verdict      *exhibit.Verdict // nil when the study decides nothing
 	Caveats      []string
 	Consequences []string
+	// Quoted is the id of the stage whose table stands as the Options of a verdict that no stage gave, or "".
+	Quoted string
 
 	// Values holds the text of each of Study.Refs. Those of exhibits are unused.
 	Values []string

@@ -68,5 +68,11 @@ func Caveats(r *exec.Result) ([]string, error) {
 	return say.Caveats(remarks), err
 }
 
+// Asides returns those of a stage's caveats that the first screen of a decision can do without.
+func Asides(d *result.Decision, r *exec.Result) ([]string, error) {
+	remarks, err := kind.Remarks(r)
+	return say.Asides(d, remarks), err
+}
+
 // Rows returns the output of a finished stage that gives result.Table.
 func Rows(r *exec.Result) (result.Rows, error) { return kind.Rows(r) }

@@ -13,6 +13,9 @@ type Chart struct {
 	Ranks  *Ranks  // a critical-difference diagram
 
 	RuledOut []string // the names that are drawn faint, and labelled so
+
+	// Lone says that the panels show one series, which the axes name: it needs no legend, and no style of its own.
+	Lone bool
 }
 
 // A Unit says how an axis writes its ticks.

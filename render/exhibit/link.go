@@ -8,6 +8,8 @@ type Link struct {
 	// makes the link, and then in those that this rests on, nearest first. If none
 	// has it, the words stay plain.
 	To string
+	// Named says that the words are a candidate's name, which is set apart.
+	Named bool
 }
 
 // Links gives the links within texts, each in the order of its words. A key is a

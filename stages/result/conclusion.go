@@ -29,6 +29,8 @@ type Conclusion struct {
 type SizeLeads struct {
 	Case  Case       `json:"case"`  // with no size
 	Leads []SizeLead `json:"leads"` // two or more, by rising size
+	// RuledOut names a candidate that is not eligible, but clearly beats the first lead at its smallest size.
+	RuledOut string `json:"ruled_out,omitempty"`
 }
 
 // A SizeLead is the measured sizes over which one candidate is best. The last has no To.
@@ -48,9 +50,12 @@ type Gap struct {
 	Ratio     *float64 `json:"ratio"` // the figure of Of over that of Against
 	RatioLow  *float64 `json:"ratio_low"`
 	RatioHigh *float64 `json:"ratio_high"`
-	// Figures has the two, in that order, where they have no ratio. It is nil too
-	// if the candidates share no case.
+	// Figures has the two, in that order. It is nil if the candidates share no case.
 	Figures *[2]float64 `json:"figures,omitempty"`
+	// Averaged says that each figure is a mean over several cases.
+	Averaged bool `json:"averaged,omitempty"`
+	// UnderLoad says that the figures are of operations under load, and not of single calls.
+	UnderLoad bool `json:"under_load,omitempty"`
 }
 
 // Turned returns the gap as the other candidate sees it.

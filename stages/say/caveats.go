@@ -31,12 +31,12 @@ var onEvidence = wording{
 	reason.LeftOut.Kind:      `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`,
 
 	reason.Mixed.Kind: `A command's time includes its start and the reading of its input; a function's does not.`,
-	reason.Noisy.Kind: `The machine looks noisy: times that should agree spread by up to {{.Whole 0}}{{.Where}}, which hides small differences. ` +
-		`Close other programs or use a quieter machine, and measure again.`,
+	reason.Noisy.Kind: `The machine looks noisy: repeated timings of the same work vary by up to {{.Whole 0}}{{.Where}}, which hides small differences. ` +
+		advice + `Measure again on a quieter machine.`,
 	reason.Drifted.Kind:          drifted + `Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times.`,
 	reason.DriftedUnmatched.Kind: drifted + `That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`,
 	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into two modes, up to {{.Ratio 0}} apart{{.Where}}, so a median describes only one. ` +
-		`Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`,
+		advice + `Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`,
 	reason.Uncovered.Kind: `The time of {{.Names 0}} may be too low{{.Where}}: a cost comes once in about {{.Count 0}} calls, and the budget allows no round that long. ` +
 		`Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
 	reason.LeavesWork.Kind: `The time of {{.Names 0}} is too low{{.Where}}: work goes on in another thread or goroutine after a call returns, and is not timed. ` +
@@ -89,15 +89,15 @@ var onEvidence = wording{
 		`If they do different work, split the names with the import's size or pattern.`,
 	reason.SizesCompete.Kind: `Benchmarks at several sizes are compared as candidates. To make the size a case, write {{.Text 0}} in the import stage.`,
 
-	reason.TooFewImported.Kind: tooFew + `Measure more and import them again.`,
-	reason.TooFewInBudget.Kind: tooFew + `Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
-	reason.TooFewRounds.Kind:   tooFew + `Raise {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
+	reason.TooFewImported.Kind: tooFew + advice + `Measure more and import them again.`,
+	reason.TooFewInBudget.Kind: tooFew + advice + `Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
+	reason.TooFewRounds.Kind:   tooFew + advice + `Raise {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
 	reason.Stricter.Kind: `Sampling stopped under looser settings than these, which leave {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
-		`To sample further, use assay run.`,
+		advice + `To sample further, use assay run.`,
 	reason.Unfinished.Kind: `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. ` +
-		`To settle {{.Agree 0 "it" "them"}}, raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
+		advice + `To settle {{.Agree 0 "it" "them"}}, raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
 	reason.Spared.Kind: `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} within single cases undecided{{.Where}}. ` +
-		`To give every candidate the same rounds, set {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
+		advice + `To give every candidate the same rounds, set {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
 	reason.Belied.Kind: `Most runs of {{.Names 0}} are the faster ones{{.Where}}, but a few are so slow that its mean is the higher, so there is no verdict. ` +
 		`Set repetitions high enough for each round to hold such a run.`,
 	reason.NoSharedCase.Kind:  `No two candidates have samples in the same case, so nothing was tested.`,
@@ -112,7 +112,7 @@ var onEvidence = wording{
 	reason.TrialsStarved.Kind: `{{.Count 0}} of the trials made fewer than {{.Raw 1}} evaluations, first {{.Text 0}}. Raise budget_cu, or use budget_iter.`,
 	reason.BelowOptimum.Kind:  `A trial reached {{.Raw 0}} on {{.Text 0}}, below its stated optimum of {{.Raw 1}}. Correct or remove the optimum.`,
 	reason.LastDigits.Kind: `On {{.List}}, {{.Name 0}} and {{.Name 1}} both came within {{.Stated "1e-8"}} of the optimum, so their order there rests on the last digits. ` +
-		`To see which gets there first, set at_iter or at_cu.`,
+		advice + `To see which gets there first, rank them after fewer evaluations, by setting at_iter in the rank stage.`,
 	reason.NothingRanked.Kind:     `Nothing is ranked: no function has a score from every optimizer.`,
 	reason.FunctionsUnranked.Kind: `The ranking leaves out {{.List}}, where not every optimizer has a score.`,
 	reason.Unscored.Kind:          `The ranking leaves out {{.Names 0}}, which {{.Agree 0 "has" "have"}} no score.`,
@@ -125,8 +125,8 @@ var onEvidence = wording{
 	reason.TimedScores.Kind:       `The scores{{.Cause 0}} depend on timing, and a trial that ended sooner counts with its last score. Use at_iter, or set budget_cu.`,
 	reason.Thinned.Kind:           `The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.`,
 
-	reason.GeneratorBehind.Kind: `Assay's own load generator could not keep the rate{{.Where}}, so there is no verdict on latency or throughput there. ` +
-		`Lower the rate, or use a machine with more free cores.`,
+	reason.GeneratorBehind.Kind: `Assay's own load generator could not keep the rate{{.Where}} (operations a second), so there is no verdict on latency or throughput there. ` +
+		advice + `Lower the rate, or use a machine with more free cores.`,
 	reason.Starved.Kind: `Other work on the machine kept the clients of {{.Names 0}} from running side by side{{.Where}}, ` +
 		`so those turns are no evidence about contention. Measure again when the machine is idle.`,
 	reason.FailedOperations.Kind: `{{.Name 0}} failed {{.Count 0}} of {{.Count 1}} operations{{.Where}}{{if index .Texts 0}}. The first error: {{.Text 0}}{{end}}.`,
@@ -146,6 +146,9 @@ var onEvidence = wording{
 	reason.AtEvaluation.Kind: ` after {{.Noun 0 "evaluation"}}`,
 	reason.AtEnd.Kind:        `{{""}}`,
 }
+
+// advice opens a sentence that only the author of a study can act on, and that a reviewer may pass over.
+const advice = `{{if not .ByFlags}}For the author: {{end}}`
 
 const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end}} no figure for {{.Text 0}}{{.Where}}: `
 

@@ -35,6 +35,9 @@ type citations struct {
 
 func overallRow(o result.Overall) string { return cite.Row(overallTable, o.Metric, o.A, o.B) }
 
+// wholeRow returns the anchor of the row in which a gap's anchor is one cell.
+func wholeRow(anchor string) string { return anchor + " row" }
+
 // cite puts a test in the table, and returns the anchor of its row.
 func (c *citations) cite(o result.Overall) string {
 	if !slices.ContainsFunc(c.overall, func(known result.Overall) bool { return overallRow(known) == overallRow(o) }) {

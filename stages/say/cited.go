@@ -29,7 +29,7 @@ func (s *screen) tables() (tables []exhibit.Exhibit) {
 		}
 		tables = append(tables, grid.Table(overallTable, "The ratios over all cases that the decision quotes.",
 			"Each ratio is the larger figure over the smaller, with its "+interval+". The figures are over the cases that both have.", s.overall,
-			grid.Words("Metric", func(o row) string { return MetricName(o.Metric) }),
+			grid.Words("Metric", func(o row) string { return MetricName(o.Metric) }).Anchored(func(o row) string { return wholeRow(overallRow(o)) }),
 			grid.Names("Candidate", func(o row) string { return o.B }),
 			grid.Names("Against", func(o row) string { return o.A }),
 			grid.Figure("Ratio", func(o row) string { return cmp.Or(inBrief(o), "none") }).Anchored(overallRow),
@@ -44,12 +44,15 @@ func (s *screen) tables() (tables []exhibit.Exhibit) {
 			return inBrief(result.Overall{Metric: s.first.Name, Ratio: p.Ratio, RatioLow: p.RatioLow, RatioHigh: p.RatioHigh})
 		}
 		name := s.winner.Name
+		anchor := func(p row) string { return cite.Row(byCaseTable, p.B, grid.Label(p.Case)) }
 		tables = append(tables, grid.Table(byCaseTable, "The single cases that the decision quotes, and all that "+name+" loses on "+MetricName(s.first.Name)+".",
 			"Each ratio has its "+interval+".", s.byCase,
-			grid.Names("Rival", func(p row) string { return p.B }).Anchored(func(p row) string { return cite.Row(byCaseTable, p.B, grid.Label(p.Case)) }),
-			grid.Words("Case", func(p row) string { return grid.Label(p.Case) }),
+			grid.Names("Rival", func(p row) string { return p.B }).Anchored(anchor),
+			grid.Words("Case", func(p row) string { return grid.Label(p.Case) }).Anchored(func(p row) string { return wholeRow(anchor(p)) }),
 			grid.Words("The rival is", func(p row) string { return standingWord(p.Verdict) }),
 			grid.Figure("Against "+name, ratio),
+			grid.Figure("The rival there", func(p row) string { return s.there(p.B, p.Case) }),
+			grid.Figure(name+" there", func(p row) string { return s.there(name, p.Case) }),
 		))
 	}
 	tables = slices.Concat(tables, s.means(), s.tallies(), s.levels())
@@ -60,6 +63,14 @@ func (s *screen) tables() (tables []exhibit.Exhibit) {
 		))
 	}
 	return tables
+}
+
+// there spells a candidate's figure on the first metric in one case, or gives "" if it has none.
+func (s *screen) there(name string, at result.Case) string {
+	if !slices.Contains(s.first.Shared(name), at) {
+		return ""
+	}
+	return s.first.Unit.Format(s.first.Over(name, at))
 }
 
 // standingWord says how B stands to A.
@@ -110,8 +121,11 @@ func (s *screen) shownMetrics() []metric.Metric {
 	}
 	for i, m := range shown {
 		shown[i].Title = heading(m)
-		if m.Is(metric.Time) && s.Timings.Load != nil {
+		switch underLoad := s.Timings.Load != nil; {
+		case m.Is(metric.Time) && underLoad:
 			shown[i].Title = "Mean latency"
+		case m.Is(metric.Time), m.Is(metric.CPUTime):
+			shown[i].Title += per(m, underLoad)
 		}
 	}
 	return shown
@@ -148,8 +162,6 @@ func (s *screen) levels() []exhibit.Exhibit {
 	if len(rows) == 0 {
 		return nil
 	}
-	scale := s.first
-	there := func(name string, f row) string { return scale.Unit.Format(scale.Over(name, f.Case)) }
 	return []exhibit.Exhibit{grid.Table(levelTable, "The mixes of calls at which a rival draws level.", "The other cases keep their proportions.", rows,
 		grid.Names("Rival", func(f row) string { return f.Rival }).Anchored(levelRow),
 		grid.Words("Case", func(f row) string { return grid.Label(f.Case) }),
@@ -160,7 +172,7 @@ func (s *screen) levels() []exhibit.Exhibit {
 			}
 			return unit.Percent(shareOf(s.Decision, f.Case))
 		}),
-		grid.Figure("The rival there", func(f row) string { return there(f.Rival, f) }),
-		grid.Figure(s.winner.Name+" there", func(f row) string { return there(s.winner.Name, f) }),
+		grid.Figure("The rival there", func(f row) string { return s.there(f.Rival, f.Case) }),
+		grid.Figure(s.winner.Name+" there", func(f row) string { return s.there(s.winner.Name, f.Case) }),
 	)}
 }

@@ -48,7 +48,7 @@ func consequences(d *result.Decision) (all []text) {
 		if c := d.Conclusion; c != nil && len(c.Outlook) == len(d.Consequences) {
 			r = c.Outlook[i]
 		}
-		all = append(all, wordOr(r, ofStudy, stored))
+		all = append(all, wordOr(r, ofStudy, stored).unmarked())
 	}
 	return all
 }
@@ -63,17 +63,17 @@ func standingOf(d *result.Decision, name string) result.Standing {
 
 // flip words one thing that would change a decision.
 func flip(d *result.Decision, f result.Flip) text {
-	rival := plain(f.Rival)
+	rival := called(f.Rival)
 	switch {
 	case f.Kind == result.FlipSwitch && f.By != nil && d.SwitchIf != nil:
 		gain := math.Floor(1000**f.By) / 1000
 		return fill("{} would replace the baseline if switch_if were {} or less, not {}.", rival, percent(gain), plain(setting(*d.SwitchIf)))
 	case f.Kind == result.FlipWeight && f.Weight != nil:
-		var now text
+		rest := ", and the rest were spread evenly over the other cases"
 		if d.Weights != nil {
-			now = plain(", not " + setting(shareOf(d, f.Case)))
+			rest = ", not " + setting(shareOf(d, f.Case)) + ", and the other cases kept their proportions"
 		}
-		return fill("{} would draw level if {} of all calls were{}{}.", rival, percent(phrase.Roughly(*f.Weight)), where(f.Case), now)
+		return fill("{} would draw level if {} of all calls were{}{}.", rival, percent(phrase.Roughly(*f.Weight)), where(f.Case), plain(rest))
 	case f.Kind == result.FlipRequirement && f.AheadOn != "":
 		var by text
 		if f.By != nil && *f.By > 0 {
@@ -87,8 +87,10 @@ func flip(d *result.Decision, f result.Flip) text {
 
 // Brief returns the lines that follow a recommendation on a terminal: its price, and why each rival is ruled out.
 func Brief(d *result.Decision) (lines []string) {
-	if c := d.Conclusion; c != nil && c.Costs != nil {
-		lines = append(lines, priceLabel+": "+price(c.Costs, unlinked).String())
+	if c := d.Conclusion; c != nil {
+		if found := price(d, c.Costs, unlinked); found != nil {
+			lines = append(lines, priceLabel+": "+found.String())
+		}
 	}
 	for _, c := range caveats(d.Remarks, ofStudy) {
 		if c.Kind == reason.RuledOut.Kind || c.Kind == reason.MoreRuledOut.Kind {

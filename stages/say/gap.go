@@ -2,8 +2,9 @@ package say
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
@@ -14,7 +15,7 @@ import (
 func standing(g *result.Gap, other text) text {
 	name, against := plain(MetricName(g.Metric.Name)), other
 	if other == nil {
-		against = plain(g.Against)
+		against = called(g.Against)
 	}
 	switch {
 	case g.Ratio == nil && g.Figures == nil:
@@ -43,8 +44,62 @@ func standing(g *result.Gap, other text) text {
 	return fill("{} {} {}", relation, plain(joint), other)
 }
 
-// versus is standing with the ratio's interval.
+// sideBySide gives the two figures behind a gap's ratio: "2 ms against 4 ms per call". It gives nothing
+// where they would seem to belie the ratio, which comes from paired rounds and not from them.
+func sideBySide(g *result.Gap) text {
+	if g.Ratio == nil || g.Figures == nil || (*g.Ratio < 1) != (g.Figures[0] < g.Figures[1]) {
+		return nil
+	}
+	m := metricOf(g.Metric)
+	own, other := m.Unit.Format(g.Figures[0]), m.Unit.Format(g.Figures[1])
+	if own == other {
+		return nil
+	}
+	return fill("{}{}", text{{words: own + " against " + other, figure: true, beside: true}}, plain(per(m, g.UnderLoad)))
+}
+
+// per says of how much work a metric is the cost, with a leading space, or "".
+func per(m metric.Metric, underLoad bool) string {
+	switch {
+	case !slices.ContainsFunc([]metric.Metric{metric.Time, metric.CPUTime, metric.Allocs, metric.AllocBytes}, m.Is):
+		return ""
+	case underLoad:
+		return " per operation"
+	}
+	return " per call"
+}
+
+// toGap leads a text's figures to the row of a gap: its ratio to that cell, and the two figures to the whole row.
+func (t text) toGap(anchor string) text {
+	return t.led(func(s span) string {
+		if s.beside && anchor != "" && anchor != cite.Figures {
+			return wholeRow(anchor)
+		}
+		return anchor
+	})
+}
+
+// cost is standing with the two figures, and without the other's name.
+func cost(g *result.Gap) text {
+	switch both := sideBySide(g); {
+	case both == nil:
+		return standing(g, nil)
+	case g.Averaged: // a requirement on the metric shows another figure, that of the worst case
+		return fill("{} (on average {})", standing(g, nil), both)
+	default:
+		return fill("{} ({})", standing(g, nil), both)
+	}
+}
+
+// versus is standing with the ratio's interval and the two figures.
 func versus(g *result.Gap, other text, alpha float64) text {
+	if both := sideBySide(g); both != nil {
+		return fill("{}: {}", withInterval(g, other, alpha), both)
+	}
+	return withInterval(g, other, alpha)
+}
+
+func withInterval(g *result.Gap, other text, alpha float64) text {
 	words := standing(g, other)
 	if g.Ratio == nil {
 		return words
@@ -58,38 +113,23 @@ func versus(g *result.Gap, other text, alpha float64) text {
 	return words
 }
 
-// price words the winner's costs, in a sentence for each that it is compared with.
-func price(costs []result.Gap, evidence func(*result.Gap) string) text {
-	var others []string
-	for _, g := range costs {
-		others = append(others, g.Against)
+// gain words the least that switch_if asks for: "20% less time".
+func gain(m metric.Metric, share float64) string {
+	words := setting(share) + map[bool]string{false: " lower ", true: " higher "}[m.Higher] + MetricName(m.Name)
+	switch {
+	case m.Is(metric.Time):
+		return setting(share) + " less time"
+	case m.Unit.Ticks == exhibit.Share: // it could be taken for percentage points
+		return words + " (relative)"
 	}
-	var sentences []text
-	for _, other := range phrase.Distinct(others) {
-		var own []text
-		for _, g := range slices.DeleteFunc(slices.Clone(costs), func(g result.Gap) bool { return g.Against != other }) {
-			own = append(own, standing(&g, nil).to(evidence(&g)))
-		}
-		sentences = append(sentences, fill("Compared with {}, it {}.", plain(other), list(own)))
-	}
-	return join(sentences, " ")
+	return words
 }
 
-// bar words the gain that switch_if asks for. A share less is another factor than a share more, so it gives both.
+// bar is gain to stand beside a ratio. A share less is another factor than a share more, so it gives both.
 func bar(m metric.Metric, share float64) text {
-	if m.Higher {
-		return plain(setting(share) + " higher " + MetricName(m.Name))
-	}
-	words := setting(share) + " lower " + MetricName(m.Name)
-	if m.Is(metric.Time) {
-		words = setting(share) + " less time"
-	}
-	if share < 0.1 || share >= 1 { // the two hardly differ, or there is no factor
-		return plain(words)
+	if m.Higher || share < 0.1 || share >= 1 { // the two hardly differ, or there is no factor
+		return plain(gain(m, share))
 	}
 	f := newFactor(1-share, new(1-share), new(1-share))
-	if m.Is(metric.Time) {
-		return plain(words + " (" + f.value + " as fast)")
-	}
-	return plain(words + " (a factor of " + strings.TrimSuffix(f.value, "×") + ")")
+	return plain(gain(m, share) + " (" + f.value + " " + f.direction(m.Name) + ")")
 }

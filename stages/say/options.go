@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (s *screen) options() *exhibit.Table {
 		columns = append(columns, grid.Column[row]{Title: m.Title + " (objective)", Numeric: true, Cell: func(e row) exhibit.Cell { return s.objectiveCell(m, e) }})
 	}
 	for i, r := range s.Limits {
-		columns = append(columns, grid.Column[row]{Title: r.Text, Cell: func(e row) exhibit.Cell {
+		columns = append(columns, grid.Column[row]{Title: limitHeading(r), Cell: func(e row) exhibit.Cell {
 			cell := requirementCell(r, e.Requirements[i], e)
 			if r.Fact == "" {
 				cell.BelowLink = cite.Row(requirementsTable, e.Name)
@@ -104,9 +105,9 @@ func (s *screen) facts() (facts []string) {
 func (s *screen) optionsNote() text {
 	var notes []text
 	if ref := s.reference(); ref != nil && len(s.Entries) > 1 {
-		notes = append(notes, plain("Each ratio compares an option with "+ref.Name+", and has its "+phrase.Confidence(s.Alpha)+" interval in brackets."))
-		if s.Timings.Design.Interleaved() {
-			notes = append(notes, plain("It is computed within each round of measuring, so it can differ from the ratio of the figures shown."))
+		notes = append(notes, fill("Each ratio is against {}, with its {} interval in brackets.", called(ref.Name), plain(phrase.Confidence(s.Alpha))))
+		if s.Timings.Design.Interleaved() && s.ratiosStray(ref) {
+			notes = append(notes, plain("It compares runs made side by side, not the two figures."))
 		}
 	}
 	if len(s.Cases) > 1 {
@@ -126,6 +127,20 @@ func (s *screen) optionsNote() text {
 		notes = append(notes, fill("See {}.", figure("all metrics").to(meansTable)))
 	}
 	return join(notes, " ")
+}
+
+// ratiosStray reports that a reader who divides two figures of the table would not get the ratio beside them.
+func (s *screen) ratiosStray(ref *decide.Entry) bool {
+	const noticed = 0.03 // figures have three digits, and most ratios two
+	for _, m := range s.Deciding {
+		for _, e := range s.Entries {
+			ratio, own, other := s.Scale(m).Between(ref.Name, e.Name).Ratio, e.Metrics[m.Name], ref.Metrics[m.Name]
+			if ratio != nil && own > 0 && other > 0 && math.Abs(math.Log(*ratio*other/own)) > noticed {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // figureCell gives a candidate's figure over all cases, or says how many it has if not all.

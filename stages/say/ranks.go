@@ -52,12 +52,12 @@ func (s rankScreen) options() *exhibit.Table {
 		}},
 	}
 	if s.Winner != nil {
-		columns = append(columns, grid.Column[row]{Title: "Functions, against " + *s.Winner, Cell: func(o row) exhibit.Cell {
+		columns = append(columns, grid.Column[row]{Title: "Head to head with " + *s.Winner, Cell: func(o row) exhibit.Cell {
 			won, lost := s.field.Tally(o.Name, *s.Winner)
 			if won+lost == 0 {
 				return exhibit.Cell{}
 			}
-			return exhibit.Cell{Text: fmt.Sprintf("better on %d, worse on %d", won, lost), Link: scoresTable}
+			return exhibit.Cell{Text: fmt.Sprintf("wins on %s, loses on %d", phrase.Count(won, "function"), lost), Link: scoresTable}
 		}})
 	}
 	return grid.Table("", "", "", s.Standings, columns...).Table
@@ -84,7 +84,7 @@ func (s rankScreen) notes() []note {
 	}
 	cost := plain("None was found: no eligible option does better on any function.")
 	if most > 0 {
-		cost = fill("It does worse than {} on {} of {}.", plain(strongest), count(most), counted(s.field.Functions, "function"))
+		cost = fill("It does worse than {} on {} of {}.", called(strongest), count(most), counted(s.field.Functions, "function"))
 	}
 	return []note{{sureLabel, stands.words(s.field.Alpha, 0)}, {priceLabel, cost}}
 }

@@ -4,16 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/doc/unit"
-	"github.com/assay/assay/stages/internal/show/cite"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
 // recommendation words a decision in a few short sentences: what to do, how much better that
-// is, what keeps it from being clear, and the winner's worst case. Where the best changes with
-// size, that comes first. The figures of each gap lead to the anchor that evidence gives.
+// is, and what keeps it from being clear. Where the best changes with size, that comes first.
+// The figures of each gap lead to the anchor that evidence gives.
 func recommendation(d *result.Decision, evidence func(*result.Gap) string) text {
 	c := d.Conclusion
 	if !concluded(d) {
@@ -26,19 +24,14 @@ func recommendation(d *result.Decision, evidence func(*result.Gap) string) text 
 	case c.Ranked:
 		return fill("{}.", r.byRank())
 	}
-	sentences := slices.Concat(r.bySize(), r.claim())
-	if c.Worst != nil && c.Cases > 1 {
-		worst := fill("{}, it {}", where(*c.Worst.At), standing(c.Worst, plain(c.Worst.Against)))
-		sentences = append(sentences, fill("In its worst case,{}", worst.to(evidence(c.Worst))))
-	}
-	return fill("{}.", join(sentences, ". "))
+	return fill("{}.", join(slices.Concat(r.bySize(), r.claim()), ". "))
 }
 
 // concluded reports that a decision has all the data that its recommendation names.
 // One that another release stored may have none, or a ground that this one does not know.
 func concluded(d *result.Decision) bool {
 	c := d.Conclusion
-	if c == nil || c.Worst != nil && c.Worst.At == nil {
+	if c == nil {
 		return false
 	}
 	if _, err := word(c.Ground, ofStudy); err != nil && d.Basis != result.Chosen {
@@ -65,7 +58,7 @@ type recommender struct {
 
 // claim gives the sentences of the decision itself, each without its full stop.
 func (r recommender) claim() []text {
-	c, winner, ground := r.Conclusion, plain(*r.Winner), finding(r.Conclusion.Ground)
+	c, winner, ground := r.Conclusion, called(*r.Winner), finding(r.Conclusion.Ground)
 	// With a baseline to compare with, the closest rival is left to the note on how sure it is.
 	gain := r.gain()
 	lead := gain
@@ -80,8 +73,8 @@ func (r recommender) claim() []text {
 		if c.Price.Against == r.Baseline {
 			gain = nil
 		}
-		choice := fill("The team chooses {}, though the evidence puts {} first", winner, plain(c.Price.Against))
-		return append([]text{choice, fill("As measured, {} {}", winner, r.versus(c.Price, plain(c.Price.Against)))}, gain...)
+		choice := fill("The team chooses {}, though the evidence puts {} first", winner, called(c.Price.Against))
+		return append([]text{choice, fill("As measured, {} {}", winner, r.versus(c.Price, called(c.Price.Against)))}, gain...)
 	case result.Kept:
 		return r.kept()
 	case result.Doubtful:
@@ -90,7 +83,7 @@ func (r recommender) claim() []text {
 		return append([]text{fill("{}, {}", r.action(), ground)}, lead...)
 	case result.Tie:
 		if gain != nil {
-			return []text{r.action(), gain[0], fill("Among the other options it is no clear winner: {}", ground)}
+			return []text{r.action(), gain[0], fill("But it is not clearly the best: {}", ground)}
 		}
 		if c.Ground.Kind == reason.Alike.Kind {
 			lead = nil
@@ -114,15 +107,15 @@ func (r recommender) action() text {
 	}
 	switch {
 	case r.Conclusion.BySize == nil:
-		return plain(verb + " " + *r.Winner)
+		return fill("{} {}", plain(verb), called(*r.Winner))
 	case r.Weights != nil:
-		return plain("For your mix of cases, " + strings.ToLower(verb) + " " + *r.Winner)
+		return fill("For your mix of cases, {} {}", plain(strings.ToLower(verb)), called(*r.Winner))
 	}
-	return plain("To use one at all sizes, " + strings.ToLower(verb) + " " + *r.Winner)
+	return fill("To use one at all sizes, {} {}", plain(strings.ToLower(verb)), called(*r.Winner))
 }
 
 func (r recommender) versus(g *result.Gap, other text) text {
-	return versus(g, other, r.Conclusion.Alpha).to(r.evidence(g))
+	return versus(g, other, r.Conclusion.Alpha).toGap(r.evidence(g))
 }
 
 // subject opens a sentence on the winner over all cases. Where some go the other way, it says "overall".
@@ -142,11 +135,11 @@ func (r recommender) gain() []text {
 	if g == nil {
 		return nil
 	}
-	today := g.Against + ", which you use today"
+	today := fill("{}, which you use today", called(g.Against))
 	if !standingOf(r.Decision, g.Against).Eligible {
-		today += " but is ruled out"
+		today = fill("{} but is ruled out", today)
 	}
-	return []text{fill("{} {}", r.subject(), r.versus(g, plain(today)))}
+	return []text{fill("{} {}", r.subject(), r.versus(g, today))}
 }
 
 // lead gives the sentence on the winner against its closest rival, if there is one.
@@ -155,12 +148,12 @@ func (r recommender) lead() []text {
 		return nil
 	}
 	g := r.Conclusion.Quoted.Turned()
-	rival := g.Against
+	rival := called(g.Against)
 	switch {
-	case !standingOf(r.Decision, rival).Eligible:
-		rival += ", which is ruled out"
+	case !standingOf(r.Decision, g.Against).Eligible:
+		rival = fill("{}, which is ruled out", rival)
 	case r.Decisive && len(r.Standings) > 2 && r.Standings[2].Eligible: // the eligible come first
-		rival = "the runner-up, " + rival
+		rival = fill("the runner-up, {}", rival)
 	}
 	subject := r.subject()
 	switch {
@@ -169,7 +162,7 @@ func (r recommender) lead() []text {
 	case r.Basis == result.Tie || r.Basis == result.Doubtful:
 		subject = plain("As measured, it")
 	}
-	return []text{fill("{} {}", subject, r.versus(g, plain(rival)))}
+	return []text{fill("{} {}", subject, r.versus(g, rival))}
 }
 
 // kept says why the baseline stays, and how its closest rival did.
@@ -179,13 +172,13 @@ func (r recommender) kept() []text {
 	if g == nil {
 		return []text{keep}
 	}
-	return []text{keep, fill("As measured, {} {}", plain(g.Of), r.versus(g, plain(g.Against)))}
+	return []text{keep, fill("As measured, {} {}", called(g.Of), r.versus(g, called(g.Against)))}
 }
 
 // casesWon counts the cases of a winner against its closest rival.
 func (r recommender) casesWon() text {
 	ground, total := r.Conclusion.Ground, r.Conclusion.Cases
-	ahead := fill("It {} {}", finding(ground), plain(ground.Candidates[0]))
+	ahead := fill("It {} {}", finding(ground), called(ground.Candidates[0]))
 	switch won, lost := int(ground.Figures[0]), int(ground.Figures[1]); {
 	case won == total && total == 2:
 		return fill("{} in both cases", ahead)
@@ -198,65 +191,21 @@ func (r recommender) casesWon() text {
 	}
 }
 
-// bySize gives the sentences on where the best changes with size, if it does. They name sizes that were measured.
-func (r recommender) bySize() []text {
-	const most = 3
-	sweeps := r.Conclusion.BySize
-	if sweeps == nil {
-		return nil
-	}
-	sentences := []text{plain("The best option depends on the size")}
-	if slices.ContainsFunc(r.Standings, func(s result.Standing) bool { return !s.Eligible }) {
-		sentences[0] = plain("Of the options that are not ruled out, the best depends on the size")
-	}
-	for _, sweep := range sweeps[:min(len(sweeps), most)] {
-		size := func(n int) text {
-			at := sweep.Case
-			at.Size = n
-			return place("n = "+unit.Count(n), at).to(cite.Figures)
-		}
-		var spans []text
-		for i, lead := range sweep.Leads {
-			switch name := plain(lead.Candidate); {
-			case i == 0:
-				spans = append(spans, fill("{} is best up to {}", name, size(lead.To)))
-			case lead.To == 0:
-				spans = append(spans, fill("{} from {}", name, size(lead.From)))
-			case lead.To == lead.From:
-				spans = append(spans, fill("{} at {}", name, size(lead.From)))
-			default:
-				spans = append(spans, fill("{} from {} to {}", name, size(lead.From), size(lead.To)))
-			}
-		}
-		on := plain("As measured")
-		if shared := sweep.Case.Sweep(result.SizeAxis).Shared(); shared == sweep.Case.Distribution && shared != "" {
-			on = plain("On " + shared + " input")
-		} else if shared != "" {
-			on = fill("With {}", figure(shared).to(cite.Figures))
-		}
-		sentences = append(sentences, fill("{}, {}", on, list(spans)))
-	}
-	if more := len(sweeps) - most; more > 0 {
-		sentences = append(sentences, plain("It changes on further inputs too"))
-	}
-	return sentences
-}
-
 // byRank is claim for optimizers.
 func (r recommender) byRank() text {
 	rank := func(s result.Standing) text { return figure(phrase.Or(s.MeanRank, meanRank, "")) }
-	winner, ground, first := plain(*r.Winner), finding(r.Conclusion.Ground), r.Standings[0]
+	winner, ground, first := called(*r.Winner), finding(r.Conclusion.Ground), r.Standings[0]
 	switch {
 	case r.Basis == result.Chosen && *r.Winner == first.Name:
 		return fill("The team chooses {}, which also has the best mean rank", winner)
 	case r.Basis == result.Chosen:
-		return fill("The team chooses {}, whose mean rank is {} against {} for {}", winner, rank(standingOf(r.Decision, *r.Winner)), rank(first), plain(first.Name))
+		return fill("The team chooses {}, whose mean rank is {} against {} for {}", winner, rank(standingOf(r.Decision, *r.Winner)), rank(first), called(first.Name))
 	case r.Basis == result.OnlyEligible:
 		return fill("Choose {}, {}", winner, ground)
 	}
 	second := r.Standings[1]
 	lead := fill("Over {} its mean rank is {}, against {} for {} (lower is better)",
-		counted(r.Conclusion.Cases, "test function"), rank(first), rank(second), plain(second.Name))
+		counted(r.Conclusion.Cases, "test function"), rank(first), rank(second), called(second.Name))
 	if r.Decisive {
 		return fill("Choose {}: {}. {}", winner, ground, lead)
 	}

@@ -91,7 +91,7 @@ func caveats(r result.Remarks, to audience) []caveat {
 		if err != nil {
 			all[i].Reason, t = result.Reason{}, quoted(stored)
 		}
-		all[i].text = t
+		all[i].text = t.unmarked()
 	}
 	return all
 }

@@ -2,6 +2,7 @@ package say
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -96,7 +97,7 @@ func (s *screen) complete(v *exhibit.Verdict) {
 		overall = overallTable
 	}
 	v.Sentence = sentence.to(s.sentenceTable(overall)).in(s.links)
-	v.Objective = s.objective()
+	v.Objective = s.objective().in(s.links)
 	v.Options.Note = s.optionsNote().in(s.links)
 	for _, n := range notes {
 		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: n.label, Text: n.text.to(overall).in(s.links)})
@@ -115,7 +116,7 @@ func (s *screen) complete(v *exhibit.Verdict) {
 }
 
 // objective says what decides. It is all settings, so it has no links.
-func (s *screen) objective() string {
+func (s *screen) objective() text {
 	var goals []string
 	for _, m := range s.Deciding {
 		goals = append(goals, map[bool]string{false: "lowest ", true: "highest "}[m.Higher]+MetricName(m.Name))
@@ -138,14 +139,28 @@ func (s *screen) objective() string {
 	case cases > 1:
 		words += ", as the " + s.mean(s.first) + " over " + phrase.Count(cases, "case")
 	}
-	if s.baseline != nil && s.baseline.Eligible && s.Choose == "" {
-		needed := bar(s.first.Metric, *s.SwitchIf).String()
-		if len(s.Deciding) > 1 {
-			needed = "a gain of " + setting(*s.SwitchIf)
-		}
-		words += ". To replace " + s.baseline.Name + ", an option must show " + needed
+	if s.baseline == nil || !s.baseline.Eligible || s.Choose != "" {
+		return plain(words + ".")
 	}
-	return words + "."
+	return fill("{}. To replace {}, an option must show {}.", plain(words), called(s.baseline.Name), plain(s.needed()))
+}
+
+// needed words the gain that a switch needs, and the figure that it comes to.
+func (s *screen) needed() string {
+	share := *s.SwitchIf
+	if len(s.Deciding) > 1 {
+		return "a gain of " + setting(share)
+	}
+	words, today := gain(s.first.Metric, share), s.baseline.Metrics[s.first.Name]
+	switch {
+	case today <= 0 || share == 0:
+		return words
+	case s.first.Higher:
+		return words + ", which is about " + s.first.Unit.Format(today*(1+share)) + " or more"
+	case share < 1:
+		return words + ", which is about " + s.first.Unit.Format(today*(1-share)) + " or less"
+	}
+	return words
 }
 
 // mean names the way in which a scale makes one figure of several cases.
@@ -178,11 +193,11 @@ func (s *screen) requirement(i int) (outcome exhibit.Requirement, found text) {
 	}
 	for _, e := range s.ranked {
 		if f := e.Requirements[i]; f.InDoubt() {
-			return exhibit.Requirement{InDoubt: true}, fill("{} may meet it: {}", plain(e.Name), detail(f))
+			return exhibit.Requirement{InDoubt: true}, fill("{} may meet it: {}", called(e.Name), detail(f))
 		}
 	}
 	if nearest := s.byName[s.Limits[i].Nearest]; nearest != nil {
-		return outcome, fill("{} comes nearest: {}", plain(nearest.Name), detail(nearest.Requirements[i]))
+		return outcome, fill("{} comes nearest: {}", called(nearest.Name), detail(nearest.Requirements[i]))
 	}
 	return outcome, plain("no candidate has this figure in every case")
 }
@@ -202,34 +217,32 @@ func (s *screen) notes() []note {
 	if len(s.costs) > 0 || len(s.rivals()) > 0 || s.baseline != nil && s.baseline != s.winner {
 		notes = append(notes, note{priceLabel, s.price()})
 	}
-	const shown = 3
-	var flips []text
-	for _, f := range s.Flips[:min(len(s.Flips), shown)] {
-		flips = append(flips, flip(s.Decision, f).led(func(figure span) string { return s.flipRow(f, figure) }))
-	}
-	if flips != nil {
-		notes = append(notes, note{"What would change it", join(flips, " ")})
+	if flips := s.flips(); flips != nil {
+		notes = append(notes, note{"What would change it", flips})
 	}
 	return notes
 }
 
-// price says on which metrics the winner is worse than what it replaces, or else than an eligible rival.
-func (s *screen) price() text {
-	var costs []result.Gap
-	for _, o := range s.costs {
-		costs = append(costs, *s.Gap(o))
+// flips words the first few things that would change the decision. Of the mixes of calls it has only the nearest.
+func (s *screen) flips() text {
+	const most = 3
+	var shown []text
+	isMix := func(f result.Flip) bool { return f.Kind == result.FlipWeight && f.Weight != nil }
+	shift := func(f result.Flip) float64 { return math.Abs(*f.Weight - shareOf(s.Decision, f.Case)) }
+	nearest := -1
+	for i, f := range s.Flips {
+		if isMix(f) && (nearest < 0 || shift(f) < shift(s.Flips[nearest])) {
+			nearest = i
+		}
 	}
-	others := "any other eligible option"
-	if s.baseline != nil && s.baseline != s.winner && len(s.first.Shared(s.baseline.Name)) > 0 {
-		others = s.baseline.Name
+	for i, f := range s.Flips {
+		if len(shown) == most || isMix(f) && i != nearest {
+			continue
+		}
+		if j := slices.IndexFunc(s.Limits, func(r decide.Limit) bool { return r.Text == f.Requirement }); j >= 0 {
+			f.Requirement = limitWords(s.Limits[j])
+		}
+		shown = append(shown, flip(s.Decision, f).led(func(figure span) string { return s.flipRow(f, figure) }))
 	}
-	switch {
-	case costs != nil:
-		return price(costs, s.gapRow)
-	case s.SelfReported():
-		return plain("None was found in the figures that the commands report. Their own time and memory are not counted.")
-	case len(s.shownMetrics()) == 1:
-		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
-	}
-	return plain("None was found: on the other metrics, it is not shown to be much worse than " + others + ".")
+	return join(shown, " ")
 }

@@ -60,7 +60,7 @@ func (s *screen) sure() text {
 	// Where the recommendation speaks of the baseline, it leaves the runner-up to this note.
 	if c := s.Conclusion; s.Decisive && c != nil && c.Gain != nil && c.Quoted != nil && c.Quoted.Of != s.Baseline {
 		lead := c.Quoted.Turned()
-		words = fill("{} It {}.", words, versus(lead, plain("the runner-up, "+lead.Against), s.Alpha).to(s.gapRow(lead)))
+		words = fill("{} It {}.", words, versus(lead, fill("the runner-up, {}", called(lead.Against)), s.Alpha).toGap(s.gapRow(lead)))
 	}
 	return words
 }

@@ -19,17 +19,35 @@ type text []span
 type span struct {
 	words  string
 	figure bool
+	named  bool   // it is a candidate's name, which a page sets apart
 	to     string // the anchor of a figure's evidence, once that is known
 
 	at     *result.Case   // that the figure is of, or names
 	place  bool           // it names that case
 	ratio  bool           // it is a ratio that a table may show in the same digits
+	beside bool           // it is the two figures behind a ratio
 	metric string         // that it is a figure of, if that is known
 	ground *result.Reason // the one among its finding's Because that gave it
 }
 
 // plain is words with no figure. A name is plain whatever digits it has.
 func plain(words string) text { return text{{words: strings.ToValidUTF8(words, "\uFFFD")}} }
+
+// called is the name of a candidate, which may be a word such as "memory".
+func called(name string) text {
+	t := plain(name)
+	t[0].named = true
+	return t
+}
+
+// unmarked returns the text with its names as plain words.
+func (t text) unmarked() text {
+	t = slices.Clone(t)
+	for i := range t {
+		t[i].named = false
+	}
+	return t
+}
 
 func figure(words string) text {
 	return text{{words: strings.ToValidUTF8(words, "\uFFFD"), figure: true}}
@@ -89,7 +107,7 @@ func list(items []text) text {
 func names(all []string) text {
 	var items []text
 	for _, name := range all {
-		items = append(items, plain(name))
+		items = append(items, called(name))
 	}
 	return list(items)
 }
@@ -151,10 +169,10 @@ func (t text) to(anchor string) text { return t.led(func(span) string { return a
 func (t text) in(links exhibit.Links) string {
 	var own []exhibit.Link
 	for _, s := range t {
-		if last := len(own) - 1; last >= 0 && s.to == "" && own[last].To == "" {
+		if last := len(own) - 1; last >= 0 && s.to == "" && own[last].To == "" && !s.named && !own[last].Named {
 			own[last].Text += s.words
 		} else if s.words != "" {
-			own = append(own, exhibit.Link{Text: s.words, To: s.to})
+			own = append(own, exhibit.Link{Text: s.words, To: s.to, Named: s.named})
 		}
 	}
 	links[t.String()] = own

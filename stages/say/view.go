@@ -42,7 +42,7 @@ func (v *view) add(t text) string {
 func (v *view) ByFlags() bool        { return v.audience == ofFlags }
 func (v *view) Figure(i int) float64 { return v.Figures[i] }
 
-func (v *view) Name(i int) string     { return v.add(plain(v.Candidates[i])) }
+func (v *view) Name(i int) string     { return v.add(called(v.Candidates[i])) }
 func (v *view) Names(from int) string { return v.add(names(phrase.Distinct(v.Candidates[from:]))) }
 
 func (v *view) Text(i int) string { return v.add(quoted(v.Texts[i])) }

@@ -72,11 +72,11 @@ func (d *Drawing) measure(c *exhibit.Chart, keys keyring) (panels []*panel) {
 		p := &panel{title: g.Title, x: x, y: y}
 		for _, s := range limit(d, g.Series, MaxSeries, "series") {
 			key := keys.key(s.Name, s.Mark)
-			if s.Name == "" && len(g.Series) == 1 {
+			if c.Lone || s.Name == "" && len(g.Series) == 1 {
 				key.Style = 0
 			}
 			p.add(key, s.Points)
-			if !listed[s.Name] {
+			if !listed[s.Name] && !c.Lone {
 				if key.ruledOut {
 					key.Name += ruledOutNote
 				}

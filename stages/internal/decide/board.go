@@ -36,6 +36,9 @@ type Entry struct {
 type Limit struct {
 	Text     string        // as the author wrote it
 	Metric   metric.Metric // unless it is on a fact
+	Operator string        // <, <=, >, >=, == or !=
+	Stated   string        // the limit on a metric, as the author wrote it
+	Value    float64       // the same in the metric's unit, or as a multiple of the baseline's figure
 	Fact     string        // that it is on, or ""
 	Relative bool          // to the baseline
 	Nearest  string        // of the candidates that miss it with a figure, the one that does so by least
@@ -67,7 +70,10 @@ func Review(job *exec.Job, d *result.Decision) (*Board, error) {
 		b.Entries = append(b.Entries, entry)
 	}
 	for i, r := range e.requirements {
-		b.Limits = append(b.Limits, Limit{Text: r.text, Metric: r.Metric, Fact: r.fact, Relative: r.relative, Nearest: r.nearest(d.Standings, i)})
+		b.Limits = append(b.Limits, Limit{
+			Text: r.text, Metric: r.Metric, Operator: r.operator, Stated: r.stated, Value: r.limit,
+			Fact: r.fact, Relative: r.relative, Nearest: r.nearest(d.Standings, i),
+		})
 	}
 	return b, nil
 }

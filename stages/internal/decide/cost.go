@@ -24,22 +24,45 @@ func (c *contest) costs(price *result.Overall) (costs []result.Overall) {
 		costs = append(costs, *price)
 	}
 	for _, m := range c.measured() {
-		listed := func(m metric.Metric) bool {
-			return slices.ContainsFunc(costs, func(o result.Overall) bool { return o.Metric == m.Name })
-		}
-		if m.Is(c.first().Metric) || listed(m) || c.timings.Undirected(m.Name) || c.incidental(m) {
+		if m.Is(c.first().Metric) || c.timings.Undirected(m.Name) || c.incidental(m) {
 			continue
 		}
-		other, s := c.alternative(m), c.scale(m)
-		if other == nil || m.Is(metric.CPUTime) && listed(metric.Time) && c.echoesTime(m) || m.Is(metric.PeakHeap) && listed(metric.PeakRSS) {
-			continue
+		for _, o := range c.costsOn(m) {
+			listed := func(m metric.Metric) bool {
+				return slices.ContainsFunc(costs, func(known result.Overall) bool { return known.Metric == m.Name && known.A == o.A })
+			}
+			repeats := m.Is(metric.CPUTime) && listed(metric.Time) && c.echoesTime(m) || m.Is(metric.PeakHeap) && listed(metric.PeakRSS)
+			if !listed(m) && !repeats {
+				costs = append(costs, o)
+			}
 		}
-		if s.tests == nil {
-			s.testAll([][2]*entrant{{other, c.winner}})
+	}
+	return costs
+}
+
+// costsOn returns the tests that show the winner to be worse on a metric than its alternatives.
+// A rival is left out if it would only repeat the figure of one before it.
+func (c *contest) costsOn(m metric.Metric) (costs []result.Overall) {
+	s, others := c.scale(m), c.alternatives(m)
+	if s.tests == nil && others != nil {
+		var pairs [][2]*entrant
+		for _, other := range others {
+			pairs = append(pairs, [2]*entrant{other, c.winner})
 		}
+		s.testAll(pairs)
+	}
+	var named []float64
+	for _, other := range others {
 		o, cases := s.between(other, c.winner), s.shared(other, c.winner)
-		if o.Verdict == result.AFaster && apart(m, s.over(other, cases), s.over(c.winner, cases), material) {
-			costs = append(costs, o)
+		if o.Verdict != result.AFaster {
+			continue
+		}
+		theirs := s.over(other, cases)
+		if !apart(m, theirs, s.over(c.winner, cases), material) {
+			continue
+		}
+		if other == c.baseline || !slices.ContainsFunc(named, func(x float64) bool { return !apart(m, x, theirs, material) }) {
+			costs, named = append(costs, o), append(named, theirs)
 		}
 	}
 	return costs
@@ -50,15 +73,23 @@ func (e *evidence) measured() []metric.Metric {
 	return append([]metric.Metric{metric.Time}, timings.Having(e.timings)...)
 }
 
-// alternative returns what the winner's figure on a metric is a price against: the baseline
-// that it replaces, or else the eligible rival that does best on it. It may be nil.
-func (c *contest) alternative(m metric.Metric) (best *entrant) {
+// alternatives returns what the winner's figure on a metric is a price against. First comes the best
+// on it of the rivals that the winner does not beat, since the price is what a reader chooses between
+// them by. Then comes the baseline that it replaces, or else the best of all eligible rivals.
+func (c *contest) alternatives(m metric.Metric) []*entrant {
+	level := slices.DeleteFunc(c.rivals(), func(rival *entrant) bool { return c.footing(rival) == Ahead })
+	usual := bestOn(m, c.rivals())
 	if b := c.baseline; b != nil && b != c.winner && len(c.scale(m).shared(b, c.winner)) > 0 {
-		return b
+		usual = b
 	}
-	for _, rival := range c.rivals() {
-		if x, ok := rival.Metrics[m.Name]; ok && (best == nil || m.Better(x, best.Metrics[m.Name])) {
-			best = rival
+	return slices.DeleteFunc(slices.Compact([]*entrant{bestOn(m, level), usual}), func(e *entrant) bool { return e == nil })
+}
+
+// bestOn returns the entrant with the best figure over all cases, or nil.
+func bestOn(m metric.Metric, entrants []*entrant) (best *entrant) {
+	for _, e := range entrants {
+		if x, ok := e.Metrics[m.Name]; ok && (best == nil || m.Better(x, best.Metrics[m.Name])) {
+			best = e
 		}
 	}
 	return best

@@ -20,23 +20,35 @@ func (s *scale) described() result.Metric { return s.evidence.described(s.Metric
 
 // gap sets a test's B against its A.
 func (e *evidence) gap(o result.Overall) *result.Gap {
-	s, a, b := e.scales[o.Metric], e.byName[o.A], e.byName[o.B]
-	g := &result.Gap{Of: o.B, Against: o.A, Metric: s.described(), Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh}
-	if cases := s.shared(a, b); o.Ratio == nil && len(cases) > 0 {
-		g.Figures = &[2]float64{s.over(b, cases), s.over(a, cases)}
+	s := e.scales[o.Metric]
+	return s.gapOver(o, s.shared(e.byName[o.A], e.byName[o.B]))
+}
+
+// gapOver sets a test's B against its A, with their figures over some cases that both have.
+func (s *scale) gapOver(o result.Overall, cases []result.Case) *result.Gap {
+	g := &result.Gap{
+		Of: o.B, Against: o.A, Metric: s.described(), UnderLoad: s.timings.Load != nil,
+		Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh,
+	}
+	if len(cases) > 0 {
+		g.Figures = &[2]float64{s.over(s.byName[o.B], cases), s.over(s.byName[o.A], cases)}
+		g.Averaged = len(cases) > 1 && !s.IsPeak()
 	}
 	return g
 }
 
-// lead sets a rival's time against the winner's in the case of a margin, which may be nil.
+// lead sets a rival against the winner in the case of a margin, which may be nil.
 func (c *contest) lead(m *result.Margin) *result.Gap {
 	if m == nil {
 		return nil
 	}
-	return &result.Gap{
-		Of: m.Rival, Against: c.winner.Name, Metric: c.described(metric.Time), At: &m.Case,
-		Ratio: m.Ratio, RatioLow: m.RatioLow, RatioHigh: m.RatioHigh,
-	}
+	o := result.Overall{A: c.winner.Name, B: m.Rival, Ratio: m.Ratio, RatioLow: m.RatioLow, RatioHigh: m.RatioHigh}
+	there := slices.DeleteFunc([]result.Case{m.Case}, func(at result.Case) bool {
+		return c.winner.figure(c.first().Metric, at) == nil || c.byName[m.Rival].figure(c.first().Metric, at) == nil
+	})
+	g := c.first().gapOver(o, there)
+	g.At = &m.Case
+	return g
 }
 
 // shortfall sets the winner against the rival in its worst case, which may be nil.
@@ -44,15 +56,5 @@ func (c *contest) shortfall(worst *result.Margin) *result.Gap {
 	if worst == nil {
 		return nil
 	}
-	first := c.first()
-	o := result.Overall{A: c.winner.Name, B: worst.Rival, Ratio: worst.Ratio, RatioLow: worst.RatioLow, RatioHigh: worst.RatioHigh}.From(worst.Rival)
-	g := &result.Gap{
-		Of: c.winner.Name, Against: worst.Rival, Metric: first.described(), At: &worst.Case,
-		Ratio: o.Ratio, RatioLow: o.RatioLow, RatioHigh: o.RatioHigh,
-	}
-	if g.Ratio == nil {
-		at := []result.Case{worst.Case}
-		g.Figures = &[2]float64{first.over(c.winner, at), first.over(c.byName[worst.Rival], at)}
-	}
-	return g
+	return c.lead(worst).Turned()
 }

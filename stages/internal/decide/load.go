@@ -12,7 +12,7 @@ import (
 )
 
 // fewErrors is required under load, unless the study has its own limit.
-var fewErrors = requirement{text: "error_rate <= 1%", operator: "<=", Metric: metric.ErrorRate, limit: 0.01}
+var fewErrors = requirement{text: "error_rate <= 1%", operator: "<=", Metric: metric.ErrorRate, limit: 0.01, stated: "1%"}
 
 // metric is metric.Named, for those that the scope can have.
 func (in scope) metric(name string) (metric.Metric, error) {

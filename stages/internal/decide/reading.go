@@ -61,6 +61,9 @@ func (e *evidence) lowQuality(c *entrant) []result.Reason {
 		return loss
 	}
 	least := e.verification.MinQuality
+	if slices.ContainsFunc(e.requirements, func(r requirement) bool { return r.isFloor() && !r.relative && r.limit >= least }) {
+		return nil // that is the stricter limit, and the one to name
+	}
 	low := slices.DeleteFunc(e.qualities(c), func(r reading) bool { return r.value >= least })
 	if len(low) == 0 {
 		return nil

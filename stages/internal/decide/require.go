@@ -24,7 +24,8 @@ type requirement struct {
 	operator string // <, <=, >, >=, == or !=
 	metric.Metric
 	limit    float64
-	relative bool // the limit is a multiple of the baseline's figure
+	stated   string // the limit as the author wrote it
+	relative bool   // the limit is a multiple of the baseline's figure
 
 	fact   string         // if set, it is on this fact and on no metric
 	values []result.Value // that the fact is held against; with several, any one will do
@@ -74,7 +75,7 @@ func (r *requirement) onMetric(m metric.Metric, limit string) (err error) {
 	if r.operator == "in" {
 		return fmt.Errorf("a list is for a fact, and %s is a metric; give it a limit with <= or >=", m.Name)
 	}
-	r.Metric = m
+	r.Metric, r.stated = m, limit
 	factor := relativeForm.FindStringSubmatch(limit)
 	r.relative = factor != nil
 	if !r.relative {

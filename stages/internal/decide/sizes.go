@@ -24,7 +24,7 @@ func (c *contest) bySize() (sweeps []result.SizeLeads) {
 			continue
 		}
 		if leads := c.leads(cases, tests); len(leads) > 1 {
-			sweeps = append(sweeps, result.SizeLeads{Case: sweep, Leads: leads})
+			sweeps = append(sweeps, result.SizeLeads{Case: sweep, Leads: leads, RuledOut: c.ruledOutAhead(sweep, leads[0], tests)})
 		}
 	}
 	return sweeps
@@ -35,7 +35,7 @@ func (c *contest) bySize() (sweeps []result.SizeLeads) {
 func (c *contest) leads(cases []result.Case, tests caseTests) (leads []result.SizeLead) {
 	var leader *entrant
 	for i, at := range cases {
-		best := c.bestAt(at)
+		best := c.bestAt(at, c.eligible)
 		if best == nil || best == leader || leader != nil && !tests.clearly(best, leader, at) {
 			continue
 		}
@@ -60,10 +60,21 @@ func (c *contest) leads(cases []result.Case, tests caseTests) (leads []result.Si
 	return leads
 }
 
-// bestAt returns the eligible candidate with the best figure in a case, or nil.
-func (c *contest) bestAt(at result.Case) (best *entrant) {
+// ruledOutAhead names the best of the candidates that are ruled out at the start of a lead, if it clearly beats the leader there.
+func (c *contest) ruledOutAhead(sweep result.Case, lead result.SizeLead, tests caseTests) string {
+	at := sweep
+	at.Size = lead.From
+	best := c.bestAt(at, slices.DeleteFunc(slices.Clone(c.excluded), (*entrant).wrong))
+	if best == nil || !tests.clearly(best, c.byName[lead.Candidate], at) {
+		return ""
+	}
+	return best.Name
+}
+
+// bestAt returns the entrant with the best figure in a case, or nil.
+func (c *contest) bestAt(at result.Case, entrants []*entrant) (best *entrant) {
 	m := c.first().Metric
-	for _, e := range c.eligible {
+	for _, e := range entrants {
 		if x := e.figure(m, at); x != nil && (best == nil || m.Better(*x, *best.figure(m, at))) {
 			best = e
 		}

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/cmd/assay/internal/pipeline"
+	"github.com/assay/assay/cmd/assay/internal/report"
 	"github.com/assay/assay/render"
 )
 
@@ -19,7 +20,7 @@ func (a *auditor) page(file []byte, rec *pipeline.Record) error {
 	shown, own := strings.ReplaceAll(string(file), "\r\n", "\n"), render.HasOwnLayout(file)
 	if !a.sameRelease {
 		a.Limits = append(a.Limits, "That release may draw otherwise, so of the page only the decision and the caveats were compared.")
-		a.decision(shown, !own)
+		a.decision(shown, !own, nil)
 		return nil
 	}
 	drawn, _, err := rec.Draw()
@@ -36,7 +37,11 @@ func (a *auditor) page(file []byte, rec *pipeline.Record) error {
 		return nil
 	}
 	a.Limits = append(a.Limits, "The author's own template laid out the page, so only the parts that Assay drew were compared, not what the template adds or leaves out.")
-	a.decision(shown, false)
+	asides, err := rec.Results.Asides()
+	if err != nil {
+		return err
+	}
+	a.decision(shown, false, asides)
 	const options = `<section class="options" aria-label="Options against criteria">`
 	for _, part := range between(shown, options, "</section>") {
 		a.whole(pieces(part), pieces(strings.Join(between(string(redrawn), options, "</section>"), "")))
@@ -121,7 +126,8 @@ func alike(a, b string) bool {
 
 // decision looks for the winner, the sentence and the caveats in the built-in
 // parts that show them. Unless they are required, a page may lack those parts.
-func (a *auditor) decision(page string, required bool) {
+// A caveat may instead stand with the evidence, and one of the asides need not be shown.
+func (a *auditor) decision(page string, required bool, asides []string) {
 	expect := func(open, end string, texts ...string) {
 		parts := between(page, open, end)
 		shown := letters(strings.Join(parts, ""))
@@ -139,7 +145,11 @@ func (a *auditor) decision(page string, required bool) {
 	} else if a.Report.Recommendation != "" {
 		expect(`<p class="sentence">`, "</p>", a.Report.Recommendation)
 	}
-	expect("<section class=\"caveats\">\n<h2>Caveats</h2>", "</section>", a.Report.Caveats...)
+	below := letters(strings.Join(between(page, "<figcaption>"+report.AsidesCaption, "</ul>"), ""))
+	first := slices.DeleteFunc(slices.Clone(a.Report.Caveats), func(c string) bool {
+		return slices.Contains(asides, c) || strings.Contains(below, letters(html.EscapeString(c)))
+	})
+	expect("<section class=\"caveats\">\n<h2>Caveats</h2>", "</section>", first...)
 }
 
 // exhibits finds each table or chart that begins as one of the redrawn ones

@@ -40,8 +40,12 @@ func (r *Report) Page(study *doc.Study, rs Results) (page render.Page, err error
 			page.Verdict = shown[i].Verdict
 		}
 	}
+	if err := moveAsides(&page, rs); err != nil {
+		return page, err
+	}
 	if r.Decision != "" {
 		page.Verdict = r.statedVerdict(study, page.Exhibits)
+		page.Quoted, page.Verdict.Options = quotedTable(study, page.Exhibits)
 	}
 	if page.Values, err = values(study, rs); err != nil {
 		return page, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/exec"
@@ -33,7 +34,7 @@ func (r *Report) state(study *doc.Study, rs Results) (err error) {
 // first exhibit among those of the stages that the outcome quotes.
 func (r *Report) statedVerdict(study *doc.Study, exhibits map[string][]exhibit.Exhibit) *exhibit.Verdict {
 	const evidence = "the analysis below"
-	const sentence = "The author draws this from " + evidence + ". Assay has not tested it against other options."
+	const sentence = "The author draws this from " + evidence + ". Assay ran the analysis, but did not make the choice."
 	for _, ref := range study.Decision.Refs {
 		if shown := exhibits[ref.Stage]; len(shown) > 0 {
 			e := &shown[0]
@@ -45,4 +46,33 @@ func (r *Report) statedVerdict(study *doc.Study, exhibits map[string][]exhibit.E
 		}
 	}
 	return &exhibit.Verdict{Winner: r.Decision, Label: StatedLabel, Sentence: sentence}
+}
+
+// quotedTable returns the head of the first table that the outcome quotes, if any, and the id of its stage.
+// Each figure leads to the whole table.
+func quotedTable(study *doc.Study, exhibits map[string][]exhibit.Exhibit) (stage string, head *exhibit.Table) {
+	const maxRows = 6
+	for _, ref := range study.Decision.Refs {
+		i := slices.IndexFunc(exhibits[ref.Stage], func(e exhibit.Exhibit) bool { return e.Table != nil })
+		if i < 0 {
+			continue
+		}
+		whole := &exhibits[ref.Stage][i]
+		whole.Anchor = cmp.Or(whole.Anchor, "the quoted table")
+		head = &exhibit.Table{Columns: whole.Table.Columns, Note: "The decision quotes this table."}
+		if len(whole.Table.Rows) > maxRows {
+			head.Note = "These are the first rows of the table that the decision quotes."
+		}
+		for _, row := range whole.Table.Rows[:min(len(whole.Table.Rows), maxRows)] {
+			row = slices.Clone(row)
+			for j := range row {
+				if strings.ContainsAny(row[j].Text, "0123456789") {
+					row[j].Link = whole.Anchor
+				}
+			}
+			head.Rows = append(head.Rows, row)
+		}
+		return ref.Stage, head
+	}
+	return "", nil
 }

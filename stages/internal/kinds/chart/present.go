@@ -34,6 +34,7 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	default:
 		chart.Panels = panels(s, out)
 	}
+	chart.Lone = !slices.ContainsFunc(out.Points, func(p point) bool { return p.Series != "" })
 	if out.Rule != nil {
 		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && !s.distribution(), Label: s.ruleText()}}
 		if s.labelled() {

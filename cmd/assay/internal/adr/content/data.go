@@ -82,7 +82,9 @@ func (b Bundle) data(rec *pipeline.Record, page render.Page, figures []render.Fi
 	}
 	if v := page.Verdict; v != nil && v.Options != nil {
 		options := *v.Options
-		options.Note = "" // on how to read it, which the report has
+		if r.Decision == "" {
+			options.Note = "" // on how to read it, which the report has
+		}
 		d.OptionsTable = strings.TrimSpace(render.MarkdownTable(options))
 	}
 	root := paths.RepositoryRoot(b.Dir)

@@ -1,9 +1,7 @@
 package content
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/doc"
 	"github.com/assay/assay/render"
@@ -13,7 +11,7 @@ import (
 // among the candidates or by their times, so it has in their place the table that
 // the outcome quotes, and leads with the figures that the author gave a caption.
 func (d *Data) state(page render.Page) {
-	d.Drivers, d.Options, d.Table, d.OptionsTable = nil, nil, "", quotedTable(page)
+	d.Drivers, d.Options, d.Table = nil, nil, ""
 	rank := func(f Figure) int {
 		if slices.ContainsFunc(page.Study.Stages, func(s *doc.Stage) bool { return s.Caption != "" && s.Caption == f.Caption }) {
 			return 0
@@ -21,21 +19,4 @@ func (d *Data) state(page render.Page) {
 		return 1
 	}
 	slices.SortStableFunc(d.Figures, func(a, b Figure) int { return rank(a) - rank(b) })
-}
-
-func quotedTable(page render.Page) string {
-	const maxRows = 12
-	for _, ref := range page.Study.Decision.Refs {
-		for _, e := range page.Exhibits[ref.Stage] {
-			if e.Table == nil {
-				continue
-			}
-			t := *e.Table
-			if len(t.Rows) > maxRows {
-				t.Rows, t.Note = t.Rows[:maxRows], fmt.Sprintf("These are the first %d rows; the full report has more.", maxRows)
-			}
-			return strings.TrimSpace(render.MarkdownTable(t))
-		}
-	}
-	return ""
 }
