@@ -51,7 +51,7 @@ func TestADecisionWithNoUsableConclusionKeepsItsSentence(t *testing.T) {
 		d.Conclusion = conclusion
 		shown := Screen(d, nil)[0]
 		if shown.Verdict.Sentence != d.Recommendation || !slices.Equal(leads(shown.Links, d.Recommendation), []string{"1.2 > ranking"}) {
-			t.Errorf("got %+v with %q", shown.Verdict, shown.Links)
+			t.Errorf("got %+v with %v", shown.Verdict, shown.Links)
 		}
 	}
 }

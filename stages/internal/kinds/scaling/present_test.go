@@ -63,6 +63,6 @@ func TestACaveatOnGrowthLeadsToTheRowWithItsFigures(t *testing.T) {
 	say.LinkEach(exhibits, out.Remarks, func(caveat result.Reason) string { return caveatRow(out, caveat) })
 	got := exhibits[0].Links[out.Caveats[0]]
 	if !slices.ContainsFunc(got, func(l exhibit.Link) bool { return strings.HasSuffix(l.Text, "10,000×") && l.To == fitRow(worst) }) {
-		t.Errorf("%s\nleads to %q", out.Caveats[0], got)
+		t.Errorf("%s\nleads to %v", out.Caveats[0], got)
 	}
 }

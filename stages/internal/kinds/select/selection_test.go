@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/kinds/compare"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/say"
 )
 
 const byWins = `objective = "wins"`
@@ -79,7 +80,7 @@ func decision(t *testing.T, body string, kinds ...*exec.Kind) *result.Decision {
 
 func expect(t *testing.T, d *result.Decision, winner, basis string, words ...string) {
 	t.Helper()
-	text, got := strings.Join(slices.Concat([]string{d.Recommendation}, d.Caveats, d.Consequences), "\n"), ""
+	text, got := strings.Join(slices.Concat([]string{d.Recommendation}, say.Brief(d), d.Caveats, d.Consequences), "\n"), ""
 	if d.Winner != nil {
 		got = *d.Winner
 	}
