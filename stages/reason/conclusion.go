@@ -38,7 +38,8 @@ var (
 	RivalUnmatched = kind("rival-unmatched")
 	GainTooSmall   = kind("gain-too-small")
 	NoRivalAhead   = kind("no-rival-ahead")
-	AllUntouched   = kind("all-untouched") // without a baseline, it leaves no winner
+	AllUntouched   = kind("all-untouched")  // without a baseline, it leaves no winner
+	RestUntouched  = kind("rest-untouched") // likewise, where a requirement is in doubt
 )
 
 // The grounds of a tie. The candidate is the rival that the winner did not beat.
@@ -99,13 +100,15 @@ var (
 	WorstRatio    = kind("worst-ratio") // the figure, and its ratio to the baseline's
 	FigureInDoubt = kind("figure-in-doubt")
 
-	Unmeasured    = kind("unmeasured") // a figure is the number of operations that it needs
-	Grows         = kind("grows")      // its figure is the bytes that a call retains
-	BaselineLacks = kind("baseline-lacks")
-	IsBaseline    = kind("is-baseline")
-	NotMeasured   = kind("not-measured")
-	NoSetup       = kind("no-setup")
-	IsExact       = kind("is-exact")
-	Stated        = kind("stated")
-	NotStated     = kind("not-stated")
+	Unmeasured     = kind("unmeasured") // a figure is the number of operations that it needs
+	Grows          = kind("grows")      // its figure is the bytes that a call retains
+	BaselineLacks  = kind("baseline-lacks")
+	PerhapsRenamed = kind("perhaps-renamed") // the cases are those that are gone
+	NewBenchFails  = kind("new-bench-fails") // no rival runs it
+	IsBaseline     = kind("is-baseline")
+	NotMeasured    = kind("not-measured")
+	NoSetup        = kind("no-setup")
+	IsExact        = kind("is-exact")
+	Stated         = kind("stated")
+	NotStated      = kind("not-stated")
 )

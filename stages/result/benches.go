@@ -9,6 +9,11 @@ type Renamed struct {
 	Was       string `json:"was"`
 }
 
+// Timeless reports that a series was measured, and is of a testing.B benchmark that leaves out its ns/op.
+func (s Series) Timeless() bool {
+	return s.Status == OK && s.Median == nil && len(s.Samples) == 0 && len(s.Readings) > 0
+}
+
 // AllUntouched reports that nothing was timed, since nothing had to be.
 func (t *Timings) AllUntouched() bool { return len(t.Series) == 0 && len(t.Untouched) > 0 }
 

@@ -21,7 +21,7 @@ const NothingCompared = "Nothing was compared; add --ref to race the work tree a
 // full. With lone, the race has one case, which is not worth naming unless it has a size.
 // Under a limit, what the tests left undecided is left out: the gate gives its own answer, and its own advice.
 func RaceNotes(r result.Remarks, lone, limited bool) (notes []string) {
-	omitted := []result.Reason{reason.NoSuchBench, reason.SkippedBench, reason.TestsNotRun, reason.NameChanges, reason.ReportsNoTime, reason.Untouched}
+	omitted := []result.Reason{reason.NoSuchBench, reason.SkippedBench, reason.TestsNotRun, reason.NameChanges, reason.Untouched}
 	if limited {
 		omitted = append(omitted, reason.Unfinished, reason.Spared, reason.TooFewInBudget, reason.TooFewRounds)
 	}

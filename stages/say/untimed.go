@@ -10,6 +10,9 @@ import (
 // Untouched is the verdict on a benchmark that runs the same code on the same data on both sides.
 const Untouched = "untouched"
 
+// Timeless is the verdict on a benchmark that leaves out its ns/op.
+const Timeless = "no time"
+
 // Why a race is no full answer.
 const (
 	CommandFailed = "a command failed"
@@ -63,8 +66,8 @@ const excusedAt = `{{if .Cases}}Not compared for {{.Names 0}}: {{.Labels}}. {{en
 var onExcuses = wording{
 	reason.TestsNotRun.Kind: excusedAt + `TestMain ended without running anything{{if index .Texts 0}}, and said {{.Printed "%q" 0}}{{end}}.`,
 	reason.NameChanges.Kind: excusedAt + `The name changes from run to run, so it cannot be found again. Give b.Run a fixed name.`,
-	reason.ReportsNoTime.Kind: excusedAt +
-		`It reports no time. One call gave {{range $i, $_ := .Texts}}{{if $i}}, {{end}}{{$.Number $i}} {{$.Text $i}}{{end}}.`,
+	reason.ReportsNoTime.Kind: `{{.Labels}} reports no time for {{.Name 0}}` +
+		`{{range $i, $_ := .Texts}}, {{if not $i}}but {{end}}{{$.Number $i}} {{$.Text $i}}{{end}}.`,
 }
 
 // Lacks says that a benchmark is not there.

@@ -148,7 +148,7 @@ func (c *entrant) exclude(grounds ...result.Reason) { c.Grounds = append(c.Groun
 // judge finds whether a candidate may be chosen, and every reason why not.
 func (e *evidence) judge(c *entrant) {
 	for _, at := range e.cases {
-		if c.figure(metric.Time, at) == nil {
+		if s := c.series[at]; c.figure(metric.Time, at) == nil && (s == nil || !s.Timeless()) {
 			c.Missing++
 		}
 		if c.series[at] == nil {

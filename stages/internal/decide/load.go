@@ -42,7 +42,8 @@ func (e *evidence) behind() (cases []result.Case) {
 
 // void reports that a case says nothing of a metric.
 func (e *evidence) void(m metric.Metric, at result.Case) bool {
-	return m.NeedsRate() && slices.Contains(e.unkept, at)
+	timeless := func(c *entrant) bool { return c.series[at] != nil && c.series[at].Timeless() }
+	return m.NeedsRate() && slices.Contains(e.unkept, at) || m.OfSamples() && slices.ContainsFunc(e.entrants, timeless)
 }
 
 // copies reports that two cases hold one measurement of the metric, which counts once.

@@ -162,9 +162,18 @@ func (r requirement) excess(x, limit float64) float64 {
 	return over
 }
 
-// find holds a candidate against a requirement in every case.
-func (e *evidence) find(c *entrant, r requirement) (f result.Finding) {
-	defer func() { f.Metric = r.Name }()
+// find holds a candidate against a requirement.
+func (e *evidence) find(c *entrant, r requirement) result.Finding {
+	f := e.findInCases(c, r)
+	if r.relative && c != e.baseline && !f.Missed() {
+		f = e.findUnmatched(c, r, f)
+	}
+	f.Metric = r.Name
+	return f
+}
+
+// findInCases holds a candidate against a requirement in every case.
+func (e *evidence) findInCases(c *entrant, r requirement) (f result.Finding) {
 	f.Text = r.text
 	switch {
 	case r.fact != "":

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -23,6 +24,12 @@ func (c *contest) untouched(d *result.Decision) *result.Decision {
 	}
 	d.Baseline, d.Because = c.Baseline, c.Because
 	d.Conclusion = &result.Conclusion{Ground: reason.AllUntouched, Alpha: c.comparison.Alpha}
+	for _, e := range c.entrants {
+		if i := slices.IndexFunc(e.Requirements, result.Finding.InDoubt); i >= 0 {
+			f := e.Requirements[i]
+			d.Conclusion.Ground = reason.RestUntouched.Of(e.Name).Quoting(f.Text).For(f.Found)
+		}
+	}
 	if winner := c.byName[cmp.Or(c.Choose, c.Baseline)]; winner != nil && winner.Eligible {
 		d.Winner, d.Basis = &winner.Name, result.Kept
 		if c.Choose != "" {
@@ -30,4 +37,21 @@ func (c *contest) untouched(d *result.Decision) *result.Decision {
 		}
 	}
 	return d
+}
+
+// findUnmatched overrules a finding on a limit against the baseline, as a race does, for the Go benchmarks that are in no case.
+// One that fails breaks the limit. One that is gone, beside one that is new, leaves it in doubt.
+func (e *evidence) findUnmatched(c *entrant, r requirement, f result.Finding) result.Finding {
+	for _, u := range e.timings.Unmatched {
+		if slices.Contains(u.Failing, c.Name) {
+			return result.Finding{Text: r.text, Case: u.Case, Found: reason.NewBenchFails.At(u.Case)}
+		}
+	}
+	if gone, _ := e.timings.Replaced(c.Name); gone != nil {
+		return result.Finding{
+			Text: r.text, Case: gone[0], Found: reason.PerhapsRenamed.At(gone...),
+			Judged: &result.Judgement{Answer: result.CannotTell, Relative: true, Limit: r.limit},
+		}
+	}
+	return f
 }

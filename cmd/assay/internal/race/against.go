@@ -58,6 +58,10 @@ func (j *judge) compare(changes []change, found *say.AgainstRef) {
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(order[a.Verdict], order[b.Verdict]) })
 	var rows [][]string
 	for _, c := range changes {
+		if c.was.Timeless() || c.now.Timeless() {
+			rows = append(rows, j.row(c, "", "", say.Timeless, j.moved(c, metric.Allocs)))
+			continue
+		}
 		by := ""
 		if c.Ratio != nil {
 			by = say.Change(*c.Ratio)
@@ -94,18 +98,18 @@ func (j *judge) hold(changes []change, found *say.AgainstRef) {
 	}
 	rows := map[string][][]string{}
 	for _, c := range changes {
-		var timed result.Held
+		var by, between string // which stay empty if it reports no time
 		answer, allocs := result.LimitKept, j.moved(c, metric.Allocs)
 		for _, h := range byPlace[place{c.now.Candidate, c.now.Case}] {
 			if h.Metric == metric.Time.Name {
-				timed = h
+				by, between = say.HeldChange(h), say.HeldInterval(h)
 			} else if h.Answer != result.LimitKept {
 				allocs = say.HeldFigure(h, h.Before) + " → " + say.HeldFigure(h, h.Now)
 			}
 			answer = result.Worst(answer, h.Answer)
 			found.Held = append(found.Held, say.Named{Name: c.label, Held: h})
 		}
-		rows[answer] = append(rows[answer], j.row(c, say.HeldChange(timed), say.HeldInterval(timed), say.Answer(answer), allocs))
+		rows[answer] = append(rows[answer], j.row(c, by, between, say.Answer(answer), allocs))
 	}
 	j.addTable([]string{found.Noun(), found.Ref, workTree, "change", "interval", "limit", "B/op", "allocs/op"},
 		slices.Concat(rows[result.LimitBroken], rows[result.CannotTell], rows[result.LimitKept], j.untouched()))
@@ -146,7 +150,7 @@ func (j *judge) changes(ref string, entrants []entrant) (changes []change, broke
 
 // moved gives both figures of a metric, if its test found them to differ.
 func (j *judge) moved(c change, m metric.Metric) string {
-	if j.pairs[matchup{c.A, c.B, m.Name, c.Case}].Faster() == "" {
+	if j.pairs[matchup{c.was.Candidate, c.now.Candidate, m.Name, c.now.Case}].Faster() == "" {
 		return ""
 	}
 	return figure(m, c.was) + " → " + figure(m, c.now)

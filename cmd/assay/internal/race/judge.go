@@ -99,7 +99,7 @@ func (j *judge) remark(t *result.Timings, entrants []entrant) {
 	}
 }
 
-// timed reports whether a series has a time, and lists it if it failed or was skipped.
+// timed reports whether a series was measured, and lists it if it failed or was skipped.
 func (j *judge) timed(s *result.Series, subject string) bool {
 	if s == nil {
 		return false
@@ -107,7 +107,7 @@ func (j *judge) timed(s *result.Series, subject string) bool {
 	if s.Failure != nil {
 		j.list(say.Stopped(subject, s.Failure))
 	}
-	return s.Failure == nil && metric.Time.Of(s) != nil
+	return s.Failure == nil && (metric.Time.Of(s) != nil || s.Timeless())
 }
 
 func failed(s *result.Series) bool {

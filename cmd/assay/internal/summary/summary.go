@@ -107,7 +107,12 @@ func (w *writer) list(items []Item) {
 func (w *writer) table(t *exhibit.Table, rows string) {
 	head, rule := "|", "|"
 	for _, c := range t.Columns {
-		head, rule = head+" "+w.plain(c.Title)+" |", rule+map[bool]string{true: "--:|", false: "---|"}[c.Numeric]
+		head += " " + w.plain(c.Title) + " |"
+		if c.Numeric {
+			rule += "--:|"
+		} else {
+			rule += "---|"
+		}
 	}
 	fmt.Fprintf(w, "\n%s\n%s\n", head, rule)
 	for _, row := range t.Rows[:min(len(t.Rows), w.rows)] {

@@ -33,6 +33,8 @@ type Setting struct {
 	Serial bool `json:",omitempty"`
 	// Alone says that the benchmarks before it are left out, since they are dear and make no difference to it.
 	Alone bool `json:",omitempty"`
+	// Timeless says that it leaves out its ns/op. Its times are the clock's, and serve only to pace it.
+	Timeless bool `json:",omitempty"`
 }
 
 // Calibrate finds the least b.N at which the figures are those of a long run:
@@ -134,6 +136,8 @@ func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
 	if !d.Serial {
 		shortest = sharedRun
 	}
+	// Twice leaves room for a machine that is faster now. The last run of go test may take half as long again as it aims at.
+	shortest = max(shortest, min(2*float64(d.Late), 1.5*longestRun))
 	if last.calls == 1 {
 		return max(shortest/call, min(4, longRun/call))
 	}

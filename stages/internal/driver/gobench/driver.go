@@ -19,6 +19,8 @@ import (
 // which Calibrate finds, and Read gives reported figures under their units.
 type Driver struct {
 	Setting
+	// Late, if it is set before Calibrate, is how long a run takes to come to the code that matters.
+	Late time.Duration
 
 	site    *build.Site
 	c       result.Candidate

@@ -9,7 +9,6 @@ import (
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/build"
 	"github.com/assay/assay/stages/internal/driver"
-	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
 
@@ -91,23 +90,33 @@ func (l *listing) take(line string) bool {
 	return true
 }
 
-// finished returns a benchmark by the figures after its name. One may leave out its time, if it has figures of its own.
-func finished(name, figures string) Bench {
-	if strings.Contains(figures, " ns/op") {
-		return Bench{Name: name}
-	}
-	var units []string
-	var values []float64
-	for figure := range strings.SplitSeq(figures, "\t") {
-		number, unit, ok := strings.Cut(strings.TrimSpace(figure), " ")
-		if x, isNumber := driver.Number(number); ok && isNumber && result.Finite(x) != nil && unit != "B/op" && unit != "allocs/op" {
-			units, values = append(units, unit), append(values, x)
+// finished returns a benchmark by what follows its name.
+func finished(name, rest string) Bench {
+	_, counted, _ := strings.Cut(rest, "\t")
+	timed := strings.Contains(counted, " ns/op")
+	return Bench{Name: name, Failed: !timed && !isTimeless(figuresIn(strings.Fields(counted)))}
+}
+
+// figuresIn returns, by unit, the finite figures that follow a benchmark's count of calls.
+func figuresIn(fields []string) map[string]float64 {
+	figures := map[string]float64{}
+	for i := 1; i+1 < len(fields); i += 2 {
+		if x, ok := driver.Number(fields[i]); ok && result.Finite(x) != nil {
+			figures[fields[i+1]] = x
 		}
 	}
-	if units == nil {
-		return Bench{Name: name, Failed: true}
+	return figures
+}
+
+// isTimeless reports that a benchmark has left out its time, and has figures of its own.
+func isTimeless(figures map[string]float64) bool {
+	_, timed := figures["ns/op"]
+	for unit := range figures {
+		if unit != "B/op" && unit != "allocs/op" {
+			return !timed
+		}
 	}
-	return Bench{Name: name, Skipped: true, Excuse: new(reason.ReportsNoTime.Quoting(units...).With(values...))}
+	return false
 }
 
 // leave goes back to a benchmark's parent.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/stages/internal/build"
+	"github.com/assay/assay/stages/internal/lang/gocode"
 )
 
 // A Renaming is a benchmark under two names.
@@ -35,14 +36,18 @@ func oneFunction(benches []Bench) bool {
 }
 
 func byShape(set *build.Set, name string, benches []Bench) (map[string][]Bench, error) {
-	sides, err := load(set, []string{name}, benches)
+	v, err := versionOf(set, name)
 	if err != nil {
 		return nil, err
 	}
 	grouped, shapes := map[string][]Bench{}, map[string]map[string]string{}
 	for _, b := range benches {
 		if shapes[b.Package] == nil {
-			if shapes[b.Package], err = sides[0].Shapes(b.Package); err != nil {
+			i := slices.IndexFunc(v.packages, func(p *gocode.Tests) bool { return p.Today == b.Package })
+			if i < 0 {
+				continue
+			}
+			if shapes[b.Package], err = v.side.Shapes(v.packages[i].ImportPath); err != nil {
 				return nil, err
 			}
 		}

@@ -1,6 +1,7 @@
 package gobench
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -113,16 +114,15 @@ func (r *round) exchange(req request, run *benchRun) (rep reply, err error) {
 func (r *round) run(req request) (benchRun, error) {
 	r.runs++
 	calls, began := req.Calls, time.Now()
-	run := benchRun{calls: calls, figures: map[string]float64{}}
+	run := benchRun{calls: calls}
 	rep, err := r.exchange(req, &run)
 	if err != nil {
 		return run, r.ended(err)
 	}
 	fields := strings.Fields(rep.Figures)
-	for i := 1; i+1 < len(fields); i += 2 {
-		if x, ok := driver.Number(fields[i]); ok && result.Finite(x) != nil {
-			run.figures[fields[i+1]] = x
-		}
+	run.figures = figuresIn(fields)
+	if isTimeless(run.figures) {
+		r.Timeless, run.figures["ns/op"] = true, cmp.Or(rep.Wall, run.wall)/float64(calls)
 	}
 	switch {
 	case rep.Failure != "":

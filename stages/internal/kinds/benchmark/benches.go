@@ -90,3 +90,21 @@ func standIns(t *result.Timings) (found []result.Reason) {
 	}
 	return found
 }
+
+// timeless names the benchmarks that report no time, with the figures that they have in its place.
+func timeless(t *result.Timings) (found []result.Reason) {
+	for _, s := range t.Series {
+		if !s.Timeless() {
+			continue
+		}
+		var units []string
+		var values []float64
+		for _, m := range t.Metrics {
+			if x, ok := s.Metrics[m.Name]; ok {
+				units, values = append(units, m.Unit), append(values, x)
+			}
+		}
+		found = append(found, reason.ReportsNoTime.Of(s.Candidate).At(s.Case).Quoting(units...).With(values...))
+	}
+	return found
+}

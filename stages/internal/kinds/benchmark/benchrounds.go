@@ -25,6 +25,7 @@ func (v *visitor) enterBenches() error {
 		}
 		d, err := gobench.New(set, s.Candidate, b, v.Failing[s.Candidate])
 		if err == nil && first {
+			d.Late = v.Late
 			err = set.Unpaused(d.Calibrate)
 		}
 		if err == nil {

@@ -11,7 +11,7 @@ import (
 
 // Caveats returns those of a benchmark. They follow from its samples alone.
 func Caveats(p *result.Proposal, t *result.Timings) (r result.Remarks) {
-	say.Remark(&r, slices.Concat(unmatched(t), standIns(t), edited(t), timings.Repeated(t), mixed(p, t.Names), unread(p, t), uncovered(t), unsurveyed(t), leftWork(t), timings.Warnings(t))...)
+	say.Remark(&r, slices.Concat(unmatched(t), standIns(t), timeless(t), edited(t), timings.Repeated(t), mixed(p, t.Names), unread(p, t), uncovered(t), unsurveyed(t), leftWork(t), timings.Warnings(t))...)
 	return r
 }
 

@@ -37,6 +37,7 @@ func (g *gathering) spec(c result.Case) caseSpec {
 	spec.Proposal, spec.Case = input.Only(g.roster.Proposal, g.fixed[c.Name]), c
 	if e, ok := g.benches[c]; ok {
 		spec.Proposal.Candidates, spec.Benches, spec.Failing = e.proposal.Candidates, e.benches, failingBenches(e.proposal.Candidates, e.found)
+		spec.Late = e.lateness(e.benches)
 	}
 	spec.Proposal.Metrics = declared.Metrics(g.roster.Proposal, false)
 	spec.Names = slices.DeleteFunc(slices.Clone(g.out.Names), func(name string) bool { return g.roster.Excuse(name, c) != nil })
@@ -86,9 +87,19 @@ func (g *gathering) Take(i int, timed []result.Series, n notes) {
 func (g *gathering) Timings() *result.Timings {
 	withholdWrong(g.out)
 	g.out.Metrics = described(g.roster.Proposal, nameReported(g.out.Series))
+	g.withholdClock()
 	timings.Figure(g.out)
 	timings.MarkFlattered(g.out)
 	return g.out
+}
+
+// withholdClock takes their times from the Go benchmarks that report none. Their other readings stay.
+func (g *gathering) withholdClock() {
+	for i, s := range g.out.Series {
+		if s.Status == result.OK && g.notes[s.Case].Candidates[s.Candidate].Bench.Timeless {
+			g.out.Series[i] = result.Series{Candidate: s.Candidate, Case: s.Case, Status: s.Status, Samples: []float64{}, Rounds: []int{}, Readings: s.Readings}
+		}
+	}
 }
 
 // withholdWrong takes all its times from a candidate that gave a wrong answer in any case.

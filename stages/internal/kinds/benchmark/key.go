@@ -1,6 +1,8 @@
 package benchmark
 
 import (
+	"maps"
+
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/record"
 )
@@ -14,6 +16,10 @@ func (spec caseSpec) key() cache.Key {
 	periods := map[string]float64{}
 	for name, pace := range spec.Surveyed {
 		periods[name] = pace.Period
+	}
+	if spec.Late > 0 { // by how much is a matter of chance
+		spec.Config = maps.Clone(spec.Config)
+		spec.Config["changed code"] = "reached late"
 	}
 	return cache.KeyOf(record.Race{
 		Proposal: record.ProposalOf(spec.Proposal),

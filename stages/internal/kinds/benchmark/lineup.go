@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
@@ -20,6 +21,18 @@ type lineup struct {
 	proposal *result.Proposal
 	found    [][]gobench.Bench // in the order of the candidates
 	same     []gobench.Bench   // those that need no timing
+	late     []gobench.Late
+}
+
+// lateness returns how long the last candidate's benchmark is known to run before it comes to changed code, or 0.
+func (l *lineup) lateness(benches map[string]gobench.Bench) (longest time.Duration) {
+	last := benches[l.proposal.Candidates[len(l.found)-1].Name]
+	for _, late := range l.late {
+		if late.Bench == last {
+			longest = max(longest, late.After)
+		}
+	}
+	return longest
 }
 
 // findBenches returns the cases to time, where the candidates are testing.B benchmarks.
@@ -84,7 +97,8 @@ func (st *stage) lineUp(p *result.Proposal, skipUntouched bool) (l *lineup, err 
 		if err != nil {
 			return nil, err
 		}
-		sought, l.found[last], l.same = sought[:last], survey.Found, survey.Same
+		sought = sought[:last]
+		l.found[last], l.same, l.late = survey.Found, survey.Same, survey.Late
 	}
 	for i, c := range sought {
 		if len(survey.Settled) > 0 {

@@ -42,6 +42,8 @@ type caseSpec struct {
 	Benches map[string]gobench.Bench `json:",omitempty"` // by candidate
 	// Failing has each candidate's benchmarks that fail at their first call, and so must not run before another.
 	Failing map[string][]gobench.Bench `json:",omitempty"`
+	// Late is how long the benchmark runs before it comes to changed code, which its runs must outlast.
+	Late time.Duration `json:",omitempty"`
 	// Surveyed has the paces of those in whom a survey has found a cost that comes in bursts.
 	Surveyed map[string]calibrate.Pace `json:",omitempty"`
 	// Survey, if set, makes the visit a survey of that candidate, with no rounds.

@@ -17,7 +17,7 @@ type Change struct {
 	edited        []string // the import paths of the packages whose Go code differs
 	*Files
 
-	graph *graph // nil if none does
+	graph, earlier *graph // of the later side, and of the other; nil if none does
 	// data has the names of the types, constants and variables that differ, and code those by which
 	// a function that differs is reached.
 	data, code map[string]bool
@@ -40,7 +40,10 @@ func Compare(before, after *Side, importPath string) *Change {
 			c.edited = append(c.edited, now.ImportPath)
 		}
 	}
-	if !c.sameC(importPath) || !c.sameData() || len(c.edited) > 0 && !c.compareDeclarations() {
+	if !c.sameC(importPath) || !c.sameData() {
+		return nil
+	}
+	if len(c.edited) > 0 && !c.compareDeclarations() {
 		return nil
 	}
 	return c
@@ -57,15 +60,15 @@ func (c *Change) builtAlike() bool {
 		exists(filepath.Join(a.main.Dir, "default.pgo")) || exists(filepath.Join(b.main.Dir, "default.pgo"))
 	return !opaque && a.settings.Identity() == b.settings.Identity() && a.main.DefaultGODEBUG == b.main.DefaultGODEBUG &&
 		slices.Equal(a.libraries, b.libraries) &&
-		slices.EqualFunc(a.local, b.local, func(p, q *listed) bool {
-			return p.ImportPath == q.ImportPath && p.Name == q.Name && p.Module == q.Module
+		slices.EqualFunc(a.local, b.local, func(p, q *gotool.Package) bool {
+			return p.ImportPath == q.ImportPath && p.Name == q.Name && p.GoVersion() == q.GoVersion()
 		})
 }
 
 // sameBesideGo compares a package's assembly, C and embedded files.
-func (c *Change) sameBesideGo(then, now *listed) bool {
-	names := now.verbatim()
-	if !slices.Equal(then.verbatim(), names) {
+func (c *Change) sameBesideGo(then, now *gotool.Package) bool {
+	names := now.Verbatim()
+	if !slices.Equal(then.Verbatim(), names) {
 		return false
 	}
 	return !slices.ContainsFunc(append(names, included(now)...), func(name string) bool {
@@ -76,7 +79,7 @@ func (c *Change) sameBesideGo(then, now *listed) bool {
 var includeLine = regexp.MustCompile(`(?m)^\s*#\s*include\s+"([^"]+)"`)
 
 // included lists the files that a package's assembly takes in, which may lie anywhere.
-func included(p *listed) []string {
+func included(p *gotool.Package) []string {
 	names := slices.Clone(p.SFiles)
 	for i := 0; i < len(names); i++ {
 		text, _ := os.ReadFile(filepath.Join(p.Dir, names[i])) // the toolchain has its own, such as textflag.h
@@ -89,7 +92,7 @@ func included(p *listed) []string {
 	return names[len(p.SFiles):]
 }
 
-func sameGo(then, now *listed) bool {
+func sameGo(then, now *gotool.Package) bool {
 	return slices.Equal(then.GoFiles, now.GoFiles) && !slices.ContainsFunc(now.GoFiles, func(name string) bool {
 		return !sameTokens(filepath.Join(then.Dir, name), filepath.Join(now.Dir, name))
 	})
@@ -103,7 +106,7 @@ func sameTokens(then, now string) bool {
 
 // sameC compares the headers and libraries that cgo brings in from outside a package.
 func (c *Change) sameC(importPath string) bool {
-	if !slices.ContainsFunc(c.after.local, func(p *listed) bool { return len(p.CgoFiles) > 0 }) {
+	if !slices.ContainsFunc(c.after.local, func(p *gotool.Package) bool { return len(p.CgoFiles) > 0 }) {
 		return true
 	}
 	foreign := func(b *binary) (gotool.Foreign, error) {
@@ -122,10 +125,11 @@ func (c *Change) compareDeclarations() bool {
 	if errThen != nil || errNow != nil || !slices.Equal(then.frame, now.frame) {
 		return false
 	}
-	c.graph, c.data, c.code = now, map[string]bool{}, map[string]bool{}
+	c.graph, c.earlier = now, then
+	c.data, c.code = map[string]bool{}, map[string]bool{}
 	for id, d := range now.byID {
 		if was := then.byID[id]; was == nil || was.sum != d.sum {
-			c.note(d, was == nil || was.signature != d.signature, then, now)
+			c.note(d, was == nil || was.signature != d.signature)
 			if d.hasBody() {
 				c.functions = append(c.functions, d)
 			}
@@ -133,7 +137,7 @@ func (c *Change) compareDeclarations() bool {
 	}
 	for id, d := range then.byID {
 		if now.byID[id] == nil {
-			c.note(d, true, then, now)
+			c.note(d, true)
 		}
 	}
 	return true
@@ -141,7 +145,7 @@ func (c *Change) compareDeclarations() bool {
 
 // note notes a declaration that differs. A method that comes, goes or is reshaped changes its type,
 // which may now satisfy other interfaces, whether or not the method is ever called.
-func (c *Change) note(d *decl, reshaped bool, then, now *graph) {
+func (c *Change) note(d *decl, reshaped bool) {
 	set := c.code
 	if !d.hasBody() {
 		set = c.data
@@ -149,7 +153,7 @@ func (c *Change) note(d *decl, reshaped bool, then, now *graph) {
 	for _, name := range d.reachedBy {
 		set[name] = true
 	}
-	if d.receiver != "" && reshaped && (d.exported() || then.inInterface[d.name] || now.inInterface[d.name]) {
+	if d.receiver != "" && reshaped && (d.exported() || c.earlier.inInterface[d.name] || c.graph.inInterface[d.name]) {
 		c.data[d.receiver] = true
 	}
 }

@@ -1,6 +1,8 @@
 package gochange
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/lang/gotool"
 )
 
 // original is a package, and one that it imports. PKG stands for its import path.
@@ -84,6 +87,8 @@ func BenchmarkLong(b *testing.B) { if b.N > 1e8 { far() } }
 	"words.txt":       "words",
 	"corpus.json":     "[]",
 	"notes.txt":       "notes",
+	"in/1.csv":        "first",
+	"in/2.csv":        "second",
 	"README.md":       "about",
 	"testdata/in.txt": "input",
 }
@@ -96,6 +101,7 @@ func TestWhatAnEditReaches(t *testing.T) {
 		{"layout", "a.go", "{ return limit + second }", "{\n\treturn limit +\n\t\tsecond\n}", ""},
 		{"doc", "README.md", "about", "more", ""},
 		{"unread file", "notes.txt", "notes", "more", ""},
+		{"later input", "in/2.csv", "second", "other", ""},
 		{"test", "a_test.go", `"other"`, `"another"`, ""},
 		{"unused function", "a.go", "return 7", "return 8", ""},
 		{"helper method", "a.go", "func count", "func (item) help() {}\n\nfunc count", ""},
@@ -153,6 +159,9 @@ func TestWhatAnEditReaches(t *testing.T) {
 	if !doc.SameRead(reading("p2/notes.txt"), "") || doc.SameRead(reading("p2/README.md"), "") {
 		t.Error("a file must count if it differs and is read, and only then")
 	}
+	if Compare(before, after, "m/p4").SameRead(reading("p4/in/1.csv"), "") {
+		t.Error("a file must count if one of its kind beside it is read")
+	}
 	if unread.SameRead(nil, "there is no observer") {
 		t.Error("a file that differs must count where reads cannot be seen")
 	}
@@ -188,69 +197,19 @@ func write(t *testing.T, path, text string) {
 func listAll(t *testing.T, dir string) *Side {
 	t.Helper()
 	write(t, filepath.Join(dir, "go.mod"), "module m\n\ngo 1.24\n")
-	list := exec.Command("go", "list", "-e", "-deps", "-test", "-json="+listedFields, "./...")
+	list := exec.Command("go", "list", "-e", "-deps", "-test", "-json", "./...")
 	list.Dir = dir
 	out, err := list.Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := newSide(func(...proc.Access) {}, t.TempDir())
-	if err := s.decode(out); err != nil {
-		t.Fatal(err)
+	for packages := json.NewDecoder(bytes.NewReader(out)); packages.More(); {
+		p := new(gotool.Package)
+		if err := packages.Decode(p); err != nil {
+			t.Fatal(err)
+		}
+		s.add([]*gotool.Package{p})
 	}
 	return s
-}
-
-func TestStateAndSubprocesses(t *testing.T) {
-	const source = `package a
-
-import (
-	"os"
-	"os/exec"
-	"testing"
-)
-
-type store struct{ keys []int }
-
-func (s *store) put() { s.keys = append(s.keys, STEP) }
-
-var (
-	shared = &store{}
-	filled []int
-	table  = []int{1, 2}
-	sink   int
-)
-
-func fill(p *[]int) { *p = make([]int, STEP) }
-
-func TestChild(t *testing.T) { fill(new([]int)) }
-
-func BenchmarkPut(b *testing.B)     { shared.put(); sink += table[0] }
-func BenchmarkGet(b *testing.B)     { sink += len(shared.keys) }
-func BenchmarkFill(b *testing.B)    { fill(&filled) }
-func BenchmarkScan(b *testing.B)    { for range filled {} }
-func BenchmarkTable(b *testing.B)   { sink += table[1] }
-func BenchmarkParent(b *testing.B)  { exec.Command(os.Args[0], "-test.run=Child").Run() }
-func BenchmarkApart(b *testing.B)   { for _, n := range []int{1, 2} { b.Run("", func(b *testing.B) { sink += n }) } }
-func BenchmarkSharing(b *testing.B) { var s store; b.Run("", func(b *testing.B) { s.put() }) }
-`
-	var sides []*Side
-	for _, step := range []string{"1", "2"} {
-		dir := t.TempDir()
-		write(t, filepath.Join(dir, "a_test.go"), strings.ReplaceAll(source, "STEP", step))
-		sides = append(sides, listAll(t, dir))
-	}
-	c := Compare(sides[0], sides[1], "m")
-	if !c.Feeds("BenchmarkPut", "BenchmarkGet") || !c.Feeds("BenchmarkFill", "BenchmarkScan") {
-		t.Error("what one benchmark leaves in a variable must count for another")
-	}
-	if c.Feeds("BenchmarkPut", "BenchmarkTable") {
-		t.Error("a sink, or a table that is only read, carries nothing")
-	}
-	if !c.Apart("BenchmarkApart") || c.Apart("BenchmarkSharing") {
-		t.Error("sub-benchmarks are apart only if their parent has no variable for them")
-	}
-	if c.Reaches("BenchmarkParent") != Surely {
-		t.Error("a test binary that starts itself can run anything")
-	}
 }

@@ -1,6 +1,7 @@
 package gochange
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -21,6 +22,8 @@ type file struct {
 	lines  *token.File
 	syntax *ast.File
 	decls  []*decl
+	// imports has the paths of its imports by their names in it. Only "." and "_" can have several.
+	imports map[string][]string
 	// frame has what bears on more than one declaration: blank imports, and some directives.
 	frame []string
 	// renumbered says that a directive gives its lines other numbers.
@@ -44,6 +47,10 @@ type decl struct {
 
 func (d *decl) exported() bool { return token.IsExported(d.name) }
 
+func (d *decl) isBenchmark() bool {
+	return d.file.isTest() && d.hasBody() && d.receiver == "" && strings.HasPrefix(d.name, "Benchmark")
+}
+
 func (d *decl) hasBody() bool {
 	f, ok := d.node.(*ast.FuncDecl)
 	return ok && f.Body != nil
@@ -64,7 +71,8 @@ func (s *Side) file(name string) (f *file, err error) {
 	}
 	f.lines = set.File(f.syntax.Pos())
 	f.readDirectives()
-	f.readDeclarations(s.importsOf(f))
+	s.readImports(f)
+	f.readDeclarations()
 	s.files[name] = f
 	return f, nil
 }
@@ -83,9 +91,8 @@ func (f *file) readDirectives() {
 	}
 }
 
-// importsOf returns the paths of a file's imports by their names in it. Those of all imports by "." are joined.
-func (s *Side) importsOf(f *file) map[string]string {
-	imports := map[string]string{}
+func (s *Side) readImports(f *file) {
+	f.imports = map[string][]string{}
 	for _, spec := range f.syntax.Imports {
 		importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
 		name := path.Base(importPath)
@@ -97,31 +104,32 @@ func (s *Side) importsOf(f *file) map[string]string {
 		if name == "_" {
 			f.frame = append(f.frame, importPath)
 		}
-		imports[name] += " " + importPath
+		f.imports[name] = append(f.imports[name], importPath)
 	}
-	return imports
+}
+
+// imported returns the paths of the imports that have some names in the file.
+func (f *file) imported(names ...string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, f.imports[name]...)
+	}
+	return paths
 }
 
 func (f *file) text(from, to token.Pos) []byte { return f.src[f.lines.Offset(from):f.lines.Offset(to)] }
 
-func (f *file) readDeclarations(imports map[string]string) {
+func (f *file) readDeclarations() {
 	// A build constraint can set the version of the language.
-	context := f.syntax.GoVersion + imports["."]
+	context := fmt.Sprint(f.syntax.GoVersion, f.imported("."))
 	from := f.syntax.Name.End()
 	add := func(d *decl, keyword token.Token) {
 		d.file, d.keyword, d.mentions = f, keyword, identifiers(d.node)
 		// The semicolon after the declaration before is no part of this one.
 		own := strings.TrimLeft(string(f.text(from, d.node.End())), "; \t\r\n")
-		d.sum = keyword.String() + context + gocode.SumTokens([]byte(own))
-		for _, name := range d.mentions {
-			d.sum += imports[name]
-		}
+		d.sum = keyword.String() + context + gocode.SumTokens([]byte(own)) + fmt.Sprint(f.imported(d.mentions...))
 		if d.receiver != "" {
 			fn := d.node.(*ast.FuncDecl)
-			d.signature = types.ExprString(fn.Recv.List[0].Type) + types.ExprString(fn.Type)
-			for _, name := range identifiers(fn.Type) {
-				d.signature += imports[name]
-			}
+			d.signature = types.ExprString(fn.Recv.List[0].Type) + types.ExprString(fn.Type) + fmt.Sprint(f.imported(identifiers(fn.Type)...))
 		}
 		f.decls, from = append(f.decls, d), d.node.End()
 	}

@@ -85,7 +85,7 @@ func (f *Files) SameRead(accesses []proc.Access, unobserved string) bool {
 	if unobserved != "" {
 		return f.then == f.now || f.sameTree(f.then, f.now, true)
 	}
-	own := resolved(f.after.cache)
+	own, compared := resolved(f.after.cache), map[string]bool{}
 	for _, a := range accesses {
 		path := a.Path
 		// A package may have been reached through a link.
@@ -99,8 +99,27 @@ func (f *Files) SameRead(accesses []proc.Access, unobserved string) bool {
 		if !f.same(f.then+rest, path) || a.Op == proc.List && !slices.Equal(f.entries(f.then+rest), f.entries(path)) {
 			return false
 		}
+		if kind := filepath.Dir(rest) + "/*" + filepath.Ext(rest); a.Op == proc.Read && !compared[kind] && isFile(path) {
+			compared[kind] = true
+			if !f.sameKind(rest) {
+				return false
+			}
+		}
 	}
 	return true
+}
+
+// sameKind compares the files that lie beside one and have its extension, unless they are Markdown or Go.
+// A benchmark that takes its inputs in turn reads only the first of them in a short run.
+func (f *Files) sameKind(rest string) bool {
+	extension := filepath.Ext(rest)
+	if extension == ".md" || extension == ".go" {
+		return true
+	}
+	then, now := filepath.Dir(f.then+rest), filepath.Dir(f.now+rest)
+	return !slices.ContainsFunc(slices.Concat(f.entries(then), f.entries(now)), func(name string) bool {
+		return filepath.Ext(name) == extension && !f.same(filepath.Join(then, name), filepath.Join(now, name))
+	})
 }
 
 // below returns what follows a folder in a path. It does not clean the path, in which ".." may follow a link.

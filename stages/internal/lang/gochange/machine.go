@@ -11,6 +11,8 @@ import (
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/stages/internal/lang/gotool"
 )
 
 // A symbol is a compiled function.
@@ -59,11 +61,11 @@ var (
 func (b *binary) symbols(edited []string) (map[string]*symbol, error) {
 	// The listing goes to stderr, of which a process's result has only the tail.
 	argv := slices.Concat([]string{"sh", "-c", `"$@" 2>&1`, "sh", "go", "list", "-export", "-test", "-f={{.Name}}"}, b.flags)
-	tested := b.main.ImportPath[:len(b.main.ImportPath)-len(".test")]
+	tested := b.tested()
 	argv = append(argv, "-gcflags="+tested+"=-S")
 	for _, p := range b.local {
-		if slices.ContainsFunc(edited, func(path string) bool { return path == p.ImportPath || slices.Contains(p.Deps, path) }) {
-			argv = append(argv, "-gcflags="+p.plainPath()+"=-S")
+		if slices.ContainsFunc(p.Closure(b.packages), func(q *gotool.Package) bool { return slices.Contains(edited, q.ImportPath) }) {
+			argv = append(argv, "-gcflags="+p.PlainPath()+"=-S")
 		}
 	}
 	out, err := b.tool.Run(append(argv, tested)...)

@@ -1,17 +1,20 @@
 package gochange
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
+
+	"github.com/assay/assay/stages/internal/lang/gocode"
+	"github.com/assay/assay/stages/internal/lang/gotool"
 )
 
 // A Probe is the later side's test binary, in which each changed function notes that it runs. Unlike the go
@@ -35,7 +38,7 @@ func assayNote%[1]d(key, value string) {
 		}
 		log, err := assayOS.OpenFile(%[2]q, assayOS.O_WRONLY|assayOS.O_APPEND|assayOS.O_CREATE, 0666)
 		if err == nil {
-			_, err = log.WriteString(key + " " + value + "\n")
+			_, err = log.WriteString(assayStrconv.FormatInt(assayTime.Now().UnixNano(), 10) + " " + key + " " + value + "\n")
 		}
 		if err != nil {
 			assayOS.Exit(3)
@@ -67,21 +70,19 @@ func (c *Change) Probe() (*Probe, error) {
 		return nil, err
 	}
 	p := &Probe{Path: filepath.Join(dir, "probe.exe"), log: filepath.Join(dir, "log")}
-	var overlay struct{ Replace map[string]string }
-	overlay.Replace = map[string]string{}
+	overlay := gotool.Overlay{} // the user has none, or all would count as changed
 	for i, f := range c.graph.files {
 		if text, ok := f.probed(i, changed, p.log); ok {
-			overlay.Replace[f.path] = filepath.Join(dir, fmt.Sprint(i, ".go"))
-			err = errors.Join(err, os.WriteFile(overlay.Replace[f.path], []byte(text), 0o666))
+			overlay[f.path] = filepath.Join(dir, fmt.Sprint(i, ".go"))
+			err = errors.Join(err, os.WriteFile(overlay[f.path], []byte(text), 0o666))
 		}
 	}
-	data, _ := json.Marshal(overlay) // it holds only text
-	overlayFile := filepath.Join(dir, "overlay.json")
-	if err := errors.Join(err, os.WriteFile(overlayFile, data, 0o666)); err != nil {
+	flag, errOverlay := overlay.Write(filepath.Join(dir, "overlay.json"))
+	if err := errors.Join(err, errOverlay); err != nil {
 		return nil, err
 	}
-	build := append([]string{"go", "test", "-c", "-vet=off", "-o", p.Path, "-overlay=" + overlayFile}, c.after.settings.LinkFlags("-s", "-w")...)
-	_, err = tool.Run(slices.Concat(build, c.after.flags, []string{strings.TrimSuffix(c.after.main.ImportPath, ".test")})...)
+	build := []string{"go", "test", "-c", "-vet=off", "-o", p.Path, flag}
+	_, err = tool.Run(slices.Concat(build, c.after.settings.LinkFlags("-s", "-w"), c.after.flags, []string{c.after.tested()})...)
 	return p, err
 }
 
@@ -94,7 +95,7 @@ func (f *file) probed(number int, changed map[*decl]bool, log string) (string, b
 		out.WriteString(string(f.src[copied:offset]) + code)
 		copied = offset
 	}
-	insert(f.syntax.Name.End(), `; import assayOS "os"`)
+	insert(f.syntax.Name.End(), `; import assayOS "os"; import assayTime "time"; import assayStrconv "strconv"`)
 	for _, d := range f.decls {
 		for node := range ast.Preorder(d.node) {
 			signature, body := partsOf(node)
@@ -102,7 +103,7 @@ func (f *file) probed(number int, changed map[*decl]bool, log string) (string, b
 				continue
 			}
 			code := ""
-			if b := benchmarkParameter(signature); b != "" {
+			if b := gocode.BenchmarkParameter(signature); b != "" {
 				code = fmt.Sprintf(`assayNote%d("ASSAY_BEGUN", %s.Name()); defer assayEnded%[1]d(%[2]s.Name(), &%[2]s.N);`, number, b)
 			}
 			if changed[d] {
@@ -128,23 +129,13 @@ func partsOf(node ast.Node) (*ast.FuncType, *ast.BlockStmt) {
 	return nil, nil
 }
 
-// benchmarkParameter returns the name of b in func(b *testing.B), and "" for any other signature.
-func benchmarkParameter(f *ast.FuncType) string {
-	if f.Params.NumFields() != 1 || f.Results.NumFields() != 0 {
-		return ""
-	}
-	b := f.Params.List[0]
-	if len(b.Names) == 0 || b.Names[0].Name == "_" || types.ExprString(b.Type) != "*testing.B" {
-		return ""
-	}
-	return b.Names[0].Name
-}
-
 // A Step is the part of a run from the beginning of one benchmark to that of the next.
 type Step struct {
 	Benchmark string // its whole name; "" for start-up
 	Changed   bool   // changed code ran
 	Long      bool   // it made enough calls for a rare path to show
+	// Clear is how long it ran before changed code did, if any did.
+	Clear time.Duration
 }
 
 // Steps returns what the probe has noted since it was last asked. The first is start-up.
@@ -156,15 +147,18 @@ func (p *Probe) Steps() ([]Step, error) {
 		return nil, err
 	}
 	steps := []Step{{}}
+	var began int64
 	for line := range strings.Lines(string(data)) {
-		key, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		clock, event, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		key, name, _ := strings.Cut(event, " ")
+		now, _ := strconv.ParseInt(clock, 10, 64) // the probe wrote it
 		switch last := &steps[len(steps)-1]; {
-		case key == "ASSAY_CHANGED":
-			last.Changed = true
+		case key == "ASSAY_CHANGED" && !last.Changed:
+			last.Changed, last.Clear = true, time.Duration(now-began)
 		case key == "ASSAY_LONG":
 			last.Long = last.Long || name == last.Benchmark
-		case name != "": // one that testing.Benchmark runs has none
-			steps = append(steps, Step{Benchmark: name})
+		case key == "ASSAY_BEGUN" && name != "": // one that testing.Benchmark runs has no name
+			steps, began = append(steps, Step{Benchmark: name}), now
 		}
 	}
 	return steps, os.Remove(p.log)

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/assay/assay/stages/internal/lang/gotool"
 )
 
 // A graph is the declarations of a test binary's local packages. It goes by names alone,
@@ -20,22 +22,23 @@ type graph struct {
 	frame []string
 	// roots are the names that start-up code mentions, and code in other languages.
 	roots       []string
-	inInterface map[string]bool    // the names of methods
-	packages    map[string]bool    // their names
-	methods     map[string][]*decl // by their own names
+	inInterface map[string]bool // the names of methods
+	local       map[string]bool // the import paths of the packages
+	benchmarks  []string        // the top-level ones, in the order in which they run
 
 	// These are by benchmark, and filled as they are asked for.
 	reached map[string]map[string]bool
 	used    map[string]uses
+	startUp uses
 }
 
 func (b *binary) parse() (*graph, error) {
 	g := &graph{
-		byID: map[string]*decl{}, named: map[string][]*decl{}, inInterface: map[string]bool{}, packages: map[string]bool{},
-		methods: map[string][]*decl{}, reached: map[string]map[string]bool{}, used: map[string]uses{},
+		byID: map[string]*decl{}, named: map[string][]*decl{}, inInterface: map[string]bool{}, local: map[string]bool{},
+		reached: map[string]map[string]bool{}, used: map[string]uses{},
 	}
 	for _, p := range b.local {
-		g.packages[p.Name] = true
+		g.local[p.PlainPath()] = true
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
 			f, err := b.file(filepath.Join(p.Dir, name))
 			if err != nil {
@@ -54,7 +57,7 @@ func (b *binary) parse() (*graph, error) {
 	return g, nil
 }
 
-func (g *graph) add(p *listed, f *file) {
+func (g *graph) add(p *gotool.Package, f *file) {
 	g.files, g.frame = append(g.files, f), append(g.frame, f.frame...)
 	g.roots = append(g.roots, words(strings.Join(f.frame, " "))...)
 	for _, d := range f.decls {
@@ -66,8 +69,8 @@ func (g *graph) add(p *listed, f *file) {
 			id += strings.Join(d.reachedBy, " ") + d.sum
 		}
 		g.byID[id] = d
-		if d.receiver != "" {
-			g.methods[d.name] = append(g.methods[d.name], d)
+		if d.isBenchmark() {
+			g.benchmarks = append(g.benchmarks, d.name)
 		}
 		for _, name := range d.reachedBy {
 			g.named[name] = append(g.named[name], d)

@@ -27,7 +27,7 @@ func (s *Side) Shapes(importPath string) (map[string]string, error) {
 				return nil, err
 			}
 			for _, d := range f.decls {
-				if d.hasBody() && d.receiver == "" && strings.HasPrefix(d.name, "Benchmark") {
+				if d.isBenchmark() {
 					shapes[d.name] = d.shape()
 				}
 			}

@@ -3,195 +3,171 @@ package gochange
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 )
 
-// Feeds reports that one top-level benchmark may leave something in a
-// package's variables that another reads, or that itself reads again.
+// Feeds reports that one top-level benchmark may leave something behind that another reads,
+// or that itself reads again. What it did before the change counts too, since it may have ceased to.
 func (c *Change) Feeds(writer, reader string) bool {
 	if c.None() {
 		return false
 	}
-	written := c.graph.uses(writer).written
-	for name := range c.graph.uses(reader).read {
+	return c.graph.feeds(writer, reader) || c.earlier.feeds(writer, reader)
+}
+
+// Displaced returns the top-level benchmarks that run before one on a single side: they are gone, new or moved.
+func (c *Change) Displaced(benchmark string) (names []string) {
+	if c.None() {
+		return nil
+	}
+	then, now := c.earlier.ahead(benchmark), c.graph.ahead(benchmark)
+	return slices.DeleteFunc(slices.Concat(then, now), func(name string) bool {
+		return slices.Contains(then, name) && slices.Contains(now, name)
+	})
+}
+
+func (g *graph) ahead(benchmark string) []string {
+	return g.benchmarks[:max(0, slices.Index(g.benchmarks, benchmark))]
+}
+
+func (g *graph) feeds(writer, reader string) bool {
+	written := g.uses(writer).written
+	for name := range g.uses(reader).read {
 		if written[name] {
 			return true
 		}
 	}
-	return false
+	return written[wholeProcess]
 }
 
-// uses are the variables of packages that a benchmark's code writes, and reads. To add to one, as to a sink, is no reading.
+// uses are the variables of packages that a benchmark's code may write, and read. To add to one, as to a sink, is no reading.
 type uses struct{ written, read map[string]bool }
+
+// These stand among the variables for state that is in none of the local packages.
+const (
+	outside      = "files, servers and libraries"
+	wholeProcess = "settings and goroutines" // on which any code depends
+)
 
 func (g *graph) uses(benchmark string) uses {
 	if u, ok := g.used[benchmark]; ok {
 		return u
 	}
-	u := uses{map[string]bool{}, map[string]bool{}}
-	// Here a method counts only if it is called by name, or every use of a type would share all its caches.
-	seen := map[string]bool{}
-	for queue := []string{benchmark}; len(queue) > 0; queue = queue[1:] {
-		name := queue[0]
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		for _, d := range slices.Concat(g.named[name], g.methods[name]) {
-			if (d.receiver == "" || d.name == name) && (d.keyword == token.FUNC || d.keyword == token.VAR) {
-				g.noteUses(d, u)
-				queue = append(queue, d.mentions...)
-			}
-		}
+	if g.startUp.read == nil {
+		g.startUp = g.usesWithin(g.atStartUp())
+		delete(g.startUp.written, wholeProcess) // which it has done once and for all
+	}
+	u := g.usesWithin(g.reach(benchmark))
+	// Start-up may have pointed such a variable at any other that it knows, or at a function that uses one.
+	prepared := func(names map[string]bool) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(names)), func(name string) bool {
+			return g.atStartUp()[name] && g.isVariable(name) && !g.isFlat(name)
+		})
+	}
+	if prepared(u.written) {
+		maps.Copy(u.written, g.startUp.written)
+	}
+	if prepared(u.read) {
+		maps.Copy(u.read, g.startUp.read)
 	}
 	g.used[benchmark] = u
 	return u
 }
 
-func (g *graph) noteUses(d *decl, u uses) {
-	assigned := map[ast.Node]bool{}
-	if spec, ok := d.node.(*ast.ValueSpec); ok {
-		for _, name := range spec.Names {
-			assigned[name] = true
-		}
-	}
-	write := func(targets ...ast.Expr) {
-		for _, x := range targets {
-			assigned[x], u.written[root(x)] = true, true
-			if field, ok := x.(*ast.SelectorExpr); ok && g.packages[root(x)] { // a variable of another package
-				u.written[field.Sel.Name] = true
+// usesWithin returns those of the declarations that some names reach.
+func (g *graph) usesWithin(names map[string]bool) uses {
+	u := uses{map[string]bool{}, map[string]bool{}}
+	for name := range names {
+		for _, d := range g.named[name] {
+			if d.keyword == token.FUNC || d.keyword == token.VAR && !isImmutable(d) {
+				g.noteVariables(d, u)
+				g.noteOutside(d, u)
 			}
 		}
 	}
-	for node := range ast.Preorder(d.node) {
-		switch n := node.(type) {
-		case *ast.AssignStmt:
-			if n.Tok != token.DEFINE {
-				write(n.Lhs...)
+	return u
+}
+
+// noteVariables takes each mention of a variable for a write, unless it surely gives a copy that leads nowhere.
+func (g *graph) noteVariables(d *decl, u uses) {
+	ast.PreorderStack(d.node, nil, func(node ast.Node, around []ast.Node) bool {
+		id, ok := node.(*ast.Ident)
+		if !ok || !g.isVariable(id.Name) {
+			return true
+		}
+		var x ast.Expr = id
+		last := len(around) - 1
+		if of, ok := around[last].(*ast.SelectorExpr); ok && of.Sel == id {
+			if d.file.imports[root(of.X)] == nil { // a field or a method
+				return true
 			}
-		case *ast.IncDecStmt:
-			write(n.X)
-		case *ast.CallExpr:
-			for _, name := range g.handedOver(n) {
-				u.written[name] = true
-			}
-		case *ast.Ident:
-			if variable, _ := g.variable(n.Name); variable != nil && !assigned[n] {
-				u.read[n.Name] = true
-			}
+			x, last = of, last-1
 		}
-	}
-}
-
-// changingMethod matches the usual names of a library's methods that change their receiver.
-var changingMethod = regexp.MustCompile(`Store|Swap|^(Add|Clear|Delete|Insert|Push|Remove|Reset|Set|Write)`)
-
-// handedOver returns the variables that a call may change. Data that start-up has
-// prepared and the product's own tables are passed about all the time, and taken to be only read.
-func (g *graph) handedOver(call *ast.CallExpr) (names []string) {
-	if slices.Contains([]string{"copy", "clear", "delete"}, types.ExprString(call.Fun)) && len(call.Args) > 0 {
-		return []string{root(call.Args[0])}
-	}
-	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-		changes := g.methods[method.Sel.Name] != nil || changingMethod.MatchString(method.Sel.Name)
-		if d, _ := g.variable(root(method.X)); d != nil && (changes || d.file.isTest()) {
-			names = append(names, root(method.X))
+		if spec, ok := around[last].(*ast.ValueSpec); ok && slices.Contains(spec.Names, id) {
+			return true
 		}
-	}
-	for _, arg := range call.Args {
-		d, spec := g.variable(root(arg))
-		if d == nil {
-			continue
+		if isAssigned(x, around[last]) {
+			u.written[id.Name] = true
+			return true
 		}
-		empty := len(spec.Values) == 0 && !g.atStartUp()[root(arg)]
-		if empty || d.file.isTest() && len(spec.Values) > 0 && !slices.ContainsFunc(spec.Values, isText) {
-			names = append(names, root(arg))
-		}
-	}
-	return names
-}
-
-// isText reports a literal such as "abc" or []byte("abc").
-func isText(x ast.Expr) bool {
-	if call, ok := x.(*ast.CallExpr); ok && len(call.Args) == 1 && !calls(x) {
-		x = call.Args[0]
-	}
-	_, ok := x.(*ast.BasicLit)
-	return ok
-}
-
-// variable returns the declaration of a package's variable with a name, or nil.
-func (g *graph) variable(name string) (*decl, *ast.ValueSpec) {
-	for _, d := range g.named[name] {
-		if spec, ok := d.node.(*ast.ValueSpec); ok && d.keyword == token.VAR && name != "_" {
-			return d, spec
-		}
-	}
-	return nil, nil
-}
-
-// Apart reports that the sub-benchmarks of a top-level one can leave nothing for each other:
-// it does no more than to run them, from tables of constants if it has any.
-func (c *Change) Apart(benchmark string) bool {
-	if c.None() || c.Feeds(benchmark, benchmark) {
-		return false
-	}
-	return !slices.ContainsFunc(c.graph.named[benchmark], func(d *decl) bool {
-		return !d.hasBody() || !onlyRuns(d.node.(*ast.FuncDecl).Body.List)
-	})
-}
-
-func onlyRuns(body []ast.Stmt) bool {
-	return !slices.ContainsFunc(body, func(statement ast.Stmt) bool {
-		switch s := statement.(type) {
-		case *ast.RangeStmt:
-			_, table := s.X.(*ast.CompositeLit)
-			return !table || !isConstant(s.X) || !onlyRuns(s.Body.List) || len(s.Body.List) > 1
-		case *ast.ExprStmt:
-			return !isLeaf(s.X)
+		u.read[id.Name] = true
+		if slices.ContainsFunc(g.named[id.Name], func(v *decl) bool { return v.keyword == token.VAR && !isCopied(v, x, around[:last+1]) }) {
+			u.written[id.Name] = true
 		}
 		return true
 	})
 }
 
-// isLeaf reports a call of b.Run with a function literal that has no such call itself.
-func isLeaf(x ast.Expr) bool {
-	call, ok := x.(*ast.CallExpr)
-	if !ok || len(call.Args) != 2 {
-		return false
-	}
-	method, isMethod := call.Fun.(*ast.SelectorExpr)
-	leaf, isLiteral := call.Args[1].(*ast.FuncLit)
-	if !isMethod || method.Sel.Name != "Run" || !isLiteral || leaf.Type.Params.NumFields() != 1 || len(leaf.Type.Params.List[0].Names) != 1 {
-		return false
-	}
-	b := leaf.Type.Params.List[0].Names[0].Name
-	for node := range ast.Preorder(leaf.Body) {
-		inner, ok := node.(*ast.CallExpr)
-		if !ok {
-			continue
-		}
-		// A function that is given b may run sub-benchmarks of its own.
-		if types.ExprString(inner.Fun) == b+".Run" || slices.ContainsFunc(inner.Args, func(arg ast.Expr) bool { return types.ExprString(arg) == b }) {
-			return false
-		}
-	}
-	return true
-}
-
-// isConstant reports a table whose rows can point to nothing in common.
-func isConstant(x ast.Expr) bool {
-	switch x := x.(type) {
-	case *ast.BasicLit, *ast.FuncLit:
+func isAssigned(x ast.Expr, parent ast.Node) bool {
+	switch p := parent.(type) {
+	case *ast.AssignStmt:
+		return p.Tok != token.DEFINE && slices.Contains(p.Lhs, x)
+	case *ast.IncDecStmt:
 		return true
-	case *ast.BinaryExpr:
-		return isConstant(x.X) && isConstant(x.Y)
-	case *ast.KeyValueExpr:
-		return isConstant(x.Value)
-	case *ast.CompositeLit:
-		return !slices.ContainsFunc(x.Elts, func(e ast.Expr) bool { return !isConstant(e) })
+	case *ast.RangeStmt:
+		return p.Key == x || p.Value == x
 	}
 	return false
+}
+
+// statelessPackage matches those of the standard library through which no benchmark leaves anything for another.
+var statelessPackage = regexp.MustCompile(`^(bufio|bytes|cmp|compress|container|context|crypto|embed|encoding|errors|fmt|go|hash|html|image|io|iter|` +
+	`maps|math|net/netip|net/url|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|testing|text|time|unicode|unsafe)(/|$)`)
+
+// setter matches the names by which libraries let a program change them for good.
+var setter = regexp.MustCompile(`^(Set|Register|Start|Enable|Disable|Use|Init|Chdir$|Clearenv$|GOMAXPROCS$|Seed$|Unsetenv$)`)
+
+// noteOutside notes what a declaration may do to state beyond the local packages.
+func (g *graph) noteOutside(d *decl, u uses) {
+	foreign := func(names ...string) []string {
+		return slices.DeleteFunc(d.file.imported(names...), func(path string) bool { return g.local[path] })
+	}
+	for _, path := range append(foreign(d.mentions...), foreign(".")...) {
+		if !statelessPackage.MatchString(path) || strings.HasSuffix(path, "/ioutil") || strings.HasSuffix(path, "/filepath") {
+			u.written[outside], u.read[outside] = true, true
+		}
+	}
+	ast.PreorderStack(d.node, nil, func(node ast.Node, around []ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.GoStmt:
+			u.written[wholeProcess] = true
+		case *ast.SelectorExpr:
+			if len(foreign(root(n))) > 0 && (setter.MatchString(n.Sel.Name) || isAssigned(n, around[len(around)-1])) {
+				u.written[wholeProcess] = true
+			}
+		}
+		return true
+	})
+}
+
+func (g *graph) isVariable(name string) bool {
+	return slices.ContainsFunc(g.named[name], func(d *decl) bool { return d.keyword == token.VAR && name != "_" })
+}
+
+// isFlat reports that no variable of a name holds a reference.
+func (g *graph) isFlat(name string) bool {
+	return !slices.ContainsFunc(g.named[name], func(d *decl) bool { return d.keyword == token.VAR && !isFlat(typeOf(d)) })
 }

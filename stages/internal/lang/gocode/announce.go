@@ -10,13 +10,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/assay/assay/stages/internal/lang/gotool"
 )
 
 // announce adds to an overlay the test files whose benchmarks are to show their testing.B to
 // the harness, which can then read their exact counts of allocations. Every line keeps its number.
-func (t *Tests) announce(overlay map[string]string) error {
+func (t *Tests) announce(overlay map[string]string, users gotool.Overlay) error {
 	for _, name := range slices.Concat(t.TestGoFiles, t.XTestGoFiles) {
-		text, err := os.ReadFile(filepath.Join(t.Dir, name))
+		text, err := os.ReadFile(users.Path(filepath.Join(t.Dir, name)))
 		if err != nil {
 			return err
 		}
@@ -69,7 +71,7 @@ func announcing(text, harness string) (string, bool) {
 	}
 	insert(file.Name.End(), fmt.Sprintf("; import assayHarness %q", harness))
 	visit := func(signature *ast.FuncType, body *ast.BlockStmt) {
-		if b := benchmarkParameter(signature); b != "" && body != nil {
+		if b := BenchmarkParameter(signature); b != "" && body != nil {
 			insert(body.Lbrace+1, "assayHarness.See("+b+");")
 			found = true
 		}
@@ -86,8 +88,8 @@ func announcing(text, harness string) (string, bool) {
 	return out.String() + text[copied:], found
 }
 
-// benchmarkParameter returns the name of b in func(b *testing.B), and "" for any other signature.
-func benchmarkParameter(f *ast.FuncType) string {
+// BenchmarkParameter returns the name of b in func(b *testing.B), and "" for any other signature.
+func BenchmarkParameter(f *ast.FuncType) string {
 	if f.Params.NumFields() != 1 || f.Results.NumFields() != 0 {
 		return ""
 	}

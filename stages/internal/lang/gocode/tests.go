@@ -35,6 +35,9 @@ const externalSuffix = "_external"
 // Benchmarks lists the package's top-level benchmarks.
 func (t *Tests) Benchmarks() []string { return slices.Concat(t.internal, t.external) }
 
+// Packages lists all that the test binary is built from.
+func (t *Tests) Packages() []*gotool.Package { return t.packages }
+
 // sources returns what is laid over the package's folder: the harness, and an external test that calls it.
 func (t *Tests) sources() map[string]string {
 	var b strings.Builder
@@ -78,8 +81,12 @@ func (t *Tests) Build(job *exec.Job) (*Program, error) {
 		}
 		identity := fmt.Sprint(w.settings.Identity(), w.flags, inputs.Sum())
 		w.Go, w.target, w.tests = w.With(env...), t.ImportPath, true
+		users, err := w.Overlay(w.settings)
+		if err != nil {
+			return nil, err
+		}
 		sources := t.sources()
-		if err := t.announce(sources); err != nil {
+		if err := t.announce(sources, users); err != nil {
 			return nil, err
 		}
 		if err := w.overlayAt(t.Dir, sources); err != nil {

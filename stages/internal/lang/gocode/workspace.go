@@ -1,7 +1,6 @@
 package gocode
 
 import (
-	"encoding/json"
 	"os"
 	"path"
 	"path/filepath"
@@ -74,21 +73,20 @@ func (w *workspace) overlayAt(dir string, files map[string]string) (err error) {
 	if w.scratch, err = w.Job.Scratch(); err != nil {
 		return err
 	}
-	replace := map[string]string{}
+	overlay, err := w.Overlay(w.settings)
+	if err != nil {
+		return err
+	}
 	for name, text := range files {
 		stored := filepath.Join(w.scratch, strings.ReplaceAll(name, "/", "-"))
 		if err := os.WriteFile(stored, []byte(text), 0o666); err != nil {
 			return err
 		}
-		replace[filepath.Join(dir, name)] = stored
+		overlay[filepath.Join(dir, name)] = stored
 	}
-	data, err := json.Marshal(struct{ Replace map[string]string }{replace})
-	if err != nil {
-		return err
-	}
-	file := filepath.Join(w.scratch, "overlay.json")
-	w.flags = append(w.flags, "-overlay="+file)
-	return os.WriteFile(file, data, 0o666)
+	flag, err := overlay.Write(filepath.Join(w.scratch, "overlay.json"))
+	w.flags = append(w.flags, flag)
+	return err
 }
 
 // prepare readies the files to be compiled, and finds what that reads beyond the

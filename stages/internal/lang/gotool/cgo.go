@@ -1,7 +1,6 @@
 package gotool
 
 import (
-	"encoding/json"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -68,7 +67,7 @@ type survey struct {
 	Go
 	settings Settings
 	scratch  string
-	overlay  map[string]string
+	overlay  Overlay
 
 	files      []string
 	configured []string // flags from pkg-config
@@ -95,10 +94,7 @@ func (c *survey) add(p *Package) error {
 	}
 	sources := slices.Concat(p.CFiles, p.MFiles)
 	for _, file := range p.CgoFiles {
-		path, stub := filepath.Join(p.Dir, file), filepath.Join(c.scratch, file+".c")
-		if stored, ok := c.overlay[path]; ok {
-			path = stored
-		}
+		path, stub := c.overlay.Path(filepath.Join(p.Dir, file)), filepath.Join(c.scratch, file+".c")
 		if err := os.WriteFile(stub, []byte(preamble(path)), 0o666); err != nil {
 			return err
 		}
@@ -149,14 +145,12 @@ func preamble(path string) string {
 	return strings.ReplaceAll(code.String(), "#cgo", "//")
 }
 
-// overlayOf returns where the go command is told to find files.
-func overlayOf(args []string) map[string]string {
-	var overlay struct{ Replace map[string]string }
+// overlayOf returns the one that some flags name.
+func overlayOf(args []string) (overlay Overlay) {
 	for _, arg := range args {
 		if path, ok := strings.CutPrefix(arg, "-overlay="); ok {
-			data, _ := os.ReadFile(path) // the go command has read it
-			_ = json.Unmarshal(data, &overlay)
+			overlay, _ = readOverlay(path) // the go command has read it
 		}
 	}
-	return overlay.Replace
+	return overlay
 }

@@ -132,9 +132,9 @@ func (f furnishing) writeWork(source, from, target string) {
 	f.leadReplacements(work.Replace, from, to, work.AddReplace)
 	work.Cleanup()
 	_ = os.MkdirAll(to, 0o777)
-	replaceFile(target, modfile.Format(work.Syntax))
+	f.replaceFile(target, modfile.Format(work.Syntax))
 	if sums, err := os.ReadFile(source + ".sum"); err == nil {
-		replaceFile(target+".sum", sums)
+		f.replaceFile(target+".sum", sums)
 	}
 }
 
@@ -144,12 +144,15 @@ func (f furnishing) mendModule(dir string) {
 	data, _ := os.ReadFile(file)
 	mod, err := modfile.Parse(file, data, nil)
 	if err == nil && f.leadReplacements(mod.Replace, f.original(dir), dir, mod.AddReplace) {
-		replaceFile(file, modfile.Format(mod.Syntax))
+		f.replaceFile(file, modfile.Format(mod.Syntax))
 	}
 }
 
-// replaceFile never writes through a link, which may lead out of the copy.
-func replaceFile(path string, data []byte) {
+// replaceFile never writes through a link, be it the file or a folder above, which may lead to the user's own files.
+func (f furnishing) replaceFile(path string, data []byte) {
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err != nil || !within(filepath.Dir(f.Top), dir) {
+		return
+	}
 	_ = os.Remove(path)
 	_ = os.WriteFile(path, data, 0o666)
 }

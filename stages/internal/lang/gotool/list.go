@@ -16,18 +16,39 @@ import (
 // A Package is as "go list" describes it.
 type Package struct {
 	Dir, ImportPath, Name, ForTest string
-	Standard, DepOnly              bool
+	DefaultGODEBUG                 string
+	Standard, DepOnly, Incomplete  bool
 	Module                         *listedModule
 	Error                          *struct{ Err string }
 
 	Imports, TestGoFiles, XTestGoFiles                                                         []string
 	GoFiles, CgoFiles, CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles, SysoFiles, EmbedFiles []string
 	CgoCPPFLAGS, CgoCFLAGS, CgoCXXFLAGS, CgoLDFLAGS, CgoPkgConfig                              []string
+	SwigFiles, SwigCXXFiles                                                                    []string
 }
 
-const listedFields = "Dir,ImportPath,Name,ForTest,Standard,DepOnly,Module,Error,Imports,TestGoFiles,XTestGoFiles," +
+const listedFields = "Dir,ImportPath,Name,ForTest,DefaultGODEBUG,Standard,DepOnly,Incomplete,Module,Error,Imports,TestGoFiles,XTestGoFiles," +
 	"GoFiles,CgoFiles,CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SysoFiles,EmbedFiles," +
-	"CgoCPPFLAGS,CgoCFLAGS,CgoCXXFLAGS,CgoLDFLAGS,CgoPkgConfig"
+	"CgoCPPFLAGS,CgoCFLAGS,CgoCXXFLAGS,CgoLDFLAGS,CgoPkgConfig,SwigFiles,SwigCXXFiles"
+
+// Verbatim lists the files in which every byte counts, which are all but its GoFiles. Those of cgo have code in their comments.
+func (p *Package) Verbatim() []string {
+	return slices.Concat(p.CgoFiles, p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles, p.SysoFiles, p.EmbedFiles)
+}
+
+// PlainPath is the import path without the note that the package is compiled for a test.
+func (p *Package) PlainPath() string {
+	path, _, _ := strings.Cut(p.ImportPath, " [")
+	return path
+}
+
+// GoVersion returns that of its module's go line, or "".
+func (p *Package) GoVersion() string {
+	if p.Module == nil {
+		return ""
+	}
+	return p.Module.GoVersion
+}
 
 // List describes packages and all that they import, given the flags and packages of "go build".
 func (g Go) List(args []string) (all []*Package, err error) {
@@ -89,7 +110,11 @@ func (g Go) Inputs(s Settings, args []string, covered func(importPath, dir strin
 
 // InputsOf is Inputs for packages that have been listed.
 func (g Go) InputsOf(packages []*Package, s Settings, args []string, covered func(importPath, dir string) bool) (in Inputs, err error) {
-	in.Files = g.flagged(append(s.Flags(), args...))
+	overlay, err := g.Overlay(s)
+	if err != nil {
+		return in, err
+	}
+	in.Files = append(g.flagged(append(s.Flags(), args...)), overlay.Stored()...)
 	var cgo []*Package
 	for _, p := range packages {
 		g.noteLibrary(p.Module)
@@ -105,7 +130,7 @@ func (g Go) InputsOf(packages []*Package, s Settings, args []string, covered fun
 		if p.Dir != g.Job.Study.Dir { // where any file may come and go
 			g.declare(proc.List, p.Dir)
 		}
-		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SysoFiles, p.EmbedFiles) {
+		for _, name := range slices.Concat(p.GoFiles, p.Verbatim()) {
 			in.Files = append(in.Files, filepath.Join(p.Dir, name))
 		}
 	}

@@ -62,8 +62,8 @@ var runtimeSettings = []string{"GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GODEBUG"}
 
 // A listedModule is a module as "go list" describes it.
 type listedModule struct {
-	Path, Version, Dir string
-	Replace            *listedModule
+	Path, Version, Dir, GoVersion string
+	Replace                       *listedModule
 }
 
 func (g Go) noteLibrary(m *listedModule) {
