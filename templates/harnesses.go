@@ -18,15 +18,23 @@ import (
 //go:embed internal/goworker/profile.go internal/goprofile/profiler.go internal/goprofile/pacer_linux.go
 var goWorker embed.FS
 
+// The files of package goworker that only some of its forms have.
+var (
+	suiteFiles   = []string{"answer.go", "diff.go", "tree.go", "suite.go"}
+	profileFiles = []string{"profile.go", "profiler.go", "pacer_linux.go"}
+)
+
 // GoWorker returns the files of package goworker, the harness for Go candidates.
 func GoWorker() fs.FS {
-	return onePackage(goWorker, "goworker", "answer.go", "diff.go", "tree.go", "suite.go")
+	return onePackage(goWorker, "goworker", slices.Concat(suiteFiles, profileFiles)...)
 }
 
-// GoSuite returns those that take no profile, and the files that run a study's checks as Go tests.
-func GoSuite() fs.FS {
-	return onePackage(goWorker, "goworker", "profile.go", "profiler.go", "pacer_linux.go")
-}
+// GoProfiler returns those of a GoWorker that can take profiles. It has runtime/pprof, which
+// would add to the time of every link and to every candidate's memory.
+func GoProfiler() fs.FS { return onePackage(goWorker, "goworker", suiteFiles...) }
+
+// GoSuite returns those of a GoWorker, and the files that run a study's checks as Go tests.
+func GoSuite() fs.FS { return onePackage(goWorker, "goworker", profileFiles...) }
 
 // onePackage joins a harness with the packages that it shares with Assay, since a
 // user's module cannot import them. Those are imported with a dot, so no name changes.

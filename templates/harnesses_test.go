@@ -27,7 +27,7 @@ func TestHarnessVersion(t *testing.T) {
 	for _, h := range []struct {
 		name  string
 		files fs.FS
-	}{{"goworker", GoWorker()}, {"gotrial", GoTrial()}, {"python", Python()}, {"gobench", GoBench()}} {
+	}{{"goworker", GoProfiler()}, {"gotrial", GoTrial()}, {"python", Python()}, {"gobench", GoBench()}} {
 		entries, err := fs.ReadDir(h.files, ".")
 		if err != nil {
 			t.Fatal(err)

@@ -185,6 +185,7 @@ func (s *Site) openRuntimes() (err error) {
 // functions returns the site's code in one language.
 func (s *Site) functions(language string) lang.Functions {
 	f := lang.Functions{Job: s.Job, Variant: s.variant, Layout: s.Layout(0), Arguments: s.Proposal.Argument != nil}
+	f.Profiled = slices.Contains(s.Job.Step.Gives, result.Causes)
 	for _, c := range s.Proposal.Candidates {
 		if c.Code.Lang == language {
 			f.Candidates = append(f.Candidates, c)

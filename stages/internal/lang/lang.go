@@ -84,6 +84,7 @@ type Functions struct {
 	Others     []string // the names of generators, set-ups, checks and the like
 	Layout     int      // of the first round
 	Arguments  bool     // each candidate takes a state and an argument, with or without a set-up
+	Profiled   bool     // the workers will be asked for profiles: see Profiler
 }
 
 // A Runtime starts workers. A layout is one of many placements of the same code;

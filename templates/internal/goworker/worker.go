@@ -16,7 +16,7 @@ type worker struct {
 	candidate     candidate
 }
 
-// profiling is set by a file that an exported test does without.
+// profiling is set by a file that only a worker for profiles has.
 var profiling func(Request, *Reply) error
 
 func (w *worker) do(req Request, rep *Reply) (err error) {

@@ -52,6 +52,9 @@ func (Language) Open(f lang.Functions) (*lang.Runtime, error) {
 
 func buildWorker(f lang.Functions, p *Package, calls []candidateCall) (*Program, error) {
 	h := Harness{Package: "goworker", Files: templates.GoWorker()}
+	if f.Profiled {
+		h.Files = templates.GoProfiler()
+	}
 	for _, c := range calls {
 		h.Bindings = append(h.Bindings, Binding{Func: c.Code.Text, Code: c.code, Hint: c.hint()})
 	}
