@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/lang"
 	"github.com/assay/assay/stages/internal/stacks"
 )
@@ -24,11 +25,10 @@ func (Language) ReadProfile(job *exec.Job, data []byte) ([]stacks.Sample, error)
 	if err != nil {
 		return nil, err
 	}
-	m, err := modulesOf(job)
+	namer, err := newFrameNamer(job)
 	if err != nil {
 		return nil, err
 	}
-	namer := &frameNamer{modules: m, known: map[*profile.Function]stacks.Frame{}}
 	var samples []stacks.Sample
 	for _, s := range p.Sample {
 		var lines []profile.Line
@@ -115,8 +115,23 @@ func packageOf(function string) string {
 
 // A frameNamer gives functions the names and files that a reader knows.
 type frameNamer struct {
-	*modules
+	deps.GoModules
+	job   *exec.Job
+	root  string // of the study's module or, outside one, its folder
 	known map[*profile.Function]stacks.Frame
+}
+
+func newFrameNamer(job *exec.Job) (*frameNamer, error) {
+	m, err := modulesOf(job)
+	if err != nil {
+		return nil, err
+	}
+	n := &frameNamer{GoModules: m.GoModules, job: job, root: m.root, known: map[*profile.Function]stacks.Frame{}}
+	if m.root == "" { // benchmarks can be run from the root of a workspace
+		n.root = job.Study.Dir
+		_ = n.UseWorkspace(job.Study.Dir) // if it is faulty, the build has done without it
+	}
+	return n, nil
 }
 
 // inlinedIntoBinding matches how a closure's name begins if the function that holds it was inlined into a binding.
@@ -156,8 +171,18 @@ func (n *frameNamer) describe(function *profile.Function) stacks.Frame {
 		folder := n.Folder(own)
 		inFolder := path.Base(dir) == filepath.Base(folder) || dir == own
 		if folder != "" && inFolder && folder != filepath.Join(n.Vendor, own) {
-			f.File, f.Own, f.Runtime = deps.Relative(n.studyDir, filepath.Join(folder, file)), true, false
+			f.File, f.Own, f.Runtime = n.ownFile(own, filepath.Join(folder, file)), true, false
 		}
 	}
 	return f
+}
+
+// ownFile names a file of the user's. The way to one in another module could tell of the machine's
+// folders, so that goes by its import path.
+func (n *frameNamer) ownFile(importPath, file string) string {
+	n.job.Reads(proc.Access{Path: file, Op: proc.Read}) // a digest leaves out the comments, which move its lines
+	if rel, err := filepath.Rel(n.root, file); err != nil || !filepath.IsLocal(rel) {
+		return path.Join(importPath, filepath.Base(file))
+	}
+	return deps.Relative(n.job.Study.Dir, file)
 }

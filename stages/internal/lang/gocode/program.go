@@ -17,6 +17,7 @@ import (
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/whole"
 )
 
@@ -80,6 +81,13 @@ func (p *Package) programKey(job *exec.Job, h Harness, files map[string]string) 
 		return "", err
 	}
 	err = errors.Join(m.add(append(imports, p.used(nil)...), key), AddToolchain(job, key))
+	// Those parts leave out comments and layout, but a program has the lines of its functions, for tracebacks and profiles.
+	for _, part := range exec.Within(key.Parts(), exec.OnDisk) {
+		if strings.HasSuffix(part.Name, ".go") {
+			sum, _ := cache.SumFile(deps.Resolve(job.Study.Dir, part.Name)) // it has just been read
+			key.Add(exec.Local, "the text of "+part.Name, sum)
+		}
+	}
 	return string(key.Sum()), err
 }
 
