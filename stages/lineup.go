@@ -38,13 +38,21 @@ type Lineup struct {
 	Only *result.Case
 	// Untimed asks only which Go benchmarks are untouched.
 	Untimed bool
-	// Explain, if set, names two that an explain stage at the end is to profile.
-	Explain []string
+	// Rough says that no answer rests on the race, so that rounds after the Glance use its link orders again.
+	Rough bool
+	// Explain, if set, adds an explain stage at the end.
+	Explain *Profiling
 	Inquiry
 }
 
-// An explanation is an extra, so it is brief, and has no more rounds than the race has linked.
-const explainRounds, explainBudget = 8, 2 * time.Second
+// Profiling names two candidates of a lineup, and gives the time of both sides' profiles.
+type Profiling struct {
+	A, B   string
+	Budget time.Duration
+}
+
+// explainRounds is no more than a race of two has linked.
+const explainRounds = 8
 
 // A Self is a candidate as the study of another revision declares it: see Rematch.
 type Self struct {
@@ -56,9 +64,13 @@ type Self struct {
 func (l Lineup) Plan(ordinary *exec.Plan) (*exec.Plan, error) {
 	var then *exec.Kind
 	if l.Explain != nil {
-		then = explain.Between(l.Explain[0], l.Explain[1], explainRounds, explainBudget)
+		then = explain.Between(l.Explain.A, l.Explain.B, explainRounds, l.Explain.Budget)
 	}
-	plan, proposing, err := unverified(ordinary, benchmark.Focus{Only: l.Only, Metrics: l.Metrics, Untimed: l.Untimed}, l.Inquiry, then)
+	focus := benchmark.Focus{Only: l.Only, Metrics: l.Metrics, Untimed: l.Untimed}
+	if l.Rough {
+		focus.LinkOrders = l.Glance
+	}
+	plan, proposing, err := unverified(ordinary, focus, l.Inquiry, then)
 	if err == nil && l.Selves != nil {
 		amend(proposing, l.enter)
 	}

@@ -77,7 +77,7 @@ func (s BisectStep) Line() string {
 }
 
 // BisectUnexplained stands for an explanation that names no function.
-const BisectUnexplained = "A short profile of the two shows no one function that differs by more than noise."
+const BisectUnexplained = "Profiles of the two show no one function that differs by more than noise."
 
 // BisectBegins says what a search is about to follow.
 func BisectBegins(whole Named, commits int) string {
@@ -95,6 +95,11 @@ func BisectFailed(s *result.Series) string {
 // BisectWrongAtBoth says why there is nothing to search.
 func BisectWrongAtBoth(good result.Commit, f BisectFault) string {
 	return fmt.Sprintf("it fails at the good end too, %s; name an earlier commit with --good\n%s", good.Short(), f.Reason)
+}
+
+// BisectFailsOtherwise says why a commit that fails is not taken for a bad one.
+func BisectFailsOtherwise(f BisectFault) string {
+	return "it fails in another way than the bad end: " + f.Reason
 }
 
 // CommandLine spells some words so that they can be pasted into a shell.

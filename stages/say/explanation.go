@@ -82,6 +82,9 @@ func placeName(p result.Place) string {
 	return "in " + p.Name + ", " + Position(p)
 }
 
+// AllocationFigures is the note of a table of allocations that has no caption.
+const AllocationFigures = "Each figure is what one call allocates there: bytes, in so many objects."
+
 // Position spells where a function begins, "sku.go:41", or is "" for a place that is none.
 func Position(p result.Place) string {
 	if p.Line == 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
+	"github.com/assay/assay/stages/internal/kind"
 	"github.com/assay/assay/stages/internal/lang"
 )
 
@@ -45,10 +46,20 @@ func (s *Site) Link(language string, from, to int) error {
 	return nil
 }
 
+// A Recycler is the settings of a stage that may use each link order in several rounds. That saves links,
+// but its intervals then leave out some of the luck of a placement, so no verdict may rest on them.
+type Recycler interface {
+	// LinkOrders returns how many it uses, or 0 if each round has its own.
+	LinkOrders() int
+}
+
 // Layout returns the placement of code for a round. Studies with other seeds
 // start elsewhere in one cycle, so that they can share the links. Each variant has a cycle of its own.
 func (s *Site) Layout(round int) int {
 	const cycle = 128
+	if settings, ok := kind.Ask[Recycler](s.Job.Step); ok && settings.LinkOrders() > 0 {
+		round %= settings.LinkOrders()
+	}
 	if round >= cycle {
 		return s.place*lang.LayoutsEach + round
 	}

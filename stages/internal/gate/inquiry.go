@@ -18,6 +18,7 @@ type Inquiry struct {
 // Demand asks for rounds wherever the asker does, and more rounds would narrow the interval.
 func (q Inquiry) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
 	demand := q.Gate.Demand(own, field)
+	demand.Sole = true // there is no report, whose pairs would each want a verdict
 	demand.Needs = func(t *result.Timings) (needs []schedule.Need) {
 		type which struct {
 			metric string

@@ -20,8 +20,6 @@ import (
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/mask"
-	"github.com/assay/assay/render"
-	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
@@ -131,7 +129,7 @@ func (b *bisection) last() int { return len(b.commits) - 1 }
 
 func (b *bisection) run() error {
 	if b.study != nil && b.study.Verifies() {
-		if done, err := b.findFailure(b.wrong); done || err != nil {
+		if done, err := b.findFailure(b.verify); done || err != nil {
 			return err
 		}
 	}
@@ -161,33 +159,6 @@ func (b *bisection) run() error {
 	return b.ctx.Err()
 }
 
-// explain profiles a commit and its parent. The commit stands whatever becomes of that, as with a command, which has no profile.
-func (b *bisection) explain(found search.Result) {
-	var all []result.Explanation
-	h, err := b.sample([]int{found.From, found.To}, trial{attempt: found.Attempt, explain: true})
-	if err == nil {
-		all, err = race.Explanations(h.results)
-	}
-	if err != nil {
-		b.opts.Meter.Detail("no explanation: " + b.worded(err))
-	}
-	if len(all) == 0 || all[0].Finding == result.NotProfiled {
-		return
-	}
-	e := all[0]
-	e.A, e.B, e.AProfile, e.BProfile = "the parent", "the commit", nil, nil
-	e.Waits = slices.Clone(e.Waits)
-	for i, name := range e.Waits {
-		e.Waits[i] = []string{e.A, e.B}[slices.Index(h.names, name)]
-	}
-	e.Sentence = say.Explanation(e)
-	b.out.explanation, b.out.Why = &e, say.BisectUnexplained
-	var table strings.Builder
-	if e.Cause != nil && render.Terminal(&table, []exhibit.Exhibit{{Table: stages.ExplanationTable(e)}}, render.TerminalOptions{}) == nil {
-		b.out.Why = table.String()
-	}
-}
-
 // raceEnds returns the clearest worsening from the good end to the bad one. If there is none, the outcome is complete.
 func (b *bisection) raceEnds() (*search.Change, error) {
 	ends := []int{0, b.last()}
@@ -199,7 +170,7 @@ func (b *bisection) raceEnds() (*search.Change, error) {
 	b.out.Cases = first.cases() > 1
 	if at, failure := first.newFailure(); failure != nil && b.study != nil {
 		b.only = &at
-		if searched, err := b.findFailure(b.fails); searched || err != nil {
+		if searched, err := b.findFailure(b.runOnce); searched || err != nil {
 			return nil, err
 		}
 		b.only = nil
@@ -207,9 +178,10 @@ func (b *bisection) raceEnds() (*search.Change, error) {
 		b.out.Untimed = at.Label()
 	}
 	same := len(first.timings.Series) == 0 && len(first.timings.Untouched) > 0
-	if !same && len(first.changes) == 0 {
-		return nil, first.whyNone(b.metric)
-	} else if !same {
+	if !same {
+		if len(first.changes) == 0 {
+			return nil, first.whyNone(b.metric)
+		}
 		same, err = b.subject.untouched(0, b.last())
 	}
 	if same || err != nil {

@@ -7,35 +7,79 @@ import (
 	"github.com/assay/assay/cmd/assay/internal/bisect/search"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
 )
 
-// A test returns how a study's winner fails at a commit, or nil if it does not. With again, no earlier result is served.
-type test func(commit int, again bool) (*say.BisectFault, error)
+// A test says how a study's winner fares at a commit. With again, no earlier result is served.
+type test func(commit int, again bool) (fate, error)
+
+// A fate is what a test has found. Its zero value is a pass.
+type fate struct {
+	Fault  *say.BisectFault
+	Manner manner // of the Fault
+	// Unknown, if set, says why the commit is known neither to pass nor to fail.
+	Unknown string
+}
+
+// A manner tells one failure from another, by what stays the same while the code around it changes.
+type manner struct {
+	Cause    string // see result.Failure
+	ExitCode int
+}
+
+func mannerOf(f *result.Failure) manner {
+	m := manner{Cause: f.Cause}
+	if f.ExitCode != nil {
+		m.ExitCode = *f.ExitCode
+	}
+	return m
+}
+
+// shares reports that a commit has the failure of the bad end. One that fails in another manner, as a
+// script does while it has a typo, may hide that failure or not, so it gives an error.
+func (f fate) shares(atBad fate) (bool, error) {
+	switch {
+	case f.Unknown != "":
+		return false, errors.New(f.Unknown)
+	case f.Fault != nil && f.Manner != atBad.Manner:
+		return false, errors.New(say.BisectFailsOtherwise(*f.Fault))
+	}
+	return f.Fault != nil, nil
+}
 
 // findFailure searches for the commit from which a test fails. It reports whether it fails at the bad end, so that there was a search.
-func (b *bisection) findFailure(fails test) (searched bool, err error) {
-	atBad, err := fails(b.last(), false)
-	if err != nil || atBad == nil {
+func (b *bisection) findFailure(try test) (searched bool, err error) {
+	atBad, err := try(b.last(), false)
+	if err != nil || atBad.Fault == nil {
 		return false, err
 	}
-	if atGood, err := fails(0, false); err != nil {
+	atGood, err := try(0, false)
+	if err != nil {
 		return false, err
-	} else if atGood != nil {
-		return false, errors.New(say.BisectWrongAtBoth(b.out.Good, *atGood))
 	}
-	b.tell(atBad.Reason)
-	faults := map[int]*say.BisectFault{b.last(): atBad}
+	if atGood.Fault != nil {
+		return false, errors.New(say.BisectWrongAtBoth(b.out.Good, *atGood.Fault))
+	}
+	b.tell(atBad.Fault.Reason)
+	faults := map[int]*say.BisectFault{b.last(): atBad.Fault}
 	found, err := search.First(b.last(), func(commit int, again bool) (bool, error) {
-		fault, err := fails(commit, again)
+		own, err := try(commit, again)
+		if err != nil {
+			return false, b.skip(commit, err)
+		}
+		if commit == 0 || commit == b.last() { // which cannot be skipped
+			return own.Fault != nil, nil
+		}
+		bad, err := own.shares(atBad)
 		if err != nil {
 			return false, b.skip(commit, err)
 		}
 		if !again {
-			faults[commit] = fault
-			b.note(say.BisectStep{Commit: b.commits[commit], Bad: fault != nil})
+			faults[commit] = own.Fault
+			b.note(say.BisectStep{Commit: b.commits[commit], Bad: bad})
 		}
-		return fault != nil, nil
+		return bad, nil
 	})
 	if err != nil {
 		return false, err
@@ -45,34 +89,39 @@ func (b *bisection) findFailure(fails test) (searched bool, err error) {
 	return true, nil
 }
 
-// wrong verifies the winner at a commit. No stage's key there holds the commit, so the finding is stored here.
-func (b *bisection) wrong(commit int, again bool) (fault *say.BisectFault, err error) {
+// verify verifies the winner at a commit. No stage's key there holds the commit, so the finding is stored here.
+func (b *bisection) verify(commit int, again bool) (f fate, err error) {
 	study := b.study.Study()
 	key := cache.KeyOf(append([]string{
-		"verified at", b.commits[commit].Hash, b.out.Good.Hash, b.study.Chosen(), study.Name, study.Text, exec.Machine(), exec.Release,
+		"fate at", b.commits[commit].Hash, b.out.Good.Hash, b.study.Chosen(), study.Name, study.Text, exec.Machine(), exec.Release,
 	}, study.Overrides...))
-	if stored, ok := b.opts.Cache.Get(key); ok && !again && !b.opts.Force && json.Unmarshal(stored.Data, &fault) == nil {
-		return fault, nil
+	if stored, ok := b.opts.Cache.Get(key); ok && !again && !b.opts.Force && json.Unmarshal(stored.Data, &f) == nil {
+		return f, nil
 	}
 	finding, err := b.study.Correct(b.ctx, b.commits[commit], b.out.Good, again)
 	if err != nil {
-		return nil, err
+		return f, err
 	}
-	if finding.Broken {
-		fault = &say.BisectFault{Reason: b.masker.Text(finding.Reason), Detail: b.masker.Text(finding.Detail)}
+	reason := b.masker.Text(finding.Reason)
+	switch {
+	case finding.Broken:
+		f = fate{Fault: &say.BisectFault{Reason: reason, Detail: b.masker.Text(finding.Detail)}, Manner: mannerOf(finding.Failure)}
+	case finding.Unjudged:
+		f = fate{Unknown: reason}
 	}
-	data, err := json.Marshal(fault)
-	return fault, errors.Join(err, b.opts.Cache.Put(key, cache.Entry{Data: data}))
+	data, err := json.Marshal(f)
+	return f, errors.Join(err, b.opts.Cache.Put(key, cache.Entry{Data: data}))
 }
 
-// fails runs the winner at a commit for one round of the search's case.
-func (b *bisection) fails(commit int, again bool) (*say.BisectFault, error) {
+// runOnce runs the winner at a commit for one round of the search's case.
+func (b *bisection) runOnce(commit int, again bool) (fate, error) {
 	h, err := b.sample([]int{commit}, trial{force: again})
 	if err != nil {
-		return nil, err
+		return fate{}, err
 	}
-	if s := h.failureOf(0); s != nil {
-		return &say.BisectFault{Reason: say.BisectFailed(s), Detail: s.Failure.Stderr}, nil
+	s := h.failureOf(0)
+	if s == nil {
+		return fate{}, nil
 	}
-	return nil, nil
+	return fate{Fault: &say.BisectFault{Reason: say.BisectFailed(s), Detail: s.Failure.Stderr}, Manner: mannerOf(s.Failure)}, nil
 }

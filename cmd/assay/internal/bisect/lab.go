@@ -43,8 +43,12 @@ type trial struct {
 	force           bool // no stored round is served
 	// sparing times no Go benchmark that is untouched, and untimed none at all.
 	sparing, untimed bool
-	explain          bool // profiles the two commits afterwards
+	// explain, if set, is the time for profiles of the two commits afterwards.
+	explain time.Duration
 }
+
+// A step has so many commits: the two ends, and one between them. Every other race has fewer.
+const stepCommits = 3
 
 // sample races some commits, oldest first.
 func (b *bisection) sample(commits []int, how trial) (*heat, error) {
@@ -66,9 +70,11 @@ func (b *bisection) sample(commits []int, how trial) (*heat, error) {
 		}
 		return held
 	}
-	race := stages.Lineup{Selves: l.selves, Only: b.only, Untimed: how.untimed, Inquiry: inquiry}
-	if how.explain {
-		race.Explain = names
+	race := stages.Lineup{Selves: l.selves, Only: b.only, Untimed: how.untimed, Rough: len(commits) == stepCommits, Inquiry: inquiry}
+	if how.explain > 0 {
+		timing := l.plan.Steps[len(l.plan.Steps)-1].Input(result.Times)
+		most := time.Duration(*larger(timing.Config.Budget)) // no more than it took to find the commit
+		race.Explain = &stages.Profiling{A: names[0], B: names[1], Budget: min(how.explain, most)}
 	}
 	plan, err := race.Plan(l.plan)
 	if err != nil {
@@ -79,6 +85,9 @@ func (b *bisection) sample(commits []int, how trial) (*heat, error) {
 		if how.decisive {
 			step.Config.Budget = larger(step.Config.Budget)
 		}
+	}
+	if how.explain > 0 { // each look has its share of the chance to name a wrong function
+		plan.Steps[len(plan.Steps)-1].Config.Alpha /= float64(len(profileBudgets))
 	}
 	l.opts.Force = l.opts.Force || how.force
 	results, err := exec.Run(b.ctx, plan, l.opts)
@@ -104,7 +113,7 @@ func larger(budget *unit.Duration) *unit.Duration {
 // depend on its place, so the two ends come first wherever they run, and their links serve every step.
 func (b *bisection) lineup(commits []int, sparing bool) (l lineup, names []string, err error) {
 	entered := slices.Clone(commits)
-	if len(commits) == 3 {
+	if len(commits) == stepCommits {
 		entered[1], entered[2] = entered[2], entered[1]
 	}
 	var list []result.Commit
@@ -136,13 +145,14 @@ func (b *bisection) changes(t *result.Timings, held []result.Held, names []strin
 // Race implements search.Lab. Of three commits the middle one is new, so it is skipped if the race cannot be run.
 func (b *bisection) Race(race search.Race) ([]search.Change, error) {
 	commits := race.Commits
-	h, err := b.sample(commits, trial{attempt: race.Attempt, glance: race.Glance, decisive: race.Decisive, open: func(changes []search.Change) []search.Change {
+	open := func(changes []search.Change) []search.Change {
 		if len(changes) != len(commits)-1 || race.Enough(changes) {
 			return nil
 		}
 		return changes
-	}})
-	switch isStep := len(commits) == 3; {
+	}
+	h, err := b.sample(commits, trial{open: open, attempt: race.Attempt, glance: race.Glance, decisive: race.Decisive})
+	switch isStep := len(commits) == stepCommits; {
 	case err == nil && len(h.changes) == len(commits)-1:
 		return h.changes, nil
 	case err == nil && isStep && h.failureOf(0) == nil && h.failureOf(2) == nil:

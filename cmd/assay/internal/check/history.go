@@ -198,17 +198,46 @@ func (h *History) Identity(ctx context.Context, commit result.Commit) (cache.Key
 	return cache.KeyOf(c), nil
 }
 
+// A Verified is what verifying the candidate at one commit has found.
+type Verified struct {
+	Finding
+	// Failure is set if it is Broken. A wrong answer has only its cause.
+	Failure *result.Failure
+	// Unjudged says that the commit has no verify stage, or looks at less than the good one does.
+	Unjudged bool
+}
+
 // Correct verifies the candidate at a commit, as a check would against a record made at the good one.
-func (h *History) Correct(ctx context.Context, commit, good result.Commit, again bool) (Finding, error) {
+func (h *History) Correct(ctx context.Context, commit, good result.Commit, again bool) (Verified, error) {
 	record, _, err := h.verified(ctx, good, false)
 	if err != nil {
-		return Finding{}, err
+		return Verified{}, err
 	}
 	now, name, err := h.verified(ctx, commit, again)
 	if err != nil {
-		return Finding{}, err
+		return Verified{}, err
 	}
-	return (&checker{chosen: name, record: record}).correct(now), nil
+	v, own := Verified{Finding: (&checker{chosen: name, record: record}).correct(now)}, now.verified(name)
+	if v.Broken {
+		v.Failure = cmp.Or(firstFailure(own), &result.Failure{Cause: result.WrongAnswer})
+	} else {
+		v.Unjudged = v.InDoubt || own == nil
+	}
+	return v, nil
+}
+
+// firstFailure returns the first call in a verification that gave no answer. Either may be nil.
+func firstFailure(v *result.Verified) *result.Failure {
+	if v == nil {
+		return nil
+	}
+	if v.Wrong != nil {
+		return v.Wrong.Failure
+	}
+	if at := first(v.Cases, func(at result.VerifiedCase) bool { return at.Failure != nil }); at != nil {
+		return at.Failure
+	}
+	return nil
 }
 
 // verified returns what the verify stage of a commit finds, and the candidate's name there.
@@ -236,7 +265,10 @@ func (c *checker) suggestBisect(ctx context.Context, command []string, temp stri
 			good = past.commit
 		}
 	}
-	if _, err := stages.ReadHistory(ctx, c.plan.Study.Dir, good, "HEAD"); good == "" || err != nil {
+	if good == "" {
+		return
+	}
+	if _, err := stages.ReadHistory(ctx, c.plan.Study.Dir, good, "HEAD"); err != nil {
 		return
 	}
 	c.out.Bisect = say.CommandLine(append(slices.Clip(command), "--good", good))

@@ -19,6 +19,8 @@ type Focus struct {
 	Untimed bool
 	// Metrics are held to a limit. Those that are otherwise read once, which is too rough for that, are read in every round.
 	Metrics []string
+	// LinkOrders, if set, is the number after which the rounds come back to the first: see build.Recycler.
+	LinkOrders int
 }
 
 // A Focuser is the settings of a benchmark stage.
@@ -26,6 +28,9 @@ type Focuser interface{ FocusOn(Focus) }
 
 // FocusOn implements Focuser.
 func (s *settings) FocusOn(f Focus) { s.focus = f }
+
+// LinkOrders implements build.Recycler.
+func (s *settings) LinkOrders() int { return s.focus.LinkOrders }
 
 // among returns the cases to time. If the one that matters is missing, the others show that.
 func (f Focus) among(cases []result.Case) []result.Case {

@@ -168,7 +168,8 @@ func run(job *exec.Job, s *settings) (*result.Explanations, error) {
 		if p.Failure != nil {
 			e.Finding, e.Failure, e.Failed = result.NotProfiled, p.Failure, p.Failed
 		} else {
-			locate(job.Study, p.Sides)
+			locate(job.Study, p.Sides[0])
+			locate(job.Study, p.Sides[1])
 			stacks.Explain(&e, p.Sides[0], p.Sides[1], out.Alpha, s.Top)
 		}
 		if e.Sentence = say.Explanation(e); i == 0 {
@@ -188,12 +189,11 @@ func blank() result.Explanation {
 }
 
 // locate gives the frames of a block their lines in the study. The cache has none, so that the prose may change.
-func locate(study *doc.Study, sides [2]*stacks.Recording) {
-	for _, side := range sides {
-		for i, f := range side.Frames {
-			if block, ok := study.SourceLine(f.File + ":0"); ok {
-				side.Frames[i].File, side.Frames[i].Line, side.Frames[i].Start = filepath.Base(study.Path), block+f.Line, block+f.Start
-			}
+func locate(study *doc.Study, side *stacks.Recording) {
+	for i := range side.Frames {
+		f := &side.Frames[i]
+		if block, ok := study.SourceLine(f.File + ":0"); ok {
+			f.File, f.Line, f.Start = filepath.Base(study.Path), block+f.Line, block+f.Start
 		}
 	}
 }

@@ -60,6 +60,19 @@ func Brief(e result.Explanation) *exhibit.Table {
 	return t
 }
 
+// BriefAllocations returns the table of allocations, or nil unless B is shown to allocate more in some function.
+func BriefAllocations(e result.Explanation) *exhibit.Table {
+	more := func(r result.AllocationDifference) bool {
+		return r.Significant && r.Difference > 0 || r.BObjects-r.AObjects >= 1
+	}
+	if !slices.ContainsFunc(e.Allocations, more) {
+		return nil
+	}
+	t := allocations(e).Table
+	t.Note = say.AllocationFigures
+	return t
+}
+
 func sentence(e result.Explanation) exhibit.Exhibit {
 	return exhibit.Exhibit{Name: "finding", Text: &exhibit.Text{Body: say.Explanation(e)}}
 }

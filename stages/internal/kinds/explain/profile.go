@@ -81,6 +81,9 @@ func profile(job *exec.Job, s spec) (recorded, error) {
 			for _, reading := range sides[name].readings {
 				out.Sides[i].Add(reading)
 			}
+			if r.Builds.Candidate(name).Variant.Study != "" { // its blocks are not those of today's study
+				locate(r.Builds.Site(name).Job.Study, out.Sides[i])
+			}
 		}
 		return out, nil
 	})

@@ -37,7 +37,8 @@ type Race struct {
 	Decisive bool
 }
 
-// The rounds of a glance. Each costs a link of every new commit, which is most of a search's time.
+// The rounds of a glance. Each costs a link of every new commit, which is most of a search's time,
+// so the later rounds of a step use the same links.
 const (
 	// ShortGlance serves where a later race would find an error out.
 	ShortGlance = 5
