@@ -163,7 +163,8 @@ func policyFor(job *exec.Job, p *result.Proposal, fixedRounds int) schedule.Poli
 	}
 	policy := schedule.NewPolicy((*time.Duration)(job.Step.Config.Budget), mostRounds)
 	policy.Rounds = fixedRounds
-	// A benchmark's sample may be long, and one budget must serve a package of them.
-	policy.Stretch = policy.Stretch || p.OfBenches()
+	if p.OfBenches() {
+		return policy.ForBenches()
+	}
 	return policy
 }

@@ -70,7 +70,7 @@ func (f *Field) Run(rules round.Rules) ([]result.Series, error) {
 	for _, e := range f.Entrants {
 		drivers = append(drivers, e.Driver)
 	}
-	added, err := round.Run(round.Race{Rules: rules, Entrants: f.Entrants, Now: Clock(drivers...), Unpaused: f.set.Unpaused}, f.order)
+	added, err := round.Run(round.Race{Rules: rules, Entrants: f.Entrants, Now: Clock(drivers...), Wall: Clock(), Unpaused: f.set.Unpaused}, f.order)
 	for _, more := range added {
 		f.series[slices.IndexFunc(f.series, func(s result.Series) bool { return s.Candidate == more.Candidate })].Extend(more)
 	}

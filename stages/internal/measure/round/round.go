@@ -43,6 +43,8 @@ type Race struct {
 	Entrants []Entrant
 	// Now reads a clock that leaves out what the drivers excuse.
 	Now func() time.Duration
+	// Wall, if set, reads one that leaves out nothing.
+	Wall func() time.Duration
 	// Unpaused, if set, repeats do until no suspension of the run has touched it.
 	Unpaused func(do func() error) error
 }
@@ -68,6 +70,9 @@ func Run(setting Race, order *schedule.Order) ([]result.Series, error) {
 	if r.Unpaused == nil {
 		r.Unpaused = func(do func() error) error { return do() }
 	}
+	if r.Wall == nil {
+		r.Wall = r.Now
+	}
 	added, names := make([]result.Series, len(r.Entrants)), make([]string, len(r.Entrants))
 	byName := map[string]*entrant{}
 	for i, e := range r.Entrants {
@@ -83,7 +88,7 @@ func Run(setting Race, order *schedule.Order) ([]result.Series, error) {
 		}
 		if number := order.Progress.Rounds; number >= linked {
 			linked = number + order.Ahead()
-			if err := r.Unpaused(func() error { return link(running, number, linked) }); err != nil {
+			if err := r.clocked(func() error { return link(running, number, linked) }); err != nil {
 				return nil, err
 			}
 		}
@@ -91,6 +96,17 @@ func Run(setting Race, order *schedule.Order) ([]result.Series, error) {
 			return nil, err
 		}
 	}
+}
+
+// clocked does some work without a pause, and adds its time to that of the case.
+func (r *race) clocked(do func() error) error {
+	var began time.Duration
+	err := r.Unpaused(func() error {
+		began = r.Wall()
+		return do()
+	})
+	r.order.Progress.Wall += r.Wall() - began
+	return err
 }
 
 func link(running []*entrant, from, to int) error {
@@ -107,7 +123,7 @@ func link(running []*entrant, from, to int) error {
 func (r *race) round(running []*entrant) error {
 	var parts []*part
 	var spoiled bool
-	err := r.Unpaused(func() (err error) {
+	err := r.clocked(func() (err error) {
 		parts = nil
 		for i, plan := range r.plans(running) {
 			parts = append(parts, &part{entrant: running[i], plan: plan})

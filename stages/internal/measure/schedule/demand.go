@@ -31,6 +31,8 @@ type Need struct {
 	Narrow bool
 	// Minor says that no decision rests on the test. It only fills in the report.
 	Minor bool
+	// Faint says that the rounds so far leave room only for a slight difference. Only a budget above the default pursues it.
+	Faint bool
 	// Glance, if set, asks for so many rounds and no more, which are fewer than the first look has.
 	Glance int
 }

@@ -23,6 +23,8 @@ type Goal struct {
 	// Least is how many of those they get even when the Budget is spent.
 	Least  int
 	Budget time.Duration
+	// Wall, if set, ends it like the Budget, once the case has taken so long for each two candidates.
+	Wall time.Duration `json:",omitempty"`
 }
 
 func (g Goal) open(p Progress) bool {
@@ -30,7 +32,8 @@ func (g Goal) open(p Progress) bool {
 		return false
 	}
 	n := p.shared(g.A, g.B, p.Rounds)
-	return n < g.Least || n < g.Rounds && p.account(g.A, g.B) <= g.Budget
+	late := g.Wall > 0 && p.Wall/time.Duration(max(1, len(p.Runs)/2)) > g.Wall
+	return n < g.Least || n < g.Rounds && p.account(g.A, g.B) <= g.Budget && !late
 }
 
 // Due returns who runs the next round, in the order of names. When nobody does, the order is done.

@@ -19,6 +19,7 @@ const aloneRounds = 6
 func Pairs(config doc.Config, field Field) Demand {
 	n := len(field.Names)
 	p := pairs{rules: verdict.RulesOf(config), metrics: field.Metrics, family: max(1, field.Cases*n*(n-1)/2)}
+	p.hasty = field.Proposal != nil && field.Proposal.OfBenches()
 	return Demand{Opening: Among(field.Names, Need{Level: p.level()}), Needs: p.needs}
 }
 
@@ -26,6 +27,8 @@ type pairs struct {
 	rules   verdict.Rules
 	metrics []string
 	family  int
+	// hasty says that most pairs are likely to be the same, as most of a package's benchmarks are after a change.
+	hasty bool
 }
 
 func (p pairs) level() float64 { return p.rules.Alpha / float64(p.family) }
@@ -76,6 +79,7 @@ func (p pairs) inCase(series []result.Series, metrics []metric.Metric) (needs []
 			need := Need{A: a, B: names[j], Cases: cases, Level: p.level(), Least: max(mostLeast(readings[i]), mostLeast(readings[j]))}
 			if need.Least > 0 || !p.settled(readings[i], readings[j], verdict.Margin) {
 				need.Narrow = need.Least == 0 && p.settled(readings[i], readings[j], 1)
+				need.Faint = p.hasty && need.Least == 0 && p.faint(readings[i], readings[j])
 				needs = append(needs, need)
 			}
 		}
@@ -131,6 +135,24 @@ func (p pairs) settled(a, b []reading, margin int) bool {
 		// More rounds dilute a stall, but not a cost that recurs.
 		belied := a[i].metric.Is(metric.Time) && verdict.Belied(as, bs, stats.Median(ratios))
 		if belied || !verdict.Settled(ratios, p.rules, p.family, margin) {
+			return false
+		}
+	}
+	return true
+}
+
+// faint reports that on each metric which is open, a pair has an interval to show and differs by less than the least
+// difference that counts, and hardly by twice as much. That gives no verdict, so it is corrected for neither looks nor cases.
+func (p pairs) faint(a, b []reading) bool {
+	least := math.Log1p(p.rules.MinDifference)
+	for i := range a {
+		if p.settled(a[i:i+1], b[i:i+1], verdict.Margin) {
+			continue
+		}
+		as, bs := metric.Matched(a[i].rounds, b[i].rounds)
+		shift := stats.PairedShift(verdict.LogRatios(as, bs), p.rules.Alpha)
+		slight := math.Abs(shift.Value) < least && max(-shift.Low, shift.High) < 2*least
+		if !slight || stats.LeastP(len(as), true) >= p.level() || verdict.Belied(as, bs, shift.Value) {
 			return false
 		}
 	}

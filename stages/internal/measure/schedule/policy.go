@@ -36,6 +36,8 @@ type Policy struct {
 	MostRounds int
 	// Stretch lets a pair have the fewest rounds that can decide, however small the budget.
 	Stretch bool
+	// Patience, if set, is how many budgets a pair may take by the clock on the wall, whatever the time goes to.
+	Patience int
 	// Distant says that each order costs a wait, as in a cluster's queue, so that looks are skipped.
 	Distant bool
 }
@@ -48,6 +50,13 @@ func NewPolicy(budget *time.Duration, mostRounds int) Policy {
 		p.Budget = *budget
 	}
 	p.MostRounds, p.Stretch = max(mostRounds, int(p.Budget/longRound)), p.Budget >= DefaultBudget
+	return p
+}
+
+// ForBenches returns the policy for a package's own benchmarks. A sample of one may be long, and one budget must serve
+// them all, so it stretches. Links, set-up and time lost to a busy machine are free of the budget, so they need a bound.
+func (p Policy) ForBenches() Policy {
+	p.Stretch, p.Patience = true, 6
 	return p
 }
 
@@ -117,6 +126,10 @@ func (p Policy) serve(need Need, standing func(result.Case) Standing) map[result
 	if !sampled && (need.Minor || need.Narrow && stats.IsLook(rounds)) {
 		return nil
 	}
+	// Ending at an interim look spends no more of alpha than reading it did.
+	if need.Faint && stats.IsLook(rounds) && p.Budget <= DefaultBudget {
+		return nil
+	}
 	goals := map[result.Case]Goal{}
 	for _, at := range shortest {
 		progress := standing(at).Progress
@@ -136,7 +149,7 @@ func needsConfirming(need Need, rounds int) bool {
 // goal returns how far a need takes its candidates in one case.
 func (p Policy) goal(need Need, progress Progress) Goal {
 	n := progress.shared(need.A, need.B, progress.Rounds)
-	g := Goal{A: need.A, B: need.B, Budget: p.Budget}
+	g := Goal{A: need.A, B: need.B, Budget: p.Budget, Wall: time.Duration(p.Patience) * p.Budget}
 	if need.Glance > n && p.Stretch {
 		g.Rounds, g.Least = need.Glance, need.Glance
 		return g

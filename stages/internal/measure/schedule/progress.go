@@ -15,6 +15,8 @@ type Progress struct {
 	Runs   map[string]Run `json:",omitempty"` // by candidate
 	// Pauses has the value of Rounds at the end of each order.
 	Pauses []int `json:",omitempty"`
+	// Wall is all the time that the rounds have taken, with their links and with what no budget pays for.
+	Wall time.Duration `json:",omitempty"`
 }
 
 // A Run is one candidate's part in the rounds of a case.

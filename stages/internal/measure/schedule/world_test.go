@@ -50,6 +50,9 @@ func planFor(t *testing.T, field schedule.Field, candidates int, config, selecti
 		t.Fatal(err)
 	}
 	step := planned.Steps[1]
+	if field.Proposal != nil {
+		p = field.Proposal
+	}
 	field.Step, field.Proposal, field.Names, field.Metrics = step, p, names, []string{"time"}
 	return study{
 		schedule.DemandOn(field),
@@ -65,6 +68,7 @@ type world struct {
 	calls  []time.Duration // by candidate
 	noise  float64         // of a round's time, as a share
 	bursts float64         // the share of the rounds in which other work slows the machine
+	wall   time.Duration   // of a round, with all that is free of the budget
 	cases  []*stored
 }
 
@@ -108,6 +112,7 @@ func (w *world) carryOut(c *stored, o *schedule.Order) {
 			o.Progress.Record(name, max(w.calls[i], 15*time.Millisecond), call)
 		}
 		o.Progress.Rounds++
+		o.Progress.Wall += w.wall
 	}
 	c.progress, c.sampled = o.Done(), true
 }
