@@ -23,7 +23,7 @@ const NothingCompared = "Nothing was compared; add --ref to race the work tree a
 func RaceNotes(r result.Remarks, lone, limited bool) (notes []string) {
 	omitted := []result.Reason{reason.NoSuchBench, reason.SkippedBench, reason.TestsNotRun, reason.NameChanges, reason.Untouched}
 	if limited {
-		omitted = append(omitted, reason.Unfinished, reason.Spared, reason.TooFewInBudget, reason.TooFewRounds)
+		omitted = append(omitted, reason.Unfinished, reason.Spared, reason.Stricter, reason.TooFewInBudget, reason.TooFewRounds)
 	}
 	for _, c := range caveats(r, ofFlags) {
 		if slices.ContainsFunc(omitted, func(o result.Reason) bool { return o.Kind == c.Kind }) {

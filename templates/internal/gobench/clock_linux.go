@@ -22,14 +22,16 @@ func init() {
 		}
 		return thread{id: syscall.Gettid(), waits: int64(usage.Nvcsw)} //nolint:unconvert // it has 32 bits on some processors
 	}
-	queued = func() (total int64) {
+	queued = func() map[int]int64 {
+		byThread := map[int]int64{}
 		tasks, _ := os.ReadDir("/proc/self/task")
 		for _, task := range tasks {
+			var id int
 			var running, waiting int64
 			text, _ := os.ReadFile("/proc/self/task/" + task.Name() + "/schedstat")
-			_, _ = fmt.Sscan(string(text), &running, &waiting)
-			total += waiting
+			_, _ = fmt.Sscan(task.Name()+" "+string(text), &id, &running, &waiting)
+			byThread[id] = waiting
 		}
-		return total
+		return byThread
 	}
 }

@@ -147,7 +147,7 @@ func (d *driver) match(pattern, part string) (bool, error) {
 			setCount(parent, d.Calls) // for the wanted one to inherit
 		}
 		d.tell(reply{Arrived: true})
-		d.run = run{queued: queued()}
+		d.run = run{}
 		return true, nil
 	case pattern == furtherPart:
 		if d.place == near {
@@ -204,7 +204,7 @@ func (d *driver) answer(r reply) {
 	for d.exchange(r); d.Profile != nil; {
 		d.exchange(d.profiling.answer(*d.Profile))
 	}
-	d.run = run{warm: true, queued: queued()}
+	d.run = run{warm: true}
 	if d.Calls == 0 || d.Calls != calls && !steered {
 		d.place = past
 		d.set("count", "0")

@@ -12,29 +12,31 @@ import (
 	"unsafe"
 )
 
-// An account is what a run cost beside its figures. Only Used and Queued are known if the benchmark does not call See.
+// An account is what a run cost beside its figures. Only Used is known if the benchmark does not call See.
 type account struct {
 	// Allocs and Bytes are the totals, which the figures have rounded down.
 	Allocs, Bytes uint64
 	// Wall is the nanoseconds of the benchmark's function, timed or not, and CPU those of all
-	// threads meanwhile. Queued is at least what they spent waiting for a processor. Either may be unknown, and 0.
+	// threads meanwhile. Queued is what the threads on which it began and ended spent waiting for a processor.
+	// That of the others is left out, since they also wait while it sleeps. Either may be unknown, and 0.
 	Wall, CPU, Queued int64
 	// Used is the processor time of the process so far.
 	Used int64
 	// Serial says that one goroutine did the work, and waited for nothing but a processor. It is not said where the user has set GOMAXPROCS.
 	Serial bool
+	// Company says that the program has goroutines of its own, with which the benchmark may contend. Only a probe tells.
+	Company bool
 }
 
 // A run is the work for one request.
 type run struct {
 	account
-	warm   bool // the benchmark has made its first call
-	seen   bool
-	queued int64 // before it
+	warm bool // the benchmark has made its first call
+	seen bool
 }
 
 func (r *run) close() account {
-	r.Used, r.Queued = processCPU(), queued()-r.queued
+	r.Used = processCPU()
 	return r.account
 }
 
@@ -47,7 +49,7 @@ type thread struct {
 // What the system tells, where it does.
 var (
 	processCPU = func() int64 { return 0 }
-	queued     = func() int64 { return 0 }
+	queued     = func() map[int]int64 { return nil } // nanoseconds, by the id of a thread
 	thisThread = func() thread { return thread{} }
 )
 
@@ -107,15 +109,23 @@ func (d *driver) begin(b *testing.B) {
 		time   time.Time
 		cpu    int64
 		thread thread
+		queued map[int]int64
 		blocks int64
 		end    func()
 	}
 	b.Cleanup(func() {
 		start.end()
 		r.Wall, r.CPU = int64(time.Since(start.time)), processCPU()-start.cpu
+		last := thisThread()
+		for id, ns := range queued() {
+			if id == start.thread.id || id == last.id {
+				r.Queued += ns - start.queued[id]
+			}
+		}
 		if d.Probe {
-			r.Serial = start.thread.id != 0 && thisThread() == start.thread && blocks() == start.blocks && !procsChosen()
+			r.Serial = last.id != 0 && last == start.thread && blocks() == start.blocks && !procsChosen()
 			runtime.SetBlockProfileRate(0)
+			r.Company = hasCompany()
 		}
 		r.Allocs, r.Bytes = field(b, "netAllocs").Uint(), field(b, "netBytes").Uint()
 		r.seen, r.warm = true, true
@@ -128,15 +138,35 @@ func (d *driver) begin(b *testing.B) {
 		start.blocks = blocks()
 		runtime.SetBlockProfileRate(1)
 	}
+	start.queued = queued()
 	start.end = d.profiling.watch(b) // which resets the timer
-	if d.Probe {
-		start.thread = thisThread()
-	}
+	start.thread = thisThread()
 	start.cpu, start.time = processCPU(), time.Now()
 }
 
 func procsChosen() bool {
 	return os.Getenv("GOMAXPROCS") != "" || flag.Lookup("test.cpu").Value.String() != ""
+}
+
+// hasCompany reports a goroutine that does not run in the testing package.
+func hasCompany() bool {
+	all := make([]runtime.StackRecord, 64)
+	n, fit := runtime.GoroutineProfile(all)
+	for i := 0; fit && i < n; i++ {
+		if !inTesting(all[i].Stack()) {
+			return true
+		}
+	}
+	return !fit
+}
+
+func inTesting(stack []uintptr) bool {
+	for _, pc := range stack {
+		if strings.HasPrefix(runtime.FuncForPC(pc-1).Name(), "testing.") {
+			return true
+		}
+	}
+	return false
 }
 
 // blocks counts the times that a goroutine has waited for another, while that was being profiled.

@@ -54,7 +54,8 @@ func Together(drivers []*Driver) {
 	}
 }
 
-func (d *Driver) maySolo() bool { return d.Serial && d.Single["allocs/op"] > 0 }
+// maySolo is false beside other goroutines, since one processor would hide the waits for their locks.
+func (d *Driver) maySolo() bool { return d.Serial && !d.Company && d.Single["allocs/op"] > 0 }
 
 func (h *heat) solo(round int) bool {
 	if h != nil && h.round != round {

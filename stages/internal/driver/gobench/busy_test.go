@@ -56,3 +56,14 @@ func TestRivalsAgreeOnABusyMachine(t *testing.T) {
 		t.Error("want the next round back to all processors, and not the one under way")
 	}
 }
+
+func TestNoRoundIsSoloIfOneRivalHasOtherGoroutines(t *testing.T) {
+	for _, other := range []Setting{{Serial: true, Company: true}, {Serial: false}} {
+		drivers := []*Driver{{Setting: Setting{Serial: true, Single: map[string]float64{"allocs/op": 1}}}, {Setting: other}}
+		Match(drivers)
+		Together(drivers)
+		if drivers[0].heat != nil {
+			t.Errorf("rounds may be solo beside %+v", other)
+		}
+	}
+}

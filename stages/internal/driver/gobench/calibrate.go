@@ -12,7 +12,9 @@ import (
 
 // The lengths of a run, in nanoseconds.
 const (
-	shortestRun = 2e6
+	// shortestRun is about what passes between two runs. A machine changes its speed within milliseconds,
+	// so many short runs in turn tell more than a few long ones.
+	shortestRun = 1e6
 	// sharedRun is twice what the kernel takes to spread a benchmark's threads over the cores.
 	sharedRun = 10e6
 	// longRun is the most that collections, or costly set-up, ask for.
@@ -31,6 +33,8 @@ type Setting struct {
 	Single map[string]float64
 	// Serial says that one goroutine does its work and waits for nothing, so that the processor's time is a fair measure of it.
 	Serial bool `json:",omitempty"`
+	// Company says that the program has other goroutines.
+	Company bool `json:",omitempty"`
 	// Alone says that the benchmarks before it are left out, since they are dear and make no difference to it.
 	Alone bool `json:",omitempty"`
 	// Timeless says that it leaves out its ns/op. Its times are the clock's, and serve only to pace it.
@@ -61,52 +65,70 @@ func (d *Driver) lengthen() (first, last benchRun, err error) {
 	if first, err = r.run(request{Calls: 1}); err != nil {
 		return first, last, err
 	}
-	starting, one := first.untimed(), first
+	one := first
+	r.thorough = first.cameFar()
 	r.Untimed = float64(time.Since(began)) - first.timed()
 	if first.timed() < longestRun/2 {
 		if one, err = r.best(1); err != nil { // the first run was cold
 			return first, last, err
 		}
-		if d.Serial, err = r.probe(one); err != nil {
+		if err = r.probe(one); err != nil {
 			return first, last, err
 		}
 	}
-	last = one
 	d.Single = one.totals
-	for {
-		calls := min(d.callsFor(one, last, starting), 100*float64(last.calls), 1e9)
-		if calls < 1.3*float64(last.calls) {
-			break
-		}
-		if last, err = r.best(int(math.Ceil(calls))); err != nil {
-			return first, last, err
-		}
+	if last, err = d.climb(one, r.run, r.best); err != nil {
+		return first, last, err
 	}
 	d.Calls, d.Estimate, d.Untimed = last.calls, last.own(d.Serial), last.untimed()
 	return first, last, nil
 }
 
-// probe reports whether a benchmark is serial. One run that shows it is enough, since a collection or the
+// climb returns the first run that is long enough. Those on the way are made once, but it ends only on the best of several:
+// a stall makes a few calls look long enough, and their figure would then be mostly that of starting the timer.
+func (d *Driver) climb(one benchRun, once func(request) (benchRun, error), best func(int) (benchRun, error)) (last benchRun, err error) {
+	last = one
+	for sure := true; err == nil; {
+		calls, step := min(d.callsFor(one, last), 1e9), 100*float64(last.calls)
+		switch enough := calls < 1.3*float64(last.calls); {
+		case enough && sure:
+			return last, nil
+		case enough:
+			last, err = best(last.calls)
+			sure = true
+		case calls > step:
+			last, err = once(request{Calls: int(step)})
+			sure = false
+		default:
+			last, err = best(int(math.Ceil(calls)))
+			sure = true
+		}
+	}
+	return last, err
+}
+
+// probe finds whether a benchmark is serial. One run that shows it is enough, since a collection or the
 // machine can make any run look otherwise. The runs are too short for most collections.
-func (r *round) probe(one benchRun) (bool, error) {
+func (r *round) probe(one benchRun) error {
 	const tries, length, mostCalls = 8, 500e3, 100
 	calls := min(mostCalls, length/one.own(true), one.headroom/4/max(1, one.figures["B/op"]))
 	for try, spent := 0, 0.0; try < tries && spent < longRun; try++ {
 		run, err := r.run(request{Calls: int(math.Ceil(calls)), Probe: true})
+		r.Serial, r.Company = run.Serial, r.Company || run.Company
 		if err != nil || run.Serial || run.CPU == 0 {
-			return run.Serial, err
+			return err
 		}
 		spent += run.Wall
 	}
-	return false, nil
+	return nil
 }
 
 // standsAlone reports whether rounds can do without the benchmarks before this one, given its first
 // run and its last after them. Every round runs those again, which for a whole package grows with the
 // square of their number. So where they are dear, it is tried alone, and must then give the same figures.
 func (d *Driver) standsAlone(first, last benchRun) (bool, error) {
-	const dear, alike = 20e6, 1.1
-	if first.passed == 0 || first.way < max(dear, 2*last.wall) {
+	const alike = 1.1
+	if !first.cameFar() || first.way < 2*last.wall {
 		return false, nil
 	}
 	r, err := d.open(0, true, nil)
@@ -114,6 +136,7 @@ func (d *Driver) standsAlone(first, last benchRun) (bool, error) {
 		return false, err
 	}
 	defer r.Close()
+	r.thorough = true
 	r.limits.Timeout = time.Second + 2*time.Duration(first.way+first.wall) // it may wait for what is not there
 	run, err := r.best(last.calls)
 	if _, failed := errors.AsType[*result.Failure](err); failed || err != nil {
@@ -128,9 +151,12 @@ func (d *Driver) standsAlone(first, last benchRun) (bool, error) {
 	return same(run.own(d.Serial), last.own(d.Serial)), nil
 }
 
+// cameFar reports that the benchmarks before a run have taken longer than a round's samples do.
+func (b benchRun) cameFar() bool { return b.passed > 0 && b.way >= 20e6 }
+
 // callsFor returns the b.N that a sample needs, judging by a run of one call and
 // the longest run so far. Their difference is what the benchmark does only once.
-func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
+func (d *Driver) callsFor(one, last benchRun) float64 {
 	n := float64(last.calls)
 	call, shortest := max(min(last.timed()/n, last.own(d.Serial)), 0.1), shortestRun
 	if !d.Serial {
@@ -142,9 +168,11 @@ func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
 		return max(shortest/call, min(4, longRun/call))
 	}
 	once := func(unit string) float64 { return max(0, one.figures[unit]-last.figures[unit]) * n / (n - 1) }
-	calls := starting / 4 / call // so that set-up is not nearly all of a round
+	calls := one.untimed() / 4 / call // so that set-up is not nearly all of a run
 	if bytes := last.figures["B/op"]; bytes/call > 0.05 {
-		calls = max(calls, 4*last.headroom/bytes)
+		// One collection more or less must not show. The untimed part holds one, so it bounds their cost.
+		const collections, timesTheCost = 4, 16
+		calls = max(calls, min(collections*last.headroom/bytes, timesTheCost*min(one.untimed(), last.untimed())/call))
 	}
 	for _, unit := range []string{"B/op", "allocs/op"} { // which are rounded down
 		calls = max(calls, 2*once(unit)/max(1, last.figures[unit]/250))
@@ -163,7 +191,11 @@ func (d *Driver) callsFor(one, last benchRun, starting float64) float64 {
 // best returns the fastest of a few runs, or of one if that is long.
 func (r *round) best(calls int) (best benchRun, err error) {
 	r.solo = r.maySolo() && machine.busy()
-	for i, spent := 0, 0.0; i < 3 && spent < 50e6; i++ {
+	tries := 3
+	if r.thorough && calls > 1 {
+		tries = 10
+	}
+	for i, spent := 0, 0.0; i < tries && (spent < 20e6 || i == 1 && spent < longRun/2); i++ {
 		run, err := r.run(request{Calls: calls})
 		if err != nil {
 			return run, err
@@ -172,7 +204,7 @@ func (r *round) best(calls int) (best benchRun, err error) {
 		if i == 0 || run.own(r.Serial) < best.own(r.Serial) {
 			best = run
 		}
-		if i > 0 && run.wall > longRun {
+		if i > 0 && run.wall > longRun || i > 1 && run.wall > sharedRun {
 			break
 		}
 	}
@@ -184,12 +216,12 @@ const likeSpeed = 8
 
 // Match has rivals run in the same way. Those of like speed get the same b.N, the largest that one of them needs.
 func Match(drivers []*Driver) {
-	serial, alone := true, true
+	serial, alone, company := true, true, false
 	for _, d := range drivers {
-		serial, alone = serial && d.Serial, alone && d.Alone
+		serial, alone, company = serial && d.Serial, alone && d.Alone, company || d.Company
 	}
 	for _, d := range drivers {
-		d.Serial, d.Alone = serial, alone
+		d.Serial, d.Alone, d.Company = serial, alone, company
 	}
 	rest := slices.SortedFunc(slices.Values(drivers), func(a, b *Driver) int { return cmp.Compare(a.Estimate, b.Estimate) })
 	for len(rest) > 0 {

@@ -67,6 +67,9 @@ type round struct {
 	call    float64              // the nanoseconds of one in the latest run
 	used    float64              // the processor's, up to its end
 	solo    bool                 // see heat
+	warmed  bool
+	// thorough says that its best run will be held against that of another process, so that both must be undisturbed.
+	thorough bool
 }
 
 // Open starts a process, and waits until TestMain has done its set-up.
@@ -121,13 +124,17 @@ func (d *Driver) open(number int, alone bool, observer *proc.Observer, flags ...
 	return &round{Driver: d, child: child, figures: map[string][]float64{}, limits: d.site.Limits(), call: d.Estimate}, nil
 }
 
-// Time makes one run, of its own number of calls.
+// Time makes one run, of its own number of calls. A third of a serial run is enough to warm up, since it fills the heap once.
 func (r *round) Time(int, driver.Manner) (driver.Batch, error) {
-	run, err := r.run(request{Calls: r.Calls})
+	calls := r.Calls
+	if r.Serial && !r.warmed {
+		calls = (calls + 2) / 3
+	}
+	run, err := r.run(request{Calls: calls})
 	for unit, x := range run.figures {
 		r.figures[unit] = append(r.figures[unit], x+r.fraction(run, unit))
 	}
-	return driver.Batch{NS: run.own(r.Serial) * float64(r.Calls), Calls: r.Calls}, err
+	return driver.Batch{NS: run.own(r.Serial) * float64(calls), Calls: calls}, err
 }
 
 // fraction returns, to a hundredth, what the testing package has cut off a count. What the benchmark
@@ -160,7 +167,10 @@ func (r *round) Close() {
 }
 
 // Warmed forgets the figures so far.
-func (r *round) Warmed(int) { clear(r.figures) }
+func (r *round) Warmed(int) {
+	r.warmed = true
+	clear(r.figures)
+}
 
 // Read returns the median of each figure.
 func (r *round) Read() (map[string]float64, error) {

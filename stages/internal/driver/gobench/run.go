@@ -33,7 +33,7 @@ type (
 	}
 	account struct {
 		Wall, CPU, Queued, Used float64
-		Serial                  bool
+		Serial, Company         bool
 	}
 )
 

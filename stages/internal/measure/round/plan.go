@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/stages/internal/measure/calibrate"
+	"github.com/assay/assay/stages/internal/measure/schedule"
 )
 
 // A plan is how one round treats a candidate.
@@ -59,7 +60,11 @@ func (r *race) plans(running []*entrant) []plan {
 		for _, i := range group {
 			pace := shared
 			pace.Period, pace.Process = sharedPeriod(paces, group, i), paces[i].Process
-			plans[i] = r.plan(pace, r.length(price, len(running)))
+			length := r.length(price, len(running))
+			if pace.Fixed > 0 {
+				length = r.benchLength(len(running))
+			}
+			plans[i] = r.plan(pace, length)
 			plans[i].excused = excused
 			if shared.Litters {
 				plans[i].phase = phase
@@ -122,6 +127,17 @@ func (r *race) length(price float64, running int) float64 {
 	late := min(1, float64(number)/most)
 	share := float64(r.order.Budget) / most / float64(running) * (0.25 + 4.5*math.Pow(late, 6))
 	return max(shortRound, share, price)
+}
+
+// benchLength is length for a package's own benchmarks. Each round links the whole test binary for every candidate,
+// which takes far longer than the round. The first links serve all cases, and later ones only the few that are in doubt.
+// So those get rounds that spend the budget well before the most that there may be.
+func (r *race) benchLength(running int) float64 {
+	const first, stretch = 20e6, 1.5
+	if r.order.Progress.Rounds < schedule.GlanceRounds {
+		return first
+	}
+	return max(first, stretch*float64(r.order.Budget)/float64(r.order.MostRounds*running))
 }
 
 func (r *race) plan(pace calibrate.Pace, length float64) plan {
