@@ -55,7 +55,7 @@ func start(job *exec.Job, s *settings) (string, []picture.Picture, error) {
 		return "", nil, job.Fault("", "cannot show what is in $ASSAY_OUT: "+err.Error())
 	}
 	if l.cell != nil {
-		l.warn(outcome.Stderr, len(pictures) == 0 && stdout.Len() == 0)
+		l.warn(outcome.Stderr, len(pictures) > 0, stdout.Len() > 0)
 	}
 	return l.nameFolders(saved.Text(stdout.Bytes())), pictures, nil
 }
@@ -138,13 +138,13 @@ func (l *launch) fault(f *proc.Failure) error {
 
 // warn tells what a cell that ended well has written to stderr: R's warnings, or the failure of a command
 // within a pipeline. That may quote what no report should, so only the terminal has it.
-func (l *launch) warn(stderr string, showsNothing bool) {
+func (l *launch) warn(stderr string, drew, printed bool) {
 	at := fmt.Sprintf("%s:%d: ", filepath.Base(l.Study.Path), l.Step.Line)
 	if stderr, _ = l.explain(stderr); stderr != "" {
 		l.Meter.Tell(at + "the cell " + l.Step.ID + " wrote to stderr:\n" + stderr)
 	}
-	if showsNothing && l.Step.Caption != "" {
-		l.Meter.Tell(at + "the cell " + l.Step.ID + " has a caption, but printed nothing and wrote no picture into $ASSAY_OUT")
+	if !drew && (l.cell.Draws() || !printed && l.Step.Caption != "") {
+		l.Meter.Tell(at + "the cell " + l.Step.ID + " shows no figure; to show one, write it into the folder $ASSAY_OUT")
 	}
 }
 

@@ -188,3 +188,9 @@ func (c Cell) Locate(text, dir, study string, fence int) (located string, line i
 func (Cell) LacksName(stderr string) bool {
 	return regexp.MustCompile(`NameError: name |ReferenceError: \S+ is not defined|object '.+' not found`).MatchString(stderr)
 }
+
+// Draws reports that the cell seems meant to make a figure. One that opens an R device, or chooses
+// a matplotlib backend, must itself put that where Assay looks.
+func (c Cell) Draws() bool {
+	return regexp.MustCompile(`(?m)^[^#\n]*\b(savefig|plt\.show|ggsave|png|svg|jpeg|pdf)\(`).MatchString(c.Code)
+}
