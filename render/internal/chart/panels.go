@@ -168,12 +168,15 @@ func (p *panel) tile(w, h, headingHeight vg.Length) *tile {
 			bands = append(bands, s.bins(p.x, p.y))
 			continue
 		}
-		s = s.thin(p.x, p.y, data.Size())
-		bands, lines = append(bands, s.band()), append(lines, s.line())
+		var markers []marker
+		for _, part := range s.stretches(p.x, p.y, data.Size()) {
+			bands, lines = append(bands, part.band()), append(lines, part.line())
+			markers = append(markers, part.markers(p.x, p.y)...)
+		}
 		if s.ruledOut {
-			ruledOut = append(ruledOut, s.markers(p.x, p.y))
+			ruledOut = append(ruledOut, markers)
 		} else {
-			eligible = append(eligible, s.markers(p.x, p.y))
+			eligible = append(eligible, markers)
 		}
 	}
 	frame.Add(bands, rules(p.rules), lines, append(eligible, ruledOut...), levelLabels(p.rules))

@@ -38,12 +38,12 @@ func (s series) thin(x, y *scale, size vg.Point) series {
 	return s
 }
 
-// thinLine keeps both ends and the lowest and highest point of each column, so
-// that no spike is lost.
+// thinLine keeps both ends and the lowest and highest point of each column and of
+// its band, so that no spike is lost.
 func thinLine(points []exhibit.Point, next func(x float64) float64) []exhibit.Point {
 	kept := []exhibit.Point{points[0]}
 	for end := 0; end < len(points); {
-		lowest, highest, edge := end, end, next(points[end].X)
+		lowest, highest, bottom, top, edge := end, end, end, end, next(points[end].X)
 		for end++; end < len(points) && points[end].X <= edge; end++ {
 			if points[end].Y < points[lowest].Y {
 				lowest = end
@@ -51,8 +51,18 @@ func thinLine(points []exhibit.Point, next func(x float64) float64) []exhibit.Po
 			if points[end].Y > points[highest].Y {
 				highest = end
 			}
+			if edges(points[end]).Low < edges(points[bottom]).Low {
+				bottom = end
+			}
+			if edges(points[end]).High > edges(points[top]).High {
+				top = end
+			}
 		}
-		kept = append(kept, points[min(lowest, highest)], points[max(lowest, highest)])
+		extremes := []int{lowest, highest, bottom, top}
+		slices.Sort(extremes)
+		for _, i := range extremes {
+			kept = append(kept, points[i])
+		}
 	}
 	return slices.Compact(append(kept, points[len(points)-1]))
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -70,6 +71,9 @@ func (r ruler) label(values []float64, size float64) (ticks []plot.Tick) {
 		text := tickText(v, r.Unit, size)
 		if exponents && v != 1 { // one notation along the whole axis
 			text = scientific(round(v))
+		}
+		if r.Unit == exhibit.Number && r.low > 1900 && r.high < 2200 { // they may be years
+			text = strings.ReplaceAll(text, ",", "")
 		}
 		ticks = append(ticks, plot.Tick{Value: v, Label: text})
 	}

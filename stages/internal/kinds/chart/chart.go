@@ -19,7 +19,8 @@ import (
 type settings struct {
 	Kind    string    `toml:"kind" oneof:"line,scatter,bar,box,ecdf,histogram"`
 	X       string    `toml:"x"`
-	Y       string    `toml:"y"`
+	Y       string    `toml:"-"` // the column, if there is just one
+	Ys      []string  `toml:"y" json:",omitempty"`
 	Series  string    `toml:"series"`
 	GroupBy string    `toml:"group_by" json:"-"` // another word for series
 	Panel   string    `toml:"panel"`
@@ -45,6 +46,8 @@ type output struct {
 	Units result.Units `json:"units,omitempty"`
 	// Rule is a value of Y, or in a distribution of X, to mark with a line.
 	Rule *float64 `json:"rule,omitempty"`
+	// RuleIsDate says that it is a value of X after all.
+	RuleIsDate bool `json:"rule_is_date,omitempty"`
 	// Summarised says that some point stands for several rows.
 	Summarised bool     `json:"summarised"`
 	Notes      []string `json:"notes,omitempty"`
@@ -102,7 +105,7 @@ func key(job *exec.Job, _ *settings, key *exec.Key) error {
 }
 
 // ruleText returns the rule as it was written.
-func (s *settings) ruleText() string { return cmp.Or(s.Rule.Text, s.Rule.JSON) }
+func (s *settings) ruleText() string { return cmp.Or(s.Rule.Text, strings.Trim(s.Rule.JSON, `"`)) }
 
 func check(d *exec.Draft) *settings {
 	s := &settings{Kind: "line"}
@@ -115,6 +118,9 @@ func check(d *exec.Draft) *settings {
 		d.Fault("group_by", "group_by is another word for series; keep one")
 	}
 	s.Series = cmp.Or(s.Series, s.GroupBy)
+	if len(s.Ys) == 1 {
+		s.Y, s.Ys = s.Ys[0], nil
+	}
 	checkAxes(d, s)
 	checkMarks(d, s)
 	d.CheckEach("filter", s.Filter, sheet.CheckCondition)
@@ -127,16 +133,20 @@ func check(d *exec.Draft) *settings {
 }
 
 func checkAxes(d *exec.Draft, s *settings) {
+	hasY := s.Y != "" || len(s.Ys) > 0
+	counts := s.statisticName() == "count" && s.Kind != "scatter"
 	switch {
-	case s.Kind == "ecdf" && (s.X == "" || s.Y != ""):
+	case s.Kind == "ecdf" && (s.X == "" || hasY):
 		d.Fault("y", `an ecdf takes its values from x = "COLUMN" and has no y`)
 	case s.Kind == "ecdf" && s.LogY:
 		d.Fault("log_y", "the y axis of an ecdf is a share; write log_x")
-	case s.Kind == "histogram" && (s.X == "" || s.Y != ""):
+	case s.Kind == "histogram" && (s.X == "" || hasY):
 		d.Fault("y", `a histogram counts the values of x = "COLUMN" and has no y`)
 	case s.distribution():
-	case s.Y == "" || s.X == "" && !s.labelled():
+	case !hasY && !counts || s.X == "" && !s.labelled():
 		d.Fault("", fmt.Sprintf(`a %s chart needs x = "COLUMN" and y = "COLUMN"`, s.Kind))
+	case len(s.Ys) > 0 && (s.Series != "" || s.Low != ""):
+		d.Fault("y", "each column of y is a series, so there can be no series, low or high; panel splits the chart further")
 	case s.labelled() && s.LogX:
 		d.Fault("log_x", fmt.Sprintf("x names each %s, so it has no scale; write log_y", s.Kind))
 	}

@@ -41,25 +41,34 @@ type plot struct {
 
 func run(job *exec.Job, s *settings) (*output, error) {
 	names := append(sheet.Tested(s.Filter), s.X, s.Y, s.Low, s.High, s.Series, s.Panel)
-	rows, err := kind.Select(job.Result(job.Step.Source()), names, false)
+	rows, err := kind.Select(job.Result(job.Step.Source()), append(names, s.Ys...), false)
 	if err != nil {
 		return nil, err
 	}
+	given := len(rows.Cells)
 	if rows, err = sheet.Filter(rows, s.Filter); err != nil {
 		return nil, job.Fault("filter", err.Error())
+	}
+	if len(s.Ys) > 0 {
+		if slices.Contains(rows.Columns, "candidate") && s.Panel == "" && sheet.Fold(s.X) != "candidate" && exceeds(rows, slices.Index(rows.Columns, "candidate"), 1) {
+			return nil, job.Fault("y", `each column of y is a series, which would pool the candidates; write panel = "candidate"`)
+		}
+		if rows, s, err = lengthen(rows, *s); err != nil {
+			return nil, job.Fault("y", err.Error()+sheet.PastTable(job.Step))
+		}
 	}
 	p := &plot{settings: s, columns: rows.Columns, out: &output{Points: []point{}, Units: result.Units{}}}
 	p.statistic, _ = sheet.StatisticNamed(s.statisticName()) // check has passed
 	if key, err := p.findColumns(rows); err != nil {
 		return nil, job.Fault(key, err.Error()+sheet.PastTable(job.Step))
 	}
-	if !s.Rule.IsZero() {
-		u, _ := sheet.UnitOf(p.out.Units, cmp.Or(p.out.Y, p.out.X))
-		at, ok := sheet.Quantity(s.ruleText(), u)
-		if !ok {
-			return nil, job.Fault("rule", "rule is a number, or for a column that ends in _ns or _bytes one with a unit, such as \"2ms\"")
+	if !s.Rule.IsZero() && len(rows.Cells) > 0 { // without rows, nothing tells whether x holds dates
+		if err := p.placeRule(); err != nil {
+			return nil, job.Fault("rule", err.Error())
 		}
-		p.out.Rule = &at
+	}
+	if len(rows.Cells) == 0 && given > 0 {
+		p.out.Notes = append(p.out.Notes, fmt.Sprintf("The filter keeps none of %s rows.", unit.Count(given)))
 	}
 	if rows = p.drawable(rows); s.Kind == "histogram" {
 		p.edges = p.findEdges(p.xs(rows))
@@ -123,8 +132,12 @@ func (p *plot) checkNumbers(rows result.Rows, column int, mayBeDates bool) error
 	}
 	calendar, err := sheet.Dates(rows, column)
 	switch {
-	case calendar == nil || !mayBeDates:
-		return fmt.Errorf(`%w; only x may hold dates, and only x of a "bar" or "box" chart other text`, notNumbers)
+	case !mayBeDates && p.labelled():
+		return fmt.Errorf("%w; x names each %s and y is its number, though it is drawn sideways", notNumbers, p.Kind)
+	case !mayBeDates:
+		return fmt.Errorf("%w; only x may hold dates", notNumbers)
+	case calendar == nil:
+		return fmt.Errorf(`%w, nor are all its cells dates such as 2024-03-05; for labels, write kind = "bar" or "box"`, notNumbers)
 	case err != nil:
 		return err
 	case p.LogX:
@@ -160,6 +173,17 @@ func cell(row []string, column int) string {
 		return ""
 	}
 	return row[column]
+}
+
+// blank names the rows that have nothing in the column by which they are split.
+const blank = "(empty)"
+
+// nameOf returns the name of a group that split has made.
+func nameOf(group result.Rows, column int) string {
+	if column < 0 {
+		return ""
+	}
+	return cmp.Or(group.Cells[0][column], blank)
 }
 
 func split(rows result.Rows, column int) []result.Rows {
@@ -211,7 +235,7 @@ func numbers(rows result.Rows, column int) []float64 {
 func (p *plot) addAll(rows result.Rows) {
 	for _, panel := range split(rows, p.panel) {
 		for _, group := range split(panel, p.series) {
-			p.add(point{Panel: cell(group.Cells[0], p.panel), Series: cell(group.Cells[0], p.series)}, group)
+			p.add(point{Panel: nameOf(group, p.panel), Series: nameOf(group, p.series)}, group)
 		}
 	}
 }
@@ -221,7 +245,7 @@ func (p *plot) add(at point, rows result.Rows) {
 	switch {
 	case p.labelled():
 		for _, g := range split(rows, p.x) {
-			at.Label = cell(g.Cells[0], p.x)
+			at.Label = nameOf(g, p.x)
 			p.put(at, 0, g)
 		}
 	case p.Kind == "ecdf":
@@ -270,7 +294,12 @@ func (p *plot) line(at point, rows result.Rows) {
 
 // put appends the point that sums up some rows, if it has a value.
 func (p *plot) put(at point, x float64, rows result.Rows) {
-	ys := numbers(rows, p.y)
+	var ys []float64
+	if p.y >= 0 {
+		ys = numbers(rows, p.y)
+	} else { // the rows are only counted
+		ys = make([]float64, len(rows.Cells))
+	}
 	at.X, at.Y = x, p.statistic(ys)
 	if p.Kind == "box" {
 		q := stats.Quantiles(ys, 0, 0.25, 0.75, 1)

@@ -15,7 +15,8 @@ func TestThinningKeepsOutliersAndEverySeries(t *testing.T) {
 		p.out.Points = append(p.out.Points, point{Series: "many", X: float64(i), Y: float64(i % 7)})
 	}
 	p.out.Points[4321].Y, p.out.Points[8765].Y = 1e6, -1e6
-	wanted := []point{p.out.Points[4321], p.out.Points[8765], {Series: "one", Y: 3}}
+	p.out.Points[500].Band = &interval{0, 1e6}
+	wanted := []point{p.out.Points[4321], p.out.Points[8765], {Series: "one", Y: 3}, p.out.Points[500]}
 	p.out.Points = append(p.out.Points, wanted[2])
 	p.thin()
 	if n := len(p.out.Points); n > maxPoints || len(p.out.Notes) != 1 {

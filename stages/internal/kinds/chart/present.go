@@ -20,7 +20,7 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	} else if s.YLabel == "" && s.Kind != "box" && (out.Summarised || s.Summary != "") {
 		y.Label = s.statisticName() + " " + y.Label
 	}
-	chart := &exhibit.Chart{X: x, Y: y, Alt: describe(s, x.Label, y.Label)}
+	chart := &exhibit.Chart{X: x, Y: y, Alt: describe(s, out, x.Label, y.Label)}
 	switch {
 	case s.Stack:
 		chart.X, chart.Y, chart.Rows = y, exhibit.Axis{}, stacks(s, out)
@@ -36,7 +36,7 @@ func show(job *exec.Job, s *settings, out *output) ([]exhibit.Exhibit, error) {
 	}
 	chart.Lone = !slices.ContainsFunc(out.Points, func(p point) bool { return p.Series != "" })
 	if out.Rule != nil {
-		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && !s.distribution(), Label: s.ruleText()}}
+		rules := []exhibit.Rule{{At: *out.Rule, Horizontal: !s.labelled() && !s.distribution() && !out.RuleIsDate, Label: s.ruleText()}}
 		if s.labelled() {
 			chart.Rules = rules
 		}
@@ -56,7 +56,7 @@ func (out *output) axis(column, label string, log bool) exhibit.Axis {
 	return exhibit.Axis{Label: cmp.Or(label, title), Unit: u, Log: log}
 }
 
-func describe(s *settings, x, y string) string {
+func describe(s *settings, out *output, x, y string) string {
 	text := y + " against " + x
 	switch {
 	case s.distribution():
@@ -70,7 +70,7 @@ func describe(s *settings, x, y string) string {
 		text += ": median, quartiles and range"
 	}
 	if s.Low != "" {
-		text += ", from " + strings.ReplaceAll(s.Low+" to "+s.High, "_", " ")
+		text += ", from " + out.axis(s.Low, "", false).Label + " to " + out.axis(s.High, "", false).Label
 	}
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:] + "."
@@ -114,9 +114,10 @@ func panels(s *settings, out *output) []exhibit.Panel {
 func bars(s *settings, out *output) []exhibit.Row {
 	rows := []exhibit.Row{}
 	position := map[string]int{}
+	grouped := slices.ContainsFunc(out.Points, func(p point) bool { return p.Series != "" && p.Series != p.Label })
 	for _, p := range byDate(out.Points) {
 		row := exhibit.Row{Group: s.panelTitle(p.Panel), Label: cmp.Or(p.Series, p.Label, out.Y), Name: p.Series, Value: p.Y, Bar: s.Kind == "bar"}
-		if p.Label != "" && p.Label != row.Label {
+		if p.Label != "" && grouped {
 			label := p.Label
 			if _, ok := sheet.Number(label); ok {
 				label = out.X + " = " + label
@@ -155,7 +156,7 @@ func stacks(s *settings, out *output) []exhibit.Row {
 func byDate(points []point) []point {
 	labels, panel := result.Rows{Columns: []string{"x"}}, map[string]int{}
 	for i, p := range points {
-		labels.Cells, panel[p.Panel] = append(labels.Cells, []string{p.Label}), i
+		labels.Cells, panel[p.Panel] = append(labels.Cells, []string{strings.TrimPrefix(p.Label, blank)}), i
 	}
 	calendar, err := sheet.Dates(labels, 0)
 	if calendar == nil || err != nil {

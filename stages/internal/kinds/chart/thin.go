@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/assay/assay/doc/unit"
 )
@@ -24,22 +25,37 @@ func (p *plot) hidden(points ...point) (n int) {
 	return n
 }
 
-// keepExtremes appends the lowest and the highest of a run, so that no outlier is lost. The run may lie in kept's spare room.
+// reach returns a point's band or, if it has none, its value.
+func (pt point) reach() interval {
+	if pt.Band != nil {
+		return *pt.Band
+	}
+	return interval{pt.Y, pt.Y}
+}
+
+// keepExtremes appends the lowest and the highest of a run and of its band, so that no outlier is lost.
+// The run may lie in kept's spare room.
 func (p *plot) keepExtremes(kept, run []point) []point {
 	if len(run) == 0 {
 		return kept
 	}
-	low, high := 0, 0
+	var low, high, bottom, top int
 	for i, pt := range run {
 		if pt.Y < run[low].Y {
 			low = i
 		} else if pt.Y >= run[high].Y {
 			high = i
 		}
+		if pt.reach().Low < run[bottom].reach().Low {
+			bottom = i
+		}
+		if pt.reach().High >= run[top].reach().High {
+			top = i
+		}
 	}
-	extremes := []point{run[min(low, high)], run[max(low, high)]}
-	if low == high {
-		extremes = extremes[:1]
+	var extremes []point
+	for _, i := range slices.Compact(slices.Sorted(slices.Values([]int{low, high, bottom, top}))) {
+		extremes = append(extremes, run[i])
 	}
 	p.dropped.points += len(run) - len(extremes)
 	p.dropped.hidden += p.hidden(run...) - p.hidden(extremes...)
