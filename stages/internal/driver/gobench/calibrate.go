@@ -158,7 +158,10 @@ func (b benchRun) cameFar() bool { return b.passed > 0 && b.way >= 20e6 }
 // the longest run so far. Their difference is what the benchmark does only once.
 func (d *Driver) callsFor(one, last benchRun) float64 {
 	n := float64(last.calls)
-	call, shortest := max(min(last.timed()/n, last.own(d.Serial)), 0.1), shortestRun
+	call := max(min(last.timed()/n, last.own(d.Serial)), 0.1)
+	// A large heap or a busy machine makes the collection between two runs dear, and then fewer of them pay.
+	between := min(one.untimed(), last.untimed())
+	shortest := min(max(shortestRun, between), 4*shortestRun)
 	if !d.Serial {
 		shortest = sharedRun
 	}
@@ -172,7 +175,7 @@ func (d *Driver) callsFor(one, last benchRun) float64 {
 	if bytes := last.figures["B/op"]; bytes/call > 0.05 {
 		// One collection more or less must not show. The untimed part holds one, so it bounds their cost.
 		const collections, timesTheCost = 4, 16
-		calls = max(calls, min(collections*last.headroom/bytes, timesTheCost*min(one.untimed(), last.untimed())/call))
+		calls = max(calls, min(collections*last.headroom/bytes, timesTheCost*between/call))
 	}
 	for _, unit := range []string{"B/op", "allocs/op"} { // which are rounded down
 		calls = max(calls, 2*once(unit)/max(1, last.figures[unit]/250))
