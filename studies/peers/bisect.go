@@ -24,12 +24,6 @@ var (
 	bisectShare  = flag.Float64("bisect-touching", 1, "the share of the bisect section's commits that change code which the benchmark runs, and so must be timed")
 )
 
-func init() {
-	section := sections[0]
-	section.name, section.run = "bisect", bisecting
-	sections = append(sections, section)
-}
-
 const historyLength = 64
 
 // A history is a generated repository with one benchmark.

@@ -49,9 +49,8 @@ var sections = []struct {
 }{
 	{"speed", speed}, {"cost", cost}, {"power", power}, {"false", falseWinners}, {"peers-false", peersFalseWinners},
 	{"gates", gates}, {"cold", cold}, {"render", rendering}, {"growth", growth}, {"import", importing},
-	{"rows", manyRows},
-	{"race", racing}, {"untouched", untouched}, {"load", loading}, {"production", production}, {"explain", explaining},
-	{"notebook", notebook},
+	{"race", racing}, {"repos", repos}, {"untouched", untouched}, {"explain", explaining}, {"bisect", bisecting},
+	{"load", loading}, {"production", production}, {"rows", manyRows}, {"notebook", notebook},
 }
 
 func main() {

@@ -25,12 +25,7 @@ type shop struct {
 }
 
 // racing holds "assay race" to its targets. Each of -race-parts runs alone.
-// With -repos it does so on the commits listed there, in place of its own.
 func racing(l *lab) {
-	if *repoList != "" {
-		repos(l)
-		return
-	}
 	s := &shop{lab: l}
 	parts := map[string]func(){"commands": l.raceCommands, "unrelated": s.unrelated, "slower": s.slower, "peer": s.peer}
 	chosen := strings.Split(*raceParts, ",")

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	repoList = flag.String("repos", "", "a `file` of real commits for the race section, with a line for each commit: the folder of a git repository, the commit, "+
+	repoList = flag.String("repos", "", "a `file` of real commits for the repos section, with a line for each commit: the folder of a git repository, the commit, "+
 		"a package, a pattern for -bench, and a regular expression for the benchmarks that the commit claims to speed up by 8% or more")
 	repoParts  = flag.String("repo-parts", "figures,comment,gate,idle,bursty", "the parts to run on each of -repos")
 	repoTrials = flag.Int("repo-trials", 1, "races for each row of -repos")
@@ -42,6 +42,10 @@ type score struct{ right, wrong, of int }
 
 // repos holds "assay race --bench" to its targets on real commits, beside one go test -bench. The build cache is warm for both.
 func repos(l *lab) {
+	if *repoList == "" {
+		fmt.Println("Name a list of commits with -repos.")
+		return
+	}
 	var figures, idle, bursty score
 	parts := map[string]func(*commit){
 		"figures": func(c *commit) { c.agree(&figures) },
