@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -95,14 +97,49 @@ func TestManualCommandLinesParse(t *testing.T) {
 	}
 }
 
+// prose returns a page without its code, in which a link or a heading is only an example.
+func prose(text string) string {
+	return regexp.MustCompile("(?s)````.*?````|```.*?```").ReplaceAllString(text, "")
+}
+
 func TestManualLinksLeadSomewhere(t *testing.T) {
-	link, code := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	for path, text := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+	link, span := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile("`[^`\n]*`")
+	heading, sign := regexp.MustCompile(`(?m)^#+ (.*)$`), regexp.MustCompile(`[^a-z0-9_ -]`)
+	texts := pages(t)
+	changes, err := os.ReadFile("../../doc/CHANGELOG.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts["../../doc/CHANGELOG.md"] = string(changes)
+	for path, text := range texts {
+		for _, match := range link.FindAllStringSubmatch(span.ReplaceAllString(prose(text), ""), -1) {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(match[1], filepath.Base(path)))
+			data, err := os.ReadFile(target)
+			isAnchor := func(h []string) bool {
+				return strings.ReplaceAll(sign.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == match[2]
+			}
+			if err != nil {
 				t.Errorf("%s: %v", path, err)
+			} else if match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(prose(string(data)), -1), isAnchor) {
+				t.Errorf("%s: %s has no heading #%s", path, target, match[2])
 			}
 		}
+	}
+}
+
+func TestTheReferenceIsShortAndOpensWithExamples(t *testing.T) {
+	words := 0
+	for path, text := range pages(t) {
+		if name := filepath.Base(path); name == "guide.md" || name == "README.md" {
+			continue
+		}
+		words += len(strings.Fields(text))
+		if opening, _, _ := strings.Cut(text, "\n```"); len(strings.Fields(opening)) > 50 {
+			t.Errorf("%s does not open with an example", path)
+		}
+	}
+	if words > 22_000 {
+		t.Errorf("the reference has %d words; keep it to 22,000", words)
 	}
 }
 
