@@ -46,7 +46,7 @@ func (t *tail) String() string {
 	}
 	keep := func(from, size int) {
 		if from > 0 || gap {
-			text = append(text, "\n…\n"...)
+			text = append(wholeWords(text), "\n…\n"...)
 		}
 		end := min(from+size, len(rest))
 		text, rest, gap = append(text, rest[from:end]...), rest[end:], false
@@ -56,4 +56,13 @@ func (t *tail) String() string {
 	}
 	keep(max(0, len(rest)-tailSize), tailSize)
 	return strings.TrimRight(strings.ToValidUTF8(string(text), "\uFFFD"), " \t\r\n")
+}
+
+// wholeWords drops a word that a gap has cut, since half of a path or a secret would not be known for one.
+func wholeWords(text []byte) []byte {
+	const longestWord = 300
+	if at := bytes.LastIndexAny(text, " \t\n"); at > 0 && len(text)-at < longestWord {
+		return text[:at]
+	}
+	return text
 }

@@ -105,7 +105,8 @@ func traceback() string {
 		var f runtime.Frame
 		f, more = frames.Next()
 		file := filepath.Base(f.File)
-		ours := strings.Contains(f.Function, "/goworker.") || f.Function == "main.main" || strings.HasPrefix(file, "assay-bind")
+		// The file counts too, since the runtime has no name for whichever function a link order puts first.
+		ours := strings.Contains(f.Function, "/goworker.") || strings.Contains(f.File, "/goworker/") || f.Function == "main.main" || strings.HasPrefix(file, "assay-bind")
 		if !ours && !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "reflect.") {
 			fmt.Fprintf(&b, "%s:%d: in %s\n", file, f.Line, strings.TrimPrefix(f.Function, "main."))
 		}

@@ -76,7 +76,7 @@ func (t *tally) noteGaps(cases []result.Case) {
 // noteMuteOracle notes the candidates whose oracle answered nothing at all. Rivals that agree can stand in for
 // an oracle that is too slow for some cases, but not for one that never ran: they may share one fault.
 func (t *tally) noteMuteOracle(cases []result.Case) {
-	isMute := func(v result.Verified) bool { return v.Name == t.out.Oracle && v.Tried > 0 && v.Right == 0 }
+	isMute := func(v result.Verified) bool { return t.judges(v) && v.Tried > 0 && v.Right == 0 }
 	if t.checks.RoundTrip || len(t.unchecked) == 0 || !slices.ContainsFunc(t.out.Candidates, isMute) {
 		return
 	}
