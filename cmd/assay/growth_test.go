@@ -1,23 +1,36 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 )
 
+// allocated is a program that runs an assay command, and prints how many bytes that allocates.
+func allocated() {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	code := assay(context.Background(), os.Args[1:], io.Discard, io.Discard)
+	runtime.ReadMemStats(&after)
+	fmt.Print(after.TotalAlloc - before.TotalAlloc)
+	os.Exit(code)
+}
+
 // Bytes allocated stand in for time here, since they do not vary with the machine's load.
 func TestTenTimesTheCachedCasesCostTenTimesAsMuch(t *testing.T) {
 	skipIfShort(t)
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "study.md")
 	cost := func(cases int) float64 {
 		var study strings.Builder
-		study.WriteString("```toml config\nrepetitions = 1\nwarmup = 0\n```\n```toml stage=propose\n" +
+		study.WriteString("```toml config\nrepetitions = 1\nrounds = 1\nwarmup = 0\n```\n```toml stage=propose\n" +
 			`candidate = [{ name = "a", command = "true" }, { name = "b", command = "true" }]` + "\n")
 		for i := range cases {
 			fmt.Fprintf(&study, "[[case]]\ninput = \"%d\"\n", i)
@@ -29,13 +42,12 @@ func TestTenTimesTheCachedCasesCostTenTimesAsMuch(t *testing.T) {
 		if out, err := osexec.Command("assay", "run", "-q", path).CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		if code := assay(t.Context(), []string{"run", path}, io.Discard, io.Discard); code != exitDone {
-			t.Fatalf("exit code %d", code)
+		out, err := osexec.Command("allocated", "run", path).Output()
+		bytes, unread := strconv.ParseFloat(string(out), 64)
+		if err != nil || unread != nil {
+			t.Fatalf("%v, %v", err, unread)
 		}
-		runtime.ReadMemStats(&after)
-		return float64(after.TotalAlloc - before.TotalAlloc)
+		return bytes
 	}
 	if small, large := cost(40), cost(400); large > 12*small {
 		t.Errorf("%.0f bytes for 40 cases, %.0f for 400", small, large)

@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"assay": main, "serve": stubServer, "fetch": fetch})
+	testscript.Main(m, map[string]func(){"assay": main, "serve": stubServer, "fetch": fetch, "allocated": allocated})
 }
 
 // skipIfShort marks a test that takes more than about two seconds. A script says "[short] skip".

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/show/phrase"
+	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
 )
@@ -73,7 +74,11 @@ func flip(d *result.Decision, f result.Flip) text {
 		if d.Weights != nil {
 			rest = ", not " + setting(shareOf(d, f.Case)) + ", and the other cases kept their proportions"
 		}
-		return fill("{} would draw level if {} of all calls were{}{}.", rival, percent(phrase.Roughly(*f.Weight)), where(f.Case), plain(rest))
+		whole := "all calls were"
+		if len(d.Objective) > 0 && d.Objective[0] == metric.Throughput.Name { // a mean of rates weighs them by time
+			whole = "the time were spent"
+		}
+		return fill("{} would draw level if {} of {}{}{}.", rival, percent(phrase.Roughly(*f.Weight)), plain(whole), where(f.Case), plain(rest))
 	case f.Kind == result.FlipRequirement && f.AheadOn != "":
 		var by text
 		if f.By != nil && *f.By > 0 {

@@ -107,7 +107,7 @@ func (s *screen) optionsNote() text {
 	if ref := s.reference(); ref != nil && len(s.Entries) > 1 {
 		notes = append(notes, fill("Each ratio is against {}, with its {} interval in brackets.", called(ref.Name), plain(phrase.Confidence(s.Alpha))))
 		if s.Timings.Design.Interleaved() && s.ratiosStray(ref) {
-			notes = append(notes, plain("It compares runs made side by side, not the two figures."))
+			notes = append(notes, plain("A ratio comes from pairs of runs made side by side, so it can differ from the quotient of the figures."))
 		}
 	}
 	if len(s.Cases) > 1 {

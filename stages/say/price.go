@@ -72,5 +72,5 @@ func (s *screen) price() text {
 	case len(s.shownMetrics()) == 1:
 		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
 	}
-	return fill("None was found: on the other metrics, it is not shown to be much worse than {}.", others)
+	return fill("None was found in what was measured, compared with {}.", others)
 }

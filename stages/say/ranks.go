@@ -57,7 +57,7 @@ func (s rankScreen) options() *exhibit.Table {
 			if won+lost == 0 {
 				return exhibit.Cell{}
 			}
-			return exhibit.Cell{Text: fmt.Sprintf("wins on %s, loses on %d", phrase.Count(won, "function"), lost), Link: scoresTable}
+			return exhibit.Cell{Text: fmt.Sprintf("beats %s on %s, and loses on %d", *s.Winner, phrase.Count(won, "function"), lost), Link: scoresTable}
 		}})
 	}
 	return grid.Table("", "", "", s.Standings, columns...).Table

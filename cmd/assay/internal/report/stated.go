@@ -61,7 +61,7 @@ func quotedTable(study *doc.Study, exhibits map[string][]exhibit.Exhibit) (stage
 		whole.Anchor = cmp.Or(whole.Anchor, "the quoted table")
 		head = &exhibit.Table{Columns: whole.Table.Columns, Note: "The decision quotes this table."}
 		if len(whole.Table.Rows) > maxRows {
-			head.Note = "These are the first rows of the table that the decision quotes."
+			head.Note = "The decision takes its figures from this table, of which these are the first rows."
 		}
 		for _, row := range whole.Table.Rows[:min(len(whole.Table.Rows), maxRows)] {
 			row = slices.Clone(row)

@@ -235,3 +235,21 @@ func TestUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestDateFunctionsTakeAMonth(t *testing.T) {
+	q, err := Parse("select strftime('%Y', month), date(b.month, '+1 month'), month from b")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := sheet.StreamOf(result.Rows{Columns: []string{"month"}, Cells: [][]string{{"July 2025"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := q.Run(t.Context(), []Table{{"b", rows}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if cells := strings.Join(sheet.RowsOf(got.Columns, got.Rows).Cells[0], ","); cells != "2025,2025-08-01,2025-07" {
+		t.Errorf("got %s", cells)
+	}
+}
