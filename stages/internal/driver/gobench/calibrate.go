@@ -111,7 +111,8 @@ func (d *Driver) climb(one benchRun, once func(request) (benchRun, error), best 
 // machine can make any run look otherwise. The runs are too short for most collections.
 func (r *round) probe(one benchRun) error {
 	const tries, length, mostCalls = 8, 500e3, 100
-	calls := min(mostCalls, length/one.own(true), one.headroom/4/max(1, one.figures["B/op"]))
+	uncollected := one.headroom / 4 / max(1, one.figures["B/op"])
+	calls := min(mostCalls, length/one.own(true), uncollected)
 	for try, spent := 0, 0.0; try < tries && spent < longRun; try++ {
 		run, err := r.run(request{Calls: int(math.Ceil(calls)), Probe: true})
 		r.Serial, r.Company = run.Serial, r.Company || run.Company
@@ -119,6 +120,8 @@ func (r *round) probe(one benchRun) error {
 			return err
 		}
 		spent += run.Wall
+		// After a run of microseconds, stopping the timer may wait for the thread that starting it has woken.
+		calls = min(4*calls, length/run.own(true), uncollected)
 	}
 	return nil
 }
