@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/stages/internal/measure/verdict"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
+	"github.com/assay/assay/stages/stats"
 )
 
 // A Gate is a limit on worsening, with what is held to it.
@@ -73,6 +74,10 @@ func (g Gate) rulings(config doc.Config, t *result.Timings, sampling bool) (all 
 	return all
 }
 
+// keepingLook is the first look at which ranks can show that a limit is kept. Showing that one
+// of many is broken takes more rounds, but most are kept, and need not wait for those.
+const keepingLook = 12
+
 // Demand asks for rounds wherever an answer is open.
 func (g Gate) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
 	var opening []schedule.Need
@@ -84,7 +89,12 @@ func (g Gate) Demand(own *exec.Step, field schedule.Field) schedule.Demand {
 		Leaders: func(*result.Timings) []string { return nil },
 		Needs: func(t *result.Timings) (needs []schedule.Need) {
 			for _, r := range g.rulings(own.Config, t, true) {
-				needs = append(needs, schedule.ForLimit(r.Ruling, r.held.Metric, r.held.Candidate, r.held.Against, r.held.Case)...)
+				for _, need := range schedule.ForLimit(r.Ruling, r.held.Metric, r.held.Candidate, r.held.Against, r.held.Case) {
+					if g.Sole && stats.FewestRounds(need.Level, true) > keepingLook {
+						need.Glance = keepingLook
+					}
+					needs = append(needs, need)
+				}
 			}
 			return needs
 		},

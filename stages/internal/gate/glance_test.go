@@ -3,6 +3,7 @@ package gate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -72,6 +73,33 @@ func TestAGlanceEndsAnObviousRaceAndKeepsTheRatesOfError(t *testing.T) {
 			if name == "calm" && c.ratio != 1.1 && early < trials*95/100 {
 				t.Errorf("%g times as long: only %d of %d calm races ended early", c.ratio, early, trials)
 			}
+		}
+	}
+}
+
+func TestManyCasesInDoubtAreReadAgainAtTwelveRoundsAndKeepTheRatesOfError(t *testing.T) {
+	const trials, cases = 30, 10
+	g, config := onTime(Rematches{"b": "a"}), doc.DefaultConfig()
+	g.Sole = true
+	demand := g.Demand(&exec.Step{Stage: &doc.Stage{Config: config}}, schedule.Field{})
+	for ratio, wrong := range map[float64]string{1: result.LimitBroken, 1.1: result.LimitKept} {
+		w, errors := world{slices.Repeat([]float64{ratio}, cases), 0.05, rand.New(rand.NewPCG(3, 4))}, 0
+		for range trials {
+			timings := w.timings(schedule.GlanceRounds)
+			for _, need := range demand.Needs(timings) {
+				if need.Glance != keepingLook {
+					t.Fatalf("a case is to be read again at %d rounds", need.Glance)
+				}
+				w.extend(timings, need.Cases[0].Size, need.Glance)
+			}
+			for _, r := range g.rulings(config, timings, true) {
+				if r.Answer == wrong && !r.Open {
+					errors++
+				}
+			}
+		}
+		if errors > trials*cases/100 {
+			t.Errorf("%g times as long: %s %d times of %d", ratio, wrong, errors, trials*cases)
 		}
 	}
 }

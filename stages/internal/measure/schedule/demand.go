@@ -33,7 +33,7 @@ type Need struct {
 	Minor bool
 	// Faint says that the rounds so far leave room only for a slight difference. Only a budget above the default pursues it.
 	Faint bool
-	// Glance, if set, asks for so many rounds and no more, which are fewer than the first look has.
+	// Glance, if set, asks for so many rounds and no more, although they are fewer than its Level takes.
 	Glance int
 }
 
