@@ -21,7 +21,7 @@ import (
 var (
 	explainParts  = flag.String("explain-parts", "function,whole,identical", "the parts of the explain section: a planted 20% of the function's time, of the whole call's, or none")
 	explainTrials = flag.Int("explain-trials", 100, "trials for each row of the explain section")
-	explainBudget = flag.Duration("explain-budget", 4*time.Second, "the profiling time of each; its default is the stage's")
+	explainBudget = flag.Duration("explain-budget", 5*time.Second, "the profiling time of each; its default is the stage's")
 )
 
 // The slowdown is planted in one function of a copy of compress/flate, as a loop whose length the candidate's params give.

@@ -37,9 +37,9 @@ const (
 	slower = "slower" // each in which the second is slower
 )
 
-// With so many rounds, the correction for twenty functions costs about a third more width than it would
+// With so many rounds, the correction for twenty functions costs about a fifth more width than it would
 // with very many, and the benchmark stage has linked most of them.
-const usualRounds, usualBudget = 10, 4 * time.Second
+const usualRounds, usualBudget = 16, 5 * time.Second
 
 // Kind returns the explain stage.
 func Kind() *exec.Kind { return checkedBy(check) }

@@ -119,6 +119,8 @@ type frameNamer struct {
 	job   *exec.Job
 	root  string // of the study's module or, outside one, its folder
 	known map[*profile.Function]stacks.Frame
+
+	closures map[string]map[int]string // by file
 }
 
 func newFrameNamer(job *exec.Job) (*frameNamer, error) {
@@ -127,6 +129,7 @@ func newFrameNamer(job *exec.Job) (*frameNamer, error) {
 		return nil, err
 	}
 	n := &frameNamer{GoModules: m.GoModules, job: job, root: m.root, known: map[*profile.Function]stacks.Frame{}}
+	n.closures = map[string]map[int]string{}
 	if m.root == "" { // benchmarks can be run from the root of a workspace
 		n.root = job.Study.Dir
 		_ = n.UseWorkspace(job.Study.Dir) // if it is faulty, the build has done without it
@@ -166,15 +169,29 @@ func (n *frameNamer) describe(function *profile.Function) stacks.Frame {
 	if path.Base(dir) == "runtime" && path.Base(pkg) != "runtime" { // the runtime writes some functions of other packages
 		f.File, f.Runtime = path.Join("runtime", file), true
 	}
-	for _, own := range []string{pkg, strings.TrimSuffix(pkg, "_test")} {
+	for _, own := range slices.Compact([]string{pkg, strings.TrimSuffix(pkg, "_test")}) {
 		// A closure has the package into which it was inlined, so the file must be there too. With -trimpath, its folder is the import path.
 		folder := n.Folder(own)
 		inFolder := path.Base(dir) == filepath.Base(folder) || dir == own
 		if folder != "" && inFolder && folder != filepath.Join(n.Vendor, own) {
 			f.File, f.Own, f.Runtime = n.ownFile(own, filepath.Join(folder, file)), true, false
+			if written := n.closureName(function, filepath.Join(folder, file)); written != "" {
+				f.Function, f.Name = escaped+"."+written, strings.TrimSuffix(f.Name, name)+written
+			}
 		}
 	}
 	return f
+}
+
+// closureName returns the name of a closure in a file of the user's, and "" for any other function.
+func (n *frameNamer) closureName(function *profile.Function, file string) string {
+	if !closureSuffix().MatchString(function.Name) {
+		return ""
+	}
+	if n.closures[file] == nil {
+		n.closures[file] = closureNames(file)
+	}
+	return n.closures[file][int(function.StartLine)]
 }
 
 // ownFile names a file of the user's. The way to one in another module could tell of the machine's
