@@ -18,7 +18,7 @@ import (
 func Outside(dir string) (path string, remove func(), err error) {
 	name := "assay-" + cache.Sum([]byte(dir))[:8] + "-"
 	userCache, _ := os.UserCacheDir() // without one, the next place is tried
-	top := topOf(dir)
+	top, _ := WorkTreeTop(dir)
 	for _, parent := range []string{os.TempDir(), userCache, filepath.Join(top, ".git"), top} {
 		if !filepath.IsAbs(parent) || !proc.SameFileSystem(parent, dir) {
 			continue
@@ -39,14 +39,14 @@ func Outside(dir string) (path string, remove func(), err error) {
 	return proc.ReserveTemp(filepath.Join(os.TempDir(), name))
 }
 
-// topOf returns the top of the work tree around a folder, or else the folder.
-func topOf(dir string) string {
+// WorkTreeTop returns the top of the work tree around a folder or, if none is found, the folder.
+func WorkTreeTop(dir string) (top string, found bool) {
 	for at, below := dir, ""; at != below; at, below = filepath.Dir(at), at {
 		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
-			return at
+			return at, true
 		}
 	}
-	return dir
+	return dir, false
 }
 
 // Outside makes such a folder for the study's project. It holds no input of any work, and is removed when the run ends.

@@ -49,6 +49,15 @@ func (s *Step) Source() *Step { return s.source }
 // Readers returns the later stages whose source s is.
 func (s *Step) Readers() []*Step { return s.readers }
 
+// Descendants returns the readers of s, then theirs, and so on.
+func (s *Step) Descendants() []*Step {
+	steps := slices.Clone(s.readers)
+	for i := 0; i < len(steps); i++ {
+		steps = append(steps, steps[i].readers...)
+	}
+	return steps
+}
+
 // lineage lists the stages that s descends from, nearest first.
 func (s *Step) lineage() []*Step {
 	var steps []*Step

@@ -57,14 +57,11 @@ error, and 3 if it cannot tell or the change is spread over many commits.`,
 	flags.StringArrayVar(&r.Build, "build", nil, "run `COMMAND` first, in the copy of each commit")
 	flags.StringArrayVarP(&r.Prepare, "prepare", "p", nil, "run `COMMAND` before every run, untimed")
 	flags.StringArrayVar(&r.Teardown, "teardown", nil, "run `COMMAND` after every run, untimed")
-	flags.IntSliceVar(&r.ExitCodes, "exit-codes", nil, "the exit `CODES` that are no failure, such as 0,1")
-	flags.BoolVarP(&r.ignoreFailure, "ignore-failure", "i", false, "accept the exit codes from 0 to 125")
-	flags.IntVarP(&r.warmup, "warmup", "w", 0, "make `N` untimed runs first")
+	r.addForCommands(cmd)
 	flags.StringVar(&f.racing.json, "json", "", "write the result as JSON to `FILE`")
 	flags.BoolVar(&f.force, "force", false, "measure again what the cache has from an earlier search")
 	f.racing.add(cmd)
 	flags.Lookup("backend").Hidden, flags.Lookup("jobs").Hidden = true, true
-	cmd.MarkFlagsMutuallyExclusive("exit-codes", "ignore-failure")
 	return cmd
 }
 

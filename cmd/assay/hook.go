@@ -3,6 +3,8 @@ package main
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/assay/assay/exec"
 )
 
 // gitPlaces are the variables that tie git to one repository, whatever folder it runs in.
@@ -37,10 +39,6 @@ func leaveGitHook() {
 }
 
 func inWorkTree(dir string) bool {
-	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return true
-		}
-	}
-	return false
+	_, found := exec.WorkTreeTop(dir)
+	return found
 }

@@ -54,9 +54,7 @@ command, and 3 if it cannot tell.`,
 	flags.StringArrayVar(&f.Build, "build", nil, "run `COMMAND` first (once for all commands, or once for each)")
 	flags.StringArrayVarP(&f.Prepare, "prepare", "p", nil, "run `COMMAND` before every run, untimed (likewise)")
 	flags.StringArrayVar(&f.Teardown, "teardown", nil, "run `COMMAND` after every run, untimed (likewise)")
-	flags.IntSliceVar(&f.ExitCodes, "exit-codes", nil, "the exit `CODES` that are no failure, such as 0,1")
-	flags.BoolVarP(&f.ignoreFailure, "ignore-failure", "i", false, "accept the exit codes from 0 to 125")
-	flags.IntVarP(&f.warmup, "warmup", "w", 0, "make `N` untimed runs first")
+	f.addForCommands(cmd)
 	flags.IntVarP(&f.runs, "runs", "r", 0, "take `N` samples of each, in place of sampling until decided")
 	flags.StringVar(&f.Save, "save", "", "write the study to `NAME.md`, which must not exist, and keep its samples")
 	flags.StringVar(&f.summary, "summary", "", "write a Markdown summary for a pull request to `FILE`")
@@ -64,8 +62,16 @@ command, and 3 if it cannot tell.`,
 	f.add(cmd)
 	flags.Lookup("backend").Hidden, flags.Lookup("jobs").Hidden = true, true
 	cmd.ValidArgsFunction = nil
-	cmd.MarkFlagsMutuallyExclusive("exit-codes", "ignore-failure")
 	return cmd
+}
+
+// addForCommands declares the flags on how commands run that race and bisect share.
+func (f *raceFlags) addForCommands(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.IntSliceVar(&f.ExitCodes, "exit-codes", nil, "the exit `CODES` that are no failure, such as 0,1")
+	flags.BoolVarP(&f.ignoreFailure, "ignore-failure", "i", false, "accept the exit codes from 0 to 125")
+	flags.IntVarP(&f.warmup, "warmup", "w", 0, "make `N` untimed runs first")
+	cmd.MarkFlagsMutuallyExclusive("exit-codes", "ignore-failure")
 }
 
 func (f *raceFlags) run(cmd *cobra.Command, args []string) error {

@@ -5,6 +5,12 @@ import (
 	"strings"
 )
 
+// Significant rounds a number to so many significant digits.
+func Significant(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it was just written
+	return x
+}
+
 // Tidy drops the digits that binary arithmetic adds to a short decimal: 70.08000000000001
 // is 70.08. Any other text stays as it is.
 func Tidy(number string) string {

@@ -41,7 +41,7 @@ func (s *search) block(name string) {
 // whatever its name.
 func (s *search) followAs(name string, read reader) {
 	for _, path := range s.places(name) {
-		if (!filepath.IsAbs(name) || inside(s.root, path)) && s.add(path) && s.first("follow", path) {
+		if (!filepath.IsAbs(name) || Inside(s.root, path)) && s.add(path) && s.first("follow", path) {
 			s.sourced = true
 			read(readCode(path), filepath.Dir(path))
 		}
@@ -112,7 +112,7 @@ func (s *search) localIncludes() []string {
 	for parent := filepath.Dir(top); filepath.Dir(parent) != parent; parent = filepath.Dir(top) {
 		top = parent
 	}
-	return slices.DeleteFunc(slices.Clone(s.includes), func(dir string) bool { return !inside(top, dir) })
+	return slices.DeleteFunc(slices.Clone(s.includes), func(dir string) bool { return !Inside(top, dir) })
 }
 
 var jsImport = sync.OnceValue(func() *regexp.Regexp {

@@ -63,7 +63,7 @@ func isPython(name string) bool { return oneOf(strings.TrimRight(name, "01234567
 
 func (s *search) enter(name string) {
 	for _, dir := range s.places(name) {
-		if len(s.dirs) < maxDirs && !slices.Contains(s.dirs, dir) && (!filepath.IsAbs(name) || inside(s.root, dir)) {
+		if len(s.dirs) < maxDirs && !slices.Contains(s.dirs, dir) && (!filepath.IsAbs(name) || Inside(s.root, dir)) {
 			s.dirs = append(s.dirs, dir)
 		}
 	}
@@ -159,12 +159,12 @@ func (s *search) program(name string) {
 		for _, path := range s.places(name) {
 			s.executable(path, true)
 		}
-	case s.job.Replaying() && !inside(s.root, name):
+	case s.job.Replaying() && !Inside(s.root, name):
 	default:
-		if path := s.lookUp(name); path == "" && !inside(s.root, name) {
+		if path := s.lookUp(name); path == "" && !Inside(s.root, name) {
 			s.addLocal(filepath.Base(name), missing)
 		} else if path != "" {
-			s.executable(path, inside(s.root, name))
+			s.executable(path, Inside(s.root, name))
 		}
 	}
 }
@@ -184,13 +184,13 @@ func (s *search) compiledElsewhere(path string) bool {
 	root, _ := filepath.EvalSymlinks(s.root)
 	target, _ := filepath.EvalSymlinks(path)
 	c, _ := s.read(path)
-	return c.Compiled && !inside(root, target)
+	return c.Compiled && !Inside(root, target)
 }
 
 // foreign takes in a file of this machine, with its interpreter.
 func (s *search) foreign(path string) {
-	volatile := slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool { return inside(dir, path) })
-	volatile = volatile && (!inside("/dev/shm", path) || len(s.Inputs) == 0) // which inputs may name
+	volatile := slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool { return Inside(dir, path) })
+	volatile = volatile && (!Inside("/dev/shm", path) || len(s.Inputs) == 0) // which inputs may name
 	if volatile || s.job.Replaying() || s.outputs[path] != 0 || !s.first("foreign", path) {
 		return
 	}

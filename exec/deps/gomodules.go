@@ -24,7 +24,7 @@ type GoModules struct {
 // Above returns the nearest folder from dir upwards that holds the file, or "".
 // Like the go command, it passes over the system's temporary folder.
 func Above(dir, file string) string {
-	for !isFile(filepath.Join(dir, file)) || dir == filepath.Clean(os.TempDir()) {
+	for !IsFile(filepath.Join(dir, file)) || dir == filepath.Clean(os.TempDir()) {
 		if dir == filepath.Dir(dir) {
 			return ""
 		}

@@ -132,7 +132,7 @@ func (m *pythonSearch) matching(dir string, match func(name string) bool) (found
 }
 
 func (m *pythonSearch) file(path string) bool {
-	if !m.files[path] && isFile(path) {
+	if !m.files[path] && IsFile(path) {
 		m.files[path] = true
 		if strings.HasSuffix(path, ".py") {
 			m.scan(readCode(path), filepath.Dir(path))

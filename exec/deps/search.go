@@ -124,15 +124,10 @@ func Relative(dir, path string) string {
 	return filepath.Base(path)
 }
 
-func inside(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // ignored reports what is never an input: Assay's own files, and those that
 // tools keep for themselves.
 func (s *search) ignored(path string) bool {
-	if path == filepath.Join(s.root, filepath.Base(s.job.Study.Path)) || inside(s.cache, path) && !inside(s.cache, s.root) {
+	if path == filepath.Join(s.root, filepath.Base(s.job.Study.Path)) || Inside(s.cache, path) && !Inside(s.cache, s.root) {
 		return true
 	}
 	for name := range strings.SplitSeq(s.rel(path), "/") {
@@ -183,17 +178,6 @@ func readCode(path string) string {
 	}
 	data, _ := os.ReadFile(path)
 	return string(saved.UTF8(data))
-}
-
-// IsDir reports whether a path leads to a folder.
-func IsDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 // count holds the search to maxEntries, and reports whether it may go on.

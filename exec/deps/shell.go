@@ -234,14 +234,14 @@ func (s *search) path(w word, folders bool) {
 // take takes in a file or folder, and reports whether it is one of s.files.
 func (s *search) take(path string, absolute, folders bool) bool {
 	switch {
-	case absolute && !inside(s.root, path):
+	case absolute && !Inside(s.root, path):
 		s.foreign(path)
 	case !IsDir(path):
 		if s.add(path) {
 			s.follow(path)
 			return true
 		}
-	case folders && s.Build && inside(path, s.root):
+	case folders && s.Build && Inside(path, s.root):
 		s.sources(path)
 	case folders:
 		s.folder(path)

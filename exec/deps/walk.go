@@ -46,7 +46,7 @@ func (s *search) input(pattern string) {
 	}
 	for _, match := range matches {
 		switch {
-		case filepath.IsAbs(pattern) && !inside(s.root, match):
+		case filepath.IsAbs(pattern) && !Inside(s.root, match):
 			s.walk(match, func(path string) { s.foreign(path) }, nil)
 		case IsDir(match):
 			s.folder(match)
@@ -162,7 +162,7 @@ func isGenerated(dir string) bool {
 		return true
 	}
 	for _, mark := range []string{"CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg", "meson-private/coredata.dat"} {
-		if isFile(filepath.Join(dir, mark)) && !isFile(filepath.Join(dir, "CMakeLists.txt")) {
+		if IsFile(filepath.Join(dir, mark)) && !IsFile(filepath.Join(dir, "CMakeLists.txt")) {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/exec/written"
@@ -56,7 +57,7 @@ func (w changes) undo(s *search) map[string]content {
 		switch now, found := files[path]; {
 		case c.Doubted != "":
 		case found && now.Digest != c.Left:
-		case !found && (s.outputs[full] != 0 || isFile(full)): // noted for another use of the line
+		case !found && (s.outputs[full] != 0 || IsFile(full)): // noted for another use of the line
 		case c.Before.Digest == "":
 			delete(files, path)
 		default:

@@ -66,10 +66,7 @@ func parseNumber(text string) (float64, error) {
 }
 
 // formatRate gives three significant digits, as a time has.
-func formatRate(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
-	return unit.Number(rounded) + "/s"
-}
+func formatRate(x float64) string { return unit.Number(unit.Significant(x, 3)) + "/s" }
 
 func parseRate(text string) (float64, error) {
 	x, err := parseNumber(strings.TrimSuffix(text, "/s"))

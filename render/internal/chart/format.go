@@ -33,10 +33,7 @@ func unitFor(size float64, u exhibit.Unit) (multiple float64, suffix string) {
 }
 
 // round drops the digits that binary arithmetic adds to a round value.
-func round(v float64) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', 12, 64), 64)
-	return v
-}
+func round(v float64) float64 { return unit.Significant(v, 13) }
 
 func scientific(v float64) string {
 	digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', -1, 64), "e")

@@ -2,7 +2,6 @@ package build
 
 import (
 	"bytes"
-	"cmp"
 	"debug/buildinfo"
 	"os"
 	"path/filepath"
@@ -38,13 +37,15 @@ func (s *Site) versionOf(path string) string {
 	if err != nil {
 		return "(cannot be read)"
 	}
-	version := ""
 	if info, err := buildinfo.Read(bytes.NewReader(program)); err == nil && dottedNumber().MatchString(info.Main.Version) {
-		version = info.Main.Version
-	} else if bytes.Contains(program, []byte("--version")) {
-		version = s.askVersion(path)
+		return info.Main.Version
 	}
-	return cmp.Or(version, "(checksum "+cache.Sum(program)[:12]+")")
+	if bytes.Contains(program, []byte("--version")) {
+		if version := s.askVersion(path); version != "" {
+			return version
+		}
+	}
+	return "(checksum " + cache.Sum(program)[:12] + ")"
 }
 
 // askVersion keeps only the number of what a program prints, on either stream. Some end it as they do a usage message.

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 )
 
@@ -179,7 +180,7 @@ func State(job *exec.Job, used []string) (commit string, dirty bool) {
 		name, untracked := strings.CutPrefix(entry, "?? ")
 		dirty = dirty || entry != "" && !untracked || untracked && slices.ContainsFunc(used, func(file string) bool {
 			path := filepath.ToSlash(filepath.Join(prefix, file))
-			return exists(filepath.Join(top, path)) && (path == name || strings.HasSuffix(name, "/") && strings.HasPrefix(path, name))
+			return deps.Exists(filepath.Join(top, path)) && (path == name || strings.HasSuffix(name, "/") && strings.HasPrefix(path, name))
 		})
 	}
 	return commit, commit != "" && (dirty || err != nil)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/deps"
 )
 
 // Ignored returns a test of whether git ignores the file at an absolute path, in the
@@ -26,20 +27,13 @@ func Ignored(job *exec.Job) func(path string) bool {
 	for entry := range strings.SplitSeq(status, "\x00") {
 		if name, ok := strings.CutPrefix(entry, "!! "); ok {
 			// A link's target is as private as the link.
-			ignored = append(ignored, resolved(filepath.Join(at.top, name)))
+			ignored = append(ignored, deps.WithoutLinks(filepath.Join(at.top, name)))
 		}
 	}
 	return func(path string) bool {
-		path = resolved(path)
+		path = deps.WithoutLinks(path)
 		return slices.ContainsFunc(ignored, func(place string) bool {
 			return path == place || strings.HasPrefix(path, place+string(filepath.Separator))
 		})
 	}
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

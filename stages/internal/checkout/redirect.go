@@ -68,7 +68,7 @@ func (t *Tree) furnish(now *exec.Job) []string {
 	env, _ := exec.Shared(now, "furnishing "+t.then, func() (env []string, _ error) {
 		c := lang.Copy{WorkTree: t.now, Top: t.then, Origin: t.origin, Dir: t.Dir, Twin: t.twin}
 		c.Tracked = func(path string) bool {
-			return t.twin(path) != "" && repository{ctx: now.Context, dir: t.now}.tracks(filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)))
+			return t.twin(path) != "" && repository{ctx: now.Context, dir: t.now}.tracks(filepath.Join(deps.WithoutLinks(filepath.Dir(path)), filepath.Base(path)))
 		}
 		for _, tools := range languages.Toolchains {
 			env = append(env, tools.Furnish(now, c)...)
@@ -121,7 +121,7 @@ func (t *Tree) redirect(environ []string, modules map[string][]string) (env []st
 			switch twin := t.twin(path); {
 			case twin == "":
 				led = append(led, path)
-			case exists(twin):
+			case deps.Exists(twin):
 				led = append(led, twin)
 			case strings.HasSuffix(name, "PATH"): // a build may yet make it; else it holds tools
 				led = append(led, twin, path)
@@ -134,11 +134,6 @@ func (t *Tree) redirect(environ []string, modules map[string][]string) (env []st
 		}
 	}
 	return env
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Guard returns an error if a candidate would still reach the work tree. The job and
@@ -167,7 +162,7 @@ func (t *Tree) leak(then *exec.Job, parts []exec.Part, c *result.Candidate) stri
 	}
 	for _, part := range exec.Within(parts, exec.OnDisk) {
 		path := filepath.Join(dir, part.Name)
-		if slices.Contains(t.lent, path) || !exists(path) || installed(path) {
+		if slices.Contains(t.lent, path) || !deps.Exists(path) || installed(path) {
 			continue
 		}
 		if t.twin(path) != "" {

@@ -18,7 +18,7 @@ func (t *Tree) TakeTests(folder string) error {
 	if err != nil {
 		return err
 	}
-	if rel, err := filepath.Rel(t.then, to); err != nil || !filepath.IsLocal(rel) {
+	if !deps.Inside(t.then, to) {
 		return fmt.Errorf("%s leads out of the commit's files", folder)
 	}
 	old, errOld := testFiles(to)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/stats"
 )
@@ -73,10 +73,7 @@ func (l *ledger) noise(w Weight) float64 {
 }
 
 // rounded keeps six digits. More would only fill the report.
-func rounded(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 6, 64), 64)
-	return x
-}
+func rounded(x float64) float64 { return unit.Significant(x, 6) }
 
 func (r row) time() result.TimeDifference {
 	return result.TimeDifference{

@@ -64,6 +64,5 @@ func measured(name string, base exhibit.Unit) (renamed string, to measure) {
 // scaled multiplies a number, without the digits that binary arithmetic adds.
 func scaled(number string, by float64) string {
 	x, _ := Number(number) // it has been seen
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x*by, 'g', 15, 64), 64)
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return strconv.FormatFloat(unit.Significant(x*by, 15), 'f', -1, 64)
 }

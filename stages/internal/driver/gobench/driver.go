@@ -89,20 +89,17 @@ func (d *Driver) Open(number int, _ float64) (driver.Round, error) {
 
 // selection returns the flags that run the benchmark alone, or after all that go test runs before it.
 func (d *Driver) selection(alone bool) []string {
-	pattern := d.c.Code.Text
-	switch {
-	case alone:
+	pattern := patternOf(d.c)
+	if alone {
 		pattern = anchored(d.bench.Name)
-	case IsName(pattern):
-		pattern = anchored(pattern)
 	}
-	var skipped []string
+	var skipped []Bench
 	for _, b := range d.failing {
 		if b.Package == d.bench.Package && !strings.HasPrefix(d.bench.Name+"/", b.Name+"/") {
-			skipped = append(skipped, anchored(b.Name))
+			skipped = append(skipped, b)
 		}
 	}
-	return []string{"-test.run=^" + gocode.DriverTest + "$", "-test.bench=" + pattern, "-test.skip=" + strings.Join(skipped, "|")}
+	return []string{"-test.run=^" + gocode.DriverTest + "$", "-test.bench=" + pattern, "-test.skip=" + anyOf(skipped)}
 }
 
 func (d *Driver) open(number int, alone bool, observer *proc.Observer, flags ...string) (*round, error) {

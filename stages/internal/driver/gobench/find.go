@@ -225,16 +225,11 @@ var fleeting = regexp.MustCompile(`0x[0-9a-f]{6,}|\d\d:\d\d:\d\d\S*|\d{9,}`)
 // not found cannot be timed, and gets a name that is the same for each candidate.
 func (s *search) markChangingNames(found []Bench) ([]Bench, error) {
 	doubtful := func(b Bench) bool { return !b.Failed && !b.Skipped && fleeting.MatchString(b.Name) }
-	var patterns []string
-	for _, b := range found {
-		if doubtful(b) {
-			patterns = append(patterns, anchored(b.Name))
-		}
-	}
-	if patterns == nil {
+	suspects := slices.DeleteFunc(slices.Clone(found), func(b Bench) bool { return !doubtful(b) })
+	if len(suspects) == 0 {
 		return found, nil
 	}
-	again, err := s.list(strings.Join(patterns, "|"))
+	again, err := s.list(anyOf(suspects))
 	for i, b := range found {
 		accounts := func(other Bench) bool { // a parent may fail without the benchmarks before it
 			return other.Name == b.Name || strings.HasPrefix(b.Name, other.Name+"/") && (other.Failed || other.Skipped)

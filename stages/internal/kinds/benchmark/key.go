@@ -4,15 +4,12 @@ import (
 	"maps"
 
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/stages/internal/driver/gobench"
 	"github.com/assay/assay/stages/record"
 )
 
 // key leaves out what only decides when to stop, the rules for answers and the budget: see stands.
 func (spec caseSpec) key() cache.Key {
-	benches := map[string]record.Bench{}
-	for name, bench := range spec.Benches {
-		benches[name] = record.Bench{Package: bench.Package, Name: bench.Name}
-	}
 	periods := map[string]float64{}
 	for name, pace := range spec.Surveyed {
 		periods[name] = pace.Period
@@ -29,11 +26,20 @@ func (spec caseSpec) key() cache.Key {
 		Plan:     record.Sampling{Warmup: spec.Rules.Warmup, Repetitions: spec.Rules.Repetitions, Rounds: spec.Rules.Rounds},
 		Config:   spec.Config,
 		Tools:    spec.Tools,
-		Benches:  benches,
+		Benches:  BenchKeys(spec.Benches),
 		Periods:  periods,
 		Survey:   spec.Survey,
 		Listen:   spec.Listen,
 	})
+}
+
+// BenchKeys returns each candidate's benchmark as a key holds it.
+func BenchKeys(benches map[string]gobench.Bench) map[string]record.Bench {
+	keys := map[string]record.Bench{}
+	for name, bench := range benches {
+		keys[name] = record.Bench{Package: bench.Package, Name: bench.Name}
+	}
+	return keys
 }
 
 // surveyKey ties a survey to the calibration of its case. Only that visit sees which files the

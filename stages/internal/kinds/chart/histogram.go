@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strconv"
 
+	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/stats"
 )
@@ -66,10 +66,7 @@ func (p *plot) findEdges(values []float64) []float64 {
 }
 
 // rounded makes the edge 3 × 0.1 the 0.3 that a cell may hold.
-func rounded(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 15, 64), 64) // it was just written
-	return x
-}
+func rounded(x float64) float64 { return unit.Significant(x, 15) }
 
 const secondsADay = 24 * 60 * 60
 

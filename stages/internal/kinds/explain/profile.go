@@ -37,12 +37,8 @@ type spec struct {
 }
 
 func (s spec) key() cache.Key {
-	benches := map[string]record.Bench{}
-	for name, b := range s.Bench.Benches {
-		benches[name] = record.Bench{Package: b.Package, Name: b.Name}
-	}
 	return cache.KeyOf(record.Profiling{
-		Proposal: record.ProposalOf(s.Proposal), Case: record.CaseOf(s.Case), Names: s.Names, Benches: benches, GCOff: s.GCOff,
+		Proposal: record.ProposalOf(s.Proposal), Case: record.CaseOf(s.Case), Names: s.Names, Benches: benchmark.BenchKeys(s.Bench.Benches), GCOff: s.GCOff,
 		Rounds: s.Rounds, Budget: int64(s.Budget), Config: s.Config, Tools: s.Tools, Sources: s.Sources,
 	})
 }

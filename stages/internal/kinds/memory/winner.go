@@ -11,9 +11,9 @@ import (
 // checkEarlierWinners ends the run if a candidate fails here that a select above has chosen without knowing it.
 func (p *pass) checkEarlierWinners() error {
 	proposer := p.job.Step.Input(result.Candidates)
-	for steps := proposer.Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
-		done := p.job.Result(steps[0])
-		if done == nil || done.Output == nil || !slices.Contains(steps[0].Gives, result.Choice) {
+	for _, reader := range proposer.Descendants() {
+		done := p.job.Result(reader)
+		if done == nil || done.Output == nil || !slices.Contains(reader.Gives, result.Choice) {
 			continue
 		}
 		decision, err := exec.Decode[result.Decision](done)
@@ -23,7 +23,7 @@ func (p *pass) checkEarlierWinners() error {
 		for _, c := range p.out.Cases {
 			if c.Failure != nil && decision.Winner != nil && c.Candidate == *decision.Winner {
 				const message = "%s has chosen %s, which fails here (%s: %s); move this stage above it, so that the decision takes that in"
-				return p.job.Fault("", fmt.Sprintf(message, steps[0].ID, c.Candidate, c.Label(), c.Failure.Message))
+				return p.job.Fault("", fmt.Sprintf(message, reader.ID, c.Candidate, c.Label(), c.Failure.Message))
 			}
 		}
 	}

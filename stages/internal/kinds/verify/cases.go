@@ -19,9 +19,9 @@ func sameCases(a, b doc.Config) bool {
 // other cases than the job's own.
 func timedConfigs(job *exec.Job) []doc.Config {
 	var configs []doc.Config
-	for steps := job.Step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
-		if step := steps[0]; slices.Contains(step.Gives, result.Times) && !sameCases(step.Config, job.Step.Config) {
-			configs = append(configs, step.Config)
+	for _, reader := range job.Step.Source().Descendants() {
+		if slices.Contains(reader.Gives, result.Times) && !sameCases(reader.Config, job.Step.Config) {
+			configs = append(configs, reader.Config)
 		}
 	}
 	return configs

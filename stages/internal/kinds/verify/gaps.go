@@ -77,11 +77,11 @@ func (t *tally) noteGaps(cases []result.Case) {
 // an oracle that is too slow for some cases, but not for one that never ran: they may share one fault.
 func (t *tally) noteMuteOracle(cases []result.Case) {
 	isMute := func(v result.Verified) bool { return t.judges(v) && v.Tried > 0 && v.Right == 0 }
-	if t.checks.RoundTrip || len(t.unchecked) == 0 || !slices.ContainsFunc(t.out.Candidates, isMute) {
+	if t.checks.RoundTrip || len(t.unchecked) == 0 || len(t.unchecked) != len(cases) || !slices.ContainsFunc(t.out.Candidates, isMute) {
 		return
 	}
 	for _, v := range t.out.Candidates {
-		if v.Name != t.out.Oracle && v.Right > 0 && len(t.unchecked) == len(cases) {
+		if v.Name != t.out.Oracle && v.Right > 0 {
 			t.out.Unverified = addOnce(t.out.Unverified, reason.MuteOracle.Of(v.Name).Quoting(t.out.Oracle))
 		}
 	}

@@ -37,12 +37,12 @@ func (s sending) statesContent() bool {
 // sendings lists those of the stages that put the job's candidates under load.
 func sendings(job *exec.Job, p *result.Proposal) (all []sending, err error) {
 	seen := map[cache.Key]bool{}
-	for steps := job.Step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
-		requests, err := request.Read(job.Study.Dir, request.Of(steps[0]))
+	for _, reader := range job.Step.Source().Descendants() {
+		requests, err := request.Read(job.Study.Dir, request.Of(reader))
 		if err != nil {
-			return nil, job.Study.FaultNaming("body_file", steps[0].Stage, err.Error())
+			return nil, job.Study.FaultNaming("body_file", reader.Stage, err.Error())
 		}
-		for _, c := range input.LoadCases(p, steps[0].Config) {
+		for _, c := range input.LoadCases(p, reader.Config) {
 			s := sending{c, requests}
 			if key := cache.KeyOf(s); len(requests) > 0 && !seen[key] {
 				all, seen[key] = append(all, s), true

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/lang/gocode"
 	"github.com/assay/assay/stages/internal/lang/gotool"
 )
@@ -57,7 +58,7 @@ func (c *Change) builtAlike() bool {
 	a, b := c.before, c.after
 	// These bring in files that "go list" does not name. A profile also goes by line numbers.
 	opaque := b.hasFlag("pgo", "overlay", "toolexec") ||
-		exists(filepath.Join(a.main.Dir, "default.pgo")) || exists(filepath.Join(b.main.Dir, "default.pgo"))
+		deps.Exists(filepath.Join(a.main.Dir, "default.pgo")) || deps.Exists(filepath.Join(b.main.Dir, "default.pgo"))
 	return !opaque && a.settings.Identity() == b.settings.Identity() && a.main.DefaultGODEBUG == b.main.DefaultGODEBUG &&
 		slices.Equal(a.libraries, b.libraries) &&
 		slices.EqualFunc(a.local, b.local, func(p, q *gotool.Package) bool {
@@ -156,9 +157,4 @@ func (c *Change) note(d *decl, reshaped bool) {
 	if d.receiver != "" && reshaped && (d.exported() || c.earlier.inInterface[d.name] || c.graph.inInterface[d.name]) {
 		c.data[d.receiver] = true
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

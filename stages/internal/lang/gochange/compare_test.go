@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/exec/proc"
 	"github.com/assay/assay/stages/internal/lang/gotool"
 )
@@ -154,7 +155,7 @@ func TestWhatAnEditReaches(t *testing.T) {
 
 	doc, unread := Compare(before, after, "m/p2"), Compare(before, after, "m/p3")
 	reading := func(name string) []proc.Access {
-		return []proc.Access{{Path: filepath.Join(resolved(now), name), Op: proc.Read}}
+		return []proc.Access{{Path: filepath.Join(deps.WithoutLinks(now), name), Op: proc.Read}}
 	}
 	if !doc.SameRead(reading("p2/notes.txt"), "") || doc.SameRead(reading("p2/README.md"), "") {
 		t.Error("a file must count if it differs and is read, and only then")

@@ -22,18 +22,11 @@ type Files struct {
 }
 
 func newFiles(before, after *binary) *Files {
-	f := &Files{before: before, after: after, then: resolved(before.main.Dir), now: resolved(after.main.Dir)}
+	f := &Files{before: before, after: after, then: deps.WithoutLinks(before.main.Dir), now: deps.WithoutLinks(after.main.Dir)}
 	for filepath.Base(f.then) == filepath.Base(f.now) && f.now != filepath.Dir(f.now) {
 		f.then, f.now = filepath.Dir(f.then), filepath.Dir(f.now)
 	}
 	return f
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 // sameData compares what a run might read without a short one showing it: the
@@ -47,7 +40,7 @@ func (f *Files) sameData() bool {
 		for _, source := range p.GoFiles {
 			for _, name := range f.after.fileNamesIn(filepath.Join(p.Dir, source)) {
 				a, b := filepath.Join(then, name), filepath.Join(now, name)
-				if (isFile(a) || isFile(b)) && !f.same(a, b) {
+				if (deps.IsFile(a) || deps.IsFile(b)) && !f.same(a, b) {
 					return false
 				}
 			}
@@ -85,12 +78,12 @@ func (f *Files) SameRead(accesses []proc.Access, unobserved string) bool {
 	if unobserved != "" {
 		return f.then == f.now || f.sameTree(f.then, f.now, true)
 	}
-	own, compared := resolved(f.after.cache), map[string]bool{}
+	own, compared := deps.WithoutLinks(f.after.cache), map[string]bool{}
 	for _, a := range accesses {
 		path := a.Path
 		// A package may have been reached through a link.
 		if rest, ok := below(f.after.main.Dir, path); ok {
-			path = resolved(f.after.main.Dir) + rest
+			path = deps.WithoutLinks(f.after.main.Dir) + rest
 		}
 		rest, ok := below(f.now, path)
 		if _, ours := below(own, path); !ok || ours || a.Op == proc.Write {
@@ -99,7 +92,7 @@ func (f *Files) SameRead(accesses []proc.Access, unobserved string) bool {
 		if !f.same(f.then+rest, path) || a.Op == proc.List && !slices.Equal(f.entries(f.then+rest), f.entries(path)) {
 			return false
 		}
-		if kind := filepath.Dir(rest) + "/*" + filepath.Ext(rest); a.Op == proc.Read && !compared[kind] && isFile(path) {
+		if kind := filepath.Dir(rest) + "/*" + filepath.Ext(rest); a.Op == proc.Read && !compared[kind] && deps.IsFile(path) {
 			compared[kind] = true
 			if !f.sameKind(rest) {
 				return false
@@ -190,9 +183,4 @@ func (f *Files) declare(op proc.Op, paths ...string) {
 	for _, path := range paths {
 		f.after.reads(proc.Access{Path: path, Op: op})
 	}
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

@@ -8,7 +8,6 @@
 package gochange
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,7 +69,7 @@ func (s *Side) binary(importPath string) *binary {
 	for _, p := range all {
 		switch {
 		case p == b.main || p.Standard:
-		case within(s.settings["GOMODCACHE"], p.Dir):
+		case gotool.Within(s.settings["GOMODCACHE"], p.Dir):
 			b.libraries = append(b.libraries, p.Dir)
 		default:
 			b.local = append(b.local, p)
@@ -88,9 +87,4 @@ func (s *Side) hasFlag(names ...string) bool {
 		name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
 		return slices.Contains(names, name) && value != "off" && value != "auto"
 	})
-}
-
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return dir != "" && err == nil && filepath.IsLocal(rel)
 }

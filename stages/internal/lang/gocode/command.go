@@ -14,6 +14,3 @@ func TestCommand(job *exec.Job) (gotool.Go, gotool.Settings, []string, error) {
 	}
 	return w.Go, w.settings, w.flags, nil
 }
-
-// SumTokens identifies Go source without its layout, and without the comments that the compiler does not read.
-func SumTokens(src []byte) string { return hashTokens(src) }

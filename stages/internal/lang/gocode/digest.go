@@ -98,9 +98,9 @@ func (p *Package) used(mentioned map[string]bool) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// hashTokens hashes Go source without its layout, and without the comments
+// SumTokens hashes Go source without its layout, and without the comments
 // that the compiler does not read.
-func hashTokens(src []byte) string {
+func SumTokens(src []byte) string {
 	h := sha256.New()
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(src)), src, nil, scanner.ScanComments)

@@ -104,7 +104,7 @@ func (m *modules) read(dir string) (*localPackage, error) {
 		}
 		sum := cache.Sum(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
 		if slices.Contains(found.Go, name) {
-			sum = hashTokens(data)
+			sum = SumTokens(data)
 		}
 		p.files.Add(exec.OnDisk, deps.Relative(m.studyDir, filepath.Join(dir, name)), sum)
 	}

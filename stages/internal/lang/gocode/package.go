@@ -102,7 +102,7 @@ func (p *Package) add(f *file) {
 			continue // after a syntax error
 		}
 		text := directives(f.text[:start]) + f.text[start:end]
-		d := &decl{node, sync.OnceValue(func() string { return hashTokens([]byte(text)) })}
+		d := &decl{node, sync.OnceValue(func() string { return SumTokens([]byte(text)) })}
 		for _, name := range declared(node) {
 			p.named[name] = append(p.named[name], d)
 		}

@@ -198,7 +198,7 @@ func (n *frameNamer) closureName(function *profile.Function, file string) string
 // folders, so that goes by its import path.
 func (n *frameNamer) ownFile(importPath, file string) string {
 	n.job.Reads(proc.Access{Path: file, Op: proc.Read}) // a digest leaves out the comments, which move its lines
-	if rel, err := filepath.Rel(n.root, file); err != nil || !filepath.IsLocal(rel) {
+	if !deps.Inside(n.root, file) {
 		return path.Join(importPath, filepath.Base(file))
 	}
 	return deps.Relative(n.job.Study.Dir, file)

@@ -2,13 +2,13 @@ package gocode
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/cache"
+	"github.com/assay/assay/exec/deps"
 	"github.com/assay/assay/stages/internal/lang/gotool"
 	"github.com/assay/assay/templates"
 )
@@ -66,7 +66,7 @@ func (t *Tests) Build(job *exec.Job) (*Program, error) {
 		return nil, err
 	}
 	job.Uses(w.settings["GOVERSION"])
-	if rel, err := filepath.Rel(w.settings["GOMODCACHE"], t.Dir); err == nil && filepath.IsLocal(rel) {
+	if deps.Inside(w.settings["GOMODCACHE"], t.Dir) {
 		return nil, fmt.Errorf("%s is in the module cache; clone its repository, and put the study there", t.ImportPath)
 	}
 	return exec.Shared(job, fmt.Sprint("go test binary ", t.Dir, w.Env, w.flags), func() (*Program, error) {

@@ -55,7 +55,7 @@ func (g Go) foreign(packages []*Package, args []string) (Foreign, error) {
 	slices.Sort(c.files)
 	c.files = slices.DeleteFunc(slices.Compact(c.files), func(path string) bool {
 		info, err := os.Stat(path)
-		return err != nil || !info.Mode().IsRegular() || within(scratch, path)
+		return err != nil || !info.Mode().IsRegular() || Within(scratch, path)
 	})
 	g.declare(proc.Read, c.files...)
 	return Foreign(cache.KeyOf([]string{string(version), string(cache.KeyOf(s)), strings.Join(c.configured, " "), sum(c.files)})), g.Job.Context.Err()

@@ -62,13 +62,13 @@ func Furnish(job *exec.Job, c lang.Copy) (env []string) {
 		}
 		f.writeWork(now, filepath.Dir(now), then)
 		env = []string{"GOWORK=" + then}
-	case within(c.Top, then) && exists(then):
+	case Within(c.Top, then) && deps.Exists(then):
 		f.writeWork(then, f.original(filepath.Dir(then)), then)
 	case then != "":
 		then, env = "", []string{"GOWORK=off"}
 	}
 	for _, dir := range append(WorkModules(then), deps.Above(c.Dir, "go.mod")) {
-		if within(c.Top, dir) {
+		if Within(c.Top, dir) {
 			f.mendModule(dir)
 		}
 	}
@@ -88,7 +88,7 @@ func (f furnishing) original(dir string) string {
 func (f furnishing) lead(path, from, to string) (spelling string, missing bool) {
 	dir := deps.Resolve(from, path)
 	if twin := f.Twin(dir); twin != "" {
-		missing = !exists(filepath.Join(twin, "go.mod"))
+		missing = !deps.Exists(filepath.Join(twin, "go.mod"))
 		if !missing || f.Tracked(filepath.Join(dir, "go.mod")) {
 			dir = twin
 		} else {
@@ -150,14 +150,9 @@ func (f furnishing) mendModule(dir string) {
 
 // replaceFile never writes through a link, be it the file or a folder above, which may lead to the user's own files.
 func (f furnishing) replaceFile(path string, data []byte) {
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err != nil || !within(filepath.Dir(f.Top), dir) {
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err != nil || !Within(filepath.Dir(f.Top), dir) {
 		return
 	}
 	_ = os.Remove(path)
 	_ = os.WriteFile(path, data, 0o666)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -111,7 +111,7 @@ func (g Go) Settings() (Settings, error) {
 	// files count by their meaning, in the first level of the key.
 	accesses, _ := seen.Accesses()
 	g.Job.Reads(slices.DeleteFunc(accesses, func(a proc.Access) bool {
-		return within(s["GOTELEMETRYDIR"], a.Path) || filepath.Base(a.Path) == "go.mod" || a.Op == proc.Stat && deps.IsDir(a.Path)
+		return Within(s["GOTELEMETRYDIR"], a.Path) || filepath.Base(a.Path) == "go.mod" || a.Op == proc.Stat && deps.IsDir(a.Path)
 	})...)
 	g.declare(proc.Read, s["GOENV"], s["GOWORK"], filepath.Join(s["GOROOT"], "VERSION"), filepath.Join(s["GOROOT"], "go.env"))
 	for dir, below := g.Dir, ""; s["GOWORK"] != "off" && dir != below && below != filepath.Dir(s["GOWORK"]); dir, below = filepath.Dir(dir), dir {
@@ -146,10 +146,8 @@ func (g Go) declare(op proc.Op, paths ...string) {
 	}
 }
 
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return dir != "" && err == nil && filepath.IsLocal(rel)
-}
+// Within is deps.Inside for a folder that may be unset, and then holds nothing.
+func Within(dir, path string) bool { return dir != "" && deps.Inside(dir, path) }
 
 // words splits a setting that may have quotes.
 func words(text string) []string {

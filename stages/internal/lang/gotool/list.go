@@ -121,7 +121,7 @@ func (g Go) InputsOf(packages []*Package, s Settings, args []string, covered fun
 		if !p.Standard && len(p.CgoFiles) > 0 {
 			cgo = append(cgo, p)
 		}
-		if p.Standard || p.Dir == "" || within(s["GOMODCACHE"], p.Dir) || covered(p.ImportPath, p.Dir) {
+		if p.Standard || p.Dir == "" || Within(s["GOMODCACHE"], p.Dir) || covered(p.ImportPath, p.Dir) {
 			continue
 		}
 		if p.Name == "main" {

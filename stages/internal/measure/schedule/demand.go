@@ -77,10 +77,10 @@ type Client interface {
 func DemandOn(field Field) Demand {
 	var demands []Demand
 	var asked []*exec.Step
-	for steps := field.Step.Readers(); len(steps) > 0; steps = append(steps[1:], steps[0].Readers()...) {
-		client, ok := kind.Ask[Client](steps[0])
-		if ok && steps[0].Input(result.Times) == field.Step && !slices.Contains(asked, steps[0]) {
-			asked, demands = append(asked, steps[0]), append(demands, client.Demand(steps[0], field))
+	for _, reader := range field.Step.Descendants() {
+		client, ok := kind.Ask[Client](reader)
+		if ok && reader.Input(result.Times) == field.Step && !slices.Contains(asked, reader) {
+			asked, demands = append(asked, reader), append(demands, client.Demand(reader, field))
 		}
 	}
 	if !slices.ContainsFunc(demands, func(d Demand) bool { return !d.Decides }) {

@@ -165,11 +165,11 @@ type chooser interface{ QualityFloor() (float64, bool) }
 // floor returns the least quality with which the study would choose a candidate.
 func floor(step *exec.Step, c *verify.Settings) float64 {
 	least, stated := c.MinQuality, !c.NoFloor
-	for steps := step.Source().Readers(); len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Readers()) {
-		if other, ok := kind.SettingsAs[*verify.Settings](steps[0]); ok {
+	for _, reader := range step.Source().Descendants() {
+		if other, ok := kind.SettingsAs[*verify.Settings](reader); ok {
 			least, stated = max(least, other.MinQuality), stated || !other.NoFloor
 		}
-		if choice, ok := kind.SettingsAs[chooser](steps[0]); ok {
+		if choice, ok := kind.SettingsAs[chooser](reader); ok {
 			required, isFloor := choice.QualityFloor()
 			least, stated = max(least, required), stated || isFloor
 		}
