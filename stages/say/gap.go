@@ -21,8 +21,7 @@ func standing(g *result.Gap, other text) text {
 	case g.Ratio == nil && g.Figures == nil:
 		return fill("shares no case with {}", against)
 	case g.Ratio == nil:
-		format := metricOf(g.Metric).Unit.Format
-		return fill("has {} for {}, against {} for {}", figure(format(g.Figures[0])), name, figure(format(g.Figures[1])), against)
+		return withoutRatio(g, other)
 	}
 	f := newFactor(*g.Ratio, g.RatioLow, g.RatioHigh)
 	by := figure(f.value)
@@ -44,18 +43,39 @@ func standing(g *result.Gap, other text) text {
 	return fill("{} {} {}", relation, plain(joint), other)
 }
 
+// withoutRatio is standing where a figure of zero or less leaves no ratio: "has higher allocation count than b (1 against 0 per call)".
+func withoutRatio(g *result.Gap, other text) text {
+	relation, joint := "the same", "as"
+	switch {
+	case g.Figures[0] > g.Figures[1]:
+		relation, joint = "higher", "than"
+	case g.Figures[0] < g.Figures[1]:
+		relation, joint = "lower", "than"
+	}
+	words := fill("has {} {}", plain(relation), plain(MetricName(g.Metric.Name)))
+	if other != nil {
+		words = fill("{} {} {}", words, plain(joint), other)
+	}
+	return fill("{} ({})", words, bothFigures(g))
+}
+
+// bothFigures gives the two figures of a gap, which lead to its whole row.
+func bothFigures(g *result.Gap) text {
+	m := metricOf(g.Metric)
+	both := m.Unit.Format(g.Figures[0]) + " against " + m.Unit.Format(g.Figures[1])
+	return fill("{}{}", text{{words: both, figure: true, beside: true}}, plain(per(m, g.UnderLoad)))
+}
+
 // sideBySide gives the two figures behind a gap's ratio: "2 ms against 4 ms per call". It gives nothing
 // where they would seem to belie the ratio, which comes from paired rounds and not from them.
 func sideBySide(g *result.Gap) text {
 	if g.Ratio == nil || g.Figures == nil || (*g.Ratio < 1) != (g.Figures[0] < g.Figures[1]) {
 		return nil
 	}
-	m := metricOf(g.Metric)
-	own, other := m.Unit.Format(g.Figures[0]), m.Unit.Format(g.Figures[1])
-	if own == other {
+	if format := metricOf(g.Metric).Unit.Format; format(g.Figures[0]) == format(g.Figures[1]) {
 		return nil
 	}
-	return fill("{}{}", text{{words: own + " against " + other, figure: true, beside: true}}, plain(per(m, g.UnderLoad)))
+	return bothFigures(g)
 }
 
 // per says of how much work a metric is the cost, with a leading space, or "".
