@@ -118,13 +118,13 @@ func (c Check) Misses(f result.Finding) string {
 	return fmt.Sprintf("%s now misses %q: %s.", c.Chosen, f.Text, f.Detail)
 }
 
-// RuledOut gives the grounds on which it can no longer be chosen.
-func (c Check) RuledOut(grounds []result.Reason) string {
+// NowRuledOut gives the grounds on which a candidate can no longer be chosen.
+func NowRuledOut(name string, grounds []result.Reason) string {
 	var reasons []string
 	for _, r := range grounds {
 		reasons = append(reasons, Words(r))
 	}
-	return fmt.Sprintf("%s is now ruled out: it %s.", c.Chosen, strings.Join(reasons, "; it "))
+	return fmt.Sprintf("%s is now ruled out: it %s.", name, strings.Join(reasons, "; it "))
 }
 
 func multiple(ratio float64) string { return unit.Number(ratio) + "×" }

@@ -45,6 +45,9 @@ type Round interface {
 	Close()
 }
 
+// MostCalls in one batch take a millisecond even if each takes a nanosecond. No worker is asked for more at once.
+const MostCalls = 1 << 20
+
 // A Manner says what else is wanted of some calls than their time. A driver may ignore it.
 type Manner int
 

@@ -10,12 +10,27 @@ import (
 
 // conclude says what has changed, and what the check could not hold.
 func (c *checker) conclude() {
+	c.noteFallen()
 	c.noteChanges(c.now)
 	switch {
 	case c.now.ranking.Ranks != nil:
 		c.out.note(say.RankedAgain)
 	case !c.measures():
 		c.out.note(say.ImportedAgain)
+	}
+}
+
+// noteFallen names the rivals that were eligible, are still right, and have failed while they were
+// measured. That the chosen candidate is not beaten by one of those says little.
+func (c *checker) noteFallen() {
+	for _, rival := range c.now.decision.Standings {
+		checked := c.now.verified(rival.Name)
+		if rival.Name == c.chosen || !c.record.eligible(rival.Name) || checked != nil && !checked.Passed {
+			continue
+		}
+		if why := excluded(&rival); why != "" {
+			c.out.note(say.RivalBroken(why))
+		}
 	}
 }
 

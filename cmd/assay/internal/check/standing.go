@@ -128,7 +128,7 @@ func (c *checker) standing(raced bool) []Finding {
 	if own == nil {
 		return []Finding{c.gone()}
 	}
-	runs := brokenBy(say.ClaimRuns, c.excluded(c.now))
+	runs := brokenBy(say.ClaimRuns, excluded(own))
 	if s := first(c.now.timings.Series, c.faulty); s != nil {
 		runs.Broken, runs.Detail = true, s.Failure.Diff+s.Failure.Stderr
 	}
@@ -162,11 +162,11 @@ func (c *checker) faulty(s result.Series) bool {
 	return s.Candidate == c.chosen && s.Failure != nil && (s.Failure.Cause == result.Crashed || s.Wrong())
 }
 
-// excluded words why the chosen candidate is ruled out, requirements aside.
-func (c *checker) excluded(e *evidence) string {
-	grounds := slices.DeleteFunc(slices.Clone(e.standing(c.chosen).Grounds), func(r result.Reason) bool { return r.Kind == reason.Misses.Kind })
+// excluded words why a candidate is ruled out, requirements aside.
+func excluded(s *result.Standing) string {
+	grounds := slices.DeleteFunc(slices.Clone(s.Grounds), func(r result.Reason) bool { return r.Kind == reason.Misses.Kind })
 	if len(grounds) == 0 {
 		return ""
 	}
-	return c.words().RuledOut(grounds)
+	return say.NowRuledOut(s.Name, grounds)
 }

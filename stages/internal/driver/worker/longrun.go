@@ -214,7 +214,7 @@ func (l *longRun) watchGarbage() error {
 	const brief, patience, looks = 20 * time.Millisecond, 400 * time.Millisecond, 8
 	const pages = 128 << 10
 	p, began, highest := l.found, time.Now(), l.worker.child.RSS()
-	for calls := 1; ; calls *= 2 {
+	for calls := 1; ; calls = min(2*calls, driver.MostCalls) {
 		before := highest
 		for range looks {
 			if _, err := l.Time(calls, driver.Plain); err != nil {

@@ -124,7 +124,7 @@ const longCall = 20e3
 
 func (r *round) Time(calls int, manner driver.Manner) (driver.Batch, error) {
 	r.runs++
-	req := protocol.Request{Op: "time", Name: r.c.Name, Calls: calls, Each: manner == driver.Examined}
+	req := protocol.Request{Op: "time", Name: r.c.Name, Calls: min(calls, driver.MostCalls), Each: manner == driver.Examined}
 	req.Each = req.Each || r.warmed && r.own >= longCall
 	req.Count = manner != driver.Plain || !r.can.Settles                   // which alone tells its garbage unasked
 	if manner == driver.Examined && !r.worker.draws && r.own >= longCall { // a worker without the newer members times only whole batches

@@ -76,9 +76,6 @@ func (s Subject) length() length {
 // batchWall is the length of a batch. Bursts much shorter than that are in every round anyway.
 const batchWall = 500e3
 
-// MostCalls in one batch take a millisecond even if each takes a nanosecond.
-const MostCalls = 1 << 20
-
 // Find runs a stretch and returns what it shows.
 func Find(s Subject) (Pace, error) {
 	for {
@@ -112,7 +109,7 @@ func (s Subject) stretch() (st *stretch, spoiled bool, err error) {
 		}
 		wall := s.Now() - began
 		st.add(b, wall)
-		calls = max(1, min(2*b.Calls, MostCalls, int(batchWall*float64(b.Calls)/float64(max(wall, 1)))))
+		calls = max(1, min(2*b.Calls, driver.MostCalls, int(batchWall*float64(b.Calls)/float64(max(wall, 1)))))
 		doubled := len(st.batches) >= check
 		if doubled {
 			check += (check + 3) / 4

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/assay/assay/stages/internal/driver"
 	"github.com/assay/assay/stages/internal/measure/calibrate"
 	"github.com/assay/assay/stages/internal/measure/schedule"
 )
@@ -185,5 +186,5 @@ func batchOf(pace calibrate.Pace) int {
 		few = batchWall / pace.Call
 	}
 	few = min(few, dearest/pace.Wall)
-	return int(math.Ceil(min(calibrate.MostCalls, max(batchWall/pace.Wall, few))))
+	return int(math.Ceil(min(driver.MostCalls, max(batchWall/pace.Wall, few))))
 }
