@@ -71,7 +71,16 @@ func (o Options) refined(ctx context.Context, rec *pipeline.Record, wanted bool)
 	}
 	more := o.Exec
 	more.Force, more.Redo = false, nil // the rounds just taken are kept
-	return pipeline.Run(ctx, rec.Plan, more)
+	if _, err := pipeline.Run(ctx, rec.Plan, more); err != nil {
+		return nil, err
+	}
+	// Results say which tests were left open. Those that are filed must be the study's own, as assay run gives them.
+	asWritten, err := pipeline.Open(rec.Plan.Study.Path, o.Overrides)
+	if err != nil {
+		return nil, err
+	}
+	more.Meter = nil
+	return pipeline.Run(ctx, asWritten, more)
 }
 
 // Filed returns the path of the report that is filed with a study's record, if the study has
