@@ -116,6 +116,7 @@ type Decision struct {
 	Baseline  string   `json:"baseline,omitempty"`
 	SwitchIf  *float64 `json:"switch_if,omitempty"` // set with a Baseline
 	Because   string   `json:"because,omitempty"`   // the team's reason for its own choice
+	Legend    string   `json:"legend,omitempty"`    // the author's, on what the names in the decision stand for
 	// Overall has each pair's test on each metric of the objective, or on time.
 	Overall []Overall `json:"overall"`
 	// Price is the Winner, as B, against the Best, if that is another.

@@ -58,7 +58,7 @@ type BisectStep struct {
 
 // Line reports the step as it ends.
 func (s BisectStep) Line() string {
-	state, detail := "good", ""
+	state, detail, subject := "good", "", s.Subject
 	switch {
 	case s.Skipped != "":
 		state = "skipped"
@@ -70,10 +70,11 @@ func (s BisectStep) Line() string {
 	switch {
 	case s.Like != "":
 		detail = "untouched"
+		subject += fmt.Sprintf(" (runs the same code as %s)", result.Commit{Hash: s.Like}.Short())
 	case s.Rise != nil:
 		detail = HeldChange(*s.Rise)
 	}
-	return fmt.Sprintf("%s  %-7s  %9s  %s", s.Short(), state, detail, s.Subject)
+	return fmt.Sprintf("%s  %-7s  %9s  %s", s.Short(), state, detail, subject)
 }
 
 // BisectUnexplained stands for an explanation that names no function.

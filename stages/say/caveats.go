@@ -8,7 +8,8 @@ const toVary = `{{$why := index .Texts 0}}{{if eq $why "setup"}}add an argument,
 	`{{else}}add a generator{{end}}`
 
 // onEvidence words the caveats that limit what the evidence shows. Each is one whole,
-// short sentence or two, and says what to do where something can be done.
+// short sentence or two, and says what would help where something can. One that a sound study
+// may well have says so as a fact, since a reviewer takes an order for something left undone.
 var onEvidence = wording{
 	reason.NoChecks.Kind:    `The candidates were only run: nothing checks their answers. Give verify an oracle, a round trip or properties.`,
 	reason.Unfair.Kind:      `The study may be unfair to {{.Names 0}}. {{.Text 0}}`,
@@ -16,7 +17,7 @@ var onEvidence = wording{
 	reason.OracleSilent.Kind: `The oracle, {{.Name 0}}, gave no answer for {{if .Figure 0}}small inputs{{if .Cases}}; {{end}}{{end}}{{.Labels}}, ` +
 		`so no answer there was compared with it.`,
 	reason.Refused.Kind:   `{{.Raw 0}} small inputs, up to size {{.Raw 1}}, were not checked, since the generator or every candidate refused them.`,
-	reason.NoQuality.Kind: `Quality is unknown for {{.Labels}}: there was nothing to find, or no right answer to hold it against.`,
+	reason.NoQuality.Kind: `Quality was not scored for {{.Labels}}: there the right answer is empty, or the oracle gave none.`,
 	reason.AllEmpty.Kind: `Nothing was verified{{.Where}}: all inputs and answers were empty. ` +
 		`{{if index .Texts 0}}The generator wrote to stderr: {{.Text 0}}{{else}}Check that the generator gives an input.{{end}}`,
 	reason.NoAnswers.Kind: `Nothing was verified: every answer was empty. If the work is on files, name an oracle, and give each candidate ` +
@@ -31,12 +32,12 @@ var onEvidence = wording{
 	reason.LeftOut.Kind:      `The answers were not verified for {{.Labels}}, which this verify stage's own sizes or distributions leave out.`,
 
 	reason.Mixed.Kind: `A command's time includes its start and the reading of its input; a function's does not.`,
-	reason.Noisy.Kind: `The machine looks noisy: repeated timings of the same work vary by up to {{.Whole 0}}{{.Where}}, which hides small differences. ` +
-		advice + `Measure again on a quieter machine.`,
+	reason.Noisy.Kind: `The machine looks noisy: repeated timings of the same work vary by up to {{.Whole 0}}{{.Where}}. ` +
+		`The intervals allow for that; on a quieter machine they would be narrower.`,
 	reason.Drifted.Kind:          drifted + `Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times.`,
 	reason.DriftedUnmatched.Kind: drifted + `That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`,
-	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into two modes, up to {{.Ratio 0}} apart{{.Where}}, so a median describes only one. ` +
-		advice + `Look for garbage collection, a cache or inputs of two kinds, and read p95 too.`,
+	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into a fast and a slow group, up to {{.Ratio 0}} apart{{.Where}}, so no one figure is typical. ` +
+		`Garbage collection, a cache, inputs of two kinds or a busy machine can cause that.`,
 	reason.Uncovered.Kind: `The time of {{.Names 0}} may be too low{{.Where}}: a cost comes once in about {{.Count 0}} calls, and the budget allows no round that long. ` +
 		`Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
 	reason.LeavesWork.Kind: `The time of {{.Names 0}} is too low{{.Where}}: work goes on in another thread or goroutine after a call returns, and is not timed. ` +
@@ -89,15 +90,15 @@ var onEvidence = wording{
 		`If they do different work, split the names with the import's size or pattern.`,
 	reason.SizesCompete.Kind: `Benchmarks at several sizes are compared as candidates. To make the size a case, write {{.Text 0}} in the import stage.`,
 
-	reason.TooFewImported.Kind: tooFew + advice + `Measure more and import them again.`,
-	reason.TooFewInBudget.Kind: tooFew + advice + `Raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
-	reason.TooFewRounds.Kind:   tooFew + advice + `Raise {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
+	reason.TooFewImported.Kind: tooFew + `It takes more measurements, imported again.`,
+	reason.TooFewInBudget.Kind: tooFew + `{{if .ByFlags}}Raise ` + moreTime + `{{else}}A larger budget would give more{{end}}.`,
+	reason.TooFewRounds.Kind:   tooFew + `{{if .ByFlags}}Raise --runs{{else}}Higher rounds and repetitions would give more{{end}}.`,
 	reason.Stricter.Kind: `Sampling stopped under looser settings than these, which leave {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
-		advice + `To sample further, use assay run.`,
+		`assay run would sample further.`,
 	reason.Unfinished.Kind: `Sampling ended with {{.Count 0}} of {{.Noun 1 "comparison"}} undecided{{.Where}}. ` +
-		advice + `To settle {{.Agree 0 "it" "them"}}, raise {{if .ByFlags}}` + moreTime + `{{else}}budget{{end}}.`,
+		`{{if .ByFlags}}To settle {{.Agree 0 "it" "them"}}, raise ` + moreTime + `{{else}}A larger budget may settle {{.Agree 0 "it" "them"}}{{end}}.`,
 	reason.Spared.Kind: `Sampling went only as far as the decision needed, and left {{.Noun 0 "comparison"}} within single cases undecided{{.Where}}. ` +
-		advice + `To give every candidate the same rounds, set {{if .ByFlags}}--runs{{else}}rounds and repetitions{{end}}.`,
+		`With {{if .ByFlags}}--runs{{else}}rounds and repetitions set{{end}}, every candidate would get the same rounds.`,
 	reason.Belied.Kind: `Most runs of {{.Names 0}} are the faster ones{{.Where}}, but a few are so slow that its mean is the higher, so there is no verdict. ` +
 		`Set repetitions high enough for each round to hold such a run.`,
 	reason.NoSharedCase.Kind:  `No two candidates have samples in the same case, so nothing was tested.`,
@@ -111,8 +112,8 @@ var onEvidence = wording{
 	reason.TrialsFailed.Kind:  `{{.Count 0}} of {{.Count 1}} trials failed, first {{.Text 0}}: {{.Text 1}}.`,
 	reason.TrialsStarved.Kind: `{{.Count 0}} of the trials made fewer than {{.Raw 1}} evaluations, first {{.Text 0}}. Raise budget_cu, or use budget_iter.`,
 	reason.BelowOptimum.Kind:  `A trial reached {{.Raw 0}} on {{.Text 0}}, below its stated optimum of {{.Raw 1}}. Correct or remove the optimum.`,
-	reason.LastDigits.Kind: `On {{.List}}, {{.Name 0}} and {{.Name 1}} both came within {{.Stated "1e-8"}} of the optimum, so their order there rests on the last digits. ` +
-		advice + `To see which gets there first, rank them after fewer evaluations, by setting at_iter in the rank stage.`,
+	reason.LastDigits.Kind: `{{.Name 0}} and {{.Name 1}} both solved some test functions to within {{.Stated "1e-8"}}, so which ranks first on those means little: {{.List}}. ` +
+		`A ranking after fewer evaluations (the setting at_iter) would show which gets there sooner.`,
 	reason.NothingRanked.Kind:     `Nothing is ranked: no function has a score from every optimizer.`,
 	reason.FunctionsUnranked.Kind: `The ranking leaves out {{.List}}, where not every optimizer has a score.`,
 	reason.Unscored.Kind:          `The ranking leaves out {{.Names 0}}, which {{.Agree 0 "has" "have"}} no score.`,
@@ -126,7 +127,7 @@ var onEvidence = wording{
 	reason.Thinned.Kind:           `The recorded curves were thinned for other rank settings, so scores and costs here may lag the true ones. Run the study where its traces are cached.`,
 
 	reason.GeneratorBehind.Kind: `Assay's own load generator could not keep the rate{{.Where}} (operations a second), so there is no verdict on latency or throughput there. ` +
-		advice + `Lower the rate, or use a machine with more free cores.`,
+		`That takes a lower rate, or a machine with more free cores.`,
 	reason.Starved.Kind: `Other work on the machine kept the clients of {{.Names 0}} from running side by side{{.Where}}, ` +
 		`so those turns are no evidence about contention. Measure again when the machine is idle.`,
 	reason.FailedOperations.Kind: `{{.Name 0}} failed {{.Count 0}} of {{.Count 1}} operations{{.Where}}{{if index .Texts 0}}. The first error: {{.Text 0}}{{end}}.`,
@@ -146,9 +147,6 @@ var onEvidence = wording{
 	reason.AtEvaluation.Kind: ` after {{.Noun 0 "evaluation"}}`,
 	reason.AtEnd.Kind:        `{{""}}`,
 }
-
-// advice opens a sentence that only the author of a study can act on, and that a reviewer may pass over.
-const advice = `{{if not .ByFlags}}For the author: {{end}}`
 
 const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end}} no figure for {{.Text 0}}{{.Where}}: `
 

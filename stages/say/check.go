@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/render/exhibit"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -163,21 +164,21 @@ func (c Check) Price(h result.Held) string {
 
 // Figure says how one of its figures stands, which is broken or in doubt. It was held against its own at a commit or, with none, in the record.
 func (c Check) Figure(h result.Held, commit string) string {
-	subject, since := c.Chosen+" at "+h.Label(), " in the record"
+	subject, since := c.Chosen+phrase.At(h.Case), " in the record"
 	if h.Answer != result.LimitBroken {
 		return CannotTell(subject, h, c.Tolerance)
 	}
 	if commit != "" {
-		since = " at " + commit
+		since = " at commit " + commit
 	}
 	return Worsened(subject, h, HeldFigure(h, h.Before)+since, HeldFigure(h, h.Now), c.Tolerance)
 }
 
 // RoughRise says that a figure which was read only once has risen past the tolerance.
 func (c Check) RoughRise(h result.Held) string {
-	return fmt.Sprintf("Cannot tell whether %s at %s is within %s%s: it was %s and is %s, but one reading is too rough for that. "+
+	return fmt.Sprintf("Cannot tell whether %s%s is within %s%s: it was %s and is %s, but one reading is too rough for that. "+
 		"With --against, a benchmark stage reads it in every round.",
-		c.Chosen, h.Label(), unit.Percent(c.Tolerance), In(h.Metric), HeldFigure(h, h.Before), HeldFigure(h, h.Now))
+		c.Chosen, phrase.At(h.Case), unit.Percent(c.Tolerance), In(h.Metric), HeldFigure(h, h.Before), HeldFigure(h, h.Now))
 }
 
 // A CheckedRatio is one of its ratios: to a rival or, if there is a commit, to its own code there.
@@ -187,9 +188,10 @@ type CheckedRatio struct {
 	Commit string
 }
 
+// parts gives what it is held against, and its two figures or its two ratios.
 func (r CheckedRatio) parts() (rival, before, now string) {
 	if r.Commit != "" {
-		return "itself at " + r.Commit, multiple(1), multiple(*r.Estimate)
+		return "itself at " + r.Commit, HeldFigure(r.Held, r.Before), HeldFigure(r.Held, r.Now)
 	}
 	return r.Against, multiple(r.Before), multiple(r.Now)
 }
@@ -202,6 +204,9 @@ func (r CheckedRatio) Claim() Claim {
 
 // Sentence says how the ratio stands, which is broken or in doubt.
 func (r CheckedRatio) Sentence() string {
+	if r.Commit != "" {
+		return r.Figure(r.Held, r.Commit)
+	}
 	rival, before, now := r.parts()
 	subject := fmt.Sprintf("ratio of %s to %s at %s", r.Chosen, rival, r.Label())
 	if r.Answer == result.LimitBroken {
@@ -210,9 +215,13 @@ func (r CheckedRatio) Sentence() string {
 	return CannotTell("the "+subject, r.Held, r.Tolerance)
 }
 
-// Ratios returns the table of ratios, without rows.
-func (c Check) Ratios() *exhibit.Table {
-	return &exhibit.Table{Note: RatioTable(c.Chosen, c.Tolerance), Columns: []exhibit.Column{
+// Table returns the table for ratios like this one, without rows.
+func (r CheckedRatio) Table() *exhibit.Table {
+	figures := fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's.", r.Chosen)
+	if r.Commit != "" {
+		figures = fmt.Sprintf("Each figure is the time of %s, or the metric named.", r.Chosen)
+	}
+	return &exhibit.Table{Note: figures + " " + WhenKept(r.Tolerance), Columns: []exhibit.Column{
 		{Title: "Against"}, {Title: "Case"}, {Title: "Before", Numeric: true}, {Title: "Now", Numeric: true},
 		{Title: "Change", Numeric: true}, {Title: "Interval", Numeric: true}, {Title: "Tolerance"},
 	}}
@@ -222,7 +231,7 @@ func (c Check) Ratios() *exhibit.Table {
 func (r CheckedRatio) Row() []exhibit.Cell {
 	rival, before, now := r.parts()
 	if r.Metric != metric.Time.Name {
-		rival = r.Metric + " of " + rival
+		rival += ", in " + r.Metric
 	}
 	answer := exhibit.Cell{Text: Answer(r.Answer)}
 	switch r.Answer {

@@ -67,7 +67,7 @@ const onMetric = `{{if .Metric}}{{if ne .Metric.Name "time"}} on {{.MetricName}}
 // onOutlook words the consequences of a decision.
 var onOutlook = wording{
 	reason.ExpectedTime.Kind: `Expect {{.Name 0}} to take about {{.Time 0}} a call{{.Where}}{{if gt (.Figure 1) 1.0}}, its slowest case{{end}}` +
-		`{{if gt (len .Figures) 2}}; the 95th percentile is {{.Time 2}}{{end}}.`,
+		`{{if gt (len .Figures) 2}}; the 95th percentile is {{.Time 2}}{{if lt (.Figure 2) (.Figure 0)}}, which is less, since a few slow calls raise the mean{{end}}{{end}}.`,
 	reason.ExpectedFigure.Kind: `Expect the {{.MetricName}} of {{.Name 0}} to be about {{.Value 0}}{{.Where}}{{if gt (.Figure 1) 1.0}}, its worst case{{end}}.`,
 	reason.ExpectedService.Kind: `Expect {{.Name 0}} to serve {{.Beside "throughput" "its load"}}{{.Where}}, ` +
 		`with a median latency of {{.Beside "median" "unknown length"}} and a {{.MetricName}} of {{.Time 0}}.`,

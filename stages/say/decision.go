@@ -74,15 +74,19 @@ func flip(d *result.Decision, f result.Flip) text {
 		if d.Weights != nil {
 			rest = ", not " + setting(shareOf(d, f.Case)) + ", and the other cases kept their proportions"
 		}
-		whole := "all calls were"
+		share := percent(phrase.Roughly(*f.Weight))
+		mix := fill("{} of all calls were", share)
 		if len(d.Objective) > 0 && d.Objective[0] == metric.Throughput.Name { // a mean of rates weighs them by time
-			whole = "the time were spent"
+			mix = fill("your program spent {} of its running time", share)
 		}
-		return fill("{} would draw level if {} of {}{}{}.", rival, percent(phrase.Roughly(*f.Weight)), plain(whole), where(f.Case), plain(rest))
+		return fill("{} would draw level if {}{}{}.", rival, mix, where(f.Case), plain(rest))
 	case f.Kind == result.FlipRequirement && f.AheadOn != "":
 		var by text
 		if f.By != nil && *f.By > 0 {
 			by = fill(" by {}", percent(phrase.Roughly(*f.By)))
+			if d.Conclusion != nil && d.Conclusion.Cases > 1 {
+				by = fill("{} in its worst case", by)
+			}
 		}
 		is := map[bool]string{false: "is", true: "looks"}[f.Unconfirmed]
 		return fill(`{} {} {} still, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(f.Requirement), by)
@@ -129,6 +133,9 @@ func headline(d *result.Decision) *exhibit.Verdict {
 		v.Label = "Only one eligible"
 	case result.Tie:
 		v.Label = tieLabel(d)
+		if replacesBaseline(d) {
+			v.Label, v.Tone = "Beats the baseline", exhibit.Good
+		}
 	default:
 		v.Label, v.Tone = "No winner", exhibit.Bad
 	}
@@ -144,6 +151,18 @@ func headline(d *result.Decision) *exhibit.Verdict {
 	return v
 }
 
+// replacesBaseline reports that the winner has beaten an eligible baseline, which would otherwise have stayed.
+func replacesBaseline(d *result.Decision) bool {
+	return d.Winner != nil && *d.Winner != d.Baseline && standingOf(d, d.Baseline).Eligible
+}
+
+// addLegend ends the notes of a verdict with the author's own.
+func addLegend(v *exhibit.Verdict, d *result.Decision) {
+	if d.Legend != "" {
+		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: "Legend", Text: d.Legend})
+	}
+}
+
 // tieLabel keeps apart the reasons for which a winner may be no clear one.
 func tieLabel(d *result.Decision) string {
 	var ground string
@@ -151,8 +170,6 @@ func tieLabel(d *result.Decision) string {
 		ground = d.Conclusion.Ground.Kind
 	}
 	switch m := d.Margin; {
-	case d.Winner != nil && *d.Winner != d.Baseline && standingOf(d, d.Baseline).Eligible:
-		return "Beats the baseline" // or else that would have stayed
 	case m != nil && m.Ratio != nil && m.RatioLow == nil, tooFewToTest(d), ground == reason.Unconfirmed.Kind:
 		return "Too few measurements"
 	case ground == reason.NotSeparated.Kind, ground == reason.NoneDiffer.Kind:

@@ -83,7 +83,13 @@ func placeName(p result.Place) string {
 }
 
 // AllocationFigures is the note of a table of allocations that has no caption.
-const AllocationFigures = "Each figure is what one call allocates there: bytes, in so many objects."
+const AllocationFigures = "Each figure is what one call allocates there: bytes, in so many objects. " + TinyObjects
+
+// TinyObjects says why a profile may have fewer objects than the metric allocs.
+const TinyObjects = "Go packs objects of under 16 bytes together, and a profile counts each pack as one."
+
+// ProcessorTime says why the figures of a profile may add up to more than a timing.
+const ProcessorTime = "The figures are processor time on all threads, under a profiler, so their sum can differ from a timing."
 
 // Position spells where a function begins, "sku.go:41", or is "" for a place that is none.
 func Position(p result.Place) string {

@@ -1,6 +1,7 @@
 package say
 
 import (
+	"math"
 	"slices"
 
 	"github.com/assay/assay/render/exhibit"
@@ -113,10 +114,22 @@ func cost(g *result.Gap) text {
 
 // versus is standing with the ratio's interval and the two figures.
 func versus(g *result.Gap, other text, alpha float64) text {
-	if both := sideBySide(g); both != nil {
-		return fill("{}: {}", withInterval(g, other, alpha), both)
+	switch ratio, both := withInterval(g, other, alpha), sideBySide(g); {
+	case both == nil:
+		return ratio
+	case strays(*g.Ratio, g.Figures[0], g.Figures[1]):
+		return fill("{} when they are compared run by run; their separate averages are {}", ratio, both)
+	case g.Averaged:
+		return fill("{}: on average {}", ratio, both)
+	default:
+		return fill("{}: {}", ratio, both)
 	}
-	return withInterval(g, other, alpha)
+}
+
+// strays reports that a reader who divides one figure by the other would notice that it does not give the ratio.
+func strays(ratio, own, other float64) bool {
+	const noticed = 0.03 // figures have three digits, and most ratios two
+	return own > 0 && other > 0 && math.Abs(math.Log(ratio*other/own)) > noticed
 }
 
 func withInterval(g *result.Gap, other text, alpha float64) text {

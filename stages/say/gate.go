@@ -118,10 +118,9 @@ func NotRaced(commit string, err error) string {
 	return fmt.Sprintf("The recorded ratios are held, since the record's commit %s could not be raced: %v", commit, err)
 }
 
-// RatioTable explains a check's table of ratios.
-func RatioTable(name string, share float64) string {
-	return fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's. The tolerance of %s is kept if the change is within it, and the interval rules out twice as much.",
-		name, unit.Percent(share))
+// WhenKept gives the rule by which a limit on worsening is kept, since its interval may reach past it.
+func WhenKept(share float64) string {
+	return fmt.Sprintf("The limit of %s is kept if the change is within it, and the interval rules out %s.", unit.Percent(share), unit.Percent(2*share))
 }
 
 // NotLookedAt says that a candidate has passed verification only because nothing judged its answers.

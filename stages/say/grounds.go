@@ -45,11 +45,11 @@ var onCandidates = wording{
 	reason.ByCoverage.Kind:  `because it lacks fewer cases`,
 	reason.ByMedian.Kind:    `by its lower median`,
 	reason.ByLargest.Kind:   `by its lower median at the largest size`,
-	reason.ByFigure.Kind:    `by its figure for {{.Spelt 0}}`,
+	reason.ByFigure.Kind:    `by a slight lead on {{.Spelt 0}}`,
 	reason.ByName.Kind:      `by its name`,
 	reason.Behind.Kind:      `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Remove objective to decide by that, and set weights to say which cases matter.`,
 	reason.TieBroken.Kind:   `On {{.Spelt 0}}, the measurements cannot tell {{.Name 0}} from {{.Names 1}}, so {{.Spelt 1}} decided. That does not show that they are the same on {{.Spelt 0}}.`,
-	reason.TieOfRanks.Kind:  advice + `To settle whether {{.Name 0}} is the best, add test functions. More seeds do not replace them, since each function counts once.`,
+	reason.TieOfRanks.Kind:  `Only more test functions could settle whether {{.Name 0}} is the best. More runs on the same ones could not, since each function counts once.`,
 }
 
 const causes = `{{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}`

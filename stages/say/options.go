@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func (s *screen) options() *exhibit.Table {
 	}
 	for i, r := range s.Limits {
 		columns = append(columns, grid.Column[row]{Title: limitHeading(r), Cell: func(e row) exhibit.Cell {
-			cell := requirementCell(r, e.Requirements[i], e)
+			cell := requirementCell(r, e.Requirements[i], e, len(s.Cases) > 1)
 			if r.Fact == "" {
 				cell.BelowLink = cite.Row(requirementsTable, e.Name)
 			}
@@ -107,21 +106,18 @@ func (s *screen) optionsNote() text {
 	if ref := s.reference(); ref != nil && len(s.Entries) > 1 {
 		notes = append(notes, fill("Each ratio is against {}, with its {} interval in brackets.", called(ref.Name), plain(phrase.Confidence(s.Alpha))))
 		if s.Timings.Design.Interleaved() && s.ratiosStray(ref) {
-			notes = append(notes, plain("A ratio comes from pairs of runs made side by side, so it can differ from the quotient of the figures."))
+			notes = append(notes, plain("Ratios compare runs made side by side, which cancels noise, so dividing two figures can give a slightly different number."))
 		}
 	}
 	if len(s.Cases) > 1 {
-		words := "Figures are averages over the cases"
+		words := "Figures are " + s.averages() + " over the cases"
 		if slices.ContainsFunc(slices.Concat(s.Deciding, s.differing()), metric.Metric.IsPeak) {
 			words += ", but a peak is the highest of them"
 		}
-		if len(s.Limits) > 0 {
-			words += "; a requirement shows the worst case"
-		}
 		notes = append(notes, plain(words+"."))
 	}
-	if len(s.facts()) > 0 {
-		notes = append(notes, plain("Facts are as the author stated them, not measured."))
+	if facts := s.facts(); facts != nil {
+		notes = append(notes, plain("Stated by the author, and not measured: "+phrase.List(facts)+"."))
 	}
 	if len(s.Deciding)+len(s.differing()) < len(s.shownMetrics()) {
 		notes = append(notes, fill("See {}.", figure("all metrics").to(meansTable)))
@@ -129,13 +125,26 @@ func (s *screen) optionsNote() text {
 	return join(notes, " ")
 }
 
+// averages names the kind of the table's figures, where all are of one.
+func (s *screen) averages() string {
+	var kinds []string
+	for _, m := range slices.Concat(s.Deciding, s.differing()) {
+		if !m.IsPeak() {
+			kinds = append(kinds, s.mean(s.Scale(m))+"s")
+		}
+	}
+	if kinds = phrase.Distinct(kinds); len(kinds) == 1 {
+		return kinds[0]
+	}
+	return "averages"
+}
+
 // ratiosStray reports that a reader who divides two figures of the table would not get the ratio beside them.
 func (s *screen) ratiosStray(ref *decide.Entry) bool {
-	const noticed = 0.03 // figures have three digits, and most ratios two
 	for _, m := range s.Deciding {
 		for _, e := range s.Entries {
 			ratio, own, other := s.Scale(m).Between(ref.Name, e.Name).Ratio, e.Metrics[m.Name], ref.Metrics[m.Name]
-			if ratio != nil && own > 0 && other > 0 && math.Abs(math.Log(*ratio*other/own)) > noticed {
+			if ratio != nil && strays(*ratio, own, other) {
 				return true
 			}
 		}
@@ -190,7 +199,8 @@ func (s *screen) objectiveCell(m metric.Metric, e *decide.Entry) exhibit.Cell {
 
 const cannotTell = "Cannot tell"
 
-func requirementCell(r decide.Limit, f result.Finding, e *decide.Entry) exhibit.Cell {
+// requirementCell gives a result with its figure. That of several cases is named the worst, since averages stand beside it.
+func requirementCell(r decide.Limit, f result.Finding, e *decide.Entry, several bool) exhibit.Cell {
 	cell := exhibit.Cell{Text: "Missed", Tone: exhibit.Bad, Below: f.Detail}
 	if f.Met {
 		cell.Text, cell.Tone = "Met", exhibit.Good
@@ -200,12 +210,16 @@ func requirementCell(r decide.Limit, f result.Finding, e *decide.Entry) exhibit.
 	switch {
 	case r.Fact != "":
 		cell.Below = cmp.Or(e.Facts[r.Fact], "not stated")
-	case f.Worst != nil && r.Relative && f.Limit != nil:
-		cell.Below = r.Metric.Unit.Format(*f.Worst) + ", limit " + r.Metric.Unit.Format(*f.Limit)
 	case f.Worst != nil:
 		cell.Below = r.Metric.Unit.Format(*f.Worst)
+		if several {
+			cell.Below += " in the worst case"
+		}
+		if r.Relative && f.Limit != nil {
+			cell.Below += ", limit " + r.Metric.Unit.Format(*f.Limit)
+		}
 	case r.Relative && f.Met:
-		return exhibit.Cell{Text: "does not apply", Tone: exhibit.Muted}
+		return exhibit.Cell{Text: "sets the limit", Tone: exhibit.Muted}
 	case e.Wrong:
 		return exhibit.Cell{Text: f.Detail, Tone: exhibit.Muted}
 	}

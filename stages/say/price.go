@@ -43,7 +43,7 @@ func casesLost(d *result.Decision, worst *result.Gap) text {
 	for _, r := range d.Findings {
 		if isAhead(r, worst.Against) && len(r.Cases) > 1 {
 			lost := fill("{} of {}", count(len(r.Cases)), counted(d.Conclusion.Cases, "case")).to(byCaseTable)
-			return fill("It loses to {} in {}. In the worst,{}, it {}.", rival, lost, where(*worst.At), cost(worst))
+			return fill("It loses to {} in {}, most of all{}, where it {}.", rival, lost, where(*worst.At), cost(worst))
 		}
 	}
 	return fill("It loses to {}{}, where it {}.", rival, where(*worst.At), cost(worst))
@@ -68,9 +68,9 @@ func (s *screen) price() text {
 	case found != nil:
 		return found
 	case s.SelfReported():
-		return plain("None was found in the figures that the commands report. Their own time and memory are not counted.")
+		return plain("No downside shows in the figures that the commands report. Their own time and memory are not counted.")
 	case len(s.shownMetrics()) == 1:
 		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
 	}
-	return fill("None was found in what was measured, compared with {}.", others)
+	return fill("No downside was found: in all that was measured, it is not notably worse than {}.", others)
 }

@@ -176,7 +176,7 @@ func (a AgainstRef) Sentence() string {
 	case doubts != "":
 		return doubts
 	case len(a.Held) > 0:
-		return fmt.Sprintf("Against %s, every %s that was timed keeps the limit of %s.%s", a.Ref, a.Noun(), unit.Percent(a.Gate.Share), a.others())
+		return fmt.Sprintf("Against %s, every %s that was timed keeps the limit of %s.%s%s", a.Ref, a.Noun(), unit.Percent(a.Gate.Share), a.others(), a.margin())
 	case a.Same+a.Undecided == 0 && a.Untouched > 0:
 		return fmt.Sprintf("Against %s, %s untouched: both sides run the same code on the same data. Nothing was timed; --all times everything.",
 			a.Ref, phrase.Agree(a.Untouched, "1 benchmark is", fmt.Sprint(a.Untouched, " benchmarks are")))
@@ -185,6 +185,14 @@ func (a AgainstRef) Sentence() string {
 	}
 	return fmt.Sprintf("Against %s, no %s is shown to differ in time: %d the same to within %s, %d undecided.%s",
 		a.Ref, a.Noun(), a.Same, unit.Percent(a.MinDifference), a.Undecided, a.others())
+}
+
+// margin gives the rule of a limit that is kept, on a line of its own, if an interval reaches past it.
+func (a AgainstRef) margin() string {
+	if slices.ContainsFunc(a.Held, func(h Named) bool { return h.Relative && h.High != nil && *h.High > 1+a.Gate.Share }) {
+		return "\n" + WhenKept(a.Gate.Share)
+	}
+	return ""
 }
 
 // others counts the untouched benchmarks, in a sentence that follows another.

@@ -27,6 +27,7 @@ func RankScreen(d *result.Decision, field *decide.Field) []exhibit.Exhibit {
 	for _, n := range s.notes() {
 		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: n.label, Text: n.text.to(scoresTable).in(links)})
 	}
+	addLegend(v, d)
 	for _, c := range caveats(d.Remarks, ofStudy) {
 		c.text.to(scoreboardTable).in(links)
 	}
@@ -52,12 +53,16 @@ func (s rankScreen) options() *exhibit.Table {
 		}},
 	}
 	if s.Winner != nil {
-		columns = append(columns, grid.Column[row]{Title: "Head to head with " + *s.Winner, Cell: func(o row) exhibit.Cell {
+		columns = append(columns, grid.Column[row]{Title: "Compared with " + *s.Winner, Cell: func(o row) exhibit.Cell {
 			won, lost := s.field.Tally(o.Name, *s.Winner)
 			if won+lost == 0 {
 				return exhibit.Cell{}
 			}
-			return exhibit.Cell{Text: fmt.Sprintf("beats %s on %s, and loses on %d", *s.Winner, phrase.Count(won, "function"), lost), Link: scoresTable}
+			words := fmt.Sprintf("better on %s, worse on %d", phrase.Count(won, "function"), lost)
+			if tied := s.field.Functions - won - lost; tied > 0 {
+				words += fmt.Sprintf(", level on %d", tied)
+			}
+			return exhibit.Cell{Text: words, Link: scoresTable}
 		}})
 	}
 	return grid.Table("", "", "", s.Standings, columns...).Table
@@ -82,11 +87,14 @@ func (s rankScreen) notes() []note {
 	if len(stands) == 0 {
 		return nil
 	}
-	cost := plain("None was found: no eligible option does better on any function.")
+	cost := plain("No downside was found: no eligible option does better on any function.")
 	if most > 0 {
 		cost = fill("It does worse than {} on {} of {}.", called(strongest), count(most), counted(s.field.Functions, "function"))
+		if _, lost := s.field.Tally(strongest, *s.Winner); most > lost && s.Basis != result.Chosen {
+			cost = fill("{} It comes first all the same, since a rank also counts how each does against the others.", cost)
+		}
 	}
-	return []note{{sureLabel, stands.words(s.field.Alpha, 0)}, {priceLabel, cost}}
+	return []note{{sureLabel, stands.words(s.field.Alpha, 0, "")}, {priceLabel, cost}}
 }
 
 func meanRank(x float64) string { return fmt.Sprintf("%.2f", x) }

@@ -102,6 +102,7 @@ func (s *screen) complete(v *exhibit.Verdict) {
 	for _, n := range notes {
 		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: n.label, Text: n.text.to(overall).in(s.links)})
 	}
+	addLegend(v, s.Decision)
 	for i, limit := range s.Limits {
 		shown, found := s.requirement(i)
 		shown.Text, shown.Detail = limit.Text, found.to(requirementsTable).in(s.links)

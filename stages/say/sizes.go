@@ -18,10 +18,10 @@ func (r recommender) bySize() (sentences []text) {
 		best = "the best eligible option"
 	}
 	var ruledOut []string
-	for i, sweep := range sweeps[:min(len(sweeps), most)] {
-		if i > 0 && len(sweep.Leads) == 2 && sameLeaders(sweep, sweeps[i-1]) {
-			last := &sentences[len(sentences)-1]
-			*last = fill("{}; {}{}", *last, onSweep(sweep, "on", "with"), change(sweep, 1))
+	shown := sweeps[:min(len(sweeps), most)]
+	for i, sweep := range shown {
+		if i > 0 && len(sweep.Leads) == 2 && sameLeaders(sweep, shown[i-1]) {
+			sentences = append(sentences, fill("{}that change comes {}", onSweep(sweep), change(sweep, 1)))
 		} else {
 			sentences = append(sentences, changes(sweep, best))
 		}
@@ -47,7 +47,7 @@ func changes(sweep result.SizeLeads, best string) text {
 	for i := 1; i < len(sweep.Leads); i++ {
 		each = append(each, fill("to {} {}", called(sweep.Leads[i].Candidate), change(sweep, i)))
 	}
-	opening := onSweep(sweep, "On", "With")
+	opening := onSweep(sweep)
 	if opening == nil {
 		opening = plain("As the size grows, ")
 	}
@@ -61,17 +61,17 @@ func change(sweep result.SizeLeads, i int) text {
 		at.Size = n
 		return place("n = "+unit.Count(n), at).to(cite.Figures)
 	}
-	return fill("between {} and {}", size(sweep.Leads[i-1].To), size(sweep.Leads[i].From))
+	return fill("somewhere between {} and {}", size(sweep.Leads[i-1].To), size(sweep.Leads[i].From))
 }
 
 // onSweep opens a clause with what the cases of a sweep share, if anything: "On random input, ".
-func onSweep(sweep result.SizeLeads, on, with string) text {
+func onSweep(sweep result.SizeLeads) text {
 	switch shared := sweep.Case.Sweep(result.SizeAxis).Shared(); shared {
 	case "":
 		return nil
 	case sweep.Case.Distribution:
-		return plain(on + " " + shared + " input, ")
+		return plain("On " + shared + " input, ")
 	default:
-		return fill("{} {}, ", plain(with), figure(shared).to(cite.Figures))
+		return fill("With {}, ", figure(shared).to(cite.Figures))
 	}
 }

@@ -16,20 +16,21 @@ const (
 type footings map[decide.Footing][]string
 
 // words says what the tests show against each rival. Two within sameWithin of each other are the same.
-func (f footings) words(alpha, sameWithin float64) text {
+// Scope follows the rivals that it beats, where it does not beat them in each case.
+func (f footings) words(alpha, sameWithin float64, scope string) text {
 	confidence := plain(phrase.Confidence(alpha))
 	var sentences []text
 	switch ahead := f[decide.Ahead]; {
 	case len(ahead) > 1 && len(f) == 1:
-		sentences = append(sentences, fill("At {} confidence, it beats every other eligible option.", confidence))
+		sentences = append(sentences, fill("At {} confidence, it beats every other eligible option{}.", confidence, plain(scope)))
 	case ahead != nil:
-		sentences = append(sentences, fill("At {} confidence, it beats {}.", confidence, names(ahead)))
+		sentences = append(sentences, fill("At {} confidence, it beats {}{}.", confidence, names(ahead), plain(scope)))
 	}
 	if rivals := f[decide.Behind]; rivals != nil {
 		sentences = append(sentences, fill("At {} confidence, it is behind {}.", confidence, names(rivals)))
 	}
 	if rivals := f[decide.Same]; rivals != nil {
-		sentences = append(sentences, fill("It does the same as {}, to within {}.", names(rivals), plain(setting(sameWithin))))
+		sentences = append(sentences, fill("It is within {} of {}, which counts as no difference.", plain(setting(sameWithin)), names(rivals)))
 	}
 	if rivals := f[decide.Close]; rivals != nil {
 		sentences = append(sentences, fill("Against {} it is too close to call: either may be the better.", names(rivals)))
@@ -47,7 +48,7 @@ func (s *screen) sure() text {
 	case s.Basis == result.Doubtful:
 		return plain("Not sure: settle the doubt above before you act on this.")
 	case len(rivals) == 0:
-		return plain("It did not have to beat any other option, since all are ruled out.")
+		return plain("Every other option is ruled out, so the choice is as sure as the grounds for that.")
 	case s.Decisive && len(s.Objective) == 0 && len(s.Cases) > 1:
 		return fill("Against each other eligible option it wins more cases than it loses, at {} confidence.", plain(phrase.Confidence(s.Alpha)))
 	}
@@ -56,7 +57,11 @@ func (s *screen) sure() text {
 		footing := s.Footing(rival.Name)
 		stands[footing] = append(stands[footing], rival.Name)
 	}
-	words := stands.words(s.Alpha, s.MinDifference)
+	scope := ""
+	if worstCase(s.Decision) != nil {
+		scope = " on the average of all cases"
+	}
+	words := stands.words(s.Alpha, s.MinDifference, scope)
 	// Where the recommendation speaks of the baseline, it leaves the runner-up to this note.
 	if c := s.Conclusion; s.Decisive && c != nil && c.Gain != nil && c.Quoted != nil && c.Quoted.Of != s.Baseline {
 		lead := c.Quoted.Turned()

@@ -50,7 +50,7 @@ func (s *screen) why() []exhibit.Exhibit {
 		caption += " The cases won decide, not this mean."
 	}
 	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Hollow }) {
-		caption += " A hollow marker is not shown to differ from " + ref.Name + "."
+		caption += " A hollow marker means that no clear difference from " + ref.Name + " was found."
 	}
 	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Interval == nil && r.Name != ref.Name }) {
 		caption += " One without whiskers was measured too little for an interval."
@@ -92,7 +92,7 @@ func (s *screen) worstRows(w *result.Margin, ref *decide.Entry) (rows []exhibit.
 	for _, p := range s.first.ByCase(ref.Name) {
 		if p.Case == w.Case && p.Ratio != nil && (p.B == w.Rival || p.B == s.winner.Name) {
 			row := ratioRow(result.Overall{B: p.B, Metric: s.first.Name, Ratio: p.Ratio, RatioLow: p.RatioLow, RatioHigh: p.RatioHigh, Verdict: p.Verdict})
-			row.Group = fmt.Sprintf("%s in the worst case for %s: %s", heading(s.first.Metric), s.winner.Name, grid.Label(w.Case))
+			row.Group = fmt.Sprintf("%s where %s leads %s by most: %s", heading(s.first.Metric), w.Rival, s.winner.Name, grid.Label(w.Case))
 			rows = append(rows, row)
 		}
 	}

@@ -127,6 +127,16 @@ func mirrored(multiples []float64, stride, last int) (values []float64) {
 	return slices.Compact(values)
 }
 
+// reflected moves the values below 1 to where they read as those above do: 0.9, which reads 1.11×, to 1/1.1.
+func reflected(values []float64) []float64 {
+	for i, v := range values {
+		if v < 1 {
+			values[i] = 1 / (2 - v)
+		}
+	}
+	return values
+}
+
 func (r ruler) linearTicks() []plot.Tick {
 	size := max(math.Abs(r.low), math.Abs(r.high))
 	multiple, _ := unitFor(size, r.Unit)
@@ -141,6 +151,9 @@ func (r ruler) linearTicks() []plot.Tick {
 			var values []float64
 			for i := math.Ceil(r.low / step); i*step <= r.high && len(values) <= maxTicks; i++ {
 				values = append(values, i*step)
+			}
+			if r.Unit == exhibit.Factor {
+				values = reflected(values)
 			}
 			if len(values) > maxTicks {
 				continue

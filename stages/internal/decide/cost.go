@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/stages/internal/data/timings"
+	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/metric"
 	"github.com/assay/assay/stages/result"
 )
@@ -75,14 +76,17 @@ func (e *evidence) measured() []metric.Metric {
 
 // alternatives returns what the winner's figure on a metric is a price against. First comes the best
 // on it of the rivals that the winner does not beat, since the price is what a reader chooses between
-// them by. Then comes the baseline that it replaces, or else the best of all eligible rivals.
+// them by. Then comes the baseline that it replaces, or else the runner-up, which
+// the gain is against, and then the best of all eligible rivals.
 func (c *contest) alternatives(m metric.Metric) []*entrant {
 	level := slices.DeleteFunc(c.rivals(), func(rival *entrant) bool { return c.footing(rival) == Ahead })
-	usual := bestOn(m, c.rivals())
+	others := []*entrant{bestOn(m, level)}
 	if b := c.baseline; b != nil && b != c.winner && len(c.scale(m).shared(b, c.winner)) > 0 {
-		usual = b
+		others = append(others, b)
+	} else if rivals := c.rivals(); len(rivals) > 0 {
+		others = append(others, bestOn(m, rivals[:1]), bestOn(m, rivals))
 	}
-	return slices.DeleteFunc(slices.Compact([]*entrant{bestOn(m, level), usual}), func(e *entrant) bool { return e == nil })
+	return slices.DeleteFunc(phrase.Distinct(others), func(e *entrant) bool { return e == nil })
 }
 
 // bestOn returns the entrant with the best figure over all cases, or nil.

@@ -25,6 +25,7 @@ type Settings struct {
 	SwitchIf  doc.Value              `toml:"switch_if" json:",omitzero"`
 	Choose    string                 `toml:"choose" json:",omitempty"`
 	Because   string                 `toml:"because" json:",omitempty"`
+	Legend    string                 `toml:"legend" json:",omitempty"`
 }
 
 // Decides lists the metrics that the stage ranks by, as written, for the stages that sample for it.

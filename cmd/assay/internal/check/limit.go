@@ -125,7 +125,7 @@ func (c *checker) addGate(gate *result.Gate, commit string) {
 		}
 		c.out.add(f)
 		if c.out.Ratios == nil {
-			c.out.Ratios = c.words().Ratios()
+			c.out.Ratios = ratio.Table()
 		}
 		c.out.Ratios.Rows = append(c.out.Ratios.Rows, ratio.Row())
 	}

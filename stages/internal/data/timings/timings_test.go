@@ -39,8 +39,8 @@ func TestEachFaultGetsOneWarning(t *testing.T) {
 		{want: "noisy", tune: func(m *simulate.Machine) { m.Sample = 0.6 }},
 		{want: "noisy", tune: func(m *simulate.Machine) { m.Process, m.PerRound = 0.4, 1 }},
 		{want: "drifted", tune: func(m *simulate.Machine) { m.Drift = 0.02 }},
-		{want: "two modes", tune: func(m *simulate.Machine) { m.Input = 0.3 }, sample: func(i int, ns float64) float64 { return ns * (1 + 0.33*float64(i%2)) }},
-		{want: "two modes", sample: func(i int, ns float64) float64 { return ns * float64(1+i/5%4/3) }},
+		{want: "a fast and a slow group", tune: func(m *simulate.Machine) { m.Input = 0.3 }, sample: func(i int, ns float64) float64 { return ns * (1 + 0.33*float64(i%2)) }},
+		{want: "a fast and a slow group", sample: func(i int, ns float64) float64 { return ns * float64(1+i/5%4/3) }},
 		{want: "resolution", tune: func(m *simulate.Machine) { m.Sample = 0.2 }, sample: func(_ int, ns float64) float64 { return 1e3 * math.Round(ns/1e3) }},
 		{want: "resolution", sample: func(int, float64) float64 { return 0 }},
 	} {

@@ -173,9 +173,9 @@ func TestCaveats(t *testing.T) {
 	}{
 		{"", "too few rounds for a verdict on some pairs at n = 10 (random): it takes 6", study(result.Paired, 5, 2, nil)},
 		{"", "too few runs for a verdict on some pairs at n = 10 (random): it takes 4", study(result.Forks, 3, 2, nil)},
-		{"", "raise budget", study(result.Sequential, 21, 1, nil)},
+		{"", "A larger budget may settle it.", study(result.Sequential, 21, 1, nil)},
 		{`test = "mann-whitney"`, "took its place", study(result.Sequential, 21, 2, nil)},
-		{"alpha = 0.001", "To sample further, use assay run.", study(result.Sequential, 10, 2, func(s *result.Timings) {
+		{"alpha = 0.001", "assay run would sample further.", study(result.Sequential, 10, 2, func(s *result.Timings) {
 			s.Effort = []result.Effort{{Case: s.Series[0].Case, Settled: true}}
 		})},
 		{"", "no round in common", study(result.Paired, 5, 2, func(s *result.Timings) { s.Series[0].Rounds, s.Series[1].Rounds = nil, nil })},

@@ -56,7 +56,7 @@ func Brief(e result.Explanation) *exhibit.Table {
 	} else if len(t.Columns) > 0 {
 		t.Columns[0].Title += " in " + e.Label()
 	}
-	t.Note = e.Label() + ": " + say.Cause(e)
+	t.Note = e.Label() + ": " + say.Cause(e) + " " + say.ProcessorTime
 	return t
 }
 
@@ -118,8 +118,8 @@ func costChart(e result.Explanation) exhibit.Exhibit {
 
 func functions(e result.Explanation) exhibit.Exhibit {
 	type row = result.TimeDifference
-	note := fmt.Sprintf("A function's time includes what it calls outside your own code. It is the processor's time on all threads, from %s "+
-		"under a profiler, so the sum can differ from a timing. The intervals allow for the number of functions.", phrase.Count(e.Rounds, "round"))
+	note := fmt.Sprintf("A function's time includes what it calls outside your own code. %s The intervals are from %s, and allow for the number of functions.",
+		say.ProcessorTime, phrase.Count(e.Rounds, "round"))
 	return grid.Table("functions", "Time per call"+phrase.At(e.Case)+", by function.", note, e.Functions,
 		grid.Words("Function", func(r row) string { return r.Name }),
 		grid.Words("Where", func(r row) string { return say.Position(r.Place) }),
@@ -134,7 +134,7 @@ func functions(e result.Explanation) exhibit.Exhibit {
 func allocations(e result.Explanation) exhibit.Exhibit {
 	type row = result.AllocationDifference
 	amount := func(bytes, objects float64) string { return unit.Size(bytes) + " in " + unit.Number(objects) }
-	return grid.Table("allocations", "Allocations per call"+phrase.At(e.Case)+", by function: bytes, in so many objects.", "", e.Allocations,
+	return grid.Table("allocations", "Allocations per call"+phrase.At(e.Case)+", by function: bytes, in so many objects.", say.TinyObjects, e.Allocations,
 		grid.Words("Function", func(r row) string { return r.Name }),
 		grid.Words("Where", func(r row) string { return say.Position(r.Place) }),
 		grid.Figure(e.A, func(r row) string { return amount(r.A, r.AObjects) }),

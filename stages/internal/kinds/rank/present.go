@@ -80,9 +80,9 @@ func (o *Output) diagram() exhibit.Exhibit {
 	for _, name := range ranks.Names {
 		ranks.Means = append(ranks.Means, o.Ranks[name])
 	}
-	caption := fmt.Sprintf("Mean ranks, with their critical differences: a bar joins optimizers that no test separates at alpha = %v.", o.Alpha)
+	caption := fmt.Sprintf("The mean rank of each optimizer. A bar joins those that the tests cannot tell apart at %s confidence.", phrase.Confidence(o.Alpha))
 	if ranks.Pairs = o.unbarred(ranks.Bars); ranks.Pairs != nil {
-		caption += " A dashed line says the same of the two at its ends alone."
+		caption += " A dashed line joins a further such pair. Each pair is tested on its own scores, so two that are far apart can be too uneven to tell."
 	}
 	return exhibit.Exhibit{
 		Name: "cd", Why: true, Caption: caption,

@@ -67,7 +67,7 @@ func TestObjectives(t *testing.T) {
 		words         []string
 	}{
 		"one bad case":         {of(byWins, cliff...), "b", result.Tie, []string{"It loses to a at n = 4 (random), where it takes 20.0× as long", "a is ahead over all"}},
-		"by default":           {of("", cliff...), "a", result.Faster, []string{"changes from b to a between n = 3 and n = 4", "Overall it is 1.74× as fast as b"}},
+		"by default":           {of("", cliff...), "a", result.Faster, []string{"changes from b to a somewhere between n = 3 and n = 4", "Overall it is 1.74× as fast as b"}},
 		"and an objective":     {of(`objective = "time"`, cliff...), "a", result.Faster, []string{"1.74× as fast as b", "it takes 1.3"}},
 		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"1.27× as fast as b"}},
 		"the cost of a mix":    {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},

@@ -37,6 +37,7 @@ func run(job *exec.Job, s *decide.Settings) (*result.Decision, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.Legend = strings.TrimSpace(s.Legend)
 	say.Decision(d)
 	return d, nil
 }
