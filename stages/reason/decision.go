@@ -37,6 +37,7 @@ var (
 	// The first candidate of a tie is the winner, and its cause is one of those below.
 	Tie         = kind("tie")
 	TieUntested = kind("tie-untested")
+	TieOfMix    = kind("tie-of-mix")
 	ByScore     = kind("by-score")
 	ByCoverage  = kind("by-coverage")
 	ByMedian    = kind("by-median") // where the cases have no size

@@ -90,6 +90,9 @@ func (c *contest) tieBreak(margin *result.Margin) result.Reason {
 	if len(tied) > 1 && c.outOfReach(c.byName[tied[1]]) {
 		return reason.OrderUnproven.Of(tied...).Quoting(c.timings.Design.Unit())
 	}
+	if len(c.objective) > 0 && len(tied) > 1 && c.first().restsOnMix(first, c.byName[tied[1]]) {
+		return reason.TieOfMix.Of(tied[:2]...)
+	}
 	cases := c.largest([]*entrant{first, second})
 	tie, why := reason.Tie, reason.ByName
 	switch {

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"math"
 	"slices"
 
 	"github.com/assay/assay/exec"
@@ -118,7 +119,10 @@ func (a asker) open(t *result.Timings, margin float64) (needs []schedule.Need) {
 	}
 	for _, rival := range c.eligible {
 		if open := c.unsettled(c.eligible[0], rival); open != nil {
-			needs = append(needs, c.ask(open, c.eligible[0], rival, margin)...)
+			for _, need := range c.ask(open, c.eligible[0], rival, margin) {
+				need.Faint = open.restsOnMix(c.eligible[0], rival)
+				needs = append(needs, need)
+			}
 		}
 	}
 	for _, rival := range c.eligible {
@@ -222,6 +226,27 @@ func (e *evidence) unsettled(a, b *entrant) *scale {
 		}
 	}
 	return nil
+}
+
+// restsOnMix reports that the study gives no mix of cases, and that each of a pair leads in some case by far
+// more than either can lead over all. Which is ahead then depends on the cases that the author happened
+// to list, and more rounds would only add digits to that.
+func (s *scale) restsOnMix(a, b *entrant) bool {
+	const (
+		slight  = 1.2 // the most by which either may lead over all
+		farMore = 4   // times the log of that
+	)
+	o := s.between(a, b)
+	if s.shares != nil || !s.geometric || o.RatioLow == nil || o.RatioHigh == nil {
+		return false
+	}
+	var aLeads, bLeads float64
+	for _, at := range s.shared(a, b) {
+		lead := verdict.LogRatio(*a.figure(s.Metric, at), *b.figure(s.Metric, at))
+		aLeads, bLeads = max(aLeads, lead), max(bLeads, -lead)
+	}
+	room := max(math.Log(*o.RatioHigh), -math.Log(*o.RatioLow))
+	return room < math.Log(slight) && farMore*room < min(aLeads, bLeads)
 }
 
 // maySwitch asks for the metrics on which switch_if lies within the interval of a rival's gain on the baseline.

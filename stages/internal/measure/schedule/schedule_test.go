@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"math"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -107,6 +108,32 @@ func TestSmallDifferenceIsFound(t *testing.T) {
 	}
 	if found < 99 {
 		t.Errorf("3%% was found in %d of 100", found)
+	}
+}
+
+func TestANearTieOfOpposedCasesIsNotPursued(t *testing.T) {
+	const weighted = byTime + "\nweights = [{ size = 1, weight = 1 }, { size = 2, weight = 3 }]" // at which they tie too
+	opposed := func(seed int, second time.Duration) *world {
+		w := newWorld(seed, 0.05, 2, ms, second)
+		w.cases[0].tilt, w.cases[1].tilt = math.Log(3), -math.Log(3)
+		return w
+	}
+	plain, patient, mixed := plan(t, 2, 2, "", byTime), plan(t, 2, 2, `budget = "6s"`, byTime), plan(t, 2, 2, "sizes = [1, 2]", weighted)
+	for seed := range 10 {
+		w := opposed(seed, ms)
+		if w.run(plain); w.rounds(0) > 16 || w.run(plain) > 0 {
+			t.Errorf("seed %d: a tie of opposed cases took %d rounds", seed, w.rounds(0))
+		}
+		if w.run(patient) == 0 {
+			t.Errorf("seed %d: a larger budget added nothing", seed)
+		}
+		if w = opposed(seed, ms); w.run(mixed) <= 2*16 {
+			t.Errorf("seed %d: with weights there were only %d rounds", seed, w.rounds(0))
+		}
+		w = opposed(seed, ms*125/100)
+		if w.run(plain); w.overall(0, 1) != result.AFaster {
+			t.Errorf("seed %d: a lead of 25%% over all was not found", seed)
+		}
 	}
 }
 

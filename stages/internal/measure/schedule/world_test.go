@@ -77,6 +77,7 @@ type stored struct {
 	series   []result.Series
 	progress schedule.Progress
 	sampled  bool
+	tilt     float64 // the log of the factor by which the first candidate is slower here
 }
 
 func newWorld(seed int, noise float64, cases int, calls ...time.Duration) *world {
@@ -107,6 +108,9 @@ func (w *world) carryOut(c *stored, o *schedule.Order) {
 		for _, name := range due {
 			i := slices.Index(names, name)
 			s, call := &c.series[i], float64(w.calls[i])
+			if i == 0 {
+				call *= math.Exp(c.tilt)
+			}
 			s.Samples = append(s.Samples, call*math.Exp(w.noise*w.random.NormFloat64())*burst())
 			s.Rounds = append(s.Rounds, o.Progress.Rounds)
 			o.Progress.Record(name, max(w.calls[i], 15*time.Millisecond), call)
