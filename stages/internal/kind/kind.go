@@ -37,6 +37,8 @@ type Spec[S, O any] struct {
 	Rows func(out *O) result.Rows
 	// Stream takes the place of Rows for an output that may have too many to hold in memory.
 	Stream func(out *O) sheet.Stream
+	// Text, if set, names the columns of Rows that are text whatever they look like.
+	Text func(out *O) []string
 }
 
 // New returns the kind that the spec describes.

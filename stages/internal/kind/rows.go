@@ -12,6 +12,7 @@ import (
 // tabular is a task whose output may have rows: in memory, or else as a stream.
 type tabular interface {
 	rows(*exec.Result) (result.Rows, *sheet.Stream, error)
+	text(*exec.Result) ([]string, error)
 }
 
 func (t *task[S, O]) rows(r *exec.Result) (result.Rows, *sheet.Stream, error) {
@@ -26,6 +27,17 @@ func (t *task[S, O]) rows(r *exec.Result) (result.Rows, *sheet.Stream, error) {
 		return result.Rows{}, new(t.spec.Stream(out)), nil
 	}
 	return t.spec.Rows(out), nil, nil
+}
+
+func (t *task[S, O]) text(r *exec.Result) ([]string, error) {
+	if t.spec.Text == nil {
+		return nil, nil
+	}
+	out, err := exec.Decode[O](r)
+	if err != nil {
+		return nil, err
+	}
+	return t.spec.Text(out), nil
 }
 
 // Rows returns the output of a finished stage as a table.
@@ -50,7 +62,11 @@ func Stream(r *exec.Result) (sheet.Stream, error) {
 	if err != nil {
 		return sheet.Stream{}, err
 	}
-	return sheet.StreamOf(rows, append([]string{"candidate"}, rows.Columns[own:]...)...)
+	text, err := r.Step.Task.(tabular).text(r)
+	if err != nil {
+		return sheet.Stream{}, err
+	}
+	return sheet.StreamOf(rows, text, append([]string{"candidate"}, rows.Columns[own:]...)...)
 }
 
 // Select returns a stage's rows for a reader that names some columns, which may be traits: see KeyTraits.

@@ -36,7 +36,7 @@ func (rec *Record) KeepEarlier(at Place, out Output) error {
 			return rec.copyAside(at, old, strings.Join(reasons, "; "), out.Notify)
 		}
 		if slices.Contains(out.Formats, f) && rec.lacksSamplesOf(old) {
-			return rec.copyAside(at, old, "other samples replace those of "+at(f), out.Mention)
+			return rec.copyAside(at, old, "new results replace those in "+at(f), out.Mention)
 		}
 	}
 	return nil

@@ -21,6 +21,7 @@ type File struct {
 
 	// Totals is set to the line of a last row of totals, which is left out.
 	Totals int
+	totals []string
 }
 
 // CSV returns the file's rows, with numbers and dates in one spelling. It holds none in memory.
@@ -66,46 +67,7 @@ func (f *File) CSV() (Stream, error) {
 	s.Each = func(visit func([]string) error) error {
 		return each(func(row []string) error { return visit(row[:keep]) })
 	}
-	return s, nil
-}
-
-// withoutTotals visits all rows but a last one that a spreadsheet has added, which would double every sum.
-// A label that an earlier row has too is a value like any other.
-func (f *File) withoutTotals(s *Scanner, visit func([]string, int) error) error {
-	var held []string
-	var line, labelled int
-	for {
-		row, err := s.Next()
-		if errors.Is(err, io.EOF) {
-			if held != nil {
-				f.Totals = line
-			}
-			return nil
-		}
-		if err == nil && held != nil {
-			err, held = visit(held, line), nil
-		}
-		if err != nil {
-			return err
-		}
-		if isTotals(row) {
-			labelled++
-			if labelled == 1 && line > 0 {
-				held, line = slices.Clone(row), s.Line
-				continue
-			}
-		}
-		line = s.Line
-		if err := visit(row, line); err != nil {
-			return err
-		}
-	}
-}
-
-func isTotals(row []string) bool {
-	label := strings.TrimSuffix(row[0], ":")
-	isLabel := func(word string) bool { return len(word) == len(label) && strings.EqualFold(word, label) }
-	return len(row) > 1 && slices.ContainsFunc([]string{"total", "totals", "grand total"}, isLabel)
+	return s, f.checkTotals(s)
 }
 
 // JSON is like CSV for what ReadJSON reads.
@@ -149,6 +111,6 @@ func (f *File) survey(names []string, rows scan, numbers Numbers) (Stream, error
 		return Stream{}, fmt.Errorf("the key text: %w", err)
 	}
 	return survey(names, rows, func(i int) *column {
-		return &column{asText: slices.Contains(asText, i), numbers: numberColumn{Numbers: numbers}, dates: dateColumn{order: f.Dates}}
+		return &column{asText: slices.Contains(asText, i), decimals: f.Decimal != "", numbers: numberColumn{Numbers: numbers}, dates: dateColumn{order: f.Dates}}
 	})
 }

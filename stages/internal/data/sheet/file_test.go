@@ -33,7 +33,18 @@ func TestFileFindsTypes(t *testing.T) {
 		"v\n9007199254740993\n1":                                  "integer 9007199254740993|1",
 		"v\n\"$1,200.50\"\n-$3\nn/a":                              "number 1200.50|-3|",
 		"v\n12 %\n0.5%":                                           "number 12|0.5",
-		"v\n$1\n€2":                                               "text $1|€2",
+		"v\n$1\n€2":                                               `line 3: "€2" is not in $`,
+		"v\n12%\n0.5":                                             `line 3: "0.5" has no %`,
+		"v\n12%\n15\n0":                                           "number 12|15|0",
+		"v\n1.9\n1.20\n1.2":                                       `line 4: the column "v" has both 1.20 and 1.2`,
+		"v\n1.2\n1.20\n1.234":                                     "number 1.2|1.20|1.234",
+		"v\n1.20\n1.5\n1.20\n2.0\n2":                              "number 1.20|1.5|1.20|2.0|2",
+		"Go version\n1.9\n1.20\n1.2":                              "text 1.9|1.20|1.2",
+		"release\n2024.10\n2024.9":                                "text 2024.10|2024.9",
+		"version\n1\n10":                                          "number 1|10",
+		"v,n\na,1\nb,2\nTotal,7":                                  `line 4: the last row is called "Total", but`,
+		"v;n;m\na;1000,5;1\nb;2000;2\nTotal;3.000,50;9":           "text a|b",
+		"v,n\na,1\nTotal,":                                        "text a",
 		"v\n1\n2\ntimeout":                                        `line 4: "timeout" is not a number`,
 		"v\nTRUE\nfalse":                                          "boolean true|false",
 		"v,n\na,1\nTotal,1":                                       "text a",
@@ -65,7 +76,7 @@ func TestPackedRowsComeBackTheSame(t *testing.T) {
 		for i := range 6 * MaxShown { // enough for several blocks
 			rows.Cells = append(rows.Cells, []string{cells[i%len(cells)], fmt.Sprint(i)}[:len(columns)])
 		}
-		s, err := StreamOf(rows)
+		s, err := StreamOf(rows, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -119,7 +130,7 @@ func TestADoubtAboutDatesCountsOnlyWhereItMatters(t *testing.T) {
 
 func TestALabelKeepsItsSpelling(t *testing.T) {
 	rows := result.Rows{Columns: []string{"candidate", "level", "price"}, Cells: [][]string{{"1.20", "10", "0.10"}, {"1.21", "1.5", "0.25"}}}
-	if s, err := StreamOf(rows, "candidate", "level"); err != nil || !reflect.DeepEqual(s.Types, []Type{Text, Numeric, Numeric}) {
+	if s, err := StreamOf(rows, nil, "candidate", "level"); err != nil || !reflect.DeepEqual(s.Types, []Type{Text, Numeric, Numeric}) {
 		t.Errorf("got %v, %v", s.Types, err)
 	}
 }

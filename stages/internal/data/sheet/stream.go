@@ -30,9 +30,9 @@ type Stream struct {
 	Each func(visit func(row []string) error) error
 }
 
-// StreamOf finds the types of a stage's rows, and respells their dates. The columns that are
-// named as labels are text if a number would spell them otherwise, as 1.2 does the version 1.20.
-func StreamOf(rows result.Rows, labels ...string) (Stream, error) {
+// StreamOf finds the types of a stage's rows, and respells their dates. The columns in text stay as they are. Those
+// that are named as labels do if a number would spell them otherwise, as 1.2 does the version 1.20.
+func StreamOf(rows result.Rows, text []string, labels ...string) (Stream, error) {
 	scan := func(visit func(row []string, line int) error) error {
 		for _, row := range rows.Cells {
 			if err := visit(row, 0); err != nil {
@@ -42,7 +42,8 @@ func StreamOf(rows result.Rows, labels ...string) (Stream, error) {
 		return nil
 	}
 	s, err := survey(rows.Columns, scan, func(c int) *column {
-		return &column{clean: true, asText: slices.Contains(labels, rows.Columns[c]) && hasTrailingZero(rows, c)}
+		name := rows.Columns[c]
+		return &column{clean: true, asText: slices.Contains(text, name) || slices.Contains(labels, name) && hasTrailingZero(rows, c)}
 	})
 	s.Units = rows.Units
 	return s, err

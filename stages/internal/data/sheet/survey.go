@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -16,9 +17,12 @@ type column struct {
 	clean bool
 	// asText says that the cells are to stay as they are.
 	asText bool
+	// decimals says that the author has named the decimal mark, so that 1.2 and 1.20 are one number.
+	decimals bool
 
-	numbers numberColumn
-	dates   dateColumn
+	numbers  numberColumn
+	dates    dateColumn
+	versions versions
 
 	filled, numeric, booleans int
 	sign                      string   // the currency or % beside its numbers
@@ -28,6 +32,9 @@ type column struct {
 
 	measure measure  // of a cell with a unit and, once settled, of its numbers
 	bare    sighting // the first number but 0 without one
+
+	foreign, fraction sighting // the first number with another sign; the first without any that may be a share of 1
+	foreigners        int
 
 	found Type
 }
@@ -47,6 +54,7 @@ func (c *column) see(cell string, line int) {
 	}
 	if c.seeNumber(cell, line) {
 		c.numeric++
+		c.versions.see(cell, line)
 	} else {
 		if c.noNumber.cell == "" {
 			c.noNumber = sighting{cell, line}
@@ -74,8 +82,17 @@ func (c *column) seeNumber(cell string, line int) bool {
 			return false
 		}
 		var sign string
-		if cell, sign = cutSign(number); sign != "" && c.sign != "" && sign != c.sign || !c.numbers.see(cell, line) {
+		cell, sign = cutSign(number)
+		if !c.numbers.see(cell, line) {
 			return false
+		}
+		if sign != "" && c.sign != "" && sign != c.sign {
+			c.foreign = cmp.Or(c.foreign, sighting{written, line})
+			c.foreigners++
+			return false
+		}
+		if sign == "" && c.fraction.cell == "" && isShare(cell) {
+			c.fraction = sighting{written, line}
 		}
 		if m.base != "" {
 			c.measure = m
@@ -94,6 +111,11 @@ func (c *column) seeNumber(cell string, line int) bool {
 	}
 	c.fractions = c.fractions || !digits(strings.TrimPrefix(cell, "-"))
 	return true
+}
+
+// isShare reports a number between 0 and 1, as a spreadsheet saves a percentage that has lost its format.
+func isShare(cell string) bool {
+	return len(cell) > 2 && cell[0] == '0' && (cell[1] == '.' || cell[1] == ',') && strings.Trim(cell[2:], "0") != ""
 }
 
 // cutSign takes a currency or a percent sign off a number, as a spreadsheet saves it.
@@ -119,13 +141,15 @@ func (c *column) settle(name string, shown byte) error {
 	nearly := func(count int) bool { return !c.clean && 2*count > c.filled }
 	const stray = "%.60q is not a %s, as the rest of the column %.60q is; correct or empty the cell, or write text = [%.60[3]q]"
 	switch {
-	case c.filled == 0 || c.padded:
+	case c.filled == 0 || c.padded, c.versions.named(name):
 	case c.numeric == c.filled:
 		c.found = Numeric
 		if c.long && !c.fractions {
 			c.found = Integer
 		}
-		return c.numbers.settle(shown)
+		return cmp.Or(c.doubt(name), c.numbers.settle(shown))
+	case c.numeric+c.foreigners == c.filled:
+		return Errorf(c.foreign.line, "%.60q is not in %s, as others in the column %.60q are; convert it, or write text = [%.60[3]q]", c.foreign.cell, c.sign, name)
 	case c.dates.count == c.filled:
 		c.found = Date
 		if c.clean {
@@ -140,6 +164,19 @@ func (c *column) settle(name string, shown byte) error {
 		return Errorf(c.noDate.line, stray, c.noDate.cell, "date", name)
 	}
 	return nil
+}
+
+// doubt returns the error of a column of numbers whose cells could mean two things, or nil.
+func (c *column) doubt(name string) error {
+	switch {
+	case c.sign == "%" && c.fraction.cell != "":
+		return Errorf(c.fraction.line, "%.60q has no %%, as others in the column %.60q have, so it may be a share of 1; write it as a percentage", c.fraction.cell, name)
+	case c.decimals:
+		return nil
+	case c.clean:
+		return c.versions.doubt(name, "print them alike")
+	}
+	return c.versions.doubt(name, `decimal = "."`)
 }
 
 // settleMeasure gives a column whose cells have units the name that tells its own.

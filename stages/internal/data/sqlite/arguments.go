@@ -57,7 +57,7 @@ func (q *Query) checkArgument(function token, table Table, c int, alone bool) er
 	if cell == "" {
 		return nil
 	}
-	return q.errorAt(function, "%s() needs numbers, and the column %.60q holds the text %.60q; leave such rows out with WHERE, and write cast(… as real)",
+	return q.errorAt(function, "%s() needs numbers, and the column %.60q holds the text %.60q; if other rows hold numbers, keep only those with WHERE, and write cast(… as real)",
 		function.text, name, cell)
 }
 

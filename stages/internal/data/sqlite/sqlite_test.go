@@ -28,7 +28,7 @@ func answer(ctx context.Context, text string) (*sheet.Table, error) {
 			{"b'; --", "4", "30", "true", "2", "2", ""},
 			{"b'; --", "8", "40", "true", "3", "3", "02/02/2024"},
 		},
-	})
+	}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -241,7 +241,7 @@ func TestDateFunctionsTakeAMonth(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := sheet.StreamOf(result.Rows{Columns: []string{"month"}, Cells: [][]string{{"July 2025"}}})
+	rows, err := sheet.StreamOf(result.Rows{Columns: []string{"month"}, Cells: [][]string{{"July 2025"}}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,7 +35,8 @@ type settings struct {
 	Decimal string   `toml:"decimal"`
 	Show    bool     `toml:"show" json:"-"`
 
-	Fingerprint string `toml:"fingerprint" json:",omitempty"`
+	Fingerprint string   `toml:"fingerprint" json:",omitempty"`
+	Text        []string `toml:"text" json:",omitempty"`
 
 	// These are for a cell.
 	With  string `toml:"with" json:",omitempty"`
@@ -70,6 +71,8 @@ type output struct {
 	result.Printed
 	Format  string `json:"format"`
 	Decimal string `json:"decimal,omitempty"`
+	// TextColumns are those that the author keeps from being read as numbers or dates.
+	TextColumns []string `json:"text_columns,omitempty"`
 
 	Figures []picture.Picture `json:"figures,omitempty"`
 
@@ -91,6 +94,7 @@ func Kind() *exec.Kind {
 			rows, _ := out.rows() // run has read them once
 			return rows
 		},
+		Text: func(out *output) []string { return out.TextColumns },
 	})
 }
 
@@ -179,7 +183,11 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if err != nil {
 		return nil, job.Fault("output", fmt.Sprintf("cannot read %s's output as %s: %v", s.subject(), strings.ToUpper(s.Output), err))
 	}
-	out.Count = len(rows.Cells)
+	asText, err := sheet.Columns(rows.Columns, s.Text)
+	if err != nil {
+		return nil, job.Fault("text", err.Error())
+	}
+	out.TextColumns, out.Count = sheet.Pick(rows.Columns, asText), len(rows.Cells)
 	if out.Count <= sheet.MaxShown {
 		out.Rows = sheet.Records(rows)
 	}
