@@ -80,6 +80,19 @@ func (m Metric) Steady(s *result.Series) float64 {
 	return pooled(all).Quantile(*m.quantile)
 }
 
+// Calm returns what a percentile of single calls would be if the machine's interruptions made it. They hit up
+// to one short call in fifty, for some tens of microseconds, and the clock cannot tell them from the
+// call's own work. It is false unless the percentile stands on such a step, at twice the calls below it.
+func (m Metric) Calm(s *result.Series) (float64, bool) {
+	const hit, longest = 0.02, 50e3
+	if m.quantile == nil || *m.quantile <= 0.5 || len(s.Singles) == 0 {
+		return 0, false
+	}
+	calls := Pooled(s)
+	figure, calm := calls.Quantile(*m.quantile), calls.Quantile(*m.quantile-hit)
+	return calm, figure > 2*calm && figure-calm < longest
+}
+
 // byHistogram returns the percentile in each round that timed anything, and that round.
 func (m Metric) byHistogram(s *result.Series) (values []float64, rounds []int) {
 	for _, h := range histograms(s) {

@@ -54,6 +54,8 @@ type Gap struct {
 	Figures *[2]float64 `json:"figures,omitempty"`
 	// Averaged says that each figure is a mean over several cases.
 	Averaged bool `json:"averaged,omitempty"`
+	// Geometric says that those are geometric means.
+	Geometric bool `json:"geometric,omitempty"`
 	// UnderLoad says that the figures are of operations under load, and not of single calls.
 	UnderLoad bool `json:"under_load,omitempty"`
 }

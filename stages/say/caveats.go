@@ -90,7 +90,7 @@ var onEvidence = wording{
 		`If they do different work, split the names with the import's size or pattern.`,
 	reason.SizesCompete.Kind: `Benchmarks at several sizes are compared as candidates. To make the size a case, write {{.Text 0}} in the import stage.`,
 
-	reason.TooFewImported.Kind: tooFew + `It takes more measurements, imported again.`,
+	reason.TooFewImported.Kind: tooFew + `More can be imported.`,
 	reason.TooFewInBudget.Kind: tooFew + `{{if .ByFlags}}Raise ` + moreTime + `{{else}}A larger budget would give more{{end}}.`,
 	reason.TooFewRounds.Kind:   tooFew + `{{if .ByFlags}}Raise --runs{{else}}Higher rounds and repetitions would give more{{end}}.`,
 	reason.Stricter.Kind: `Sampling stopped under looser settings than these, which leave {{.Noun 0 "comparison"}} undecided{{.Where}}. ` +
@@ -152,6 +152,6 @@ const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end
 
 const drifted = `Times drifted by up to {{.Whole 0}} during measuring{{.Where}}. `
 
-const tooFew = `There are too few {{.Text 1}}s for a verdict on some pairs{{.Where}}: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
+const tooFew = `Some comparisons{{.Where}} have too few {{.Text 1}}s for a verdict: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
 
 const moreTime = `the time for each with --set budget=30s`

@@ -219,7 +219,7 @@ func (r CheckedRatio) Sentence() string {
 func (r CheckedRatio) Table() *exhibit.Table {
 	figures := fmt.Sprintf("Each ratio is the time of %s, or the metric named, over the other's.", r.Chosen)
 	if r.Commit != "" {
-		figures = fmt.Sprintf("Each figure is the time of %s, or the metric named.", r.Chosen)
+		figures = fmt.Sprintf("Each figure is the time of %s, or the metric named. The change is computed run by run, so it can differ from that of the two figures.", r.Chosen)
 	}
 	return &exhibit.Table{Note: figures + " " + WhenKept(r.Tolerance), Columns: []exhibit.Column{
 		{Title: "Against"}, {Title: "Case"}, {Title: "Before", Numeric: true}, {Title: "Now", Numeric: true},

@@ -47,7 +47,7 @@ var onConclusions = wording{
 	reason.CasesSplit.Kind:   `{{.Name 0}} is faster in {{.Noun 0 "case"}} and slower in {{.Count 1}}`,
 
 	reason.TooFewToSeparate.Kind: tooFewToSeparate,
-	reason.TooFewRuns.Kind:       tooFewToSeparate + `, which assay race can settle`,
+	reason.TooFewRuns.Kind:       tooFewToSeparate + `; assay race can measure more`,
 
 	reason.OnlyVerified.Kind:  `the only candidate that passed verification; there are insufficient candidates to compare`,
 	reason.OnlyCandidate.Kind: `the only candidate; there are insufficient candidates to compare`,

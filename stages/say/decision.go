@@ -89,7 +89,9 @@ func flip(d *result.Decision, f result.Flip) text {
 			}
 		}
 		is := map[bool]string{false: "is", true: "looks"}[f.Unconfirmed]
-		return fill(`{} {} {} still, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(f.Requirement), by)
+		// "Still" is for one that outdoes a winner which has itself outdone others.
+		still := map[bool]string{true: " still"}[d.Decisive && f.Rival != d.Baseline]
+		return fill(`{} {} {}{}, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(still), plain(f.Requirement), by)
 	}
 	return quoted(f.Text) // it was stored with too little data
 }
@@ -139,8 +141,16 @@ func headline(d *result.Decision) *exhibit.Verdict {
 	default:
 		v.Label, v.Tone = "No winner", exhibit.Bad
 	}
-	if c := d.Conclusion; c != nil && c.BySize != nil && d.Weights == nil && (d.Decisive || d.Basis == result.Tie) {
-		v.Label, v.Tone = "Depends on size", exhibit.Plain
+	if c := d.Conclusion; c != nil && d.Weights == nil && (d.Decisive || d.Basis == result.Tie) {
+		// An even mix of the cases is what a reader takes a study without weights to mean.
+		evenMixLoses := func(f result.Flip) bool {
+			return f.Kind == result.FlipWeight && f.Weight != nil && *f.Weight*float64(c.Cases) < 1
+		}
+		if c.BySize != nil {
+			v.Label, v.Tone = "Depends on size", exhibit.Plain
+		} else if slices.ContainsFunc(d.Flips, evenMixLoses) {
+			v.Label, v.Tone = "Depends on the mix", exhibit.Plain
+		}
 	}
 	if d.Winner != nil {
 		v.Winner = *d.Winner

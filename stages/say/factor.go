@@ -33,17 +33,23 @@ func newFactor(ratio float64, low, high *float64) factor {
 		slices.Reverse(figures[1:])
 	}
 	places := decimals(figures)
+	// An interval that rules out 1 must not seem to reach it, nor one that allows more seem to end there.
 	f.value = spell(figures[0], places)
+	if !f.bounded || figures[1] > 1 {
+		f.value = spellApart(figures[0], places)
+	}
 	if f.bounded && spell(figures[1], places) != spell(figures[2], places) {
-		f.low, f.high = spell(figures[1], places), spell(figures[2], places)
+		f.low, f.high = spell(figures[1], places), spellApart(figures[2], places)
+		if figures[1] > 1 {
+			f.low = spellApart(figures[1], places)
+		}
 	}
 	return f
 }
 
 // decimals returns how many a factor can support, given after it the ends of any interval. That
-// is two significant digits, or three if the interval is narrow enough, and more only to tell it from 1.
+// is two significant digits, or three if the interval is narrow enough.
 func decimals(figures []float64) int {
-	const most = 4
 	places := 1 - int(math.Floor(math.Log10(figures[0])))
 	if len(figures) > 1 && (figures[2]-figures[1])/2 < math.Pow10(-places) {
 		places++
@@ -51,17 +57,16 @@ func decimals(figures []float64) int {
 			places++
 		}
 	}
-	// An interval that rules out 1 must not seem to reach it, nor one that allows more seem to end there.
-	telling := figures[:1]
-	if len(figures) > 1 && figures[1] > 1 {
-		telling = figures[1:2]
-	} else if len(figures) > 1 {
-		telling = figures[2:]
-	}
-	for places < most && telling[0] != 1 && math.Abs(telling[0]-1) < math.Pow10(-places)/2 {
+	return places
+}
+
+// spellApart is spell with as many more decimals as it takes to tell a factor from 1.
+func spellApart(x float64, places int) string {
+	const most = 4
+	for places < most && x != 1 && math.Abs(x-1) < math.Pow10(-places)/2 {
 		places++
 	}
-	return places
+	return spell(x, places)
 }
 
 // spell writes a factor with some decimals, or if those are negative, rounded to tens or more.

@@ -44,7 +44,7 @@ func standing(g *result.Gap, other text) text {
 	return fill("{} {} {}", relation, plain(joint), other)
 }
 
-// withoutRatio is standing where a figure of zero or less leaves no ratio: "has higher allocation count than b (1 against 0 per call)".
+// withoutRatio is standing where a figure of zero or less leaves no ratio: "is higher in allocation count than b (1 against 0 per call)".
 func withoutRatio(g *result.Gap, other text) text {
 	relation, joint := "the same", "as"
 	switch {
@@ -53,7 +53,7 @@ func withoutRatio(g *result.Gap, other text) text {
 	case g.Figures[0] < g.Figures[1]:
 		relation, joint = "lower", "than"
 	}
-	words := fill("has {} {}", plain(relation), plain(MetricName(g.Metric.Name)))
+	words := fill("is {} in {}", plain(relation), plain(MetricName(g.Metric.Name)))
 	if other != nil {
 		words = fill("{} {} {}", words, plain(joint), other)
 	}
@@ -106,7 +106,7 @@ func cost(g *result.Gap) text {
 	case both == nil:
 		return standing(g, nil)
 	case g.Averaged: // a requirement on the metric shows another figure, that of the worst case
-		return fill("{} (on average {})", standing(g, nil), both)
+		return fill("{} ({}{})", standing(g, nil), both, overCases(g))
 	default:
 		return fill("{} ({})", standing(g, nil), both)
 	}
@@ -118,12 +118,21 @@ func versus(g *result.Gap, other text, alpha float64) text {
 	case both == nil:
 		return ratio
 	case strays(*g.Ratio, g.Figures[0], g.Figures[1]):
-		return fill("{} when they are compared run by run; their separate averages are {}", ratio, both)
-	case g.Averaged:
-		return fill("{}: on average {}", ratio, both)
+		return fill("{} when they are compared run by run; taken separately, the figures are {}{}", ratio, both, overCases(g))
 	default:
-		return fill("{}: {}", ratio, both)
+		return fill("{}: {}{}", ratio, both, overCases(g))
 	}
+}
+
+// overCases follows two figures that are means over several cases. A geometric one is named, since it is not the average call.
+func overCases(g *result.Gap) text {
+	switch {
+	case g.Geometric:
+		return plain(", as geometric means")
+	case g.Averaged:
+		return plain(", on average")
+	}
+	return nil
 }
 
 // strays reports that a reader who divides one figure by the other would notice that it does not give the ratio.

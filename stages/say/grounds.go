@@ -41,7 +41,7 @@ var onCandidates = wording{
 	reason.MoreLacking.Kind: `Also lacking cases: {{.Names 0}}.`,
 	reason.Tie.Kind:         `{{.Name 0}} comes before {{.Names 1}} only {{.Cause 0}}. Any difference is small, so you may choose on other grounds, such as simplicity.`,
 	reason.TieUntested.Kind: `{{.Name 0}} comes before {{.Names 1}} only {{.Cause 0}}. The measurements show neither that it is better nor that they are the same.`,
-	reason.TieOfMix.Kind:    `{{.Name 0}} and {{.Name 1}} each lead by far in some cases, and are about level over all. So your mix of cases decides, and the study gives no weights for it.`,
+	reason.TieOfMix.Kind:    `{{.Name 0}} and {{.Name 1}} each lead by far in some cases, and are about level by the geometric mean. So your mix of cases decides, and the study gives no weights for it.`,
 	reason.ByScore.Kind:     `by its score over all candidates`,
 	reason.ByCoverage.Kind:  `because it lacks fewer cases`,
 	reason.ByMedian.Kind:    `by its lower median`,

@@ -104,7 +104,11 @@ func (s *screen) facts() (facts []string) {
 func (s *screen) optionsNote() text {
 	var notes []text
 	if ref := s.reference(); ref != nil && len(s.Entries) > 1 {
-		notes = append(notes, fill("Each ratio is against {}, with its {} interval in brackets.", called(ref.Name), plain(phrase.Confidence(s.Alpha))))
+		var brackets text
+		if slices.ContainsFunc(s.Overall, func(o result.Overall) bool { return strings.HasSuffix(inBrief(o), ")") && o.RatioLow != nil }) {
+			brackets = plain(", with its " + phrase.Confidence(s.Alpha) + " interval in brackets")
+		}
+		notes = append(notes, fill("Each ratio is against {}{}.", called(ref.Name), brackets))
 		if s.Timings.Design.Interleaved() && s.ratiosStray(ref) {
 			notes = append(notes, plain("Ratios compare runs made side by side, which cancels noise, so dividing two figures can give a slightly different number."))
 		}
@@ -116,6 +120,9 @@ func (s *screen) optionsNote() text {
 		}
 		notes = append(notes, plain(words+"."))
 	}
+	if slices.ContainsFunc(s.Entries, func(e *decide.Entry) bool { return e.Metrics[metric.ErrorRate.Name] > 0 }) {
+		notes = append(notes, plain("An operation that fails has the timeout as its latency."))
+	}
 	if facts := s.facts(); facts != nil {
 		notes = append(notes, plain("Stated by the author, and not measured: "+phrase.List(facts)+"."))
 	}
@@ -125,7 +132,7 @@ func (s *screen) optionsNote() text {
 	return join(notes, " ")
 }
 
-// averages names the kind of the table's figures, where all are of one.
+// averages names the kind of the table's figures.
 func (s *screen) averages() string {
 	var kinds []string
 	for _, m := range slices.Concat(s.Deciding, s.differing()) {
@@ -133,10 +140,10 @@ func (s *screen) averages() string {
 			kinds = append(kinds, s.mean(s.Scale(m))+"s")
 		}
 	}
-	if kinds = phrase.Distinct(kinds); len(kinds) == 1 {
-		return kinds[0]
+	if kinds = phrase.Distinct(kinds); len(kinds) > 1 {
+		return "geometric means (plain ones where a case has zero)"
 	}
-	return "averages"
+	return append(kinds, "averages")[0]
 }
 
 // ratiosStray reports that a reader who divides two figures of the table would not get the ratio beside them.
@@ -216,7 +223,7 @@ func requirementCell(r decide.Limit, f result.Finding, e *decide.Entry, several 
 			cell.Below += " in the worst case"
 		}
 		if r.Relative && f.Limit != nil {
-			cell.Below += ", limit " + r.Metric.Unit.Format(*f.Limit)
+			cell.Below += ", " + relativeLimit(r, f)
 		}
 	case r.Relative && f.Met:
 		return exhibit.Cell{Text: "sets the limit", Tone: exhibit.Muted}
@@ -224,4 +231,12 @@ func requirementCell(r decide.Limit, f result.Finding, e *decide.Entry, several 
 		return exhibit.Cell{Text: f.Detail, Tone: exhibit.Muted}
 	}
 	return cell
+}
+
+// relativeLimit gives the figure that a limit comes to or, where that would belie the answer, the ratio that was judged.
+func relativeLimit(r decide.Limit, f result.Finding) string {
+	if j := f.Judged; j != nil && j.Relative && j.Estimate != nil && strays(*j.Estimate/j.Limit, *f.Worst, *f.Limit) {
+		return "run by run " + Times(*j.Estimate) + " the baseline's"
+	}
+	return "limit " + r.Metric.Unit.Format(*f.Limit)
 }

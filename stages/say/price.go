@@ -3,6 +3,7 @@ package say
 import (
 	"slices"
 
+	"github.com/assay/assay/stages/internal/decide"
 	"github.com/assay/assay/stages/internal/show/phrase"
 	"github.com/assay/assay/stages/reason"
 	"github.com/assay/assay/stages/result"
@@ -67,10 +68,13 @@ func (s *screen) price() text {
 	switch found := price(s.Decision, costs, s.gapRow); {
 	case found != nil:
 		return found
+	case s.Price != nil && s.Price.Verdict == result.Undecided && s.Price.Ratio != nil && decide.Material(*s.Price.Ratio):
+		g := s.Gap(*s.Price)
+		return fill("Not confirmed, but as measured it {}.", standing(g, called(g.Against)).toGap(s.gapRow(g)))
 	case s.SelfReported():
 		return plain("No downside shows in the figures that the commands report. Their own time and memory are not counted.")
 	case len(s.shownMetrics()) == 1:
 		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
 	}
-	return fill("No downside was found: in all that was measured, it is not notably worse than {}.", others)
+	return fill("No downside was found: on nothing that was measured is it clearly worse than {}.", others)
 }

@@ -83,7 +83,7 @@ func (r recommender) claim() []text {
 		return append([]text{fill("{}, {}", r.action(), ground)}, lead...)
 	case result.Tie:
 		if gain != nil {
-			return []text{r.action(), gain[0], fill("But it is not clearly the best: {}", ground)}
+			return slices.Concat([]text{r.action()}, gain[:1], []text{fill("But it is not clearly the best: {}", ground)}, gain[1:])
 		}
 		if c.Ground.Kind == reason.Alike.Kind {
 			lead = nil
@@ -129,17 +129,17 @@ func (r recommender) subject() text {
 	return plain("It")
 }
 
-// gain gives the sentence on the winner against the baseline that it replaces, if there is one.
+// gain gives the sentences on the winner against the baseline that it replaces, if there is one.
 func (r recommender) gain() []text {
 	g := r.Conclusion.Gain
 	if g == nil {
 		return nil
 	}
-	today := fill("{}, which you use today", called(g.Against))
-	if !standingOf(r.Decision, g.Against).Eligible {
-		today = fill("{} but is ruled out", today)
+	sentences := []text{fill("{} {}", r.subject(), r.versus(g, fill("{}, which you use today", called(g.Against))))}
+	if !standingOf(r.Decision, g.Against).Eligible && r.Basis != result.OnlyEligible {
+		sentences = append(sentences, fill("You cannot keep {}, since it is ruled out", called(g.Against)))
 	}
-	return []text{fill("{} {}", r.subject(), r.versus(g, today))}
+	return sentences
 }
 
 // lead gives the sentence on the winner against its closest rival, if there is one.

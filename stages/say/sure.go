@@ -59,7 +59,7 @@ func (s *screen) sure() text {
 	}
 	scope := ""
 	if worstCase(s.Decision) != nil {
-		scope = " on the average of all cases"
+		scope = " over all cases together"
 	}
 	words := stands.words(s.Alpha, s.MinDifference, scope)
 	// Where the recommendation speaks of the baseline, it leaves the runner-up to this note.

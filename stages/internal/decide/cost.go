@@ -18,11 +18,20 @@ const (
 	materialPeak = unit.MB
 )
 
+// Material reports that a ratio, in either direction, is worth a reviewer's attention.
+func Material(ratio float64) bool { return factor(ratio) >= material }
+
 // costs returns the price of the winner, which is B in each test: the decision's own, and
 // each metric beside the objective on which it is shown to be worse by enough to matter.
 func (c *contest) costs(price *result.Overall) (costs []result.Overall) {
 	if price != nil && price.Verdict == result.AFaster {
 		costs = append(costs, *price)
+	}
+	// A baseline that is ruled out, or that the team gives up, may be the better on the objective too.
+	if b := c.baseline; b != nil && b != c.winner && (price == nil || price.A != b.Name) {
+		if o := c.first().between(b, c.winner); o.Verdict == result.AFaster {
+			costs = append(costs, o)
+		}
 	}
 	for _, m := range c.measured() {
 		if m.Is(c.first().Metric) || c.timings.Undirected(m.Name) || c.incidental(m) {

@@ -74,7 +74,7 @@ func (c *contest) byWeight(rival *entrant) (flips []result.Flip) {
 func (c *contest) byRequirement(rival *entrant) []result.Flip {
 	o := c.deciding(c.winner, rival)
 	unconfirmed := o.Verdict == result.Undecided && o.Ratio != nil && o.RatioLow == nil &&
-		c.first().leads(rival, c.winner) && factor(*o.Ratio) >= material
+		c.first().leads(rival, c.winner) && Material(*o.Ratio)
 	if len(rival.Grounds) != 1 || rival.Grounds[0].Kind != reason.Misses.Kind || o.Verdict != result.BFaster && !unconfirmed {
 		return nil
 	}

@@ -33,6 +33,7 @@ func (s *scale) gapOver(o result.Overall, cases []result.Case) *result.Gap {
 	if len(cases) > 0 {
 		g.Figures = &[2]float64{s.over(s.byName[o.B], cases), s.over(s.byName[o.A], cases)}
 		g.Averaged = len(cases) > 1 && !s.IsPeak()
+		g.Geometric = g.Averaged && s.geometric && s.positive(s.byName[o.A]) && s.positive(s.byName[o.B])
 	}
 	return g
 }

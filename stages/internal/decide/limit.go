@@ -158,8 +158,11 @@ func (c *contest) switchInDoubt(d *result.Decision) []result.Reason {
 		for _, m := range c.decisive() {
 			s := c.scale(m)
 			if r := c.switchRuling(s, rival, *d.SwitchIf); r.Answer == result.CannotTell && r.Estimate != nil {
-				j := schedule.Judgement(r, c.timings, s.cases...)
-				return []result.Reason{reason.SwitchInDoubt.Of(rival.Name).On(s.described()).Quoting(unit.Percent(*d.SwitchIf)).For(remedy(j)...)}
+				doubt := reason.SwitchInDoubt.Of(rival.Name).On(s.described()).Quoting(unit.Percent(*d.SwitchIf))
+				if c.timings.Imported && r.Low == nil { // the test says how many runs it takes
+					return []result.Reason{doubt}
+				}
+				return []result.Reason{doubt.For(remedy(schedule.Judgement(r, c.timings, s.cases...))...)}
 			}
 			if s.between(c.baseline, rival).Verdict == result.AFaster {
 				break // no later metric makes up for that

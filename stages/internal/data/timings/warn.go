@@ -29,7 +29,7 @@ func Warnings(t *result.Timings) []result.Reason {
 	var noisy, drifting, split, coarse suspects
 	for _, g := range groups {
 		for _, s := range g.Series {
-			if atResolution(s.Samples) {
+			if t.Load == nil && atResolution(s.Samples) { // under load a sample is the mean of a turn
 				coarse.add(s.Candidate, g.Case, 1)
 			} else {
 				split.add(s.Candidate, g.Case, modes(s))

@@ -72,7 +72,7 @@ func TestObjectives(t *testing.T) {
 		"geometric mean":       {of(`objective = "time"`, crossing...), "a", result.Faster, []string{"1.27× as fast as b"}},
 		"the cost of a mix":    {of(`weights = [{ size = 1, weight = 9 }, { size = 2, weight = 1 }]`, crossing...), "b", result.Faster, nil},
 		"a case of no weight":  {of("objective = 'time'\nweights = [{ size = 1, weight = 1 }]", crossing...), "a", result.Faster, []string{"2.01× as fast as b"}},
-		"zero is a figure":     {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"It has lower allocation count than a (0 against 3 per call)"}},
+		"zero is a figure":     {of(`objective = "allocs"`, at{100, 200}).reading("allocs", 3, 0), "b", result.BetterOn, []string{"It is lower in allocation count than a (0 against 3 per call)"}},
 		"higher is better":     {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", 0.6, 0.9), "b", result.BetterOn, nil},
 		"below zero":           {of(`objective = "hit_ratio"`, at{100, 200}).reading("hit_ratio", -0.6, -0.5), "b", result.BetterOn, nil},
 		"a percentile":         {of(`objective = "p99"`, at{200, 100}), "b", result.BetterOn, nil},

@@ -77,7 +77,14 @@ func (m Method) Ratio(baseline, s Side, l Limit) Ruling {
 		l.Line *= baseline.figure
 		return m.Figure(s, l)
 	}
-	return m.rule(l, true, func(alpha float64) span { return m.spanOfRatio(baseline, s, alpha) })
+	return m.rule(l, true, func(alpha float64) span {
+		ratio := m.spanOfRatio(baseline, s, alpha)
+		// A baseline whose tail may be the machine's must not excuse a tail that is the candidate's.
+		if calm, doubtful := baseline.metric.Calm(baseline.series); doubtful && !baseline.combined {
+			ratio.High = max(ratio.High, s.figure/calm)
+		}
+		return ratio
+	})
 }
 
 // rule judges a limit on the interval that a span has. Each bound errs with a chance of alpha/Margin, over all looks.

@@ -2,6 +2,7 @@ package verdict_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/assay/assay/stages/internal/data/simulate"
@@ -59,6 +60,34 @@ func TestAFigureOnItsLineIsInDoubt(t *testing.T) {
 		t.Log(c.metric.Name, answers)
 		if limit := trials * 2 / 100; answers[result.LimitKept] > limit || answers[result.LimitBroken] > limit { // with two standard errors
 			t.Errorf("%s: %v", c.metric.Name, answers)
+		}
+	}
+}
+
+func TestABaselineThatIsInterruptedExcusesNoTail(t *testing.T) {
+	p99, _ := metric.Named("p99", nil)
+	// side has 400 calls a round, of which some are slow.
+	side := func(usual, slow float64, slowCalls int) verdict.Side {
+		s := &result.Series{Status: result.OK, Batch: 100}
+		for round := range 30 {
+			calls := slices.Concat(slices.Repeat([]float64{usual}, 400-slowCalls), slices.Repeat([]float64{slow}, slowCalls))
+			s.Samples, s.Rounds, s.Singles = append(s.Samples, stats.Mean(calls)), append(s.Rounds, round), append(s.Singles, result.NewSingles(round, calls))
+		}
+		return verdict.NewSide(p99, s)
+	}
+	method := verdict.Method{Rules: verdict.Rules{Alpha: 0.05}, Design: result.Paired}
+	for name, c := range map[string]struct {
+		baseline, own verdict.Side
+		want          string
+	}{
+		"a quiet machine":       {side(8e3, 30e3, 1), side(3e3, 40e3, 13), result.LimitBroken},
+		"an interrupted one":    {side(8e3, 30e3, 6), side(3e3, 40e3, 13), result.CannotTell},
+		"and no tail":           {side(8e3, 30e3, 6), side(3e3, 9e3, 13), result.LimitKept},
+		"a tail that is common": {side(8e3, 30e3, 20), side(3e3, 40e3, 13), result.LimitKept},
+		"a tail that is long":   {side(8e3, 3e6, 6), side(3e3, 4e6, 13), result.LimitKept},
+	} {
+		if got := method.Ratio(c.baseline, c.own, verdict.Limit{Line: 1.5}); got.Answer != c.want {
+			t.Errorf("%s: %s, want %s", name, got.Answer, c.want)
 		}
 	}
 }
