@@ -132,6 +132,9 @@ func (j *Job) list(unit *reading) *seen.List {
 	if err != nil { // without its note of products a stage runs once more
 		j.Meter.Detail(err.Error())
 	}
+	if j.accompanied { // a cell beside it is the likely writer, and then it runs again at once
+		return list
+	}
 	for _, name := range list.Edited {
 		if _, told := j.run.edited.LoadOrStore(name, true); !told {
 			j.Meter.Print("warning: " + name + " changed while it was in use, so the next run does this work again")

@@ -69,7 +69,7 @@ func (j *Job) find(key cache.Key, fresh bool) (cache.Entry, bool) {
 			c.changes = j.run.view().Overwritten(c.list)
 		}
 		if len(c.changes) == 0 {
-			c.changes = j.run.view().Missing(c.list)
+			c.changes = j.run.view().Spoiled(c.list)
 		}
 		switch {
 		case i == 0 && (fresh || len(c.changes) == 0):
@@ -156,7 +156,7 @@ func (j *Job) adopt(key cache.Key, e cache.Entry) error {
 }
 
 // leftTopic files the notes that say which result of a whole stage wrote its
-// files last. That is served while they exist, and any other only if they are as it left them.
+// files last. That is served until someone else deletes or replaces one, and any other only if they are as it left them.
 const leftTopic = "left"
 
 func (j *Job) leftNote() string { return j.Study.Name + "#" + j.Step.ID }

@@ -188,13 +188,26 @@ func (v *View) removed(name string) bool {
 	return false
 }
 
-// Missing words which of the files that the work wrote have been deleted, other than by the study's own work.
-func (v *View) Missing(l *List) (changes []string) {
+// Spoiled words which of the files that the work wrote have been deleted or replaced, other than by the study's own work.
+func (v *View) Spoiled(l *List) (changes []string) {
 	for name := range l.Left {
-		if _, err := os.Lstat(v.Path(name)); err != nil && !v.removed(name) && !v.ofTool(v.Path(name)) && !v.skips(v.Path(name)) {
+		path := v.Path(name)
+		if v.removed(name) || v.ofTool(path) || v.skips(path) {
+			continue
+		}
+		if _, err := os.Lstat(path); err != nil {
 			changes = append(changes, name+" is gone")
+		} else if _, carried := l.Carried[name]; !carried && v.replaced(name) {
+			changes = append(changes, name+" was overwritten")
 		}
 	}
 	slices.Sort(changes)
 	return changes
+}
+
+// replaced reports that a file which a whole stage wrote last is no longer as that left it.
+func (v *View) replaced(name string) bool {
+	p, _ := v.product(name)
+	left, known := p.Fed[p.Stage]
+	return known && v.state(v.Path(name)) != left
 }
