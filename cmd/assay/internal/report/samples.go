@@ -97,7 +97,8 @@ func continues(now, was result.Series) bool {
 
 func isSame(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
 
-// HasSameFigures reports whether two reports have the same samples, and the same tests of them.
+// HasSameFigures reports whether two reports have the same samples, the same tests of them,
+// the same rows from their queries and tables, and the same rules of choosing.
 func (r *Report) HasSameFigures(other *Report) bool {
 	samePair := func(a, b result.Pair) bool {
 		return a.Verdict == b.Verdict && isSame(a.Ratio, b.Ratio) && isSame(a.RatioLow, b.RatioLow) && isSame(a.RatioHigh, b.RatioHigh)
@@ -108,5 +109,6 @@ func (r *Report) HasSameFigures(other *Report) bool {
 	return r.HasSamplesOf(other) && other.HasSamplesOf(r) &&
 		slices.EqualFunc(r.Comparisons, other.Comparisons, samePair) &&
 		slices.EqualFunc(r.MetricComparisons, other.MetricComparisons, samePair) &&
-		slices.EqualFunc(r.Overall, other.Overall, sameOverall)
+		slices.EqualFunc(r.Overall, other.Overall, sameOverall) &&
+		r.derivesAs(other)
 }
