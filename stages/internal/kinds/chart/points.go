@@ -195,19 +195,23 @@ func split(rows result.Rows, column int) []result.Rows {
 
 // drawable drops the rows that lack a number, and says so.
 func (p *plot) drawable(rows result.Rows) result.Rows {
-	all := len(rows.Cells)
+	all := unit.Count(len(rows.Cells)) + " rows"
+	if len(p.Ys) > 0 { // each of the user's rows has become several
+		all = unit.Count(len(rows.Cells)) + " points"
+	}
+	before := len(rows.Cells)
 	lacks := func(row []string) bool {
 		return p.y >= 0 && row[p.y] == "" || !p.labelled() && sheet.Missing(row[p.x])
 	}
 	if slices.ContainsFunc(rows.Cells, lacks) {
 		rows.Cells = slices.DeleteFunc(slices.Clone(rows.Cells), lacks)
 	}
-	if n := all - len(rows.Cells); n > 0 {
-		p.out.Notes = append(p.out.Notes, fmt.Sprintf("Left out for lack of a value: %s of %s rows.", unit.Count(n), unit.Count(all)))
+	if n := before - len(rows.Cells); n > 0 {
+		p.out.Notes = append(p.out.Notes, fmt.Sprintf("Left out for lack of a value: %s of %s.", unit.Count(n), all))
 	}
 	if p.Kind == "histogram" && p.LogX {
 		if n := len(slices.DeleteFunc(p.xs(rows), func(x float64) bool { return x > 0 })); n > 0 {
-			p.out.Notes = append(p.out.Notes, fmt.Sprintf("Not counted, since a log axis needs values above 0: %s of %s rows.", unit.Count(n), unit.Count(all)))
+			p.out.Notes = append(p.out.Notes, fmt.Sprintf("Not counted, since a log axis needs values above 0: %s of %s.", unit.Count(n), all))
 		}
 	}
 	return rows
