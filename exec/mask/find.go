@@ -25,6 +25,9 @@ func Find(text string) (found []Secret) {
 			s, ok = dsnPassword(text, end)
 		}
 		if !ok {
+			s, ok = curlPassword(text, at, end)
+		}
+		if !ok {
 			s, ok = setting(text, at, end)
 		}
 		if ok {
@@ -63,6 +66,11 @@ func password(text string, scheme int) (Secret, bool) {
 	}
 	authority := until(rest, wordEnds+"/")
 	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
+	// What follows a colon and is no port begins a password, though that may hold a slash.
+	if at < 0 && colon >= 0 && authority[0] != '[' && strings.Trim(until(authority[colon+1:], "?#,;)"), "0123456789") != "" {
+		authority = until(rest, wordEnds)
+		at = strings.LastIndexByte(authority, '@')
+	}
 	if at < 0 {
 		return Secret{}, false
 	}
@@ -90,6 +98,19 @@ func dsnPassword(text string, user int) (Secret, bool) {
 	return Secret{"a URL's password", user + 1, user + 1 + at}, true
 }
 
+// curlPassword finds that of curl's -u USER:VALUE, whose flag is text[from:to].
+func curlPassword(text string, from, to int) (Secret, bool) {
+	const reach = 1024
+	if flag := text[from:to]; flag != "-u" && flag != "--user" || !strings.HasPrefix(text[to:], " ") {
+		return Secret{}, false
+	}
+	line := text[max(0, from-reach):from]
+	pair := strings.TrimLeft(text[to:], " \\\"'")
+	user, value, _ := strings.Cut(until(pair, wordEnds), ":")
+	start := len(text) - len(pair) + len(user) + 1
+	return Secret{"curl's password", start, start + len(value)}, strings.Contains(line[strings.LastIndexByte(line, '\n')+1:], "curl ") && isLiteral(value)
+}
+
 // inConnectionString reports whether the setting at an offset follows another of a database's
 // connection string, as in "host=db password=VALUE" or "Server=db;Password=VALUE".
 func inConnectionString(text string, at int) bool {
@@ -113,14 +134,17 @@ func setting(text string, from, to int) (Secret, bool) {
 	if rest == "" || !strings.ContainsRune("=: \"'\\", rune(rest[0])) {
 		return Secret{}, false
 	}
+	inQuery := from > 0 && (text[from-1] == '?' || text[from-1] == '&')
 	level := levelOf(name)
+	if lower := strings.ToLower(name); inQuery && (lower == "sig" || strings.HasSuffix(lower, "signature")) {
+		level = credential // of a signed URL
+	}
 	if level == public {
 		return Secret{}, false
 	}
 	isFlag := name[0] == '-'
 	// In NAME=, --name=, -X pkg.name=, a query and a connection string the value is a literal. Elsewhere it may be code or prose.
 	linked := strings.Contains(name, ".") && strings.HasSuffix(strings.TrimRight(text[:strings.LastIndexAny(text[:from], " =")+1], " ="), "-X")
-	inQuery := from > 0 && (text[from-1] == '?' || text[from-1] == '&')
 	literal := rest[0] == '=' && (isFlag || linked || inQuery || inConnectionString(text, from) || name == strings.ToUpper(name))
 	if from > 0 && text[from-1] == '/' && !linked {
 		return Secret{}, false // part of a path, or of a benchmark's name
@@ -148,7 +172,7 @@ func setting(text string, from, to int) (Secret, bool) {
 	if !isLiteral(value) || value[0] == '-' || value[0] == '=' {
 		return Secret{}, false
 	}
-	sure := literal && level.trusts(value) || quoted && level == passphrase
+	sure := literal && level.trusts(value) || quoted && level == passphrase && level.trusts(value)
 	return Secret{name, start, start + len(value)}, sure || isGenerated(value)
 }
 
@@ -186,48 +210,4 @@ func isGenerated(value string) bool {
 	path := strings.HasPrefix(value, "/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/")
 	return len(value) >= shortest && !path && !strings.Contains(value, " ") &&
 		strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsFunc(value, unicode.IsDigit)
-}
-
-// A level is how surely a name marks its value as a secret.
-type level int
-
-const (
-	public     level = iota
-	ambiguous        // "key": only if the value looks generated
-	credential       // unless the value is a number or a switch
-	passphrase       // whatever the value
-)
-
-// trusts reports whether the name alone makes a secret of a literal value.
-func (l level) trusts(value string) bool {
-	if slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none", "0", "1"}, strings.ToLower(value)) {
-		return false
-	}
-	return l == passphrase || l == credential && strings.Trim(value, "0123456789.") != ""
-}
-
-// levelOf goes by the end of a name, so TOKEN_FILE and MAX_TOKENS are public.
-func levelOf(name string) level {
-	lower := strings.ToLower(strings.TrimRight(name, "0123456789_"))
-	ends := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(lower, word) })
-	}
-	switch {
-	case ends("password", "passwd", "passphrase", "_pwd", "_pass"):
-		return passphrase
-	case ends("token", "secret", "authorization", "credential", "secret_key_base"):
-		return credential
-	case ends("key"):
-		lower = strings.TrimRight(strings.TrimSuffix(lower, "key"), "_-.")
-		if ends("api", "access", "secret", "private", "auth", "license", "signing", "encryption", "master") {
-			return credential
-		}
-		if ends("sort", "cache", "partition", "primary", "foreign", "shard", "routing", "group", "index", "lookup") {
-			return public
-		}
-		return ambiguous
-	case ends("auth", "credentials", "_pat", "-pass", "cookie"):
-		return ambiguous
-	}
-	return public
 }

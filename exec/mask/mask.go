@@ -8,9 +8,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Mark stands for a secret. It is a plain word in a shell, a URL, TOML and Markdown.
@@ -44,7 +47,7 @@ func New(study string, env []string) *Masker {
 		if len(value) < shortest || !isGenerated(value) && strings.Contains(rest, value) {
 			continue
 		}
-		m.values = append(m.values, value, url.QueryEscape(value))
+		m.values = append(m.values, spellings(value)...)
 		if plain, err := url.PathUnescape(value); err == nil && len(plain) >= shortest {
 			m.values = append(m.values, plain)
 		}
@@ -52,6 +55,22 @@ func New(study string, env []string) *Masker {
 	slices.SortFunc(m.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	m.values = slices.Compact(m.values)
 	return m
+}
+
+// spellings returns a value as it is, and as programs escape it in a URL or in JSON.
+func spellings(value string) []string {
+	query := url.QueryEscape(value)
+	path := strings.ReplaceAll(query, "+", "%20")
+	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value)
+	var ascii strings.Builder
+	for _, unit := range utf16.Encode([]rune(quoted)) {
+		if unit < utf8.RuneSelf {
+			ascii.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&ascii, `\u%04x`, unit)
+		}
+	}
+	return []string{value, query, path, strings.ReplaceAll(path, "%2F", "/"), url.PathEscape(value), quoted, ascii.String()}
 }
 
 // Holds reports whether a variable is a secret, or has one in its value.

@@ -10,6 +10,7 @@ func TestSecretsAreKnownByTheirSurroundings(t *testing.T) {
 		"postgres://app:%s@db/shop", "redis://:%s@cache", "true --token=%s x", "tool --api-key %s", `tool --password="%s" x`,
 		"-ldflags=-X=main.key=%s", `-ldflags "-X 'example.com/a/b.apiToken=%s'"`, "PGPASSWORD=%s psql", "GET /x?a=1&access_token=%s&b=2",
 		`env = { API_TOKEN = "%s" }`, `{"password": "%s"}`, "Authorization: Bearer %s", "host=db password=%s user=a", `command = "a --token=\"%s\""`,
+		"https://a.example/b?sv=1&sig=%s", "curl -s -u app:%s http://x", "DB_PASSWORD_PROD=%s x", "GITHUB_TOKEN_RO=%s", "API_KEY_EU=%s", `db_pass = "%s"`,
 	} {
 		got := New("", nil).Text(strings.Replace(form, "%s", "madeUp12345", 1))
 		if want := strings.Replace(form, "%s", Mark, 1); got != want {
@@ -35,6 +36,7 @@ func TestAFlagsValueNeedsNoEqualsSign(t *testing.T) {
 
 func TestAnAddressLosesItsPassword(t *testing.T) {
 	for text, want := range map[string]string{
+		"postgres://app:a/b#1@db/shop":                   "postgres://app:REDACTED@db/shop",
 		"app:plain@tcp(db:3306)/shop":                    "app:REDACTED@tcp(db:3306)/shop",
 		"DSN=app:a@b:c@unix(/run/db)/shop":               "DSN=app:REDACTED@unix(/run/db)/shop",
 		"host=db user=app password=plain dbname=shop":    "host=db user=app password=REDACTED dbname=shop",
@@ -54,6 +56,8 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"BenchmarkGet/key=abcdef123456", "unexpected token: EOF", "if token == other:", `EOF_TOKEN = "eof"`, "--use-token=true", "token=", "key:",
 		"ssh://deploy_user1@example.com/a", "app:$PASS@tcp(db)/shop", "connect(port=1, user=u, password=pw)", "host=db password=$PASS",
 		"--password is required", "psql --no-password shop", "psql --password -d shop", "--password $PASS", "sort --key name", "--token 500",
+		"where qa_pass = 'failed'", `{"qa_pass":"yes","has_password":"no"}`, "docker run -u 1000:1000 x", "http://[::1]:80/a@b", "http://host:$PORT/a@b",
+		"TOKEN_URL=https://auth1.example/x", "PASSWORD_HASHER=argon2id_v19", "TOKEN_BUCKET_SIZE=100", `{"signature":"abcdef123456"}`,
 	} {
 		if got := New("", nil).Text(text); got != text {
 			t.Errorf("%s became %s", text, got)
@@ -90,5 +94,14 @@ func TestCommonValuesChangeNoNames(t *testing.T) {
 	}
 	if got := m.Text("postgres://app:postgres@db refused example."); got != "postgres://app:REDACTED@db refused REDACTED." {
 		t.Error(got)
+	}
+}
+
+func TestAnEscapedValueIsMaskedToo(t *testing.T) {
+	m := New("", []string{`DB_PASSWORD=made "üp"/81`, "SLACK_WEBHOOK_URL=https://hooks.example/T1/madeUp"})
+	for _, text := range []string{`made \"\u00fcp\"/81`, "made%20%22%C3%BCp%22/81", "made+%22%C3%BCp%22%2F81", "https://hooks.example/T1/madeUp"} {
+		if got := m.Text(text); got != Mark {
+			t.Errorf("%s became %s", text, got)
+		}
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/assay/assay/doc/unit"
 	"github.com/assay/assay/exec"
 	"github.com/assay/assay/exec/deps"
+	"github.com/assay/assay/exec/mask"
 	"github.com/assay/assay/render/exhibit"
 	"github.com/assay/assay/stages/internal/checkout"
 	"github.com/assay/assay/stages/internal/data/datafile"
@@ -112,6 +113,9 @@ func run(job *exec.Job, s *settings) (*output, error) {
 	if err != nil {
 		return nil, src.Fault(err)
 	}
+	if !s.Publish {
+		rows = refusingSecrets(rows)
+	}
 	table, err := sheet.Store(masked(job, rows))
 	if err != nil {
 		return nil, src.Fault(err)
@@ -143,6 +147,31 @@ func read(src datafile.File, file *sheet.File) (sheet.Stream, error) {
 		return sheet.Stream{}, fmt.Errorf("it is larger than %s, the limit for JSON; save it as CSV", unit.Bytes(maxJSON))
 	}
 	return file.JSON()
+}
+
+// refusingSecrets fails at a column of secrets. Masking those would change what a query finds.
+func refusingSecrets(rows sheet.Stream) sheet.Stream {
+	suspects := map[int]func(string) bool{}
+	for c, name := range rows.Columns {
+		if isSecret := mask.InColumn(name); isSecret != nil {
+			suspects[c] = isSecret
+		}
+	}
+	if len(suspects) == 0 {
+		return rows
+	}
+	each := rows.Each
+	rows.Each = func(visit func([]string) error) error {
+		return each(func(row []string) error {
+			for c, cell := range row {
+				if isSecret := suspects[c]; isSecret != nil && isSecret(cell) {
+					return sheet.Errorf(0, "the column %.60q seems to hold secrets, and the reports would hold all its rows; remove it, or write publish = true if they may", rows.Columns[c])
+				}
+			}
+			return visit(row)
+		})
+	}
+	return rows
 }
 
 // masked takes the secrets out of the text, since nothing can find them once the rows are packed.
