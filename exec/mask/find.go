@@ -69,7 +69,9 @@ func password(text string, scheme int) (Secret, bool) {
 	// What follows a colon and is no port begins a password, though that may hold a slash.
 	if at < 0 && colon >= 0 && authority[0] != '[' && strings.Trim(until(authority[colon+1:], "?#,;)"), "0123456789") != "" {
 		authority = until(rest, wordEnds)
-		at = strings.LastIndexByte(authority, '@')
+		if at = strings.LastIndexByte(authority, '@'); at > 0 && authority[at-1] == '/' {
+			at = -1 // a path, as in host:PORT/@scope
+		}
 	}
 	if at < 0 {
 		return Secret{}, false
@@ -98,17 +100,30 @@ func dsnPassword(text string, user int) (Secret, bool) {
 	return Secret{"a URL's password", user + 1, user + 1 + at}, true
 }
 
-// curlPassword finds that of curl's -u USER:VALUE, whose flag is text[from:to].
+// curlPassword finds that of curl's -u USER:VALUE, or the key in -u VALUE:, whose flag begins the word text[from:to].
 func curlPassword(text string, from, to int) (Secret, bool) {
-	const reach = 1024
-	if flag := text[from:to]; flag != "-u" && flag != "--user" || !strings.HasPrefix(text[to:], " ") {
+	var pair string
+	switch flag := text[from:to]; {
+	case flag == "-u", flag == "--user":
+		pair = strings.TrimLeft(text[to:], " =\\\"'")
+	case strings.HasPrefix(flag, "-u"):
+		pair = text[from+len("-u"):]
+	default:
 		return Secret{}, false
 	}
-	line := text[max(0, from-reach):from]
-	pair := strings.TrimLeft(text[to:], " \\\"'")
-	user, value, _ := strings.Cut(until(pair, wordEnds), ":")
-	start := len(text) - len(pair) + len(user) + 1
-	return Secret{"curl's password", start, start + len(value)}, strings.Contains(line[strings.LastIndexByte(line, '\n')+1:], "curl ") && isLiteral(value)
+	const reach = 1024 // so that a long text is searched in linear time
+	user, value, parted := strings.Cut(until(pair[:min(len(pair), reach)], wordEnds), ":")
+	command := strings.ReplaceAll(text[max(0, from-reach):from], "\\\n", " ")
+	if !parted || !strings.Contains(command[strings.LastIndexAny(command, "\n|;")+1:], "curl ") ||
+		strings.LastIndex(command, "&&") > strings.LastIndex(command, "curl ") {
+		return Secret{}, false
+	}
+	start := len(text) - len(pair)
+	if value == "" {
+		return Secret{"curl's key", start, start + len(user)}, isLiteral(user) && isGenerated(user)
+	}
+	start += len(user) + 1
+	return Secret{"curl's password", start, start + len(value)}, isLiteral(value)
 }
 
 // inConnectionString reports whether the setting at an offset follows another of a database's
@@ -137,7 +152,7 @@ func setting(text string, from, to int) (Secret, bool) {
 	inQuery := from > 0 && (text[from-1] == '?' || text[from-1] == '&')
 	level := levelOf(name)
 	if lower := strings.ToLower(name); inQuery && (lower == "sig" || strings.HasSuffix(lower, "signature")) {
-		level = credential // of a signed URL
+		level = ambiguous // of a signed URL, or the name of an algorithm
 	}
 	if level == public {
 		return Secret{}, false

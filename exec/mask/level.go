@@ -2,6 +2,7 @@ package mask
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -15,9 +16,12 @@ const (
 	passphrase       // whatever the value
 )
 
+// answers are the values of a switch, or the results of a test, as in qa_pass.
+var answers = strings.Fields("true false yes no y n t f on off none 0 1 ok pass passed fail failed skip skipped error pending")
+
 // trusts reports whether the name alone makes a secret of a literal value.
 func (l level) trusts(value string) bool {
-	if slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none", "0", "1"}, strings.ToLower(value)) {
+	if slices.Contains(answers, strings.ToLower(value)) {
 		return false
 	}
 	return l == passphrase || l == credential && strings.Trim(value, "0123456789.") != ""
@@ -25,13 +29,26 @@ func (l level) trusts(value string) bool {
 
 // InColumn returns the test of whether a cell is a secret, or nil if the name of its column marks none.
 func InColumn(name string) func(cell string) bool {
-	switch levelOf(strings.ToLower(strings.ReplaceAll(name, " ", "_"))) {
-	case passphrase:
-		return func(cell string) bool { return isLiteral(cell) && passphrase.trusts(cell) }
-	case credential: // a token may as well be a word, or a coin
-		return isGenerated
+	name = strings.ToUpper(strings.ReplaceAll(name, " ", "_"))
+	if strings.HasPrefix(name, "HAS_") || strings.HasPrefix(name, "IS_") {
+		return nil
+	}
+	generated := func(cell string) bool { return isGenerated(cell) && !isNumber(cell) }
+	switch level := levelOf(name); {
+	case level == passphrase:
+		// A short number counts something, as in forgot_password.
+		return func(cell string) bool {
+			return isLiteral(cell) && passphrase.trusts(cell) && (!isNumber(cell) || len(cell) >= shortest)
+		}
+	case level == credential, name == "PWD", name == "PASS": // these may as well hold a word, a folder or a result
+		return generated
 	}
 	return nil
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil
 }
 
 // qualifiers may follow the name of a secret, and say only which one it is.
@@ -55,10 +72,10 @@ func levelOf(name string) level {
 }
 
 // describers follow the name of a secret in that of something else, as in TOKEN_FILE.
-var describers = strings.Fields("file path dir url uri endpoint name id arn type hash hasher algorithm")
+var describers = strings.Fields("file path dir url uri endpoint name id arn type hash hasher algorithm encoding model len length size version format scheme policy")
 
-// logins are the words before _pass that make it a password. After others, as in qa_pass, it is mostly a test's result.
-var logins = strings.Fields("db database mysql pg postgres redis smtp mail ftp ssh proxy admin root user login auth api key store")
+// steps are the words before _pass that make it a step of some work, or a test's result.
+var steps = strings.Fields("qa tests first second third last next single multi one two forward backward compiler render opt by")
 
 func levelOfEnd(name string) level {
 	lower := strings.ToLower(strings.TrimRight(name, "0123456789_"))
@@ -69,11 +86,11 @@ func levelOfEnd(name string) level {
 	case ends("password", "passwd", "passphrase", "_pwd"):
 		return passphrase
 	case ends("_pass"):
-		lower = strings.TrimSuffix(lower, "_pass")
-		if name == strings.ToUpper(name) || ends(logins...) {
-			return passphrase
+		before := strings.TrimSuffix(lower, "_pass")
+		if slices.Contains(steps, before[strings.LastIndexAny(before, "_-.")+1:]) {
+			return ambiguous
 		}
-		return ambiguous
+		return passphrase
 	case ends("token", "secret", "authorization", "credential", "secret_key_base", "webhook_url"):
 		return credential
 	case ends("key"):

@@ -11,6 +11,7 @@ func TestSecretsAreKnownByTheirSurroundings(t *testing.T) {
 		"-ldflags=-X=main.key=%s", `-ldflags "-X 'example.com/a/b.apiToken=%s'"`, "PGPASSWORD=%s psql", "GET /x?a=1&access_token=%s&b=2",
 		`env = { API_TOKEN = "%s" }`, `{"password": "%s"}`, "Authorization: Bearer %s", "host=db password=%s user=a", `command = "a --token=\"%s\""`,
 		"https://a.example/b?sv=1&sig=%s", "curl -s -u app:%s http://x", "DB_PASSWORD_PROD=%s x", "GITHUB_TOKEN_RO=%s", "API_KEY_EU=%s", `db_pass = "%s"`,
+		"curl -uapp:%s x", "curl --user=app:%s x", "curl -u %s: x", "curl 'http://x?a=1&b=2' \\\n  -u app:%s",
 	} {
 		got := New("", nil).Text(strings.Replace(form, "%s", "madeUp12345", 1))
 		if want := strings.Replace(form, "%s", Mark, 1); got != want {
@@ -36,6 +37,7 @@ func TestAFlagsValueNeedsNoEqualsSign(t *testing.T) {
 
 func TestAnAddressLosesItsPassword(t *testing.T) {
 	for text, want := range map[string]string{
+		`--sql_pass=plain my_pass = "plain"`:             `--sql_pass=REDACTED my_pass = "REDACTED"`,
 		"postgres://app:a/b#1@db/shop":                   "postgres://app:REDACTED@db/shop",
 		"app:plain@tcp(db:3306)/shop":                    "app:REDACTED@tcp(db:3306)/shop",
 		"DSN=app:a@b:c@unix(/run/db)/shop":               "DSN=app:REDACTED@unix(/run/db)/shop",
@@ -58,6 +60,8 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"--password is required", "psql --no-password shop", "psql --password -d shop", "--password $PASS", "sort --key name", "--token 500",
 		"where qa_pass = 'failed'", `{"qa_pass":"yes","has_password":"no"}`, "docker run -u 1000:1000 x", "http://[::1]:80/a@b", "http://host:$PORT/a@b",
 		"TOKEN_URL=https://auth1.example/x", "PASSWORD_HASHER=argon2id_v19", "TOKEN_BUCKET_SIZE=100", `{"signature":"abcdef123456"}`,
+		"curl -s x && docker run -u 1000:1000 y", "curl x | sort -u a:b", "http://localhost:PORT/@vite/client", "GET /x?signature=ed25519&sig=rsa",
+		"TOKEN_ENCODING=cl100k_base", `render_pass = "shadows"`,
 	} {
 		if got := New("", nil).Text(text); got != text {
 			t.Errorf("%s became %s", text, got)
@@ -102,6 +106,19 @@ func TestAnEscapedValueIsMaskedToo(t *testing.T) {
 	for _, text := range []string{`made \"\u00fcp\"/81`, "made%20%22%C3%BCp%22/81", "made+%22%C3%BCp%22%2F81", "https://hooks.example/T1/madeUp"} {
 		if got := m.Text(text); got != Mark {
 			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestAColumnOfSecretsIsKnownByItsNameAndACell(t *testing.T) {
+	for text, want := range map[string]bool{
+		"password=plain": true, "DB Password Prod=plain": true, "pwd=madeUp12345": true, "password=918273": true, "api_token=madeUp12345": true,
+		"cost per token=1.2345e-06": false, "has_password=since May": false, "forgot_password=12": false, "api_pass=N": false,
+		"token=ETH": false, "pwd=/home/build12": false, "qa_pass=flaky": false,
+	} {
+		name, cell, _ := strings.Cut(text, "=")
+		if isSecret := InColumn(name); (isSecret != nil && isSecret(cell)) != want {
+			t.Errorf("%s: want %v", text, want)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (rec *Record) publishedAs(ctx context.Context, public *exec.Plan) (*Record,
 	}
 	for i, r := range results {
 		ran := rec.Results[i]
-		if r.Step.Kind == "query" && !bytes.Equal(r.Output, m.JSON(ran.Output)) {
+		if r.Step.Kind == "query" && !bytes.Equal(m.JSON(r.Output), m.JSON(ran.Output)) {
 			return nil, r.Step.Fault("", "this query has what looks like a secret, and gives other rows once that is masked; if it is none, write it another way, as in name in ('value')")
 		}
 		r.Cached, r.Why, r.Used, r.Beside = ran.Cached, ran.Why, ran.Used, ran.Beside
