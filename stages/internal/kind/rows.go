@@ -29,15 +29,24 @@ func (t *task[S, O]) rows(r *exec.Result) (result.Rows, *sheet.Stream, error) {
 	return t.spec.Rows(out), nil, nil
 }
 
-func (t *task[S, O]) text(r *exec.Result) ([]string, error) {
-	if t.spec.Text == nil {
+func (t *task[S, O]) text(r *exec.Result) (names []string, err error) {
+	if t.spec.Text == nil && t.spec.Stream == nil {
 		return nil, nil
 	}
 	out, err := exec.Decode[O](r)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case t.spec.Text != nil:
+		return t.spec.Text(out), nil
 	}
-	return t.spec.Text(out), nil
+	stream := t.spec.Stream(out)
+	for c, found := range stream.Types {
+		if found == sheet.Text {
+			names = append(names, stream.Columns[c])
+		}
+	}
+	return names, nil
 }
 
 // Rows returns the output of a finished stage as a table.
@@ -62,11 +71,16 @@ func Stream(r *exec.Result) (sheet.Stream, error) {
 	if err != nil {
 		return sheet.Stream{}, err
 	}
-	text, err := r.Step.Task.(tabular).text(r)
+	text, err := TextColumns(r)
 	if err != nil {
 		return sheet.Stream{}, err
 	}
 	return sheet.StreamOf(rows, text, append([]string{"candidate"}, rows.Columns[own:]...)...)
+}
+
+// TextColumns names the columns of a stage's rows that are text, whatever their cells look like.
+func TextColumns(r *exec.Result) ([]string, error) {
+	return r.Step.Task.(tabular).text(r)
 }
 
 // Select returns a stage's rows for a reader that names some columns, which may be traits: see KeyTraits.

@@ -141,7 +141,7 @@ func (c *column) settle(name string, shown byte) error {
 	nearly := func(count int) bool { return !c.clean && 2*count > c.filled }
 	const stray = "%.60q is not a %s, as the rest of the column %.60q is; correct or empty the cell, or write text = [%.60[3]q]"
 	switch {
-	case c.filled == 0 || c.padded, c.versions.named(name):
+	case c.filled == 0 || c.padded, !c.decimals && c.versions.named(name):
 	case c.numeric == c.filled:
 		c.found = Numeric
 		if c.long && !c.fractions {

@@ -47,8 +47,8 @@ func isTotals(row []string) bool {
 	return len(row) > 1 && slices.ContainsFunc([]string{"total", "totals", "grand total"}, isLabel)
 }
 
-// checkTotals refuses a row that was left out as totals if it has numbers, and none is the sum or the mean of
-// its column: Total may be a name like any other. A spreadsheet adds up digits that it does not save, so sums need only be near.
+// checkTotals refuses a row that was left out as totals if it has numbers, and none sums up its column:
+// Total may be a name like any other. A spreadsheet adds up digits that it does not save, so sums need only be near.
 func (f *File) checkTotals(s Stream) error {
 	const near = 0.01
 	if f.totals == nil {
@@ -68,7 +68,7 @@ func (f *File) checkTotals(s Stream) error {
 	}
 	numbers := 0
 	for c, cell := range f.totals[:len(sums)] {
-		for _, total := range possibleNumbers(cell) {
+		for _, total := range possibleNumbers(cell, s.Columns[c]) {
 			numbers++
 			fits := func(x float64) bool { return math.Abs(x-total) <= near*math.Abs(total) }
 			if counts[c] > 0 && (fits(sums[c]) || fits(sums[c]/counts[c])) {
@@ -82,15 +82,20 @@ func (f *File) checkTotals(s Stream) error {
 	return Errorf(f.Totals, "the last row is called %.60q, but no number in it is the sum of its column; if it is a total, remove it, and if it is not, move it up", f.totals[0])
 }
 
-// possibleNumbers returns those that a cell may be, by its decimal mark. One with a unit has none.
-func possibleNumbers(cell string) (numbers []float64) {
+// possibleNumbers returns those that a cell may be, by its decimal mark, in the unit of its column.
+func possibleNumbers(cell, column string) (numbers []float64) {
 	if cell == "" {
 		return nil
+	}
+	scale := 1.0
+	if number, m := cutMeasure(cell); m.base != "" && number != "" {
+		_, to := measured(column, m.base)
+		cell, scale = number, m.multiple/to.multiple
 	}
 	cell, _ = cutSign(cell)
 	for _, mark := range []byte{'.', ','} {
 		if x, ok := Number(plain(cell, mark)); ok {
-			numbers = append(numbers, x)
+			numbers = append(numbers, x*scale)
 		}
 	}
 	return numbers

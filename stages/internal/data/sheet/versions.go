@@ -8,7 +8,7 @@ import (
 // versions notices that a column which reads as numbers may hold versions, among which 1.20 is not 1.2.
 type versions struct {
 	unlike  bool // some cell is no version
-	zeroed  bool // some cell ends in a zero that a number would lose
+	zeroed  bool // some cell is another version as a number, as 1.20 is. 9.0 is not
 	spelt   map[string]string
 	twin    sighting // a cell that is the same number as twinned, and another version
 	twinned string
@@ -25,7 +25,7 @@ func (v *versions) see(cell string, line int) {
 		v.spelt = nil
 		return
 	}
-	v.zeroed = v.zeroed || strings.HasSuffix(minor, "0")
+	v.zeroed = v.zeroed || len(minor) == 2 && minor[0] != '0' && minor[1] == '0'
 	short := strings.TrimRight(minor, "0")
 	if len(short) != 1 || len(major) > 2 || v.twinned != "" {
 		return

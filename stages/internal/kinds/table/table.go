@@ -37,6 +37,8 @@ type output struct {
 	Units   result.Units   `json:"units,omitempty"`
 	Count   int            `json:"count"`
 	Rows    []sheet.Record `json:"rows"`
+	// TextColumns are those that were text in the source, and so stay text for a query.
+	TextColumns []string `json:"text_columns,omitempty"`
 }
 
 // Kind returns the table stage.
@@ -44,6 +46,7 @@ func Kind() *exec.Kind {
 	return kind.New(kind.Spec[settings, output]{
 		Kind:  exec.Kind{Name: "table", Mode: exec.Pure},
 		Check: check, Key: key, Run: run, Present: show, Rows: rowsOf,
+		Text: func(out *output) []string { return out.TextColumns },
 	})
 }
 
@@ -85,7 +88,12 @@ func (s *settings) reads() (names []string, all bool) {
 
 func run(job *exec.Job, s *settings) (*output, error) {
 	names, all := s.reads()
-	rows, err := kind.Select(job.Result(job.Step.Source()), names, all)
+	source := job.Result(job.Step.Source())
+	rows, err := kind.Select(source, names, all)
+	if err != nil {
+		return nil, err
+	}
+	text, err := kind.TextColumns(source)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +108,8 @@ func run(job *exec.Job, s *settings) (*output, error) {
 			return nil, job.Fault(step.key, err.Error()+sheet.PastTable(job.Step))
 		}
 	}
-	return &output{Columns: rows.Columns, Units: rows.Units, Count: len(rows.Cells), Rows: sheet.Records(rows)}, nil
+	text = slices.DeleteFunc(slices.Clone(text), func(name string) bool { return !slices.Contains(rows.Columns, name) })
+	return &output{Columns: rows.Columns, Units: rows.Units, Count: len(rows.Cells), Rows: sheet.Records(rows), TextColumns: text}, nil
 }
 
 func (s *settings) sort(rows result.Rows) (result.Rows, error) {
