@@ -75,6 +75,9 @@ func flip(d *result.Decision, f result.Flip) text {
 			rest = ", not " + setting(shareOf(d, f.Case)) + ", and the other cases kept their proportions"
 		}
 		share := percent(phrase.Roughly(*f.Weight))
+		if phrase.Roughly(*f.Weight) >= 1 {
+			share = fill("over {}", percent(0.99))
+		}
 		mix := fill("{} of all calls were", share)
 		if len(d.Objective) > 0 && d.Objective[0] == metric.Throughput.Name { // a mean of rates weighs them by time
 			mix = fill("your program spent {} of its running time", share)
@@ -146,9 +149,10 @@ func headline(d *result.Decision) *exhibit.Verdict {
 		evenMixLoses := func(f result.Flip) bool {
 			return f.Kind == result.FlipWeight && f.Weight != nil && *f.Weight*float64(c.Cases) < 1
 		}
+		tieOfMix := func(r result.Reason) bool { return r.Kind == reason.TieOfMix.Kind }
 		if c.BySize != nil {
 			v.Label, v.Tone = "Depends on size", exhibit.Plain
-		} else if slices.ContainsFunc(d.Flips, evenMixLoses) {
+		} else if slices.ContainsFunc(d.Flips, evenMixLoses) || slices.ContainsFunc(d.Findings, tieOfMix) {
 			v.Label, v.Tone = "Depends on the mix", exhibit.Plain
 		}
 	}

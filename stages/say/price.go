@@ -76,5 +76,5 @@ func (s *screen) price() text {
 	case len(s.shownMetrics()) == 1:
 		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
 	}
-	return fill("No downside was found: on nothing that was measured is it clearly worse than {}.", others)
+	return fill("No downside was found: on nothing that was measured is it shown to be much worse than {}.", others)
 }

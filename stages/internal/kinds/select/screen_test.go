@@ -60,6 +60,11 @@ func TestTheFirstScreen(t *testing.T) {
 	}
 	reported := of(`objective = "hit_ratio"`, at{900, 100}).reading("hit_ratio", 0.9, 0.6)
 	reported.proposal.Metrics = []result.DeclaredMetric{{Metric: reported.timings.Metrics[0]}}
+	mixed := of("objective = 'time'", at{100, 400}, at{401, 100})
+	for i := range mixed.timings.Series {
+		s := &mixed.timings.Series[i]
+		s.Size, s.Distribution = 1, []string{"random", "sorted"}[s.Size-1]
+	}
 	for name, c := range map[string]struct {
 		study       *study
 		label       string
@@ -93,7 +98,8 @@ func TestTheFirstScreen(t *testing.T) {
 			[]string{"Price: Compared with a, it has 2.00× the allocation count"}, nil},
 		"a requirement in words": {of("require = ['alloc_bytes <= 2048', 'alloc_bytes < 2000']", at{1, 2}).reading("alloc_bytes", 1000, 1000), "Decisive",
 			[]string{"column Allocated memory ≤ 2KB", "column Allocated memory < 2000"}, nil},
-		"no change for a slight lead": {of("", at{100, 104}, at{1000, 200}), "Decisive", []string{"Choose b."}, []string{"depends"}},
+		"a tie that the list of cases makes": {mixed, "Depends on the mix", []string{"your mix of cases decides"}, nil},
+		"no change for a slight lead":        {of("", at{100, 104}, at{1000, 200}), "Decisive", []string{"Choose b."}, []string{"depends"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			label, words := firstScreen(t, c.study)
