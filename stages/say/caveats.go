@@ -17,7 +17,7 @@ var onEvidence = wording{
 	reason.OracleSilent.Kind: `The oracle, {{.Name 0}}, gave no answer for {{if .Figure 0}}small inputs{{if .Cases}}; {{end}}{{end}}{{.Labels}}, ` +
 		`so no answer there was compared with it.`,
 	reason.Refused.Kind:   `{{.Raw 0}} small inputs, up to size {{.Raw 1}}, were not checked, since the generator or every candidate refused them.`,
-	reason.NoQuality.Kind: `Quality was not scored for {{.Labels}}: there the right answer is empty, or the oracle gave none.`,
+	reason.NoQuality.Kind: `Quality was not scored for {{.Labels}}: there the right answer is empty, or the reference (the oracle) gave none.`,
 	reason.AllEmpty.Kind: `Nothing was verified{{.Where}}: all inputs and answers were empty. ` +
 		`{{if index .Texts 0}}The generator wrote to stderr: {{.Text 0}}{{else}}Check that the generator gives an input.{{end}}`,
 	reason.NoAnswers.Kind: `Nothing was verified: every answer was empty. If the work is on files, name an oracle, and give each candidate ` +
@@ -33,7 +33,7 @@ var onEvidence = wording{
 
 	reason.Mixed.Kind: `A command's time includes its start and the reading of its input; a function's does not.`,
 	reason.Noisy.Kind: `The machine looks noisy: repeated timings of the same work vary by up to {{.Whole 0}}{{.Where}}. ` +
-		`The intervals allow for that; on a quieter machine they would be narrower.`,
+		`Every verdict and interval already allows for that; a quieter machine would give more exact figures.`,
 	reason.Drifted.Kind:          drifted + `Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times.`,
 	reason.DriftedUnmatched.Kind: drifted + `That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`,
 	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into a fast and a slow group, up to {{.Ratio 0}} apart{{.Where}}, so no one figure is typical. ` +
@@ -152,6 +152,6 @@ const noFigure = `{{.Names 0}} {{if eq (len .Candidates) 1}}has{{else}}have{{end
 
 const drifted = `Times drifted by up to {{.Whole 0}} during measuring{{.Where}}. `
 
-const tooFew = `Some comparisons{{.Where}} have too few {{.Text 1}}s for a verdict: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
+const tooFew = `Some comparisons{{.Where}} have too few {{.Text 1}}s for a verdict of their own: it takes {{.Raw 0}} for each candidate, and there {{.Agree 1 "is" "are"}} at most {{.Raw 1}}. `
 
 const moreTime = `the time for each with --set budget=30s`

@@ -59,7 +59,7 @@ func (c *citations) seriesRow(candidate string, at result.Case) string {
 }
 
 // citeRows notes the rows of the table of timings. It cites each case that the winner
-// loses, and the one that its margin is from.
+// loses or seems to lose by most, and the one that its margin is from.
 func (s *screen) citeRows() {
 	s.rows = map[string]bool{}
 	for _, series := range s.Timings.Series[:min(len(s.Timings.Series), grid.MaxRows)] {
@@ -68,9 +68,11 @@ func (s *screen) citeRows() {
 	if s.winner == nil {
 		return
 	}
+	suspect := s.Suspect()
 	for _, p := range s.first.ByCase(s.winner.Name) {
+		isSuspect := suspect != nil && suspect.Against == p.B && *suspect.At == p.Case
 		isMargin := len(s.Objective) == 0 && s.Margin != nil && s.Margin.Rival == p.B && s.Margin.Case == p.Case
-		if (isMargin || p.Verdict == result.BFaster) && len(s.byCase) < grid.MaxRows {
+		if (isMargin || isSuspect || p.Verdict == result.BFaster) && len(s.byCase) < grid.MaxRows {
 			s.byCase = append(s.byCase, p)
 			s.rows[cite.Row(byCaseTable, p.B, grid.Label(p.Case))] = true
 		}

@@ -173,7 +173,7 @@ func replacesBaseline(d *result.Decision) bool {
 // addLegend ends the notes of a verdict with the author's own.
 func addLegend(v *exhibit.Verdict, d *result.Decision) {
 	if d.Legend != "" {
-		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: "Legend", Text: d.Legend})
+		v.Notes = append(v.Notes, exhibit.VerdictNote{Label: "Terms", Text: d.Legend})
 	}
 }
 

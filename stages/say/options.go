@@ -119,6 +119,9 @@ func (s *screen) optionsNote() text {
 			words += ", but a peak is the highest of them"
 		}
 		notes = append(notes, plain(words+"."))
+		if s.first.Geometric {
+			notes = append(notes, plain("A geometric mean is an average in which a 10% gain counts the same in a small case as in a large one."))
+		}
 	}
 	if slices.ContainsFunc(s.Entries, func(e *decide.Entry) bool { return e.Metrics[metric.ErrorRate.Name] > 0 }) {
 		notes = append(notes, plain("An operation that fails has the timeout as its latency."))
@@ -141,7 +144,7 @@ func (s *screen) averages() string {
 		}
 	}
 	if kinds = phrase.Distinct(kinds); len(kinds) > 1 {
-		return "geometric means (plain ones where a case has zero)"
+		return "geometric means (ordinary means for a metric that is 0 somewhere)"
 	}
 	return append(kinds, "averages")[0]
 }

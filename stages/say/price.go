@@ -44,7 +44,11 @@ func casesLost(d *result.Decision, worst *result.Gap) text {
 	for _, r := range d.Findings {
 		if isAhead(r, worst.Against) && len(r.Cases) > 1 {
 			lost := fill("{} of {}", count(len(r.Cases)), counted(d.Conclusion.Cases, "case")).to(byCaseTable)
-			return fill("It loses to {} in {}, most of all{}, where it {}.", rival, lost, where(*worst.At), cost(worst))
+			loses := fill("It loses to {} in {}, most of all{}, where it {}.", rival, lost, where(*worst.At), cost(worst))
+			if d.Decisive && len(d.Objective) > 0 && 2*len(r.Cases) > d.Conclusion.Cases {
+				return fill("{} Its lead in the other cases outweighs that.", loses)
+			}
+			return loses
 		}
 	}
 	return fill("It loses to {}{}, where it {}.", rival, where(*worst.At), cost(worst))
@@ -61,20 +65,22 @@ func (s *screen) price() text {
 	for _, o := range s.costs {
 		costs = append(costs, *s.Gap(o))
 	}
-	others := plain("any other eligible option")
+	others := plain("the other eligible options")
 	if s.baseline != nil && s.baseline != s.winner && len(s.first.Shared(s.baseline.Name)) > 0 {
 		others = called(s.baseline.Name)
 	}
-	switch found := price(s.Decision, costs, s.gapRow); {
+	switch found, suspect := price(s.Decision, costs, s.gapRow), s.Suspect(); {
 	case found != nil:
 		return found
 	case s.Price != nil && s.Price.Verdict == result.Undecided && s.Price.Ratio != nil && decide.Material(*s.Price.Ratio):
 		g := s.Gap(*s.Price)
 		return fill("Not confirmed, but as measured it {}.", standing(g, called(g.Against)).toGap(s.gapRow(g)))
+	case suspect != nil:
+		return fill("Not confirmed, but as measured it {}{}.", standing(suspect, called(suspect.Against)), where(*suspect.At)).toGap(s.gapRow(suspect))
 	case s.SelfReported():
 		return plain("No downside shows in the figures that the commands report. Their own time and memory are not counted.")
 	case len(s.shownMetrics()) == 1:
 		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
 	}
-	return fill("No downside was found: on nothing that was measured is it shown to be much worse than {}.", others)
+	return fill("No downside was found in what was measured, compared with {}.", others)
 }

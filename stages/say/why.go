@@ -50,7 +50,7 @@ func (s *screen) why() []exhibit.Exhibit {
 		caption += " The cases won decide, not this mean."
 	}
 	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Hollow }) {
-		caption += " A hollow marker means that no clear difference from " + ref.Name + " was found."
+		caption += " A hollow marker means that its difference from " + ref.Name + " is not proven."
 	}
 	if slices.ContainsFunc(chart.Rows, func(r exhibit.Row) bool { return r.Interval == nil && r.Name != ref.Name }) {
 		caption += " One without whiskers was measured too little for an interval."

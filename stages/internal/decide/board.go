@@ -126,6 +126,10 @@ func (b *Board) Lead() *result.Gap { return b.contest.lead(b.Margin) }
 // Shortfall sets the winner against the rival in its worst case. It is nil if there is none.
 func (b *Board) Shortfall() *result.Gap { return b.contest.shortfall(b.WorstCase) }
 
+// Suspect sets the winner against the eligible rival that looks furthest ahead of it in one of several cases,
+// where no test could tell. It is nil unless that lead is wide.
+func (b *Board) Suspect() *result.Gap { return b.contest.shortfall(b.contest.suspect()) }
+
 // Costs returns the price of the winner, which is B in each test.
 func (b *Board) Costs() []result.Overall { return b.contest.costs(b.Price) }
 

@@ -78,6 +78,23 @@ func (c *contest) costsOn(m metric.Metric) (costs []result.Overall) {
 	return costs
 }
 
+// suspect returns the undecided case in which an eligible rival leads the winner by most, if that is by far.
+func (c *contest) suspect() (worst *result.Margin) {
+	if c.winner == nil || len(c.cases) < 2 {
+		return nil
+	}
+	most := metric.Lopsided
+	for _, p := range c.first().byCase(c.winner) {
+		if !c.byName[p.B].Eligible || p.Verdict != result.Undecided || p.Ratio == nil {
+			continue
+		}
+		if c.first().Better(*p.Ratio, 1) && factor(*p.Ratio) > most {
+			most, worst = factor(*p.Ratio), &result.Margin{Rival: p.B, Case: p.Case, Ratio: p.Ratio, RatioLow: p.RatioLow, RatioHigh: p.RatioHigh}
+		}
+	}
+	return worst
+}
+
 // measured lists time, and the metrics beside it that any candidate has.
 func (e *evidence) measured() []metric.Metric {
 	return append([]metric.Metric{metric.Time}, timings.Having(e.timings)...)

@@ -171,8 +171,8 @@ func TestCaveats(t *testing.T) {
 		body, want string
 		study      *result.Timings
 	}{
-		{"", "at n = 10 (random) have too few rounds for a verdict: it takes 6", study(result.Paired, 5, 2, nil)},
-		{"", "at n = 10 (random) have too few runs for a verdict: it takes 4", study(result.Forks, 3, 2, nil)},
+		{"", "at n = 10 (random) have too few rounds for a verdict of their own: it takes 6", study(result.Paired, 5, 2, nil)},
+		{"", "at n = 10 (random) have too few runs for a verdict of their own: it takes 4", study(result.Forks, 3, 2, nil)},
 		{"", "A larger budget may settle it.", study(result.Sequential, 21, 1, nil)},
 		{`test = "mann-whitney"`, "took its place", study(result.Sequential, 21, 2, nil)},
 		{"alpha = 0.001", "assay run would sample further.", study(result.Sequential, 10, 2, func(s *result.Timings) {

@@ -65,6 +65,11 @@ func TestTheFirstScreen(t *testing.T) {
 		s := &mixed.timings.Series[i]
 		s.Size, s.Distribution = 1, []string{"random", "sorted"}[s.Size-1]
 	}
+	untested := of("objective = 'time'", at{100, 400}, at{100, 400}, at{150, 100})
+	for i := 4; i < 6; i++ {
+		s := &untested.timings.Series[i]
+		s.Samples, s.Rounds = s.Samples[:3], []int{0, 1, 2}
+	}
 	for name, c := range map[string]struct {
 		study       *study
 		label       string
@@ -99,6 +104,8 @@ func TestTheFirstScreen(t *testing.T) {
 		"a requirement in words": {of("require = ['alloc_bytes <= 2048', 'alloc_bytes < 2000']", at{1, 2}).reading("alloc_bytes", 1000, 1000), "Decisive",
 			[]string{"column Allocated memory ≤ 2KB", "column Allocated memory < 2000"}, nil},
 		"a tie that the list of cases makes": {mixed, "Depends on the mix", []string{"your mix of cases decides"}, nil},
+		"a loss that no test could tell":     {untested, "Too few measurements", []string{"Price: Not confirmed, but as measured it takes 1.5× as long as b at n = 3 (random)."}, []string{"No downside"}},
+		"most cases lost, and by little":     {of("objective = 'time'", at{100, 900}, at{120, 100}, at{120, 100}), "Depends on size", []string{"in 2 of 3 cases", "Its lead in the other cases outweighs that."}, nil},
 		"no change for a slight lead":        {of("", at{100, 104}, at{1000, 200}), "Decisive", []string{"Choose b."}, []string{"depends"}},
 	} {
 		t.Run(name, func(t *testing.T) {
