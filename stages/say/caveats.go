@@ -33,7 +33,7 @@ var onEvidence = wording{
 
 	reason.Mixed.Kind: `A command's time includes its start and the reading of its input; a function's does not.`,
 	reason.Noisy.Kind: `The machine looks noisy: repeated timings of the same work vary by up to {{.Whole 0}}{{.Where}}. ` +
-		`Every verdict and interval already allows for that; a quieter machine would give more exact figures.`,
+		`The tests already allow for that, so what they prove stands; a quieter machine would give more exact figures.`,
 	reason.Drifted.Kind:          drifted + `Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times.`,
 	reason.DriftedUnmatched.Kind: drifted + `That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`,
 	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into a fast and a slow group, up to {{.Ratio 0}} apart{{.Where}}, so no one figure is typical. ` +

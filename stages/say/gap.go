@@ -102,14 +102,10 @@ func (t text) toGap(anchor string) text {
 
 // cost is standing with the two figures, and without the other's name.
 func cost(g *result.Gap) text {
-	switch both := sideBySide(g); {
-	case both == nil:
-		return standing(g, nil)
-	case g.Averaged: // a requirement on the metric shows another figure, that of the worst case
-		return fill("{} ({}{})", standing(g, nil), both, overCases(g))
-	default:
+	if both := sideBySide(g); both != nil {
 		return fill("{} ({})", standing(g, nil), both)
 	}
+	return standing(g, nil)
 }
 
 // versus is standing with the ratio's interval and the two figures.

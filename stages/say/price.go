@@ -27,7 +27,26 @@ func price(d *result.Decision, costs []result.Gap, evidence func(*result.Gap) st
 		}
 		sentences = append(sentences, fill("Compared with {}, it {}.", called(other), list(own)))
 	}
-	return join(sentences, " ")
+	return join(append(sentences, whichAverages(costs)...), " ")
+}
+
+// whichAverages says which figures of a price are over several cases, if any. A requirement
+// on the same metric shows another figure, that of the worst case.
+func whichAverages(costs []result.Gap) []text {
+	var names []string
+	kind := "geometric means"
+	for _, g := range costs {
+		if g.Averaged && sideBySide(&g) != nil {
+			names = append(names, MetricName(g.Metric.Name))
+			if !g.Geometric {
+				kind = "averages"
+			}
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []text{plain("The figures for " + phrase.List(phrase.Distinct(names)) + " are " + kind + " over the cases.")}
 }
 
 // worstCase returns the winner against the rival that beats it by most in one of several cases, or nil.

@@ -106,7 +106,9 @@ func TestTheFirstScreen(t *testing.T) {
 		"a tie that the list of cases makes": {mixed, "Depends on the mix", []string{"your mix of cases decides"}, nil},
 		"a loss that no test could tell":     {untested, "Too few measurements", []string{"Price: Not confirmed, but as measured it takes 1.5× as long as b at n = 3 (random)."}, []string{"No downside"}},
 		"most cases lost, and by little":     {of("objective = 'time'", at{100, 900}, at{120, 100}, at{120, 100}), "Depends on size", []string{"in 2 of 3 cases", "Its lead in the other cases outweighs that."}, nil},
-		"no change for a slight lead":        {of("", at{100, 104}, at{1000, 200}), "Decisive", []string{"Choose b."}, []string{"depends"}},
+		"means are named once": {of("", at{100, 200}, at{100, 200}).reading("alloc_bytes", 3000, 1000), "Decisive",
+			[]string{"(2.9KB against 1000B per call). The figures for allocated memory are geometric means over the cases."}, nil},
+		"no change for a slight lead": {of("", at{100, 104}, at{1000, 200}), "Decisive", []string{"Choose b."}, []string{"depends"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			label, words := firstScreen(t, c.study)
