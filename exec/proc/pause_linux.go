@@ -60,7 +60,8 @@ func suspend(p *pulse, signals <-chan os.Signal) {
 	stop(!continued)
 	// The kernel drops the SIGTSTP of a group that has no shell.
 	if !continued && !awaitContinue(signals, droppedTime) {
-		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+		// Sent to the process, it could go to another thread while this one went on to continue the children.
+		_ = unix.Tgkill(os.Getpid(), unix.Gettid(), syscall.SIGSTOP)
 	}
 	for pid := range stopped {
 		_ = syscall.Kill(pid, syscall.SIGCONT)

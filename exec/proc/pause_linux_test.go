@@ -10,22 +10,29 @@ import (
 )
 
 func TestAStopIsNoTimeoutAndIsRepeated(t *testing.T) {
-	for _, stop := range []syscall.Signal{syscall.SIGTSTP, syscall.SIGSTOP} {
-		t.Run(stop.String(), func(t *testing.T) {
+	for name, c := range map[string]struct {
+		stop  syscall.Signal
+		place syscall.SysProcAttr
+	}{
+		"Ctrl-Z":                 {syscall.SIGTSTP, syscall.SysProcAttr{Setpgid: true}},
+		"Ctrl-Z without a shell": {syscall.SIGTSTP, syscall.SysProcAttr{Setsid: true}},
+		"SIGSTOP":                {stop: syscall.SIGSTOP},
+	} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var out strings.Builder
 			assay := exec.Command(self(), "act", `limited=setsid sh -c 'echo $$ >>pids; until [ -e go ]; do sleep 0.01; done' & wait`)
-			assay.Dir, assay.Stdout = t.TempDir(), &out
+			assay.Dir, assay.Stdout, assay.SysProcAttr = t.TempDir(), &out, &c.place
 			if err := assay.Start(); err != nil {
 				t.Fatal(err)
 			}
 			defer func() { _ = assay.Process.Kill() }()
 			child := int(numbers(t, assay.Dir, "pids", 1)[0])
-			_ = assay.Process.Signal(stop)
+			_ = assay.Process.Signal(c.stop)
 			eventually(t, "the stop", func() bool { p, _ := readProcess(assay.Process.Pid); return p.state == 'T' })
 			script(t, assay.Dir, "go", "")
 			time.Sleep(1100 * time.Millisecond)
-			if stop == syscall.SIGTSTP && !alive(int64(child)) {
+			if c.stop == syscall.SIGTSTP && !alive(int64(child)) {
 				t.Error("a child ran on after Ctrl-Z")
 			}
 			_ = assay.Process.Signal(syscall.SIGCONT)
