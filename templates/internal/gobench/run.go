@@ -26,6 +26,8 @@ type account struct {
 	Serial bool
 	// Company says that the program has goroutines of its own, with which the benchmark may contend. Only a probe tells.
 	Company bool
+	// Stated says that the benchmark reported an ns/op of its own, which need not be the clock's.
+	Stated bool
 }
 
 // A run is the work for one request.
@@ -128,6 +130,7 @@ func (d *driver) begin(b *testing.B) {
 			r.Company = hasCompany()
 		}
 		r.Allocs, r.Bytes = field(b, "netAllocs").Uint(), field(b, "netBytes").Uint()
+		r.Stated = field(b, "extra").MapIndex(reflect.ValueOf("ns/op")).IsValid()
 		r.seen, r.warm = true, true
 		if b.N == d.Calls {
 			setCount(b, 1) // so that no further run follows

@@ -17,7 +17,8 @@ func TestOnlyTimeThatWasSurelyLostIsExcused(t *testing.T) {
 		{"asleep", account{Wall: 400, CPU: 100}, 400, 400},
 		{"asleep and kept", account{Wall: 400, CPU: 100, Queued: 50}, 400, 350},
 		{"perhaps kept only in its set-up", account{Wall: 500, CPU: 200, Queued: 300}, 100, 100},
-		{"with an ns/op of its own", account{Wall: 400, CPU: 100, Queued: 300}, 9000, 9000},
+		{"with an ns/op of its own", account{Wall: 400, CPU: 100, Queued: 300, Stated: true}, 9000, 9000},
+		{"with its own, near the clock's", account{Wall: 400, CPU: 100, Queued: 300, Stated: true}, 390, 390},
 		{"with no account", account{}, 400, 400},
 	} {
 		run := benchRun{account: c.account, calls: 10, figures: map[string]float64{"ns/op": c.timed / 10}}

@@ -33,7 +33,7 @@ type (
 	}
 	account struct {
 		Wall, CPU, Queued, Used float64
-		Serial, Company         bool
+		Serial, Company, Stated bool
 	}
 )
 
@@ -59,10 +59,10 @@ func (b benchRun) timed() float64 { return min(b.wall, b.call()*float64(b.calls)
 // own returns the time of a call. If the benchmark is serial, that is without the time for which the machine
 // surely kept it from a processor: what its threads neither used nor slept through, and its untimed part cannot hold.
 func (b benchRun) own(serial bool) float64 {
-	timed := b.call() * float64(b.calls)
-	if !serial || b.CPU <= 0 || timed > 1.01*b.Wall { // it may report an ns/op of its own
+	if !serial || b.CPU <= 0 || b.Stated {
 		return b.call()
 	}
+	timed := b.call() * float64(b.calls)
 	lost := b.lost() - max(0, b.Wall-timed)
 	return (timed - max(0, lost)) / float64(b.calls)
 }
