@@ -120,7 +120,7 @@ func (s *screen) optionsNote() text {
 		}
 		notes = append(notes, plain(words+"."))
 		if s.first.Geometric {
-			notes = append(notes, plain("A geometric mean is an average in which a 10% gain counts the same in a small case as in a large one."))
+			notes = append(notes, plain("A geometric mean is an average in which a doubling counts the same in a small case as in a large one."))
 		}
 	}
 	if slices.ContainsFunc(s.Entries, func(e *decide.Entry) bool { return e.Metrics[metric.ErrorRate.Name] > 0 }) {
@@ -144,7 +144,7 @@ func (s *screen) averages() string {
 		}
 	}
 	if kinds = phrase.Distinct(kinds); len(kinds) > 1 {
-		return "geometric means (ordinary means for a metric that is 0 somewhere)"
+		return "geometric means (ordinary means for a metric that is zero somewhere)"
 	}
 	return append(kinds, "averages")[0]
 }
