@@ -48,7 +48,8 @@ func TestEveryFigureOnTheFirstScreenLinksToEvidence(t *testing.T) {
 	}
 	var (
 		parts = regexp.MustCompile(`(?s)<section class="(?:verdict|options|caveats)[ "].*?</section>`)
-		goal  = regexp.MustCompile(`<p class="objective">.*?</p>`)
+		// What the study asks for, and the terms that its author explains. Neither is measured.
+		goal = regexp.MustCompile(`<p class="objective">.*?</p>|<dt>Terms</dt><dd>.*?</dd>`)
 		// The confidence, a requirement, and the shares that a study states.
 		setting = regexp.MustCompile(`\d+% (?:interval|confidence)|&#34;.*?&#34;|(?:within|min_quality is|, not|by the) [\d.]+%|needs \d+% [^,]*`)
 		ofCell  = regexp.MustCompile(`-row-\d+-\d+$`)
