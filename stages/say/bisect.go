@@ -70,7 +70,7 @@ func (s BisectStep) Line() string {
 	switch {
 	case s.Like != "":
 		detail = "untouched"
-		subject += fmt.Sprintf(" (runs the same code as %s)", result.Commit{Hash: s.Like}.Short())
+		subject += fmt.Sprintf(" (not timed, since it runs the same code as %s)", result.Commit{Hash: s.Like}.Short())
 	case s.Rise != nil:
 		detail = HeldChange(*s.Rise)
 	}

@@ -31,7 +31,7 @@ func (c Check) Headline(answer string) string {
 // OnlyVerified answers a check that has timed nothing and found no fault. With judged, the answers were looked at.
 func (c Check) OnlyVerified(judged bool) string {
 	if judged {
-		return fmt.Sprintf("The chosen candidate, %s, still passes verification. Nothing was timed.", c.Chosen)
+		return fmt.Sprintf("The chosen candidate, %s, still passes verification. Nothing was timed, so it met fewer inputs than in a full check.", c.Chosen)
 	}
 	return fmt.Sprintf("The chosen candidate, %s, still runs, but is not verified. Nothing was timed.", c.Chosen)
 }

@@ -110,7 +110,7 @@ func RequirementInDoubt(name string, f result.Finding, fixed bool) string {
 
 // RacedCommit says why a check has raced a commit that nobody named.
 func RacedCommit(name, commit string) string {
-	return fmt.Sprintf("Commit %s has the code that the record measured, so %s was raced against itself there.", commit, name)
+	return fmt.Sprintf("Commit %s has the code that the record measured, so today's %s was raced against that version of it.", commit, name)
 }
 
 // NotRaced says why a check has fallen back on the recorded ratios.

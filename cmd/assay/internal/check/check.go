@@ -172,6 +172,9 @@ func (c *checker) run(ctx context.Context, temp string) (err error) {
 	if err := c.measure(ctx); err != nil {
 		return err
 	}
+	if c.wrongWhenTimed() { // so what verification found is no longer the whole truth
+		c.out.Findings = slices.DeleteFunc(c.out.Findings, func(f Finding) bool { return f.Name == say.ClaimVerified })
+	}
 	if past == nil && c.measures() {
 		past = c.fetchRecorded(ctx, temp)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
+	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
 )
@@ -40,18 +41,34 @@ func (c *checker) noteChanges(e *evidence) {
 		reason, _ := say.NowWrong(rival.Name, rival.Wrong)
 		c.out.note(say.RivalBroken(reason))
 	}
-	var changes []string
+	var changes []exec.Change
 	for _, now := range e.results {
 		was := first(c.record.results, func(r *exec.Result) bool { return r.Step.ID == now.Step.ID })
 		if was != nil && now.Step.Def.Mode != exec.Pure {
-			changes = append(changes, exec.Worded(c.renames.omit(exec.Changes((*was).Parts, now.Parts, exec.Written, exec.OnDisk)))...)
+			changes = append(changes, c.renames.omit(exec.Changes((*was).Parts, now.Parts, exec.Written, exec.OnDisk))...)
 		}
 	}
-	slices.Sort(changes)
-	changes = slices.Compact(changes)
-	if len(changes) > 0 {
-		c.out.note(say.SinceRecord(changes))
+	// An edit of a file alters the digest of every candidate that is built from it, even one that runs none of the edit.
+	if causes := slices.DeleteFunc(slices.Clone(changes), func(change exec.Change) bool { return c.onlyDigest(e, change) }); len(causes) > 0 {
+		changes = causes
 	}
+	words := exec.Worded(changes)
+	slices.Sort(words)
+	if words = slices.Compact(words); len(words) > 0 {
+		c.out.note(say.SinceRecord(words))
+	}
+}
+
+// onlyDigest reports that a change is of a candidate that the study declares as it did in the record.
+func (c *checker) onlyDigest(e *evidence, change exec.Change) bool {
+	return slices.ContainsFunc(c.record.proposal.Candidates, func(was result.Candidate) bool {
+		now := e.candidate(was.Name)
+		if now == nil || change.Part != exec.CandidatePart(was.Name) {
+			return false
+		}
+		was.Code.Digest = now.Code.Digest
+		return cache.KeyOf(working(was)) == cache.KeyOf(working(*now))
+	})
 }
 
 // noteCoverage says where the record is no fair measure of this run.

@@ -131,6 +131,7 @@ func (c *checker) standing(raced bool) []Finding {
 	runs := brokenBy(say.ClaimRuns, excluded(own))
 	if s := first(c.now.timings.Series, c.faulty); s != nil {
 		runs.Broken, runs.Detail = true, s.Failure.Diff+s.Failure.Stderr
+		return []Finding{runs} // it has no figures to hold against a requirement or a rival
 	}
 	findings := append([]Finding{runs}, c.newDoubt(own)...)
 	for _, r := range own.Requirements {
@@ -160,6 +161,10 @@ func brokenBy(name say.Claim, reason string) Finding {
 
 func (c *checker) faulty(s result.Series) bool {
 	return s.Candidate == c.chosen && s.Failure != nil && (s.Failure.Cause == result.Crashed || s.Wrong())
+}
+
+func (c *checker) wrongWhenTimed() bool {
+	return slices.ContainsFunc(c.now.timings.Series, func(s result.Series) bool { return c.faulty(s) && s.Wrong() })
 }
 
 // excluded words why a candidate is ruled out, requirements aside.

@@ -57,6 +57,9 @@ func Brief(e result.Explanation) *exhibit.Table {
 		t.Columns[0].Title += " in " + e.Label()
 	}
 	t.Note = e.Label() + ": " + say.Cause(e) + " " + say.ProcessorTime
+	if e.CauseAllocates != nil {
+		t.Note += " " + say.TinyObjects
+	}
 	return t
 }
 
