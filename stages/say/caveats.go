@@ -17,7 +17,7 @@ var onEvidence = wording{
 	reason.OracleSilent.Kind: `The oracle, {{.Name 0}}, gave no answer for {{if .Figure 0}}small inputs{{if .Cases}}; {{end}}{{end}}{{.Labels}}, ` +
 		`so no answer there was compared with it.`,
 	reason.Refused.Kind:   `{{.Raw 0}} small inputs, up to size {{.Raw 1}}, were not checked, since the generator or every candidate refused them.`,
-	reason.NoQuality.Kind: `Quality was not scored for {{.Labels}}: there the right answer is empty, or the reference (the oracle) gave none.`,
+	reason.NoQuality.Kind: `Quality was not scored for {{.Labels}}: the reference answer has nothing to look for there.`,
 	reason.AllEmpty.Kind: `Nothing was verified{{.Where}}: all inputs and answers were empty. ` +
 		`{{if index .Texts 0}}The generator wrote to stderr: {{.Text 0}}{{else}}Check that the generator gives an input.{{end}}`,
 	reason.NoAnswers.Kind: `Nothing was verified: every answer was empty. If the work is on files, name an oracle, and give each candidate ` +
@@ -33,7 +33,7 @@ var onEvidence = wording{
 
 	reason.Mixed.Kind: `A command's time includes its start and the reading of its input; a function's does not.`,
 	reason.Noisy.Kind: `The machine looks noisy: repeated timings of the same work vary by up to {{.Whole 0}}{{.Where}}. ` +
-		`The tests already allow for that, so what they prove stands; a quieter machine would give more exact figures.`,
+		`The statistics already allow for that; a quieter machine would give more exact figures.`,
 	reason.Drifted.Kind:          drifted + `Interleaving keeps the ratios fair, but let the machine cool down or settle before you quote the times.`,
 	reason.DriftedUnmatched.Kind: drifted + `That can pass for a difference between candidates; measure again with a longer warm-up, or interleaved.`,
 	reason.TwoModes.Kind: `The times of {{.Names 0}} fall into a fast and a slow group, up to {{.Ratio 0}} apart{{.Where}}, so no one figure is typical. ` +

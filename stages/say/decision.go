@@ -94,6 +94,9 @@ func flip(d *result.Decision, f result.Flip) text {
 		is := map[bool]string{false: "is", true: "looks"}[f.Unconfirmed]
 		// "Still" is for one that outdoes a winner which has itself outdone others.
 		still := map[bool]string{true: " still"}[d.Decisive && f.Rival != d.Baseline]
+		if d.Conclusion != nil && d.Conclusion.Cases > 1 {
+			still += " overall"
+		}
 		return fill(`{} {} {}{}, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(still), plain(f.Requirement), by)
 	}
 	return quoted(f.Text) // it was stored with too little data

@@ -114,7 +114,7 @@ func versus(g *result.Gap, other text, alpha float64) text {
 	case both == nil:
 		return ratio
 	case strays(*g.Ratio, g.Figures[0], g.Figures[1]):
-		return fill("{} when they are compared run by run; taken separately, the figures are {}{}", ratio, both, overCases(g))
+		return fill("{}: roughly {}{}", ratio, both, overCases(g))
 	default:
 		return fill("{}: {}{}", ratio, both, overCases(g))
 	}

@@ -50,7 +50,7 @@ var onCandidates = wording{
 	reason.ByName.Kind:      `by its name`,
 	reason.Behind.Kind:      `{{.Name 1}} wins more cases, but {{.Name 0}} is ahead over all of them. Remove objective to decide by that, and set weights to say which cases matter.`,
 	reason.TieBroken.Kind:   `On {{.Spelt 0}}, the measurements cannot tell {{.Name 0}} from {{.Names 1}}, so {{.Spelt 1}} decided. That does not show that they are the same on {{.Spelt 0}}.`,
-	reason.TieOfRanks.Kind:  `Only more test functions could settle whether {{.Name 0}} is the best. More runs on the same ones could not, since each function counts once.`,
+	reason.TieOfRanks.Kind:  `Only more test functions could settle whether {{.Name 0}} is the best. Running the same ones again would not settle it.`,
 }
 
 const causes = `{{range $i, $_ := .Because}}{{if $i}}; {{end}}it {{$.Cause $i}}{{end}}`

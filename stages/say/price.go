@@ -65,12 +65,20 @@ func casesLost(d *result.Decision, worst *result.Gap) text {
 			lost := fill("{} of {}", count(len(r.Cases)), counted(d.Conclusion.Cases, "case")).to(byCaseTable)
 			loses := fill("It loses to {} in {}, most of all{}, where it {}.", rival, lost, where(*worst.At), cost(worst))
 			if d.Decisive && len(d.Objective) > 0 && 2*len(r.Cases) > d.Conclusion.Cases {
-				return fill("{} Its lead in the other cases outweighs that.", loses)
+				return fill("{} {}", loses, whyStillFirst(d))
 			}
 			return loses
 		}
 	}
 	return fill("It loses to {}{}, where it {}.", rival, where(*worst.At), cost(worst))
+}
+
+// whyStillFirst explains a winner that loses most cases. By a geometric mean it need not take the least time in total.
+func whyStillFirst(d *result.Decision) text {
+	if q := d.Conclusion.Quoted; q != nil && q.Geometric {
+		return plain("It still comes first, since its lead elsewhere is the larger as a ratio, and a small case counts as much as a large one.")
+	}
+	return plain("Its lead in the other cases outweighs that.")
 }
 
 // isAhead reports that a caveat lists the cases in which an eligible rival beats the winner.
@@ -88,18 +96,34 @@ func (s *screen) price() text {
 	if s.baseline != nil && s.baseline != s.winner && len(s.first.Shared(s.baseline.Name)) > 0 {
 		others = called(s.baseline.Name)
 	}
-	switch found, suspect := price(s.Decision, costs, s.gapRow), s.Suspect(); {
-	case found != nil:
+	if found := price(s.Decision, costs, s.gapRow); found != nil {
 		return found
-	case s.Price != nil && s.Price.Verdict == result.Undecided && s.Price.Ratio != nil && decide.Material(*s.Price.Ratio):
-		g := s.Gap(*s.Price)
-		return fill("Not confirmed, but as measured it {}.", standing(g, called(g.Against)).toGap(s.gapRow(g)))
-	case suspect != nil:
-		return fill("Not confirmed, but as measured it {}{}.", standing(suspect, called(suspect.Against)), where(*suspect.At)).toGap(s.gapRow(suspect))
+	}
+	switch g := s.unconfirmedCost(); {
+	case g != nil:
+		worse := standing(g, called(g.Against))
+		if g.At != nil {
+			worse = fill("{}{}", worse, where(*g.At))
+		}
+		return fill("Not confirmed, but as measured it {}.", worse.toGap(s.gapRow(g)))
 	case s.SelfReported():
 		return plain("No downside shows in the figures that the commands report. Their own time and memory are not counted.")
 	case len(s.shownMetrics()) == 1:
 		return plain("Not known: nothing but " + MetricName(s.first.Name) + " was measured.")
 	}
 	return fill("No downside was found in what was measured, compared with {}.", others)
+}
+
+// unconfirmedCost returns where the winner looks worse although no test could tell, or nil.
+func (s *screen) unconfirmedCost() *result.Gap {
+	if p := s.Price; p != nil && p.Verdict == result.Undecided && p.Ratio != nil && decide.Material(*p.Ratio) {
+		return s.Gap(*p)
+	}
+	if suspect := s.Suspect(); suspect != nil {
+		return suspect
+	}
+	if doubt := s.DoubtfulCost(); doubt != nil {
+		return s.Gap(*doubt)
+	}
+	return nil
 }

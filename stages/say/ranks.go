@@ -91,7 +91,7 @@ func (s rankScreen) notes() []note {
 	if most > 0 {
 		cost = fill("It does worse than {} on {} of {}.", called(strongest), count(most), counted(s.field.Functions, "function"))
 		if _, lost := s.field.Tally(strongest, *s.Winner); most > lost && s.Basis != result.Chosen {
-			cost = fill("{} It comes first all the same, since a rank also counts how each does against the others.", cost)
+			cost = fill("{} Its average place among all the optimizers is still the better.", cost)
 		}
 	}
 	return []note{{sureLabel, stands.words(s.field.Alpha, 0, "")}, {priceLabel, cost}}

@@ -133,6 +133,9 @@ func (b *Board) Suspect() *result.Gap { return b.contest.shortfall(b.contest.sus
 // Costs returns the price of the winner, which is B in each test.
 func (b *Board) Costs() []result.Overall { return b.contest.costs(b.Price) }
 
+// DoubtfulCost returns a price that no test could confirm, with the winner as B, or nil.
+func (b *Board) DoubtfulCost() *result.Overall { return b.contest.doubtfulCost() }
+
 // Differs reports that a metric sets the options that matter well apart, and so is worth a reader's look.
 func (b *Board) Differs(m metric.Metric) bool { return b.contest.differs(m) }
 

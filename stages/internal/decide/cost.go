@@ -33,11 +33,8 @@ func (c *contest) costs(price *result.Overall) (costs []result.Overall) {
 			costs = append(costs, o)
 		}
 	}
-	for _, m := range c.measured() {
-		if m.Is(c.first().Metric) || c.timings.Undirected(m.Name) || c.incidental(m) {
-			continue
-		}
-		for _, o := range c.costsOn(m) {
+	for _, m := range c.costly() {
+		for _, o := range c.worseOn(m, result.AFaster) {
 			listed := func(m metric.Metric) bool {
 				return slices.ContainsFunc(costs, func(known result.Overall) bool { return known.Metric == m.Name && known.A == o.A })
 			}
@@ -50,9 +47,29 @@ func (c *contest) costs(price *result.Overall) (costs []result.Overall) {
 	return costs
 }
 
-// costsOn returns the tests that show the winner to be worse on a metric than its alternatives.
+// costly lists the metrics beside the objective on which the winner could have a price.
+func (c *contest) costly() []metric.Metric {
+	return slices.DeleteFunc(c.measured(), func(m metric.Metric) bool {
+		return m.Is(c.first().Metric) || c.timings.Undirected(m.Name) || c.incidental(m)
+	})
+}
+
+// doubtfulCost returns an undecided test by which the winner looks worse on a metric that a reader is shown, or nil.
+func (c *contest) doubtfulCost() *result.Overall {
+	for _, m := range c.costly() {
+		if !c.differs(m) {
+			continue
+		}
+		if doubts := c.worseOn(m, result.Undecided); doubts != nil {
+			return &doubts[0]
+		}
+	}
+	return nil
+}
+
+// worseOn returns the tests with a verdict in which the winner's figure on a metric is worse than that of its alternatives.
 // A rival is left out if it would only repeat the figure of one before it.
-func (c *contest) costsOn(m metric.Metric) (costs []result.Overall) {
+func (c *contest) worseOn(m metric.Metric, verdict string) (costs []result.Overall) {
 	s, others := c.scale(m), c.alternatives(m)
 	if s.tests == nil && others != nil {
 		var pairs [][2]*entrant
@@ -64,11 +81,11 @@ func (c *contest) costsOn(m metric.Metric) (costs []result.Overall) {
 	var named []float64
 	for _, other := range others {
 		o, cases := s.between(other, c.winner), s.shared(other, c.winner)
-		if o.Verdict != result.AFaster {
+		if o.Verdict != verdict || len(cases) == 0 {
 			continue
 		}
-		theirs := s.over(other, cases)
-		if !apart(m, theirs, s.over(c.winner, cases), material) {
+		theirs, own := s.over(other, cases), s.over(c.winner, cases)
+		if !m.Better(theirs, own) || !apart(m, theirs, own, material) {
 			continue
 		}
 		if other == c.baseline || !slices.ContainsFunc(named, func(x float64) bool { return !apart(m, x, theirs, material) }) {

@@ -99,7 +99,7 @@ func runs(c result.Candidate) string {
 		text += " (" + language.Title() + ")"
 	case c.Code.Lang == result.Command:
 	case c.Code.Lang == "":
-		text = "the server " + c.Lines()
+		text = "a server, started by: " + c.Lines()
 	case c.Code.Packages() != "":
 		text = "go test -bench " + text + " " + c.Code.Packages()
 	default:

@@ -82,7 +82,7 @@ func (o *Output) diagram() exhibit.Exhibit {
 	}
 	caption := fmt.Sprintf("The mean rank of each optimizer. A bar joins those that the tests cannot tell apart at %s confidence.", phrase.Confidence(o.Alpha))
 	if ranks.Pairs = o.unbarred(ranks.Bars); ranks.Pairs != nil {
-		caption += " So does a dashed line: two can be far apart in rank, and yet each beat the other on many functions."
+		caption += " A dashed line joins only the two at its ends: though far apart in rank, each beats the other on many functions."
 	}
 	return exhibit.Exhibit{
 		Name: "cd", Why: true, Caption: caption,

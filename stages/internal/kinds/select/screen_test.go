@@ -70,6 +70,11 @@ func TestTheFirstScreen(t *testing.T) {
 		s := &untested.timings.Series[i]
 		s.Samples, s.Rounds = s.Samples[:3], []int{0, 1, 2}
 	}
+	unsure := of("", at{100, 200}).reading("allocs", 20, 10)
+	for i := range unsure.timings.Series {
+		unsure.timings.Series[i].Readings = nil
+		unsure.timings.Series[i].Note("allocs", 0, float64(20-10*i))
+	}
 	for name, c := range map[string]struct {
 		study       *study
 		label       string
@@ -105,7 +110,8 @@ func TestTheFirstScreen(t *testing.T) {
 			[]string{"column Allocated memory ≤ 2KB", "column Allocated memory < 2000"}, nil},
 		"a tie that the list of cases makes": {mixed, "Depends on the mix", []string{"your mix of cases decides"}, nil},
 		"a loss that no test could tell":     {untested, "Too few measurements", []string{"Price: Not confirmed, but as measured it takes 1.5× as long as b at n = 3 (random)."}, []string{"No downside"}},
-		"most cases lost, and by little":     {of("objective = 'time'", at{100, 900}, at{120, 100}, at{120, 100}), "Depends on size", []string{"in 2 of 3 cases", "Its lead in the other cases outweighs that."}, nil},
+		"most cases lost, and by little":     {of("objective = 'time'", at{100, 900}, at{120, 100}, at{120, 100}), "Depends on size", []string{"in 2 of 3 cases", "a small case counts as much as a large one"}, []string{"outweighs"}},
+		"a cost that no test could tell":     {unsure, "Decisive", []string{"Price: Not confirmed, but as measured it has 2", "the allocation count of b"}, []string{"No downside"}},
 		"means are named once": {of("", at{100, 200}, at{100, 200}).reading("alloc_bytes", 3000, 1000), "Decisive",
 			[]string{"(2.9KB against 1000B per call). The figures for allocated memory are geometric means over the cases."}, nil},
 		"no change for a slight lead": {of("", at{100, 104}, at{1000, 200}), "Decisive", []string{"Choose b."}, []string{"depends"}},
