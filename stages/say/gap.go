@@ -70,7 +70,11 @@ func bothFigures(g *result.Gap) text {
 // sideBySide gives the two figures behind a gap's ratio: "2 ms against 4 ms per call". It gives nothing
 // where they would seem to belie the ratio, which comes from paired rounds and not from them.
 func sideBySide(g *result.Gap) text {
+	const belying = 0.15
 	if g.Ratio == nil || g.Figures == nil || (*g.Ratio < 1) != (g.Figures[0] < g.Figures[1]) {
+		return nil
+	}
+	if straying(*g.Ratio, g.Figures[0], g.Figures[1]) > belying {
 		return nil
 	}
 	if format := metricOf(g.Metric).Unit.Format; format(g.Figures[0]) == format(g.Figures[1]) {
@@ -134,7 +138,15 @@ func overCases(g *result.Gap) text {
 // strays reports that a reader who divides one figure by the other would notice that it does not give the ratio.
 func strays(ratio, own, other float64) bool {
 	const noticed = 0.03 // figures have three digits, and most ratios two
-	return own > 0 && other > 0 && math.Abs(math.Log(ratio*other/own)) > noticed
+	return straying(ratio, own, other) > noticed
+}
+
+// straying returns how far the quotient of two figures is from a ratio, as a logarithm.
+func straying(ratio, own, other float64) float64 {
+	if own <= 0 || other <= 0 {
+		return 0
+	}
+	return math.Abs(math.Log(ratio * other / own))
 }
 
 func withInterval(g *result.Gap, other text, alpha float64) text {
