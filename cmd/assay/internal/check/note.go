@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/assay/assay/exec"
-	"github.com/assay/assay/exec/cache"
 	"github.com/assay/assay/stages/result"
 	"github.com/assay/assay/stages/say"
 )
@@ -67,7 +66,7 @@ func (c *checker) onlyDigest(e *evidence, change exec.Change) bool {
 			return false
 		}
 		was.Code.Digest = now.Code.Digest
-		return cache.KeyOf(working(was)) == cache.KeyOf(working(*now))
+		return workAlike(was, *now)
 	})
 }
 

@@ -104,8 +104,11 @@ func (c *checker) dissent(e *evidence) (reason, detail string) {
 // unchanged reports that a candidate is made and run as in the record.
 func (c *checker) unchanged(e *evidence, name string) bool {
 	was, is := c.record.candidate(name), e.candidate(name)
-	return was != nil && is != nil && cache.KeyOf(working(*was)) == cache.KeyOf(working(*is))
+	return was != nil && is != nil && workAlike(*was, *is)
 }
+
+// workAlike reports that two candidates are made and run in the same way.
+func workAlike(a, b result.Candidate) bool { return cache.KeyOf(working(a)) == cache.KeyOf(working(b)) }
 
 // working leaves out what only describes a candidate.
 func working(c result.Candidate) result.Candidate {
