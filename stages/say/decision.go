@@ -84,20 +84,18 @@ func flip(d *result.Decision, f result.Flip) text {
 		}
 		return fill("{} would draw level if {}{}{}.", rival, mix, where(f.Case), plain(rest))
 	case f.Kind == result.FlipRequirement && f.AheadOn != "":
+		var overall, worst string
+		if d.Conclusion != nil && d.Conclusion.Cases > 1 {
+			overall, worst = " overall", " in its worst case"
+		}
 		var by text
 		if f.By != nil && *f.By > 0 {
-			by = fill(" by {}", percent(phrase.Roughly(*f.By)))
-			if d.Conclusion != nil && d.Conclusion.Cases > 1 {
-				by = fill("{} in its worst case", by)
-			}
+			by = fill(" by {}{}", percent(phrase.Roughly(*f.By)), plain(worst))
 		}
 		is := map[bool]string{false: "is", true: "looks"}[f.Unconfirmed]
 		// "Still" is for one that outdoes a winner which has itself outdone others.
 		still := map[bool]string{true: " still"}[d.Decisive && f.Rival != d.Baseline]
-		if d.Conclusion != nil && d.Conclusion.Cases > 1 {
-			still += " overall"
-		}
-		return fill(`{} {} {}{}, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(still), plain(f.Requirement), by)
+		return fill(`{} {} {}{}, but fails the requirement "{}"{}.`, rival, plain(is), better(f.AheadOn), plain(still+overall), plain(f.Requirement), by)
 	}
 	return quoted(f.Text) // it was stored with too little data
 }
